@@ -1,0 +1,130 @@
+//! Times whole ticks. Each case runs beside its baseline, in turns, so that both meet the same
+//! machine. `cargo bench -- WORD` runs the comparisons whose title has that word.
+#![expect(clippy::print_stdout, reason = "the table is the result")]
+
+use std::error::Error;
+use std::num::NonZeroUsize;
+use std::time::Instant;
+
+use shoal::{Scene, Simulation};
+
+type Outcome<T = ()> = Result<T, Box<dyn Error>>;
+
+const ROUNDS: usize = 9;
+/// Ticks before a flock is timed, by which schools have formed.
+const SCHOOLING_TICKS: usize = 200;
+const TWO: NonZeroUsize = NonZeroUsize::MIN.saturating_add(1);
+
+fn main() -> Outcome {
+    let comparisons: [(&str, fn() -> Outcome); 4] = [
+        ("flock: 100,000 fish", vectors_and_threads),
+        ("flock: ten times the fish", scaling),
+        ("sand: 1024 x 1024, top half falling", fall_and_rest),
+        ("sand: the same fall, by threads", sand_threads),
+    ];
+    let word = std::env::args().skip(1).find(|arg| !arg.starts_with('-')).unwrap_or_default();
+    for (title, compare) in comparisons.iter().filter(|(title, _)| title.contains(&word)) {
+        println!(
+            "\n{title}\n  {:34} {:>9} {:>21} {:>12}",
+            "", "ms a tick", "fastest to slowest", "to the first"
+        );
+        compare()?;
+    }
+    Ok(())
+}
+
+fn vectors_and_threads() -> Outcome {
+    let scene = flock(100_000)?;
+    let start = |threads| Simulation::new(&scene).with_threads(threads);
+    compare(vec![
+        running("vector, 2 threads", start(TWO), SCHOOLING_TICKS, 20),
+        running("scalar, 2 threads", start(TWO).without_simd(), SCHOOLING_TICKS, 20),
+        running("vector, 1 thread", start(NonZeroUsize::MIN), SCHOOLING_TICKS, 20),
+        running("scalar, 1 thread", start(NonZeroUsize::MIN).without_simd(), SCHOOLING_TICKS, 20),
+    ]);
+    Ok(())
+}
+
+fn scaling() -> Outcome {
+    let case = |name, fish| {
+        Outcome::Ok(running(name, Simulation::new(&flock(fish)?), SCHOOLING_TICKS, 10))
+    };
+    compare(vec![
+        case("100,000 fish", 100_000)?,
+        case("1,000,000 fish", 1_000_000)?,
+        case("10,000 fish", 10_000)?,
+        case("100 fish", 100)?,
+    ]);
+    Ok(())
+}
+
+fn fall_and_rest() -> Outcome {
+    let scene = sandfall()?;
+    compare(vec![
+        restarting("in full fall, ticks 1 to 40", || Simulation::new(&scene), 40),
+        running("at rest", Simulation::new(&scene), 200, 1000),
+    ]);
+    Ok(())
+}
+
+fn sand_threads() -> Outcome {
+    let scene = sandfall()?;
+    compare(vec![
+        restarting("2 threads", || Simulation::new(&scene).with_threads(TWO), 40),
+        restarting("1 thread", || Simulation::new(&scene).with_threads(NonZeroUsize::MIN), 40),
+    ]);
+    Ok(())
+}
+
+/// Classic values, one fish to a square unit.
+fn flock(fish: u32) -> Outcome<Scene> {
+    let side = f64::from(fish).sqrt().round();
+    Ok(Scene::from_toml(&format!(
+        "world = {{ width = {side}, height = {side}, cells_per_unit = 1 }}\nflock.count = {fish}"
+    ))?)
+}
+
+fn sandfall() -> Outcome<Scene> {
+    Ok(Scene::from_toml(
+        "world = { width = 1024, height = 1024 }\npaint = [{ material = 'sand', rect = [0, 512, 1024, 512] }]",
+    )?)
+}
+
+/// A name, and a way to take one sample in milliseconds a tick.
+type Case<'a> = (&'a str, Box<dyn FnMut() -> f64 + 'a>);
+
+/// Samples one simulation as it goes on.
+fn running(name: &str, mut simulation: Simulation, warm_up: usize, ticks: usize) -> Case<'_> {
+    time(&mut simulation, warm_up);
+    (name, Box::new(move || time(&mut simulation, ticks)))
+}
+
+/// Samples the first ticks of a new simulation each time.
+fn restarting<'a>(name: &'a str, start: impl Fn() -> Simulation + 'a, ticks: usize) -> Case<'a> {
+    (name, Box::new(move || time(&mut start(), ticks)))
+}
+
+fn time(simulation: &mut Simulation, ticks: usize) -> f64 {
+    let start = Instant::now();
+    (0..ticks).for_each(|_| simulation.tick());
+    start.elapsed().as_secs_f64() * 1e3 / ticks as f64
+}
+
+/// Prints each case's median, its spread and its ratio to the first case.
+fn compare(mut cases: Vec<Case>) {
+    let mut samples = vec![Vec::new(); cases.len()];
+    for _ in 0..ROUNDS {
+        for ((_, sample), samples) in cases.iter_mut().zip(&mut samples) {
+            samples.push(sample());
+        }
+    }
+    samples.iter_mut().for_each(|samples| samples.sort_by(f64::total_cmp));
+    let baseline = samples[0][ROUNDS / 2];
+    for ((name, _), samples) in cases.iter().zip(&samples) {
+        let (fastest, median, slowest) = (samples[0], samples[ROUNDS / 2], samples[ROUNDS - 1]);
+        println!(
+            "  {name:34} {median:9.4} {fastest:9.4} to {slowest:8.4} {:11.4}x",
+            median / baseline
+        );
+    }
+}

@@ -1,0 +1,54 @@
+//! The command line: the only code that prints or decides the exit status.
+
+mod args;
+mod failure;
+mod outputs;
+mod run;
+#[cfg(feature = "gui")]
+mod window;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::scene::{BUILT_IN, BuiltIn};
+use args::{Args, Command};
+use failure::Failure;
+
+/// The whole of the `shoal` program. Not part of the library's API.
+pub fn main() -> ExitCode {
+    let args = Args::parse();
+    let outcome = match args.command {
+        Some(Command::Run(args)) => run::run(&args),
+        Some(Command::Scenes { name: None }) => list_scenes(),
+        Some(Command::Scenes { name: Some(name) }) => {
+            BuiltIn::named(&name).map_err(Failure::from).and_then(|scene| print(scene.toml))
+        }
+        #[cfg(feature = "gui")]
+        None => window::open(&args.window),
+        #[cfg(not(feature = "gui"))]
+        None => Err(Failure::Usage(
+            "this build has no window; use `shoal run`, or build with the default features".into(),
+        )),
+    };
+    outcome.map_or_else(|failure| failure.report(), |()| ExitCode::SUCCESS)
+}
+
+fn list_scenes() -> Result<(), Failure> {
+    let width = BUILT_IN.iter().map(|scene| scene.name.len()).max().unwrap_or(0);
+    BUILT_IN.iter().try_for_each(|scene| {
+        print(&format!("{:width$}  {}\n", scene.name, scene.read()?.description))
+    })
+}
+
+/// Writes to stdout. A reader that has left, as `head` does, is no failure.
+fn print(text: &str) -> Result<(), Failure> {
+    let mut stdout = io::stdout().lock();
+    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Failure::System(format!("cannot write to stdout: {error}")))
+        }
+        _ => Ok(()),
+    }
+}

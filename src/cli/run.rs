@@ -1,0 +1,70 @@
+//! `shoal run`: steps a scene without a window.
+
+use std::collections::BTreeMap;
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressStyle};
+use serde::Serialize;
+
+use super::args::RunArgs;
+use super::{Failure, print};
+use crate::lab::{self, Order};
+use crate::{Simulation, flock};
+
+/// The JSON on stdout. Scripts rely on these names.
+#[derive(Serialize)]
+struct Summary {
+    tick: u64,
+    fish: usize,
+    polarisation: f64,
+    rotation: f64,
+    cells: BTreeMap<String, u64>,
+    checksum: String,
+    ms_per_tick: f64,
+    threads: usize,
+    simd: &'static str,
+}
+
+pub(super) fn run(args: &RunArgs) -> Result<(), Failure> {
+    let options = &args.options;
+    let mut simulation = Simulation::new(&options.prepare(&args.scene)?);
+    simulation.world.insert_resource(options.workers());
+    simulation.world.insert_resource(options.vectors());
+    let spent = step(&mut simulation, args.ticks);
+
+    let world = &simulation.world;
+    let written = options.outputs.write(world);
+    let fish = flock::roll_call(world);
+    let Order { polarisation, rotation } = Order::of(&fish);
+    let summary = Summary {
+        tick: args.ticks,
+        fish: fish.len(),
+        polarisation,
+        rotation,
+        cells: lab::count_cells(world),
+        checksum: format!("{:016x}", simulation.checksum()),
+        ms_per_tick: spent.as_nanos() as f64 / args.ticks.max(1) as f64 / 1e6,
+        threads: options.workers().threads(),
+        simd: options.vectors().name(),
+    };
+    let json =
+        serde_json::to_string(&summary).map_err(|error| Failure::System(error.to_string()))?;
+    print(&(json + "\n")).and(written)
+}
+
+/// Runs the ticks and returns the time spent in them. The bar shows only if stderr is a terminal.
+fn step(simulation: &mut Simulation, ticks: u64) -> Duration {
+    let style =
+        ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} ticks, {eta} left");
+    let bar =
+        ProgressBar::new(ticks).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
+    let mut spent = Duration::ZERO;
+    for _ in 0..ticks {
+        let start = Instant::now();
+        simulation.tick();
+        spent += start.elapsed();
+        bar.inc(1);
+    }
+    bar.finish_and_clear();
+    spent
+}

@@ -1,0 +1,85 @@
+//! Writes a file whole or not at all.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use tempfile::NamedTempFile;
+
+/// Fills a temporary file beside `path`, then gives it that name.
+pub(crate) fn write_whole(
+    path: &Path,
+    fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> io::Result<()> {
+    let write = |file: &File| {
+        let mut out = BufWriter::new(file);
+        fill(&mut out)?;
+        out.flush()
+    };
+    if is_stream(path) {
+        return write(&File::options().append(true).open(path)?);
+    }
+    let path = resolve(path);
+    let draft = draft_for(&path)?;
+    write(draft.as_file())?;
+    draft.as_file().sync_all()?;
+    draft.persist(path).map(drop).map_err(|failure| failure.error)
+}
+
+/// Fails as [`write_whole`] would for want of a folder or of permission, and writes nothing.
+pub(crate) fn check_writable(path: &Path) -> io::Result<()> {
+    if is_stream(path) { Ok(()) } else { draft_for(&resolve(path)).map(drop) }
+}
+
+/// The absolute path of a file that may not exist yet, with links followed.
+pub(crate) fn resolve(path: &Path) -> PathBuf {
+    let in_real_folder = || {
+        let path = std::path::absolute(path).ok()?;
+        Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?))
+    };
+    path.canonicalize().ok().or_else(in_real_folder).unwrap_or_else(|| path.into())
+}
+
+/// A pipe or a device must be written to, not replaced.
+fn is_stream(path: &Path) -> bool {
+    path == Path::new("/dev/stdout")
+        || fs::metadata(path).is_ok_and(|file| !file.is_file() && !file.is_dir())
+}
+
+fn draft_for(path: &Path) -> io::Result<NamedTempFile> {
+    let folder = path.parent().filter(|folder| folder.is_dir());
+    let folder = folder.ok_or_else(|| io::Error::other("its folder does not exist"))?;
+    let existing = fs::metadata(path).ok();
+    if existing.as_ref().is_some_and(fs::Metadata::is_dir) {
+        return Err(io::Error::other("it is a folder"));
+    }
+    if existing.as_ref().is_some_and(|file| file.permissions().readonly()) {
+        return Err(io::Error::other("it is read-only"));
+    }
+    // `File::create_new` gives the permissions of any new file; tempfile's own are private.
+    let draft =
+        tempfile::Builder::new().prefix(".shoal").make_in(folder, |path| File::create_new(path))?;
+    if let Some(existing) = existing {
+        draft.as_file().set_permissions(existing.permissions())?;
+    }
+    Ok(draft)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_failed_write_leaves_the_old_file_and_nothing_else() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("fish.csv");
+        fs::write(&path, "old").unwrap();
+        let result = write_whole(&path, |out| {
+            out.write_all(&[b'x'; 100_000])?;
+            Err(io::ErrorKind::StorageFull.into())
+        });
+        assert_eq!(result.unwrap_err().kind(), io::ErrorKind::StorageFull);
+        assert_eq!(fs::read_to_string(&path).unwrap(), "old");
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    }
+}

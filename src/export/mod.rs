@@ -1,0 +1,31 @@
+//! The state as files that other programs read.
+
+mod file;
+mod picture;
+
+use std::io::{self, Write};
+
+use bevy::prelude::*;
+
+use crate::flock::roll_call;
+use crate::sand::{Grid, Materials};
+pub(crate) use file::{check_writable, resolve, write_whole};
+pub(crate) use picture::png;
+
+/// One row for each fish, by id. Each float is the shortest text that reads back as the same `f32`.
+pub(crate) fn fish_csv(world: &World, out: &mut dyn Write) -> io::Result<()> {
+    writeln!(out, "id,x,y,vx,vy")?;
+    roll_call(world).iter().try_for_each(|fish| {
+        let (position, velocity) = (fish.position, fish.velocity);
+        writeln!(out, "{},{},{},{},{}", fish.id, position.x, position.y, velocity.x, velocity.y)
+    })
+}
+
+/// One line for each row, top row first, and one symbol for each cell.
+pub(crate) fn cell_map(world: &World, out: &mut dyn Write) -> io::Result<()> {
+    let (grid, materials) = (world.resource::<Grid>(), world.resource::<Materials>());
+    (0..grid.size().y).rev().try_for_each(|y| {
+        let row = (0..grid.size().x).filter_map(|x| grid.get(IVec2::new(x, y)));
+        writeln!(out, "{}", row.map(|cell| materials[cell.material].symbol).collect::<String>())
+    })
+}

@@ -1,0 +1,46 @@
+//! Runs a loop over whole component columns, on every core and with vector instructions.
+
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
+
+use crate::sim::{Vectors, Workers};
+
+/// Fish in one job: enough to repay taking it, few enough to stay in a core's cache.
+pub(super) const BATCH: usize = 8192;
+
+/// The cores and instructions that a loop over fish may use.
+#[derive(SystemParam)]
+pub(super) struct Compute<'w> {
+    workers: Res<'w, Workers>,
+    vectors: Res<'w, Vectors>,
+}
+
+impl Compute<'_> {
+    pub(super) fn workers(&self) -> Workers {
+        *self.workers
+    }
+
+    pub(super) fn vectors(&self) -> Vectors {
+        *self.vectors
+    }
+
+    /// Does every job. Mark `work` `#[inline(always)]`, so that it is built for each vector width.
+    pub(super) fn for_each<J>(
+        &self,
+        jobs: impl Iterator<Item = J> + Send,
+        work: impl Fn(J) + Sync,
+    ) {
+        let vectors = self.vectors();
+        self.workers.for_each(jobs, |job| {
+            vectors.widen(
+                #[inline(always)]
+                || work(job),
+            );
+        });
+    }
+}
+
+/// The tables of a contiguous query. Fish components are all stored in tables, so it never fails.
+pub(super) fn tables<I: Iterator, E>(query: Result<I, E>) -> impl Iterator<Item = I::Item> {
+    query.into_iter().flatten()
+}

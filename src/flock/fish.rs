@@ -1,0 +1,47 @@
+//! The components of a fish.
+
+use bevy::prelude::*;
+
+use super::Neighbours;
+
+/// Names a fish for life. Results depend on ids, never on entities or their order in storage.
+#[derive(Component, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[require(Position, Velocity, Force, Neighbours)]
+pub(crate) struct FishId(pub u32);
+
+/// Where a fish is, in flock units.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Position(pub Vec2);
+
+/// In flock units per unit of time; a tick lasts `dt`.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Velocity(pub Vec2);
+
+/// The sum of the steering rules' terms in the latest tick.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Force(pub Vec2);
+
+/// All that a fish carries from one tick to the next.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct FishState {
+    pub id: u32,
+    pub position: Vec2,
+    pub velocity: Vec2,
+}
+
+/// Every fish, sorted by id.
+pub(crate) fn roll_call(world: &World) -> Vec<FishState> {
+    let Some(mut query) = world.try_query::<(&FishId, &Position, &Velocity)>() else {
+        return Vec::new();
+    };
+    let mut fish: Vec<_> = query
+        .iter(world)
+        .map(|(id, position, velocity)| FishState {
+            id: id.0,
+            position: position.0,
+            velocity: velocity.0,
+        })
+        .collect();
+    fish.sort_unstable_by_key(|fish| fish.id);
+    fish
+}

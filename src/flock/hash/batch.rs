@@ -1,0 +1,115 @@
+//! The first level of the sort: a batch of table rows, grouped by band.
+
+use bevy::prelude::*;
+
+use super::Layout;
+use crate::flock::{FishId, Position, Velocity};
+
+/// A fish on its way into the sorted arrays.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Entry {
+    pub position: Vec2,
+    pub velocity: Vec2,
+    pub id: u32,
+    pub bucket: u32,
+}
+
+/// The fish of consecutive table rows, grouped by band and in row order within each.
+#[derive(Default)]
+pub(super) struct Batch {
+    entries: Vec<Entry>,
+    /// The row within the batch of each entry.
+    rows: Vec<u16>,
+    /// The bucket of each row.
+    buckets: Vec<u32>,
+    /// Where each band's entries start, and then the number of entries.
+    band_starts: Vec<u32>,
+    /// For each band, the place of this batch's first fish in the order of arrival.
+    first_arrivals: Vec<u32>,
+    /// The first and last id, if the ids ascend.
+    ascending_ids: Option<(FishId, FishId)>,
+}
+
+impl Batch {
+    #[inline(always)]
+    pub(super) fn group(
+        &mut self,
+        layout: &Layout,
+        band_shift: u32,
+        bands: usize,
+        ids: &[FishId],
+        positions: &[Position],
+        velocities: &[Velocity],
+    ) {
+        self.buckets.resize(ids.len(), 0);
+        self.entries.resize(ids.len(), Entry::default());
+        self.rows.resize(ids.len(), 0);
+        self.band_starts.clear();
+        self.band_starts.resize(bands + 1, 0);
+        let (buckets, starts) = (&mut self.buckets[..], &mut self.band_starts[..]);
+        let (entries, rows, layout) = (&mut self.entries[..], &mut self.rows[..], *layout);
+
+        for (bucket, position) in buckets.iter_mut().zip(positions) {
+            *bucket = layout.bucket_of(position.0);
+        }
+        for bucket in &*buckets {
+            starts[(bucket >> band_shift) as usize] += 1;
+        }
+        for band in 1..=bands {
+            starts[band] += starts[band - 1];
+        }
+        let fish = buckets.iter().zip(ids).zip(positions).zip(velocities);
+        for (row, (((&bucket, id), position), velocity)) in fish.enumerate().rev() {
+            let start = &mut starts[(bucket >> band_shift) as usize];
+            *start -= 1;
+            entries[*start as usize] =
+                Entry { position: position.0, velocity: velocity.0, id: id.0, bucket };
+            rows[*start as usize] = row as u16;
+        }
+        self.ascending_ids = ids
+            .first()
+            .copied()
+            .zip(ids.last().copied())
+            .filter(|_| ids.is_sorted_by_key(|id| id.0));
+    }
+
+    pub(super) fn band(&self, band: usize) -> &[Entry] {
+        &self.entries[self.band_starts[band] as usize..self.band_starts[band + 1] as usize]
+    }
+
+    /// Each row with its fish's slot, given the slots in the order of arrival.
+    pub(super) fn rows_and_slots(
+        &self,
+        slots: &[u32],
+    ) -> impl Iterator<Item = (usize, usize)> + Send {
+        self.band_starts.windows(2).zip(&self.first_arrivals).flat_map(move |(band, &first)| {
+            let rows = &self.rows[band[0] as usize..band[1] as usize];
+            rows.iter()
+                .zip(&slots[first as usize..])
+                .map(|(&row, &slot)| (row.into(), slot as usize))
+        })
+    }
+}
+
+/// Numbers the fish by band and then by batch. Returns how many each band has.
+pub(super) fn number_arrivals(batches: &mut [Batch], bands: usize) -> Vec<usize> {
+    batches.iter_mut().for_each(|batch| batch.first_arrivals.resize(bands, 0));
+    let mut arrived = 0;
+    let number_band = |band| {
+        let before = arrived;
+        for batch in &mut *batches {
+            batch.first_arrivals[band] = arrived as u32;
+            arrived += batch.band(band).len();
+        }
+        arrived - before
+    };
+    (0..bands).map(number_band).collect()
+}
+
+/// Whether table order is id order, as it is until a fish is removed from the middle.
+pub(super) fn are_in_id_order(batches: &[Batch]) -> bool {
+    let mut highest = None;
+    batches.iter().all(|batch| {
+        batch.ascending_ids.is_some_and(|(first, last)| highest.replace(last) < Some(first))
+    })
+}

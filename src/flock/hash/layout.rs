@@ -1,0 +1,82 @@
+//! The grid of buckets that the spatial hash sorts fish into.
+
+use std::ops::Range;
+
+use bevy::prelude::*;
+
+use crate::flock::{FlockRules, Region};
+
+/// More buckets than this cost more to clear than they save in searching.
+const BUCKETS_PER_FISH: usize = 6;
+const ALWAYS_AFFORDABLE: usize = 4096;
+
+/// Square buckets, at least as wide as the largest radius, numbered row by row.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Layout {
+    /// The side of a bucket, in flock units. The last of a row or column takes what is left.
+    pub side: f32,
+    pub columns: u32,
+    pub rows: u32,
+    /// Whether buckets at opposite edges are neighbours.
+    pub wraps: bool,
+    per_unit: f32,
+}
+
+impl Layout {
+    pub(crate) fn new(rules: &FlockRules, region: &Region, fish: usize) -> Self {
+        let longest = region.size.max_element();
+        // The slack covers rounding, so fish in sight of each other are never two buckets apart.
+        let in_sight = rules.sight() * 1.0001 + longest * 1e-6;
+        let most = (fish * BUCKETS_PER_FISH).max(ALWAYS_AFFORDABLE) as f32;
+        let side = in_sight.max((region.size.element_product() / most).sqrt()).max(longest / most);
+        let wraps = rules.sees_across_edges();
+        // Across a wrapped edge the last bucket must be a whole one.
+        let across = if wraps { (region.size / side).floor() } else { (region.size / side).ceil() };
+        let UVec2 { x: columns, y: rows } = across.as_uvec2().max(UVec2::ONE);
+        Self { side, columns, rows, wraps, per_unit: side.recip() }
+    }
+
+    pub(super) fn buckets(&self) -> usize {
+        self.columns as usize * self.rows as usize
+    }
+
+    #[inline(always)]
+    pub(in crate::flock) fn column_of(&self, x: f32) -> u32 {
+        index(x * self.per_unit, self.columns)
+    }
+
+    #[inline(always)]
+    pub(in crate::flock) fn row_of(&self, y: f32) -> u32 {
+        index(y * self.per_unit, self.rows)
+    }
+
+    #[inline(always)]
+    pub(super) fn bucket_of(&self, point: Vec2) -> u32 {
+        self.row_of(point.y) * self.columns + self.column_of(point.x)
+    }
+}
+
+/// `along` rounded down into `0..count`, without a float-to-integer cast, which does not vectorise.
+#[inline(always)]
+fn index(along: f32, count: u32) -> u32 {
+    // From 2^23 up, floats are whole numbers whose low bits count by one.
+    const WHOLE: f32 = 8_388_608.0;
+    let along = if along > 0.0 { along } else { 0.0 };
+    let last = (count - 1) as i32 as f32;
+    let along = if along < last { along } else { last };
+    let nearest = along + WHOLE;
+    nearest.to_bits() - WHOLE.to_bits() - u32::from(nearest - WHOLE > along)
+}
+
+/// The indices within one of `first..=last` on an axis, as two ascending ranges with no repeats.
+#[inline(always)]
+pub(in crate::flock) fn around(first: u32, last: u32, count: u32, wraps: bool) -> [Range<u32>; 2] {
+    let near = first.saturating_sub(1)..(last + 2).min(count);
+    if wraps && first == 0 && near.end < count {
+        [near, count - 1..count]
+    } else if wraps && last == count - 1 && near.start > 0 {
+        [0..1, near]
+    } else {
+        [near, 0..0]
+    }
+}

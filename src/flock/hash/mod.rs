@@ -1,0 +1,160 @@
+//! The spatial hash: every fish, sorted by bucket and then by id, in flat arrays.
+//!
+//! The counting sort has two levels, so that each job works in its own core's cache and writes
+//! only to its own slices. First each *batch* of table rows groups its fish by *band*, a run of
+//! buckets. Then each band collects its fish from all batches and sorts them by bucket.
+
+mod batch;
+mod layout;
+
+use bevy::prelude::*;
+
+use super::columns::{BATCH, Compute, tables};
+use super::{FishId, Position, Velocity};
+use batch::{Batch, Entry};
+pub(crate) use layout::Layout;
+pub(super) use layout::around;
+
+/// Slots after the last fish, so that the widest vector can be loaded from any fish's slot.
+const PADDING: usize = 16;
+const FISH_PER_BAND: usize = 4096;
+
+/// A fish's index in the sorted arrays is its *slot*.
+#[derive(Resource, Default)]
+pub(super) struct SpatialHash {
+    pub layout: Layout,
+    pub x: Vec<f32>,
+    pub y: Vec<f32>,
+    pub vx: Vec<f32>,
+    pub vy: Vec<f32>,
+    pub ids: Vec<u32>,
+    /// The first slot of each bucket, and then the number of fish.
+    pub starts: Vec<u32>,
+    batches: Vec<Batch>,
+    /// The slot of each fish, in the order of arrival: by band, then by batch.
+    slots: Vec<u32>,
+}
+
+impl SpatialHash {
+    pub(super) fn len(&self) -> usize {
+        self.ids.len()
+    }
+
+    pub(super) fn rebuild(
+        &mut self,
+        layout: Layout,
+        fish: &Query<(&FishId, &Position, &Velocity)>,
+        compute: &Compute,
+    ) {
+        let count = fish.iter().len();
+        let band_size =
+            layout.buckets().div_ceil(count.div_ceil(FISH_PER_BAND).max(1)).next_power_of_two();
+        let bands = layout.buckets().div_ceil(band_size);
+        self.layout = layout;
+
+        let columns: Vec<_> = tables(fish.contiguous_iter())
+            .flat_map(|(ids, positions, velocities)| {
+                ids.chunks(BATCH).zip(positions.chunks(BATCH)).zip(velocities.chunks(BATCH))
+            })
+            .collect();
+        self.batches.resize_with(columns.len(), Batch::default);
+        compute.for_each(
+            self.batches.iter_mut().zip(columns),
+            #[inline(always)]
+            |(batch, ((ids, positions), velocities))| {
+                batch.group(&layout, band_size.ilog2(), bands, ids, positions, velocities);
+            },
+        );
+
+        let band_lengths = batch::number_arrivals(&mut self.batches, bands);
+        for plane in [&mut self.x, &mut self.y, &mut self.vx, &mut self.vy] {
+            plane.resize(count + PADDING, 0.0);
+        }
+        self.ids.resize(count, 0);
+        self.slots.resize(count, 0);
+        self.starts.resize(layout.buckets() + 1, 0);
+        self.starts[layout.buckets()] = count as u32;
+
+        let mut planes =
+            [&mut self.x, &mut self.y, &mut self.vx, &mut self.vy].map(|plane| &mut plane[..]);
+        let (mut ids, mut slots, mut first_slot) = (&mut self.ids[..], &mut self.slots[..], 0);
+        let band_starts = self.starts[..layout.buckets()].chunks_mut(band_size);
+        let jobs = band_starts.zip(band_lengths).enumerate().map(|(index, (starts, length))| {
+            first_slot += length as u32;
+            Band {
+                index,
+                first_bucket: (index * band_size) as u32,
+                first_slot: first_slot - length as u32,
+                starts,
+                planes: planes.each_mut().map(|plane| take_front(plane, length)),
+                ids: take_front(&mut ids, length),
+                slots: take_front(&mut slots, length),
+            }
+        });
+        let (batches, in_id_order) = (&self.batches, batch::are_in_id_order(&self.batches));
+        compute
+            .workers()
+            .only_if(count > BATCH)
+            .for_each(jobs, |band| band.sort(batches, in_id_order));
+    }
+
+    /// For each batch of table rows, in table order: a row within the batch and its fish's slot.
+    pub(super) fn batches(
+        &self,
+    ) -> impl Iterator<Item = impl Iterator<Item = (usize, usize)> + Send> + Send {
+        self.batches.iter().map(|batch| batch.rows_and_slots(&self.slots))
+    }
+}
+
+fn take_front<'a, T>(items: &mut &'a mut [T], length: usize) -> &'a mut [T] {
+    items.split_off_mut(..length).unwrap_or_default()
+}
+
+/// One band's share of the sorted arrays.
+struct Band<'a> {
+    index: usize,
+    first_bucket: u32,
+    first_slot: u32,
+    starts: &'a mut [u32],
+    planes: [&'a mut [f32]; 4],
+    ids: &'a mut [u32],
+    slots: &'a mut [u32],
+}
+
+impl Band<'_> {
+    fn sort(mut self, batches: &[Batch], in_id_order: bool) {
+        let index = self.index;
+        let arrivals = || batches.iter().flat_map(move |batch| batch.band(index));
+        self.starts.fill(0);
+        arrivals().for_each(|fish| self.starts[(fish.bucket - self.first_bucket) as usize] += 1);
+        let mut end = self.first_slot;
+        for start in &mut *self.starts {
+            end += *start;
+            *start = end;
+        }
+        // Filling each bucket from its end, highest id first, leaves `starts` at the starts.
+        if in_id_order {
+            let mut arrival = self.slots.len();
+            arrivals().rev().for_each(|fish| {
+                arrival -= 1;
+                self.place(arrival, fish);
+            });
+        } else {
+            let mut by_id: Vec<_> = arrivals().enumerate().collect();
+            by_id.sort_by_key(|(_, fish)| fish.id);
+            by_id.into_iter().rev().for_each(|(arrival, fish)| self.place(arrival, fish));
+        }
+    }
+
+    #[inline(always)]
+    fn place(&mut self, arrival: usize, fish: &Entry) {
+        let start = &mut self.starts[(fish.bucket - self.first_bucket) as usize];
+        *start -= 1;
+        self.slots[arrival] = *start;
+        let slot = (*start - self.first_slot) as usize;
+        let [x, y, vx, vy] = &mut self.planes;
+        (x[slot], y[slot]) = fish.position.into();
+        (vx[slot], vy[slot]) = fish.velocity.into();
+        self.ids[slot] = fish.id;
+    }
+}

@@ -1,0 +1,36 @@
+//! Schooling fish: entities, the rules that steer them and their motion. It knows nothing of sand.
+
+mod boundary;
+mod columns;
+mod fish;
+mod hash;
+mod motion;
+mod neighbours;
+mod obstacles;
+mod population;
+mod rules;
+mod steering;
+#[cfg(test)]
+mod tests;
+
+use bevy::prelude::*;
+
+pub(crate) use boundary::Boundary;
+pub(crate) use fish::{FishId, FishState, Force, Position, Velocity, roll_call};
+pub(crate) use hash::Layout;
+pub(crate) use neighbours::{Neighbours, Survey};
+pub(crate) use obstacles::Obstacles;
+pub(crate) use population::{
+    MAX_FISH, NextFishId, add_fish, add_fish_around, add_random_fish, remove_fish_where,
+    set_population,
+};
+pub(crate) use rules::{FlockRules, Region, Rule};
+pub(crate) use steering::{Lure, Pointer, forces_on};
+
+pub(crate) fn plugin(app: &mut App) {
+    app.init_resource::<FlockRules>()
+        .init_resource::<Region>()
+        .init_resource::<Obstacles>()
+        .init_resource::<NextFishId>()
+        .add_plugins((neighbours::plugin, steering::plugin, motion::plugin));
+}

@@ -1,0 +1,122 @@
+//! One interface over a single float and a vector of them, so that one kernel serves both.
+//!
+//! Only operations that IEEE 754 rounds exactly belong here. A fused multiply-add or an
+//! approximate reciprocal would make results depend on the processor.
+
+use std::ops::{Add, BitAnd, Div, Mul, Sub};
+
+use fearless_simd::prelude::*;
+
+/// The most lanes of any instruction set.
+pub(super) const MAX_LANES: usize = 16;
+
+/// Arithmetic on the same value of several fish at once.
+pub(super) trait Lanes: Copy {
+    type Floats: Copy
+        + Add<Output = Self::Floats>
+        + Sub<Output = Self::Floats>
+        + Mul<Output = Self::Floats>
+        + Div<Output = Self::Floats>;
+    type Mask: Copy + BitAnd<Output = Self::Mask>;
+    const COUNT: usize;
+
+    fn splat(self, value: f32) -> Self::Floats;
+    /// Reads `COUNT` values from the start of a slice.
+    fn load(self, values: &[f32]) -> Self::Floats;
+    fn store(self, floats: Self::Floats) -> [f32; MAX_LANES];
+    fn sqrt(self, floats: Self::Floats) -> Self::Floats;
+    fn less(self, a: Self::Floats, b: Self::Floats) -> Self::Mask;
+    fn at_most(self, a: Self::Floats, b: Self::Floats) -> Self::Mask;
+    /// The floats where the mask holds, zero elsewhere.
+    fn keep(self, mask: Self::Mask, floats: Self::Floats) -> Self::Floats;
+    /// Whether to skip work that the mask would zero. Only the scalar path gains by asking.
+    fn skips(self, mask: Self::Mask) -> bool;
+}
+
+/// One fish at a time.
+#[derive(Clone, Copy)]
+pub(super) struct Scalar;
+
+impl Lanes for Scalar {
+    type Floats = f32;
+    type Mask = bool;
+    const COUNT: usize = 1;
+
+    #[inline(always)]
+    fn splat(self, value: f32) -> f32 {
+        value
+    }
+    #[inline(always)]
+    fn load(self, values: &[f32]) -> f32 {
+        values[0]
+    }
+    #[inline(always)]
+    fn store(self, value: f32) -> [f32; MAX_LANES] {
+        [value; MAX_LANES]
+    }
+    #[inline(always)]
+    fn sqrt(self, value: f32) -> f32 {
+        value.sqrt()
+    }
+    #[inline(always)]
+    fn less(self, a: f32, b: f32) -> bool {
+        a < b
+    }
+    #[inline(always)]
+    fn at_most(self, a: f32, b: f32) -> bool {
+        a <= b
+    }
+    #[inline(always)]
+    fn keep(self, mask: bool, value: f32) -> f32 {
+        if mask { value } else { 0.0 }
+    }
+    #[inline(always)]
+    fn skips(self, mask: bool) -> bool {
+        !mask
+    }
+}
+
+/// As many fish as fit an instruction set's registers.
+#[derive(Clone, Copy)]
+pub(super) struct Wide<S>(pub S);
+
+impl<S: Simd> Lanes for Wide<S> {
+    type Floats = S::f32s;
+    type Mask = S::mask32s;
+    const COUNT: usize = S::f32s::LEN;
+
+    #[inline(always)]
+    fn splat(self, value: f32) -> S::f32s {
+        S::f32s::splat(self.0, value)
+    }
+    #[inline(always)]
+    fn load(self, values: &[f32]) -> S::f32s {
+        S::f32s::from_slice(self.0, &values[..Self::COUNT])
+    }
+    #[inline(always)]
+    fn store(self, floats: S::f32s) -> [f32; MAX_LANES] {
+        let mut values = [0.0; MAX_LANES];
+        floats.store_slice(&mut values[..Self::COUNT]);
+        values
+    }
+    #[inline(always)]
+    fn sqrt(self, floats: S::f32s) -> S::f32s {
+        floats.sqrt()
+    }
+    #[inline(always)]
+    fn less(self, a: S::f32s, b: S::f32s) -> S::mask32s {
+        a.simd_lt(b)
+    }
+    #[inline(always)]
+    fn at_most(self, a: S::f32s, b: S::f32s) -> S::mask32s {
+        a.simd_le(b)
+    }
+    #[inline(always)]
+    fn keep(self, mask: S::mask32s, floats: S::f32s) -> S::f32s {
+        mask.select(floats, self.splat(0.0))
+    }
+    #[inline(always)]
+    fn skips(self, _: S::mask32s) -> bool {
+        false
+    }
+}

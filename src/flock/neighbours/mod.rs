@@ -1,0 +1,124 @@
+//! What each fish sees of the others: hash them, sum over neighbours, hand the sums back.
+
+mod kernel;
+mod lanes;
+
+use bevy::ecs::change_detection::ContiguousMut;
+use bevy::prelude::*;
+
+use super::columns::{BATCH, Compute, tables};
+use super::hash::SpatialHash;
+use super::{FishId, FlockRules, Force, Layout, Position, Region, Velocity};
+use crate::sim::{Clock, Deadline, Phase, Tick};
+use kernel::Kernel;
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<SpatialHash>()
+        .init_resource::<Survey>()
+        .add_systems(Tick, (hash_fish, sum_neighbours, hand_out_sums).chain().in_set(Phase::Sense));
+}
+
+/// Fish in one job. Few, because a fish in a crowd is slow and the deadline is read between jobs.
+const JOB: usize = 256;
+const FISH_WORTH_THREADS: usize = 2048;
+
+/// The direction in which each neighbour rule points: a vector of length 1, or zero.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Neighbours {
+    /// Away from the fish that are too close, and most from the closest.
+    pub away: Vec2,
+    /// From this fish's velocity towards its neighbours' mean velocity.
+    pub to_match: Vec2,
+    /// Towards its neighbours' mean position.
+    pub to_centre: Vec2,
+}
+
+/// The neighbour pass of the coming tick, which may take several runs of the schedule.
+#[derive(Resource, Default)]
+pub(crate) struct Survey {
+    /// By slot of the hash.
+    sums: Vec<Neighbours>,
+    /// How many slots are summed, while a pass is unfinished.
+    progress: Option<usize>,
+}
+
+impl Survey {
+    /// Throws away an unfinished pass. Call it on changing fish or rules between ticks.
+    pub(crate) fn discard(&mut self) {
+        self.progress = None;
+    }
+}
+
+fn hash_fish(
+    mut hash: ResMut<SpatialHash>,
+    survey: Res<Survey>,
+    rules: Res<FlockRules>,
+    region: Res<Region>,
+    compute: Compute,
+    fish: Query<(&FishId, &Position, &Velocity)>,
+) {
+    let count = fish.iter().len();
+    if survey.progress.is_none() && count + hash.len() > 0 {
+        hash.rebuild(Layout::new(&rules, &region, count), &fish, &compute);
+    }
+}
+
+fn sum_neighbours(
+    mut survey: ResMut<Survey>,
+    mut deadline: ResMut<Deadline>,
+    hash: Res<SpatialHash>,
+    rules: Res<FlockRules>,
+    region: Res<Region>,
+    clock: Res<Clock>,
+    compute: Compute,
+) {
+    let kernel = Kernel {
+        hash: &hash,
+        rules: &rules,
+        region: &region,
+        dice: clock.dice(),
+        vectors: compute.vectors(),
+    };
+    let resumed_at = survey.progress.take().unwrap_or(0);
+    let mut done = resumed_at;
+    survey.sums.resize(hash.len(), Neighbours::default());
+    let jobs = survey.sums[resumed_at..].chunks_mut(JOB).map_while(|sums| {
+        // Every run does at least one job, so a tick ends however short the deadlines are.
+        (done == resumed_at || !deadline.has_passed()).then(|| {
+            done += sums.len();
+            (done - sums.len(), sums)
+        })
+    });
+    let workers = compute.workers().only_if(hash.len() >= FISH_WORTH_THREADS);
+    workers.for_each(jobs, |(first, sums)| kernel.run(first, sums));
+    if done < hash.len() {
+        survey.progress = Some(done);
+        deadline.postpone_tick();
+    }
+}
+
+/// Also clears each force, for the rules to add to.
+fn hand_out_sums(
+    hash: Res<SpatialHash>,
+    survey: Res<Survey>,
+    compute: Compute,
+    mut fish: Query<(&mut Neighbours, &mut Force), With<FishId>>,
+) {
+    if survey.progress.is_some() {
+        return;
+    }
+    let columns: Vec<_> = tables(fish.contiguous_iter_mut())
+        .map(|(neighbours, forces)| {
+            (ContiguousMut::split(neighbours).0, ContiguousMut::split(forces).0)
+        })
+        .flat_map(|(neighbours, forces)| neighbours.chunks_mut(BATCH).zip(forces.chunks_mut(BATCH)))
+        .collect();
+    let sums = &survey.sums[..];
+    compute.workers().for_each(
+        columns.into_iter().zip(hash.batches()),
+        |((neighbours, forces), rows)| {
+            rows.for_each(|(row, slot)| neighbours[row] = sums[slot]);
+            forces.fill(Force::default());
+        },
+    );
+}

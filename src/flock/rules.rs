@@ -1,0 +1,94 @@
+//! The flock's settings and the region that it swims in.
+
+use bevy::prelude::*;
+
+use super::Boundary;
+
+/// How far a steering rule looks and how hard it pulls.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Rule {
+    pub radius: f32,
+    pub weight: f32,
+}
+
+/// The `[flock]` table of a scene. Lengths are in flock units.
+#[derive(Resource, Clone, Copy, Debug, PartialEq)]
+pub(crate) struct FlockRules {
+    pub dt: f32,
+    pub max_speed: f32,
+    pub boundary: Boundary,
+    pub neighbours_wrap: bool,
+    pub separation: Rule,
+    pub alignment: Rule,
+    pub cohesion: Rule,
+    pub cursor: Rule,
+    /// Where the cursor rests while no pointer holds it.
+    pub cursor_at: Option<Vec2>,
+    pub avoidance: Rule,
+}
+
+impl Default for FlockRules {
+    /// The classic values.
+    fn default() -> Self {
+        Self {
+            dt: 0.1,
+            max_speed: 0.4,
+            boundary: Boundary::Wrap,
+            neighbours_wrap: false,
+            separation: Rule { radius: 0.2, weight: 1.0 },
+            alignment: Rule { radius: 0.5, weight: 1.0 },
+            cohesion: Rule { radius: 0.5, weight: 0.5 },
+            cursor: Rule { radius: 2.0, weight: 1.5 },
+            cursor_at: None,
+            avoidance: Rule { radius: 0.8, weight: 3.0 },
+        }
+    }
+}
+
+impl FlockRules {
+    /// The furthest that one fish sees another.
+    pub(crate) fn sight(&self) -> f32 {
+        self.separation.radius.max(self.alignment.radius).max(self.cohesion.radius)
+    }
+
+    /// Whether fish see each other across the edge, which only a wrapped edge allows.
+    pub(crate) fn sees_across_edges(&self) -> bool {
+        self.neighbours_wrap && self.boundary == Boundary::Wrap
+    }
+}
+
+/// The rectangle that fish swim in, from the origin to `size`, edges included.
+#[derive(Resource, Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Region {
+    /// In flock units.
+    pub size: Vec2,
+    /// The same rectangle in cells.
+    pub cells: IVec2,
+    pub cells_per_unit: f32,
+}
+
+impl Region {
+    pub(crate) fn new(cells: UVec2, cells_per_unit: f32) -> Self {
+        Self { size: cells.as_vec2() / cells_per_unit, cells: cells.as_ivec2(), cells_per_unit }
+    }
+
+    #[inline]
+    pub(crate) fn contains(&self, point: Vec2) -> bool {
+        (point.x >= 0.0) & (point.y >= 0.0) & (point.x <= self.size.x) & (point.y <= self.size.y)
+    }
+
+    /// The cell under a point of the region. The far edges belong to the last cells.
+    #[inline]
+    pub(crate) fn cell_at(&self, point: Vec2) -> IVec2 {
+        (point * self.cells_per_unit).as_ivec2().min(self.cells - 1).max(IVec2::ZERO)
+    }
+
+    /// The point of this region that lies among the same cells as a point of another.
+    pub(crate) fn same_place(&self, point: Vec2, other: &Self) -> Vec2 {
+        (point * (other.cells_per_unit / self.cells_per_unit)).min(self.size)
+    }
+
+    pub(crate) fn centre_of(&self, cell: IVec2) -> Vec2 {
+        (cell.as_vec2() + 0.5) / self.cells_per_unit
+    }
+}

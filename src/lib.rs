@@ -1,0 +1,47 @@
+//! Falling sand and schooling fish in one living world.
+//!
+//! A [`Scene`] describes a world and a [`Simulation`] steps it without a window. One scene and
+//! seed give one result, bit for bit, at any thread count or vector width.
+//!
+//! ```
+//! use shoal::{Scene, Simulation};
+//!
+//! let scene = Scene::from_toml("flock.count = 100")?;
+//! let (mut first, mut second) = (Simulation::new(&scene), Simulation::new(&scene).without_simd());
+//! for _ in 0..50 {
+//!     first.tick();
+//!     second.tick();
+//! }
+//! assert_eq!(first.checksum(), second.checksum());
+//! # Ok::<(), shoal::SceneError>(())
+//! ```
+#![cfg_attr(
+    not(feature = "gui"),
+    allow(
+        dead_code,
+        unused_imports,
+        reason = "only the window makes edits; its build checks for dead code"
+    )
+)]
+
+mod cli;
+mod edit;
+mod export;
+mod flock;
+mod habitat;
+mod lab;
+mod sand;
+mod scene;
+mod sim;
+mod simulation;
+#[cfg(test)]
+mod testing;
+#[cfg(feature = "gui")]
+mod ui;
+#[cfg(feature = "gui")]
+mod view;
+
+#[doc(hidden)]
+pub use cli::main;
+pub use scene::{Scene, SceneError};
+pub use simulation::Simulation;

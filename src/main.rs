@@ -1,0 +1,5 @@
+//! The `shoal` program.
+
+fn main() -> std::process::ExitCode {
+    shoal::main()
+}

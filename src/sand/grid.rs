@@ -1,0 +1,162 @@
+//! The grid's storage.
+//!
+//! Cells are stored in full-height columns, [`TILE`] cells wide. A vertical strip of the world is
+//! then one slice, which a thread can borrow, and a tile is one run of bytes, ready for upload.
+
+use bevy::prelude::*;
+use bytemuck::Zeroable;
+
+use super::Cell;
+use super::slab::Slab;
+
+/// The width of a column and the side of a tile: one bit each in a `u64`.
+pub(crate) const TILE: usize = 64;
+
+/// A bit for each cell of one row of a column.
+#[derive(Clone, Copy, Debug, Zeroable)]
+pub(super) struct Span {
+    /// Cells that might move. All others are skipped.
+    pub awake: u64,
+    /// Cells that have had their turn in this tick. Clear between ticks.
+    pub moved: u64,
+}
+
+/// A summary of the spans of one square of a column.
+#[derive(Clone, Copy, Debug, Zeroable)]
+pub(super) struct Tile {
+    /// Rows that may hold an awake cell.
+    pub awake_rows: u64,
+    /// Whether a cell has changed since the last [`Grid::commit`].
+    pub touched: bool,
+    /// The grid's revision when a cell here last changed.
+    revision: u64,
+}
+
+/// Every cell of the world, with y up and the origin at the lower left.
+#[derive(Resource, Clone, Debug, Default)]
+pub(crate) struct Grid {
+    size: IVec2,
+    cells: Vec<Cell>,
+    spans: Vec<Span>,
+    tiles: Vec<Tile>,
+    revision: u64,
+    /// The revision at which this grid took the place of another.
+    born: u64,
+}
+
+impl Grid {
+    /// Empties the grid and gives it a new size. Memory is not touched until cells are placed.
+    pub(crate) fn reset(&mut self, size: UVec2) {
+        let tiles = size.map(|side| side.div_ceil(TILE as u32)).element_product() as usize;
+        let revision = self.revision + 1;
+        *self = Self {
+            size: size.as_ivec2(),
+            cells: bytemuck::zeroed_vec(tiles * TILE * TILE),
+            spans: bytemuck::zeroed_vec(tiles * TILE),
+            tiles: bytemuck::zeroed_vec(tiles),
+            revision,
+            born: revision,
+        };
+    }
+
+    /// Width and height in cells.
+    pub(crate) fn size(&self) -> IVec2 {
+        self.size
+    }
+
+    /// The cell at a place, if that is inside the world.
+    #[inline]
+    pub(crate) fn get(&self, at: IVec2) -> Option<Cell> {
+        contains(self.size, at).then(|| {
+            let (x, y) = (at.x as usize, at.y as usize);
+            self.cells[(x / TILE * column_height(self.size) + y) * TILE + x % TILE]
+        })
+    }
+
+    /// Replaces cells between ticks. Places outside the world are ignored.
+    pub(crate) fn paint(&mut self, cells: impl IntoIterator<Item = (IVec2, Cell)>) {
+        let mut slab = self.slab();
+        for (at, cell) in cells {
+            if slab.contains(at) && slab.get(at) != cell {
+                slab.set(at, cell);
+            }
+        }
+        self.commit();
+    }
+
+    /// Grows whenever a cell changes. A reader keeps it to ask what has changed since.
+    pub(crate) fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    /// Whether the grid was reset after a revision, so that a reader must start from empty.
+    pub(crate) fn was_reset_since(&self, revision: u64) -> bool {
+        self.born > revision
+    }
+
+    /// The lower left corner and the cells, row by row, of each tile changed after a revision.
+    ///
+    /// The part of a tile that lies outside the world is empty.
+    pub(crate) fn tiles_changed_since(
+        &self,
+        revision: u64,
+    ) -> impl Iterator<Item = (IVec2, &[Cell])> {
+        let per_column = column_height(self.size) / TILE;
+        let tiles = if self.revision > revision { &self.tiles[..] } else { &[] };
+        let changed = tiles.iter().enumerate().filter(move |(_, tile)| tile.revision > revision);
+        changed.map(move |(index, _)| {
+            let corner = IVec2::new((index / per_column) as i32, (index % per_column) as i32);
+            (corner * TILE as i32, &self.cells[index * TILE * TILE..][..TILE * TILE])
+        })
+    }
+
+    /// Every cell that is not empty, in an order that depends on the places alone.
+    pub(crate) fn occupied(&self) -> impl Iterator<Item = (IVec2, Cell)> {
+        self.tiles_changed_since(0).flat_map(|(corner, cells)| {
+            let place = move |i: usize| corner + IVec2::new((i % TILE) as i32, (i / TILE) as i32);
+            let occupied = cells.iter().enumerate().filter(|(_, cell)| !cell.is_empty());
+            occupied.map(move |(i, cell)| (place(i), *cell))
+        })
+    }
+
+    /// How many spans the next tick has to look at.
+    pub(super) fn awake_spans(&self) -> usize {
+        let awake = self.tiles.iter().filter(|tile| tile.awake_rows != 0);
+        awake.map(|tile| tile.awake_rows.count_ones() as usize).sum()
+    }
+
+    /// Borrows every column for changes, to be followed by [`Self::commit`].
+    pub(super) fn slab(&mut self) -> Slab<'_> {
+        Slab::new(self.size, &mut self.cells, &mut self.spans, &mut self.tiles)
+    }
+
+    /// Publishes the changes made through a slab and clears the marks of the tick.
+    pub(super) fn commit(&mut self) {
+        let next = self.revision + 1;
+        for (tile, spans) in self.tiles.iter_mut().zip(self.spans.chunks_mut(TILE)) {
+            if tile.awake_rows == 0 && !tile.touched {
+                continue;
+            }
+            tile.awake_rows = 0;
+            for (row, span) in spans.iter_mut().enumerate() {
+                span.moved = 0;
+                tile.awake_rows |= u64::from(span.awake != 0) << row;
+            }
+            if std::mem::take(&mut tile.touched) {
+                tile.revision = next;
+                self.revision = next;
+            }
+        }
+    }
+}
+
+/// The rows stored for each column: the world's height, rounded up to whole tiles.
+#[inline]
+pub(super) fn column_height(size: IVec2) -> usize {
+    (size.y as usize).next_multiple_of(TILE)
+}
+
+#[inline]
+pub(super) fn contains(size: IVec2, at: IVec2) -> bool {
+    (at.x as u32) < size.x as u32 && (at.y as u32) < size.y as u32
+}

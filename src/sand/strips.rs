@@ -1,0 +1,46 @@
+//! Cuts a wide world into vertical strips that threads can scan at the same time.
+//!
+//! Even strips go first, then odd ones, so two strips at work never touch. The cuts depend on the
+//! world's width, the seed and the tick, never on the number of threads, and move every tick so
+//! that no seam builds up. No cut is horizontal, so falling never crosses one.
+
+use std::ops::Range;
+
+use super::TILE;
+use super::cell::MAX_STEPS;
+use crate::sim::{Dice, Purpose};
+
+/// Worlds up to this width are one strip, and so follow the scan order exactly.
+const WIDEST_UNCUT: i32 = 256;
+const WIDTH: i32 = 128;
+/// How far beyond its strip a cell can move, and then wake another.
+const MARGIN: i32 = MAX_STEPS as i32 + 1;
+// The margins of two strips at work must never share a column.
+const _: () = assert!(WIDTH >= 2 * MARGIN + TILE as i32);
+
+/// The x ranges of the strips in one of a tick's two passes, left to right.
+pub(super) fn strips(
+    world_width: i32,
+    pass: i32,
+    dice: Dice,
+) -> impl Iterator<Item = Range<i32>> + Send {
+    let (width, shift) = if world_width <= WIDEST_UNCUT {
+        (WIDEST_UNCUT, 0)
+    } else {
+        (WIDTH, (dice.roll(Purpose::StripCuts, 0) % (2 * WIDTH as u64)) as i32)
+    };
+    (pass * width - shift..world_width)
+        .step_by(2 * width as usize)
+        .map(move |start| start.max(0)..(start + width).min(world_width))
+        .filter(|strip| !strip.is_empty())
+}
+
+/// The columns that hold an x range.
+pub(super) fn columns(xs: &Range<i32>) -> Range<usize> {
+    xs.start as usize / TILE..(xs.end as usize).div_ceil(TILE)
+}
+
+/// The columns that scanning a strip can read or write.
+pub(super) fn columns_in_reach(strip: &Range<i32>, world_width: i32) -> Range<usize> {
+    columns(&((strip.start - MARGIN).max(0)..(strip.end + MARGIN).min(world_width)))
+}

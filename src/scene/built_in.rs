@@ -1,0 +1,40 @@
+//! The scenes that ship inside the binary.
+
+use super::error::{abridged, nearest};
+use super::{Scene, SceneError, read};
+
+/// A scene file from `assets/scenes`.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct BuiltIn {
+    pub name: &'static str,
+    pub toml: &'static str,
+}
+
+macro_rules! built_in {
+    ($($name:literal),* $(,)?) => {
+        &[$(BuiltIn { name: $name, toml: include_str!(concat!("../../assets/scenes/", $name, ".toml")) }),*]
+    };
+}
+
+/// In the order in which they are offered.
+pub(crate) const BUILT_IN: &[BuiltIn] =
+    built_in!["reef", "classic-boids", "classic-sand", "scan-orders"];
+
+/// The scene that `shoal` opens when it is given none.
+pub(crate) const DEFAULT_SCENE: &str = BUILT_IN[0].name;
+
+impl BuiltIn {
+    pub(crate) fn named(name: &str) -> Result<Self, SceneError> {
+        BUILT_IN.iter().copied().find(|scene| scene.name.eq_ignore_ascii_case(name)).ok_or_else(|| {
+            let nearest = nearest(name, BUILT_IN.iter().map(|scene| scene.name));
+            SceneError::new(format!(
+                "there is no scene `{}`; the nearest built-in one is `{nearest}`, and `shoal scenes` lists them all",
+                abridged(name)
+            ))
+        })
+    }
+
+    pub(crate) fn read(self) -> Result<Scene, SceneError> {
+        read::read(self.name, self.toml, &[])
+    }
+}

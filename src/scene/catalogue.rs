@@ -1,0 +1,236 @@
+//! Every setting, declared once.
+
+use super::setting::Field::{Choice, Count, Flag, Number, Point, Seed};
+use super::setting::{Group, Named, Scale, Setting};
+use super::{Backdrop, Tool};
+use crate::flock::{Boundary, MAX_FISH};
+use crate::habitat::Habitat;
+use crate::sand::Scan;
+
+/// The largest brush or spout.
+pub(super) const MAX_EXTENT: u32 = 1024;
+
+const SIDE: Scale = Scale::new(1.0, 16_384.0);
+const RADIUS: Scale = Scale::new(0.0, 1e6).slider(0.0, 4.0);
+const WEIGHT: Scale = Scale::new(-1000.0, 1000.0).slider(0.0, 5.0);
+
+/// In the order of the reference and, within a group, of the panel.
+pub(crate) const SETTINGS: &[Setting] = &[
+    Setting {
+        key: "seed",
+        panel: None,
+        help: "Decides every roll of the dice.",
+        field: |s| Seed(&mut s.seed),
+    },
+    Setting {
+        key: "world.width",
+        panel: None,
+        help: "The world's width in cells.",
+        field: |s| Count(&mut s.world.width, SIDE),
+    },
+    Setting {
+        key: "world.height",
+        panel: None,
+        help: "The world's height in cells.",
+        field: |s| Count(&mut s.world.height, SIDE),
+    },
+    Setting {
+        key: "world.cells_per_unit",
+        panel: Some((Group::World, "Scale")),
+        help: "Cells per flock unit. Less gives fish more room.",
+        field: |s| {
+            Number(
+                &mut s.world.cells_per_unit,
+                Scale::new(0.01, 1e4).slider(0.1, 50.0).logarithmic(),
+            )
+        },
+    },
+    Setting {
+        key: "world.ticks_per_second",
+        panel: None,
+        help: "The window's pace at normal speed.",
+        field: |s| Number(&mut s.world.ticks_per_second, Scale::new(1.0, 1000.0)),
+    },
+    Setting {
+        key: "sand.scan",
+        panel: Some((Group::Sand, "Scan order")),
+        help: "The order in which a row's grains move.",
+        field: |s| Choice(&mut s.sand.scan),
+    },
+    Setting {
+        key: "sand.gravity",
+        panel: Some((Group::Sand, "Gravity")),
+        help: "Speed gained each tick. At 0, one cell a tick.",
+        field: |s| Number(&mut s.sand.gravity, Scale::new(0.0, 16.0).slider(0.0, 2.0)),
+    },
+    Setting {
+        key: "flock.count",
+        panel: Some((Group::Fish, "Count")),
+        help: "How many fish are placed at random.",
+        field: |s| {
+            Count(
+                &mut s.fish_count,
+                Scale::new(0.0, MAX_FISH.into()).slider(0.0, 1e6).logarithmic(),
+            )
+        },
+    },
+    Setting {
+        key: "flock.max_speed",
+        panel: Some((Group::Fish, "Top speed")),
+        help: "No fish swims faster than this.",
+        field: |s| Number(&mut s.flock.max_speed, Scale::new(0.0, 1e6).slider(0.0, 4.0)),
+    },
+    Setting {
+        key: "flock.dt",
+        panel: Some((Group::World, "Time step")),
+        help: "How much of the fish's time passes in a tick.",
+        field: |s| Number(&mut s.flock.dt, Scale::new(0.0, 1000.0).slider(0.01, 0.5)),
+    },
+    Setting {
+        key: "flock.boundary",
+        panel: Some((Group::Fish, "Boundary")),
+        help: "What happens to a fish that crosses the edge.",
+        field: |s| Choice(&mut s.flock.boundary),
+    },
+    Setting {
+        key: "flock.neighbours_wrap",
+        panel: Some((Group::Fish, "See across the edge")),
+        help: "With wrap, fish see neighbours on the far side.",
+        field: |s| Flag(&mut s.flock.neighbours_wrap),
+    },
+    Setting {
+        key: "flock.habitat",
+        panel: None,
+        help: "Where fish can live.",
+        field: |s| Choice(&mut s.habitat),
+    },
+    Setting {
+        key: "flock.separation.radius",
+        panel: Some((Group::Separation, "Radius")),
+        help: "A fish shies from others this close.",
+        field: |s| Number(&mut s.flock.separation.radius, RADIUS),
+    },
+    Setting {
+        key: "flock.separation.weight",
+        panel: Some((Group::Separation, "Weight")),
+        help: "How hard it steers away from them.",
+        field: |s| Number(&mut s.flock.separation.weight, WEIGHT),
+    },
+    Setting {
+        key: "flock.alignment.radius",
+        panel: Some((Group::Alignment, "Radius")),
+        help: "A fish heeds the course of others this close.",
+        field: |s| Number(&mut s.flock.alignment.radius, RADIUS),
+    },
+    Setting {
+        key: "flock.alignment.weight",
+        panel: Some((Group::Alignment, "Weight")),
+        help: "How hard it matches their velocity.",
+        field: |s| Number(&mut s.flock.alignment.weight, WEIGHT),
+    },
+    Setting {
+        key: "flock.cohesion.radius",
+        panel: Some((Group::Cohesion, "Radius")),
+        help: "A fish keeps company with others this close.",
+        field: |s| Number(&mut s.flock.cohesion.radius, RADIUS),
+    },
+    Setting {
+        key: "flock.cohesion.weight",
+        panel: Some((Group::Cohesion, "Weight")),
+        help: "How hard it steers towards their centre.",
+        field: |s| Number(&mut s.flock.cohesion.weight, WEIGHT),
+    },
+    Setting {
+        key: "flock.cursor.radius",
+        panel: Some((Group::Cursor, "Radius")),
+        help: "The cursor acts on fish this close.",
+        field: |s| Number(&mut s.flock.cursor.radius, RADIUS.slider(0.0, 20.0)),
+    },
+    Setting {
+        key: "flock.cursor.weight",
+        panel: Some((Group::Cursor, "Weight")),
+        help: "How hard the cursor draws or repels them.",
+        field: |s| Number(&mut s.flock.cursor.weight, WEIGHT),
+    },
+    Setting {
+        key: "flock.cursor.at",
+        panel: None,
+        help: "Holds the cursor at a point, in flock units.",
+        field: |s| Point(&mut s.flock.cursor_at),
+    },
+    Setting {
+        key: "flock.avoidance.radius",
+        panel: Some((Group::Avoidance, "Radius")),
+        help: "How far ahead a fish feels for terrain.",
+        field: |s| Number(&mut s.flock.avoidance.radius, RADIUS),
+    },
+    Setting {
+        key: "flock.avoidance.weight",
+        panel: Some((Group::Avoidance, "Weight")),
+        help: "How hard it turns from what it feels.",
+        field: |s| Number(&mut s.flock.avoidance.weight, WEIGHT),
+    },
+    Setting {
+        key: "tools.selected",
+        panel: None,
+        help: "The tool in hand when the window opens.",
+        field: |s| Choice(&mut s.tools.selected),
+    },
+    Setting {
+        key: "tools.brush_extent",
+        panel: Some((Group::Brush, "Brush size")),
+        help: "Cells from the brush's centre to its tip.",
+        field: |s| {
+            Count(&mut s.tools.brush_extent, Scale::new(1.0, MAX_EXTENT.into()).slider(1.0, 40.0))
+        },
+    },
+    Setting {
+        key: "tools.hover_attracts",
+        panel: Some((Group::Cursor, "Attract by hovering")),
+        help: "The attract tool needs no button held down.",
+        field: |s| Flag(&mut s.tools.hover_attracts),
+    },
+    Setting {
+        key: "view.fish_length",
+        panel: Some((Group::World, "Fish length")),
+        help: "How long fish are drawn, in flock units.",
+        field: |s| Number(&mut s.view.fish_length, Scale::new(0.0, 100.0).slider(0.05, 1.5)),
+    },
+    Setting {
+        key: "view.backdrop",
+        panel: Some((Group::World, "Backdrop")),
+        help: "What shows behind empty cells.",
+        field: |s| Choice(&mut s.view.backdrop),
+    },
+];
+
+impl Named for Scan {
+    const NAMES: &[(&str, Self)] = &[
+        ("alternating", Self::Alternating),
+        ("random", Self::Random),
+        ("left-to-right", Self::LeftToRight),
+    ];
+}
+
+impl Named for Boundary {
+    const NAMES: &[(&str, Self)] =
+        &[("wrap", Self::Wrap), ("reflect", Self::Reflect), ("remove", Self::Remove)];
+}
+
+impl Named for Habitat {
+    const NAMES: &[(&str, Self)] = &[("open", Self::Open)];
+}
+
+impl Named for Tool {
+    const NAMES: &[(&str, Self)] = &[
+        ("attract", Self::Attract),
+        ("repel", Self::Repel),
+        ("add-fish", Self::AddFish),
+        ("spray", Self::Spray),
+        ("erase", Self::Erase),
+    ];
+}
+
+impl Named for Backdrop {
+    const NAMES: &[(&str, Self)] = &[("black", Self::Black), ("sea", Self::Sea)];
+}

@@ -1,0 +1,33 @@
+//! Why a scene was refused.
+
+/// What is wrong with a scene and where, as one line of text.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct SceneError(String);
+
+impl SceneError {
+    pub(super) fn new(message: impl AsRef<str>) -> Self {
+        // Messages quote the user's text, which must not break the line or drive the terminal.
+        let printable = |c: char| if c.is_control() { ' ' } else { c };
+        Self(message.as_ref().chars().map(printable).collect())
+    }
+}
+
+/// The candidate that is spelt most like `word`.
+pub(super) fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> &'a str {
+    let word = abridged(word).to_lowercase();
+    let likeness = |candidate: &str| {
+        strsim::jaro_winkler(&word, candidate)
+            + strsim::normalized_damerau_levenshtein(&word, candidate)
+    };
+    candidates.into_iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))).unwrap_or_default()
+}
+
+/// As much of a user's text as fits in a message.
+pub(super) fn abridged(text: &str) -> String {
+    const MOST_CHARS: usize = 48;
+    match text.char_indices().nth(MOST_CHARS) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.into(),
+    }
+}

@@ -1,0 +1,164 @@
+//! Reads a scene's lists: `[[fish]]`, `[[paint]]` and `[[spout]]`.
+
+use bevy::prelude::*;
+
+use super::catalogue::MAX_EXTENT;
+use super::error::{abridged, nearest};
+use super::node::{Node, or};
+use super::paint::{Paint, Shape};
+use super::{Scene, SceneError};
+use crate::flock::MAX_FISH;
+use crate::sand::{Brush, MaterialId, Materials, Spout};
+
+type ReadItem = fn(&Node, &mut Scene) -> Result<(), SceneError>;
+
+/// The key of each list and the reader of its items, in the order in which they are read.
+pub(super) const LISTS: &[(&str, ReadItem)] = &[("fish", fish), ("paint", paint), ("spout", spout)];
+
+pub(super) fn read(lists: &[Node], scene: &mut Scene) -> Result<(), SceneError> {
+    for (key, read_item) in LISTS {
+        for list in lists.iter().filter(|list| list.key == *key) {
+            list.items()?.iter().try_for_each(|item| read_item(item, scene))?;
+        }
+    }
+    Ok(())
+}
+
+fn fish(node: &Node, scene: &mut Scene) -> Result<(), SceneError> {
+    let [position, velocity] = node.fields(["position", "velocity"])?;
+    let region = scene.settings.region();
+    let position = or(position, region.size / 2.0, |node| {
+        let point = Some(node.point()?).filter(|&point| region.contains(point));
+        point.ok_or_else(|| {
+            node.expected(format!("inside the region, [0, 0] to {} flock units", region.size))
+        })
+    })?;
+    if scene.fish.len() as u32 + scene.settings.fish_count >= MAX_FISH {
+        return Err(
+            node.error(format!("with `flock.count`, this fish passes the limit of {MAX_FISH}"))
+        );
+    }
+    scene.fish.push((position, or(velocity, Vec2::ZERO, Node::point)?));
+    Ok(())
+}
+
+fn spout(node: &Node, scene: &mut Scene) -> Result<(), SceneError> {
+    let [material, at, extent, ticks, density] =
+        node.fields(["material", "at", "extent", "ticks", "density"])?;
+    let cells = scene.settings.region().cells;
+    scene.spouts.push(Spout {
+        brush: Brush {
+            material: material_or(material, "sand", &scene.materials)?,
+            extent: or(extent, 3, |node| node.whole(1..=MAX_EXTENT))?,
+            density: or(density, 1.0, share)?,
+        },
+        at: or(at, IVec2::new(cells.x / 2, cells.y * 9 / 10), cell)?,
+        last_tick: or(ticks, None, |node| node.whole(0..=u64::MAX).map(Some))?,
+    });
+    Ok(())
+}
+
+fn paint(node: &Node, scene: &mut Scene) -> Result<(), SceneError> {
+    let [material, density, at, map, rect, ellipse, polygon] =
+        node.fields(["material", "density", "at", "map", "rect", "ellipse", "polygon"])?;
+    let shape = match (&map, rect, ellipse, polygon) {
+        (Some(map), None, None, None) => {
+            if let Some(stray) = material.or(density) {
+                return Err(stray.error(format!(
+                    "`{}` has no effect on a map, whose symbols say what goes where",
+                    stray.key
+                )));
+            }
+            scene.paint.push(Paint::Map {
+                at: or(at, IVec2::ZERO, cell)?,
+                rows: map_rows(map, &scene.materials)?,
+            });
+            return Ok(());
+        }
+        (None, Some(rect), None, None) => Shape::Rect(bounds(&rect)?),
+        (None, None, Some(ellipse), None) => Shape::Ellipse(bounds(&ellipse)?),
+        (None, None, None, Some(polygon)) => Shape::Polygon(corners(&polygon)?),
+        _ => {
+            return Err(node
+                .error("each `paint` needs exactly one of `rect`, `ellipse`, `polygon` and `map`"));
+        }
+    };
+    if let Some(at) = at {
+        return Err(at.error("`paint.at` places a map; a shape gives its own coordinates"));
+    }
+    let material = material_or(material, "stone", &scene.materials)?;
+    scene.paint.push(Paint::Fill { shape, material, density: or(density, 1.0, share)? });
+    Ok(())
+}
+
+/// Top row first. `None` leaves a cell alone.
+fn map_rows(
+    node: &Node,
+    materials: &Materials,
+) -> Result<Vec<Vec<Option<MaterialId>>>, SceneError> {
+    let lines: Vec<&str> =
+        node.text()?.trim_end_matches([' ', '\t']).lines().map(str::trim_end).collect();
+    let indent_of = |line: &&str| line.len() - line.trim_start_matches([' ', '\t']).len();
+    let indent = lines.iter().filter(|line| !line.is_empty()).map(indent_of).min().unwrap_or(0);
+    let read_line = |(number, line): (usize, &&str)| {
+        let read_symbol = |symbol| match materials.with_symbol(symbol) {
+            Some(material) => Ok(Some(material).filter(|&material| material != MaterialId::EMPTY)),
+            None => {
+                let known: String = materials.iter().map(|(_, material)| material.symbol).collect();
+                Err(node.error_in_line(
+                    number,
+                    format!("no material has the symbol {symbol:?}; the symbols are {known}"),
+                ))
+            }
+        };
+        line.get(indent..).unwrap_or_default().chars().map(read_symbol).collect()
+    };
+    lines.iter().enumerate().map(read_line).collect()
+}
+
+fn material_or(
+    field: Option<Node>,
+    default: &str,
+    materials: &Materials,
+) -> Result<MaterialId, SceneError> {
+    or(field, materials.named(default).unwrap_or_default(), |node| {
+        let name = node.text()?;
+        materials.named(name).ok_or_else(|| {
+            let nearest =
+                nearest(name, materials.iter().map(|(_, material)| material.name.as_str()));
+            node.error(format!(
+                "unknown material `{}`; the nearest known one is `{nearest}`",
+                abridged(name)
+            ))
+        })
+    })
+}
+
+fn share(node: &Node) -> Result<f32, SceneError> {
+    node.number(0.0..=1.0)
+}
+
+fn cell(node: &Node) -> Result<IVec2, SceneError> {
+    node.array("[x, y]", Node::coordinate).map(IVec2::from)
+}
+
+fn bounds(node: &Node) -> Result<IRect, SceneError> {
+    let [x, y, width, height] = node.array("[x, y, width, height]", Node::coordinate)?;
+    if width < 0 || height < 0 {
+        return Err(node.expected("[x, y, width, height] with no negative width or height"));
+    }
+    Ok(IRect::new(x, y, x + width, y + height))
+}
+
+fn corners(node: &Node) -> Result<Vec<IVec2>, SceneError> {
+    const CORNERS: std::ops::RangeInclusive<usize> = 3..=10_000;
+    let items = node.items()?;
+    if !CORNERS.contains(&items.len()) {
+        return Err(node.expected(format!(
+            "{} to {} corners, each [x, y]",
+            CORNERS.start(),
+            CORNERS.end()
+        )));
+    }
+    items.iter().map(cell).collect()
+}

@@ -1,0 +1,64 @@
+//! Scenes: TOML descriptions of a starting state. Read, check, spawn.
+
+mod built_in;
+mod catalogue;
+mod error;
+mod lists;
+mod node;
+mod paint;
+mod read;
+mod setting;
+mod settings;
+mod spawn;
+#[cfg(test)]
+mod tests;
+mod text;
+
+use bevy::prelude::*;
+
+use crate::sand::{Materials, Spout};
+pub(crate) use built_in::{BUILT_IN, BuiltIn, DEFAULT_SCENE};
+pub(crate) use catalogue::SETTINGS;
+pub use error::SceneError;
+use paint::Paint;
+pub(crate) use setting::{Field, Group, Scale, Setting};
+pub(crate) use settings::{Backdrop, Settings, Tool};
+
+/// A checked description of a world: its size, its rules and what is in it at the start.
+#[derive(Clone, Debug)]
+pub struct Scene {
+    pub(crate) name: String,
+    pub(crate) description: String,
+    pub(crate) settings: Settings,
+    pub(crate) materials: Materials,
+    /// The position and velocity of each `[[fish]]`.
+    pub(crate) fish: Vec<(Vec2, Vec2)>,
+    paint: Vec<Paint>,
+    spouts: Vec<Spout>,
+}
+
+impl Scene {
+    /// Reads a scene from the text of a scene file.
+    ///
+    /// # Errors
+    ///
+    /// If the text is not TOML, or has an unknown key or a value outside its limits.
+    pub fn from_toml(text: &str) -> Result<Self, SceneError> {
+        read::read("scene", text, &[])
+    }
+
+    /// Opens a built-in scene by name or a scene file by path, with `KEY=VALUE` overrides.
+    pub(crate) fn open(
+        name_or_path: &std::path::Path,
+        overrides: &[String],
+    ) -> Result<Self, SceneError> {
+        let name = name_or_path.to_string_lossy();
+        match BuiltIn::named(&name) {
+            Ok(built_in) => read::read(built_in.name, built_in.toml, overrides),
+            Err(unknown) if name_or_path.extension().is_none() && !name_or_path.exists() => {
+                Err(unknown)
+            }
+            Err(_) => read::read(&name, &text::read_file(name_or_path)?, overrides),
+        }
+    }
+}

@@ -1,0 +1,248 @@
+//! A TOML value that knows its key and its line, so that every complaint can name both.
+
+use std::fmt::Display;
+use std::ops::{Range, RangeInclusive};
+
+use bevy::math::Vec2;
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+use super::SceneError;
+use super::error::{abridged, nearest};
+
+/// The largest coordinate or velocity. It keeps every sum and product finite.
+const FURTHEST: f64 = 1e7;
+
+/// A TOML text and what to call it in messages.
+pub(super) struct Source<'a> {
+    pub name: &'a str,
+    pub text: &'a str,
+    /// False for a `--set`, whose name says all.
+    pub has_lines: bool,
+}
+
+impl<'a> Source<'a> {
+    pub(super) fn parse(&self) -> Result<Spanned<DeValue<'a>>, SceneError> {
+        let table = DeTable::parse(self.text).map_err(|error| {
+            self.error(
+                error.span().unwrap_or_default().start,
+                format!("not valid TOML: {}", error.message()),
+            )
+        })?;
+        Ok(Spanned::new(table.span(), DeValue::Table(table.into_inner())))
+    }
+
+    fn error(&self, offset: usize, message: impl Display) -> SceneError {
+        if !self.has_lines {
+            return SceneError::new(format!("{}: {message}", self.name));
+        }
+        let line = 1 + self.text.bytes().take(offset).filter(|&byte| byte == b'\n').count();
+        SceneError::new(format!("{}, line {line}: {message}", self.name))
+    }
+}
+
+/// A value in a document.
+#[derive(Clone)]
+pub(super) struct Node<'a> {
+    source: &'a Source<'a>,
+    value: &'a Spanned<DeValue<'a>>,
+    /// The dotted key, in lower case.
+    pub key: String,
+    key_span: Range<usize>,
+}
+
+impl<'a> Node<'a> {
+    pub(super) fn root(source: &'a Source<'a>, value: &'a Spanned<DeValue<'a>>) -> Self {
+        Self { source, value, key: String::new(), key_span: 0..0 }
+    }
+
+    /// The last part of the key.
+    pub(super) fn name(&self) -> &str {
+        self.key.rsplit('.').next().unwrap_or_default()
+    }
+
+    pub(super) fn error(&self, message: impl Display) -> SceneError {
+        self.source.error(self.value.span().start, message)
+    }
+
+    /// A complaint about a line of a multi-line string, counted from 0.
+    pub(super) fn error_in_line(&self, line: usize, message: impl Display) -> SceneError {
+        let written = self.written();
+        let opens_with_break = written.get(3..).is_some_and(|rest| rest.starts_with(['\n', '\r']));
+        let before: usize = written
+            .split_inclusive('\n')
+            .take(line + usize::from(opens_with_break))
+            .map(str::len)
+            .sum();
+        self.source.error(self.value.span().start + before, message)
+    }
+
+    /// Refuses this node's key, and suggests the nearest of the known dotted keys.
+    pub(super) fn unknown_key<'k>(
+        &self,
+        known: impl IntoIterator<Item = &'k str> + Clone,
+    ) -> SceneError {
+        // The right name under the wrong table is the likeliest slip.
+        let misplaced =
+            known.clone().into_iter().filter(|key| key.rsplit('.').next() == Some(self.name()));
+        let suggestion = Some(nearest(&self.key, misplaced)).filter(|key| !key.is_empty());
+        let suggestion = suggestion.unwrap_or_else(|| nearest(&self.key, known));
+        let message = format!(
+            "unknown key `{}`; the nearest known key is `{suggestion}`",
+            abridged(&self.key)
+        );
+        self.source.error(self.key_span.start, message)
+    }
+
+    pub(super) fn expected(&self, what: impl Display) -> SceneError {
+        let found = match self.value.get_ref() {
+            DeValue::Table(_) => "a table".into(),
+            _ => abridged(self.written()),
+        };
+        self.error(format!("`{}` must be {what}, not {found}", self.key))
+    }
+
+    fn written(&self) -> &'a str {
+        self.source.text.get(self.value.span()).unwrap_or_default()
+    }
+
+    /// The entries of a table, in the order in which they were written.
+    pub(super) fn entries(&self) -> Result<Vec<Self>, SceneError> {
+        let table = self.value.get_ref().as_table().ok_or_else(|| self.expected("a table"))?;
+        let prefix = if self.key.is_empty() { String::new() } else { format!("{}.", self.key) };
+        let mut entries: Vec<_> = table
+            .iter()
+            .map(|(key, value)| Self {
+                source: self.source,
+                value,
+                key: format!("{prefix}{}", key.get_ref().to_lowercase()),
+                key_span: key.span(),
+            })
+            .collect();
+        entries.sort_by(|a, b| (&a.key, a.key_span.start).cmp(&(&b.key, b.key_span.start)));
+        if let Some([_, twice]) = entries.array_windows().find(|[a, b]| a.key == b.key) {
+            return Err(twice.error(format!("`{}` is given twice", abridged(&twice.key))));
+        }
+        entries.sort_by_key(|entry| entry.key_span.start);
+        Ok(entries)
+    }
+
+    /// The entries of a table that has only these keys.
+    pub(super) fn fields<const N: usize>(
+        &self,
+        names: [&str; N],
+    ) -> Result<[Option<Self>; N], SceneError> {
+        let mut fields = std::array::from_fn(|_| None);
+        for entry in self.entries()? {
+            let Some(index) = names.iter().position(|name| *name == entry.name()) else {
+                let known = names.map(|name| format!("{}.{name}", self.key));
+                return Err(entry.unknown_key(known.iter().map(String::as_str)));
+            };
+            fields[index] = Some(entry);
+        }
+        Ok(fields)
+    }
+
+    /// The items of a list. A lone table, as `[spout]` written for `[[spout]]`, is a list of one.
+    pub(super) fn items(&self) -> Result<Vec<Self>, SceneError> {
+        match self.value.get_ref() {
+            DeValue::Array(items) => {
+                Ok(items.iter().map(|value| Self { value, ..self.clone() }).collect())
+            }
+            DeValue::Table(_) => Ok(vec![self.clone()]),
+            _ => Err(self.expected("a list")),
+        }
+    }
+
+    /// A list of exactly `N` values; `shape` shows the user what was expected.
+    pub(super) fn array<T: Copy + Default, const N: usize>(
+        &self,
+        shape: &str,
+        read: impl Fn(&Self) -> Result<T, SceneError>,
+    ) -> Result<[T; N], SceneError> {
+        let items = self
+            .items()
+            .ok()
+            .filter(|items| items.len() == N)
+            .ok_or_else(|| self.expected(shape))?;
+        let mut values = [T::default(); N];
+        for (value, item) in values.iter_mut().zip(&items) {
+            *value = read(item)?;
+        }
+        Ok(values)
+    }
+
+    pub(super) fn point(&self) -> Result<Vec2, SceneError> {
+        self.array("[x, y]", |item| item.number(-FURTHEST..=FURTHEST)).map(Vec2::from)
+    }
+
+    /// A whole number of cells, which may lie outside the world.
+    pub(super) fn coordinate(&self) -> Result<i32, SceneError> {
+        self.whole(-1_000_000_000..=1_000_000_000)
+    }
+
+    pub(super) fn text(&self) -> Result<&'a str, SceneError> {
+        self.value.get_ref().as_str().ok_or_else(|| self.expected("text in quotes"))
+    }
+
+    pub(super) fn flag(&self) -> Result<bool, SceneError> {
+        let spelt = || self.text().ok()?.trim().to_lowercase().parse().ok();
+        self.value.get_ref().as_bool().or_else(spelt).ok_or_else(|| self.expected("true or false"))
+    }
+
+    /// The index of the name that this is, in any letter case.
+    pub(super) fn one_of(&self, names: &[&str]) -> Result<usize, SceneError> {
+        let text = self.text().unwrap_or_default().trim().replace(['_', ' '], "-");
+        let index = names.iter().position(|name| name.eq_ignore_ascii_case(&text));
+        index.ok_or_else(|| self.expected(format!("\"{}\"", names.join("\" or \""))))
+    }
+
+    pub(super) fn number(&self, limits: RangeInclusive<f64>) -> Result<f32, SceneError> {
+        let number = self.as_float().filter(|number| limits.contains(number));
+        // Adding zero turns -0 into 0.
+        number.map(|number| number as f32 + 0.0).ok_or_else(|| {
+            self.expected(format!("a number from {} to {}", limits.start(), limits.end()))
+        })
+    }
+
+    pub(super) fn whole<T: TryFrom<i128> + PartialOrd + Display>(
+        &self,
+        limits: RangeInclusive<T>,
+    ) -> Result<T, SceneError> {
+        let exact = self.as_integer().or_else(|| {
+            self.as_float().filter(|number| number.fract() == 0.0).map(|number| number as i128)
+        });
+        let number = exact
+            .and_then(|number| T::try_from(number).ok())
+            .filter(|number| limits.contains(number));
+        number.ok_or_else(|| {
+            self.expected(format!("a whole number from {} to {}", limits.start(), limits.end()))
+        })
+    }
+
+    fn as_integer(&self) -> Option<i128> {
+        match self.value.get_ref() {
+            DeValue::Integer(integer) => {
+                i128::from_str_radix(integer.as_str(), integer.radix()).ok()
+            }
+            other => other.as_str()?.trim().parse().ok(),
+        }
+    }
+
+    fn as_float(&self) -> Option<f64> {
+        match self.value.get_ref() {
+            DeValue::Float(float) => float.as_str().parse().ok(),
+            DeValue::String(text) => text.trim().parse().ok(),
+            _ => self.as_integer().map(|integer| integer as f64),
+        }
+    }
+}
+
+/// Reads an optional field, or gives its default.
+pub(super) fn or<'a, T>(
+    field: Option<Node<'a>>,
+    default: T,
+    read: impl FnOnce(&Node<'a>) -> Result<T, SceneError>,
+) -> Result<T, SceneError> {
+    field.as_ref().map_or(Ok(default), read)
+}

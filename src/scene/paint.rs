@@ -1,0 +1,92 @@
+//! The cells that a scene starts with.
+
+use std::ops::Range;
+
+use bevy::prelude::*;
+
+use crate::sand::{Cell, Grid, MaterialId, sprinkle};
+use crate::sim::Dice;
+
+/// One `[[paint]]`. Whatever falls outside the world is clipped.
+#[derive(Clone, Debug)]
+pub(super) enum Paint {
+    Fill {
+        shape: Shape,
+        material: MaterialId,
+        density: f32,
+    },
+    /// `at` is the lower left corner, and the first row is the top one.
+    Map {
+        at: IVec2,
+        rows: Vec<Vec<Option<MaterialId>>>,
+    },
+}
+
+impl Paint {
+    pub(super) fn apply(&self, grid: &mut Grid, dice: Dice) {
+        let size = grid.size();
+        match self {
+            Self::Fill { shape, material, density } => {
+                let places = (0..size.y).flat_map(|y| {
+                    let clipped = shape
+                        .runs_in_row(y)
+                        .into_iter()
+                        .flat_map(|run| run.start.max(0)..run.end.min(size.x));
+                    clipped.map(move |x| IVec2::new(x, y))
+                });
+                sprinkle(grid, places, *material, *density, dice);
+            }
+            Self::Map { at, rows } => {
+                grid.paint((at.y..).zip(rows.iter().rev()).flat_map(|(y, row)| {
+                    (at.x..).zip(row).filter_map(move |(x, material)| {
+                        let at = IVec2::new(x, y);
+                        Some((at, Cell::fresh((*material)?, at, dice)))
+                    })
+                }))
+            }
+        }
+    }
+}
+
+/// An area. A cell belongs to it if the cell's centre does.
+#[derive(Clone, Debug)]
+pub(super) enum Shape {
+    Rect(IRect),
+    /// The ellipse that fills this rectangle.
+    Ellipse(IRect),
+    Polygon(Vec<IVec2>),
+}
+
+impl Shape {
+    fn runs_in_row(&self, y: i32) -> Vec<Range<i32>> {
+        let middle = f64::from(y) + 0.5;
+        let run = |left: f64, right: f64| (left - 0.5).ceil() as i32..(right + 0.5).floor() as i32;
+        match self {
+            Self::Rect(bounds) | Self::Ellipse(bounds)
+                if !(bounds.min.y..bounds.max.y).contains(&y) =>
+            {
+                Vec::new()
+            }
+            Self::Rect(bounds) => vec![run(bounds.min.x.into(), bounds.max.x.into())],
+            Self::Ellipse(bounds) => {
+                let radii = bounds.size().as_dvec2() / 2.0;
+                let centre = bounds.min.as_dvec2() + radii;
+                let height = (middle - centre.y) / radii.y;
+                let half_width = radii.x * (1.0 - height * height).sqrt();
+                vec![run(centre.x - half_width, centre.x + half_width)]
+            }
+            Self::Polygon(corners) => {
+                let edges = corners
+                    .iter()
+                    .zip(corners.iter().cycle().skip(1))
+                    .map(|(a, b)| (a.as_dvec2(), b.as_dvec2()));
+                let mut crossings: Vec<f64> = edges
+                    .filter(|(a, b)| (a.y < middle) != (b.y < middle))
+                    .map(|(a, b)| a.x + (b.x - a.x) * (middle - a.y) / (b.y - a.y))
+                    .collect();
+                crossings.sort_by(f64::total_cmp);
+                crossings.chunks_exact(2).map(|pair| run(pair[0], pair[1])).collect()
+            }
+        }
+    }
+}

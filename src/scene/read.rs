@@ -1,0 +1,92 @@
+//! Turns a scene's text and its `--set` overrides into a checked [`Scene`].
+
+use super::error::abridged;
+use super::lists::{self, LISTS};
+use super::node::{Node, Source};
+use super::{SETTINGS, Scene, SceneError, Settings};
+use crate::sand::Materials;
+
+const DESCRIPTION: &str = "description";
+
+pub(super) fn read(name: &str, text: &str, overrides: &[String]) -> Result<Scene, SceneError> {
+    let overrides =
+        overrides.iter().map(|text| Override::new(text)).collect::<Result<Vec<_>, _>>()?;
+    let mut sources =
+        vec![Source { name, text: text.trim_start_matches('\u{feff}'), has_lines: true }];
+    sources.extend(overrides.iter().map(|set| Source {
+        name: &set.name,
+        text: &set.toml,
+        has_lines: false,
+    }));
+    let documents = sources.iter().map(Source::parse).collect::<Result<Vec<_>, _>>()?;
+
+    let mut scene = Scene {
+        name: name.into(),
+        description: String::new(),
+        settings: Settings::default(),
+        materials: Materials::default(),
+        fish: Vec::new(),
+        paint: Vec::new(),
+        spouts: Vec::new(),
+    };
+    // Lists come last, because they are checked against the final size of the world.
+    let mut lists = Vec::new();
+    for (source, document) in sources.iter().zip(&documents) {
+        for entry in Node::root(source, document).entries()? {
+            if entry.key == DESCRIPTION {
+                scene.description = entry.text()?.into();
+            } else if LISTS.iter().any(|(key, _)| *key == entry.key) {
+                lists.push(entry);
+            } else {
+                read_settings(&entry, &mut scene.settings)?;
+            }
+        }
+    }
+    lists::read(&lists, &mut scene)?;
+    Ok(scene)
+}
+
+/// Reads one setting, or a table of them.
+fn read_settings(node: &Node, settings: &mut Settings) -> Result<(), SceneError> {
+    if let Some(setting) = SETTINGS.iter().find(|setting| setting.key == node.key) {
+        return setting.read(node, settings);
+    }
+    if !known_keys().any(|key| key == node.key) {
+        return Err(node.unknown_key(known_keys()));
+    }
+    node.entries()?.iter().try_for_each(|entry| read_settings(entry, settings))
+}
+
+/// Every dotted key, those of tables included.
+fn known_keys() -> impl Iterator<Item = &'static str> + Clone {
+    let with_tables =
+        |key: &'static str| key.match_indices('.').map(|(dot, _)| &key[..dot]).chain([key]);
+    let settings = SETTINGS.iter().flat_map(move |setting| with_tables(setting.key));
+    settings.chain(LISTS.iter().map(|(key, _)| *key)).chain([DESCRIPTION])
+}
+
+/// A `KEY=VALUE` from the command line, as a line of TOML.
+struct Override {
+    name: String,
+    toml: String,
+}
+
+impl Override {
+    fn new(text: &str) -> Result<Self, SceneError> {
+        let name = format!("--set {}", abridged(text));
+        let (key, value) =
+            text.split_once('=').filter(|(key, _)| !key.trim().is_empty()).ok_or_else(|| {
+                SceneError::new(format!("{name}: write it as KEY=VALUE, such as flock.count=500"))
+            })?;
+        // A shell strips quotes and expands brackets, so `wrap` and `5,5` do without them.
+        let spellings = [value.trim().to_owned(), format!("[{value}]")];
+        let is_toml = |spelling: &String| {
+            !value.trim().is_empty() && toml::de::DeValue::parse(spelling).is_ok()
+        };
+        let value = spellings
+            .into_iter()
+            .find(is_toml)
+            .unwrap_or_else(|| toml::Value::from(value).to_string());
+        Ok(Self { name, toml: format!("{key} = {value}") })
+    }
+}

@@ -1,0 +1,136 @@
+//! The description of one setting, shared by the reader, `--set`, the panel and the reference.
+
+use std::ops::RangeInclusive;
+
+use bevy::prelude::*;
+
+use super::node::Node;
+use super::{SceneError, Settings};
+
+/// One single-valued scene key. Its default is its value in `Settings::default()`.
+pub(crate) struct Setting {
+    /// The dotted key.
+    pub key: &'static str,
+    /// The section and the label in the panel, if it can be changed while the world runs.
+    pub panel: Option<(Group, &'static str)>,
+    /// One line.
+    pub help: &'static str,
+    pub field: fn(&mut Settings) -> Field<'_>,
+}
+
+/// A section of the settings panel.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Group {
+    Fish,
+    Separation,
+    Alignment,
+    Cohesion,
+    Cursor,
+    Avoidance,
+    Sand,
+    World,
+    Brush,
+}
+
+/// Write access to a setting's value, with what it may be.
+pub(crate) enum Field<'a> {
+    Number(&'a mut f32, Scale),
+    Count(&'a mut u32, Scale),
+    Seed(&'a mut u64),
+    Flag(&'a mut bool),
+    Choice(&'a mut dyn Choice),
+    Point(&'a mut Option<Vec2>),
+}
+
+/// The numbers that a setting accepts.
+#[derive(Clone, Debug)]
+pub(crate) struct Scale {
+    pub limits: RangeInclusive<f64>,
+    /// The part of the limits that its slider spans.
+    pub slider: RangeInclusive<f64>,
+    pub logarithmic: bool,
+}
+
+impl Scale {
+    pub(super) const fn new(min: f64, max: f64) -> Self {
+        Self { limits: min..=max, slider: min..=max, logarithmic: false }
+    }
+
+    pub(super) const fn slider(mut self, min: f64, max: f64) -> Self {
+        self.slider = min..=max;
+        self
+    }
+
+    pub(super) const fn logarithmic(mut self) -> Self {
+        self.logarithmic = true;
+        self
+    }
+}
+
+/// An enum whose values have names in scene files.
+pub(crate) trait Named: Copy + PartialEq + 'static {
+    const NAMES: &[(&str, Self)];
+}
+
+/// A [`Named`] value of any type.
+pub(crate) trait Choice {
+    fn names(&self) -> Vec<&'static str>;
+    fn chosen(&self) -> usize;
+    fn choose(&mut self, index: usize);
+}
+
+impl<T: Named> Choice for T {
+    fn names(&self) -> Vec<&'static str> {
+        T::NAMES.iter().map(|(name, _)| *name).collect()
+    }
+
+    fn chosen(&self) -> usize {
+        T::NAMES.iter().position(|(_, value)| value == self).unwrap_or_default()
+    }
+
+    fn choose(&mut self, index: usize) {
+        *self = T::NAMES[index].1;
+    }
+}
+
+impl Setting {
+    pub(super) fn read(&self, node: &Node, settings: &mut Settings) -> Result<(), SceneError> {
+        match (self.field)(settings) {
+            Field::Number(value, scale) => *value = node.number(scale.limits)?,
+            Field::Count(value, scale) => {
+                *value = node.whole(*scale.limits.start() as u32..=*scale.limits.end() as u32)?
+            }
+            Field::Seed(value) => *value = node.whole(0..=u64::MAX)?,
+            Field::Flag(value) => *value = node.flag()?,
+            Field::Choice(value) => value.choose(node.one_of(&value.names())?),
+            Field::Point(value) => *value = Some(node.point()?),
+        }
+        Ok(())
+    }
+
+    /// Gives this setting the value that it has in `source`.
+    pub(crate) fn copy(&self, mut source: Settings, target: &mut Settings) {
+        match ((self.field)(&mut source), (self.field)(target)) {
+            (Field::Number(from, _), Field::Number(to, _)) => *to = *from,
+            (Field::Count(from, _), Field::Count(to, _)) => *to = *from,
+            (Field::Seed(from), Field::Seed(to)) => *to = *from,
+            (Field::Flag(from), Field::Flag(to)) => *to = *from,
+            (Field::Choice(from), Field::Choice(to)) => to.choose(from.chosen()),
+            (Field::Point(from), Field::Point(to)) => *to = *from,
+            // One accessor gives one kind of field.
+            _ => {}
+        }
+    }
+
+    /// The setting's value, as a person would write it.
+    pub(crate) fn show(&self, mut settings: Settings) -> String {
+        match (self.field)(&mut settings) {
+            Field::Number(value, _) => value.to_string(),
+            Field::Count(value, _) => value.to_string(),
+            Field::Seed(value) => value.to_string(),
+            Field::Flag(value) => value.to_string(),
+            Field::Choice(value) => value.names()[value.chosen()].into(),
+            Field::Point(value) => value.map_or("none".into(), |point| point.to_string()),
+        }
+    }
+}

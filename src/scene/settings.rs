@@ -1,0 +1,87 @@
+//! The values of every single-valued scene key, and their defaults.
+
+use bevy::prelude::*;
+
+use crate::flock::{FlockRules, Region};
+use crate::habitat::Habitat;
+use crate::sand::SandRules;
+
+/// All of a scene but its lists. As a resource, the values in force.
+#[derive(Resource, Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Settings {
+    pub seed: u64,
+    pub world: WorldSettings,
+    pub sand: SandRules,
+    pub flock: FlockRules,
+    /// Random fish at the start.
+    pub fish_count: u32,
+    pub habitat: Habitat,
+    pub tools: ToolSettings,
+    pub view: ViewSettings,
+}
+
+impl Settings {
+    pub(crate) fn region(&self) -> Region {
+        Region::new(UVec2::new(self.world.width, self.world.height), self.world.cells_per_unit)
+    }
+}
+
+/// The `[world]` table.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct WorldSettings {
+    pub width: u32,
+    pub height: u32,
+    pub cells_per_unit: f32,
+    pub ticks_per_second: f32,
+}
+
+impl Default for WorldSettings {
+    fn default() -> Self {
+        Self { width: 100, height: 100, cells_per_unit: 10.0, ticks_per_second: 30.0 }
+    }
+}
+
+/// The `[tools]` table: how the pointer acts in the window.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct ToolSettings {
+    pub selected: Tool,
+    pub brush_extent: u32,
+    pub hover_attracts: bool,
+}
+
+impl Default for ToolSettings {
+    fn default() -> Self {
+        Self { selected: Tool::Spray, brush_extent: 3, hover_attracts: false }
+    }
+}
+
+/// What dragging on the world does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Tool {
+    Attract,
+    Repel,
+    AddFish,
+    Spray,
+    Erase,
+}
+
+/// The `[view]` table. Nothing in it affects the simulation.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct ViewSettings {
+    pub backdrop: Backdrop,
+    /// In flock units.
+    pub fish_length: f32,
+}
+
+impl Default for ViewSettings {
+    fn default() -> Self {
+        Self { backdrop: Backdrop::Black, fish_length: 0.25 }
+    }
+}
+
+/// What shows behind empty cells.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Backdrop {
+    Black,
+    Sea,
+}

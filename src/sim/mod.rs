@@ -1,0 +1,118 @@
+//! The tick: one schedule that the window and `shoal run` both drive.
+
+mod dice;
+mod line;
+mod vectors;
+mod workers;
+
+use bevy::ecs::schedule::{LogLevel, ScheduleBuildSettings, ScheduleLabel, SingleThreadedExecutor};
+use bevy::platform::time::Instant;
+use bevy::prelude::*;
+
+pub(crate) use dice::{Dice, Purpose};
+pub(crate) use line::cells_along;
+pub(crate) use vectors::Vectors;
+pub(crate) use workers::Workers;
+
+pub(crate) fn plugin(app: &mut App) {
+    let mut tick = serial_schedule(Tick);
+    tick.configure_sets((Phase::Sense, Act.run_if(not_postponed)).chain())
+        .configure_sets(
+            (Phase::Count, Phase::Steer, Phase::Swim, Phase::Sand, Phase::Habitat)
+                .chain()
+                .in_set(Act),
+        )
+        .add_systems(count_tick.in_set(Phase::Count));
+    app.add_schedule(tick)
+        .init_resource::<Clock>()
+        .init_resource::<Deadline>()
+        .init_resource::<Vectors>()
+        .init_resource::<Workers>();
+}
+
+/// A schedule that runs its systems one at a time, and refuses any whose order is left open.
+///
+/// Systems spread their own work over the cores, so a small world pays for no hand-offs.
+pub(crate) fn serial_schedule(label: impl ScheduleLabel) -> Schedule {
+    let mut schedule = Schedule::new(label);
+    schedule.set_executor(SingleThreadedExecutor::new()).set_build_settings(
+        ScheduleBuildSettings { ambiguity_detection: LogLevel::Error, ..default() },
+    );
+    schedule
+}
+
+/// The schedule that advances the world by one tick.
+#[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Tick;
+
+/// The parts of a tick, in the order in which they run.
+#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Phase {
+    /// Fish look at their neighbours. This changes no state, so it may stop at the [`Deadline`].
+    Sense,
+    /// The clock advances.
+    Count,
+    /// Each rule adds its term to the force on a fish.
+    Steer,
+    /// Fish move.
+    Swim,
+    /// Cells move, then spouts pour.
+    Sand,
+    /// Fish and cells act on each other.
+    Habitat,
+}
+
+/// Every phase that changes the state.
+#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
+struct Act;
+
+/// The seed and the number of ticks run: all that chance depends on.
+#[derive(Resource, Clone, Copy, Debug, Default)]
+pub(crate) struct Clock {
+    pub seed: u64,
+    /// The tick in progress or, between ticks, the last one finished. The first tick is 1.
+    pub tick: u64,
+}
+
+impl Clock {
+    /// This tick's dice.
+    pub(crate) fn dice(self) -> Dice {
+        Dice::new(self.seed, self.tick)
+    }
+}
+
+/// When [`Phase::Sense`] must hand control back.
+///
+/// The cost of sensing grows with the square of the crowding and has no upper bound. Stopping at a
+/// deadline and going on in the next run keeps a window responsive without changing any result.
+#[derive(Resource, Debug, Default)]
+pub(crate) struct Deadline {
+    at: Option<Instant>,
+    missed: bool,
+}
+
+impl Deadline {
+    pub(crate) fn has_passed(&self) -> bool {
+        self.at.is_some_and(|at| Instant::now() >= at)
+    }
+
+    /// Skips the rest of this run of the schedule.
+    pub(crate) fn postpone_tick(&mut self) {
+        self.missed = true;
+    }
+}
+
+/// Runs a tick. Returns false if the deadline came first; the next call then goes on with it.
+pub(crate) fn run_tick(world: &mut World, deadline: Option<Instant>) -> bool {
+    *world.resource_mut::<Deadline>() = Deadline { at: deadline, missed: false };
+    world.run_schedule(Tick);
+    !world.resource::<Deadline>().missed
+}
+
+fn not_postponed(deadline: Res<Deadline>) -> bool {
+    !deadline.missed
+}
+
+fn count_tick(mut clock: ResMut<Clock>) {
+    clock.tick += 1;
+}
