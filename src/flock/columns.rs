@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use crate::sim::{Vectors, Workers};
 
 /// Fish in one job: enough to repay taking it, few enough to stay in a core's cache.
-pub(super) const BATCH: usize = 8192;
+pub(crate) const BATCH: usize = 8192;
 
 /// The cores and instructions that a loop over fish may use.
 #[derive(SystemParam)]
@@ -41,6 +41,6 @@ impl Compute<'_> {
 }
 
 /// The tables of a contiguous query. Fish components are all stored in tables, so it never fails.
-pub(super) fn tables<I: Iterator, E>(query: Result<I, E>) -> impl Iterator<Item = I::Item> {
+pub(crate) fn tables<I: Iterator, E>(query: Result<I, E>) -> impl Iterator<Item = I::Item> {
     query.into_iter().flatten()
 }

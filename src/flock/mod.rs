@@ -16,6 +16,7 @@ mod tests;
 use bevy::prelude::*;
 
 pub(crate) use boundary::Boundary;
+pub(crate) use columns::{BATCH, tables};
 pub(crate) use fish::{FishId, FishState, Force, Position, Velocity, roll_call};
 pub(crate) use hash::Layout;
 pub(crate) use neighbours::{Neighbours, Survey};

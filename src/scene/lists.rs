@@ -79,8 +79,9 @@ fn paint(node: &Node, scene: &mut Scene) -> Result<(), SceneError> {
         (None, None, Some(ellipse), None) => Shape::Ellipse(bounds(&ellipse)?),
         (None, None, None, Some(polygon)) => Shape::Polygon(corners(&polygon)?),
         _ => {
-            return Err(node
-                .error("each `paint` needs exactly one of `rect`, `ellipse`, `polygon` and `map`"));
+            return Err(node.error(
+                "each `paint` needs exactly one of `rect`, `ellipse`, `polygon` and `map`",
+            ));
         }
     };
     if let Some(at) = at {

@@ -65,6 +65,13 @@ pub(crate) enum Tool {
     Erase,
 }
 
+impl Tool {
+    /// Whether it acts through the cursor rule rather than the brush.
+    pub(crate) fn is_lure(self) -> bool {
+        matches!(self, Self::Attract | Self::Repel)
+    }
+}
+
 /// The `[view]` table. Nothing in it affects the simulation.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct ViewSettings {

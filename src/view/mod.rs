@@ -1,1 +1,38 @@
+//! Draws the world: one triangle for all cells, then one instanced call for all fish.
 
+mod cells;
+mod draw;
+mod fish;
+mod pipelines;
+
+use bevy::prelude::*;
+use bevy::render::RenderApp;
+
+pub(crate) use fish::{Pose, PoseFish};
+
+pub(crate) fn plugin(app: &mut App) {
+    app.init_resource::<Stage>().add_systems(Startup, spawn_camera).add_plugins(fish::plugin);
+    let shaders = pipelines::Shaders::load(app);
+    if let Some(render) = app.get_sub_app_mut(RenderApp) {
+        render.insert_resource(shaders).add_plugins((
+            cells::render_plugin,
+            fish::render_plugin,
+            draw::render_plugin,
+        ));
+    }
+}
+
+/// Where and at what moment the world is shown.
+#[derive(Resource, Clone, Copy, Debug, Default)]
+pub(crate) struct Stage {
+    /// The world's place in the window, in physical pixels.
+    pub rect: Rect,
+    /// How far the picture is behind the latest tick, as a share of a tick.
+    pub lag: f32,
+}
+
+fn spawn_camera(mut commands: Commands) {
+    // The shaders smooth their own edges.
+    let camera = Camera { clear_color: Color::srgb_u8(13, 16, 22).into(), ..default() };
+    commands.spawn((Camera2d, camera, Msaa::Off));
+}

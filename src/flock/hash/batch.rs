@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::Layout;
+use super::{Layout, counting_sort};
 use crate::flock::{FishId, Position, Velocity};
 
 /// A fish on its way into the sorted arrays.
@@ -18,8 +18,8 @@ pub(super) struct Entry {
 #[derive(Default)]
 pub(super) struct Batch {
     entries: Vec<Entry>,
-    /// The row within the batch of each entry.
-    rows: Vec<u16>,
+    /// The index in `entries` of each row.
+    places: Vec<u32>,
     /// The bucket of each row.
     buckets: Vec<u32>,
     /// Where each band's entries start, and then the number of entries.
@@ -43,28 +43,19 @@ impl Batch {
     ) {
         self.buckets.resize(ids.len(), 0);
         self.entries.resize(ids.len(), Entry::default());
-        self.rows.resize(ids.len(), 0);
-        self.band_starts.clear();
+        self.places.resize(ids.len(), 0);
         self.band_starts.resize(bands + 1, 0);
         let (buckets, starts) = (&mut self.buckets[..], &mut self.band_starts[..]);
-        let (entries, rows, layout) = (&mut self.entries[..], &mut self.rows[..], *layout);
+        let (entries, places, layout) = (&mut self.entries[..], &mut self.places[..], *layout);
 
         for (bucket, position) in buckets.iter_mut().zip(positions) {
             *bucket = layout.bucket_of(position.0);
         }
-        for bucket in &*buckets {
-            starts[(bucket >> band_shift) as usize] += 1;
-        }
-        for band in 1..=bands {
-            starts[band] += starts[band - 1];
-        }
+        counting_sort(buckets.iter().map(|bucket| bucket >> band_shift), 0, starts, places);
         let fish = buckets.iter().zip(ids).zip(positions).zip(velocities);
-        for (row, (((&bucket, id), position), velocity)) in fish.enumerate().rev() {
-            let start = &mut starts[(bucket >> band_shift) as usize];
-            *start -= 1;
-            entries[*start as usize] =
+        for (&place, (((&bucket, id), position), velocity)) in places.iter().zip(fish) {
+            entries[place as usize] =
                 Entry { position: position.0, velocity: velocity.0, id: id.0, bucket };
-            rows[*start as usize] = row as u16;
         }
         self.ascending_ids = ids
             .first()
@@ -77,17 +68,13 @@ impl Batch {
         &self.entries[self.band_starts[band] as usize..self.band_starts[band + 1] as usize]
     }
 
-    /// Each row with its fish's slot, given the slots in the order of arrival.
-    pub(super) fn rows_and_slots(
-        &self,
-        slots: &[u32],
-    ) -> impl Iterator<Item = (usize, usize)> + Send {
-        self.band_starts.windows(2).zip(&self.first_arrivals).flat_map(move |(band, &first)| {
-            let rows = &self.rows[band[0] as usize..band[1] as usize];
-            rows.iter()
-                .zip(&slots[first as usize..])
-                .map(|(&row, &slot)| (row.into(), slot as usize))
-        })
+    /// The slot of each row's fish, given the slots in the order of arrival.
+    pub(super) fn slots_by_row(&self, by_arrival: &[u32]) -> impl Iterator<Item = usize> {
+        let mut by_place = Vec::with_capacity(self.places.len());
+        for (band, &first) in self.first_arrivals.iter().enumerate() {
+            by_place.extend_from_slice(&by_arrival[first as usize..][..self.band(band).len()]);
+        }
+        self.places.iter().map(move |&place| by_place[place as usize] as usize)
     }
 }
 

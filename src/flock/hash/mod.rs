@@ -11,7 +11,7 @@ use bevy::prelude::*;
 
 use super::columns::{BATCH, Compute, tables};
 use super::{FishId, Position, Velocity};
-use batch::{Batch, Entry};
+use batch::Batch;
 pub(crate) use layout::Layout;
 pub(super) use layout::around;
 
@@ -98,11 +98,34 @@ impl SpatialHash {
             .for_each(jobs, |band| band.sort(batches, in_id_order));
     }
 
-    /// For each batch of table rows, in table order: a row within the batch and its fish's slot.
-    pub(super) fn batches(
-        &self,
-    ) -> impl Iterator<Item = impl Iterator<Item = (usize, usize)> + Send> + Send {
-        self.batches.iter().map(|batch| batch.rows_and_slots(&self.slots))
+    /// The slot of each fish in a batch of table rows, in row order.
+    pub(super) fn slots_of_batch(&self, batch: usize) -> impl Iterator<Item = usize> {
+        self.batches[batch].slots_by_row(&self.slots)
+    }
+}
+
+/// A stable sort: fills in where each key's items start and where each item goes, from `first` on.
+///
+/// No store's address waits for a table look-up. Processors that may not run loads ahead of such
+/// stores, as in most virtual machines, would otherwise take one item at a time.
+#[inline(always)]
+fn counting_sort(
+    keys: impl Iterator<Item = u32> + Clone,
+    first: u32,
+    starts: &mut [u32],
+    places: &mut [u32],
+) {
+    starts.fill(0);
+    for (key, rank) in keys.clone().zip(&mut *places) {
+        *rank = starts[key as usize];
+        starts[key as usize] = *rank + 1;
+    }
+    let mut next = first;
+    for start in &mut *starts {
+        next += std::mem::replace(start, next);
+    }
+    for (key, place) in keys.zip(places) {
+        *place += starts[key as usize];
     }
 }
 
@@ -122,39 +145,37 @@ struct Band<'a> {
 }
 
 impl Band<'_> {
-    fn sort(mut self, batches: &[Batch], in_id_order: bool) {
-        let index = self.index;
-        let arrivals = || batches.iter().flat_map(move |batch| batch.band(index));
-        self.starts.fill(0);
-        arrivals().for_each(|fish| self.starts[(fish.bucket - self.first_bucket) as usize] += 1);
-        let mut end = self.first_slot;
-        for start in &mut *self.starts {
-            end += *start;
-            *start = end;
-        }
-        // Filling each bucket from its end, highest id first, leaves `starts` at the starts.
+    fn sort(self, batches: &[Batch], in_id_order: bool) {
+        let Self { index, first_bucket, first_slot, starts, planes: [x, y, vx, vy], ids, slots } =
+            self;
+        let mut arrivals = Vec::with_capacity(slots.len());
+        batches.iter().for_each(|batch| arrivals.extend_from_slice(batch.band(index)));
         if in_id_order {
-            let mut arrival = self.slots.len();
-            arrivals().rev().for_each(|fish| {
-                arrival -= 1;
-                self.place(arrival, fish);
-            });
+            counting_sort(
+                arrivals.iter().map(|fish| fish.bucket - first_bucket),
+                first_slot,
+                starts,
+                slots,
+            );
         } else {
-            let mut by_id: Vec<_> = arrivals().enumerate().collect();
-            by_id.sort_by_key(|(_, fish)| fish.id);
-            by_id.into_iter().rev().for_each(|(arrival, fish)| self.place(arrival, fish));
+            let mut by_id: Vec<_> =
+                arrivals.iter().zip(0..).map(|(fish, arrival)| (fish.id, arrival)).collect();
+            by_id.sort_unstable_by_key(|&(id, _)| id);
+            let keys = by_id
+                .iter()
+                .map(|&(_, arrival): &(u32, u32)| arrivals[arrival as usize].bucket - first_bucket);
+            // `ids` is free until the fish are placed.
+            counting_sort(keys, first_slot, starts, ids);
+            by_id
+                .iter()
+                .zip(&*ids)
+                .for_each(|(&(_, arrival), &slot)| slots[arrival as usize] = slot);
         }
-    }
-
-    #[inline(always)]
-    fn place(&mut self, arrival: usize, fish: &Entry) {
-        let start = &mut self.starts[(fish.bucket - self.first_bucket) as usize];
-        *start -= 1;
-        self.slots[arrival] = *start;
-        let slot = (*start - self.first_slot) as usize;
-        let [x, y, vx, vy] = &mut self.planes;
-        (x[slot], y[slot]) = fish.position.into();
-        (vx[slot], vy[slot]) = fish.velocity.into();
-        self.ids[slot] = fish.id;
+        for (fish, slot) in arrivals.iter().zip(&*slots) {
+            let slot = (slot - first_slot) as usize;
+            (x[slot], y[slot]) = fish.position.into();
+            (vx[slot], vy[slot]) = fish.velocity.into();
+            ids[slot] = fish.id;
+        }
     }
 }

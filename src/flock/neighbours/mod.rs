@@ -114,11 +114,10 @@ fn hand_out_sums(
         .flat_map(|(neighbours, forces)| neighbours.chunks_mut(BATCH).zip(forces.chunks_mut(BATCH)))
         .collect();
     let sums = &survey.sums[..];
-    compute.workers().for_each(
-        columns.into_iter().zip(hash.batches()),
-        |((neighbours, forces), rows)| {
-            rows.for_each(|(row, slot)| neighbours[row] = sums[slot]);
-            forces.fill(Force::default());
-        },
-    );
+    compute.workers().for_each(columns.into_iter().enumerate(), |(batch, (neighbours, forces))| {
+        for (neighbours, slot) in neighbours.iter_mut().zip(hash.slots_of_batch(batch)) {
+            *neighbours = sums[slot];
+        }
+        forces.fill(Force::default());
+    });
 }

@@ -1,0 +1,71 @@
+//! Colours, fonts and spacing.
+
+use bevy_egui::egui::{self, Color32, FontId, Frame, Margin, RichText, TextStyle, vec2};
+
+use crate::scene::Group;
+
+pub(super) const ACCENT: Color32 = Color32::from_rgb(86, 204, 226);
+pub(super) const WARNING: Color32 = Color32::from_rgb(255, 190, 90);
+const PANEL: Color32 = Color32::from_rgb(22, 27, 36);
+const TEXT: Color32 = Color32::from_rgb(218, 225, 234);
+const QUIET_TEXT: Color32 = Color32::from_rgb(146, 158, 175);
+
+/// The steering rules in the order of their forces, each with its name and its colour.
+pub(super) const RULES: [(Group, &str, Color32); 5] = [
+    (Group::Separation, "Separation", Color32::from_rgb(255, 112, 112)),
+    (Group::Alignment, "Alignment", Color32::from_rgb(255, 214, 92)),
+    (Group::Cohesion, "Cohesion", Color32::from_rgb(116, 226, 136)),
+    (Group::Cursor, "Cursor", Color32::from_rgb(214, 150, 255)),
+    (Group::Avoidance, "Avoidance", Color32::from_rgb(236, 240, 246)),
+];
+
+pub(super) fn install(context: &egui::Context) {
+    let mut fonts = egui::FontDefinitions::default();
+    egui_phosphor::add_to_fonts(&mut fonts, egui_phosphor::Variant::Regular);
+    context.set_fonts(fonts);
+    context.set_theme(egui::Theme::Dark);
+    context.all_styles_mut(|style| {
+        style.text_styles.insert(TextStyle::Small, FontId::proportional(11.5));
+        style.text_styles.insert(TextStyle::Body, FontId::proportional(13.5));
+        style.text_styles.insert(TextStyle::Button, FontId::proportional(13.5));
+        style.spacing.button_padding = vec2(7.0, 3.0);
+        style.spacing.item_spacing = vec2(6.0, 4.0);
+        style.spacing.scroll = egui::style::ScrollStyle::thin();
+        style.interaction.selectable_labels = false;
+        let visuals = &mut style.visuals;
+        visuals.panel_fill = PANEL;
+        visuals.window_fill = PANEL;
+        visuals.weak_text_color = Some(QUIET_TEXT);
+        visuals.slider_trailing_fill = true;
+        visuals.selection.bg_fill = Color32::from_rgb(24, 104, 128);
+        visuals.selection.stroke.color = Color32::WHITE;
+        visuals.widgets.noninteractive.fg_stroke.color = TEXT;
+        visuals.widgets.noninteractive.bg_stroke.color = Color32::from_rgb(42, 50, 64);
+        visuals.widgets.inactive.fg_stroke.color = TEXT;
+        for (widget, fill) in [
+            (&mut visuals.widgets.inactive, [42, 51, 66]),
+            (&mut visuals.widgets.hovered, [58, 70, 90]),
+        ] {
+            widget.bg_fill = rgb(fill);
+            widget.weak_bg_fill = rgb(fill);
+        }
+    });
+}
+
+pub(super) fn rgb([red, green, blue]: [u8; 3]) -> Color32 {
+    Color32::from_rgb(red, green, blue)
+}
+
+pub(super) fn panel_frame() -> Frame {
+    Frame::new().fill(PANEL).inner_margin(Margin::symmetric(10, 7))
+}
+
+/// A one-line explanation.
+pub(super) fn hint(text: impl Into<String>) -> RichText {
+    RichText::new(text).small().weak()
+}
+
+/// A whole number with commas between its thousands.
+pub(super) fn grouped(number: u64) -> String {
+    indicatif::HumanCount(number).to_string()
+}

@@ -1,0 +1,76 @@
+//! The shaders and the GPU pipelines built from them.
+
+use bevy::mesh::VertexBufferLayout;
+use bevy::prelude::*;
+use bevy::render::render_resource::binding_types::{texture_2d, uniform_buffer};
+use bevy::render::render_resource::*;
+
+use super::draw::Frame;
+use super::fish::Instance;
+
+/// Embedded in the binary, so that it runs from any folder.
+#[derive(Resource)]
+pub(super) struct Shaders {
+    cells: Handle<Shader>,
+    fish: Handle<Shader>,
+    /// Held only so that the others can import it.
+    _common: Handle<Shader>,
+}
+
+impl Shaders {
+    pub(super) fn load(app: &mut App) -> Self {
+        let mut shaders = app.world_mut().resource_mut::<Assets<Shader>>();
+        let mut add = |source, name| shaders.add(Shader::from_wgsl(source, name));
+        Self {
+            _common: add(include_str!("../../assets/shaders/common.wgsl"), "common.wgsl"),
+            cells: add(include_str!("../../assets/shaders/cells.wgsl"), "cells.wgsl"),
+            fish: add(include_str!("../../assets/shaders/fish.wgsl"), "fish.wgsl"),
+        }
+    }
+}
+
+/// Both pipelines, which share one bind group.
+pub(super) struct Pipelines {
+    pub format: TextureFormat,
+    pub layout: BindGroupLayoutDescriptor,
+    pub cells: CachedRenderPipelineId,
+    pub fish: CachedRenderPipelineId,
+}
+
+impl Pipelines {
+    pub(super) fn queue(shaders: &Shaders, cache: &PipelineCache, format: TextureFormat) -> Self {
+        let bindings = (
+            uniform_buffer::<Frame>(false),
+            texture_2d(TextureSampleType::Uint),
+            texture_2d(TextureSampleType::Float { filterable: false }),
+        );
+        let entries = BindGroupLayoutEntries::sequential(ShaderStages::VERTEX_FRAGMENT, bindings);
+        let layout = BindGroupLayoutDescriptor::new("world", &entries);
+        let queue = |label: &'static str, shader: &Handle<Shader>, buffers, blend| {
+            let target = ColorTargetState { format, blend, write_mask: ColorWrites::COLOR };
+            cache.queue_render_pipeline(RenderPipelineDescriptor {
+                label: Some(label.into()),
+                layout: vec![layout.clone()],
+                vertex: VertexState { shader: shader.clone(), buffers, ..default() },
+                fragment: Some(FragmentState {
+                    shader: shader.clone(),
+                    targets: vec![Some(target)],
+                    ..default()
+                }),
+                primitive: PrimitiveState {
+                    topology: PrimitiveTopology::TriangleStrip,
+                    ..default()
+                },
+                ..default()
+            })
+        };
+        let instances =
+            VertexBufferLayout::from_vertex_formats(VertexStepMode::Instance, Instance::FORMATS);
+        Self {
+            cells: queue("cells", &shaders.cells, Vec::new(), None),
+            fish: queue("fish", &shaders.fish, vec![instances], Some(BlendState::ALPHA_BLENDING)),
+            format,
+            layout,
+        }
+    }
+}
