@@ -1,1 +1,84 @@
+//! A world for tests to set up, run and look at.
 
+use bevy::prelude::*;
+use rand::SeedableRng;
+use rand::rngs::Xoshiro256PlusPlus;
+
+use crate::edit::Edit;
+use crate::flock::{self, FishState};
+use crate::sand::{Grid, MaterialId, Materials};
+use crate::{Scene, Simulation, export, lab};
+
+pub(crate) fn rng(seed: u64) -> Xoshiro256PlusPlus {
+    Xoshiro256PlusPlus::seed_from_u64(seed)
+}
+
+#[derive(Deref, DerefMut)]
+pub(crate) struct Tank(pub Simulation);
+
+impl Tank {
+    pub(crate) fn new(toml: &str) -> Self {
+        Self(Simulation::new(&Scene::from_toml(toml).unwrap()))
+    }
+
+    pub(crate) fn built_in(name: &str, overrides: &[&str]) -> Self {
+        let overrides: Vec<_> = overrides.iter().map(ToString::to_string).collect();
+        Self(Simulation::new(&Scene::open(name.as_ref(), &overrides).unwrap()))
+    }
+
+    /// A world the size of a map, with these top-level keys.
+    pub(crate) fn from_map(keys: &str, map: &[impl AsRef<str>]) -> Self {
+        let rows: Vec<&str> = map.iter().map(AsRef::as_ref).collect();
+        let (width, height, map) = (rows[0].chars().count(), rows.len(), rows.join("\n"));
+        Self::new(&format!(
+            "world.width = {width}\nworld.height = {height}\n{keys}\n[[paint]]\nmap = '''\n{map}'''"
+        ))
+    }
+
+    pub(crate) fn run(&mut self, ticks: usize) -> &mut Self {
+        (0..ticks).for_each(|_| self.tick());
+        self
+    }
+
+    pub(crate) fn edit(&mut self, edit: Edit) {
+        edit.apply(&mut self.world);
+    }
+
+    pub(crate) fn grid(&self) -> &Grid {
+        self.world.resource()
+    }
+
+    pub(crate) fn material(&self, name: &str) -> MaterialId {
+        self.world.resource::<Materials>().named(name).unwrap()
+    }
+
+    /// The cells as symbols, top row first.
+    pub(crate) fn map(&self) -> Vec<String> {
+        let mut text = Vec::new();
+        export::cell_map(&self.world, &mut text).unwrap();
+        String::from_utf8(text).unwrap().lines().map(Into::into).collect()
+    }
+
+    pub(crate) fn count(&self, material: &str) -> u64 {
+        lab::count_cells(&self.world).get(material).copied().unwrap_or(0)
+    }
+
+    pub(crate) fn places_of(&self, material: &str) -> Vec<IVec2> {
+        let material = self.material(material);
+        self.grid()
+            .occupied()
+            .filter(|(_, cell)| cell.material == material)
+            .map(|(at, _)| at)
+            .collect()
+    }
+
+    /// The mean x of a material's cells.
+    pub(crate) fn mean_x(&self, material: &str) -> f64 {
+        let places = self.places_of(material);
+        places.iter().map(|at| f64::from(at.x)).sum::<f64>() / places.len() as f64
+    }
+
+    pub(crate) fn fish(&self) -> Vec<FishState> {
+        flock::roll_call(&self.world)
+    }
+}

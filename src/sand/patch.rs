@@ -58,6 +58,21 @@ impl<'a, 'grid> Patch<'a, 'grid> {
         self.slab.get(self.at + offset)
     }
 
+    /// How many empty cells lie straight below this one, up to `most`.
+    #[inline(always)]
+    pub(super) fn clear_below(&self, most: i32) -> i32 {
+        self.slab.clear_below(self.at, most)
+    }
+
+    /// Whether a place lies across a cut, in a strip that has yet to move in this tick.
+    ///
+    /// Only a turn's first step may go there. Later steps would slide into the gap under cells
+    /// that are about to fall, and a flat sheet would land with a seam.
+    #[inline(always)]
+    pub(super) fn lags_behind(&self, offset: IVec2) -> bool {
+        !self.slab.up_to_date.contains(&(self.at.x + offset.x))
+    }
+
     /// A fair coin that belongs to one place.
     #[inline(always)]
     pub(super) fn coin(&self, purpose: Purpose, offset: IVec2) -> bool {

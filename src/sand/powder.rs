@@ -14,10 +14,14 @@ pub(super) fn fall(patch: Patch) {
         0 => 0,
         gravity => (grain.speed + gravity).min(MAX_STEPS * SPEED_ONE),
     };
-    let mut end = IVec2::ZERO;
-    for _ in 0..speed.div_ceil(SPEED_ONE).max(1) {
-        let Some(next) = step(&patch, end) else { break };
-        end = next;
+    let steps = i32::from(speed.div_ceil(SPEED_ONE).max(1));
+    let free_fall = patch.clear_below(steps);
+    let mut end = IVec2::NEG_Y * free_fall;
+    for _ in free_fall..steps {
+        match step(&patch, end) {
+            Some(next) if end == IVec2::ZERO || !patch.lags_behind(next) => end = next,
+            _ => break,
+        }
     }
     if end == IVec2::ZERO {
         patch.stay_as(Cell { speed: 0, ..grain });

@@ -31,7 +31,12 @@ pub(super) fn move_cells(
         let mut rest = grid.slab();
         let jobs = strips::strips(width, pass, laws.dice)
             .map(|strip| (rest.split_off(strips::columns_in_reach(&strip, width)), strip));
-        workers.for_each(jobs, |(mut slab, strip)| scan_strip(&mut slab, &strip, &laws));
+        workers.for_each(jobs, |(mut slab, strip)| {
+            if pass == 0 {
+                slab.up_to_date = strip.clone();
+            }
+            scan_strip(&mut slab, &strip, &laws);
+        });
     }
     grid.commit();
 }

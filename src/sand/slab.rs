@@ -12,6 +12,8 @@ pub(super) struct Slab<'a> {
     size: IVec2,
     column_height: usize,
     first_column: usize,
+    /// The x range beyond which cells have yet to move in this tick.
+    pub up_to_date: Range<i32>,
     cells: &'a mut [Cell],
     spans: &'a mut [Span],
     tiles: &'a mut [Tile],
@@ -28,6 +30,7 @@ impl<'a> Slab<'a> {
             size,
             column_height: grid::column_height(size),
             first_column: 0,
+            up_to_date: 0..size.x,
             cells,
             spans,
             tiles,
@@ -46,6 +49,7 @@ impl<'a> Slab<'a> {
         self.first_column = columns.end;
         Self {
             first_column: columns.start,
+            up_to_date: self.up_to_date.clone(),
             cells: take(&mut self.cells, start * TILE..end * TILE),
             spans: take(&mut self.spans, start..end),
             tiles: take(&mut self.tiles, start / TILE..end / TILE),
@@ -66,6 +70,14 @@ impl<'a> Slab<'a> {
     #[inline]
     pub(super) fn get(&self, at: IVec2) -> Cell {
         if self.contains(at) { self.cells[self.cell_index(at)] } else { Cell::of(MaterialId::EDGE) }
+    }
+
+    /// How many empty cells lie straight below a place, up to `most`.
+    #[inline]
+    pub(super) fn clear_below(&self, at: IVec2, most: i32) -> i32 {
+        let (index, most) = (self.cell_index(at), most.min(at.y));
+        let column = &self.cells[index - most as usize * TILE..index];
+        column.rchunks_exact(TILE).take_while(|row| row[0].is_empty()).count() as i32
     }
 
     #[inline]

@@ -1,1 +1,224 @@
+use super::{BUILT_IN, Field, SETTINGS, Scene, Settings, read};
+use crate::testing::Tank;
 
+fn complaint(toml: &str) -> String {
+    Scene::from_toml(toml).unwrap_err().to_string()
+}
+
+fn with_overrides(overrides: &[&str]) -> Result<Scene, String> {
+    let overrides: Vec<_> = overrides.iter().map(ToString::to_string).collect();
+    read::read("scene", "", &overrides).map_err(|error| error.to_string())
+}
+
+#[test]
+fn every_built_in_scene_reads_and_describes_itself() {
+    for scene in BUILT_IN {
+        assert!(!scene.read().unwrap().description.is_empty(), "{}", scene.name);
+    }
+}
+
+#[test]
+fn the_defaults_are_the_classic_values() {
+    let classic = Scene::open("classic-boids".as_ref(), &[]).unwrap().settings;
+    assert_eq!(
+        (classic.flock, classic.world),
+        (Settings::default().flock, Settings::default().world)
+    );
+    assert_eq!(Scene::open("classic-sand".as_ref(), &[]).unwrap().settings, Settings::default());
+}
+
+#[test]
+fn each_setting_has_a_field_of_its_own() {
+    for setting in SETTINGS {
+        let value = match (setting.field)(&mut Settings::default()) {
+            Field::Number(..) | Field::Count(..) | Field::Seed(_) => "7".into(),
+            Field::Flag(flag) => (!*flag).to_string(),
+            Field::Choice(choice) if choice.names().len() == 1 => continue,
+            Field::Choice(choice) => {
+                choice.names()[(choice.chosen() + 1) % choice.names().len()].to_owned()
+            }
+            Field::Point(_) => "[7, 7]".into(),
+        };
+        let read = with_overrides(&[&format!("{}={value}", setting.key)]).unwrap().settings;
+        let changed: Vec<_> = SETTINGS
+            .iter()
+            .filter(|other| other.show(read) != other.show(Settings::default()))
+            .map(|other| other.key)
+            .collect();
+        assert_eq!((changed, setting.show(read)), (vec![setting.key], value));
+    }
+}
+
+#[test]
+fn the_reference_lists_every_setting_as_it_is_declared() {
+    let row = |setting: &super::Setting| {
+        let values = match (setting.field)(&mut Settings::default()) {
+            Field::Number(_, scale) | Field::Count(_, scale) => {
+                format!("{} to {}", scale.limits.start(), scale.limits.end())
+            }
+            Field::Seed(_) => "0 to 2⁶⁴ − 1".into(),
+            Field::Flag(_) => "true, false".into(),
+            Field::Choice(choice) => choice.names().join(", "),
+            Field::Point(_) => "`[x, y]`".into(),
+        };
+        format!(
+            "| `{}` | {} | {values} | {} |\n",
+            setting.key,
+            setting.show(Settings::default()),
+            setting.help
+        )
+    };
+    let table: String = SETTINGS.iter().map(row).collect();
+    assert!(
+        include_str!("../../docs/scenes.md").contains(&table),
+        "docs/scenes.md should hold:\n{table}"
+    );
+}
+
+#[test]
+fn every_scene_in_the_reference_reads() {
+    let snippets: Vec<_> = include_str!("../../docs/scenes.md").split("```toml").skip(1).collect();
+    assert!(!snippets.is_empty());
+    for snippet in snippets {
+        Scene::from_toml(snippet.split("```").next().unwrap()).unwrap();
+    }
+}
+
+#[test]
+fn an_unknown_key_is_reported_with_its_line_and_the_nearest_known_key() {
+    for (toml, line, unknown, nearest) in [
+        ("seed = 1\n[flock]\ncuont = 3", 3, "flock.cuont", "flock.count"),
+        (
+            "[flock]\n\ncohesion = { raduis = 1 }",
+            3,
+            "flock.cohesion.raduis",
+            "flock.cohesion.radius",
+        ),
+        ("[wrold]\nwidth = 3", 1, "wrold", "world"),
+        ("[world]\ngravity = 1", 2, "world.gravity", "sand.gravity"),
+        ("[[spout]]\n[[spout]]\nextnet = 2", 3, "spout.extnet", "spout.extent"),
+    ] {
+        assert_eq!(
+            complaint(toml),
+            format!(
+                "scene, line {line}: unknown key `{unknown}`; the nearest known key is `{nearest}`"
+            )
+        );
+    }
+}
+
+#[test]
+fn a_bad_value_is_reported_by_key_and_line() {
+    for (toml, expected) in [
+        ("\nflock.dt = nan", "line 2: `flock.dt` must be a number from 0 to 1000, not nan"),
+        (
+            "flock.cohesion.radius = -1",
+            "`flock.cohesion.radius` must be a number from 0 to 1000000, not -1",
+        ),
+        ("world.width = 1e9", "`world.width` must be a whole number from 1 to 16384, not 1e9"),
+        ("world.width = 10.5", "must be a whole number"),
+        ("flock.count = 99999999999999999999999999999999999999999", "must be a whole number"),
+        (
+            "flock.boundary = 'bounce'",
+            "must be \"wrap\" or \"reflect\" or \"remove\", not 'bounce'",
+        ),
+        ("flock = 3", "`flock` must be a table, not 3"),
+        ("seed = 1\nSEED = 2", "line 2: `seed` is given twice"),
+        ("[flock\n", "line 1: not valid TOML"),
+        ("fish = [{ position = [inf, 1] }]", "`fish.position` must be a number"),
+        ("fish = [{ position = [11, 1] }]", "must be inside the region, [0, 0] to [10, 10]"),
+        ("paint = [{ rect = [1, 2, 3] }]", "must be [x, y, width, height]"),
+        ("paint = [{ rect = [1, 2, -3, 4] }]", "no negative width"),
+        ("paint = [{ material = 'sand' }]", "needs exactly one of"),
+        (
+            "spout = [{ material = 'snad' }]",
+            "unknown material `snad`; the nearest known one is `sand`",
+        ),
+        ("[[paint]]\nmap = '''\nss\ns?\n'''", "line 4: no material has the symbol '?'"),
+    ] {
+        assert!(complaint(toml).contains(expected), "{}", complaint(toml));
+    }
+}
+
+#[test]
+fn a_scene_reads_the_same_however_it_is_typed_and_saved() {
+    let clean = "# café\n[flock]\ncount = 9\nboundary = \"reflect\"\ndt = 1.0\n[[paint]]\nmap = \"\"\"\ns.\n##\n\"\"\"\n[[spout]]\nmaterial = \"sand\"\n";
+    let utf16 =
+        |text: &str| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let variants: [Vec<u8>; 9] = [
+        format!("\u{feff}{clean}").into(),
+        clean.replace('\n', "\r\n").into(),
+        clean.replace('\n', "  \n").replace("\"\"\"  ", "\"\"\"").into(),
+        clean.replace("s.\n##\n", "\ts.\n\t##\n\t").into(),
+        clean
+            .replace("reflect", "Reflect")
+            .replace("sand", "SAND")
+            .replace("flock", "Flock")
+            .into(),
+        clean.replace("1.0", "1").replace('9', "9.0").into(),
+        clean.replace("[[spout]]", "[spout]").into(),
+        utf16(clean),
+        encoding_rs::WINDOWS_1252.encode(clean).0.into(),
+    ];
+    let (folder, expected) = (tempfile::tempdir().unwrap(), Tank::new(clean).run(5).checksum());
+    for (number, bytes) in variants.iter().enumerate() {
+        let path = folder.path().join("my tänk.toml");
+        std::fs::write(&path, bytes).unwrap();
+        assert_eq!(
+            Tank::built_in(path.to_str().unwrap(), &[]).run(5).checksum(),
+            expected,
+            "variant {number}"
+        );
+    }
+}
+
+#[test]
+fn overrides_need_no_quotes_or_brackets_and_the_last_wins() {
+    let scene = with_overrides(&[
+        "flock.count=1",
+        "flock.cursor.at=3,4",
+        "sand.scan=left-to-right",
+        "flock.dt=.5",
+        "flock.count = 2",
+    ]);
+    let expected =
+        "sand.scan = 'left-to-right'\nflock = { count = 2, dt = 0.5, cursor.at = [3, 4] }";
+    assert_eq!(scene.unwrap().settings, Scene::from_toml(expected).unwrap().settings);
+}
+
+#[test]
+fn a_bad_override_is_reported_by_its_text() {
+    assert!(
+        with_overrides(&["flock.count"])
+            .unwrap_err()
+            .starts_with("--set flock.count: write it as KEY=VALUE")
+    );
+    assert!(
+        with_overrides(&["flock.dt=fast"])
+            .unwrap_err()
+            .starts_with("--set flock.dt=fast: `flock.dt` must be a number")
+    );
+    assert!(!with_overrides(&["a\nb=1"]).unwrap_err().contains('\n'));
+}
+
+#[test]
+fn paint_is_applied_in_order_and_clipped() {
+    let tank = Tank::new(
+        "world = { width = 6, height = 3 }
+         paint = [
+             { rect = [-1000000000, -5, 1000000000, 99] },
+             { material = 'sand', rect = [-2, 0, 1000000000, 2] },
+             { material = 'empty', rect = [1, 1, 2, 1] },
+             { at = [4, 1], map = \"#.#\\n.##\" },
+         ]",
+    );
+    assert_eq!(tank.map(), ["....#.", "s..ss#", "ssssss"]);
+}
+
+#[test]
+fn ellipses_and_polygons_fill_the_cells_whose_centres_they_hold() {
+    let tank = Tank::new(
+        "world = { width = 9, height = 4 }\npaint = [{ ellipse = [0, 0, 4, 4] }, { polygon = [[5, 0], [9, 0], [5, 4]] }]",
+    );
+    assert_eq!(tank.map(), [".##..#...", "####.##..", "####.###.", ".##..####"]);
+}

@@ -171,7 +171,7 @@ pub(super) fn caption(
 ) -> Rect {
     let text = painter.layout_no_wrap(text, FontId::proportional(13.0), colour);
     let plate = anchor.anchor_size(at, text.size() + egui::vec2(12.0, 4.0));
-    painter.rect_filled(plate, 4.0, Color32::from_black_alpha(190));
+    painter.rect_filled(plate, 4.0, Color32::from_black_alpha(240));
     painter.galley(plate.min + egui::vec2(6.0, 2.0), text, colour);
     plate
 }

@@ -1,1 +1,212 @@
+//! The panels and the pointer, working a real simulation without a window.
 
+use std::sync::Arc;
+
+use bevy::math::IVec2;
+use bevy_egui::egui::{Event, Key, Modifiers, PointerButton, Pos2, Rect, accesskit::Role, vec2};
+use egui_kittest::Harness;
+use egui_kittest::kittest::Queryable;
+
+use super::{Controls, Readout};
+use crate::flock::Pointer;
+use crate::sand::HeldBrush;
+use crate::scene::{Scene, Settings};
+use crate::testing::Tank;
+
+struct Desk {
+    controls: Controls,
+    tank: Tank,
+    canvas: Rect,
+    pointer_has_left: bool,
+}
+
+fn open_sized(scene: &str, size: [f32; 2], scale: f32) -> Harness<'static, Desk> {
+    let controls = Controls::new(Arc::new(Scene::open(scene.as_ref(), &[]).unwrap()));
+    let desk = Desk {
+        controls,
+        tank: Tank::built_in(scene, &[]),
+        canvas: Rect::ZERO,
+        pointer_has_left: false,
+    };
+    Harness::builder().with_size(size).with_pixels_per_point(scale).build_ui_state(
+        |ui, desk: &mut Desk| {
+            let fish = desk.tank.fish().len() as u32;
+            let readout =
+                Readout { fish, pointer_has_left: desk.pointer_has_left, ..Readout::default() };
+            desk.canvas = super::show(ui, &mut desk.controls, &readout);
+            desk.controls.edits.drain(..).for_each(|edit| desk.tank.edit(edit));
+        },
+        desk,
+    )
+}
+
+fn open(scene: &str) -> Harness<'static, Desk> {
+    open_sized(scene, [1280.0, 900.0], 1.0)
+}
+
+/// The middle of a cell of a 100 x 100 world, on the screen.
+fn cell(window: &Harness<Desk>, x: i32, y: i32) -> Pos2 {
+    let canvas = window.state().canvas;
+    canvas.left_bottom() + vec2(x as f32 + 0.5, -y as f32 - 0.5) * canvas.size() / 100.0
+}
+
+fn button(pos: Pos2, pressed: bool) -> Event {
+    Event::PointerButton {
+        pos,
+        button: PointerButton::Primary,
+        pressed,
+        modifiers: Modifiers::NONE,
+    }
+}
+
+fn frame(window: &mut Harness<Desk>, events: impl IntoIterator<Item = Event>) {
+    window.input_mut().events.extend(events);
+    window.run_steps(2);
+}
+
+fn settings(window: &Harness<Desk>) -> Settings {
+    *window.state().tank.world.resource()
+}
+
+fn drag_slider_to_its_end(window: &mut Harness<Desk>, key: &str) {
+    let rail = window.get_by_role_and_label(Role::Slider, key).rect();
+    frame(window, [Event::PointerMoved(rail.center())]);
+    frame(window, [button(rail.center(), true)]);
+    frame(window, [Event::PointerMoved(rail.right_center())]);
+    frame(window, [button(rail.right_center(), false)]);
+}
+
+#[test]
+fn a_click_within_one_frame_lands_under_the_pointer_at_any_size_and_scale() {
+    for (size, scale) in [([1280.0, 720.0], 1.0), ([800.0, 1000.0], 1.5), ([2000.0, 600.0], 2.0)] {
+        let mut window = open_sized("classic-sand", size, scale);
+        window.state_mut().controls.settings.tools.brush_extent = 1;
+        let place = cell(&window, 7, 93);
+        frame(&mut window, [Event::PointerMoved(place), button(place, true), button(place, false)]);
+        assert_eq!(window.state().tank.places_of("sand"), [IVec2::new(7, 93)]);
+    }
+}
+
+#[test]
+fn a_fast_stroke_follows_every_bend_and_leaves_no_gap() {
+    let mut window = open("classic-sand");
+    window.state_mut().controls.settings.tools.brush_extent = 1;
+    let [start, bend, end] = [cell(&window, 10, 10), cell(&window, 10, 80), cell(&window, 90, 80)];
+    frame(
+        &mut window,
+        [
+            button(start, true),
+            Event::PointerMoved(bend),
+            Event::PointerMoved(end),
+            button(end, false),
+        ],
+    );
+    assert_eq!(window.state().tank.count("sand"), 71 + 80);
+}
+
+#[test]
+fn a_release_outside_the_window_ends_the_stroke() {
+    let mut window = open("classic-sand");
+    let (inside, outside) = (cell(&window, 50, 50), Pos2::new(-40.0, 300.0));
+    frame(&mut window, [Event::PointerMoved(inside), button(inside, true)]);
+    assert!(window.state().tank.world.resource::<HeldBrush>().0.is_some());
+    frame(&mut window, [Event::PointerMoved(outside), button(outside, false)]);
+    let painted = window.state().tank.count("sand");
+    let back_inside = cell(&window, 80, 20);
+    frame(&mut window, [Event::PointerMoved(back_inside)]);
+    assert_eq!(window.state_mut().tank.run(3).count("sand"), painted);
+}
+
+#[test]
+fn dragging_a_slider_out_over_the_world_paints_nothing() {
+    let mut window = open("classic-sand");
+    let (knob, world) = (
+        window.get_by_role_and_label(Role::Slider, "sand.gravity").rect().center(),
+        cell(&window, 50, 50),
+    );
+    for event in [
+        Event::PointerMoved(knob),
+        button(knob, true),
+        Event::PointerMoved(world),
+        button(world, false),
+    ] {
+        frame(&mut window, [event]);
+    }
+    assert_eq!((settings(&window).sand.gravity, window.state().tank.count("sand")), (0.0, 0));
+}
+
+#[test]
+fn the_click_that_closes_a_menu_paints_nothing() {
+    let mut window = open("classic-sand");
+    window.get_by_role(Role::ComboBox).click();
+    window.run_steps(3);
+    let place = cell(&window, 80, 20);
+    frame(&mut window, [Event::PointerMoved(place), button(place, true), button(place, false)]);
+    assert_eq!(window.state().tank.count("sand"), 0);
+}
+
+#[test]
+fn hovering_attracts_in_the_classic_flock_until_the_pointer_leaves() {
+    let mut window = open("classic-boids");
+    let lure = |window: &Harness<Desk>| window.state().tank.world.resource::<Pointer>().0;
+    let place = cell(&window, 20, 70);
+    frame(&mut window, [Event::PointerMoved(place)]);
+    assert!(lure(&window).unwrap().at.distance([2.05, 7.05].into()) < 0.01);
+    window.state_mut().pointer_has_left = true;
+    window.run_steps(1);
+    assert_eq!(lure(&window), None);
+}
+
+#[test]
+fn a_slider_changes_the_world_and_has_a_way_back() {
+    let mut window = open("classic-boids");
+    drag_slider_to_its_end(&mut window, "flock.max_speed");
+    assert_eq!(settings(&window).flock.max_speed, 4.0);
+    window.get_by_label("Restore flock.max_speed").click();
+    window.run_steps(2);
+    assert_eq!(settings(&window).flock.max_speed, 0.4);
+}
+
+#[test]
+fn showing_the_panels_changes_no_setting() {
+    let mut window = open("classic-boids");
+    window.state_mut().controls.settings.flock.max_speed = 12.345;
+    window.state_mut().controls.settings.flock.separation.radius = 0.123_456;
+    window.run_steps(3);
+    assert_eq!(
+        (settings(&window).flock.max_speed, settings(&window).flock.separation.radius),
+        (12.345, 0.123_456)
+    );
+}
+
+#[test]
+fn a_huge_flock_gets_room_and_gives_it_back() {
+    let mut window = open("classic-boids");
+    let before = settings(&window);
+    window.state_mut().controls.set_population(40_000);
+    window.run_steps(1);
+    assert_eq!(
+        (window.state().tank.fish().len(), settings(&window).region().size.x),
+        (40_000, 200.0)
+    );
+    window.get_by_label("Restore flock.count").click();
+    window.run_steps(2);
+    assert_eq!((window.state().tank.fish().len(), settings(&window)), (100, before));
+}
+
+#[test]
+fn reset_keeps_the_chosen_scan_order_so_the_lean_goes() {
+    let mut window = open("scan-orders");
+    assert!(window.state_mut().tank.run(500).mean_x("sand") > 59.0);
+    window.get_by_label("alternating").click();
+    window.key_press(Key::R);
+    window.run_steps(3);
+    assert!((window.state_mut().tank.run(500).mean_x("sand") - 50.0).abs() < 0.2);
+}
+
+#[test]
+fn a_window_of_one_pixel_still_has_a_place_for_the_world() {
+    let mut window = open_sized("reef", [1.0, 1.0], 1.0);
+    frame(&mut window, [button(Pos2::ZERO, true), Event::PointerMoved(Pos2::new(9.0, 9.0))]);
+    assert!(window.state().canvas.is_finite());
+}

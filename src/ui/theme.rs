@@ -29,7 +29,8 @@ pub(super) fn install(context: &egui::Context) {
         style.text_styles.insert(TextStyle::Body, FontId::proportional(13.5));
         style.text_styles.insert(TextStyle::Button, FontId::proportional(13.5));
         style.spacing.button_padding = vec2(7.0, 3.0);
-        style.spacing.item_spacing = vec2(6.0, 4.0);
+        style.spacing.interact_size.y = 22.0;
+        style.spacing.item_spacing = vec2(6.0, 3.0);
         style.spacing.scroll = egui::style::ScrollStyle::thin();
         style.interaction.selectable_labels = false;
         let visuals = &mut style.visuals;

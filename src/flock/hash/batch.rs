@@ -68,13 +68,17 @@ impl Batch {
         &self.entries[self.band_starts[band] as usize..self.band_starts[band + 1] as usize]
     }
 
-    /// The slot of each row's fish, given the slots in the order of arrival.
-    pub(super) fn slots_by_row(&self, by_arrival: &[u32]) -> impl Iterator<Item = usize> {
+    /// Fetches each row's value from an array by slot, given the slots in the order of arrival.
+    pub(super) fn fetch<T: Copy>(&self, slots: &[u32], by_slot: &[T], by_row: &mut [T]) {
+        // Band by band first, which keeps the scattered reads within a few pages at a time.
         let mut by_place = Vec::with_capacity(self.places.len());
         for (band, &first) in self.first_arrivals.iter().enumerate() {
-            by_place.extend_from_slice(&by_arrival[first as usize..][..self.band(band).len()]);
+            let slots = &slots[first as usize..][..self.band(band).len()];
+            by_place.extend(slots.iter().map(|&slot| by_slot[slot as usize]));
         }
-        self.places.iter().map(move |&place| by_place[place as usize] as usize)
+        for (value, &place) in by_row.iter_mut().zip(&self.places) {
+            *value = by_place[place as usize];
+        }
     }
 }
 

@@ -17,7 +17,7 @@ pub(super) use layout::around;
 
 /// Slots after the last fish, so that the widest vector can be loaded from any fish's slot.
 const PADDING: usize = 16;
-const FISH_PER_BAND: usize = 4096;
+const FISH_PER_BAND: usize = 6000;
 
 /// A fish's index in the sorted arrays is its *slot*.
 #[derive(Resource, Default)]
@@ -98,9 +98,9 @@ impl SpatialHash {
             .for_each(jobs, |band| band.sort(batches, in_id_order));
     }
 
-    /// The slot of each fish in a batch of table rows, in row order.
-    pub(super) fn slots_of_batch(&self, batch: usize) -> impl Iterator<Item = usize> {
-        self.batches[batch].slots_by_row(&self.slots)
+    /// Copies the values of one batch of table rows out of an array that is in slot order.
+    pub(super) fn fetch<T: Copy>(&self, batch: usize, by_slot: &[T], by_row: &mut [T]) {
+        self.batches[batch].fetch(&self.slots, by_slot, by_row);
     }
 }
 

@@ -113,7 +113,9 @@ impl<S: Simd> Lanes for Wide<S> {
     }
     #[inline(always)]
     fn keep(self, mask: S::mask32s, floats: S::f32s) -> S::f32s {
-        mask.select(floats, self.splat(0.0))
+        // As bits this is one instruction; a select between floats takes two on AVX2.
+        let ones = mask.select(S::u32s::splat(self.0, u32::MAX), S::u32s::splat(self.0, 0));
+        S::f32s::from_bits(floats.to_bits() & ones)
     }
     #[inline(always)]
     fn skips(self, _: S::mask32s) -> bool {

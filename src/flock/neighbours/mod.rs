@@ -115,9 +115,7 @@ fn hand_out_sums(
         .collect();
     let sums = &survey.sums[..];
     compute.workers().for_each(columns.into_iter().enumerate(), |(batch, (neighbours, forces))| {
-        for (neighbours, slot) in neighbours.iter_mut().zip(hash.slots_of_batch(batch)) {
-            *neighbours = sums[slot];
-        }
+        hash.fetch(batch, sums, neighbours);
         forces.fill(Force::default());
     });
 }

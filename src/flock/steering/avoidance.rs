@@ -10,8 +10,8 @@ use crate::sim::cells_along;
 const SIDE_FEELERS: [(Vec2, f32); 2] = [(Vec2::new(0.8, 0.6), 0.8), (Vec2::new(0.28, 0.96), 0.45)];
 /// The longest feeler in cells, which bounds the cost of a fish whatever the radius.
 const LONGEST_FEELER: f32 = 64.0;
-/// How much of an obstacle dead ahead is met by slowing down rather than by turning.
-const BRAKING: f32 = 0.15;
+/// A turning fish also swims on, or a school that meets a wall would stall against it.
+const THRUST: f32 = 0.3;
 
 pub(super) fn avoid(
     rules: Res<FlockRules>,
@@ -51,5 +51,6 @@ pub(super) fn term(rule: Rule, region: &Region, obstacles: &Obstacles, fish: Fis
         leftwards
     };
     let turn = leftwards + ahead.copysign(side);
-    rule.weight * heading.rotate(Vec2::new(-BRAKING * ahead, turn)).clamp_length_max(1.0)
+    rule.weight
+        * heading.rotate(Vec2::new(THRUST * turn.abs() * (1.0 - ahead), turn)).clamp_length_max(1.0)
 }

@@ -1,0 +1,94 @@
+//! The hash and the kernel against the rules' definitions, over all pairs and in `f64`.
+
+use bevy::math::DVec2;
+use bevy::prelude::*;
+use rand::RngExt;
+
+use crate::flock::{FishId, FishState, FlockRules, Force, Region};
+use crate::testing::{Tank, rng};
+
+/// `None` where rounding could decide: a neighbour on a radius, or a sum that all but cancels.
+fn force_on(
+    me: &FishState,
+    flock: &[FishState],
+    rules: &FlockRules,
+    region: DVec2,
+) -> Option<DVec2> {
+    let mut sums = [DVec2::ZERO; 3];
+    let mut sizes = [0.0; 3];
+    let in_use = [rules.separation, rules.alignment, rules.cohesion];
+    for other in flock.iter().filter(|other| other.id != me.id) {
+        let mut offset = other.position.as_dvec2() - me.position.as_dvec2();
+        if rules.neighbours_wrap {
+            offset -= (offset / region).round() * region;
+        }
+        let r = offset.length();
+        let terms = [-offset / (r * r), other.velocity.as_dvec2() - me.velocity.as_dvec2(), offset];
+        for (rule, radius) in in_use.map(|rule| f64::from(rule.radius)).into_iter().enumerate() {
+            let half_way_round =
+                rules.neighbours_wrap && (offset.abs() - region / 2.0).max_element() > -1e-5;
+            if (r - radius).abs() < 1e-5 || (r < radius && half_way_round) {
+                return None;
+            }
+            if r < radius {
+                sums[rule] += terms[rule];
+                sizes[rule] += terms[rule].length();
+            }
+        }
+    }
+    let is_stable = (0..3).all(|rule| sums[rule].length() >= sizes[rule] * 0.005);
+    is_stable.then(|| {
+        (0..3).map(|rule| sums[rule].normalize_or_zero() * f64::from(in_use[rule].weight)).sum()
+    })
+}
+
+/// Checks every `stride`th fish over one tick, and returns how many could be checked.
+fn check(tank: &mut Tank, stride: usize) -> usize {
+    let (before, rules) = (tank.fish(), *tank.world.resource::<FlockRules>());
+    let region = tank.world.resource::<Region>().size.as_dvec2();
+    tank.tick();
+    let mut checked = 0;
+    for (id, force) in tank.world.query::<(&FishId, &Force)>().iter(&tank.world).step_by(stride) {
+        if let Some(expected) = force_on(&before[id.0 as usize], &before, &rules, region) {
+            assert!(
+                expected.distance(force.0.as_dvec2()) < 5e-3,
+                "{id:?}: {force:?} is not {expected} under {rules:?}"
+            );
+            checked += 1;
+        }
+    }
+    checked
+}
+
+#[test]
+fn forces_equal_all_pairs_for_any_radii_region_and_crowding() {
+    let (mut checked, mut total) = (0, 0);
+    for seed in 0..150 {
+        let mut rng = rng(seed);
+        let [width, height] = [0; 2].map(|_| [3, 11, 14, 40, 100, 300][rng.random_range(0..6)]);
+        let [separation, alignment, cohesion] =
+            [0; 3].map(|_| [0.0, 0.01, 0.2, 0.5, 1.3, 50.0][rng.random_range(0..6)]);
+        let (count, wraps) = (rng.random_range(1..300), rng.random_bool(0.5));
+        let mut tank = Tank::new(&format!(
+            "seed = {seed}
+             world = {{ width = {width}, height = {height} }}
+             [flock]
+             count = {count}
+             neighbours_wrap = {wraps}
+             separation.radius = {separation}
+             alignment.radius = {alignment}
+             cohesion.radius = {cohesion}"
+        ));
+        checked += check(tank.run(rng.random_range(0..4)), 1);
+        total += count;
+    }
+    assert!(checked * 10 > total * 8, "only {checked} of {total} fish could be checked");
+}
+
+#[test]
+fn forces_equal_all_pairs_in_a_flock_of_many_batches_and_bands() {
+    let mut tank = Tank::new(
+        "world = { width = 1500, height = 1300 }\nflock = { count = 30000, neighbours_wrap = true }",
+    );
+    assert!(check(tank.run(30), 29) > 800);
+}

@@ -1,0 +1,107 @@
+//! One scene and seed give one result, however it is computed.
+
+use std::num::NonZeroUsize;
+
+use bevy::platform::time::Instant;
+use bevy::prelude::*;
+
+use crate::edit::Edit;
+use crate::flock::{FishId, Position, Velocity};
+use crate::scene::Settings;
+use crate::sim::{self, Vectors, Workers};
+use crate::testing::Tank;
+
+const CROWD: &str = "
+    world = { width = 900, height = 700 }
+    flock = { count = 20000, cursor = { at = [40, 40], radius = 8 } }
+    paint = [{ ellipse = [100, 100, 200, 80] }, { material = 'sand', rect = [0, 500, 900, 150], density = 0.4 }]
+    fish = [{ position = [1, 1] }, { position = [1, 1] }]";
+
+#[test]
+fn every_vector_width_and_thread_count_gives_the_same_bits() {
+    for scene in [CROWD, "world.width = 1000\nflock = { count = 9000, neighbours_wrap = true }"] {
+        let checksum = |vectors: Vectors, threads| {
+            let mut tank = Tank::new(scene);
+            tank.world.insert_resource(vectors);
+            tank.world.insert_resource(Workers::new(NonZeroUsize::new(threads).unwrap()));
+            tank.run(15).checksum()
+        };
+        let expected = checksum(Vectors::OFF, 1);
+        for (vectors, threads) in Vectors::all().into_iter().zip([3, 2, 1, 5]) {
+            assert_eq!(
+                checksum(vectors, threads),
+                expected,
+                "{} on {threads} threads",
+                vectors.name()
+            );
+        }
+    }
+}
+
+#[test]
+fn the_order_and_the_tables_in_which_fish_are_stored_do_not_matter() {
+    #[derive(Component)]
+    struct Tagged;
+
+    let mut shuffled = Tank::new(CROWD);
+    let fish = shuffled.fish();
+    crate::flock::remove_fish_where(&mut shuffled.world, |_, _| true);
+    for fish in fish.iter().rev() {
+        let mut entity = shuffled.world.spawn((
+            FishId(fish.id),
+            Position(fish.position),
+            Velocity(fish.velocity),
+        ));
+        if fish.id % 3 == 0 {
+            entity.insert(Tagged);
+        }
+    }
+    assert_eq!(shuffled.run(10).checksum(), Tank::new(CROWD).run(10).checksum());
+}
+
+fn tick_in_slices(tank: &mut Tank) -> usize {
+    (1..).find(|_| sim::run_tick(&mut tank.world, Some(Instant::now()))).unwrap()
+}
+
+#[test]
+fn a_tick_spread_over_many_frames_gives_the_same_result() {
+    let mut sliced = Tank::new(CROWD);
+    for _ in 0..3 {
+        assert!(tick_in_slices(&mut sliced) > 10);
+    }
+    assert_eq!(sliced.checksum(), Tank::new(CROWD).run(3).checksum());
+}
+
+#[test]
+fn an_edit_in_the_middle_of_a_slow_tick_counts_as_made_before_it() {
+    let mut settings = *Tank::new(CROWD).world.resource::<Settings>();
+    settings.flock.cohesion.radius = 1.0;
+    let stone =
+        crate::sand::Brush { material: Tank::new("").material("stone"), extent: 30, density: 1.0 };
+    let stroke = Edit::Stroke { brush: stone, from: IVec2::new(400, 5), to: IVec2::new(500, 5) };
+    for edit in [Edit::Configure(settings), Edit::Population(500), Edit::Population(30_000), stroke]
+    {
+        let (mut interrupted, mut plain) = (Tank::new(CROWD), Tank::new(CROWD));
+        assert!(!sim::run_tick(&mut interrupted.world, Some(Instant::now())));
+        interrupted.edit(edit.clone());
+        tick_in_slices(&mut interrupted);
+        plain.edit(edit);
+        assert_eq!(interrupted.checksum(), plain.run(1).checksum());
+    }
+}
+
+#[test]
+fn the_checksum_tells_apart_seeds_ticks_and_the_smallest_change() {
+    let mut checksums = [
+        Tank::new("flock.count = 5").checksum(),
+        Tank::new("flock.count = 5\nseed = 1").checksum(),
+        Tank::new("").checksum(),
+        Tank::new("").run(1).checksum(),
+        Tank::new("fish = [{ velocity = [0, 1e-30] }]").checksum(),
+        Tank::new("fish = [{ velocity = [0, 0] }]").checksum(),
+        Tank::new("paint = [{ rect = [0, 0, 1, 1] }]").checksum(),
+        Tank::new("paint = [{ rect = [0, 0, 1, 1], material = 'sand' }]").checksum(),
+    ];
+    checksums.sort_unstable();
+    assert!(checksums.array_windows().all(|[a, b]| a != b));
+}

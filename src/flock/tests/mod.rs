@@ -1,0 +1,3 @@
+mod all_pairs;
+mod determinism;
+mod rules;

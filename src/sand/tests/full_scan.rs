@@ -1,0 +1,134 @@
+//! Sleeping and threads against a plain scan of every cell.
+
+use std::num::NonZeroUsize;
+use std::ops::Range;
+
+use bevy::prelude::*;
+use rand::RngExt;
+
+use crate::edit::Edit;
+use crate::sand::{Brush, Cell, MaterialId, SandRules, Scan, strips};
+use crate::sim::{Clock, Purpose, Workers};
+use crate::testing::{Tank, rng};
+
+/// The classic rules, written as plainly as they can be.
+struct Reference {
+    size: IVec2,
+    cells: Vec<Cell>,
+}
+
+impl Reference {
+    fn of(tank: &Tank) -> Self {
+        let size = tank.grid().size();
+        let places = (0..size.y).flat_map(|y| (0..size.x).map(move |x| IVec2::new(x, y)));
+        Self { size, cells: places.map(|at| tank.grid().get(at).unwrap()).collect() }
+    }
+
+    fn index(&self, at: IVec2) -> usize {
+        (at.y * self.size.x + at.x) as usize
+    }
+
+    fn is_free(&self, at: IVec2) -> bool {
+        at.x >= 0 && at.x < self.size.x && at.y >= 0 && self.cells[self.index(at)].is_empty()
+    }
+
+    fn tick(&mut self, sand: MaterialId, rules: SandRules, clock: Clock) {
+        let dice = clock.dice();
+        let mut moved = vec![false; self.cells.len()];
+        let pass = |pass| strips::strips(self.size.x, pass, dice).map(move |strip| (pass, strip));
+        for (pass, strip) in pass(0).chain(pass(1)).collect::<Vec<_>>() {
+            let up_to_date = if pass == 0 { strip.clone() } else { 0..self.size.x };
+            for y in 0..self.size.y {
+                let mut xs: Vec<_> = strip.clone().collect();
+                let leftwards = match rules.scan {
+                    Scan::LeftToRight => false,
+                    Scan::Alternating => (clock.tick + y as u64) % 2 == 1,
+                    Scan::Random => dice.roll(Purpose::RowDirection, y as u64) % 2 == 1,
+                };
+                if leftwards {
+                    xs.reverse();
+                }
+                for x in xs {
+                    let from = self.index(IVec2::new(x, y));
+                    if self.cells[from].material == sand && !moved[from] {
+                        moved[self.move_grain(
+                            IVec2::new(x, y),
+                            &up_to_date,
+                            rules.gravity,
+                            clock,
+                        )] = true;
+                    }
+                }
+            }
+        }
+    }
+
+    fn move_grain(
+        &mut self,
+        start: IVec2,
+        up_to_date: &Range<i32>,
+        gravity: f32,
+        clock: Clock,
+    ) -> usize {
+        let from = self.index(start);
+        let speed =
+            (f32::from(self.cells[from].speed) + (gravity * 256.0).round()).min(16.0 * 256.0);
+        let mut at = start;
+        for _ in 0..if gravity > 0.0 { (speed / 256.0).ceil() as u32 } else { 1 } {
+            let [below, left, right] = [0, -1, 1].map(|dx| at + IVec2::new(dx, -1));
+            let coin = clock.dice().roll_at(Purpose::Slide, at).is_multiple_of(2);
+            let choices = if coin { [below, left, right] } else { [below, right, left] };
+            let Some(next) = choices.into_iter().find(|&next| self.is_free(next)) else { break };
+            if at != start && !up_to_date.contains(&next.x) {
+                break;
+            }
+            at = next;
+        }
+        self.cells[from].speed = if at == start { 0 } else { speed as u16 };
+        let to = self.index(at);
+        self.cells.swap(from, to);
+        to
+    }
+}
+
+#[test]
+fn sleeping_sand_equals_a_full_scan_at_any_thread_count() {
+    for seed in 0..24 {
+        let mut rng = rng(seed);
+        let width = [1, 7, 64, 129, 256, 257, 450, 900][seed as usize % 8];
+        let (height, scan) = (
+            rng.random_range(1..200),
+            ["alternating", "random", "left-to-right"][seed as usize % 3],
+        );
+        let gravity = [0.0, 0.1, 0.5, 3.0, 16.0][rng.random_range(0..5)];
+        let mut tank = Tank::new(&format!(
+            "seed = {seed}
+             world = {{ width = {width}, height = {height} }}
+             sand = {{ scan = '{scan}', gravity = {gravity} }}
+             paint = [{{ material = 'sand', rect = [0, 0, 999, 999], density = 0.3 }}, {{ rect = [0, 0, 999, 999], density = 0.02 }}]"
+        ));
+        tank.world
+            .insert_resource(Workers::new(NonZeroUsize::new(rng.random_range(1..4)).unwrap()));
+        let (sand, mut reference) = (tank.material("sand"), Reference::of(&tank));
+        for tick in 1..=120 {
+            tank.tick();
+            reference.tick(sand, *tank.world.resource(), Clock { seed, tick });
+            assert!(
+                Reference::of(&tank).cells == reference.cells,
+                "seed {seed} differs at tick {tick}"
+            );
+            if tick % 30 == 0 {
+                // Digging must wake whatever has gone to sleep above.
+                let [from, to] = [0; 2].map(|_| {
+                    IVec2::new(rng.random_range(0..width), rng.random_range(0..=height / 3))
+                });
+                tank.edit(Edit::Stroke {
+                    brush: Brush { material: MaterialId::EMPTY, extent: 2, density: 1.0 },
+                    from,
+                    to,
+                });
+                reference = Reference::of(&tank);
+            }
+        }
+    }
+}

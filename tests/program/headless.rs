@@ -1,0 +1,128 @@
+//! `shoal run` and `shoal scenes`.
+
+use std::fs;
+use std::path::Path;
+
+use serde_json::{Value, json};
+use tempfile::tempdir;
+
+use crate::{read_fish, read_png, shoal};
+
+fn stdout(folder: &Path, args: &str) -> String {
+    let output = shoal(folder, args).output().unwrap();
+    assert!(output.status.success() && output.stderr.is_empty(), "{args}: {output:?}");
+    String::from_utf8(output.stdout).unwrap()
+}
+
+fn summary(folder: &Path, args: &str) -> Value {
+    serde_json::from_str(&stdout(folder, args)).unwrap()
+}
+
+#[test]
+fn the_summary_reports_the_run() {
+    let folder = tempdir().unwrap();
+    let summary = summary(
+        folder.path(),
+        "run scan-orders --ticks 500 --threads 3 --simd off --set flock.count=7",
+    );
+    for (field, expected) in [
+        ("tick", json!(500)),
+        ("fish", json!(7)),
+        ("cells", json!({"sand": 1508})),
+        ("threads", json!(3)),
+        ("simd", json!("off")),
+    ] {
+        assert_eq!(summary[field], expected);
+    }
+    assert!(
+        ["polarisation", "rotation", "ms_per_tick"]
+            .iter()
+            .all(|field| summary[field].as_f64().unwrap() > 0.0)
+    );
+}
+
+#[test]
+fn the_classic_scenes_keep_their_exact_results() {
+    let folder = tempdir().unwrap();
+    assert_eq!(
+        summary(folder.path(), "run classic-boids --ticks 500")["checksum"],
+        "0d73e6c32dab45a0"
+    );
+    assert_eq!(
+        summary(folder.path(), "run scan-orders --ticks 500")["checksum"],
+        "596776ff8540b762"
+    );
+}
+
+#[test]
+fn the_checksum_follows_the_seed_and_not_threads_or_vectors() {
+    let folder = tempdir().unwrap();
+    let checksum = |flags| {
+        summary(folder.path(), &format!("run reef --ticks 20 --set flock.count=9000 {flags}"))["checksum"].clone()
+    };
+    assert_eq!(checksum("--threads 1 --simd off"), checksum("--threads 4"));
+    assert_ne!(checksum("--seed 1"), checksum(""));
+}
+
+#[test]
+fn every_listed_scene_prints_as_a_file_that_runs_the_same() {
+    let folder = tempdir().unwrap();
+    let list = stdout(folder.path(), "scenes");
+    assert!(list.lines().count() >= 4);
+    for name in list.lines().map(|line| line.split(' ').next().unwrap()) {
+        fs::write(folder.path().join("own.toml"), stdout(folder.path(), &format!("scenes {name}")))
+            .unwrap();
+        let checksum =
+            |scene| summary(folder.path(), &format!("run {scene} --ticks 10"))["checksum"].clone();
+        assert_eq!(checksum("own.toml"), checksum(name));
+    }
+}
+
+#[test]
+fn the_output_files_hold_the_state() {
+    let folder = tempdir().unwrap();
+    let scene = "world = { width = 3, height = 2 }\npaint = [{ map = \"s..\\n#..\" }]\nfish = [{ position = [0.2345678, 0.05], velocity = [1e-9, 0] }]";
+    fs::write(folder.path().join("tank.toml"), scene).unwrap();
+    stdout(folder.path(), "run tank.toml --ticks 0 --fish f.csv --cells c.txt --png p.png");
+    assert_eq!(read_fish(&folder.path().join("f.csv")), [[0.0, 0.234_567_8, 0.05, 1e-9, 0.0]]);
+    assert_eq!(fs::read_to_string(folder.path().join("c.txt")).unwrap(), "s..\n#..\n");
+    let (width, pixels) = read_png(&fs::read(folder.path().join("p.png")).unwrap());
+    let ([sand_red, _, sand_blue], empty, fish) = (pixels[0], pixels[1], pixels[5]);
+    assert!(width == 3 && sand_red > sand_blue && empty == [0; 3] && fish[2] > 200, "{pixels:?}");
+}
+
+#[test]
+fn bad_input_gets_one_line_and_status_2() {
+    let folder = tempdir().unwrap();
+    fs::write(folder.path().join("broken.toml"), "seed = 1\n[flock").unwrap();
+    fs::write(folder.path().join("fine.toml"), "seed = 1").unwrap();
+    for (args, cause) in [
+        ("missing.toml", "cannot read missing.toml: there is no such file"),
+        ("clasic-sand", "`classic-sand`"),
+        ("broken.toml", "broken.toml, line 2: not valid TOML"),
+        ("reef --set flock.cuont=1", "`flock.count`"),
+        ("reef --set flock.dt=NaN", "`flock.dt` must be a number"),
+        ("reef --set flock.cohesion.radius=-1", "from 0 to"),
+        ("reef --set world.height=99999999", "from 1 to 16384"),
+        ("fine.toml --cells ./fine.toml", "named twice"),
+    ] {
+        let output =
+            shoal(folder.path(), &format!("run --ticks 1 --fish f.csv {args}")).output().unwrap();
+        let message = String::from_utf8(output.stderr).unwrap();
+        assert!(message.contains(cause) && message.lines().count() == 1, "{args}: {message}");
+        assert_eq!((output.status.code(), output.stdout.len()), (Some(2), 0));
+    }
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2);
+}
+
+#[test]
+fn an_output_that_cannot_be_written_is_refused_before_the_run() {
+    let folder = tempdir().unwrap();
+    let output =
+        shoal(folder.path(), "run reef --ticks 999999999999 --png nowhere/p.png").output().unwrap();
+    assert_eq!(
+        String::from_utf8(output.stderr).unwrap(),
+        "error: cannot write nowhere/p.png: its folder does not exist\n"
+    );
+    assert_eq!(output.status.code(), Some(1));
+}

@@ -1,0 +1,36 @@
+//! The `shoal` program, run as a user runs it.
+#![cfg(test)]
+
+mod headless;
+#[cfg(all(feature = "gui", target_os = "linux"))]
+mod screen;
+#[cfg(all(feature = "gui", target_os = "linux"))]
+mod window;
+
+use std::path::Path;
+use std::process::Command;
+
+/// `shoal` with these space-separated arguments, to be run in a folder.
+fn shoal(folder: &Path, args: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_shoal"));
+    command.current_dir(folder).args(args.split_whitespace());
+    command
+}
+
+/// The numbers of each row of a `--fish` file.
+fn read_fish(path: &Path) -> Vec<Vec<f32>> {
+    let text = std::fs::read_to_string(path).unwrap();
+    assert!(text.starts_with("id,x,y,vx,vy"));
+    text.lines()
+        .skip(1)
+        .map(|row| row.split(',').take(5).map(|field| field.parse().unwrap()).collect())
+        .collect()
+}
+
+/// The width and the RGB pixels of a PNG.
+fn read_png(bytes: &[u8]) -> (usize, Vec<[u8; 3]>) {
+    let mut reader = png::Decoder::new(std::io::Cursor::new(bytes)).read_info().unwrap();
+    let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
+    let frame = reader.next_frame(&mut pixels).unwrap();
+    (frame.width as usize, pixels.as_chunks().0.to_vec())
+}

@@ -1,0 +1,72 @@
+//! A virtual screen with a mouse and a keyboard. Needs Xvfb, xdotool and ImageMagick.
+
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Command, Stdio};
+use std::thread::sleep;
+use std::time::{Duration, Instant};
+
+use crate::read_png;
+
+/// A process that ends with the test, however the test ends.
+pub struct Process(pub Child);
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
+
+pub struct Screen {
+    pub display: String,
+    _server: Process,
+}
+
+impl Screen {
+    pub fn start() -> Self {
+        let mut xvfb = Command::new("Xvfb");
+        xvfb.args(["-displayfd", "1", "-noreset", "-screen", "0", "1280x720x24"])
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null());
+        let mut server = Process(xvfb.spawn().expect("Xvfb is missing; .ci/run installs it"));
+        let mut number = String::new();
+        BufReader::new(server.0.stdout.take().unwrap()).read_line(&mut number).unwrap();
+        Self { display: format!(":{}", number.trim()), _server: server }
+    }
+
+    fn output(&self, program: &str, args: &str) -> Vec<u8> {
+        let output =
+            Command::new(program).args(args.split(' ')).env("DISPLAY", &self.display).output();
+        output.unwrap_or_else(|_| panic!("{program} is missing; .ci/run installs it")).stdout
+    }
+
+    /// Runs xdotool commands, and leaves a software driver time to draw a frame after each.
+    pub fn act(&self, commands: &[&str]) {
+        for command in commands {
+            self.output("xdotool", command);
+            sleep(Duration::from_millis(300));
+        }
+    }
+
+    pub fn focus_window(&self) {
+        wait_until("a window opens", || {
+            !self.output("xdotool", "search --onlyvisible --name Shoal").is_empty()
+        });
+        self.act(&["search --onlyvisible --name Shoal windowmove 0 0 windowfocus"]);
+    }
+
+    /// How many pixels of an area, given as `WIDTHxHEIGHT+LEFT+TOP`, have some colour.
+    pub fn count_pixels(&self, area: &str, has_colour: impl Fn([u8; 3]) -> bool) -> usize {
+        let (_, pixels) =
+            read_png(&self.output("import", &format!("-silent -window root -crop {area} PNG24:-")));
+        pixels.into_iter().filter(|&pixel| has_colour(pixel)).count()
+    }
+}
+
+pub fn wait_until(what: &str, mut holds: impl FnMut() -> bool) {
+    let deadline = Instant::now() + Duration::from_secs(90);
+    while !holds() {
+        assert!(Instant::now() < deadline, "gave up waiting until {what}");
+        sleep(Duration::from_millis(100));
+    }
+}

@@ -1,0 +1,80 @@
+//! The real window, on a virtual screen with a software Vulkan driver.
+
+use std::fs;
+
+use tempfile::tempdir;
+
+use crate::screen::{Process, Screen, wait_until};
+use crate::{read_fish, shoal};
+
+/// The middle of the world's picture, and its bottom, in a window of 1280 x 720.
+const WORLD: &str = "400x400+295+150";
+const FLOOR: &str = "400x150+295+495";
+/// A point towards the right end of the fish count's slider.
+const COUNT_SLIDER: &str = "mousemove 1100 163";
+
+fn is_sand([red, green, blue]: [u8; 3]) -> bool {
+    red > 70 && red > green && green > blue && red.abs_diff(blue.saturating_mul(2)) < 8
+}
+
+fn is_fish([red, _, blue]: [u8; 3]) -> bool {
+    blue > 180 && red < 150
+}
+
+#[test]
+fn a_player_sprays_sand_moves_a_slider_and_draws_fish_to_the_cursor() {
+    let (folder, screen) = (tempdir().unwrap(), Screen::start());
+    fs::write(folder.path().join("tank.toml"), "flock = { count = 100, cursor.radius = 20 }")
+        .unwrap();
+    let mut command = shoal(folder.path(), "tank.toml --fish fish.csv --cells cells.txt");
+    let mut app = Process(command.env("DISPLAY", &screen.display).spawn().unwrap());
+    screen.focus_window();
+    wait_until("fish are drawn", || screen.count_pixels(WORLD, is_fish) > 200);
+    assert_eq!(screen.count_pixels(FLOOR, is_sand), 0);
+
+    screen.act(&["mousemove 350 200", "mousedown 1", "mousemove 650 200", "mouseup 1"]);
+    wait_until("sand lands", || screen.count_pixels(FLOOR, is_sand) > 3000);
+    screen.act(&[COUNT_SLIDER, "mousedown 1", "mousemove_relative -- -5 0", "mouseup 1"]);
+    screen.act(&["key 1", "mousemove 330 200", "mousedown 1"]);
+    wait_until("the fish gather", || {
+        let near = screen.count_pixels("200x200+230+100", is_fish);
+        near > 500 && screen.count_pixels("580x580+205+60", is_fish) < near * 11 / 10
+    });
+    screen.act(&["key space", "mouseup 1", "keydown ctrl", "key q", "keyup ctrl"]);
+    wait_until("the program ends", || app.0.try_wait().unwrap().is_some());
+    assert!(app.0.wait().unwrap().success());
+
+    let fish = read_fish(&folder.path().join("fish.csv"));
+    assert!((200..5000).contains(&fish.len()), "the slider should have added fish: {}", fish.len());
+    let gathered = fish.iter().filter(|fish| (fish[1] - 2.3).hypot(fish[2] - 7.5) < 2.5).count();
+    assert!(
+        gathered * 10 > fish.len() * 8,
+        "{gathered} of {} fish are near the cursor",
+        fish.len()
+    );
+    let cells = fs::read_to_string(folder.path().join("cells.txt")).unwrap();
+    let floor = cells.lines().last().unwrap();
+    assert!(!floor[28..73].contains('.'), "a quick stroke should leave no gap: {floor}");
+}
+
+#[test]
+fn with_no_display_or_no_gpu_one_line_says_what_to_do() {
+    let (folder, screen) = (tempdir().unwrap(), Screen::start());
+    let (mut no_display, mut no_gpu) = (shoal(folder.path(), ""), shoal(folder.path(), ""));
+    no_display.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
+    no_gpu
+        .env("DISPLAY", &screen.display)
+        .envs(["VK_DRIVER_FILES", "VK_ICD_FILENAMES"].map(|name| (name, "/none.json")));
+    for (mut command, advice) in [(no_display, "is DISPLAY set?"), (no_gpu, "mesa-vulkan-drivers")]
+    {
+        let output = command.output().unwrap();
+        let message = String::from_utf8(output.stderr).unwrap();
+        assert!(
+            message.contains(advice)
+                && message.contains("`shoal run`")
+                && message.lines().count() == 1,
+            "{message}"
+        );
+        assert_eq!(output.status.code(), Some(1));
+    }
+}
