@@ -20,8 +20,6 @@ pub(super) struct Batch {
     entries: Vec<Entry>,
     /// The index in `entries` of each row.
     places: Vec<u32>,
-    /// The bucket of each row.
-    buckets: Vec<u32>,
     /// Where each band's entries start, and then the number of entries.
     band_starts: Vec<u32>,
     /// For each band, the place of this batch's first fish in the order of arrival.
@@ -41,11 +39,13 @@ impl Batch {
         positions: &[Position],
         velocities: &[Velocity],
     ) {
-        self.buckets.resize(ids.len(), 0);
+        let mut buckets = vec![0; ids.len()];
+        // Written in order first, which fetches the memory far faster than the scatter would.
+        self.entries.clear();
         self.entries.resize(ids.len(), Entry::default());
         self.places.resize(ids.len(), 0);
         self.band_starts.resize(bands + 1, 0);
-        let (buckets, starts) = (&mut self.buckets[..], &mut self.band_starts[..]);
+        let (buckets, starts) = (&mut buckets[..], &mut self.band_starts[..]);
         let (entries, places, layout) = (&mut self.entries[..], &mut self.places[..], *layout);
 
         for (bucket, position) in buckets.iter_mut().zip(positions) {
@@ -68,13 +68,11 @@ impl Batch {
         &self.entries[self.band_starts[band] as usize..self.band_starts[band + 1] as usize]
     }
 
-    /// Fetches each row's value from an array by slot, given the slots in the order of arrival.
-    pub(super) fn fetch<T: Copy>(&self, slots: &[u32], by_slot: &[T], by_row: &mut [T]) {
-        // Band by band first, which keeps the scattered reads within a few pages at a time.
+    /// Fetches each row's value from an array in the order of arrival.
+    pub(super) fn fetch<T: Copy>(&self, by_arrival: &[T], by_row: &mut [T]) {
         let mut by_place = Vec::with_capacity(self.places.len());
         for (band, &first) in self.first_arrivals.iter().enumerate() {
-            let slots = &slots[first as usize..][..self.band(band).len()];
-            by_place.extend(slots.iter().map(|&slot| by_slot[slot as usize]));
+            by_place.extend_from_slice(&by_arrival[first as usize..][..self.band(band).len()]);
         }
         for (value, &place) in by_row.iter_mut().zip(&self.places) {
             *value = by_place[place as usize];

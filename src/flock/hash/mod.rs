@@ -11,6 +11,7 @@ use bevy::prelude::*;
 
 use super::columns::{BATCH, Compute, tables};
 use super::{FishId, Position, Velocity};
+use crate::sim::Workers;
 use batch::Batch;
 pub(crate) use layout::Layout;
 pub(super) use layout::around;
@@ -31,6 +32,7 @@ pub(super) struct SpatialHash {
     /// The first slot of each bucket, and then the number of fish.
     pub starts: Vec<u32>,
     batches: Vec<Batch>,
+    band_lengths: Vec<usize>,
     /// The slot of each fish, in the order of arrival: by band, then by batch.
     slots: Vec<u32>,
 }
@@ -66,7 +68,7 @@ impl SpatialHash {
             },
         );
 
-        let band_lengths = batch::number_arrivals(&mut self.batches, bands);
+        self.band_lengths = batch::number_arrivals(&mut self.batches, bands);
         for plane in [&mut self.x, &mut self.y, &mut self.vx, &mut self.vy] {
             plane.resize(count + PADDING, 0.0);
         }
@@ -79,18 +81,19 @@ impl SpatialHash {
             [&mut self.x, &mut self.y, &mut self.vx, &mut self.vy].map(|plane| &mut plane[..]);
         let (mut ids, mut slots, mut first_slot) = (&mut self.ids[..], &mut self.slots[..], 0);
         let band_starts = self.starts[..layout.buckets()].chunks_mut(band_size);
-        let jobs = band_starts.zip(band_lengths).enumerate().map(|(index, (starts, length))| {
-            first_slot += length as u32;
-            Band {
-                index,
-                first_bucket: (index * band_size) as u32,
-                first_slot: first_slot - length as u32,
-                starts,
-                planes: planes.each_mut().map(|plane| take_front(plane, length)),
-                ids: take_front(&mut ids, length),
-                slots: take_front(&mut slots, length),
-            }
-        });
+        let jobs =
+            band_starts.zip(&self.band_lengths).enumerate().map(|(index, (starts, &length))| {
+                first_slot += length as u32;
+                Band {
+                    index,
+                    first_bucket: (index * band_size) as u32,
+                    first_slot: first_slot - length as u32,
+                    starts,
+                    planes: planes.each_mut().map(|plane| take_front(plane, length)),
+                    ids: take_front(&mut ids, length),
+                    slots: take_front(&mut slots, length),
+                }
+            });
         let (batches, in_id_order) = (&self.batches, batch::are_in_id_order(&self.batches));
         compute
             .workers()
@@ -98,9 +101,29 @@ impl SpatialHash {
             .for_each(jobs, |band| band.sort(batches, in_id_order));
     }
 
-    /// Copies the values of one batch of table rows out of an array that is in slot order.
-    pub(super) fn fetch<T: Copy>(&self, batch: usize, by_slot: &[T], by_row: &mut [T]) {
-        self.batches[batch].fetch(&self.slots, by_slot, by_row);
+    /// Undoes the sort: moves values from slot order into these batches of table rows.
+    pub(super) fn unsort<T: Copy + Send + Sync>(
+        &self,
+        by_slot: &mut [T],
+        batches: Vec<&mut [T]>,
+        workers: Workers,
+    ) {
+        let workers = workers.only_if(self.len() > BATCH);
+        let (mut values, mut slots, mut first_slot) = (&mut *by_slot, &self.slots[..], 0);
+        let bands = self.band_lengths.iter().map(|&length| {
+            first_slot += length;
+            let slots = slots.split_off(..length).unwrap_or_default();
+            (take_front(&mut values, length), slots, first_slot - length)
+        });
+        workers.for_each(bands, |(values, slots, first_slot)| {
+            let sorted = values.to_vec();
+            values
+                .iter_mut()
+                .zip(slots)
+                .for_each(|(value, &slot)| *value = sorted[slot as usize - first_slot]);
+        });
+        workers
+            .for_each(self.batches.iter().zip(batches), |(batch, rows)| batch.fetch(by_slot, rows));
     }
 }
 
@@ -171,6 +194,9 @@ impl Band<'_> {
                 .zip(&*ids)
                 .for_each(|(&(_, arrival), &slot)| slots[arrival as usize] = slot);
         }
+        // Written in order first, which fetches the memory far faster than the scatter would.
+        [&mut *x, y, vx, vy].into_iter().for_each(|plane| plane.fill(0.0));
+        ids.fill(0);
         for (fish, slot) in arrivals.iter().zip(&*slots) {
             let slot = (slot - first_slot) as usize;
             (x[slot], y[slot]) = fish.position.into();

@@ -8,7 +8,7 @@ use bevy::prelude::*;
 
 use super::columns::{BATCH, Compute, tables};
 use super::hash::SpatialHash;
-use super::{FishId, FlockRules, Force, Layout, Position, Region, Velocity};
+use super::{FishId, FlockRules, Layout, Position, Region, Velocity};
 use crate::sim::{Clock, Deadline, Phase, Tick};
 use kernel::Kernel;
 
@@ -97,25 +97,16 @@ fn sum_neighbours(
     }
 }
 
-/// Also clears each force, for the rules to add to.
 fn hand_out_sums(
     hash: Res<SpatialHash>,
-    survey: Res<Survey>,
+    mut survey: ResMut<Survey>,
     compute: Compute,
-    mut fish: Query<(&mut Neighbours, &mut Force), With<FishId>>,
+    mut fish: Query<&mut Neighbours, With<FishId>>,
 ) {
-    if survey.progress.is_some() {
-        return;
+    if survey.progress.is_none() {
+        let columns = tables(fish.contiguous_iter_mut())
+            .map(|column| ContiguousMut::bypass_change_detection_split(column).0);
+        let batches = columns.flat_map(|column| column.chunks_mut(BATCH)).collect();
+        hash.unsort(&mut survey.sums, batches, compute.workers());
     }
-    let columns: Vec<_> = tables(fish.contiguous_iter_mut())
-        .map(|(neighbours, forces)| {
-            (ContiguousMut::split(neighbours).0, ContiguousMut::split(forces).0)
-        })
-        .flat_map(|(neighbours, forces)| neighbours.chunks_mut(BATCH).zip(forces.chunks_mut(BATCH)))
-        .collect();
-    let sums = &survey.sums[..];
-    compute.workers().for_each(columns.into_iter().enumerate(), |(batch, (neighbours, forces))| {
-        hash.fetch(batch, sums, neighbours);
-        forces.fill(Force::default());
-    });
 }

@@ -46,11 +46,20 @@ struct Steering<'w, 's> {
 }
 
 impl Steering<'_, '_> {
+    /// Replaces the last tick's force. For the first rule only.
+    fn begin_with(&mut self, term: impl Fn(Fish) -> Vec2 + Copy + Sync) {
+        self.update(move |fish, _| Vec2::ZERO + term(fish));
+    }
+
     fn add(&mut self, term: impl Fn(Fish) -> Vec2 + Copy + Sync) {
+        self.update(move |fish, force| force + term(fish));
+    }
+
+    fn update(&mut self, new_force: impl Fn(Fish, Vec2) -> Vec2 + Copy + Sync) {
         for (positions, velocities, neighbours, mut forces) in
             tables(self.fish.contiguous_iter_mut())
         {
-            // Clearing the forces marked them as changed in this tick.
+            // Every force changes in every tick, so marking them would say nothing.
             let forces = forces.bypass_change_detection();
             let jobs = positions
                 .chunks(BATCH)
@@ -61,7 +70,7 @@ impl Steering<'_, '_> {
                 jobs,
                 #[inline(always)]
                 |(((positions, velocities), neighbours), forces)| {
-                    add_to_batch(term, positions, velocities, neighbours, forces)
+                    update_batch(new_force, positions, velocities, neighbours, forces)
                 },
             );
         }
@@ -69,8 +78,8 @@ impl Steering<'_, '_> {
 }
 
 #[inline(always)]
-fn add_to_batch(
-    term: impl Fn(Fish) -> Vec2,
+fn update_batch(
+    new_force: impl Fn(Fish, Vec2) -> Vec2,
     positions: &[Position],
     velocities: &[Velocity],
     neighbours: &[Neighbours],
@@ -79,7 +88,7 @@ fn add_to_batch(
     for (((position, velocity), neighbours), force) in
         positions.iter().zip(velocities).zip(neighbours).zip(forces)
     {
-        force.0 += term(Fish { position, velocity, neighbours });
+        force.0 = new_force(Fish { position, velocity, neighbours }, force.0);
     }
 }
 

@@ -7,7 +7,7 @@ use crate::flock::{FlockRules, Rule};
 
 pub(super) fn separate(rules: Res<FlockRules>, mut steering: Steering) {
     let rule = rules.separation;
-    steering.add(move |fish| term(rule, fish));
+    steering.begin_with(move |fish| term(rule, fish));
 }
 
 #[inline(always)]
