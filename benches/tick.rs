@@ -16,11 +16,14 @@ const SCHOOLING_TICKS: usize = 200;
 const TWO: NonZeroUsize = NonZeroUsize::MIN.saturating_add(1);
 
 fn main() -> Outcome {
-    let comparisons: [(&str, fn() -> Outcome); 4] = [
+    let comparisons: [(&str, fn() -> Outcome); 7] = [
         ("flock: 100,000 fish", vectors_and_threads),
         ("flock: ten times the fish", scaling),
         ("sand: 1024 x 1024, top half falling", fall_and_rest),
         ("sand: the same fall, by threads", sand_threads),
+        ("water: a 1024 x 1024 lake", pouring_and_settled),
+        ("aquarium: 640 x 360, 2,000 fish; a quarter of a 60 Hz frame is 4.17 ms", aquarium),
+        ("habitat: what terrain and species cost 100,000 fish", habitat),
     ];
     let word = std::env::args().skip(1).find(|arg| !arg.starts_with('-')).unwrap_or_default();
     for (title, compare) in comparisons.iter().filter(|(title, _)| title.contains(&word)) {
@@ -76,11 +79,57 @@ fn sand_threads() -> Outcome {
     Ok(())
 }
 
+fn pouring_and_settled() -> Outcome {
+    let lake = |spout| {
+        Scene::from_toml(&format!(
+            "world = {{ width = 1024, height = 1024 }}\npaint = [{{ material = 'water', rect = [0, 0, 1024, 700] }}]\nspout = [{{ material = 'water', at = [512, 1000], {spout} }}]"
+        ))
+    };
+    compare(vec![
+        running("while a spout pours", Simulation::new(&lake("")?), 300, 100),
+        running("settled", Simulation::new(&lake("ticks = 300")?), 3000, 1000),
+    ]);
+    Ok(())
+}
+
+fn aquarium() -> Outcome {
+    let text = include_str!("../assets/scenes/aquarium.toml")
+        .replace("count = 1100", "count = 2000")
+        .replace("limit = 1200", "limit = 2002");
+    let scene = Scene::from_toml(&text)?;
+    compare(vec![
+        running("2 threads", Simulation::new(&scene).with_threads(TWO), 1000, 200),
+        running("1 thread", Simulation::new(&scene).with_threads(NonZeroUsize::MIN), 1000, 200),
+    ]);
+    Ok(())
+}
+
+fn habitat() -> Outcome {
+    let case = |name, extra| {
+        Outcome::Ok(running(
+            name,
+            Simulation::new(&flock_with(100_000, extra)?),
+            SCHOOLING_TICKS,
+            10,
+        ))
+    };
+    compare(vec![
+        case("no terrain, one species", "")?,
+        case("a floor of stone", "paint = [{ rect = [0, 0, 316, 4] }]")?,
+        case("two species", "species = [{ name = 'other', share = 1 }]")?,
+    ]);
+    Ok(())
+}
+
 /// Classic values, one fish to a square unit.
 fn flock(fish: u32) -> Outcome<Scene> {
+    flock_with(fish, "")
+}
+
+fn flock_with(fish: u32, extra: &str) -> Outcome<Scene> {
     let side = f64::from(fish).sqrt().round();
     Ok(Scene::from_toml(&format!(
-        "world = {{ width = {side}, height = {side}, cells_per_unit = 1 }}\nflock.count = {fish}"
+        "world = {{ width = {side}, height = {side}, cells_per_unit = 1 }}\nflock.count = {fish}\n{extra}"
     ))?)
 }
 

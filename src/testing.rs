@@ -6,7 +6,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 
 use crate::edit::Edit;
 use crate::flock::{self, FishState};
-use crate::sand::{Grid, MaterialId, Materials};
+use crate::sand::{Brush, Grid, Ink, MaterialId, Materials};
 use crate::{Scene, Simulation, export, lab};
 
 pub(crate) fn rng(seed: u64) -> Xoshiro256PlusPlus {
@@ -44,6 +44,16 @@ impl Tank {
         edit.apply(&mut self.world);
     }
 
+    pub(crate) fn brush(&self, material: &str, extent: u32) -> Brush {
+        Brush { ink: Ink::solid(self.material(material)), extent }
+    }
+
+    /// Whether another tick changes no cell and has no cell to look at.
+    pub(crate) fn is_asleep(&mut self) -> bool {
+        let revision = self.grid().revision();
+        self.run(1).grid().revision() == revision && self.grid().awake_spans() == 0
+    }
+
     pub(crate) fn grid(&self) -> &Grid {
         self.world.resource()
     }
@@ -76,6 +86,12 @@ impl Tank {
     pub(crate) fn mean_x(&self, material: &str) -> f64 {
         let places = self.places_of(material);
         places.iter().map(|at| f64::from(at.x)).sum::<f64>() / places.len() as f64
+    }
+
+    /// The mean y of a material's cells.
+    pub(crate) fn mean_y(&self, material: &str) -> f64 {
+        let places = self.places_of(material);
+        places.iter().map(|at| f64::from(at.y)).sum::<f64>() / places.len() as f64
     }
 
     pub(crate) fn fish(&self) -> Vec<FishState> {

@@ -1,5 +1,13 @@
-// Colours the raw cells, and draws the backdrop behind the empty ones.
-#import shoal::common::{frame, cell_colour, clip_position}
+// Colours and lights the raw cells, and draws the backdrop behind them.
+#import shoal::common::{Cell, Light, frame, cell_at, clip_position, colour_of, filtered, light_at}
+
+const EMPTY: u32 = 0u;
+const LIQUID: u32 = 3u;
+const GAS: u32 = 4u;
+const BLACK: u32 = 0u;
+const SEA: u32 = 1u;
+const SUNLIGHT: vec3<f32> = vec3(0.45, 0.85, 0.8);
+const FIRELIGHT: vec3<f32> = vec3(1.0, 0.26, 0.04);
 
 struct Corner {
     @builtin(position) clip: vec4<f32>,
@@ -13,26 +21,114 @@ fn vertex(@builtin(vertex_index) index: u32) -> Corner {
     return Corner(clip_position(place), place);
 }
 
-// Slanting shafts of light, from 0 to 1.
-fn shafts(place: vec2<f32>) -> f32 {
-    let across = (place.x + 0.3 * place.y) / frame.size.y;
-    let slow = sin(across * 9.0 + frame.seconds * 0.21);
-    let quick = sin(across * 23.0 - frame.seconds * 0.33 + slow * 1.5);
-    return smoothstep(-0.4, 2.0, slow + quick);
+// A sine, close enough for light and much cheaper on a GPU in software.
+fn wave(angle: f32) -> f32 {
+    let x = fract(angle * 0.15915494) * 2.0 - 1.0;
+    return 4.0 * x * (abs(x) - 1.0);
+}
+
+// Slanting shafts of light, from 0 to 1. `p` is the place in heights of the world.
+fn shafts(p: vec2<f32>) -> f32 {
+    let across = p.x + 0.28 * p.y;
+    let slow = wave(across * 8.0 + frame.seconds * 0.21);
+    let quick = wave(across * 25.0 - frame.seconds * 0.37 + slow * 1.6);
+    return smoothstep(-0.5, 2.0, slow + quick);
+}
+
+// The net of light that ripples throw, from 0 to 1.
+fn caustics(p: vec2<f32>) -> f32 {
+    let q = p * vec2(52.0, 95.0);
+    let a = wave(q.x + frame.seconds * 0.9 + 1.4 * wave(q.y * 0.7 + frame.seconds * 0.6));
+    let b = wave(q.y - frame.seconds * 0.7 + 1.7 * wave(q.x * 0.6 - frame.seconds * 0.5));
+    let line = 1.0 - 0.5 * abs(a + b);
+    return line * line * line * line;
+}
+
+// How much two far ranges of hills darken the distance, from 0 to 1.
+fn hills(p: vec2<f32>) -> f32 {
+    let far = 0.33 + 0.07 * wave(p.x * 4.1 + 1.0) + 0.022 * wave(p.x * 13.0) + 0.007 * wave(p.x * 41.0);
+    let near = 0.2 + 0.05 * wave(p.x * 5.7 + 4.0) + 0.018 * wave(p.x * 19.0 + 2.0);
+    return 0.5 * (smoothstep(-0.004, 0.004, far - p.y) + smoothstep(-0.002, 0.002, near - p.y));
+}
+
+fn heat_colour(celsius: f32) -> vec3<f32> {
+    var colour = mix(vec3(0.19, 0.75, 1.0), vec3(0.05, 0.06, 0.085), smoothstep(-50.0, 20.0, celsius));
+    colour = mix(colour, vec3(0.58, 0.06, 0.58), saturate((celsius - 20.0) / 80.0));
+    colour = mix(colour, vec3(1.0, 0.06, 0.02), saturate((celsius - 100.0) / 300.0));
+    colour = mix(colour, vec3(1.0, 0.51, 0.02), saturate((celsius - 400.0) / 500.0));
+    return mix(colour, vec3(1.0, 1.0, 0.83), saturate((celsius - 900.0) / 600.0));
+}
+
+fn is_airy(cell: Cell) -> f32 {
+    return f32(cell.phase == EMPTY || cell.phase == GAS);
+}
+
+// A clear liquid is darkened by depth and crossed by light. A murky or glowing one is less so.
+fn liquid_colour(own: vec4<f32>, light: Light, shaft: f32, ripple: f32, distance: f32) -> vec3<f32> {
+    let clarity = saturate((1.0 - own.a) * 5.0);
+    let deep = own.rgb * exp(-light.depth * vec3(3.6, 3.1, 2.0)) * (0.6 + 0.4 * light.day) * (1.0 - 0.4 * distance);
+    let fade = exp(-light.depth * 3.2);
+    let lit = SUNLIGHT * light.day * (0.2 * shaft * fade + 0.16 * ripple * fade * fade * fade * fade);
+    return mix(own.rgb, deep + lit, clarity);
 }
 
 @fragment
 fn fragment(in: Corner) -> @location(0) vec4<f32> {
-    let cell = cell_colour(in.place);
-    if frame.sea == 0u {
-        return vec4(cell.rgb, 1.0);
+    let p = in.place / frame.size.y;
+    var cell = cell_at(in.place);
+    if frame.heat_view != 0u {
+        let grain = 0.85 + 0.15 * f32(cell.shade) / 255.0;
+        let solidity = select(0.55, 1.0, cell.terrain > 0.0 || abs(cell.celsius - 20.0) > 8.0);
+        return vec4(heat_colour(cell.celsius) * grain * solidity * f32(cell.phase != EMPTY), 1.0);
     }
-    let height = in.place.y / frame.size.y;
-    let light = shafts(in.place);
-    var water = mix(vec3(0.002, 0.014, 0.045), vec3(0.008, 0.13, 0.24), height * height);
-    water += vec3(0.02, 0.075, 0.085) * light * height * height;
+    let light = light_at(in.place);
+    let above = cell_at(in.place + vec2(0.0, 1.0));
+    let is_lit = frame.backdrop != BLACK;
+    let shaft = shafts(p);
+    let ripple = caustics(p);
+    let distance = hills(p) * f32(is_lit);
 
-    let exposed = 2.0 - cell_colour(in.place + vec2(0.0, 1.0)).a - cell_colour(in.place + vec2(-1.0, 4.0)).a;
-    let ground = cell.rgb * vec3(1.5, 1.75, 1.7) * (1.0 + exposed * (0.55 + 0.3 * light));
-    return vec4(mix(water, ground, cell.a), 1.0);
+    var colour = mix(frame.backdrop_bottom.rgb, frame.backdrop_top.rgb, sqrt(p.y)) * (1.0 - 0.62 * distance);
+    if frame.backdrop == SEA {
+        colour += SUNLIGHT * 0.1 * shaft * p.y * p.y * light.day;
+    }
+
+    // Water plants are drawn from a little to one side, which makes them sway.
+    var liquid = select(cell.sways_in, cell.material, cell.phase == LIQUID);
+    let liquid_shade = select(128u, cell.shade, cell.phase == LIQUID);
+    if liquid != 0u {
+        let sway = wave(frame.seconds * 1.1 + p.y * 16.0 + p.x * 5.0) * min(p.y * 9.0, 2.4);
+        let swayed = cell_at(in.place + vec2(sway, 0.0));
+        if swayed.sways_in == liquid {
+            cell = swayed;
+        } else if cell.sways_in != 0u && above.phase != EMPTY {
+            cell.phase = LIQUID;
+        }
+    } else if cell.phase == GAS && above.phase == LIQUID {
+        liquid = above.material;
+    }
+    if liquid != 0u {
+        let own = colour_of(liquid, liquid_shade);
+        let surface = is_airy(above) * f32(light.depth < 0.04);
+        colour = mix(colour, liquid_colour(own, light, shaft, ripple, distance), saturate(own.a + light.depth * 6.0));
+        colour = mix(colour, own.rgb * 0.5 + 0.55, surface * (0.65 + 0.35 * ripple) * (1.0 - 0.6 * cell.glow));
+    }
+
+    if cell.phase != LIQUID && cell.phase != EMPTY {
+        let own = colour_of(cell.material, cell.shade);
+        var lighting = vec3(1.0);
+        if is_lit {
+            let rim = cell.terrain * (1.0 - 0.5 * (above.terrain + cell_at(in.place + vec2(-1.0, 3.0)).terrain));
+            let dapple = ripple * light.day * saturate(light.depth * 12.0);
+            lighting = filtered(light.depth) * (0.42 + 0.85 * light.day + 0.8 * rim * light.day + 0.6 * dapple);
+        }
+        colour = mix(colour, own.rgb * mix(lighting, vec3(1.0), cell.glow), own.a);
+    }
+
+    // Hot things shine, and light what is around them.
+    let shine = saturate((cell.celsius - 450.0) / 1100.0) * (1.0 - cell.glow);
+    colour = mix(colour, mix(vec3(0.7, 0.03, 0.0), vec3(1.0, 0.5, 0.08), shine), sqrt(shine));
+    colour *= 1.0 + cell.glow * 0.25 * wave(frame.seconds * 3.0 + f32(cell.shade));
+    colour += FIRELIGHT * light.glow * (1.0 - 0.85 * cell.glow) * (0.55 + 2.0 * colour.g);
+    return vec4(colour, 1.0);
 }

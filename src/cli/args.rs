@@ -45,7 +45,7 @@ pub(super) struct RunArgs {
     /// A built-in scene's name or a .toml file
     pub scene: PathBuf,
     /// How many ticks to run; 0 gives the starting state
-    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = whole_number)]
     pub ticks: u64,
     #[command(flatten)]
     pub options: Options,
@@ -55,7 +55,7 @@ pub(super) struct RunArgs {
 #[derive(Debug, clap::Args)]
 pub(super) struct Options {
     /// Use this seed instead of the scene's
-    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = whole_number)]
     seed: Option<u64>,
     /// Override a scene key, such as flock.count=500; may be repeated
     #[arg(long = "set", value_name = "KEY=VALUE")]
@@ -98,4 +98,17 @@ impl Options {
             Simd::Off => Vectors::OFF,
         }
     }
+}
+
+/// Also takes `1e4` and `100.0`, as scene files do.
+fn whole_number(text: &str) -> Result<u64, &'static str> {
+    let as_float = || {
+        text.parse::<f64>()
+            .ok()
+            .filter(|number| number.fract() == 0.0 && (0.0..1e15).contains(number))
+    };
+    text.parse()
+        .ok()
+        .or_else(|| as_float().map(|number| number as u64))
+        .ok_or("it must be a whole number, 0 or more")
 }

@@ -52,3 +52,8 @@ fn print(text: &str) -> Result<(), Failure> {
         _ => Ok(()),
     }
 }
+
+fn warn(message: &str) {
+    // With stderr closed there is nobody to warn.
+    let _ = writeln!(io::stderr(), "warning: {message}");
+}

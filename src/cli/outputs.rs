@@ -37,7 +37,7 @@ impl Outputs {
     pub(super) fn check(&self, scene: &Path) -> Result<(), Failure> {
         let mut taken: Vec<_> =
             scene.is_file().then(|| export::resolve(scene)).into_iter().collect();
-        for (path, _) in self.files() {
+        for (path, _) in self.files().filter(|(path, _)| !is_stdout(path)) {
             let resolved = export::resolve(path);
             if taken.contains(&resolved) {
                 return Err(Failure::Usage(format!(
@@ -54,6 +54,10 @@ impl Outputs {
     /// Writes every file that it can, and reports the first that it cannot.
     pub(super) fn write(&self, world: &World) -> Result<(), Failure> {
         let write = |(path, writer): (&Path, Writer)| {
+            if is_stdout(path) {
+                return writer(world, &mut io::stdout().lock())
+                    .map_err(|error| cannot_write(path, &error));
+            }
             export::write_whole(path, |out| writer(world, out))
                 .map_err(|error| cannot_write(path, &error))
         };
@@ -63,4 +67,8 @@ impl Outputs {
 
 fn cannot_write(path: &Path, error: &io::Error) -> Failure {
     Failure::System(format!("cannot write {}: {error}", path.display()))
+}
+
+fn is_stdout(path: &Path) -> bool {
+    path == Path::new("-") || path == Path::new("/dev/stdout")
 }

@@ -7,7 +7,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 
 use super::args::RunArgs;
-use super::{Failure, print};
+use super::{Failure, print, warn};
 use crate::lab::{self, Order};
 use crate::{Simulation, flock};
 
@@ -16,6 +16,7 @@ use crate::{Simulation, flock};
 struct Summary {
     tick: u64,
     fish: usize,
+    species: BTreeMap<String, usize>,
     polarisation: f64,
     rotation: f64,
     cells: BTreeMap<String, u64>,
@@ -27,7 +28,11 @@ struct Summary {
 
 pub(super) fn run(args: &RunArgs) -> Result<(), Failure> {
     let options = &args.options;
-    let mut simulation = Simulation::new(&options.prepare(&args.scene)?);
+    let scene = options.prepare(&args.scene)?;
+    let mut simulation = Simulation::new(&scene);
+    if flock::population(&mut simulation.world) < scene.starting_fish() as usize {
+        warn("no cell of this scene can hold a fish, so no random fish were placed");
+    }
     simulation.world.insert_resource(options.workers());
     simulation.world.insert_resource(options.vectors());
     let spent = step(&mut simulation, args.ticks);
@@ -39,6 +44,7 @@ pub(super) fn run(args: &RunArgs) -> Result<(), Failure> {
     let summary = Summary {
         tick: args.ticks,
         fish: fish.len(),
+        species: lab::count_species(&fish, world.resource()),
         polarisation,
         rotation,
         cells: lab::count_cells(world),

@@ -6,13 +6,8 @@ use rand::RngExt;
 use super::Edit;
 use crate::Scene;
 use crate::flock::Lure;
-use crate::sand::Brush;
 use crate::scene::Settings;
 use crate::testing::{Tank, rng};
-
-fn brush(tank: &Tank, material: &str, extent: u32) -> Brush {
-    Brush { material: tank.material(material), extent, density: 1.0 }
-}
 
 #[test]
 fn the_thinnest_stroke_across_the_world_holds_sand() {
@@ -21,7 +16,7 @@ fn the_thinnest_stroke_across_the_world_holds_sand() {
         let mut tank = Tank::new("paint = [{ material = 'sand', rect = [0, 95, 100, 5] }]");
         let (from, to) =
             (IVec2::new(-5, rng.random_range(5..90)), IVec2::new(120, rng.random_range(5..90)));
-        tank.edit(Edit::Stroke { brush: brush(&tank, "stone", 1), from, to });
+        tank.edit(Edit::Stroke { brush: tank.brush("stone", 1), path: vec![from, to] });
         assert!(
             tank.run(300).places_of("sand").iter().all(|at| at.y > from.y.min(to.y)),
             "{from} to {to}"
@@ -32,7 +27,7 @@ fn the_thinnest_stroke_across_the_world_holds_sand() {
 #[test]
 fn a_held_brush_pours_as_a_spout_does() {
     let mut by_hand = Tank::new("");
-    by_hand.edit(Edit::HoldBrush(Some((brush(&by_hand, "sand", 3), IVec2::new(50, 90)))));
+    by_hand.edit(Edit::HoldBrush(Some((by_hand.brush("sand", 3), IVec2::new(50, 90)))));
     by_hand.run(40).edit(Edit::HoldBrush(None));
     assert_eq!(
         by_hand.run(40).checksum(),
@@ -62,7 +57,7 @@ fn the_population_changes_at_the_newest_end() {
 #[test]
 fn fish_are_added_within_reach_and_removed_under_the_eraser() {
     let mut tank = Tank::new("fish = [{ position = [9, 9] }]");
-    tank.edit(Edit::AddFish { centre: Vec2::new(0.0, 5.0), radius: 0.5, count: 10 });
+    tank.edit(Edit::AddFish { centre: Vec2::new(0.0, 5.0), radius: 0.5, count: 10, species: None });
     assert_eq!(
         tank.fish()
             .iter()
@@ -70,7 +65,7 @@ fn fish_are_added_within_reach_and_removed_under_the_eraser() {
             .count(),
         10
     );
-    tank.edit(Edit::RemoveFish { from: IVec2::new(2, 40), to: IVec2::new(2, 60), extent: 5 });
+    tank.edit(Edit::RemoveFish { path: vec![IVec2::new(2, 40), IVec2::new(2, 60)], extent: 5 });
     assert_eq!(tank.fish().len(), 1);
 }
 
@@ -85,7 +80,7 @@ fn changing_the_scale_leaves_fish_among_the_same_cells() {
 
 #[test]
 fn loading_a_scene_leaves_nothing_of_the_last() {
-    let mut tank = Tank::built_in("reef", &[]);
+    let mut tank = Tank::built_in("aquarium", &[]);
     tank.edit(Edit::HoldLure(Some(Lure { at: Vec2::ONE, repels: false })));
     tank.run(20).edit(Edit::Load(Arc::new(Scene::open("classic-boids".as_ref(), &[]).unwrap())));
     assert_eq!(tank.run(20).checksum(), Tank::built_in("classic-boids", &[]).run(20).checksum());

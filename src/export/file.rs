@@ -42,8 +42,7 @@ pub(crate) fn resolve(path: &Path) -> PathBuf {
 
 /// A pipe or a device must be written to, not replaced.
 fn is_stream(path: &Path) -> bool {
-    path == Path::new("/dev/stdout")
-        || fs::metadata(path).is_ok_and(|file| !file.is_file() && !file.is_dir())
+    fs::metadata(path).is_ok_and(|file| !file.is_file() && !file.is_dir())
 }
 
 fn draft_for(path: &Path) -> io::Result<NamedTempFile> {

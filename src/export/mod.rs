@@ -7,17 +7,22 @@ use std::io::{self, Write};
 
 use bevy::prelude::*;
 
-use crate::flock::roll_call;
+use crate::flock::{Bestiary, roll_call};
 use crate::sand::{Grid, Materials};
 pub(crate) use file::{check_writable, resolve, write_whole};
-pub(crate) use picture::png;
+pub(crate) use picture::{pixels, png};
 
 /// One row for each fish, by id. Each float is the shortest text that reads back as the same `f32`.
 pub(crate) fn fish_csv(world: &World, out: &mut dyn Write) -> io::Result<()> {
-    writeln!(out, "id,x,y,vx,vy")?;
+    writeln!(out, "id,x,y,vx,vy,species")?;
+    let bestiary = world.resource::<Bestiary>();
     roll_call(world).iter().try_for_each(|fish| {
         let (position, velocity) = (fish.position, fish.velocity);
-        writeln!(out, "{},{},{},{},{}", fish.id, position.x, position.y, velocity.x, velocity.y)
+        writeln!(
+            out,
+            "{},{},{},{},{},{}",
+            fish.id, position.x, position.y, velocity.x, velocity.y, bestiary[fish.species].name
+        )
     })
 }
 

@@ -4,12 +4,9 @@ use std::io::{self, Write};
 
 use bevy::prelude::*;
 
-use crate::flock::{Region, roll_call};
-use crate::sand::{Grid, Materials};
+use crate::flock::{Bestiary, Region, roll_call};
+use crate::sand::{Grid, Materials, blend};
 use crate::scene::Settings;
-
-const FISH_HEAD: [u8; 3] = [225, 245, 255];
-const FISH_BODY: [u8; 3] = [70, 160, 220];
 
 pub(crate) fn png(world: &World, out: &mut dyn Write) -> io::Result<()> {
     let size = world.resource::<Grid>().size();
@@ -20,31 +17,35 @@ pub(crate) fn png(world: &World, out: &mut dyn Write) -> io::Result<()> {
     Ok(writer.finish()?)
 }
 
-/// sRGB pixels, top row first.
-fn pixels(world: &World) -> Vec<[u8; 3]> {
-    let (grid, materials) = (world.resource::<Grid>(), world.resource::<Materials>());
-    let (region, size) = (world.resource::<Region>(), grid.size());
+/// sRGB pixels, top row first. A fish is a dash in its species' colour.
+pub(crate) fn pixels(world: &World) -> Vec<[u8; 3]> {
+    let (grid, materials, bestiary) =
+        (world.resource::<Grid>(), world.resource::<Materials>(), world.resource::<Bestiary>());
+    let (region, view, size) =
+        (world.resource::<Region>(), world.resource::<Settings>().view, grid.size());
     let index = |at: IVec2| (size.y - 1 - at.y) as usize * size.x as usize + at.x as usize;
-    let mut pixels = vec![[0; 3]; size.x as usize * size.y as usize];
+    let [top, bottom] = view.backdrop.colours();
+    let rows = (0..size.y).map(|row| blend(top, bottom, row as f32 / size.y as f32));
+    let mut pixels: Vec<_> =
+        rows.flat_map(|colour| std::iter::repeat_n(colour, size.x as usize)).collect();
     for (at, cell) in grid.occupied() {
-        pixels[index(at)] = materials[cell.material].colour(cell.shade);
+        let material = &materials[cell.material];
+        pixels[index(at)] = blend(pixels[index(at)], material.colour(cell.shade), material.opacity);
     }
-
-    let length = (world.resource::<Settings>().view.fish_length * region.cells_per_unit)
-        .min(size.max_element() as f32);
-    let fish = roll_call(world);
-    for fish in &fish {
+    for fish in roll_call(world) {
+        let species = &bestiary[fish.species];
+        let length = (view.fish_length * species.size * region.cells_per_unit)
+            .min(size.max_element() as f32);
         let backwards = -fish.velocity.normalize_or_zero() / region.cells_per_unit;
-        let body = (1..length.round() as i32).map(|step| fish.position + backwards * step as f32);
-        for cell in body.filter(|&point| region.contains(point)).map(|point| region.cell_at(point))
-        {
-            if grid.get(cell).is_some_and(|cell| !materials[cell.material].is_terrain()) {
-                pixels[index(cell)] = FISH_BODY;
+        for step in (0..(length.round() as i32).max(1)).rev() {
+            let point = fish.position + backwards * step as f32;
+            let cell = region.cell_at(point);
+            if region.contains(point)
+                && grid.get(cell).is_some_and(|cell| !materials[cell.material].is_terrain())
+            {
+                pixels[index(cell)] = species.colours[usize::from(step == 0)];
             }
         }
-    }
-    for fish in &fish {
-        pixels[index(region.cell_at(fish.position))] = FISH_HEAD;
     }
     pixels
 }

@@ -2,11 +2,11 @@
 
 use bevy::prelude::*;
 
-use super::Neighbours;
+use super::{Neighbours, SpeciesId};
 
 /// Names a fish for life. Results depend on ids, never on entities or their order in storage.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[require(Position, Velocity, Force, Neighbours)]
+#[require(Position, Velocity, Force, Neighbours, SpeciesId)]
 pub(crate) struct FishId(pub u32);
 
 /// Where a fish is, in flock units.
@@ -25,19 +25,21 @@ pub(crate) struct Force(pub Vec2);
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct FishState {
     pub id: u32,
+    pub species: SpeciesId,
     pub position: Vec2,
     pub velocity: Vec2,
 }
 
 /// Every fish, sorted by id.
 pub(crate) fn roll_call(world: &World) -> Vec<FishState> {
-    let Some(mut query) = world.try_query::<(&FishId, &Position, &Velocity)>() else {
+    let Some(mut query) = world.try_query::<(&FishId, &SpeciesId, &Position, &Velocity)>() else {
         return Vec::new();
     };
     let mut fish: Vec<_> = query
         .iter(world)
-        .map(|(id, position, velocity)| FishState {
+        .map(|(id, &species, position, velocity)| FishState {
             id: id.0,
+            species,
             position: position.0,
             velocity: velocity.0,
         })

@@ -9,6 +9,7 @@ mod neighbours;
 mod obstacles;
 mod population;
 mod rules;
+mod species;
 mod steering;
 #[cfg(test)]
 mod tests;
@@ -22,16 +23,18 @@ pub(crate) use hash::Layout;
 pub(crate) use neighbours::{Neighbours, Survey};
 pub(crate) use obstacles::Obstacles;
 pub(crate) use population::{
-    MAX_FISH, NextFishId, add_fish, add_fish_around, add_random_fish, remove_fish_where,
+    Fry, MAX_FISH, NextFishId, add_fish, add_random_fish, population, remove_fish_where, scatter,
     set_population,
 };
 pub(crate) use rules::{FlockRules, Region, Rule};
-pub(crate) use steering::{Lure, Pointer, forces_on};
+pub(crate) use species::{Bestiary, SpeciesId};
+pub(crate) use steering::{Hunter, Lure, Pointer, forces_on, seek};
 
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<FlockRules>()
         .init_resource::<Region>()
         .init_resource::<Obstacles>()
+        .init_resource::<Bestiary>()
         .init_resource::<NextFishId>()
         .add_plugins((neighbours::plugin, steering::plugin, motion::plugin));
 }

@@ -6,7 +6,9 @@ use bevy::prelude::*;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
-use super::{FishId, FlockRules, Obstacles, Position, Region, Survey, Velocity};
+use super::{
+    Bestiary, FishId, FlockRules, Hunter, Obstacles, Position, Region, SpeciesId, Survey, Velocity,
+};
 use crate::sim::{Clock, Purpose};
 
 /// The most fish that a world holds.
@@ -16,61 +18,81 @@ pub(crate) const MAX_FISH: u32 = 4_000_000;
 #[derive(Resource, Clone, Copy, Debug, Default)]
 pub(crate) struct NextFishId(pub u32);
 
-/// Adds fish with these positions and velocities, as far as [`MAX_FISH`] allows.
-pub(crate) fn add_fish(world: &mut World, fish: &[(Vec2, Vec2)]) {
+/// A fish that is not yet in the world.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Fry {
+    pub position: Vec2,
+    pub velocity: Vec2,
+    /// `None` leaves it to the species' shares.
+    pub species: Option<SpeciesId>,
+}
+
+/// Adds fish, as far as [`MAX_FISH`] allows.
+pub(crate) fn add_fish(world: &mut World, fry: &[Fry]) {
     let first = world.resource::<NextFishId>().0;
     let room = (MAX_FISH as usize).saturating_sub(population(world));
-    let ids = first..first.saturating_add(fish.len().min(room) as u32);
+    let ids = first..first.saturating_add(fry.len().min(room) as u32);
+    if ids.is_empty() {
+        return;
+    }
     world.resource_mut::<NextFishId>().0 = ids.end;
+    let mut bestiary = world.resource_mut::<Bestiary>();
+    let (deal, hunts) = (bestiary.dealer(), bestiary.tabulate(|species| species.hunts));
+    let fish = ids.zip(fry).map(|(id, fry)| {
+        (
+            FishId(id),
+            fry.species.unwrap_or_else(|| deal(id)),
+            Position(fry.position),
+            Velocity(fry.velocity),
+        )
+    });
+    fish.clone().for_each(|(_, species, ..)| bestiary.note_arrival(species));
+    world.spawn_batch(fish.clone().filter(|fish| !hunts[fish.1.index()]));
     world.spawn_batch(
-        ids.zip(fish).map(|(id, &(position, velocity))| {
-            (FishId(id), Position(position), Velocity(velocity))
-        }),
+        fish.filter(|fish| hunts[fish.1.index()]).map(|fish| (fish, Hunter::default())),
     );
     world.resource_mut::<Survey>().discard();
 }
 
 /// Adds fish spread evenly over the free part of the region, if there is any.
-pub(crate) fn add_random_fish(world: &mut World, count: usize) {
-    let mut nursery = Nursery::new(world);
-    let (region, obstacles) = (world.resource::<Region>(), world.resource::<Obstacles>());
-    let free = LazyCell::new(|| obstacles.free_cells());
+pub(crate) fn add_random_fish(world: &mut World, count: usize, species: Option<SpeciesId>) {
+    let mut nursery = Nursery::new(world, species);
+    let (region, blocked) = (world.resource::<Region>(), &world.resource::<Obstacles>().cells);
+    let free = LazyCell::new(|| blocked.free_cells());
     let hatch = |_| {
         let mut position = nursery.in_unit_square() * region.size;
-        if obstacles.blocks(region.cell_at(position)) {
+        if blocked.contains(region.cell_at(position)) {
             let number = (free.count() > 0).then(|| nursery.rng.random_range(0..free.count()))?;
             // Clear of the cell's edges, where rounding could put the fish in the next cell.
             let within = (nursery.in_unit_square() - 0.5) * 0.9 / region.cells_per_unit;
             position = region.centre_of(free.nth(number)) + within;
         }
-        Some((position, nursery.velocity()))
+        Some(nursery.fry_at(position))
     };
-    let fish: Vec<_> = (0..count).map_while(hatch).collect();
-    add_fish(world, &fish);
+    let fry: Vec<_> = (0..count).map_while(hatch).collect();
+    add_fish(world, &fry);
 }
 
-/// Scatters up to `count` fish over the free part of a disc.
-pub(crate) fn add_fish_around(world: &mut World, centre: Vec2, radius: f32, count: usize) {
-    const TRIES_PER_FISH: usize = 8;
-    let mut nursery = Nursery::new(world);
-    let (region, obstacles) = (world.resource::<Region>(), world.resource::<Obstacles>());
-    let hatch = |_| {
+/// An endless supply of new fish within a disc. Some may lie outside the region or in terrain.
+pub(crate) fn scatter(
+    world: &World,
+    centre: Vec2,
+    radius: f32,
+    species: Option<SpeciesId>,
+) -> impl Iterator<Item = Fry> + use<> {
+    let mut nursery = Nursery::new(world, species);
+    let hatch = move || {
         let offset = nursery.in_unit_square() * 2.0 - 1.0;
-        let position = centre + offset * radius;
-        let fits = offset.length() <= 1.0
-            && region.contains(position)
-            && !obstacles.blocks(region.cell_at(position));
-        fits.then(|| (position, nursery.velocity()))
+        (offset.length() <= 1.0).then(|| nursery.fry_at(centre + offset * radius))
     };
-    let fish: Vec<_> = (0..count * TRIES_PER_FISH).filter_map(hatch).take(count).collect();
-    add_fish(world, &fish);
+    std::iter::repeat_with(hatch).flatten()
 }
 
 /// Adds random fish or removes the newest until there are `count`.
 pub(crate) fn set_population(world: &mut World, count: usize) {
     let present = population(world);
     if count >= present {
-        return add_random_fish(world, count - present);
+        return add_random_fish(world, count - present, None);
     }
     let mut ids: Vec<FishId> = world.query::<&FishId>().iter(world).copied().collect();
     let first_to_go = *ids.select_nth_unstable(count).1;
@@ -84,11 +106,11 @@ pub(crate) fn remove_fish_where(world: &mut World, goes: impl Fn(FishId, Vec2) -
     // Last first: despawning fills the hole with the last row, and tables in id order sort faster.
     for entity in leaving.into_iter().rev() {
         world.despawn(entity);
+        world.resource_mut::<Survey>().discard();
     }
-    world.resource_mut::<Survey>().discard();
 }
 
-fn population(world: &mut World) -> usize {
+pub(crate) fn population(world: &mut World) -> usize {
     world.query::<&FishId>().iter(world).len()
 }
 
@@ -97,15 +119,17 @@ struct Nursery {
     /// A named generator, which gives the same numbers on every platform and in every version.
     rng: Xoshiro256PlusPlus,
     max_speed: f32,
+    species: Option<SpeciesId>,
 }
 
 impl Nursery {
-    fn new(world: &World) -> Self {
+    fn new(world: &World, species: Option<SpeciesId>) -> Self {
         let first_id = world.resource::<NextFishId>().0;
         let seed = world.resource::<Clock>().dice().roll(Purpose::NewFish, first_id.into());
         Self {
             rng: Xoshiro256PlusPlus::seed_from_u64(seed),
             max_speed: world.resource::<FlockRules>().max_speed,
+            species,
         }
     }
 
@@ -113,7 +137,8 @@ impl Nursery {
         Vec2::new(self.rng.random(), self.rng.random())
     }
 
-    fn velocity(&mut self) -> Vec2 {
-        (self.in_unit_square() * 2.0 - 1.0) * self.max_speed
+    fn fry_at(&mut self, position: Vec2) -> Fry {
+        let velocity = (self.in_unit_square() * 2.0 - 1.0) * self.max_speed;
+        Fry { position, velocity, species: self.species }
     }
 }

@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use super::Boundary;
 
 /// How far a steering rule looks and how hard it pulls.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Rule {
     pub radius: f32,
     pub weight: f32,
@@ -16,6 +16,7 @@ pub(crate) struct Rule {
 pub(crate) struct FlockRules {
     pub dt: f32,
     pub max_speed: f32,
+    pub min_speed: f32,
     pub boundary: Boundary,
     pub neighbours_wrap: bool,
     pub separation: Rule,
@@ -25,6 +26,8 @@ pub(crate) struct FlockRules {
     /// Where the cursor rests while no pointer holds it.
     pub cursor_at: Option<Vec2>,
     pub avoidance: Rule,
+    pub chase: Rule,
+    pub fear: Rule,
 }
 
 impl Default for FlockRules {
@@ -33,6 +36,7 @@ impl Default for FlockRules {
         Self {
             dt: 0.1,
             max_speed: 0.4,
+            min_speed: 0.0,
             boundary: Boundary::Wrap,
             neighbours_wrap: false,
             separation: Rule { radius: 0.2, weight: 1.0 },
@@ -41,6 +45,8 @@ impl Default for FlockRules {
             cursor: Rule { radius: 2.0, weight: 1.5 },
             cursor_at: None,
             avoidance: Rule { radius: 0.8, weight: 3.0 },
+            chase: Rule { radius: 5.0, weight: 0.6 },
+            fear: Rule { radius: 1.6, weight: 3.0 },
         }
     }
 }

@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 
 use bevy::prelude::*;
 
+use crate::flock::{Bestiary, FishState};
 use crate::sand::{Grid, Materials};
 pub(crate) use checksum::checksum;
 pub(crate) use order::Order;
@@ -19,4 +20,14 @@ pub(crate) fn count_cells(world: &World) -> BTreeMap<String, u64> {
     }
     let present = world.resource::<Materials>().iter().filter(|(id, _)| counts[id.index()] > 0);
     present.map(|(id, material)| (material.name.clone(), counts[id.index()])).collect()
+}
+
+/// How many fish each species that is present has, by name.
+pub(crate) fn count_species(fish: &[FishState], bestiary: &Bestiary) -> BTreeMap<String, usize> {
+    let count = |id| fish.iter().filter(|fish| fish.species == id).count();
+    bestiary
+        .iter()
+        .map(|(id, species)| (species.name.clone(), count(id)))
+        .filter(|(_, count)| *count > 0)
+        .collect()
 }

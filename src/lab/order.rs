@@ -41,6 +41,7 @@ mod tests {
         let places = [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y];
         Order::of(&places.map(|place| FishState {
             id: 0,
+            species: Default::default(),
             position: place + 5.0,
             velocity: velocity(place),
         }))

@@ -4,23 +4,70 @@ use std::ops::Range;
 
 use bevy::prelude::*;
 
-use super::{Cell, Grid, MaterialId};
+use super::{Grid, Heat, MaterialId, Materials};
 use crate::sim::{Clock, Dice, Purpose, cells_along};
 
-/// Puts fresh cells wherever `|dx| + |dy| < extent`, replacing what was there.
+/// The temperatures, in degrees Celsius, past which warming or chilling has no effect.
+const WARMTH_LIMITS: (f32, f32) = (-100.0, 2000.0);
+
+/// What a brush does to a cell.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Ink {
+    /// Replaces this share of the cells with fresh ones.
+    Cells { material: MaterialId, density: f32 },
+    /// Changes the temperature by this many degrees, and faster the further it is from the room's.
+    Warmth(f32),
+}
+
+impl Ink {
+    pub(crate) const fn solid(material: MaterialId) -> Self {
+        Self::Cells { material, density: 1.0 }
+    }
+
+    pub(crate) fn apply(
+        self,
+        grid: &mut Grid,
+        places: impl Iterator<Item = IVec2>,
+        materials: &Materials,
+        dice: Dice,
+    ) {
+        match self {
+            Self::Cells { material, density } => {
+                let chosen = places.filter(|&at| dice.fraction_at(Purpose::Sprinkle, at) < density);
+                grid.change(chosen, |at, _| materials.fresh(material, at, dice));
+            }
+            Self::Warmth(degrees) => grid.change(places, |_, mut cell| {
+                if !materials[cell.material].keeps_temperature {
+                    let now = cell.heat.celsius();
+                    let then = now + degrees * (1.0 + (now - Heat::ROOM.celsius()).abs() / 200.0);
+                    cell.heat = Heat::from_celsius(
+                        then.clamp(WARMTH_LIMITS.0.min(now), WARMTH_LIMITS.1.max(now)),
+                    );
+                }
+                cell
+            }),
+        }
+    }
+}
+
+/// Acts wherever `|dx| + |dy| < extent`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Brush {
-    pub material: MaterialId,
+    pub ink: Ink,
     pub extent: u32,
-    /// The share of the diamond's cells that it fills.
-    pub density: f32,
 }
 
 impl Brush {
     /// Stamps the brush along a line. The cells of its path share edges, so a wall holds powder.
-    pub(crate) fn stroke(self, grid: &mut Grid, from: IVec2, to: IVec2, dice: Dice) {
+    pub(crate) fn stroke(
+        self,
+        grid: &mut Grid,
+        [from, to]: [IVec2; 2],
+        materials: &Materials,
+        dice: Dice,
+    ) {
         let swept = Sweep::new(from, to, self.extent, grid.size());
-        sprinkle(grid, swept.cells(), self.material, self.density, dice);
+        self.ink.apply(grid, swept.cells(), materials, dice);
     }
 }
 
@@ -56,18 +103,6 @@ impl Sweep {
     }
 }
 
-/// Puts fresh cells of a material at a share of some places.
-pub(crate) fn sprinkle(
-    grid: &mut Grid,
-    places: impl Iterator<Item = IVec2>,
-    material: MaterialId,
-    density: f32,
-    dice: Dice,
-) {
-    let chosen = places.filter(|&at| dice.fraction_at(Purpose::Sprinkle, at) < density);
-    grid.paint(chosen.map(|at| (at, Cell::fresh(material, at, dice))));
-}
-
 /// A brush held down in one place.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Spout {
@@ -89,11 +124,12 @@ pub(super) fn pour(
     mut grid: ResMut<Grid>,
     spouts: Res<Spouts>,
     held: Res<HeldBrush>,
+    materials: Res<Materials>,
     clock: Res<Clock>,
 ) {
     for spout in spouts.0.iter().chain(&held.0) {
         if spout.last_tick.is_none_or(|last| clock.tick <= last) {
-            spout.brush.stroke(&mut grid, spout.at, spout.at, clock.dice());
+            spout.brush.stroke(&mut grid, [spout.at; 2], &materials, clock.dice());
         }
     }
 }

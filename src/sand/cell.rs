@@ -1,43 +1,80 @@
 //! One cell of the grid.
 
-use bevy::math::IVec2;
 use bytemuck::{Pod, Zeroable};
 
 use super::MaterialId;
-use crate::sim::{Dice, Purpose};
 
 /// A speed of one cell a tick.
-pub(super) const SPEED_ONE: u16 = 256;
-/// The most steps that a cell takes in one tick.
-pub(super) const MAX_STEPS: u16 = 16;
+pub(super) const SPEED_ONE: i16 = 256;
+/// The furthest that a cell moves or acts in one tick.
+pub(crate) const MAX_STEPS: i16 = 16;
 
-/// A cell. All zeros is an empty one. The sand shader reads these bytes as they are.
+/// A cell. All zeros is an empty one. The cell shader reads these bytes as they are.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Cell {
     pub material: MaterialId,
     /// Where in its material's palette the cell's colour lies, for life.
     pub shade: u8,
-    /// Falling speed, in 1/256 of a cell a tick.
-    pub speed: u16,
+    /// Falling speed, in 1/256 of a cell a tick. Negative while it is thrown upwards.
+    pub speed: i16,
+    pub heat: Heat,
+    /// Speed to the right in cells a tick, or the way that a growing shoot leans.
+    pub drift: i8,
+    /// How many more cells a shoot will grow from here.
+    pub vigour: u8,
 }
 
 impl Cell {
     pub(crate) const EMPTY: Self = Self::of(MaterialId::EMPTY);
 
     pub(super) const fn of(material: MaterialId) -> Self {
-        Self { material, shade: 0, speed: 0 }
-    }
-
-    /// A new cell at rest, with a shade of its own.
-    pub(crate) fn fresh(material: MaterialId, at: IVec2, dice: Dice) -> Self {
-        if material == MaterialId::EMPTY {
-            return Self::EMPTY;
-        }
-        Self { shade: dice.roll_at(Purpose::Shade, at) as u8, ..Self::of(material) }
+        Self { material, shade: 0, speed: 0, heat: Heat::ROOM, drift: 0, vigour: 0 }
     }
 
     pub(crate) fn is_empty(self) -> bool {
         self.material == MaterialId::EMPTY
+    }
+
+    pub(super) fn is_moving(self) -> bool {
+        self.speed != 0 || self.drift != 0
+    }
+
+    /// Whether cells differ in shade, heat and vigour at most. It is far quicker than a look at each.
+    #[inline]
+    pub(crate) fn are_alike(cells: &[Self]) -> bool {
+        const COMPARED: Cell = Cell { speed: -1, drift: -1, ..Cell::of(MaterialId::EDGE) };
+        let bits = bytemuck::cast::<Self, u64>;
+        let first = bits(cells.first().copied().unwrap_or_default());
+        cells.iter().fold(0, |differences, &cell| differences | (bits(cell) ^ first))
+            & bits(COMPARED)
+            == 0
+    }
+
+    pub(super) fn at_rest(self) -> Self {
+        Self { speed: 0, drift: 0, ..self }
+    }
+}
+
+/// A temperature, in quarter degrees above the room's. Being whole, it settles exactly.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Pod, Zeroable)]
+#[repr(transparent)]
+pub(crate) struct Heat(pub i16);
+
+impl Heat {
+    /// The temperature of empty cells, to which everything returns.
+    pub(crate) const ROOM: Self = Self(0);
+    /// The temperatures that a cell can have, in degrees Celsius.
+    pub(crate) const LIMITS: std::ops::RangeInclusive<f64> = -273.0..=5000.0;
+    const ROOM_CELSIUS: f32 = 20.0;
+    const PER_DEGREE: f32 = 4.0;
+
+    pub(crate) fn from_celsius(degrees: f32) -> Self {
+        let degrees = degrees.clamp(*Self::LIMITS.start() as f32, *Self::LIMITS.end() as f32);
+        Self(((degrees - Self::ROOM_CELSIUS) * Self::PER_DEGREE).round() as i16)
+    }
+
+    pub(crate) fn celsius(self) -> f32 {
+        f32::from(self.0) / Self::PER_DEGREE + Self::ROOM_CELSIUS
     }
 }

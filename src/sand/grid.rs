@@ -67,18 +67,27 @@ impl Grid {
     /// The cell at a place, if that is inside the world.
     #[inline]
     pub(crate) fn get(&self, at: IVec2) -> Option<Cell> {
-        contains(self.size, at).then(|| {
-            let (x, y) = (at.x as usize, at.y as usize);
-            self.cells[(x / TILE * column_height(self.size) + y) * TILE + x % TILE]
-        })
+        contains(self.size, at).then(|| self.span(at)[at.x as usize % TILE])
     }
 
-    /// Replaces cells between ticks. Places outside the world are ignored.
-    pub(crate) fn paint(&mut self, cells: impl IntoIterator<Item = (IVec2, Cell)>) {
-        let mut slab = self.slab();
-        for (at, cell) in cells {
-            if slab.contains(at) && slab.get(at) != cell {
-                slab.set(at, cell);
+    /// The row of a tile that holds a place of the world.
+    #[inline]
+    pub(super) fn span(&self, at: IVec2) -> &[Cell] {
+        let span = at.x as usize / TILE * column_height(self.size) + at.y as usize;
+        &self.cells[span * TILE..][..TILE]
+    }
+
+    /// Changes the cells at some places, outside the scan. Places beyond the world are ignored.
+    pub(crate) fn change(
+        &mut self,
+        places: impl IntoIterator<Item = IVec2>,
+        mut change: impl FnMut(IVec2, Cell) -> Cell,
+    ) {
+        let (size, mut slab) = (self.size, self.slab());
+        for at in places.into_iter().filter(|&at| contains(size, at)) {
+            let (old, new) = (slab.get(at), change(at, slab.get(at)));
+            if new != old {
+                slab.set(at, new);
             }
         }
         self.commit();
@@ -120,9 +129,19 @@ impl Grid {
     }
 
     /// How many spans the next tick has to look at.
-    pub(super) fn awake_spans(&self) -> usize {
+    pub(crate) fn awake_spans(&self) -> usize {
         let awake = self.tiles.iter().filter(|tile| tile.awake_rows != 0);
         awake.map(|tile| tile.awake_rows.count_ones() as usize).sum()
+    }
+
+    /// Makes the next tick a full scan.
+    #[cfg(test)]
+    pub(crate) fn wake_all(&mut self) {
+        let (size, mut slab) = (self.size, self.slab());
+        (0..size.y).for_each(|y| {
+            (0..size.x).for_each(|x| slab.set(IVec2::new(x, y), slab.get(IVec2::new(x, y))))
+        });
+        self.commit();
     }
 
     /// Borrows every column for changes, to be followed by [`Self::commit`].

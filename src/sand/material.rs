@@ -1,9 +1,12 @@
-//! The table of materials that cells point into.
+//! The table of materials that cells point into. `assets/materials.toml` and scenes fill it.
 
-use std::ops::Index;
+use std::ops::{Index, IndexMut};
 
 use bevy::prelude::*;
 use bytemuck::{Pod, Zeroable};
+
+use super::{Cell, Heat, MAX_STEPS, Reaction};
+use crate::sim::{Dice, Purpose};
 
 /// A material's place in [`Materials`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
@@ -12,7 +15,7 @@ pub(crate) struct MaterialId(u8);
 
 impl MaterialId {
     pub(crate) const EMPTY: Self = Self(0);
-    /// What lies beyond the edge of the world.
+    /// What lies beyond the edge of the world: a solid that takes no heat and reacts with nothing.
     pub(super) const EDGE: Self = Self(u8::MAX);
 
     pub(crate) fn index(self) -> usize {
@@ -20,82 +23,171 @@ impl MaterialId {
     }
 }
 
-/// How a material moves.
+/// How a material moves. The cell shader knows these numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Phase {
-    Empty,
-    Solid,
-    Powder,
+pub(crate) enum Matter {
+    Empty = 0,
+    Solid = 1,
+    Powder = 2,
+    Liquid = 3,
+    Gas = 4,
 }
 
-/// What all cells of one material have in common.
+impl Matter {
+    /// Whether a thrown thing flies through it.
+    pub(crate) fn is_airy(self) -> bool {
+        matches!(self, Self::Empty | Self::Gas)
+    }
+
+    pub(crate) fn is_firm(self) -> bool {
+        matches!(self, Self::Solid | Self::Powder)
+    }
+
+    /// Whether a blast can throw it.
+    pub(super) fn is_loose(self) -> bool {
+        matches!(self, Self::Powder | Self::Liquid)
+    }
+}
+
+/// What a material is to a fish that lives in water.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum ToFish {
+    /// Terrain if it is firm; otherwise a place where a fish is stranded.
+    Barren,
+    Home,
+    /// Home, and eaten.
+    Food,
+    Deadly,
+}
+
+/// How a plant extends from its tips.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Growth {
+    /// The material that it grows through.
+    pub into: MaterialId,
+    /// The chance that a tip grows in a tick.
+    pub chance: f32,
+    /// A new plant grows between half this many cells and this many.
+    pub height: u8,
+    /// The chance that a new cell of stem sprouts a leaf.
+    pub leaves: f32,
+    /// What a finished stem ends in.
+    pub crown: Option<MaterialId>,
+}
+
+/// What all cells of one material have in common. `docs/materials.md` explains each field.
 #[derive(Clone, Debug)]
 pub(crate) struct Material {
     pub name: String,
-    /// Stands for the material in maps and in `--cells`.
     pub symbol: char,
     pub description: String,
-    /// The sRGB colours of shades 0 and 255.
-    pub palette: [[u8; 3]; 2],
-    pub phase: Phase,
+    pub group: String,
+    /// sRGB colours, spread evenly from shade 0 to shade 255. Never empty.
+    pub palette: Vec<[u8; 3]>,
+    pub opacity: f32,
+    pub glow: f32,
+    pub phase: Matter,
+    pub density: f32,
+    pub flow: f32,
+    pub top_speed: f32,
+    /// That of a new cell, if it is not the room's.
+    pub temperature: Option<Heat>,
+    pub keeps_temperature: bool,
+    pub conductivity: f32,
+    pub heat_capacity: f32,
+    pub to_fish: ToFish,
+    pub growth: Option<Growth>,
+    pub reactions: Vec<Reaction>,
+}
+
+impl Default for Material {
+    fn default() -> Self {
+        Self {
+            name: String::new(),
+            symbol: '\0',
+            description: String::new(),
+            group: "Scene".into(),
+            palette: vec![[150; 3], [190; 3]],
+            opacity: 1.0,
+            glow: 0.0,
+            phase: Matter::Solid,
+            density: 1500.0,
+            flow: 1.0,
+            top_speed: MAX_STEPS.into(),
+            temperature: None,
+            keeps_temperature: false,
+            conductivity: 0.2,
+            heat_capacity: 1.0,
+            to_fish: ToFish::Barren,
+            growth: None,
+            reactions: Vec::new(),
+        }
+    }
 }
 
 impl Material {
     /// The sRGB colour of a cell of this material.
     pub(crate) fn colour(&self, shade: u8) -> [u8; 3] {
-        let [dark, light] = self.palette;
-        let along = f32::from(shade) / 255.0;
-        std::array::from_fn(|i| f32::from(dark[i]).lerp(f32::from(light[i]), along).round() as u8)
+        let last = self.palette.len() - 1;
+        let along = f32::from(shade) / 255.0 * last as f32;
+        let (from, to) =
+            (self.palette[along as usize], self.palette[(along as usize + 1).min(last)]);
+        blend(from, to, along.fract())
     }
 
-    /// Whether a fish has to swim round it.
+    pub(crate) fn is_home_to_fish(&self) -> bool {
+        matches!(self.to_fish, ToFish::Home | ToFish::Food)
+    }
+
+    /// Whether no fish can be inside it.
     pub(crate) fn is_terrain(&self) -> bool {
-        matches!(self.phase, Phase::Solid | Phase::Powder)
-    }
-
-    /// Whether it stays where it is put.
-    pub(crate) fn is_fixed(&self) -> bool {
-        self.phase == Phase::Solid
+        self.phase.is_firm() && !self.is_home_to_fish()
     }
 }
 
 /// Every material of a world. The first is always `empty`.
 #[derive(Resource, Clone, Debug)]
-pub(crate) struct Materials(Vec<Material>);
+pub(crate) struct Materials {
+    /// An entry for every id, so that looking one up needs no check.
+    table: Box<[Material; 256]>,
+    count: u8,
+}
 
 impl Default for Materials {
+    /// Only `empty`.
     fn default() -> Self {
-        let material = |name: &str, symbol, description: &str, palette, phase| Material {
-            name: name.into(),
-            symbol,
-            description: description.into(),
-            palette,
-            phase,
+        let mut table = Box::new(std::array::from_fn(|_| Material::default()));
+        table[MaterialId::EDGE.index()].conductivity = 0.0;
+        table[MaterialId::EMPTY.index()] = Material {
+            name: "empty".into(),
+            symbol: '.',
+            description: "Air at room temperature.".into(),
+            palette: vec![[0; 3]],
+            opacity: 0.0,
+            phase: Matter::Empty,
+            density: 0.0,
+            keeps_temperature: true,
+            conductivity: 0.01,
+            ..default()
         };
-        Self(vec![
-            material("empty", '.', "Nothing at all.", [[0; 3]; 2], Phase::Empty),
-            // Hue 30°, saturation 50%, brightness 30 to 49%.
-            material(
-                "sand",
-                's',
-                "Falls and piles up.",
-                [[77, 57, 38], [125, 94, 62]],
-                Phase::Powder,
-            ),
-            material(
-                "stone",
-                '#',
-                "Stays where it is put.",
-                [[72, 78, 90], [96, 103, 116]],
-                Phase::Solid,
-            ),
-        ])
+        Self { table, count: 1 }
     }
 }
 
 impl Materials {
-    pub(crate) fn iter(&self) -> impl Iterator<Item = (MaterialId, &Material)> {
-        (0..u8::MAX).map(MaterialId).zip(&self.0)
+    /// The most that a world has, `empty` included.
+    pub(crate) const LIMIT: u8 = MaterialId::EDGE.0;
+
+    /// Adds a material with default values, unless the table is full.
+    pub(crate) fn add(&mut self, name: &str) -> Option<MaterialId> {
+        let id = MaterialId(self.count);
+        self.count = self.count.checked_add(1)?;
+        self[id].name = name.into();
+        Some(id)
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (MaterialId, &Material)> + Clone {
+        (0..self.count).map(MaterialId).zip(&*self.table)
     }
 
     /// Finds a material by name, in any letter case.
@@ -107,8 +199,30 @@ impl Materials {
         self.find(|material| material.symbol == symbol)
     }
 
-    fn find(&self, wanted: impl Fn(&Material) -> bool) -> Option<MaterialId> {
+    pub(crate) fn find(&self, wanted: impl Fn(&Material) -> bool) -> Option<MaterialId> {
         self.iter().find(|(_, material)| wanted(material)).map(|(id, _)| id)
+    }
+
+    /// One value for each id, for loops over many cells.
+    pub(crate) fn tabulate<T>(&self, value: impl Fn(MaterialId, &Material) -> T) -> [T; 256] {
+        std::array::from_fn(|index| value(MaterialId(index as u8), &self.table[index]))
+    }
+
+    /// A new cell at rest, with a shade of its own.
+    pub(crate) fn fresh(&self, id: MaterialId, at: IVec2, dice: Dice) -> Cell {
+        if id == MaterialId::EMPTY {
+            return Cell::EMPTY;
+        }
+        let (material, [shade, stature, ..]) =
+            (&self[id], dice.roll_at(Purpose::Shade, at).to_le_bytes());
+        Cell {
+            shade,
+            heat: material.temperature.unwrap_or_default(),
+            vigour: material
+                .growth
+                .map_or(0, |growth| growth.height - stature % (growth.height / 2 + 1)),
+            ..Cell::of(id)
+        }
     }
 }
 
@@ -117,6 +231,36 @@ impl Index<MaterialId> for Materials {
 
     #[inline]
     fn index(&self, id: MaterialId) -> &Material {
-        &self.0[id.index()]
+        &self.table[id.index()]
     }
+}
+
+impl IndexMut<MaterialId> for Materials {
+    fn index_mut(&mut self, id: MaterialId) -> &mut Material {
+        &mut self.table[id.index()]
+    }
+}
+
+/// Some of a world's materials.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct MaterialSet([u64; 4]);
+
+impl MaterialSet {
+    #[inline]
+    pub(crate) fn contains(&self, id: MaterialId) -> bool {
+        self.0[id.index() / 64] >> (id.index() % 64) & 1 == 1
+    }
+}
+
+impl FromIterator<MaterialId> for MaterialSet {
+    fn from_iter<I: IntoIterator<Item = MaterialId>>(ids: I) -> Self {
+        let mut set = Self::default();
+        ids.into_iter().for_each(|id| set.0[id.index() / 64] |= 1 << (id.index() % 64));
+        set
+    }
+}
+
+/// The sRGB colour that lies a share of the way from one to another.
+pub(crate) fn blend(from: [u8; 3], to: [u8; 3], share: f32) -> [u8; 3] {
+    std::array::from_fn(|i| f32::from(from[i]).lerp(f32::from(to[i]), share).round() as u8)
 }

@@ -1,11 +1,12 @@
 //! Falling sand: a grid of cells and the rules that move them. It knows nothing of fish.
 
+mod behaviour;
 mod brush;
 mod cell;
 mod grid;
+mod levelling;
 mod material;
 mod patch;
-mod powder;
 mod rules;
 mod scan;
 mod slab;
@@ -17,10 +18,13 @@ use bevy::prelude::*;
 
 use crate::sim::{Phase, Tick};
 
-pub(crate) use brush::{Brush, HeldBrush, Spout, Spouts, Sweep, sprinkle};
-pub(crate) use cell::Cell;
+pub(crate) use behaviour::Reaction;
+pub(crate) use brush::{Brush, HeldBrush, Ink, Spout, Spouts, Sweep};
+pub(crate) use cell::{Cell, Heat, MAX_STEPS};
 pub(crate) use grid::{Grid, TILE};
-pub(crate) use material::{MaterialId, Materials};
+pub(crate) use material::{
+    Growth, Material, MaterialId, MaterialSet, Materials, Matter, ToFish, blend,
+};
 pub(crate) use rules::{SandRules, Scan};
 
 pub(crate) fn plugin(app: &mut App) {
@@ -29,5 +33,9 @@ pub(crate) fn plugin(app: &mut App) {
         .init_resource::<SandRules>()
         .init_resource::<Spouts>()
         .init_resource::<HeldBrush>()
-        .add_systems(Tick, (scan::move_cells, brush::pour).chain().in_set(Phase::Sand));
+        .init_resource::<levelling::Levelling>()
+        .add_systems(
+            Tick,
+            (scan::move_cells, levelling::level, brush::pour).chain().in_set(Phase::Sand),
+        );
 }

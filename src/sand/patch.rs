@@ -1,18 +1,27 @@
 //! What a rule sees: one cell and its surroundings, in relative coordinates.
+//!
+//! Sleep changes no result as long as every rule keeps to two things. Whether it acts depends only
+//! on the eight cells around it, and when only the dice hold it back, it asks [`Patch::chance`].
 
 use bevy::math::IVec2;
 
-use super::material::Material;
 use super::slab::Slab;
-use super::{Cell, Materials, SandRules, Scan};
+use super::{Cell, Heat, Material, MaterialId, Materials, Matter, SandRules, Scan};
 use crate::sim::{Clock, Dice, Purpose};
+
+pub(super) const HERE: IVec2 = IVec2::ZERO;
+pub(super) const UP: IVec2 = IVec2::Y;
+pub(super) const DOWN: IVec2 = IVec2::NEG_Y;
+pub(super) const LEFT: IVec2 = IVec2::NEG_X;
+pub(super) const RIGHT: IVec2 = IVec2::X;
+pub(super) const SIDES: [IVec2; 4] = [LEFT, RIGHT, DOWN, UP];
 
 /// What is the same for every cell in one tick.
 pub(super) struct Laws<'a> {
     pub materials: &'a Materials,
     pub dice: Dice,
     /// In 1/256 of a cell a tick, each tick.
-    pub gravity: u16,
+    pub gravity: i16,
     scan: Scan,
     tick: u64,
 }
@@ -40,22 +49,36 @@ pub(super) struct Patch<'a, 'grid> {
     at: IVec2,
     /// The cell as it stands in the grid.
     pub cell: Cell,
+    pub material: &'a Material,
 }
 
 impl<'a, 'grid> Patch<'a, 'grid> {
     #[inline(always)]
     pub(super) fn new(slab: &'a mut Slab<'grid>, laws: &'a Laws<'a>, at: IVec2) -> Self {
-        Self { cell: slab.get(at), slab, laws, at }
-    }
-
-    #[inline(always)]
-    pub(super) fn material(&self) -> &'a Material {
-        &self.laws.materials[self.cell.material]
+        let cell = slab.get(at);
+        Self { cell, material: &laws.materials[cell.material], slab, laws, at }
     }
 
     #[inline(always)]
     pub(super) fn get(&self, offset: IVec2) -> Cell {
         self.slab.get(self.at + offset)
+    }
+
+    #[inline(always)]
+    pub(super) fn material_at(&self, offset: IVec2) -> &'a Material {
+        &self.laws.materials[self.get(offset).material]
+    }
+
+    #[inline(always)]
+    pub(super) fn phase_at(&self, offset: IVec2) -> Matter {
+        self.material_at(offset).phase
+    }
+
+    /// Whether two firm cells that touch at a corner stand in the way of a diagonal step.
+    #[inline(always)]
+    pub(super) fn is_pinched(&self, from: IVec2, step: IVec2) -> bool {
+        self.phase_at(from + step.with_x(0)).is_firm()
+            && self.phase_at(from + step.with_y(0)).is_firm()
     }
 
     /// How many empty cells lie straight below this one, up to `most`.
@@ -73,25 +96,87 @@ impl<'a, 'grid> Patch<'a, 'grid> {
         !self.slab.up_to_date.contains(&(self.at.x + offset.x))
     }
 
-    /// A fair coin that belongs to one place.
     #[inline(always)]
-    pub(super) fn coin(&self, purpose: Purpose, offset: IVec2) -> bool {
-        self.laws.dice.roll_at(purpose, self.at + offset).is_multiple_of(2)
+    pub(super) fn has_moved(&self, offset: IVec2) -> bool {
+        self.slab.has_moved(self.at + offset)
+    }
+
+    /// Left and right, in the order that a fair coin at a place gives.
+    #[inline(always)]
+    pub(super) fn sides_by_coin(&self, offset: IVec2) -> [IVec2; 2] {
+        let heads = self.laws.dice.roll_at(Purpose::Slide, self.at + offset).is_multiple_of(2);
+        if heads { [LEFT, RIGHT] } else { [RIGHT, LEFT] }
+    }
+
+    /// A number in [0, 1), for choosing how to act but not whether.
+    #[inline(always)]
+    pub(super) fn fraction(&self, purpose: Purpose, offset: IVec2) -> f32 {
+        self.laws.dice.fraction_at(purpose, self.at + offset)
+    }
+
+    /// Rolls for something that could happen, and stays awake to roll again in the next tick.
+    #[inline(always)]
+    pub(super) fn chance(&mut self, purpose: Purpose, probability: f32) -> bool {
+        self.nth_chance(purpose, 0, probability)
+    }
+
+    /// One of several independent rolls for the same purpose.
+    #[inline(always)]
+    pub(super) fn nth_chance(&mut self, purpose: Purpose, nth: usize, probability: f32) -> bool {
+        self.stay_awake();
+        probability >= 1.0 || self.laws.dice.reroll(nth).fraction_at(purpose, self.at) < probability
+    }
+
+    #[inline(always)]
+    pub(super) fn stay_awake(&mut self) {
+        self.slab.wake(self.at);
+    }
+
+    pub(super) fn fresh(&self, material: MaterialId, offset: IVec2) -> Cell {
+        self.laws.materials.fresh(material, self.at + offset, self.laws.dice)
     }
 
     /// Changes the cell where it stands.
     #[inline(always)]
-    pub(super) fn stay_as(self, cell: Cell) {
+    pub(super) fn stay_as(&mut self, cell: Cell) {
         if cell != self.cell {
+            self.cell = cell;
             self.slab.set(self.at, cell);
         }
     }
 
-    /// Moves to an empty place, which ends the cell's turn.
+    /// Changes a cell, which then has had its turn in this tick.
     #[inline(always)]
-    pub(super) fn move_as(self, cell: Cell, offset: IVec2) {
-        self.slab.set(self.at, Cell::EMPTY);
+    pub(super) fn put(&mut self, offset: IVec2, cell: Cell) {
         self.slab.set(self.at + offset, cell);
         self.slab.mark_moved(self.at + offset);
+    }
+
+    /// Changes another cell and leaves it its turn.
+    pub(super) fn disturb(&mut self, offset: IVec2, cell: Cell) {
+        self.slab.set(self.at + offset, cell);
+    }
+
+    /// Changes only a cell's temperature, on which none of its neighbours' rules depends.
+    #[inline(always)]
+    pub(super) fn set_heat(&mut self, offset: IVec2, heat: Heat) {
+        self.slab.set_heat(self.at + offset, heat);
+        if offset == HERE {
+            self.cell.heat = heat;
+        }
+    }
+
+    /// Ends the turn by changing places with another cell, or by staying if the offset is zero.
+    #[inline(always)]
+    pub(super) fn move_as(&mut self, cell: Cell, offset: IVec2) {
+        if offset == HERE {
+            return self.stay_as(cell);
+        }
+        let displaced = self.get(offset);
+        self.slab.set(self.at, displaced);
+        if !displaced.is_empty() {
+            self.slab.mark_moved(self.at);
+        }
+        self.put(offset, cell);
     }
 }

@@ -21,8 +21,8 @@ impl Default for SandRules {
 
 impl SandRules {
     /// Gravity in the fixed-point unit of a cell's speed.
-    pub(super) fn fixed_gravity(self) -> u16 {
-        (self.gravity * f32::from(SPEED_ONE)).round() as u16
+    pub(super) fn fixed_gravity(self) -> i16 {
+        (self.gravity * f32::from(SPEED_ONE)).round() as i16
     }
 }
 

@@ -4,11 +4,10 @@ use std::ops::Range;
 
 use bevy::prelude::*;
 
-use super::material::Phase;
 use super::patch::{Laws, Patch};
 use super::slab::Slab;
-use super::{Grid, Materials, SandRules, TILE, powder, strips};
-use crate::sim::{Clock, Workers};
+use super::{Grid, Materials, SandRules, TILE, behaviour, strips};
+use crate::sim::{Clock, Workers, bits_within};
 
 /// With fewer awake spans than this, waking a thread costs more than it saves.
 const SPANS_WORTH_THREADS: usize = 1024;
@@ -72,22 +71,15 @@ fn scan_span(
     take_next: impl Fn(u64, &mut u64) -> Option<i32>,
 ) {
     let left = (column * TILE) as i32;
-    let from = |x: i32| u64::MAX.unbounded_shl((x - left).max(0) as u32);
-    let mut cells_ahead = from(strip.start) & !from(strip.end);
+    // Bits beyond the world's edge can be woken too, and must be put back to sleep.
+    let end = if slab.contains(IVec2::new(strip.end, 0)) { strip.end } else { left + TILE as i32 };
+    let mut cells_ahead = bits_within(left, strip.start..end);
     while let Some(offset) = take_next(slab.due(column, y), &mut cells_ahead) {
         let at = IVec2::new(left + offset, y);
         slab.put_to_sleep(at);
         if slab.contains(at) {
-            visit(Patch::new(slab, laws, at));
+            behaviour::take_turn(&mut Patch::new(slab, laws, at));
         }
-    }
-}
-
-#[inline(always)]
-fn visit(patch: Patch) {
-    match patch.material().phase {
-        Phase::Powder => powder::fall(patch),
-        Phase::Empty | Phase::Solid => {}
     }
 }
 

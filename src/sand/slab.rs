@@ -5,7 +5,7 @@ use std::ops::Range;
 use bevy::math::IVec2;
 
 use super::grid::{self, Span, TILE, Tile};
-use super::{Cell, MaterialId};
+use super::{Cell, Heat, MaterialId};
 
 /// A run of whole columns, addressed in world coordinates.
 pub(super) struct Slab<'a> {
@@ -85,6 +85,19 @@ impl<'a> Slab<'a> {
         self.cells[self.cell_index(at)] = cell;
         self.tiles[self.span_index(at) / TILE].touched = true;
         self.wake_around(at);
+    }
+
+    /// Changes a cell's temperature, and wakes only that cell.
+    #[inline]
+    pub(super) fn set_heat(&mut self, at: IVec2, heat: Heat) {
+        self.cells[self.cell_index(at)].heat = heat;
+        self.tiles[self.span_index(at) / TILE].touched = true;
+        self.wake(at);
+    }
+
+    #[inline]
+    pub(super) fn has_moved(&self, at: IVec2) -> bool {
+        self.spans[self.span_index(at)].moved >> (at.x as usize % TILE) & 1 == 1
     }
 
     /// Notes that the cell now at a place has had its turn in this tick.

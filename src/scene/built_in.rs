@@ -1,6 +1,6 @@
 //! The scenes that ship inside the binary.
 
-use super::error::{abridged, nearest};
+use super::error::abridged;
 use super::{Scene, SceneError, read};
 
 /// A scene file from `assets/scenes`.
@@ -17,21 +17,35 @@ macro_rules! built_in {
 }
 
 /// In the order in which they are offered.
-pub(crate) const BUILT_IN: &[BuiltIn] =
-    built_in!["reef", "classic-boids", "classic-sand", "scan-orders"];
+pub(crate) const BUILT_IN: &[BuiltIn] = built_in![
+    "aquarium",
+    "bait-ball",
+    "volcano",
+    "garden",
+    "vessels",
+    "hourglass",
+    "empty",
+    "reef",
+    "classic-boids",
+    "classic-sand",
+    "scan-orders"
+];
 
 /// The scene that `shoal` opens when it is given none.
 pub(crate) const DEFAULT_SCENE: &str = BUILT_IN[0].name;
 
 impl BuiltIn {
     pub(crate) fn named(name: &str) -> Result<Self, SceneError> {
-        BUILT_IN.iter().copied().find(|scene| scene.name.eq_ignore_ascii_case(name)).ok_or_else(|| {
-            let nearest = nearest(name, BUILT_IN.iter().map(|scene| scene.name));
-            SceneError::new(format!(
-                "there is no scene `{}`; the nearest built-in one is `{nearest}`, and `shoal scenes` lists them all",
-                abridged(name)
-            ))
-        })
+        BUILT_IN.iter().copied().find(|scene| scene.name.eq_ignore_ascii_case(name)).ok_or_else(
+            || {
+                let known: Vec<_> = BUILT_IN.iter().map(|scene| scene.name).collect();
+                SceneError::new(format!(
+                    "there is no scene `{}`; the built-in ones are {}",
+                    abridged(name),
+                    known.join(", ")
+                ))
+            },
+        )
     }
 
     pub(crate) fn read(self) -> Result<Scene, SceneError> {

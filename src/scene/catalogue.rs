@@ -61,12 +61,12 @@ pub(crate) const SETTINGS: &[Setting] = &[
         key: "sand.gravity",
         panel: Some((Group::Sand, "Gravity")),
         help: "Speed gained each tick. At 0, one cell a tick.",
-        field: |s| Number(&mut s.sand.gravity, Scale::new(0.0, 16.0).slider(0.0, 2.0)),
+        field: |s| Number(&mut s.sand.gravity, Scale::new(0.0, 16.0).slider(0.0, 1.0)),
     },
     Setting {
         key: "flock.count",
         panel: Some((Group::Fish, "Count")),
-        help: "How many fish are placed at random.",
+        help: "The number of fish. New ones appear at random.",
         field: |s| {
             Count(
                 &mut s.fish_count,
@@ -79,6 +79,12 @@ pub(crate) const SETTINGS: &[Setting] = &[
         panel: Some((Group::Fish, "Top speed")),
         help: "No fish swims faster than this.",
         field: |s| Number(&mut s.flock.max_speed, Scale::new(0.0, 1e6).slider(0.0, 4.0)),
+    },
+    Setting {
+        key: "flock.min_speed",
+        panel: Some((Group::Fish, "Low speed")),
+        help: "No moving fish swims slower than this.",
+        field: |s| Number(&mut s.flock.min_speed, Scale::new(0.0, 1e6).slider(0.0, 4.0)),
     },
     Setting {
         key: "flock.dt",
@@ -100,8 +106,8 @@ pub(crate) const SETTINGS: &[Setting] = &[
     },
     Setting {
         key: "flock.habitat",
-        panel: None,
-        help: "Where fish can live.",
+        panel: Some((Group::Life, "Habitat")),
+        help: "In water, fish eat, breed and can die.",
         field: |s| Choice(&mut s.habitat),
     },
     Setting {
@@ -171,6 +177,73 @@ pub(crate) const SETTINGS: &[Setting] = &[
         field: |s| Number(&mut s.flock.avoidance.weight, WEIGHT),
     },
     Setting {
+        key: "flock.chase.radius",
+        panel: Some((Group::Hunting, "Sight")),
+        help: "How far a predator sees its prey.",
+        field: |s| Number(&mut s.flock.chase.radius, RADIUS.slider(0.0, 20.0)),
+    },
+    Setting {
+        key: "flock.chase.weight",
+        panel: Some((Group::Hunting, "Agility")),
+        help: "How hard it steers after one fish.",
+        field: |s| Number(&mut s.flock.chase.weight, WEIGHT),
+    },
+    Setting {
+        key: "flock.fear.radius",
+        panel: Some((Group::Hunting, "Alarm")),
+        help: "Fish flee a predator this close.",
+        field: |s| Number(&mut s.flock.fear.radius, RADIUS.slider(0.0, 10.0)),
+    },
+    Setting {
+        key: "flock.fear.weight",
+        panel: Some((Group::Hunting, "Fear")),
+        help: "How hard they steer out of its way.",
+        field: |s| Number(&mut s.flock.fear.weight, WEIGHT),
+    },
+    Setting {
+        key: "life.hunger",
+        panel: Some((Group::Life, "Hunger")),
+        help: "Fish that find no food starve.",
+        field: |s| Flag(&mut s.life.hunger),
+    },
+    Setting {
+        key: "life.fasting_ticks",
+        panel: Some((Group::Life, "Fast")),
+        help: "Ticks from a full belly to starving.",
+        field: |s| {
+            Count(&mut s.life.fasting_ticks, Scale::new(1.0, 1e6).slider(100.0, 1e5).logarithmic())
+        },
+    },
+    Setting {
+        key: "life.breeding",
+        panel: Some((Group::Life, "Breeding")),
+        help: "Well-fed fish have young.",
+        field: |s| Flag(&mut s.life.breeding),
+    },
+    Setting {
+        key: "life.limit",
+        panel: Some((Group::Life, "Limit")),
+        help: "Breeding stops at this many fish.",
+        field: |s| {
+            Count(
+                &mut s.life.limit,
+                Scale::new(0.0, MAX_FISH.into()).slider(0.0, 1e5).logarithmic(),
+            )
+        },
+    },
+    Setting {
+        key: "life.food.radius",
+        panel: Some((Group::Life, "Smell")),
+        help: "How far a fish notices food.",
+        field: |s| Number(&mut s.life.food.radius, RADIUS.slider(0.0, 10.0)),
+    },
+    Setting {
+        key: "life.food.weight",
+        panel: Some((Group::Life, "Appetite")),
+        help: "How hard it steers towards food.",
+        field: |s| Number(&mut s.life.food.weight, WEIGHT),
+    },
+    Setting {
         key: "tools.selected",
         panel: None,
         help: "The tool in hand when the window opens.",
@@ -178,8 +251,8 @@ pub(crate) const SETTINGS: &[Setting] = &[
     },
     Setting {
         key: "tools.brush_extent",
-        panel: Some((Group::Brush, "Brush size")),
-        help: "Cells from the brush's centre to its tip.",
+        panel: Some((Group::Toolbox, "Brush size")),
+        help: "The brush's reach from its centre, in cells.",
         field: |s| {
             Count(&mut s.tools.brush_extent, Scale::new(1.0, MAX_EXTENT.into()).slider(1.0, 40.0))
         },
@@ -192,9 +265,15 @@ pub(crate) const SETTINGS: &[Setting] = &[
     },
     Setting {
         key: "view.fish_length",
-        panel: Some((Group::World, "Fish length")),
+        panel: Some((Group::World, "Fish size")),
         help: "How long fish are drawn, in flock units.",
         field: |s| Number(&mut s.view.fish_length, Scale::new(0.0, 100.0).slider(0.05, 1.5)),
+    },
+    Setting {
+        key: "view.heat",
+        panel: Some((Group::Toolbox, "Heat view")),
+        help: "Colours cells by their temperature.",
+        field: |s| Flag(&mut s.view.heat),
     },
     Setting {
         key: "view.backdrop",
@@ -218,7 +297,7 @@ impl Named for Boundary {
 }
 
 impl Named for Habitat {
-    const NAMES: &[(&str, Self)] = &[("open", Self::Open)];
+    const NAMES: &[(&str, Self)] = &[("open", Self::Open), ("water", Self::Water)];
 }
 
 impl Named for Tool {
@@ -228,9 +307,12 @@ impl Named for Tool {
         ("add-fish", Self::AddFish),
         ("spray", Self::Spray),
         ("erase", Self::Erase),
+        ("heat", Self::Heat),
+        ("cool", Self::Cool),
     ];
 }
 
 impl Named for Backdrop {
-    const NAMES: &[(&str, Self)] = &[("black", Self::Black), ("sea", Self::Sea)];
+    const NAMES: &[(&str, Self)] =
+        &[("black", Self::Black), ("sea", Self::Sea), ("sky", Self::Sky)];
 }

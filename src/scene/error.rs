@@ -11,6 +11,11 @@ impl SceneError {
         let printable = |c: char| if c.is_control() { ' ' } else { c };
         Self(message.as_ref().chars().map(printable).collect())
     }
+
+    /// Adds which named entry the mistake is in.
+    pub(super) fn within(self, kind: &str, name: &str) -> Self {
+        Self(format!("{} (in {kind} `{name}`)", self.0))
+    }
 }
 
 /// The candidate that is spelt most like `word`.

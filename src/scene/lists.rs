@@ -1,19 +1,26 @@
-//! Reads a scene's lists: `[[fish]]`, `[[paint]]` and `[[spout]]`.
+//! Reads a scene's lists, and the items that say what is where: fish, paint and spouts.
 
 use bevy::prelude::*;
 
 use super::catalogue::MAX_EXTENT;
-use super::error::{abridged, nearest};
 use super::node::{Node, or};
 use super::paint::{Paint, Shape};
-use super::{Scene, SceneError};
-use crate::flock::MAX_FISH;
-use crate::sand::{Brush, MaterialId, Materials, Spout};
+use super::{Scene, SceneError, materials, species};
+use crate::flock::{Fry, MAX_FISH};
+use crate::sand::{Brush, Ink, MaterialId, Materials, Spout};
 
 type ReadItem = fn(&Node, &mut Scene) -> Result<(), SceneError>;
 
 /// The key of each list and the reader of its items, in the order in which they are read.
-pub(super) const LISTS: &[(&str, ReadItem)] = &[("fish", fish), ("paint", paint), ("spout", spout)];
+pub(super) const LISTS: &[(&str, ReadItem)] = &[
+    ("material", materials::declare),
+    ("material", materials::define),
+    ("reaction", materials::reaction),
+    ("species", species::define),
+    ("fish", fish),
+    ("paint", paint),
+    ("spout", spout),
+];
 
 pub(super) fn read(lists: &[Node], scene: &mut Scene) -> Result<(), SceneError> {
     for (key, read_item) in LISTS {
@@ -25,7 +32,7 @@ pub(super) fn read(lists: &[Node], scene: &mut Scene) -> Result<(), SceneError> 
 }
 
 fn fish(node: &Node, scene: &mut Scene) -> Result<(), SceneError> {
-    let [position, velocity] = node.fields(["position", "velocity"])?;
+    let [position, velocity, species] = node.fields(["position", "velocity", "species"])?;
     let region = scene.settings.region();
     let position = or(position, region.size / 2.0, |node| {
         let point = Some(node.point()?).filter(|&point| region.contains(point));
@@ -33,12 +40,13 @@ fn fish(node: &Node, scene: &mut Scene) -> Result<(), SceneError> {
             node.expected(format!("inside the region, [0, 0] to {} flock units", region.size))
         })
     })?;
-    if scene.fish.len() as u32 + scene.settings.fish_count >= MAX_FISH {
+    if scene.starting_fish() >= MAX_FISH {
         return Err(
             node.error(format!("with `flock.count`, this fish passes the limit of {MAX_FISH}"))
         );
     }
-    scene.fish.push((position, or(velocity, Vec2::ZERO, Node::point)?));
+    let species = or(species, None, |node| species::named(node, &scene.bestiary).map(Some))?;
+    scene.fish.push(Fry { position, velocity: or(velocity, Vec2::ZERO, Node::point)?, species });
     Ok(())
 }
 
@@ -48,9 +56,8 @@ fn spout(node: &Node, scene: &mut Scene) -> Result<(), SceneError> {
     let cells = scene.settings.region().cells;
     scene.spouts.push(Spout {
         brush: Brush {
-            material: material_or(material, "sand", &scene.materials)?,
+            ink: cells_of(material, "sand", density, &scene.materials)?,
             extent: or(extent, 3, |node| node.whole(1..=MAX_EXTENT))?,
-            density: or(density, 1.0, share)?,
         },
         at: or(at, IVec2::new(cells.x / 2, cells.y * 9 / 10), cell)?,
         last_tick: or(ticks, None, |node| node.whole(0..=u64::MAX).map(Some))?,
@@ -87,8 +94,10 @@ fn paint(node: &Node, scene: &mut Scene) -> Result<(), SceneError> {
     if let Some(at) = at {
         return Err(at.error("`paint.at` places a map; a shape gives its own coordinates"));
     }
-    let material = material_or(material, "stone", &scene.materials)?;
-    scene.paint.push(Paint::Fill { shape, material, density: or(density, 1.0, share)? });
+
+    scene
+        .paint
+        .push(Paint::Fill { shape, ink: cells_of(material, "stone", density, &scene.materials)? });
     Ok(())
 }
 
@@ -117,26 +126,18 @@ fn map_rows(
     lines.iter().enumerate().map(read_line).collect()
 }
 
-fn material_or(
-    field: Option<Node>,
+fn cells_of(
+    material: Option<Node>,
     default: &str,
-    materials: &Materials,
-) -> Result<MaterialId, SceneError> {
-    or(field, materials.named(default).unwrap_or_default(), |node| {
-        let name = node.text()?;
-        materials.named(name).ok_or_else(|| {
-            let nearest =
-                nearest(name, materials.iter().map(|(_, material)| material.name.as_str()));
-            node.error(format!(
-                "unknown material `{}`; the nearest known one is `{nearest}`",
-                abridged(name)
-            ))
-        })
+    density: Option<Node>,
+    known: &Materials,
+) -> Result<Ink, SceneError> {
+    Ok(Ink::Cells {
+        material: or(material, known.named(default).unwrap_or_default(), |node| {
+            materials::named(node, known)
+        })?,
+        density: or(density, 1.0, Node::share)?,
     })
-}
-
-fn share(node: &Node) -> Result<f32, SceneError> {
-    node.number(0.0..=1.0)
 }
 
 fn cell(node: &Node) -> Result<IVec2, SceneError> {

@@ -4,18 +4,19 @@ mod built_in;
 mod catalogue;
 mod error;
 mod lists;
+mod materials;
 mod node;
 mod paint;
 mod read;
 mod setting;
 mod settings;
 mod spawn;
+mod species;
 #[cfg(test)]
 mod tests;
 mod text;
 
-use bevy::prelude::*;
-
+use crate::flock::{Bestiary, Fry};
 use crate::sand::{Materials, Spout};
 pub(crate) use built_in::{BUILT_IN, BuiltIn, DEFAULT_SCENE};
 pub(crate) use catalogue::SETTINGS;
@@ -31,10 +32,10 @@ pub struct Scene {
     pub(crate) description: String,
     pub(crate) settings: Settings,
     pub(crate) materials: Materials,
-    /// The position and velocity of each `[[fish]]`.
-    pub(crate) fish: Vec<(Vec2, Vec2)>,
+    pub(crate) bestiary: Bestiary,
+    fish: Vec<Fry>,
     paint: Vec<Paint>,
-    spouts: Vec<Spout>,
+    pub(crate) spouts: Vec<Spout>,
 }
 
 impl Scene {
@@ -45,6 +46,11 @@ impl Scene {
     /// If the text is not TOML, or has an unknown key or a value outside its limits.
     pub fn from_toml(text: &str) -> Result<Self, SceneError> {
         read::read("scene", text, &[])
+    }
+
+    /// How many fish it asks for, listed and random.
+    pub(crate) fn starting_fish(&self) -> u32 {
+        (self.fish.len() as u32 + self.settings.fish_count).saturating_add(self.bestiary.counted())
     }
 
     /// Opens a built-in scene by name or a scene file by path, with `KEY=VALUE` overrides.

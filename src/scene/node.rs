@@ -14,6 +14,7 @@ use super::error::{abridged, nearest};
 const FURTHEST: f64 = 1e7;
 
 /// A TOML text and what to call it in messages.
+#[derive(Clone, Copy)]
 pub(super) struct Source<'a> {
     pub name: &'a str,
     pub text: &'a str,
@@ -154,6 +155,58 @@ impl<'a> Node<'a> {
         }
     }
 
+    /// The items of a list, or this value alone.
+    pub(super) fn one_or_more(&self) -> Vec<Self> {
+        self.items().unwrap_or_else(|_| vec![self.clone()])
+    }
+
+    /// The `name` of this table, in lower case. Its few characters are safe in any output.
+    pub(super) fn entry_name(&self) -> Result<String, SceneError> {
+        let entry = self.entries()?.into_iter().find(|entry| entry.name() == "name");
+        let entry =
+            entry.ok_or_else(|| self.error(format!("each `{}` needs a `name`", self.key)))?;
+        let name = entry.text()?.trim().to_lowercase();
+        let is_plain = name.starts_with(char::is_alphabetic)
+            && name.chars().all(|c| c.is_alphanumeric() || " -_".contains(c));
+        if !is_plain || name.chars().count() > 32 {
+            return Err(entry
+                .expected("up to 32 letters, digits, spaces and dashes, starting with a letter"));
+        }
+        Ok(name)
+    }
+
+    /// sRGB colours, each written `"#rrggbb"`.
+    pub(super) fn colours(&self, count: RangeInclusive<usize>) -> Result<Vec<[u8; 3]>, SceneError> {
+        let read = |item: &Self| {
+            let digits = item.text().ok()?.trim().trim_start_matches('#');
+            let is_hex = digits.len() == 6 && digits.bytes().all(|digit| digit.is_ascii_hexdigit());
+            let [_, red, green, blue] =
+                u32::from_str_radix(digits, 16).ok().filter(|_| is_hex)?.to_be_bytes();
+            Some([red, green, blue])
+        };
+        let colours = self
+            .one_or_more()
+            .iter()
+            .map(read)
+            .collect::<Option<Vec<_>>>()
+            .filter(|colours| count.contains(&colours.len()));
+        colours.ok_or_else(|| {
+            self.expected(format!(
+                "{} to {} colours such as \"#ff8800\"",
+                count.start(),
+                count.end()
+            ))
+        })
+    }
+
+    pub(super) fn share(&self) -> Result<f32, SceneError> {
+        self.number(0.0..=1.0)
+    }
+
+    pub(super) fn choice<T: Copy>(&self, choices: &[(&str, T)]) -> Result<T, SceneError> {
+        Ok(choices[self.one_of(&choices.iter().map(|(name, _)| *name).collect::<Vec<_>>())?].1)
+    }
+
     /// A list of exactly `N` values; `shape` shows the user what was expected.
     pub(super) fn array<T: Copy + Default, const N: usize>(
         &self,
@@ -245,4 +298,13 @@ pub(super) fn or<'a, T>(
     read: impl FnOnce(&Node<'a>) -> Result<T, SceneError>,
 ) -> Result<T, SceneError> {
     field.as_ref().map_or(Ok(default), read)
+}
+
+/// Replaces a value if the field is given.
+pub(super) fn update<'a, T>(
+    value: &mut T,
+    field: Option<Node<'a>>,
+    read: impl FnOnce(&Node<'a>) -> Result<T, SceneError>,
+) -> Result<(), SceneError> {
+    field.map_or(Ok(()), |node| read(&node).map(|new| *value = new))
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use bevy::prelude::*;
 
-use crate::sand::{Cell, Grid, MaterialId, sprinkle};
+use crate::sand::{Grid, Ink, MaterialId, Materials};
 use crate::sim::Dice;
 
 /// One `[[paint]]`. Whatever falls outside the world is clipped.
@@ -12,8 +12,7 @@ use crate::sim::Dice;
 pub(super) enum Paint {
     Fill {
         shape: Shape,
-        material: MaterialId,
-        density: f32,
+        ink: Ink,
     },
     /// `at` is the lower left corner, and the first row is the top one.
     Map {
@@ -23,10 +22,10 @@ pub(super) enum Paint {
 }
 
 impl Paint {
-    pub(super) fn apply(&self, grid: &mut Grid, dice: Dice) {
+    pub(super) fn apply(&self, grid: &mut Grid, materials: &Materials, dice: Dice) {
         let size = grid.size();
         match self {
-            Self::Fill { shape, material, density } => {
+            Self::Fill { shape, ink } => {
                 let places = (0..size.y).flat_map(|y| {
                     let clipped = shape
                         .runs_in_row(y)
@@ -34,15 +33,17 @@ impl Paint {
                         .flat_map(|run| run.start.max(0)..run.end.min(size.x));
                     clipped.map(move |x| IVec2::new(x, y))
                 });
-                sprinkle(grid, places, *material, *density, dice);
+                ink.apply(grid, places, materials, dice);
             }
-            Self::Map { at, rows } => {
-                grid.paint((at.y..).zip(rows.iter().rev()).flat_map(|(y, row)| {
-                    (at.x..).zip(row).filter_map(move |(x, material)| {
-                        let at = IVec2::new(x, y);
-                        Some((at, Cell::fresh((*material)?, at, dice)))
-                    })
-                }))
+            Self::Map { at: corner, rows } => {
+                let places = (corner.y..).zip(rows.iter().rev()).flat_map(|(y, row)| {
+                    (corner.x..).take(row.len()).map(move |x| IVec2::new(x, y))
+                });
+                grid.change(places, |at, cell| {
+                    let offset = (at - corner).as_usizevec2();
+                    rows[rows.len() - 1 - offset.y][offset.x]
+                        .map_or(cell, |material| materials.fresh(material, at, dice))
+                });
             }
         }
     }

@@ -4,15 +4,32 @@ use super::error::abridged;
 use super::lists::{self, LISTS};
 use super::node::{Node, Source};
 use super::{SETTINGS, Scene, SceneError, Settings};
+use crate::flock::Bestiary;
 use crate::sand::Materials;
 
 const DESCRIPTION: &str = "description";
+/// What every scene starts from.
+const TABLES: [Source; 2] = [
+    Source {
+        name: "materials.toml",
+        text: include_str!("../../assets/materials.toml"),
+        has_lines: true,
+    },
+    Source {
+        name: "species.toml",
+        text: include_str!("../../assets/species.toml"),
+        has_lines: true,
+    },
+];
 
 pub(super) fn read(name: &str, text: &str, overrides: &[String]) -> Result<Scene, SceneError> {
     let overrides =
         overrides.iter().map(|text| Override::new(text)).collect::<Result<Vec<_>, _>>()?;
-    let mut sources =
-        vec![Source { name, text: text.trim_start_matches('\u{feff}'), has_lines: true }];
+    let mut sources = vec![
+        TABLES[0],
+        TABLES[1],
+        Source { name, text: text.trim_start_matches('\u{feff}'), has_lines: true },
+    ];
     sources.extend(overrides.iter().map(|set| Source {
         name: &set.name,
         text: &set.toml,
@@ -25,6 +42,7 @@ pub(super) fn read(name: &str, text: &str, overrides: &[String]) -> Result<Scene
         description: String::new(),
         settings: Settings::default(),
         materials: Materials::default(),
+        bestiary: Bestiary::default(),
         fish: Vec::new(),
         paint: Vec::new(),
         spouts: Vec::new(),

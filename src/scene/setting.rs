@@ -27,9 +27,12 @@ pub(crate) enum Group {
     Cohesion,
     Cursor,
     Avoidance,
+    Hunting,
+    Life,
     Sand,
     World,
-    Brush,
+    /// Shown beside the tools instead.
+    Toolbox,
 }
 
 /// Write access to a setting's value, with what it may be.

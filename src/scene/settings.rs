@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use crate::flock::{FlockRules, Region};
-use crate::habitat::Habitat;
+use crate::habitat::{Habitat, LifeRules};
 use crate::sand::SandRules;
 
 /// All of a scene but its lists. As a resource, the values in force.
@@ -16,6 +16,7 @@ pub(crate) struct Settings {
     /// Random fish at the start.
     pub fish_count: u32,
     pub habitat: Habitat,
+    pub life: LifeRules,
     pub tools: ToolSettings,
     pub view: ViewSettings,
 }
@@ -63,6 +64,8 @@ pub(crate) enum Tool {
     AddFish,
     Spray,
     Erase,
+    Heat,
+    Cool,
 }
 
 impl Tool {
@@ -78,17 +81,30 @@ pub(crate) struct ViewSettings {
     pub backdrop: Backdrop,
     /// In flock units.
     pub fish_length: f32,
+    pub heat: bool,
 }
 
 impl Default for ViewSettings {
     fn default() -> Self {
-        Self { backdrop: Backdrop::Black, fish_length: 0.25 }
+        Self { backdrop: Backdrop::Black, fish_length: 0.25, heat: false }
     }
 }
 
-/// What shows behind empty cells.
+/// What shows behind empty cells. The cell shader knows these numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Backdrop {
-    Black,
-    Sea,
+    Black = 0,
+    Sea = 1,
+    Sky = 2,
+}
+
+impl Backdrop {
+    /// Its sRGB colours at the top and at the bottom of the world.
+    pub(crate) fn colours(self) -> [[u8; 3]; 2] {
+        match self {
+            Self::Black => [[0; 3]; 2],
+            Self::Sea => [[22, 100, 134], [6, 30, 60]],
+            Self::Sky => [[20, 30, 66], [150, 98, 112]],
+        }
+    }
 }

@@ -3,8 +3,8 @@
 use bevy::prelude::*;
 
 use super::{Scene, Settings};
-use crate::flock::{self, NextFishId, Position, Region};
-use crate::habitat;
+use crate::flock::{self, FlockRules, Fry, NextFishId, Position, Region};
+use crate::habitat::{self, Corpse};
 use crate::sand::{Grid, HeldBrush, Spouts};
 use crate::sim::{Clock, Dice};
 
@@ -12,6 +12,11 @@ impl Scene {
     /// Replaces whatever is in the world with this scene's starting state.
     pub(crate) fn spawn(&self, world: &mut World) {
         flock::remove_fish_where(world, |_, _| true);
+        for corpse in world.query_filtered::<Entity, With<Corpse>>().iter(world).collect::<Vec<_>>()
+        {
+            world.despawn(corpse);
+        }
+        world.insert_resource(self.bestiary.clone());
         world.insert_resource(NextFishId::default());
         world.insert_resource(Clock { seed: self.settings.seed, tick: 0 });
         world.insert_resource(self.materials.clone());
@@ -24,11 +29,19 @@ impl Scene {
         grid.reset(self.settings.region().cells.as_uvec2());
         for (layer, paint) in (0..).zip(&self.paint) {
             // Each layer has its own dice, or a sprinkle would land exactly on an earlier one.
-            paint.apply(&mut grid, Dice::new(self.settings.seed, u64::MAX - layer));
+            paint.apply(
+                &mut grid,
+                &self.materials,
+                Dice::new(self.settings.seed, u64::MAX - layer),
+            );
         }
         flock::add_fish(world, &self.fish);
         habitat::reconcile(world);
-        flock::add_random_fish(world, self.settings.fish_count as usize);
+        for (id, species) in self.bestiary.iter() {
+            flock::add_random_fish(world, species.count as usize, Some(id));
+        }
+        flock::add_random_fish(world, self.settings.fish_count as usize, None);
+        habitat::reconcile(world);
     }
 
     /// This scene with other settings, in a world of the same size in cells.
@@ -37,7 +50,7 @@ impl Scene {
         let fish = self
             .fish
             .iter()
-            .map(|&(position, velocity)| (to.same_place(position, &from), velocity));
+            .map(|&fry| Fry { position: to.same_place(fry.position, &from), ..fry });
         Self { settings, fish: fish.collect(), ..self.clone() }
     }
 }
@@ -46,7 +59,13 @@ impl Settings {
     /// Puts these settings in force. If the scale changes, fish keep their places among the cells.
     pub(crate) fn enforce(self, world: &mut World) {
         let (old, region) = (*world.resource::<Region>(), self.region());
+        if region != old || self.flock != *world.resource::<FlockRules>() {
+            world.resource_mut::<flock::Survey>().discard();
+        }
         if region != old {
+            for mut corpse in world.query::<&mut Corpse>().iter_mut(world) {
+                corpse.position = region.same_place(corpse.position, &old);
+            }
             for mut position in world.query::<&mut Position>().iter_mut(world) {
                 position.0 = region.same_place(position.0, &old);
             }
@@ -55,6 +74,7 @@ impl Settings {
         world.insert_resource(region);
         world.insert_resource(self.flock);
         world.insert_resource(self.sand);
-        world.resource_mut::<flock::Survey>().discard();
+        world.insert_resource(self.habitat);
+        world.insert_resource(self.life);
     }
 }

@@ -33,7 +33,6 @@ fn each_setting_has_a_field_of_its_own() {
         let value = match (setting.field)(&mut Settings::default()) {
             Field::Number(..) | Field::Count(..) | Field::Seed(_) => "7".into(),
             Field::Flag(flag) => (!*flag).to_string(),
-            Field::Choice(choice) if choice.names().len() == 1 => continue,
             Field::Choice(choice) => {
                 choice.names()[(choice.chosen() + 1) % choice.names().len()].to_owned()
             }
@@ -77,7 +76,14 @@ fn the_reference_lists_every_setting_as_it_is_declared() {
 
 #[test]
 fn every_scene_in_the_reference_reads() {
-    let snippets: Vec<_> = include_str!("../../docs/scenes.md").split("```toml").skip(1).collect();
+    let snippets: Vec<_> = [
+        include_str!("../../docs/scenes.md"),
+        include_str!("../../docs/materials.md"),
+        include_str!("../../docs/fish.md"),
+    ]
+    .iter()
+    .flat_map(|page| page.split("```toml").skip(1))
+    .collect();
     assert!(!snippets.is_empty());
     for snippet in snippets {
         Scene::from_toml(snippet.split("```").next().unwrap()).unwrap();
@@ -221,4 +227,86 @@ fn ellipses_and_polygons_fill_the_cells_whose_centres_they_hold() {
         "world = { width = 9, height = 4 }\npaint = [{ ellipse = [0, 0, 4, 4] }, { polygon = [[5, 0], [9, 0], [5, 4]] }]",
     );
     assert_eq!(tank.map(), [".##..#...", "####.##..", "####.###.", ".##..####"]);
+}
+
+#[test]
+fn a_mistake_in_a_table_is_reported_by_name_and_line() {
+    for (toml, line, name, cause) in [
+        ("[[material]]\nname = 'goo'\nphase = 'plasma'", 3, "goo", "`material.phase` must be"),
+        ("[[material]]\nname = 'goo'\ndensty = 3", 3, "goo", "`material.density`"),
+        ("[[material]]\nname = 'goo'\nsymbol = 'w'", 3, "goo", "already stands for `water`"),
+        ("[[material]]\nname = 'goo'\npalette = ['red']", 3, "goo", "colours such as"),
+        ("[[material]]\nname = '=cmd'", 2, "=cmd", "starting with a letter"),
+        ("[[reaction]]\nmaterial = 'oil'\nbecomes = 'fier'", 3, "oil", "`fire`"),
+        ("[[reaction]]\nmaterial = 'oil'\nother_becomes = 'fire'", 3, "oil", "needs `touching`"),
+        ("[[reaction]]\nmaterial = 'oil'\ntouching = 'ice'", 1, "oil", "does nothing"),
+        ("[[species]]\nname = 'eel'\nsize = -1", 3, "eel", "`species.size` must be"),
+        ("[[fish]]\nspecies = 'eel'", 2, "eel", "sardine"),
+    ] {
+        let message = complaint(toml);
+        assert!(
+            message.contains(&format!("line {line}:"))
+                && message.contains(name)
+                && message.contains(cause),
+            "{message}"
+        );
+    }
+    let too_many: String = (0..300).map(|n| format!("[[material]]\nname = 'm{n}'\n")).collect();
+    assert!(complaint(&too_many).contains("the limit of 255 materials"));
+}
+
+#[test]
+fn a_scene_adds_materials_and_reactions_and_changes_known_ones() {
+    let keys = "material = [{ name = 'Slime', symbol = 'S', phase = 'liquid' }, { name = 'sand', phase = 'solid' }]
+        reaction = [
+            { material = 'slime', touching = 'stone', other_becomes = 'glass' },
+            { material = 'gunpowder', touching = ['lava', 'fire', 'ember'], chance = 0 },
+        ]";
+    let mut tank = Tank::from_map(keys, &["SGsGx", ".G.Gu", "#G.GG"]);
+    assert_eq!(tank.run(3).map()[1..], ["SG.Gu", "GG.GG"]);
+}
+
+#[test]
+fn every_built_in_material_is_its_own_and_takes_part_in_a_reaction() {
+    let materials = Scene::from_toml("").unwrap().materials;
+    assert!(materials.iter().count() > 24);
+    let reactions: Vec<_> =
+        materials.iter().flat_map(|(_, material)| &material.reactions).collect();
+    for (id, material) in materials.iter().skip(1) {
+        let is_product = reactions
+            .iter()
+            .any(|reaction| [reaction.becomes, reaction.other_becomes].contains(&Some(id)));
+        // The chiller acts through its temperature alone.
+        assert!(
+            !material.reactions.is_empty() || is_product || material.keeps_temperature,
+            "{}",
+            material.name
+        );
+        assert!(
+            material.description.ends_with('.')
+                && materials.with_symbol(material.symbol) == Some(id)
+        );
+    }
+}
+
+#[test]
+fn the_reference_lists_every_material_and_species() {
+    let scene = Scene::from_toml("").unwrap();
+    let materials = scene.materials.iter().map(|(_, m)| {
+        format!("| {} | `{}` | {:?} | {} |\n", m.name, m.symbol, m.phase, m.description)
+    });
+    let table: String = materials.collect();
+    assert!(
+        include_str!("../../docs/materials.md").contains(&table),
+        "docs/materials.md should hold:\n{table}"
+    );
+    let table: String = scene
+        .bestiary
+        .iter()
+        .map(|(_, species)| format!("| {} | {} |\n", species.name, species.description))
+        .collect();
+    assert!(
+        include_str!("../../docs/fish.md").contains(&table),
+        "docs/fish.md should hold:\n{table}"
+    );
 }

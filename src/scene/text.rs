@@ -34,5 +34,5 @@ pub(super) fn read_file(path: &Path) -> Result<String, SceneError> {
 /// A byte order mark decides; without one, what is not UTF-8 is taken for Windows' "ANSI".
 fn decode(bytes: &[u8]) -> String {
     let guess: &'static Encoding = if str::from_utf8(bytes).is_ok() { UTF_8 } else { WINDOWS_1252 };
-    guess.decode(bytes).0.replace("\r\n", "\n").replace('\r', "\n")
+    guess.decode(bytes).0.replace("\r\n", "\n").replace('\r', "\n").replace('\u{a0}', " ")
 }

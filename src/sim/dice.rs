@@ -14,6 +14,16 @@ pub(crate) enum Purpose {
     Sprinkle,
     Parting,
     NewFish,
+    Flow,
+    Sink,
+    Friction,
+    Heat,
+    React,
+    Partner,
+    Blast,
+    Grow,
+    Flop,
+    Breed,
 }
 
 /// The dice of one tick.
@@ -28,6 +38,12 @@ impl Dice {
         Self(mix(mix(seed.wrapping_add(GOLDEN)).wrapping_add(tick)))
     }
 
+    /// Other dice for the same tick. The 0th are these.
+    #[inline]
+    pub(crate) fn reroll(self, nth: usize) -> Self {
+        Self(self.0 ^ mix(nth as u64))
+    }
+
     /// 64 random bits for a subject: a row, a fish's id, a cell's place.
     #[inline]
     pub(crate) fn roll(self, purpose: Purpose, subject: u64) -> u64 {
@@ -39,6 +55,11 @@ impl Dice {
     #[inline]
     pub(crate) fn roll_at(self, purpose: Purpose, at: IVec2) -> u64 {
         self.roll(purpose, u64::from(at.x as u32) | u64::from(at.y as u32) << 32)
+    }
+
+    /// A number in [0, 1) for a subject.
+    pub(crate) fn fraction(self, purpose: Purpose, subject: u64) -> f32 {
+        fraction(self.roll(purpose, subject))
     }
 
     /// A number in [0, 1) for a cell.

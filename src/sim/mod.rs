@@ -2,6 +2,7 @@
 
 mod dice;
 mod line;
+mod mask;
 mod vectors;
 mod workers;
 
@@ -11,6 +12,7 @@ use bevy::prelude::*;
 
 pub(crate) use dice::{Dice, Purpose};
 pub(crate) use line::cells_along;
+pub(crate) use mask::{CellMask, bits_within};
 pub(crate) use vectors::Vectors;
 pub(crate) use workers::Workers;
 
@@ -18,7 +20,7 @@ pub(crate) fn plugin(app: &mut App) {
     let mut tick = serial_schedule(Tick);
     tick.configure_sets((Phase::Sense, Act.run_if(not_postponed)).chain())
         .configure_sets(
-            (Phase::Count, Phase::Steer, Phase::Swim, Phase::Sand, Phase::Habitat)
+            (Phase::Count, Phase::Steer, Phase::Forage, Phase::Swim, Phase::Sand, Phase::Habitat)
                 .chain()
                 .in_set(Act),
         )
@@ -54,6 +56,8 @@ pub(crate) enum Phase {
     Count,
     /// Each rule adds its term to the force on a fish.
     Steer,
+    /// Fish answer what is in the cells around them.
+    Forage,
     /// Fish move.
     Swim,
     /// Cells move, then spouts pour.

@@ -3,12 +3,11 @@
 use bevy::math::{IVec2, Vec2};
 use bevy_egui::egui::emath::GuiRounding;
 use bevy_egui::egui::{
-    self, Align2, CentralPanel, Color32, FontId, Painter, Pos2, Rect, Sense, Shape, Stroke,
-    StrokeKind, Ui,
+    self, CentralPanel, Color32, Painter, Pos2, Rect, Sense, Shape, Stroke, StrokeKind, Ui,
 };
 
 use super::shortcuts::Action;
-use super::{Controls, Readout, overlay, stroke, theme};
+use super::{Controls, Readout, captions, overlay, stroke};
 use crate::flock::Region;
 use crate::scene::Tool;
 
@@ -62,8 +61,11 @@ pub(super) fn show(
             ui.available_size().max(egui::Vec2::ZERO),
             Sense::CLICK | Sense::DRAG,
         );
-        let lens =
-            Lens::fit(controls.settings.region(), response.rect.shrink(6.0), ui.pixels_per_point());
+        let lens = Lens::fit(
+            controls.in_force().region(),
+            response.rect.shrink(6.0),
+            ui.pixels_per_point(),
+        );
         // While a slider is dragged across the world, the pointer still belongs to the slider.
         let is_elsewhere = ui.input(|input| input.pointer.any_down()) && !controls.hand.is_down();
         let is_free = response.contains_pointer()
@@ -86,16 +88,14 @@ pub(super) fn show(
         );
         let painter = painter.with_clip_rect(lens.rect);
         if controls.overlay.shown {
-            overlay::paint(&painter, lens, &controls.settings.flock, readout);
+            overlay::paint(&painter, lens, readout);
         }
+        controls.hand.over = hover.map(|place| lens.cell_under(place));
+        captions::paint(&painter, lens, controls, readout);
         if let Some(place) = hover {
             resize_by_wheel(ui, controls);
             ui.ctx().set_cursor_icon(egui::CursorIcon::Crosshair);
             paint_reach(&painter, lens, controls, place);
-        }
-        if let Some(notice) = notice(controls, readout) {
-            let corner = lens.rect.center_top() + egui::vec2(0.0, 12.0);
-            caption(&painter, Align2::CENTER_TOP, corner, notice, theme::WARNING);
         }
         lens.rect
     });
@@ -125,8 +125,7 @@ fn resize_by_wheel(ui: &Ui, controls: &mut Controls) {
 
 /// Outlines what the tool in hand would act on.
 fn paint_reach(painter: &Painter, lens: Lens, controls: &Controls, place: Pos2) {
-    let settings = &controls.settings;
-    let brush = (settings.tools.brush_extent as f32 - 0.5) / lens.region.cells_per_unit;
+    let (settings, brush) = (controls.in_force(), controls.brush_radius());
     let ink = Color32::from_white_alpha(if controls.hand.is_down() { 200 } else { 120 });
     for stroke in [Stroke::new(3.0, Color32::from_black_alpha(70)), Stroke::new(1.2, ink)] {
         painter.add(match settings.tools.selected {
@@ -136,7 +135,7 @@ fn paint_reach(painter: &Painter, lens: Lens, controls: &Controls, place: Pos2) 
                 stroke,
             ),
             Tool::AddFish => Shape::circle_stroke(place, brush * lens.points_per_unit(), stroke),
-            Tool::Spray | Tool::Erase => {
+            Tool::Spray | Tool::Erase | Tool::Heat | Tool::Cool => {
                 let centre = lens.region.centre_of(lens.cell_under(place));
                 let tips = [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y]
                     .map(|way| lens.to_screen(centre + way * brush));
@@ -144,34 +143,4 @@ fn paint_reach(painter: &Painter, lens: Lens, controls: &Controls, place: Pos2) 
             }
         });
     }
-}
-
-/// Why the world does not look or move as the player may expect.
-fn notice(controls: &Controls, readout: &Readout) -> Option<String> {
-    let side = controls.settings.region().cells.max_element() as u32;
-    if let Some(most) = readout.largest_side.filter(|&most| side > most) {
-        return Some(format!("This GPU shows at most {most} cells a side. Use `shoal run`."));
-    }
-    if controls.paused {
-        return Some("Paused".into());
-    }
-    readout
-        .figures
-        .slowed_to
-        .map(|share| format!("Heavy load: running at {:.0}% speed", share * 100.0))
-}
-
-/// Text on a dark plate. Returns the plate.
-pub(super) fn caption(
-    painter: &Painter,
-    anchor: Align2,
-    at: Pos2,
-    text: String,
-    colour: Color32,
-) -> Rect {
-    let text = painter.layout_no_wrap(text, FontId::proportional(13.0), colour);
-    let plate = anchor.anchor_size(at, text.size() + egui::vec2(12.0, 4.0));
-    painter.rect_filled(plate, 4.0, Color32::from_black_alpha(240));
-    painter.galley(plate.min + egui::vec2(6.0, 2.0), text, colour);
-    plate
 }

@@ -7,31 +7,29 @@ use crate::scene::Settings;
 /// From this many fish up, each gets a square unit. Smaller flocks may be denser in proportion.
 const LARGE_FLOCK: f32 = 20_000.0;
 
-/// Whether to make room, and what to go back to.
+/// Lies between the player's settings and the world's, so that it never changes the player's.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Headroom {
     pub enabled: bool,
-    /// The player's own scale and cursor radius, and what they were last changed to.
-    shrunk: Option<[(f32, f32); 2]>,
-}
-
-impl Default for Headroom {
-    fn default() -> Self {
-        Self { enabled: true, shrunk: None }
-    }
+    /// The number of fish that the player last asked for.
+    pub fish: u32,
 }
 
 impl Headroom {
-    /// Sets the scale for this many fish. The cursor keeps its reach on the screen.
-    pub(super) fn fit(&mut self, settings: &mut Settings, fish: u32) {
-        let now = (settings.world.cells_per_unit, settings.flock.cursor.radius);
-        let own = self.shrunk.filter(|[_, last]| *last == now).map_or(now, |[own, _]| own);
-        let fish = fish.max(1) as f32;
+    /// How many times longer each side of the region becomes.
+    pub(super) fn factor(self, settings: &Settings) -> f32 {
+        let fish = self.fish.max(1) as f32;
         let area_wanted = fish / (LARGE_FLOCK / fish).max(1.0);
-        let roomy = (settings.region().cells.as_vec2().element_product() / area_wanted).sqrt();
-        let scale = if self.enabled { own.0.min(roomy.max(0.01)) } else { own.0 };
-        let fitted = (scale, own.1 * (own.0 / scale));
-        (settings.world.cells_per_unit, settings.flock.cursor.radius) = fitted;
-        self.shrunk = Some([own, fitted]);
+        let factor = (area_wanted / settings.region().size.element_product()).sqrt();
+        if self.enabled { factor.max(1.0) } else { 1.0 }
+    }
+
+    /// The cursor keeps its place and its reach on the screen.
+    pub(super) fn apply(self, mut settings: Settings) -> Settings {
+        let factor = self.factor(&settings);
+        settings.world.cells_per_unit /= factor;
+        settings.flock.cursor.radius *= factor;
+        settings.flock.cursor_at = settings.flock.cursor_at.map(|at| at * factor);
+        settings
     }
 }

@@ -1,12 +1,15 @@
 //! The panels and the pointer.
 //!
-//! Only this file and `playback` know Bevy's world. The rest draw a [`Readout`] and change
+//! Only this file, `playback` and `readout` know Bevy's world. The rest draw a [`Readout`] and change
 //! [`Controls`], which turns what the player did into edits.
 
 mod canvas;
+mod captions;
 mod controls;
 mod headroom;
 mod overlay;
+mod palette;
+mod picker;
 mod playback;
 mod readout;
 mod settings_panel;
@@ -24,7 +27,7 @@ use bevy::prelude::*;
 use bevy_egui::egui::{self, LayerId, Ui, UiBuilder};
 use bevy_egui::{EguiContext, EguiPlugin, EguiPrimaryContextPass, PrimaryEguiContext};
 
-use crate::edit::{self, EditQueue};
+use crate::edit::EditQueue;
 use crate::scene::Scene;
 use crate::view::{PoseFish, Stage};
 use controls::Controls;
@@ -39,7 +42,7 @@ pub(crate) fn plugin(scene: Scene) -> impl Plugin {
             .init_resource::<EditQueue>()
             .add_plugins((EguiPlugin::default(), playback::plugin))
             .add_systems(EguiPrimaryContextPass, run_panels)
-            .add_systems(Last, edit::apply_queued.before(PoseFish));
+            .add_systems(Last, playback::apply_edits.before(PoseFish));
     }
 }
 
@@ -52,7 +55,7 @@ fn run_panels(world: &mut World, mut themed: Local<bool>) -> Result {
         return Ok(());
     }
     world.resource_scope(|world, mut controls: Mut<Controls>| {
-        let readout = Readout::take(world, &mut controls.overlay);
+        let readout = Readout::take(world, &mut controls);
         let whole_window =
             UiBuilder::new().layer_id(LayerId::background()).max_rect(context.viewport_rect());
         let rect = show(
@@ -77,7 +80,9 @@ fn show(ui: &mut Ui, controls: &mut Controls, readout: &Readout) -> egui::Rect {
     let menu_was_open = egui::Popup::is_any_open(ui.ctx());
     shortcuts::handle(ui, controls);
     top_bar::show(ui, controls, readout);
-    settings_panel::show(ui, controls, readout);
+    if controls.shows_settings {
+        settings_panel::show(ui, controls, readout);
+    }
     toolbox::show(ui, controls);
     let rect = canvas::show(ui, controls, readout, menu_was_open);
     controls.send_settings();

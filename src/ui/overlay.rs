@@ -1,17 +1,20 @@
 //! The overlay: the search grid, and one fish's radii and forces.
 
-use bevy::math::Vec2;
-use bevy_egui::egui::{self, Align2, Color32, Painter, Stroke};
+use std::f32::consts::TAU;
 
-use super::canvas::{Lens, caption};
+use bevy::math::Vec2;
+use bevy_egui::egui::{self, Align2, Color32, Painter, Shape, Stroke};
+
+use super::canvas::Lens;
+use super::captions::caption;
 use super::readout::Inspected;
 use super::{Readout, theme};
-use crate::flock::{FishId, FlockRules, Layout};
+use crate::flock::{FishId, Layout, Rule};
 
 /// Grid lines closer than this would be a grey wash.
 const FINEST_GRID: f32 = 4.0;
 /// The length of an arrow for a force of 1.
-const ARROW: f32 = 44.0;
+const ARROW: f32 = 64.0;
 
 /// Whether the overlay is on, and which fish it follows.
 #[derive(Clone, Copy, Debug, Default)]
@@ -22,8 +25,8 @@ pub(super) struct Overlay {
     pub pick_at: Option<Vec2>,
 }
 
-pub(super) fn paint(painter: &Painter, lens: Lens, rules: &FlockRules, readout: &Readout) {
-    let layout = Layout::new(rules, &lens.region, readout.fish as usize);
+pub(super) fn paint(painter: &Painter, lens: Lens, readout: &Readout) {
+    let layout = readout.search_grid;
     let is_visible = layout.side * lens.points_per_unit() >= FINEST_GRID;
     if is_visible {
         paint_grid(painter, lens, layout);
@@ -35,16 +38,16 @@ pub(super) fn paint(painter: &Painter, lens: Lens, rules: &FlockRules, readout: 
     let fineness = if is_visible { "" } else { ", too fine to draw" };
     legend(format!("Search grid {} × {}{fineness}", layout.columns, layout.rows), theme::ACCENT);
     if let Some(fish) = &readout.inspected {
-        paint_fish(painter, lens, rules, fish);
+        paint_fish(painter, lens, fish);
         for ((_, name, colour), force) in theme::RULES.into_iter().zip(fish.forces) {
-            legend(format!("{name} {:.2}", force.length()), colour);
+            legend(format!("{name} force {:.2}", force.length()), colour);
         }
         legend("Click with Attract to follow another fish".into(), Color32::GRAY);
     }
 }
 
 fn paint_grid(painter: &Painter, lens: Lens, layout: Layout) {
-    let stroke = Stroke::new(1.0, theme::ACCENT.gamma_multiply(0.2));
+    let stroke = Stroke::new(1.0, Color32::from_white_alpha(46));
     for column in 1..layout.columns {
         painter.vline(
             lens.to_screen(Vec2::X * layout.side * column as f32).x,
@@ -61,21 +64,29 @@ fn paint_grid(painter: &Painter, lens: Lens, layout: Layout) {
     }
 }
 
-fn paint_fish(painter: &Painter, lens: Lens, rules: &FlockRules, fish: &Inspected) {
+fn paint_fish(painter: &Painter, lens: Lens, fish: &Inspected) {
+    let rules = &fish.rules;
     let centre = lens.to_screen(fish.place);
-    // Equal radii, as the classic alignment and cohesion are, show through each other's width.
-    let radii = [(rules.separation, 1.5), (rules.alignment, 3.5), (rules.cohesion, 1.2)];
-    for ((rule, width), (.., colour)) in radii.into_iter().zip(theme::RULES) {
-        painter.circle_stroke(
-            centre,
-            rule.radius * lens.points_per_unit(),
-            Stroke::new(width, colour.gamma_multiply(0.8)),
-        );
-    }
+    let radius = |rule: Rule| rule.radius * lens.points_per_unit();
+    let [separation, alignment, cohesion, ..] =
+        theme::RULES.map(|(.., colour)| Stroke::new(2.0, colour));
+    painter.circle_stroke(centre, radius(rules.separation), separation);
+    painter.circle_stroke(centre, radius(rules.alignment), alignment);
+    // Dashed, because the classic cohesion and alignment radii are equal.
+    let rim = |step: u8| {
+        centre + egui::Vec2::angled(f32::from(step) * TAU / 48.0) * radius(rules.cohesion)
+    };
+    painter.extend(
+        (0..48)
+            .step_by(4)
+            .map(|step| Shape::line(vec![rim(step), rim(step + 1), rim(step + 2)], cohesion)),
+    );
     for (force, (.., colour)) in
         fish.forces.into_iter().zip(theme::RULES).filter(|(force, _)| *force != Vec2::ZERO)
     {
         let force = force.clamp_length_max(5.0);
-        painter.arrow(centre, egui::vec2(force.x, -force.y) * ARROW, Stroke::new(2.0, colour));
+        for stroke in [Stroke::new(4.5, Color32::BLACK), Stroke::new(2.0, colour)] {
+            painter.arrow(centre, egui::vec2(force.x, -force.y) * ARROW, stroke);
+        }
     }
 }

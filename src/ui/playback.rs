@@ -6,19 +6,22 @@ use bevy::platform::time::Instant;
 use bevy::prelude::*;
 
 use super::Controls;
+use crate::flock::Survey;
 use crate::scene::Settings;
-use crate::sim;
 use crate::view::Stage;
+use crate::{edit, sim};
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Pace>()
         .add_systems(PreUpdate, follow_controls)
         .add_systems(FixedUpdate, run_due_tick)
-        .add_systems(Update, (take_single_step, note_frame).chain());
+        .add_systems(Update, (resume_or_step, note_frame).chain());
 }
 
 /// Ticks may take this long in a frame, or half of a slower frame, up to the second figure.
 const BUDGET: (Duration, Duration) = (Duration::from_millis(12), Duration::from_millis(100));
+/// How long edits wait for a slow tick. After that they go first, and the tick may start over.
+const PATIENCE: Duration = Duration::from_millis(400);
 /// The figures on show are means over this long.
 const AVERAGE_OVER: Duration = Duration::from_millis(500);
 
@@ -29,6 +32,8 @@ pub(super) struct Pace {
     deadline: Option<Instant>,
     /// Time spent so far on a tick that is not finished.
     unfinished: Duration,
+    /// Since when edits have been waiting for that tick.
+    edits_waiting_since: Option<Duration>,
     dropped_a_tick: bool,
     tally: Tally,
     pub figures: Figures,
@@ -38,7 +43,8 @@ pub(super) struct Pace {
 struct Tally {
     elapsed: Duration,
     frames: u32,
-    due: u32,
+    /// Ticks that a machine fast enough would have run.
+    due: f32,
     ticks: u32,
     ticking: Duration,
 }
@@ -67,15 +73,33 @@ fn follow_controls(
 fn run_due_tick(world: &mut World) {
     if !world.resource::<Controls>().paused {
         let finished = try_tick(world);
-        let mut pace = world.resource_mut::<Pace>();
-        pace.tally.due += 1;
-        pace.dropped_a_tick |= !finished;
+        world.resource_mut::<Pace>().dropped_a_tick |= !finished;
     }
 }
 
-fn take_single_step(world: &mut World) {
-    if world.resource::<Controls>().steps > 0 && try_tick(world) {
-        world.resource_mut::<Controls>().steps -= 1;
+/// Goes on with a slow tick in every frame, due or not, and takes the player's single steps.
+fn resume_or_step(world: &mut World) {
+    let controls = world.resource::<Controls>();
+    let has_work = if controls.paused {
+        controls.steps > 0
+    } else {
+        world.resource::<Survey>().is_under_way()
+    };
+    let finished = has_work && try_tick(world);
+    let mut controls = world.resource_mut::<Controls>();
+    controls.steps = if controls.paused { controls.steps - u32::from(finished) } else { 0 };
+}
+
+/// An edit can make a slow tick start over, so a steady stream of them would stop the world.
+pub(super) fn apply_edits(world: &mut World) {
+    let now = world.resource::<Time<Real>>().elapsed();
+    let is_ticking =
+        world.resource::<Survey>().is_under_way() && !world.resource::<Controls>().paused;
+    let has_edits = !world.resource::<edit::EditQueue>().0.is_empty();
+    let waiting_since = &mut world.resource_mut::<Pace>().into_inner().edits_waiting_since;
+    if !(is_ticking && has_edits) || now - *waiting_since.get_or_insert(now) > PATIENCE {
+        *waiting_since = None;
+        edit::apply_queued(world);
     }
 }
 
@@ -87,12 +111,15 @@ fn try_tick(world: &mut World) -> bool {
     if start >= deadline {
         return false;
     }
+    let was_under_way = world.resource::<Survey>().is_under_way();
     let finished = sim::run_tick(world, Some(deadline));
     let pace = world.resource_mut::<Pace>().into_inner();
-    pace.unfinished += start.elapsed();
+    pace.unfinished =
+        start.elapsed() + if was_under_way { pace.unfinished } else { Duration::ZERO };
     if finished {
         pace.tally.ticks += 1;
         pace.tally.ticking += std::mem::take(&mut pace.unfinished);
+        apply_edits(world);
     }
     finished
 }
@@ -104,12 +131,15 @@ fn note_frame(
     real: Res<Time<Real>>,
     fixed: Res<Time<Fixed>>,
 ) {
-    let Pace { deadline, unfinished, dropped_a_tick, tally, figures } = &mut *pace;
+    let Pace { deadline, unfinished, dropped_a_tick, tally, figures, .. } = &mut *pace;
     *deadline = None;
     // Between ticks that come late, gliding would only make the fish shake.
     let keeps_pace = !std::mem::take(dropped_a_tick) && unfinished.is_zero() && !controls.paused;
     stage.lag = if keeps_pace { 1.0 - fixed.overstep_fraction() } else { 0.0 };
 
+    if !controls.paused {
+        tally.due += real.delta().div_duration_f32(fixed.timestep()) * controls.speed;
+    }
     tally.frames += 1;
     tally.elapsed += real.delta();
     if tally.elapsed < AVERAGE_OVER {
@@ -118,8 +148,7 @@ fn note_frame(
     let Tally { elapsed, frames, due, ticks, ticking } = std::mem::take(tally);
     let per_tick =
         ticking.checked_div(ticks).map_or(figures.ms_per_tick, |mean| mean.as_secs_f32() * 1e3);
-    let wanted = elapsed.as_secs_f32() * controls.speed / fixed.timestep().as_secs_f32();
-    let fell_behind = !controls.paused && due > 0 && (ticks + 2) as f32 * 1.1 < wanted;
+    let fell_behind = (ticks + 2) as f32 * 1.1 < due;
     *figures = Figures {
         frames_per_second: frames as f32 / elapsed.as_secs_f32(),
         ms_per_tick: if ticks == 0 {
@@ -127,6 +156,64 @@ fn note_frame(
         } else {
             per_tick
         },
-        slowed_to: fell_behind.then(|| ticks as f32 / wanted),
+        slowed_to: fell_behind.then(|| ticks as f32 / due),
     };
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use bevy::time::{TimePlugin, TimeUpdateStrategy};
+
+    use super::*;
+    use crate::Scene;
+    use crate::sim::Clock;
+
+    fn app(scene: &str, frames_per_second: u32) -> App {
+        let (mut app, scene) = (App::new(), Scene::from_toml(scene).unwrap());
+        app.add_plugins((TimePlugin, crate::simulation::plugin, plugin));
+        scene.spawn(app.world_mut());
+        app.insert_resource(Controls::new(Arc::new(scene)))
+            .init_resource::<Stage>()
+            .init_resource::<edit::EditQueue>()
+            .insert_resource(TimeUpdateStrategy::ManualDuration(
+                Duration::from_secs(1) / frames_per_second,
+            ))
+            .update();
+        app
+    }
+
+    fn tick_after(app: &mut App, frames: u32) -> u64 {
+        (0..frames).for_each(|_| app.update());
+        app.world().resource::<Clock>().tick
+    }
+
+    #[test]
+    fn the_pace_follows_the_speed_and_not_the_refresh_rate() {
+        for (rate, speed, expected) in
+            [(30, 1.0, 120), (60, 1.0, 120), (144, 1.0, 120), (144, 0.5, 60), (144, 2.0, 240)]
+        {
+            let mut app = app("", rate);
+            app.world_mut().resource_mut::<Controls>().speed = speed;
+            assert!(
+                tick_after(&mut app, 4 * rate).abs_diff(expected) <= 2,
+                "at {rate} Hz and speed {speed}"
+            );
+        }
+    }
+
+    #[test]
+    fn a_step_pauses_and_runs_exactly_one_tick() {
+        let mut app = app("", 60);
+        app.world_mut().resource_mut::<Controls>().step();
+        assert_eq!(tick_after(&mut app, 30), 1);
+    }
+
+    #[test]
+    fn an_unfinished_tick_goes_on_before_the_next_is_due() {
+        let mut app = app("flock.count = 600\nworld.ticks_per_second = 1", 1000);
+        assert!(!sim::run_tick(app.world_mut(), Some(Instant::now())));
+        assert_eq!(tick_after(&mut app, 10), 1);
+    }
 }

@@ -3,9 +3,11 @@
 use bevy::prelude::*;
 use bevy::render::renderer::RenderDevice;
 
+use super::Controls;
 use super::overlay::Overlay;
 use super::playback::{Figures, Pace};
-use crate::flock::{self, FishId, FlockRules, Position, Velocity};
+use crate::flock::{self, Bestiary, FishId, FlockRules, Layout, Position, Velocity};
+use crate::sand::{Cell, Grid};
 use crate::sim::Clock;
 use crate::view::{Pose, Stage};
 
@@ -14,10 +16,13 @@ pub(super) struct Readout {
     pub tick: u64,
     pub fish: u32,
     pub figures: Figures,
+    pub search_grid: Layout,
     /// egui keeps the pointer's last place after it has left the window.
     pub pointer_has_left: bool,
     /// The most cells that this GPU can show along one side.
     pub largest_side: Option<u32>,
+    /// The cell under the pointer.
+    pub hovered: Option<Cell>,
     pub inspected: Option<Inspected>,
 }
 
@@ -25,14 +30,19 @@ pub(super) struct Readout {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Inspected {
     pub place: Vec2,
+    /// As they apply to its species.
+    pub rules: FlockRules,
     pub forces: [Vec2; 5],
 }
 
 impl Readout {
-    pub(super) fn take(world: &mut World, overlay: &mut Overlay) -> Self {
+    pub(super) fn take(world: &mut World, controls: &mut Controls) -> Self {
+        let overlay = &mut controls.overlay;
+        let fish = flock::population(world);
         Self {
+            search_grid: Layout::new(world.resource(), world.resource(), world.resource(), fish),
             tick: world.resource::<Clock>().tick,
-            fish: world.query::<&FishId>().iter(world).len() as u32,
+            fish: fish as u32,
             figures: world.resource::<Pace>().figures,
             pointer_has_left: world
                 .query::<&Window>()
@@ -41,6 +51,7 @@ impl Readout {
             largest_side: world
                 .get_resource::<RenderDevice>()
                 .map(|gpu| gpu.limits().max_texture_dimension_2d),
+            hovered: controls.hand.over.and_then(|at| world.resource::<Grid>().get(at)),
             inspected: overlay.shown.then(|| inspect(world, overlay)).flatten(),
         }
     }
@@ -61,11 +72,12 @@ fn inspect(world: &mut World, overlay: &mut Overlay) -> Option<Inspected> {
             .or_else(|| nearest_to(world.resource::<flock::Region>().size / 2.0)),
     }?;
     overlay.fish = Some(*id);
+    let rules = world.resource::<Bestiary>()[*world.get(entity)?].rules(world.resource());
     let place = Pose::place(
         *position,
         *velocity,
         world.resource::<FlockRules>().dt,
         world.resource::<Stage>(),
     );
-    Some(Inspected { place, forces: flock::forces_on(world, entity)? })
+    Some(Inspected { place, rules, forces: flock::forces_on(world, entity)? })
 }

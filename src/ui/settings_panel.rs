@@ -1,35 +1,37 @@
 //! The side panel: a widget for every setting that can change while the world runs.
 
-use bevy_egui::egui::{
-    self, Align, CollapsingHeader, Layout, Panel, RichText, Slider, SliderClamping, Ui,
-};
+use bevy_egui::egui::{self, CollapsingHeader, Panel, RichText, Slider, SliderClamping, Ui};
 use egui_phosphor::regular as icon;
 
+use super::headroom::Headroom;
 use super::{Controls, Readout, theme};
-use crate::scene::{Field, Group, SETTINGS, Scale, Setting, Settings};
+use crate::habitat::Habitat;
+use crate::scene::{Field, Group, SETTINGS, Scale, Scene, Setting, Settings};
 
-const WIDTH: f32 = 290.0;
-/// What a slider leaves of its row for the number beside it.
-const NUMBER_WIDTH: f32 = 84.0;
+const WIDTH: f32 = 300.0;
+const LABEL_WIDTH: f32 = 76.0;
+/// What a slider leaves of its row for its number and its way back.
+const NUMBER_WIDTH: f32 = 92.0;
 
 pub(super) fn show(ui: &mut Ui, controls: &mut Controls, readout: &Readout) {
     let scene = controls.scene.clone();
     // The count slider shows and sets all the fish there are, however they came.
+    let mut shown = Settings { fish_count: readout.fish, ..controls.settings };
+    // Births and deaths are not the player's doing, and need no way back.
+    let is_as_opened = controls.settings.fish_count == scene.settings.fish_count;
     let defaults = Settings {
-        fish_count: scene.settings.fish_count + scene.fish.len() as u32,
+        fish_count: if is_as_opened { readout.fish } else { scene.starting_fish() },
         ..scene.settings
     };
-    let mut shown = Settings { fish_count: readout.fish, ..controls.settings };
-    let made_room = controls.headroom.enabled;
 
     let panel = Panel::right("settings").frame(theme::panel_frame()).resizable(false);
     panel.exact_size(WIDTH.min(ui.available_width() / 2.0)).show(ui, |ui| {
         egui::ScrollArea::vertical().id_salt(&scene.name).auto_shrink(false).show(ui, |ui| {
             if !scene.description.is_empty() {
                 ui.label(&scene.description);
-                ui.separator();
             }
-            for (group, title, open) in sections(defaults.fish_count > 0) {
+            for (group, title, open) in sections(&scene) {
+                ui.add(egui::Separator::default().spacing(2.0));
                 CollapsingHeader::new(title).default_open(open).show_unindented(ui, |ui| {
                     for setting in SETTINGS
                         .iter()
@@ -37,64 +39,85 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls, readout: &Readout) {
                     {
                         row(ui, setting, &mut shown, defaults);
                         if setting.key == "flock.count" {
-                            ui.checkbox(&mut controls.headroom.enabled, "Make room");
-                            explain(ui, "Shrinks fish as they multiply, to stay fast.");
+                            headroom(ui, &mut controls.headroom, &shown);
                         }
                     }
                 });
-                ui.separator();
             }
+            ui.separator();
             if ui
                 .button(format!("{} Restore all defaults", icon::ARROW_COUNTER_CLOCKWISE))
                 .clicked()
             {
-                shown = Settings { seed: shown.seed, ..defaults };
+                shown = defaults;
             }
         });
     });
 
     controls.settings = Settings { fish_count: controls.settings.fish_count, ..shown };
-    if shown.fish_count != readout.fish || controls.headroom.enabled != made_room {
+    if shown.fish_count != readout.fish {
         controls.set_population(shown.fish_count);
     }
 }
 
-/// Each section, its title and whether it starts open. What the scene is about comes first.
-fn sections(has_fish: bool) -> Vec<(Group, RichText, bool)> {
+/// Each section, its title and whether it starts open. What the scene is about starts open.
+fn sections(scene: &Scene) -> Vec<(Group, RichText, bool)> {
     let title = |text| RichText::new(text).size(14.5).strong();
+    let has_fish = scene.starting_fish() > 0;
+    let is_alive = has_fish && scene.settings.habitat == Habitat::Water;
+    let is_neighbour_rule =
+        |group| matches!(group, Group::Separation | Group::Alignment | Group::Cohesion);
     let mut sections =
         vec![(Group::Sand, title("Sand"), !has_fish), (Group::Fish, title("Fish"), has_fish)];
     sections.extend(theme::RULES.map(|(group, name, colour)| {
-        (group, title(name).color(colour), has_fish && group == Group::Separation)
+        (group, title(name).color(colour), has_fish && !is_alive && is_neighbour_rule(group))
     }));
-    sections.push((Group::World, title("World"), false));
+    sections.extend([
+        (Group::Life, title("Life"), false),
+        (Group::Hunting, title("Predators"), false),
+        (Group::World, title("World"), false),
+    ]);
     sections
 }
 
-/// The label and the way back to the default, the widget, and the explanation.
+/// Offered only once there are so many fish that it matters.
+fn headroom(ui: &mut Ui, headroom: &mut Headroom, settings: &Settings) {
+    let factor = Headroom { enabled: true, ..*headroom }.factor(settings);
+    if factor > 1.0 {
+        ui.checkbox(
+            &mut headroom.enabled,
+            RichText::new(format!("Make room: {factor:.1}× wider")).color(theme::WARNING),
+        );
+        explain(ui, "Enlarges the region, so a crowd stays fast.");
+    }
+}
+
+/// The label, the widget and the way back to the default, and under them the explanation.
 fn row(ui: &mut Ui, setting: &Setting, settings: &mut Settings, defaults: Settings) {
     let label = setting.panel.map_or(setting.key, |(_, label)| label);
     ui.push_id(setting.key, |ui| {
-        ui.horizontal(|ui| {
+        ui.horizontal_wrapped(|ui| {
+            ui.spacing_mut().item_spacing.x = 4.0;
             if let Field::Flag(flag) = (setting.field)(settings) {
                 ui.checkbox(flag, label);
             } else {
-                ui.label(label).on_hover_text(format!("In a scene file: {}", setting.key));
+                let label =
+                    ui.label(label).on_hover_text(format!("In a scene file: {}", setting.key));
+                ui.add_space((LABEL_WIDTH - label.rect.width()).max(0.0));
             }
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                way_back(ui, setting, settings, defaults)
-            });
+            ui.spacing_mut().slider_width =
+                (ui.max_rect().width() - LABEL_WIDTH - NUMBER_WIDTH).max(20.0);
+            ui.spacing_mut().button_padding.x = 4.0;
+            widget(ui, setting, settings);
+            way_back(ui, setting, settings, defaults);
         });
-        ui.spacing_mut().slider_width = (ui.available_width() - NUMBER_WIDTH).max(20.0);
-        widget(ui, setting, settings);
         explain(ui, setting.help);
     });
 }
 
 fn explain(ui: &mut Ui, help: &str) {
-    ui.add_space(-2.0);
+    ui.add_space(-3.0);
     ui.label(theme::hint(help));
-    ui.add_space(2.0);
 }
 
 /// A button that restores the default, shown while the setting differs from it.
@@ -105,11 +128,13 @@ pub(super) fn way_back(
     defaults: Settings,
 ) {
     let default = setting.show(defaults);
-    let text = RichText::new(format!("{} {default}", icon::ARROW_COUNTER_CLOCKWISE))
-        .small()
-        .color(theme::ACCENT);
-    let button =
-        ui.add_visible(setting.show(*settings) != default, egui::Button::new(text).frame(false));
+    if setting.show(*settings) == default {
+        return;
+    }
+    let button = ui.add(
+        egui::Button::new(RichText::new(icon::ARROW_COUNTER_CLOCKWISE).color(theme::ACCENT))
+            .frame(false),
+    );
     button.widget_info(|| {
         egui::WidgetInfo::labeled(
             egui::WidgetType::Button,
@@ -117,7 +142,7 @@ pub(super) fn way_back(
             format!("Restore {}", setting.key),
         )
     });
-    if button.on_hover_text("Back to the scene's value").clicked() {
+    if button.on_hover_text(format!("Back to the scene's value, {default}")).clicked() {
         setting.copy(defaults, settings);
     }
 }
@@ -128,14 +153,12 @@ pub(super) fn widget(ui: &mut Ui, setting: &Setting, settings: &mut Settings) {
         Field::Number(value, scale) => slider(ui, setting, value, &scale),
         Field::Count(value, scale) => slider(ui, setting, value, &scale),
         Field::Choice(choice) => {
-            ui.horizontal_wrapped(|ui| {
-                for (index, name) in choice.names().into_iter().enumerate() {
-                    if ui.add(egui::Button::new(name).selected(index == choice.chosen())).clicked()
-                    {
-                        choice.choose(index);
-                    }
+            for (index, name) in choice.names().into_iter().enumerate() {
+                let name = RichText::new(name).size(12.0);
+                if ui.add(egui::Button::new(name).selected(index == choice.chosen())).clicked() {
+                    choice.choose(index);
                 }
-            });
+            }
         }
         Field::Flag(_) | Field::Seed(_) | Field::Point(_) => {}
     }

@@ -1,6 +1,6 @@
 //! The keyboard. One table binds each key and names it in tooltips.
 
-use bevy_egui::egui::{Key, KeyboardShortcut, Modifiers, Ui};
+use bevy_egui::egui::{Button, Event, Key, KeyboardShortcut, Modifiers, Ui};
 
 use super::Controls;
 use crate::scene::Tool;
@@ -15,6 +15,8 @@ pub(super) enum Action {
     /// Makes the tool in hand larger or smaller by this many notches.
     Resize(i32),
     ToggleOverlay,
+    ToggleHeatView,
+    ToggleSettings,
     Quit,
 }
 
@@ -31,6 +33,10 @@ const SHORTCUTS: &[(KeyboardShortcut, Action)] = &[
     (plain(Key::Num3), Action::Select(Tool::AddFish)),
     (plain(Key::Num4), Action::Select(Tool::Spray)),
     (plain(Key::Num5), Action::Select(Tool::Erase)),
+    (plain(Key::Num6), Action::Select(Tool::Heat)),
+    (plain(Key::Num7), Action::Select(Tool::Cool)),
+    (plain(Key::H), Action::ToggleHeatView),
+    (plain(Key::S), Action::ToggleSettings),
     (plain(Key::OpenBracket), Action::Resize(-1)),
     (plain(Key::CloseBracket), Action::Resize(1)),
     (plain(Key::O), Action::ToggleOverlay),
@@ -41,13 +47,23 @@ pub(super) fn handle(ui: &Ui, controls: &mut Controls) {
     if ui.ctx().text_edit_focused() {
         return;
     }
-    for (shortcut, action) in SHORTCUTS {
-        for _ in 0..ui.input_mut(|input| {
-            input.count_and_consume_key(shortcut.modifiers, shortcut.logical_key)
-        }) {
-            action.perform(controls);
-        }
-    }
+    // Keys that are used here are taken out, or Space would also press the focused button.
+    ui.input_mut(|input| {
+        input.events.retain(|event| {
+            let &Event::Key { key, modifiers, repeat, pressed: true, .. } = event else {
+                return true;
+            };
+            let bound = SHORTCUTS.iter().find(|(shortcut, _)| {
+                shortcut.logical_key == key && modifiers.matches_logically(shortcut.modifiers)
+            });
+            if let Some((_, action)) = bound
+                .filter(|(_, action)| !repeat || matches!(action, Action::Step | Action::Resize(_)))
+            {
+                action.perform(controls);
+            }
+            bound.is_none()
+        });
+    });
 }
 
 impl Action {
@@ -59,6 +75,8 @@ impl Action {
             Self::Select(tool) => controls.settings.tools.selected = tool,
             Self::Resize(notches) => super::toolbox::resize(&mut controls.settings, notches),
             Self::ToggleOverlay => controls.overlay.shown ^= true,
+            Self::ToggleHeatView => controls.settings.view.heat ^= true,
+            Self::ToggleSettings => controls.shows_settings ^= true,
             Self::Quit => controls.quit = true,
         }
     }
@@ -74,7 +92,7 @@ impl Action {
     ) {
         let key = SHORTCUTS.iter().find(|(_, action)| *action == self);
         let key = key.map(|(shortcut, _)| format!("  [{}]", ui.ctx().format_shortcut(shortcut)));
-        let button = ui.add(bevy_egui::egui::Button::new(label).selected(lit));
+        let button = ui.add(Button::new(label).selected(lit));
         if button.on_hover_text(format!("{help}{}", key.unwrap_or_default())).clicked() {
             self.perform(controls);
         }

@@ -10,10 +10,12 @@ use super::Controls;
 use super::canvas::Lens;
 use crate::edit::Edit;
 use crate::flock::Lure;
-use crate::sand::{Brush, MaterialId};
+use crate::sand::{Brush, Ink, MaterialId};
 use crate::scene::Tool;
 
 const FISH_PER_SECOND: f32 = 40.0;
+/// Degrees that the heat and cool tools add or take in one stamp, near room temperature.
+const WARMTH: f32 = 3.0;
 
 /// What the pointer is doing to the world.
 #[derive(Clone, Copy, Debug, Default)]
@@ -25,6 +27,8 @@ pub(super) struct Hand {
     brush: Option<(Brush, IVec2)>,
     /// The part of a fish that the add tool still owes.
     fish_owed: f32,
+    /// The cell under the pointer.
+    pub over: Option<IVec2>,
     /// The part of a notch that the wheel has turned.
     pub wheel: f32,
 }
@@ -46,6 +50,8 @@ pub(super) fn follow(
     controls.hand.stroke.take_if(|(began_with, _)| *began_with != tool);
     let (events, seconds, still_held) =
         ui.input(|input| (input.events.clone(), input.unstable_dt, input.pointer.primary_down()));
+    // One edit for a frame's whole path: each edit costs a pass over the fish.
+    let mut path = Vec::new();
     for event in events {
         match (event, controls.hand.stroke) {
             (
@@ -56,7 +62,8 @@ pub(super) fn follow(
                     controls.overlay.pick_at = controls.overlay.shown.then(|| lens.to_world(pos));
                 }
                 controls.hand.fish_owed = 1.0;
-                extend(controls, lens, pos, pos);
+                paint(controls, std::mem::replace(&mut path, vec![lens.cell_under(pos)]));
+                controls.hand.stroke = Some((tool, pos));
                 release_fish(controls, lens);
             }
             (
@@ -66,44 +73,51 @@ pub(super) fn follow(
             ) => {
                 controls.hand.stroke = None;
             }
-            (Event::PointerMoved(to), Some((_, from))) => extend(controls, lens, from, to),
+            (Event::PointerMoved(to), Some((_, from))) => {
+                controls.hand.stroke = Some((tool, to));
+                if lens.cell_under(to) != lens.cell_under(from) {
+                    path.extend([from, to].map(|place| lens.cell_under(place)));
+                    path.dedup();
+                }
+            }
             _ => {}
         }
     }
+    paint(controls, path);
     controls.hand.stroke.take_if(|_| !still_held);
-    controls.hand.fish_owed =
-        (controls.hand.fish_owed + FISH_PER_SECOND * seconds).min(FISH_PER_SECOND);
+    // Big fish come more slowly.
+    let rate = FISH_PER_SECOND
+        / controls.species.map_or(1.0, |id| controls.scene.bestiary[id].size.powi(2).max(1.0));
+    controls.hand.fish_owed = (controls.hand.fish_owed + rate * seconds).min(FISH_PER_SECOND);
     release_fish(controls, lens);
     hold(controls, lens, hover);
 }
 
 fn brush(controls: &Controls) -> Option<Brush> {
-    let material = match controls.settings.tools.selected {
-        Tool::Spray => controls.material,
-        Tool::Erase => MaterialId::EMPTY,
+    let ink = match controls.settings.tools.selected {
+        Tool::Spray => Ink::solid(controls.material),
+        Tool::Erase => Ink::solid(MaterialId::EMPTY),
+        Tool::Heat => Ink::Warmth(WARMTH),
+        Tool::Cool => Ink::Warmth(-WARMTH),
         Tool::Attract | Tool::Repel | Tool::AddFish => return None,
     };
-    Some(Brush { material, extent: controls.settings.tools.brush_extent, density: 1.0 })
+    Some(Brush { ink, extent: controls.settings.tools.brush_extent })
 }
 
-fn extend(controls: &mut Controls, lens: Lens, from: Pos2, to: Pos2) {
-    let is_first = controls.hand.stroke.replace((controls.settings.tools.selected, to)).is_none();
-    let (from, to) = (lens.cell_under(from), lens.cell_under(to));
-    if let Some(brush) = brush(controls).filter(|_| is_first || from != to) {
-        controls.edits.push(Edit::Stroke { brush, from, to });
-        if brush.material == MaterialId::EMPTY {
-            controls.edits.push(Edit::RemoveFish { from, to, extent: brush.extent });
-        }
+fn paint(controls: &mut Controls, path: Vec<IVec2>) {
+    let Some(brush) = brush(controls).filter(|_| !path.is_empty()) else { return };
+    if controls.settings.tools.selected == Tool::Erase {
+        controls.edits.push(Edit::RemoveFish { path: path.clone(), extent: brush.extent });
     }
+    controls.edits.push(Edit::Stroke { brush, path });
 }
 
 fn release_fish(controls: &mut Controls, lens: Lens) {
     let count = controls.hand.fish_owed as u32;
     if let Some((Tool::AddFish, place)) = controls.hand.stroke.filter(|_| count > 0) {
         controls.hand.fish_owed -= count as f32;
-        let radius =
-            (controls.settings.tools.brush_extent as f32 - 0.5) / lens.region.cells_per_unit;
-        controls.edits.push(Edit::AddFish { centre: lens.to_world(place), radius, count });
+        let (radius, species) = (controls.brush_radius(), controls.species);
+        controls.edits.push(Edit::AddFish { centre: lens.to_world(place), radius, count, species });
     }
 }
 

@@ -138,9 +138,9 @@ fn dragging_a_slider_out_over_the_world_paints_nothing() {
 #[test]
 fn the_click_that_closes_a_menu_paints_nothing() {
     let mut window = open("classic-sand");
-    window.get_by_role(Role::ComboBox).click();
+    window.get_by_label_contains("classic-sand").click();
     window.run_steps(3);
-    let place = cell(&window, 80, 20);
+    let place = cell(&window, 95, 5);
     frame(&mut window, [Event::PointerMoved(place), button(place, true), button(place, false)]);
     assert_eq!(window.state().tank.count("sand"), 0);
 }
@@ -189,6 +189,11 @@ fn a_huge_flock_gets_room_and_gives_it_back() {
         (window.state().tank.fish().len(), settings(&window).region().size.x),
         (40_000, 200.0)
     );
+    // Changing the reach meanwhile must not make the small scale stick.
+    window.key_press(Key::OpenBracket);
+    window.run_steps(2);
+    window.get_all_by_label("Restore flock.cursor.radius").next().unwrap().click();
+    window.run_steps(2);
     window.get_by_label("Restore flock.count").click();
     window.run_steps(2);
     assert_eq!((window.state().tank.fish().len(), settings(&window)), (100, before));
@@ -209,4 +214,45 @@ fn a_window_of_one_pixel_still_has_a_place_for_the_world() {
     let mut window = open_sized("reef", [1.0, 1.0], 1.0);
     frame(&mut window, [button(Pos2::ZERO, true), Event::PointerMoved(Pos2::new(9.0, 9.0))]);
     assert!(window.state().canvas.is_finite());
+}
+
+#[test]
+fn the_picker_opens_a_scene() {
+    let mut window = open("classic-sand");
+    window.get_by_label_contains("classic-sand").click();
+    window.run_steps(3);
+    window.get_by_label("Open vessels").click();
+    window.run_steps(2);
+    assert_eq!(window.state().tank.checksum(), Tank::built_in("vessels", &[]).checksum());
+}
+
+#[test]
+fn a_material_from_another_group_can_be_sprayed_and_then_heated() {
+    let mut window = open("classic-sand");
+    let place = cell(&window, 50, 0);
+    for label in ["Liquids", "oil"] {
+        window.get_by_label(label).click();
+        window.run_steps(2);
+    }
+    frame(&mut window, [Event::PointerMoved(place), button(place, true), button(place, false)]);
+    assert_eq!(window.state().tank.count("oil"), 9);
+    window.key_press(Key::Num6);
+    frame(&mut window, [Event::PointerMoved(place), button(place, true)]);
+    assert!((0..200).any(|_| window.state_mut().tank.run(1).count("fire") > 0));
+}
+
+#[test]
+fn holding_the_pause_key_pauses_once() {
+    let mut window = open("classic-sand");
+    let space = Event::Key {
+        key: Key::Space,
+        physical_key: None,
+        pressed: true,
+        repeat: false,
+        modifiers: Modifiers::NONE,
+    };
+    for _ in 0..4 {
+        frame(&mut window, [space.clone()]);
+        assert!(window.state().controls.paused);
+    }
 }

@@ -1,20 +1,21 @@
-//! The bottom bar: tools, their size and the materials.
+//! The bottom bar: the tools, their reach and the palette.
 
-use bevy_egui::egui::{self, Panel, RichText, Ui};
+use bevy_egui::egui::{Label, Panel, Ui, vec2};
 use egui_phosphor::regular as icon;
 
 use super::shortcuts::Action;
-use super::{Controls, settings_panel, theme};
-use crate::sand::MaterialId;
+use super::{Controls, palette, settings_panel, theme};
 use crate::scene::{Field, SETTINGS, Setting, Settings, Tool};
 
 /// Each tool with its icon, its name and what it does.
-const TOOLS: [(Tool, &str, &str, &str); 5] = [
+const TOOLS: [(Tool, &str, &str, &str); 7] = [
     (Tool::Attract, icon::MAGNET, "Attract", "Hold the button to draw fish to the cursor."),
     (Tool::Repel, icon::ARROWS_OUT, "Repel", "Hold the button to scatter fish."),
     (Tool::AddFish, icon::FISH_SIMPLE, "Add fish", "Hold the button to release fish."),
     (Tool::Spray, icon::SPRAY_BOTTLE, "Spray", "Drag to draw; hold still to pour."),
     (Tool::Erase, icon::ERASER, "Erase", "Drag to remove cells and fish."),
+    (Tool::Heat, icon::FLAME, "Heat", "Hold the button to warm, boil, light and melt things."),
+    (Tool::Cool, icon::SNOWFLAKE, "Cool", "Hold the button to chill and freeze things."),
 ];
 
 pub(super) fn show(ui: &mut Ui, controls: &mut Controls) {
@@ -24,38 +25,32 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls) {
                 let lit = controls.settings.tools.selected == tool;
                 Action::Select(tool).button(ui, controls, format!("{icon} {name}"), lit, help);
             }
-            ui.separator();
-            materials(ui, controls);
+            ui.allocate_ui(vec2(280.0, ui.spacing().interact_size.y), |ui| {
+                ui.horizontal(|ui| size(ui, controls))
+            });
         });
-        ui.horizontal_wrapped(|ui| size_and_help(ui, controls));
+        let in_hand = ui.horizontal_wrapped(|ui| palette::show(ui, controls)).inner;
+        let tools = controls.settings.tools;
+        let help = match TOOLS.iter().find(|(tool, ..)| *tool == tools.selected) {
+            Some((Tool::Attract, ..)) if tools.hover_attracts => {
+                "Hover to draw fish to the cursor."
+            }
+            found => found.map_or("", |(.., help)| help),
+        };
+        let line = in_hand.map_or(help.into(), |in_hand| format!("{in_hand}   ·   {help}"));
+        ui.add(Label::new(theme::hint(line)).truncate());
     });
 }
 
-fn materials(ui: &mut Ui, controls: &mut Controls) {
-    let tool = &mut controls.settings.tools.selected;
-    for (id, material) in controls.scene.materials.iter().filter(|(id, _)| *id != MaterialId::EMPTY)
-    {
-        let swatch = RichText::new("⏹").color(theme::rgb(material.colour(u8::MAX)));
-        let button = egui::Button::new((swatch, material.name.as_str()))
-            .selected(*tool == Tool::Spray && controls.material == id);
-        if ui.add(button).on_hover_text(&material.description).clicked() {
-            (*tool, controls.material) = (Tool::Spray, id);
-        }
-    }
-}
-
-fn size_and_help(ui: &mut Ui, controls: &mut Controls) {
-    let tools = controls.settings.tools;
-    let Some(size) = size_setting(tools.selected) else { return };
-    ui.label(if tools.selected.is_lure() { "Reach" } else { "Brush size" });
-    ui.spacing_mut().slider_width = 130.0;
+fn size(ui: &mut Ui, controls: &mut Controls) {
+    let tool = controls.settings.tools.selected;
+    let Some(size) = size_setting(tool) else { return };
+    ui.separator();
+    ui.label(if tool.is_lure() { "Reach" } else { "Brush" })
+        .on_hover_text(format!("{} The wheel changes it too.", size.help));
+    ui.spacing_mut().slider_width = 120.0;
     settings_panel::widget(ui, size, &mut controls.settings);
     settings_panel::way_back(ui, size, &mut controls.settings, controls.scene.settings);
-    let help = match TOOLS.iter().find(|(tool, ..)| *tool == tools.selected) {
-        Some((Tool::Attract, ..)) if tools.hover_attracts => "Hover to draw fish to the cursor.",
-        found => found.map_or("", |(.., help)| help),
-    };
-    ui.label(theme::hint(format!("{}  {help}", size.help)));
 }
 
 /// The setting that says how far a tool reaches.

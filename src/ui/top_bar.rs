@@ -1,16 +1,13 @@
 //! The top bar: the scene, playback and the running figures.
 
-use std::sync::Arc;
-
-use bevy_egui::egui::{self, Align, ComboBox, Layout, Panel, RichText, Slider, Ui};
+use bevy_egui::egui::{self, Align, Layout, Panel, RichText, Slider, Ui};
 use egui_phosphor::regular as icon;
 
 use super::shortcuts::Action;
-use super::{Controls, Readout, theme};
-use crate::scene::BUILT_IN;
+use super::{Controls, Readout, picker, theme};
 
 /// Below this width the figures take a row of their own.
-const ONE_ROW: f32 = 1120.0;
+const ONE_ROW: f32 = 1240.0;
 
 pub(super) fn show(ui: &mut Ui, controls: &mut Controls, readout: &Readout) {
     let one_row = ui.available_width() >= ONE_ROW;
@@ -19,7 +16,7 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls, readout: &Readout) {
             ui.label(
                 RichText::new(format!("{} Shoal", icon::FISH)).size(17.0).color(theme::ACCENT),
             );
-            scene_picker(ui, controls);
+            picker::show(ui, controls);
             ui.separator();
             playback(ui, controls);
             if one_row {
@@ -32,24 +29,6 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls, readout: &Readout) {
             figures(ui, controls, readout);
         }
     });
-}
-
-fn scene_picker(ui: &mut Ui, controls: &mut Controls) {
-    let name = std::path::Path::new(&controls.scene.name)
-        .file_name()
-        .unwrap_or_default()
-        .to_string_lossy()
-        .into_owned();
-    let picker = ComboBox::from_id_salt("scene").width(120.0).truncate().selected_text(name);
-    let picker = picker.show_ui(ui, |ui| {
-        for scene in BUILT_IN.iter().filter_map(|scene| scene.read().ok()) {
-            let entry = ui.selectable_label(scene.name == controls.scene.name, &scene.name);
-            if entry.on_hover_text(&scene.description).clicked() {
-                controls.open(Arc::new(scene));
-            }
-        }
-    });
-    picker.response.on_hover_text("Open a scene");
 }
 
 fn playback(ui: &mut Ui, controls: &mut Controls) {
@@ -77,7 +56,7 @@ fn playback(ui: &mut Ui, controls: &mut Controls) {
         "Start again, keeping your settings",
     );
     ui.label("Speed");
-    ui.spacing_mut().slider_width = 80.0;
+    ui.spacing_mut().slider_width = 64.0;
     let speed =
         Slider::new(&mut controls.speed, 0.1..=10.0).logarithmic(true).max_decimals(1).suffix("×");
     ui.add(speed).on_hover_text("How fast time passes. Results do not depend on it.");
@@ -92,6 +71,22 @@ fn playback(ui: &mut Ui, controls: &mut Controls) {
         format!("{} Overlay", icon::GRID_FOUR),
         controls.overlay.shown,
         help,
+    );
+    let (lit, help) = (controls.settings.view.heat, "Colour cells by their temperature");
+    Action::ToggleHeatView.button(
+        ui,
+        controls,
+        format!("{} Heat view", icon::THERMOMETER),
+        lit,
+        help,
+    );
+    let lit = controls.shows_settings;
+    Action::ToggleSettings.button(
+        ui,
+        controls,
+        format!("{} Settings", icon::SLIDERS),
+        lit,
+        "Show or hide the side panel",
     );
 }
 

@@ -2,9 +2,10 @@
 
 use bevy::prelude::*;
 use bevy::render::Extract;
-use bevy::render::render_resource::*;
+use bevy::render::render_resource::TextureFormat;
 use bevy::render::renderer::{RenderDevice, RenderQueue};
 
+use super::sheet::Sheet;
 use crate::sand::{Grid, Materials, TILE};
 
 pub(super) fn render_plugin(app: &mut App) {
@@ -16,59 +17,10 @@ pub(super) fn render_plugin(app: &mut App) {
 pub(super) struct CellTextures {
     /// `None` if the world is larger than this GPU's largest texture.
     pub cells: Option<Sheet>,
-    /// A row for each material and a column for each shade. Alpha marks terrain.
+    /// A row for each material and a column for each shade.
     pub palette: Option<Sheet>,
     /// The revision of the grid that `cells` shows.
     revision: u64,
-}
-
-/// A texture that is written a rectangle at a time.
-pub(super) struct Sheet {
-    texture: Texture,
-    pub view: TextureView,
-}
-
-impl Sheet {
-    fn new(device: &RenderDevice, size: UVec2, format: TextureFormat) -> Option<Self> {
-        (size.max_element() <= device.limits().max_texture_dimension_2d).then(|| {
-            let texture = device.create_texture(&TextureDescriptor {
-                label: None,
-                size: extent(size),
-                mip_level_count: 1,
-                sample_count: 1,
-                dimension: TextureDimension::D2,
-                format,
-                usage: TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_DST,
-                view_formats: &[],
-            });
-            Self { view: texture.create_view(&default()), texture }
-        })
-    }
-
-    fn write<T: bytemuck::Pod>(
-        &self,
-        queue: &RenderQueue,
-        corner: UVec2,
-        width: usize,
-        texels: &[T],
-    ) {
-        queue.write_texture(
-            TexelCopyTextureInfo {
-                origin: Origin3d { x: corner.x, y: corner.y, z: 0 },
-                ..self.texture.as_image_copy()
-            },
-            bytemuck::cast_slice(texels),
-            TexelCopyBufferLayout {
-                bytes_per_row: Some((width * size_of::<T>()) as u32),
-                ..default()
-            },
-            extent(UVec2::new(width as u32, (texels.len() / width) as u32)),
-        );
-    }
-}
-
-fn extent(size: UVec2) -> Extent3d {
-    Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 }
 }
 
 fn upload_cells(
@@ -80,7 +32,7 @@ fn upload_cells(
 ) {
     if grid.was_reset_since(textures.revision) {
         let whole_tiles = grid.size().as_uvec2().map(|side| side.next_multiple_of(TILE as u32));
-        textures.cells = Sheet::new(&device, whole_tiles, TextureFormat::Rgba8Uint);
+        textures.cells = Sheet::new(&device, whole_tiles, TextureFormat::Rg32Uint);
         textures.palette = palette(&materials, &device, &queue);
     }
     if let Some(sheet) = &textures.cells {
@@ -95,7 +47,7 @@ fn palette(materials: &Materials, device: &RenderDevice, queue: &RenderQueue) ->
     let rows = materials.iter().flat_map(|(_, material)| {
         (0..=u8::MAX).map(|shade| {
             let [red, green, blue] = material.colour(shade);
-            [red, green, blue, if material.is_terrain() { u8::MAX } else { 0 }]
+            [red, green, blue, (material.opacity * 255.0) as u8]
         })
     });
     let sheet = Sheet::new(device, UVec2::splat(256), TextureFormat::Rgba8UnormSrgb)?;

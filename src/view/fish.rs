@@ -7,7 +7,8 @@ use bevy::render::renderer::{RenderDevice, RenderQueue};
 use bytemuck::{Pod, Zeroable};
 
 use super::Stage;
-use crate::flock::{BATCH, FishId, Position, Velocity, tables};
+use crate::flock::{BATCH, Bestiary, FishId, Position, SpeciesId, Velocity, tables};
+use crate::habitat::Corpse;
 use crate::scene::Settings;
 use crate::sim::Workers;
 
@@ -29,6 +30,8 @@ pub(crate) struct PoseFish;
 const TURN_TIME: f32 = 0.07;
 /// Tail beats a second, when still and at top speed.
 const BEATS: (f32, f32) = (0.6, 3.4);
+
+const DEAD: u32 = 256;
 
 /// How a fish looks. The simulation never reads it.
 #[derive(Component, Clone, Copy, Debug, Default)]
@@ -55,24 +58,29 @@ pub(super) struct Instance {
     heading: Vec2,
     beat: f32,
     id: u32,
+    /// The species' index, plus `DEAD` for a corpse.
+    look: u32,
 }
 
 impl Instance {
-    pub(super) const FORMATS: [VertexFormat; 4] = [
+    pub(super) const FORMATS: [VertexFormat; 5] = [
         VertexFormat::Float32x2,
         VertexFormat::Float32x2,
         VertexFormat::Float32,
+        VertexFormat::Uint32,
         VertexFormat::Uint32,
     ];
 }
 
 #[derive(Resource, Default)]
-struct Instances(Vec<Instance>);
+pub(super) struct Instances(pub Vec<Instance>);
 
 fn pose_fish(
-    mut fish: Query<(&FishId, &Position, &Velocity, &mut Pose)>,
+    mut fish: Query<(&FishId, &SpeciesId, &Position, &Velocity, &mut Pose)>,
+    corpses: Query<&Corpse>,
     mut instances: ResMut<Instances>,
     settings: Res<Settings>,
+    bestiary: Res<Bestiary>,
     stage: Res<Stage>,
     real: Res<Time<Real>>,
     played: Res<Time<Virtual>>,
@@ -82,9 +90,10 @@ fn pose_fish(
     let (seconds, per_top_speed) =
         (played.delta_secs(), settings.flock.max_speed.max(1e-6).recip());
     let (dt, cells_per_unit) = (settings.flock.dt, settings.world.cells_per_unit);
+    let per_beat = bestiary.tabulate(|species| species.size.sqrt().recip());
     instances.0.resize(fish.iter().len(), Instance::default());
     let mut unfilled = &mut instances.0[..];
-    for (ids, positions, velocities, mut poses) in tables(fish.contiguous_iter_mut()) {
+    for (ids, species, positions, velocities, mut poses) in tables(fish.contiguous_iter_mut()) {
         let instances = unfilled.split_off_mut(..ids.len()).unwrap_or_default();
         let jobs = instances.chunks_mut(BATCH).zip(poses.chunks_mut(BATCH)).enumerate();
         workers.for_each(jobs, |(batch, (instances, poses))| {
@@ -93,7 +102,9 @@ fn pose_fish(
                 pose.heading =
                     pose.heading.lerp(if speed > 0.0 { course } else { pose.heading }, turn);
                 pose.beat = (pose.beat
-                    + seconds * BEATS.0.lerp(BEATS.1, (speed * per_top_speed).min(1.0)))
+                    + seconds
+                        * per_beat[species[row].index()]
+                        * BEATS.0.lerp(BEATS.1, (speed * per_top_speed).min(1.0)))
                 .fract();
                 *instance = Instance {
                     place: Pose::place(positions[row], velocities[row], dt, &stage)
@@ -101,10 +112,18 @@ fn pose_fish(
                     heading: pose.heading.normalize_or(Vec2::X),
                     beat: pose.beat,
                     id: ids[row].0,
+                    look: species[row].index() as u32,
                 };
             }
         });
     }
+    instances.0.extend(corpses.iter().map(|corpse| Instance {
+        place: corpse.position * cells_per_unit - corpse.velocity * stage.lag,
+        heading: Vec2::new(if corpse.id.is_multiple_of(2) { 0.97 } else { -0.97 }, -0.24),
+        beat: 0.0,
+        id: corpse.id,
+        look: corpse.species.index() as u32 + DEAD,
+    }));
 }
 
 /// Every fish on the GPU.

@@ -3,7 +3,10 @@
 mod cells;
 mod draw;
 mod fish;
+mod frame;
+mod light;
 mod pipelines;
+mod sheet;
 
 use bevy::prelude::*;
 use bevy::render::RenderApp;
@@ -16,6 +19,8 @@ pub(crate) fn plugin(app: &mut App) {
     if let Some(render) = app.get_sub_app_mut(RenderApp) {
         render.insert_resource(shaders).add_plugins((
             cells::render_plugin,
+            light::render_plugin,
+            frame::render_plugin,
             fish::render_plugin,
             draw::render_plugin,
         ));

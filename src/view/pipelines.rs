@@ -2,11 +2,11 @@
 
 use bevy::mesh::VertexBufferLayout;
 use bevy::prelude::*;
-use bevy::render::render_resource::binding_types::{texture_2d, uniform_buffer};
+use bevy::render::render_resource::binding_types::{sampler, texture_2d, uniform_buffer};
 use bevy::render::render_resource::*;
 
-use super::draw::Frame;
 use super::fish::Instance;
+use super::frame::Frame;
 
 /// Embedded in the binary, so that it runs from any folder.
 #[derive(Resource)]
@@ -43,6 +43,8 @@ impl Pipelines {
             uniform_buffer::<Frame>(false),
             texture_2d(TextureSampleType::Uint),
             texture_2d(TextureSampleType::Float { filterable: false }),
+            texture_2d(TextureSampleType::Float { filterable: true }),
+            sampler(SamplerBindingType::Filtering),
         );
         let entries = BindGroupLayoutEntries::sequential(ShaderStages::VERTEX_FRAGMENT, bindings);
         let layout = BindGroupLayoutDescriptor::new("world", &entries);

@@ -98,7 +98,7 @@ fn bad_input_gets_one_line_and_status_2() {
     fs::write(folder.path().join("fine.toml"), "seed = 1").unwrap();
     for (args, cause) in [
         ("missing.toml", "cannot read missing.toml: there is no such file"),
-        ("clasic-sand", "`classic-sand`"),
+        ("clasic-sand", "there is no scene `clasic-sand`"),
         ("broken.toml", "broken.toml, line 2: not valid TOML"),
         ("reef --set flock.cuont=1", "`flock.count`"),
         ("reef --set flock.dt=NaN", "`flock.dt` must be a number"),

@@ -9,9 +9,9 @@ use crate::{read_fish, shoal};
 
 /// The middle of the world's picture, and its bottom, in a window of 1280 x 720.
 const WORLD: &str = "400x400+295+150";
-const FLOOR: &str = "400x150+295+495";
+const FLOOR: &str = "400x150+295+480";
 /// A point towards the right end of the fish count's slider.
-const COUNT_SLIDER: &str = "mousemove 1095 141";
+const COUNT_SLIDER: &str = "mousemove 1130 117";
 
 fn is_sand([red, green, blue]: [u8; 3]) -> bool {
     red > 70 && red > green && green > blue && red.abs_diff(blue.saturating_mul(2)) < 8

@@ -10,7 +10,7 @@ mod layout;
 use bevy::prelude::*;
 
 use super::columns::{BATCH, Compute, tables};
-use super::{FishId, Position, Velocity};
+use super::{FishId, Position, SpeciesId, Velocity};
 use crate::sim::Workers;
 use batch::Batch;
 pub(crate) use layout::Layout;
@@ -29,8 +29,10 @@ pub(super) struct SpatialHash {
     pub vx: Vec<f32>,
     pub vy: Vec<f32>,
     pub ids: Vec<u32>,
+    /// Filled in only while there are several species.
+    pub species: Vec<SpeciesId>,
     /// The first slot of each bucket, and then the number of fish.
-    pub starts: Vec<u32>,
+    starts: Vec<u32>,
     batches: Vec<Batch>,
     band_lengths: Vec<usize>,
     /// The slot of each fish, in the order of arrival: by band, then by batch.
@@ -99,6 +101,39 @@ impl SpatialHash {
             .workers()
             .only_if(count > BATCH)
             .for_each(jobs, |band| band.sort(batches, in_id_order));
+    }
+
+    /// Fills in `species`, from the same batches of table rows as the hash was built from.
+    pub(super) fn sort_species<'a>(&mut self, batches: impl Iterator<Item = &'a [SpeciesId]>) {
+        self.species.resize(self.len() + PADDING, SpeciesId::default());
+        for (batch, species) in self.batches.iter().zip(batches) {
+            let mut slots = vec![0; species.len()];
+            batch.fetch(&self.slots, &mut slots);
+            slots
+                .iter()
+                .zip(species)
+                .for_each(|(&slot, &species)| self.species[slot as usize] = species);
+        }
+    }
+
+    /// The slots of at least every fish within a distance of a point, not counting across edges.
+    pub(super) fn slots_near(&self, point: Vec2, distance: f32) -> impl Iterator<Item = usize> {
+        let (layout, low, high) = (self.layout, point - distance, point + distance);
+        (layout.row_of(low.y)..=layout.row_of(high.y)).flat_map(move |row| {
+            self.start_of(row, layout.column_of(low.x))
+                ..self.start_of(row, layout.column_of(high.x) + 1)
+        })
+    }
+
+    /// The first slot of a bucket. One past a row's last column is where the next row starts.
+    #[inline(always)]
+    pub(super) fn start_of(&self, row: u32, column: u32) -> usize {
+        self.starts[(row * self.layout.columns + column) as usize] as usize
+    }
+
+    #[inline(always)]
+    pub(super) fn position(&self, slot: usize) -> Vec2 {
+        Vec2::new(self.x[slot], self.y[slot])
     }
 
     /// Undoes the sort: moves values from slot order into these batches of table rows.

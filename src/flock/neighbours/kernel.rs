@@ -10,9 +10,9 @@ use bevy::prelude::*;
 use fearless_simd::dispatch;
 
 use super::Neighbours;
-use super::lanes::{Lanes, Scalar, Wide};
+use super::lanes::{Lanes, MAX_LANES, Scalar, Wide};
 use crate::flock::hash::{SpatialHash, around};
-use crate::flock::{FlockRules, Region};
+use crate::flock::{Bestiary, Obstacles, Region};
 use crate::sim::{Dice, Purpose, Vectors};
 
 /// Fish whose squared distance is below this share a place; dividing by it could overflow.
@@ -21,45 +21,111 @@ const SAME_PLACE: f32 = 1e-24;
 /// Everything that the sums depend on.
 pub(super) struct Kernel<'a> {
     pub hash: &'a SpatialHash,
-    pub rules: &'a FlockRules,
     pub region: &'a Region,
+    pub obstacles: &'a Obstacles,
+    pub reach: Reach,
+    /// The largest radius of any fish.
+    pub sight: f32,
     pub dice: Dice,
     pub vectors: Vectors,
+}
+
+/// The squared radii of separation, alignment and cohesion.
+pub(super) enum Reach {
+    Shared([f32; 3]),
+    /// Fish keep their distance from any fish, but align and cohere with their own kind only.
+    BySpecies(Box<[[f32; 3]; Bestiary::LIMIT]>),
 }
 
 impl Kernel<'_> {
     /// Fills in `out` for the slots from `first` on.
     pub(super) fn run(&self, first: usize, out: &mut [Neighbours]) {
         match self.vectors.0 {
-            Some(level) => dispatch!(level, simd => self.run_on(Wide(simd), first, out)),
-            None => self.run_on(Scalar, first, out),
+            Some(level) => dispatch!(level, simd => self.run_on(Wide(simd), first, out, |_| false)),
+            None => self.run_on(Scalar, first, out, |_| false),
+        }
+        if self.obstacles.can_hide() {
+            (first..)
+                .zip(out.chunks_mut(1))
+                .for_each(|(slot, out)| self.redo_behind_walls(slot, out));
         }
     }
 
-    #[inline(always)]
-    fn run_on<L: Lanes>(&self, lanes: L, first: usize, out: &mut [Neighbours]) {
-        if self.hash.layout.wraps {
-            self.run_groups::<L, true>(lanes, first, out);
-        } else {
-            self.run_groups::<L, false>(lanes, first, out);
+    /// Sums again for a fish that has an obstacle in sight, leaving out whatever it hides.
+    fn redo_behind_walls(&self, slot: usize, out: &mut [Neighbours]) {
+        let (Self { hash, region, obstacles, .. }, position) = (self, self.hash.position(slot));
+        let (cell, reach) = (
+            region.cell_at(position),
+            (self.sight * region.cells_per_unit).min(30_000.0) as i32 + 2,
+        );
+        let sees_an_edge = hash.layout.wraps
+            && !(obstacles.cells.covers(cell - reach) && obstacles.cells.covers(cell + reach));
+        if sees_an_edge || obstacles.cells.any_near(cell, reach) {
+            // Nothing can stand between two fish that are both inside an empty square.
+            let clear = (1..4)
+                .rev()
+                .map(|quarters| reach * quarters / 4)
+                .find(|&side| !obstacles.cells.any_near(cell, side));
+            self.run_on(Scalar, slot, out, |other| {
+                let to = region.cell_at(hash.position(other));
+                let laps = if sees_an_edge {
+                    ((hash.position(other) - position) / region.size).round()
+                } else {
+                    Vec2::ZERO
+                };
+                match laps.as_ivec2() {
+                    IVec2::ZERO => {
+                        other != slot
+                            && Some(cell.chebyshev_distance(to) as i32) > clear
+                            && obstacles.hides(cell, to)
+                    }
+                    laps => {
+                        obstacles.hides_across_edge(cell, to - laps * region.cells, region.cells)
+                    }
+                }
+            });
         }
     }
 
+    /// Each option has a loop of its own, so that a flock without it pays nothing for it.
     #[inline(always)]
-    fn run_groups<L: Lanes, const WRAPS: bool>(
+    fn run_on<L: Lanes>(
         &self,
         lanes: L,
         first: usize,
         out: &mut [Neighbours],
+        is_hidden: impl Fn(usize) -> bool + Copy,
+    ) {
+        match (self.hash.layout.wraps, &self.reach) {
+            (false, Reach::Shared(_)) => {
+                self.run_groups::<L, false, false>(lanes, first, out, is_hidden)
+            }
+            (true, Reach::Shared(_)) => {
+                self.run_groups::<L, true, false>(lanes, first, out, is_hidden)
+            }
+            (false, Reach::BySpecies(_)) => {
+                self.run_groups::<L, false, true>(lanes, first, out, is_hidden)
+            }
+            (true, Reach::BySpecies(_)) => {
+                self.run_groups::<L, true, true>(lanes, first, out, is_hidden)
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn run_groups<L: Lanes, const WRAPS: bool, const MIXED: bool>(
+        &self,
+        lanes: L,
+        first: usize,
+        out: &mut [Neighbours],
+        is_hidden: impl Fn(usize) -> bool + Copy,
     ) {
         let (hash, layout) = (self.hash, self.hash.layout);
-        let start_of =
-            |row: u32, column: u32| hash.starts[(row * layout.columns + column) as usize] as usize;
         let ranges = if WRAPS { 2 } else { 1 };
         let (mut slot, end) = (first, first + out.len());
         while slot < end {
             let row = layout.row_of(hash.y[slot]);
-            let row_end = start_of(row + 1, 0).min(end);
+            let row_end = hash.start_of(row + 1, 0).min(end);
             let near_rows = around(row, row, layout.rows, WRAPS);
             while slot < row_end {
                 let group = slot..(slot + L::COUNT).min(row_end);
@@ -70,10 +136,9 @@ impl Kernel<'_> {
                 for rows in &near_rows[..ranges] {
                     for row in rows.clone() {
                         for columns in &near_columns[..ranges] {
-                            sums.add::<WRAPS>(
-                                hash,
-                                start_of(row, columns.start)..start_of(row, columns.end),
-                            );
+                            let slots =
+                                hash.start_of(row, columns.start)..hash.start_of(row, columns.end);
+                            sums.add::<WRAPS, MIXED>(hash, slots, is_hidden);
                         }
                     }
                 }
@@ -92,6 +157,7 @@ struct Sums<L: Lanes> {
     position: Pair<L>,
     velocity: Pair<L>,
     region: Vec2,
+    species: L::Floats,
     /// Squared radii.
     sight: L::Floats,
     separation_reach: L::Floats,
@@ -108,17 +174,31 @@ struct Sums<L: Lanes> {
 impl<L: Lanes> Sums<L> {
     #[inline(always)]
     fn new(lanes: L, kernel: &Kernel, slot: usize) -> Self {
-        let Kernel { hash, rules, .. } = kernel;
-        let zero = lanes.splat(0.0);
+        let (hash, zero) = (kernel.hash, lanes.splat(0.0));
+        let ([separation_reach, alignment_reach, cohesion_reach], species) = match &kernel.reach {
+            Reach::Shared([a, b, c]) => ([lanes.splat(*a), lanes.splat(*b), lanes.splat(*c)], zero),
+            Reach::BySpecies(table) => {
+                let mut values = [[0.0; MAX_LANES]; 4];
+                for (lane, species) in hash.species[slot..][..L::COUNT].iter().enumerate() {
+                    [values[0][lane], values[1][lane], values[2][lane]] = table[species.index()];
+                    values[3][lane] = species.index() as f32;
+                }
+                (
+                    [lanes.load(&values[0]), lanes.load(&values[1]), lanes.load(&values[2])],
+                    lanes.load(&values[3]),
+                )
+            }
+        };
         Self {
             lanes,
             position: [lanes.load(&hash.x[slot..]), lanes.load(&hash.y[slot..])],
             velocity: [lanes.load(&hash.vx[slot..]), lanes.load(&hash.vy[slot..])],
             region: kernel.region.size,
-            sight: lanes.splat((rules.sight() * rules.sight()).max(SAME_PLACE)),
-            separation_reach: lanes.splat(rules.separation.radius * rules.separation.radius),
-            alignment_reach: lanes.splat(rules.alignment.radius * rules.alignment.radius),
-            cohesion_reach: lanes.splat(rules.cohesion.radius * rules.cohesion.radius),
+            species,
+            sight: lanes.splat((kernel.sight * kernel.sight).max(SAME_PLACE)),
+            separation_reach,
+            alignment_reach,
+            cohesion_reach,
             separation: [zero; 2],
             alignment: [zero; 2],
             cohesion: [zero; 2],
@@ -127,12 +207,17 @@ impl<L: Lanes> Sums<L> {
     }
 
     #[inline(always)]
-    fn add<const WRAPS: bool>(&mut self, hash: &SpatialHash, slots: Range<usize>) {
+    fn add<const WRAPS: bool, const MIXED: bool>(
+        &mut self,
+        hash: &SpatialHash,
+        slots: Range<usize>,
+        is_hidden: impl Fn(usize) -> bool,
+    ) {
         let lanes = self.lanes;
         let (one, same_place) = (lanes.splat(1.0), lanes.splat(SAME_PLACE));
         let positions = hash.x[slots.clone()].iter().zip(&hash.y[slots.clone()]);
-        let velocities = hash.vx[slots.clone()].iter().zip(&hash.vy[slots]);
-        for ((&x, &y), (&vx, &vy)) in positions.zip(velocities) {
+        let velocities = hash.vx[slots.clone()].iter().zip(&hash.vy[slots.clone()]);
+        for (((&x, &y), (&vx, &vy)), slot) in positions.zip(velocities).zip(slots) {
             let mut dx = lanes.splat(x) - self.position[0];
             let mut dy = lanes.splat(y) - self.position[1];
             if WRAPS {
@@ -143,17 +228,29 @@ impl<L: Lanes> Sums<L> {
             if lanes.skips(lanes.at_most(r2, self.sight)) {
                 continue;
             }
+            let (mut aligns, mut coheres) =
+                (lanes.less(r2, self.alignment_reach), lanes.less(r2, self.cohesion_reach));
+            if MIXED {
+                let theirs = lanes.splat(hash.species[slot].index() as f32);
+                let is_kin =
+                    lanes.at_most(theirs, self.species) & lanes.at_most(self.species, theirs);
+                (aligns, coheres) = (aligns & is_kin, coheres & is_kin);
+            }
+            let separates = lanes.at_most(r2, self.separation_reach);
+            let shares_place = lanes.less(r2, same_place);
+            if lanes.skips(aligns | coheres | separates | shares_place) || is_hidden(slot) {
+                continue;
+            }
 
-            let too_close =
-                lanes.at_most(same_place, r2) & lanes.at_most(r2, self.separation_reach);
+            let too_close = lanes.at_most(same_place, r2) & separates;
             let push = lanes.keep(too_close, one / r2);
             self.separation = [self.separation[0] - dx * push, self.separation[1] - dy * push];
-            self.sharing = self.sharing + lanes.keep(lanes.less(r2, same_place), one);
+            self.sharing = self.sharing + lanes.keep(shares_place, one);
 
             let difference =
                 [lanes.splat(vx) - self.velocity[0], lanes.splat(vy) - self.velocity[1]];
-            add_where(lanes, lanes.less(r2, self.alignment_reach), &mut self.alignment, difference);
-            add_where(lanes, lanes.less(r2, self.cohesion_reach), &mut self.cohesion, [dx, dy]);
+            add_where(lanes, aligns, &mut self.alignment, difference);
+            add_where(lanes, coheres, &mut self.cohesion, [dx, dy]);
         }
     }
 
@@ -171,7 +268,7 @@ impl<L: Lanes> Sums<L> {
                 to_centre: Vec2::new(to_centre[0][lane], to_centre[1][lane]),
             };
             // At no distance the push is infinite and has no direction, so the dice give it one.
-            if sharing[lane] > 1.0 && kernel.rules.separation.radius > 0.0 {
+            if sharing[lane] > 1.0 {
                 out.away =
                     kernel.dice.direction(Purpose::Parting, kernel.hash.ids[first + lane].into());
             }
@@ -194,7 +291,7 @@ fn shortest_way_round<L: Lanes>(lanes: L, offset: L::Floats, side: f32) -> L::Fl
 
 /// Scales each lane's vector to length 1, or to zero if it has no length.
 #[inline(always)]
-fn unit<L: Lanes>(lanes: L, [x, y]: Pair<L>) -> [[f32; super::lanes::MAX_LANES]; 2] {
+fn unit<L: Lanes>(lanes: L, [x, y]: Pair<L>) -> [[f32; MAX_LANES]; 2] {
     let squared = x * x + y * y;
     let has_length = lanes.at_most(lanes.splat(f32::MIN_POSITIVE), squared);
     let scale = lanes.keep(has_length, lanes.splat(1.0) / lanes.sqrt(squared));

@@ -8,19 +8,23 @@ use bevy::prelude::*;
 
 use super::columns::{BATCH, Compute, tables};
 use super::hash::SpatialHash;
-use super::{FishId, FlockRules, Layout, Position, Region, Velocity};
+use super::species::{Species, take_census};
+use super::{
+    Bestiary, FishId, FlockRules, Layout, Obstacles, Position, Region, SpeciesId, Velocity,
+};
 use crate::sim::{Clock, Deadline, Phase, Tick};
-use kernel::Kernel;
+use kernel::{Kernel, Reach};
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<SpatialHash>()
-        .init_resource::<Survey>()
-        .add_systems(Tick, (hash_fish, sum_neighbours, hand_out_sums).chain().in_set(Phase::Sense));
+    app.init_resource::<SpatialHash>().init_resource::<Survey>().add_systems(
+        Tick,
+        (take_census, hash_fish, sum_neighbours, hand_out_sums).chain().in_set(Phase::Sense),
+    );
 }
 
 /// Fish in one job. Few, because a fish in a crowd is slow and the deadline is read between jobs.
 const JOB: usize = 256;
-const FISH_WORTH_THREADS: usize = 2048;
+const FISH_WORTH_THREADS: usize = 1000;
 
 /// The direction in which each neighbour rule points: a vector of length 1, or zero.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
@@ -43,6 +47,10 @@ pub(crate) struct Survey {
 }
 
 impl Survey {
+    pub(crate) fn is_under_way(&self) -> bool {
+        self.progress.is_some()
+    }
+
     /// Throws away an unfinished pass. Call it on changing fish or rules between ticks.
     pub(crate) fn discard(&mut self) {
         self.progress = None;
@@ -55,11 +63,18 @@ fn hash_fish(
     rules: Res<FlockRules>,
     region: Res<Region>,
     compute: Compute,
+    bestiary: Res<Bestiary>,
     fish: Query<(&FishId, &Position, &Velocity)>,
+    species: Query<&SpeciesId, With<FishId>>,
 ) {
     let count = fish.iter().len();
     if survey.progress.is_none() && count + hash.len() > 0 {
-        hash.rebuild(Layout::new(&rules, &region, count), &fish, &compute);
+        hash.rebuild(Layout::new(&rules, &bestiary, &region, count), &fish, &compute);
+        if bestiary.sole().is_none() {
+            hash.sort_species(
+                tables(species.contiguous_iter()).flat_map(|column| column.chunks(BATCH)),
+            );
+        }
     }
 }
 
@@ -69,13 +84,24 @@ fn sum_neighbours(
     hash: Res<SpatialHash>,
     rules: Res<FlockRules>,
     region: Res<Region>,
+    bestiary: Res<Bestiary>,
+    obstacles: Res<Obstacles>,
     clock: Res<Clock>,
     compute: Compute,
 ) {
+    let squared_radii = |species: &Species| {
+        let own = species.rules(&rules);
+        [own.separation, own.alignment, own.cohesion].map(|rule| rule.radius * rule.radius)
+    };
     let kernel = Kernel {
         hash: &hash,
-        rules: &rules,
         region: &region,
+        obstacles: &obstacles,
+        reach: match bestiary.sole() {
+            Some(species) => Reach::Shared(squared_radii(species)),
+            None => Reach::BySpecies(Box::new(bestiary.tabulate(squared_radii))),
+        },
+        sight: bestiary.sight(&rules),
         dice: clock.dice(),
         vectors: compute.vectors(),
     };

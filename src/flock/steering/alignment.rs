@@ -3,11 +3,10 @@
 use bevy::prelude::*;
 
 use super::{Fish, Steering};
-use crate::flock::{FlockRules, Rule};
+use crate::flock::Rule;
 
-pub(super) fn align(rules: Res<FlockRules>, mut steering: Steering) {
-    let rule = rules.alignment;
-    steering.add(move |fish| term(rule, fish));
+pub(super) fn align(mut steering: Steering) {
+    steering.add(|rules| rules.alignment, term);
 }
 
 #[inline(always)]

@@ -3,8 +3,8 @@
 use bevy::prelude::*;
 
 use super::{Fish, Steering};
-use crate::flock::{FlockRules, Obstacles, Region, Rule};
-use crate::sim::cells_along;
+use crate::flock::{Boundary, FlockRules, Obstacles, Region, Rule};
+use crate::sim::{CellMask, cells_along};
 
 /// Left-hand feelers as (forward, left) and the share of the radius that each reaches.
 const SIDE_FEELERS: [(Vec2, f32); 2] = [(Vec2::new(0.8, 0.6), 0.8), (Vec2::new(0.28, 0.96), 0.45)];
@@ -19,38 +19,68 @@ pub(super) fn avoid(
     obstacles: Res<Obstacles>,
     mut steering: Steering,
 ) {
-    if !obstacles.is_empty() {
-        let (rule, region, obstacles) = (rules.avoidance, &*region, &*obstacles);
-        steering.add(move |fish| term(rule, region, obstacles, fish));
+    let walls = Walls::new(&rules, &region, &obstacles);
+    if walls.includes_edge || !walls.cells.is_empty() {
+        steering.add_slow(|rules| rules.avoidance, move |rule, fish| walls.term(rule, fish));
     }
 }
 
-pub(super) fn term(rule: Rule, region: &Region, obstacles: &Obstacles, fish: Fish) -> Vec2 {
-    let reach = (rule.radius * region.cells_per_unit).min(LONGEST_FEELER);
-    let cell = region.cell_at(fish.position.0);
-    if reach <= 0.0 || !obstacles.any_near(cell, reach as i32 + 1) {
-        return Vec2::ZERO;
+/// What a fish's feelers can touch.
+#[derive(Clone, Copy)]
+pub(super) struct Walls<'a> {
+    region: &'a Region,
+    cells: &'a CellMask,
+    includes_edge: bool,
+}
+
+impl<'a> Walls<'a> {
+    pub(super) fn new(rules: &FlockRules, region: &'a Region, obstacles: &'a Obstacles) -> Self {
+        Self {
+            region,
+            cells: &obstacles.cells,
+            includes_edge: obstacles.is_tank && rules.boundary == Boundary::Reflect,
+        }
     }
-    let heading = fish.velocity.0.normalize_or(Vec2::X);
-    // 0 if the feeler touches nothing, rising to 1 as what it touches comes closer.
-    let touch = |feeler: Vec2, share: f32| {
-        let length = reach * share;
-        let tip = fish.position.0 * region.cells_per_unit + heading.rotate(feeler) * length;
-        let hit = cells_along(cell, tip.floor().as_ivec2()).find(|&cell| obstacles.blocks(cell));
-        hit.map_or(0.0, |hit| (1.0 - (hit - cell).as_vec2().length() / (length + 1.0)).max(0.0))
-    };
-    let ahead = touch(Vec2::X, 1.0);
-    let leftwards: f32 = SIDE_FEELERS
-        .iter()
-        .map(|&(feeler, share)| touch(feeler.with_y(-feeler.y), share) - touch(feeler, share))
-        .sum();
-    // Square on to a wall both sides feel the same; the fish then turns the way that it leans.
-    let side = if leftwards == 0.0 {
-        heading.x * heading.y * (heading.x.abs() - heading.y.abs())
-    } else {
-        leftwards
-    };
-    let turn = leftwards + ahead.copysign(side);
-    rule.weight
-        * heading.rotate(Vec2::new(THRUST * turn.abs() * (1.0 - ahead), turn)).clamp_length_max(1.0)
+
+    fn is_edge(self, cell: IVec2) -> bool {
+        self.includes_edge && !self.cells.covers(cell)
+    }
+
+    pub(super) fn term(self, rule: Rule, fish: Fish) -> Vec2 {
+        let region = self.region;
+        let reach = (rule.radius * region.cells_per_unit).min(LONGEST_FEELER);
+        let (cell, near) = (region.cell_at(fish.position.0), reach as i32 + 1);
+        if reach <= 0.0
+            || !(self.is_edge(cell - near)
+                || self.is_edge(cell + near)
+                || self.cells.any_near(cell, near))
+        {
+            return Vec2::ZERO;
+        }
+        let heading = fish.velocity.0.normalize_or(Vec2::X);
+        // 0 if the feeler touches nothing, rising to 1 as what it touches comes closer.
+        let touch = |feeler: Vec2, share: f32| {
+            let length = reach * share;
+            let tip = fish.position.0 * region.cells_per_unit + heading.rotate(feeler) * length;
+            let hit = cells_along(cell, tip.floor().as_ivec2())
+                .find(|&cell| self.cells.contains(cell) || self.is_edge(cell));
+            hit.map_or(0.0, |hit| (1.0 - (hit - cell).as_vec2().length() / (length + 1.0)).max(0.0))
+        };
+        let ahead = touch(Vec2::X, 1.0);
+        let leftwards: f32 = SIDE_FEELERS
+            .iter()
+            .map(|&(feeler, share)| touch(feeler.with_y(-feeler.y), share) - touch(feeler, share))
+            .sum();
+        // Square on to a wall both sides feel the same; the fish then turns the way that it leans.
+        let side = if leftwards == 0.0 {
+            heading.x * heading.y * (heading.x.abs() - heading.y.abs())
+        } else {
+            leftwards
+        };
+        let turn = leftwards + ahead.copysign(side);
+        rule.weight
+            * heading
+                .rotate(Vec2::new(THRUST * turn.abs() * (1.0 - ahead), turn))
+                .clamp_length_max(1.0)
+    }
 }

@@ -3,11 +3,10 @@
 use bevy::prelude::*;
 
 use super::{Fish, Steering};
-use crate::flock::{FlockRules, Rule};
+use crate::flock::Rule;
 
-pub(super) fn cohere(rules: Res<FlockRules>, mut steering: Steering) {
-    let rule = rules.cohesion;
-    steering.add(move |fish| term(rule, fish));
+pub(super) fn cohere(mut steering: Steering) {
+    steering.add(|rules| rules.cohesion, term);
 }
 
 #[inline(always)]

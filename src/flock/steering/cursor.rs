@@ -34,8 +34,7 @@ pub(super) fn follow(
     mut steering: Steering,
 ) {
     if let Some(lure) = pointer.lure(&rules, &region) {
-        let rule = rules.cursor;
-        steering.add(move |fish| term(rule, lure, fish));
+        steering.add(|rules| rules.cursor, move |rule, fish| term(rule, lure, fish));
     }
 }
 

@@ -2,16 +2,21 @@
 
 mod alignment;
 mod avoidance;
+mod chase;
 mod cohesion;
 mod cursor;
+mod fear;
 mod separation;
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
 use super::columns::{BATCH, Compute, tables};
-use super::{FlockRules, Force, Neighbours, Obstacles, Position, Region, Velocity};
+use super::{
+    Bestiary, FlockRules, Force, Neighbours, Obstacles, Position, Region, Rule, SpeciesId, Velocity,
+};
 use crate::sim::{Phase, Tick};
+pub(crate) use chase::Hunter;
 pub(crate) use cursor::{Lure, Pointer};
 
 pub(super) fn plugin(app: &mut App) {
@@ -22,6 +27,7 @@ pub(super) fn plugin(app: &mut App) {
         cohesion::cohere,
         cursor::follow,
         avoidance::avoid,
+        (fear::flee, chase::chase).chain().run_if(any_with_component::<Hunter>),
     );
     app.init_resource::<Pointer>().add_systems(Tick, rules.chain().in_set(Phase::Steer));
 }
@@ -29,6 +35,7 @@ pub(super) fn plugin(app: &mut App) {
 /// What a rule may know about one fish.
 #[derive(Clone, Copy)]
 struct Fish<'a> {
+    species: &'a SpeciesId,
     position: &'a Position,
     velocity: &'a Velocity,
     neighbours: &'a Neighbours,
@@ -40,37 +47,83 @@ struct Steering<'w, 's> {
     fish: Query<
         'w,
         's,
-        (&'static Position, &'static Velocity, &'static Neighbours, &'static mut Force),
+        (
+            &'static SpeciesId,
+            &'static Position,
+            &'static Velocity,
+            &'static Neighbours,
+            &'static mut Force,
+        ),
     >,
+    rules: Res<'w, FlockRules>,
+    bestiary: Res<'w, Bestiary>,
     compute: Compute<'w>,
 }
 
 impl Steering<'_, '_> {
-    /// Replaces the last tick's force. For the first rule only.
-    fn begin_with(&mut self, term: impl Fn(Fish) -> Vec2 + Copy + Sync) {
-        self.update(move |fish, _| Vec2::ZERO + term(fish));
+    /// Like [`Self::add`], but replaces the last tick's force. For the first rule only.
+    fn begin_with(
+        &mut self,
+        pick: fn(&FlockRules) -> Rule,
+        term: impl Fn(Rule, Fish) -> Vec2 + Copy + Sync,
+    ) {
+        self.apply(BATCH, pick, move |rule, fish, _| Vec2::ZERO + term(rule, fish));
     }
 
-    fn add(&mut self, term: impl Fn(Fish) -> Vec2 + Copy + Sync) {
-        self.update(move |fish, force| force + term(fish));
+    /// Adds a term. It is given the picked rule's values for each fish's species.
+    fn add(
+        &mut self,
+        pick: fn(&FlockRules) -> Rule,
+        term: impl Fn(Rule, Fish) -> Vec2 + Copy + Sync,
+    ) {
+        self.apply(BATCH, pick, move |rule, fish, force| force + term(rule, fish));
     }
 
-    fn update(&mut self, new_force: impl Fn(Fish, Vec2) -> Vec2 + Copy + Sync) {
-        for (positions, velocities, neighbours, mut forces) in
+    /// Like [`Self::add`], for a term so slow that even a small flock is worth sharing out.
+    fn add_slow(
+        &mut self,
+        pick: fn(&FlockRules) -> Rule,
+        term: impl Fn(Rule, Fish) -> Vec2 + Copy + Sync,
+    ) {
+        self.apply(BATCH / 16, pick, move |rule, fish, force| force + term(rule, fish));
+    }
+
+    fn apply(
+        &mut self,
+        job: usize,
+        pick: fn(&FlockRules) -> Rule,
+        new_force: impl Fn(Rule, Fish, Vec2) -> Vec2 + Copy + Sync,
+    ) {
+        if let Some(species) = self.bestiary.sole() {
+            let rule = pick(&species.rules(&self.rules));
+            self.update(job, move |fish, force| new_force(rule, fish, force));
+        } else {
+            let rules = &self.bestiary.tabulate(|species| pick(&species.rules(&self.rules)));
+            self.update(job, move |fish, force| {
+                new_force(rules[fish.species.index()], fish, force)
+            });
+        }
+    }
+
+    fn update(&mut self, job: usize, new_force: impl Fn(Fish, Vec2) -> Vec2 + Copy + Sync) {
+        for (species, positions, velocities, neighbours, mut forces) in
             tables(self.fish.contiguous_iter_mut())
         {
             // Every force changes in every tick, so marking them would say nothing.
-            let forces = forces.bypass_change_detection();
-            let jobs = positions
-                .chunks(BATCH)
-                .zip(velocities.chunks(BATCH))
-                .zip(neighbours.chunks(BATCH))
-                .zip(forces.chunks_mut(BATCH));
+            let jobs = forces.bypass_change_detection().chunks_mut(job).enumerate();
             self.compute.for_each(
                 jobs,
                 #[inline(always)]
-                |(((positions, velocities), neighbours), forces)| {
-                    update_batch(new_force, positions, velocities, neighbours, forces)
+                |(batch, forces)| {
+                    let first = batch * job;
+                    update_batch(
+                        new_force,
+                        &species[first..],
+                        &positions[first..],
+                        &velocities[first..],
+                        &neighbours[first..],
+                        forces,
+                    );
                 },
             );
         }
@@ -80,32 +133,39 @@ impl Steering<'_, '_> {
 #[inline(always)]
 fn update_batch(
     new_force: impl Fn(Fish, Vec2) -> Vec2,
+    species: &[SpeciesId],
     positions: &[Position],
     velocities: &[Velocity],
     neighbours: &[Neighbours],
     forces: &mut [Force],
 ) {
-    for (((position, velocity), neighbours), force) in
-        positions.iter().zip(velocities).zip(neighbours).zip(forces)
-    {
-        force.0 = new_force(Fish { position, velocity, neighbours }, force.0);
+    let fish = species.iter().zip(positions).zip(velocities).zip(neighbours);
+    for ((((species, position), velocity), neighbours), force) in fish.zip(forces) {
+        force.0 = new_force(Fish { species, position, velocity, neighbours }, force.0);
     }
 }
 
-/// Each rule's term for one fish, in the order separation, alignment, cohesion, cursor, avoidance.
+/// The way to steer to reach a point at top speed. Steering straight at it would end in an orbit.
+pub(crate) fn seek(offset: Vec2, velocity: Vec2, top_speed: f32) -> Vec2 {
+    (offset.normalize_or_zero() * top_speed - velocity).normalize_or_zero()
+}
+
+/// One fish's terms of separation, alignment, cohesion, the cursor and avoidance.
 pub(crate) fn forces_on(world: &World, entity: Entity) -> Option<[Vec2; 5]> {
     let fish = Fish {
+        species: world.get(entity)?,
         position: world.get(entity)?,
         velocity: world.get(entity)?,
         neighbours: world.get(entity)?,
     };
-    let (rules, region) = (world.resource::<FlockRules>(), world.resource::<Region>());
-    let lure = world.resource::<Pointer>().lure(rules, region);
+    let rules = world.resource::<Bestiary>()[*fish.species].rules(world.resource());
+    let (region, obstacles) = (world.resource::<Region>(), world.resource::<Obstacles>());
+    let lure = world.resource::<Pointer>().lure(&rules, region);
     Some([
         separation::term(rules.separation, fish),
         alignment::term(rules.alignment, fish),
         cohesion::term(rules.cohesion, fish),
         lure.map_or(Vec2::ZERO, |lure| cursor::term(rules.cursor, lure, fish)),
-        avoidance::term(rules.avoidance, region, world.resource::<Obstacles>(), fish),
+        avoidance::Walls::new(&rules, region, obstacles).term(rules.avoidance, fish),
     ])
 }

@@ -3,11 +3,10 @@
 use bevy::prelude::*;
 
 use super::{Fish, Steering};
-use crate::flock::{FlockRules, Rule};
+use crate::flock::Rule;
 
-pub(super) fn separate(rules: Res<FlockRules>, mut steering: Steering) {
-    let rule = rules.separation;
-    steering.begin_with(move |fish| term(rule, fish));
+pub(super) fn separate(mut steering: Steering) {
+    steering.begin_with(|rules| rules.separation, term);
 }
 
 #[inline(always)]

@@ -76,9 +76,10 @@ fn a_tick_spread_over_many_frames_gives_the_same_result() {
 fn an_edit_in_the_middle_of_a_slow_tick_counts_as_made_before_it() {
     let mut settings = *Tank::new(CROWD).world.resource::<Settings>();
     settings.flock.cohesion.radius = 1.0;
-    let stone =
-        crate::sand::Brush { material: Tank::new("").material("stone"), extent: 30, density: 1.0 };
-    let stroke = Edit::Stroke { brush: stone, from: IVec2::new(400, 5), to: IVec2::new(500, 5) };
+    let stroke = Edit::Stroke {
+        brush: Tank::new("").brush("stone", 30),
+        path: vec![IVec2::new(400, 5), IVec2::new(500, 5)],
+    };
     for edit in [Edit::Configure(settings), Edit::Population(500), Edit::Population(30_000), stroke]
     {
         let (mut interrupted, mut plain) = (Tank::new(CROWD), Tank::new(CROWD));
@@ -104,4 +105,17 @@ fn the_checksum_tells_apart_seeds_ticks_and_the_smallest_change() {
     ];
     checksums.sort_unstable();
     assert!(checksums.array_windows().all(|[a, b]| a != b));
+}
+
+#[test]
+fn living_worlds_give_the_same_bits_at_every_vector_width_and_thread_count() {
+    for scene in ["aquarium", "volcano"] {
+        let checksum = |vectors: Vectors, threads| {
+            let mut tank = Tank::built_in(scene, &["flock.count=1500", "life.fasting_ticks=400"]);
+            tank.world.insert_resource(vectors);
+            tank.world.insert_resource(Workers::new(NonZeroUsize::new(threads).unwrap()));
+            tank.run(300).checksum()
+        };
+        assert_eq!(checksum(Vectors::OFF, 1), checksum(Vectors::default(), 3), "{scene}");
+    }
 }

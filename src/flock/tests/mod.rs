@@ -1,3 +1,4 @@
 mod all_pairs;
 mod determinism;
 mod rules;
+mod species;

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use crate::flock::Region;
+use crate::flock::{Force, Region, forces_on};
 use crate::testing::Tank;
 
 /// The first fish's position and velocity after one tick.
@@ -134,5 +134,24 @@ fn extreme_settings_keep_every_fish_finite_and_inside() {
                 "{keys}"
             );
         }
+    }
+}
+
+#[test]
+fn a_slow_fish_is_brought_up_to_the_least_speed() {
+    assert_near(
+        after_a_tick("flock.min_speed = 0.25", &[([5.0, 5.0], [0.03, 0.04])]).1,
+        [0.15, 0.2],
+    );
+}
+
+#[test]
+fn the_terms_that_the_overlay_shows_add_up_to_the_force() {
+    let mut tank = Tank::new(
+        "flock = { count = 200, dt = 0, cursor.at = [5, 5] }\npaint = [{ rect = [0, 0, 100, 30] }]",
+    );
+    tank.tick();
+    for (entity, force) in tank.world.query::<(Entity, &Force)>().iter(&tank.world) {
+        assert_eq!(forces_on(&tank.world, entity).unwrap().into_iter().sum::<Vec2>(), force.0);
     }
 }

@@ -2,7 +2,6 @@
 
 use bevy::prelude::*;
 
-use crate::sand::Materials;
 use crate::testing::Tank;
 
 const NO_GRAVITY: &str = "sand.gravity = 0";
@@ -82,7 +81,7 @@ fn a_spout_stamps_a_diamond_over_whatever_is_there_after_each_of_its_ticks() {
 
 #[test]
 fn sand_has_the_classic_hue_saturation_and_brightness() {
-    let materials = Materials::default();
+    let materials = crate::Scene::from_toml("").unwrap().materials;
     let sand = &materials[materials.named("sand").unwrap()];
     for shade in 0..=u8::MAX {
         let [red, green, blue] = sand.colour(shade).map(f32::from);
@@ -115,7 +114,7 @@ fn falling_keeps_every_grain_and_its_shade() {
 #[test]
 fn a_settled_world_is_asleep_and_reports_no_change() {
     let mut tank =
-        Tank::new("world.width = 400\npaint = [{ material = 'sand', rect = [100, 50, 200, 40] }]");
+        Tank::new("world.width = 400\npaint = [{ material = 'sand', rect = [100, 50, 300, 40] }]");
     let revision = tank.run(400).grid().revision();
     assert_eq!(tank.grid().awake_spans(), 0);
     assert_eq!(tank.run(5).grid().tiles_changed_since(revision).count(), 0);

@@ -7,7 +7,7 @@ use bevy::prelude::*;
 use rand::RngExt;
 
 use crate::edit::Edit;
-use crate::sand::{Brush, Cell, MaterialId, SandRules, Scan, strips};
+use crate::sand::{Cell, Grid, MaterialId, Materials, SandRules, Scan, strips};
 use crate::sim::{Clock, Purpose, Workers};
 use crate::testing::{Tank, rng};
 
@@ -84,7 +84,7 @@ impl Reference {
             }
             at = next;
         }
-        self.cells[from].speed = if at == start { 0 } else { speed as u16 };
+        self.cells[from].speed = if at == start { 0 } else { speed as i16 };
         let to = self.index(at);
         self.cells.swap(from, to);
         to
@@ -122,13 +122,46 @@ fn sleeping_sand_equals_a_full_scan_at_any_thread_count() {
                 let [from, to] = [0; 2].map(|_| {
                     IVec2::new(rng.random_range(0..width), rng.random_range(0..=height / 3))
                 });
-                tank.edit(Edit::Stroke {
-                    brush: Brush { material: MaterialId::EMPTY, extent: 2, density: 1.0 },
-                    from,
-                    to,
-                });
+                tank.edit(Edit::Stroke { brush: tank.brush("empty", 2), path: vec![from, to] });
                 reference = Reference::of(&tank);
             }
+        }
+    }
+}
+
+/// A jumble of every material, in blocks and sprinkles.
+fn jumble(seed: u64, width: i32) -> String {
+    let (mut rng, tank) = (rng(seed), Tank::new(""));
+    let names: Vec<_> =
+        tank.world.resource::<Materials>().iter().map(|(_, material)| &material.name).collect();
+    let layer = |nth: usize| {
+        let name =
+            if nth.is_multiple_of(4) { "water" } else { names[rng.random_range(0..names.len())] };
+        let rect = [0..width, 0..80, 1..60, 1..30].map(|range| rng.random_range(range));
+        format!(
+            "{{ material = '{name}', rect = {rect:?}, density = {} }},",
+            [1.0, 1.0, 0.3][nth % 3]
+        )
+    };
+    let layers: String = (0..width as usize / 4).map(layer).collect();
+    format!(
+        "seed = {seed}\nworld = {{ width = {width}, height = 90 }}\nsand.gravity = {}\npaint = [{layers}]",
+        [0.5, 0.06, 0.0, 16.0][seed as usize % 4]
+    )
+}
+
+#[test]
+fn waking_every_cell_in_every_tick_changes_nothing_for_any_material() {
+    for seed in 0..12 {
+        let scene = jumble(seed, [100, 200, 400][seed as usize % 3]);
+        let (mut sleeping, mut woken) = (Tank::new(&scene), Tank::new(&scene));
+        woken.world.insert_resource(Workers::new(NonZeroUsize::MIN));
+        for tick in 1..=300 {
+            woken.world.resource_mut::<Grid>().wake_all();
+            assert!(
+                sleeping.run(1).grid().occupied().eq(woken.run(1).grid().occupied()),
+                "seed {seed} differs at tick {tick}"
+            );
         }
     }
 }

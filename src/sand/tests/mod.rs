@@ -1,2 +1,5 @@
 mod classic;
 mod full_scan;
+mod heat;
+mod liquids;
+mod movement;

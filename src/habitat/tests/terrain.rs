@@ -1,3 +1,5 @@
+//! Fish among sand and stone.
+
 use bevy::prelude::*;
 
 use crate::flock::Region;

@@ -1,0 +1,188 @@
+//! The table of species. `assets/species.toml` and scenes fill it.
+
+use std::ops::{Index, IndexMut};
+
+use bevy::prelude::*;
+
+use super::{FlockRules, Rule};
+
+/// A fish's place in the [`Bestiary`].
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct SpeciesId(u8);
+
+impl SpeciesId {
+    #[inline]
+    pub(crate) fn index(self) -> usize {
+        usize::from(self.0) % Bestiary::LIMIT
+    }
+}
+
+/// One kind of fish. `docs/fish.md` explains each field.
+#[derive(Clone, Debug)]
+pub(crate) struct Species {
+    pub name: String,
+    pub description: String,
+    /// sRGB for its back, its belly and its fins.
+    pub colours: [[u8; 3]; 3],
+    pub height: f32,
+    pub stripes: u32,
+    /// This and the next four are multiples of the scene's values.
+    pub size: f32,
+    pub speed: f32,
+    pub separation: Rule,
+    pub alignment: Rule,
+    pub cohesion: Rule,
+    pub hunts: bool,
+    /// Its part of `flock.count`, against the other species' shares.
+    pub share: f32,
+    /// How many start on top of that.
+    pub count: u32,
+}
+
+impl Species {
+    fn named(name: &str) -> Self {
+        const SAME: Rule = Rule { radius: 1.0, weight: 1.0 };
+        Self {
+            name: name.into(),
+            description: String::new(),
+            colours: [[150, 160, 175], [235; 3], [150, 160, 175]],
+            height: 1.0,
+            stripes: 0,
+            size: 1.0,
+            speed: 1.0,
+            separation: SAME,
+            alignment: SAME,
+            cohesion: SAME,
+            hunts: false,
+            share: 0.0,
+            count: 0,
+        }
+    }
+
+    /// The scene's rules as they apply to this species.
+    pub(crate) fn rules(&self, scene: &FlockRules) -> FlockRules {
+        let times = |rule: Rule, by: Rule| Rule {
+            radius: rule.radius * by.radius,
+            weight: rule.weight * by.weight,
+        };
+        FlockRules {
+            max_speed: scene.max_speed * self.speed,
+            min_speed: scene.min_speed * self.speed,
+            separation: times(scene.separation, self.separation),
+            alignment: times(scene.alignment, self.alignment),
+            cohesion: times(scene.cohesion, self.cohesion),
+            // A long fish has to turn sooner.
+            avoidance: Rule {
+                radius: scene.avoidance.radius * self.size.max(1.0).sqrt(),
+                ..scene.avoidance
+            },
+            ..*scene
+        }
+    }
+}
+
+/// Every species that a world knows, and which of them are in it.
+#[derive(Resource, Clone, Debug, Default)]
+pub(crate) struct Bestiary {
+    species: Vec<Species>,
+    /// A bit for each species that has a fish. Exact from the start of a tick.
+    present: u32,
+}
+
+impl Bestiary {
+    pub(crate) const LIMIT: usize = u32::BITS as usize;
+
+    /// Adds a species with default values, unless the table is full.
+    pub(crate) fn add(&mut self, name: &str) -> Option<SpeciesId> {
+        let id =
+            (self.species.len() < Self::LIMIT).then_some(SpeciesId(self.species.len() as u8))?;
+        self.species.push(Species::named(name));
+        Some(id)
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (SpeciesId, &Species)> + Clone {
+        (0..).map(SpeciesId).zip(&self.species)
+    }
+
+    /// Finds a species by name, in any letter case.
+    pub(crate) fn named(&self, name: &str) -> Option<SpeciesId> {
+        self.iter()
+            .find(|(_, species)| species.name.eq_ignore_ascii_case(name.trim()))
+            .map(|(id, _)| id)
+    }
+
+    /// One value for each id, for loops over many fish.
+    pub(crate) fn tabulate<T: Copy + Default>(
+        &self,
+        value: impl Fn(&Species) -> T,
+    ) -> [T; Self::LIMIT] {
+        std::array::from_fn(|index| self.species.get(index).map(&value).unwrap_or_default())
+    }
+
+    /// How many fish the species' own counts add up to.
+    pub(crate) fn counted(&self) -> u32 {
+        self.species.iter().fold(0, |total, species| total.saturating_add(species.count))
+    }
+
+    /// A species' part of the shares, from 0 to 1.
+    pub(crate) fn part(&self, id: SpeciesId) -> f32 {
+        let total: f32 = self.species.iter().map(|species| species.share).sum();
+        if total > 0.0 { self[id].share / total } else { f32::from(id == SpeciesId::default()) }
+    }
+
+    /// Deals species to fish by their ids, so that any run of ids is close to the shares.
+    pub(super) fn dealer(&self) -> impl Fn(u32) -> SpeciesId + use<> {
+        // 2^32 divided by the golden ratio.
+        const STRIDE: u32 = 0x9e37_79b9;
+        let parts: Vec<_> = self
+            .iter()
+            .map(|(id, _)| (id, self.part(id)))
+            .filter(|(_, part)| *part > 0.0)
+            .collect();
+        move |fish| {
+            let mut place = fish.wrapping_mul(STRIDE) as f32 / u32::MAX as f32;
+            let found = parts.iter().find(|(_, part)| {
+                place -= part;
+                place < 0.0
+            });
+            found.or(parts.last()).map(|(id, _)| *id).unwrap_or_default()
+        }
+    }
+
+    /// The species of every fish, if they are all of one.
+    pub(super) fn sole(&self) -> Option<&Species> {
+        (self.present.count_ones() <= 1)
+            .then(|| &self.species[self.present.trailing_zeros() as usize % Self::LIMIT])
+    }
+
+    /// The furthest that any fish in the world sees another.
+    pub(crate) fn sight(&self, rules: &FlockRules) -> f32 {
+        let present = self.iter().filter(|(id, _)| self.present.max(1) >> id.0 & 1 == 1);
+        present.map(|(_, species)| species.rules(rules).sight()).fold(0.0, f32::max)
+    }
+
+    pub(super) fn note_arrival(&mut self, id: SpeciesId) {
+        self.present |= 1 << id.0;
+    }
+}
+
+/// Forgets species that have died out. A flock of one species is not even looked at.
+pub(super) fn take_census(mut bestiary: ResMut<Bestiary>, fish: Query<&SpeciesId>) {
+    if bestiary.sole().is_none() {
+        bestiary.present = fish.iter().fold(0, |present, id| present | 1 << id.0);
+    }
+}
+
+impl Index<SpeciesId> for Bestiary {
+    type Output = Species;
+
+    fn index(&self, id: SpeciesId) -> &Species {
+        &self.species[id.index()]
+    }
+}
+
+impl IndexMut<SpeciesId> for Bestiary {
+    fn index_mut(&mut self, id: SpeciesId) -> &mut Species {
+        &mut self.species[id.index()]
+    }
+}

@@ -1,0 +1,94 @@
+//! The chase: a hunter picks one fish, follows it until it is caught or lost, and then rests.
+
+use bevy::prelude::*;
+
+use super::seek;
+use crate::flock::hash::SpatialHash;
+use crate::flock::{
+    Bestiary, FishId, FlockRules, Force, Obstacles, Position, Region, SpeciesId, Velocity,
+};
+
+/// Ticks for which a hunter leaves fish alone after a catch.
+const REST: u16 = 240;
+/// A fish is caught within this share of the chase's radius.
+const JAWS: f32 = 0.05;
+/// The share of its top speed at which a hunter cruises.
+const CRUISE: f32 = 0.55;
+
+/// A fish whose species hunts.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Hunter {
+    /// The id of the fish that it is after.
+    pub quarry: Option<u32>,
+    pub rest: u16,
+}
+
+impl Hunter {
+    pub(crate) fn has_just_eaten(self) -> bool {
+        self.rest == REST
+    }
+}
+
+pub(super) fn chase(
+    mut commands: Commands,
+    mut hunters: Query<(&mut Hunter, &SpeciesId, &Position, &Velocity, &mut Force)>,
+    prey: Query<(Entity, &FishId), Without<Hunter>>,
+    hash: Res<SpatialHash>,
+    rules: Res<FlockRules>,
+    bestiary: Res<Bestiary>,
+    region: Res<Region>,
+    obstacles: Res<Obstacles>,
+) {
+    let rule = rules.chase;
+    let mut caught = Vec::new();
+    for (mut hunter, &species, &Position(position), &Velocity(velocity), mut force) in &mut hunters
+    {
+        let top_speed = bestiary[species].rules(&rules).max_speed;
+        let distance = |slot| hash.position(slot).distance(position);
+        let is_visible =
+            |slot| !obstacles.hides(region.cell_at(position), region.cell_at(hash.position(slot)));
+        // The nearest fish in sight, unless the one that it is already after is still in sight.
+        let mut best: Option<(f32, usize)> = None;
+        if hunter.rest == 0 && !prey.is_empty() {
+            for slot in hash
+                .slots_near(position, rule.radius)
+                .filter(|&slot| !bestiary[hash.species[slot]].hunts)
+            {
+                let rank =
+                    if hunter.quarry == Some(hash.ids[slot]) { -1.0 } else { distance(slot) };
+                if distance(slot) < rule.radius
+                    && best.is_none_or(|(least, _)| rank < least)
+                    && is_visible(slot)
+                {
+                    best = Some((rank, slot));
+                }
+            }
+        }
+        *hunter = Hunter {
+            quarry: best.map(|(_, slot)| hash.ids[slot]),
+            rest: hunter.rest.saturating_sub(1),
+        };
+        match best {
+            Some((_, slot)) if distance(slot) < JAWS * rule.radius => {
+                caught.push(hash.ids[slot]);
+                *hunter = Hunter { quarry: None, rest: REST };
+            }
+            Some((_, slot)) => {
+                force.0 += rule.weight * seek(hash.position(slot) - position, velocity, top_speed)
+            }
+            None => {
+                // It levels out, as a big fish at ease does.
+                let heading = (velocity * Vec2::new(1.0, 0.9)).normalize_or(Vec2::X);
+                let wanted =
+                    (heading * CRUISE * top_speed - velocity) / top_speed.max(f32::EPSILON);
+                force.0 += rule.weight * wanted.clamp_length_max(1.0);
+            }
+        }
+    }
+    if !caught.is_empty() {
+        caught.sort_unstable();
+        for (entity, _) in prey.iter().filter(|(_, id)| caught.binary_search(&id.0).is_ok()) {
+            commands.entity(entity).despawn();
+        }
+    }
+}

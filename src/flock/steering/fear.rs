@@ -1,0 +1,67 @@
+//! Fear: get out of the way of the nearest hunter, so that a school splits round it.
+
+use bevy::prelude::*;
+
+use super::{Fish, Hunter, Steering};
+use crate::flock::{Bestiary, FishId, Obstacles, Position, Region, Rule, Velocity};
+
+/// How much a fish darts off the hunter's line, against straight away from it.
+const SIDESTEP: f32 = 1.3;
+
+struct Threat {
+    id: FishId,
+    position: Vec2,
+    heading: Vec2,
+}
+
+pub(super) fn flee(
+    hunters: Query<(&FishId, &Position, &Velocity), With<Hunter>>,
+    bestiary: Res<Bestiary>,
+    region: Res<Region>,
+    obstacles: Res<Obstacles>,
+    mut steering: Steering,
+) {
+    let threat = |(&id, position, velocity): (_, &Position, &Velocity)| Threat {
+        id,
+        position: position.0,
+        heading: velocity.0.normalize_or(Vec2::X),
+    };
+    let mut threats: Vec<_> = hunters.iter().map(threat).collect();
+    threats.sort_unstable_by(|a, b| a.position.x.total_cmp(&b.position.x).then(a.id.cmp(&b.id)));
+    let (threats, region, obstacles, bestiary) = (&threats[..], &*region, &*obstacles, &*bestiary);
+    steering.add(
+        |rules| rules.fear,
+        move |rule, fish| {
+            if bestiary[*fish.species].hunts {
+                Vec2::ZERO
+            } else {
+                term(rule, threats, region, obstacles, fish)
+            }
+        },
+    );
+}
+
+/// `threats` are sorted by x.
+fn term(
+    rule: Rule,
+    threats: &[Threat],
+    region: &Region,
+    obstacles: &Obstacles,
+    fish: Fish,
+) -> Vec2 {
+    let position = fish.position.0;
+    let nearest = threats
+        [threats.partition_point(|threat| threat.position.x < position.x - rule.radius)..]
+        .iter()
+        .take_while(|threat| threat.position.x <= position.x + rule.radius)
+        .map(|threat| (threat, threat.position.distance(position)))
+        .filter(|&(threat, distance)| {
+            distance < rule.radius
+                && !obstacles.hides(region.cell_at(position), region.cell_at(threat.position))
+        })
+        .min_by(|a, b| a.1.total_cmp(&b.1));
+    let Some((threat, distance)) = nearest else { return Vec2::ZERO };
+    let away = (position - threat.position).normalize_or(threat.heading);
+    let aside = threat.heading.perp() * SIDESTEP.copysign(threat.heading.perp_dot(away));
+    rule.weight * (1.0 - distance / rule.radius).sqrt() * (away + aside).normalize_or_zero()
+}

@@ -1,0 +1,89 @@
+//! Several species, and predators.
+
+use bevy::prelude::*;
+
+use crate::flock::{Bestiary, Hunter};
+use crate::lab::count_species;
+use crate::testing::Tank;
+
+#[test]
+fn random_fish_follow_the_shares_and_counts() {
+    let tank = Tank::new(
+        "flock.count = 400\nspecies = [{ name = 'tetra', share = 3 }, { name = 'shark', count = 2 }]",
+    );
+    let counts = count_species(&tank.fish(), tank.world.resource::<Bestiary>());
+    assert!(
+        counts["shark"] == 2
+            && counts["sardine"].abs_diff(100) <= 2
+            && counts["tetra"].abs_diff(300) <= 2,
+        "{counts:?}"
+    );
+}
+
+#[test]
+fn fish_keep_clear_of_other_species_but_school_with_their_own() {
+    let pull = |species, x| {
+        let fish = format!(
+            "fish = [{{ position = [5, 5] }}, {{ position = [{x}, 5], species = '{species}' }}]"
+        );
+        Tank::new(&fish).run(1).fish()[0].velocity.x
+    };
+    assert!(pull("sardine", 5.4) > 0.0 && pull("tetra", 5.4) == 0.0 && pull("tetra", 5.1) < 0.0);
+}
+
+#[test]
+fn a_species_has_its_own_radii_and_top_speed() {
+    let pair = "fish = [{ position = [2, 5], species = 'eel', velocity = [0, 9] }, { position = [3, 5], species = 'eel' }, { position = [8, 8] }]";
+    let fish = Tank::new(&format!(
+        "species = [{{ name = 'eel', speed = 2, cohesion.radius = 3 }}]\n{pair}"
+    ))
+    .run(1)
+    .fish();
+    assert!((fish[0].velocity.length() - 0.8).abs() < 1e-5 && fish[1].velocity.x < 0.0);
+}
+
+#[test]
+fn a_predator_keeps_to_one_fish_until_it_has_caught_it_and_then_rests() {
+    let mut tank = Tank::new(
+        "flock = { boundary = 'reflect', fear.weight = 0, max_speed = 0.4 }
+         fish = [{ position = [2, 5], species = 'shark' }, { position = [5, 5] }, { position = [9, 9] }]",
+    );
+    tank.tick();
+    // A nearer fish does not distract it.
+    tank.edit(crate::edit::Edit::AddFish {
+        centre: Vec2::new(2.0, 6.0),
+        radius: 0.0,
+        count: 1,
+        species: None,
+    });
+    while tank.fish().len() == 4 {
+        assert_eq!(tank.world.query::<&Hunter>().single(&tank.world).unwrap().quarry, Some(1));
+        tank.tick();
+    }
+    assert_eq!(tank.run(200).fish().iter().map(|fish| fish.id).collect::<Vec<_>>(), [0, 2, 3]);
+}
+
+#[test]
+fn a_school_splits_round_a_predator_and_closes_again() {
+    let school: String = (0..100)
+        .map(|n| {
+            format!(
+                "{{ position = [{}, {}] }},",
+                14.1 + 0.2 * (n % 10) as f32,
+                14.1 + 0.2 * (n / 10) as f32
+            )
+        })
+        .collect();
+    let mut tank = Tank::new(&format!(
+        "world = {{ width = 400, height = 300 }}
+         flock = {{ cohesion.radius = 6, chase.weight = 0 }}
+         fish = [{{ position = [11, 15], velocity = [0.5, 0], species = 'shark' }}, {school}]"
+    ));
+    let gap = |tank: &Tank| {
+        let mut heights: Vec<_> = tank.fish()[1..].iter().map(|fish| fish.position.y).collect();
+        heights.sort_by(f32::total_cmp);
+        heights[10..heights.len() - 10].array_windows().map(|[a, b]| b - a).fold(0.0, f32::max)
+    };
+    let widest = (0..150).map(|_| gap(tank.run(1))).fold(0.0, f32::max);
+    assert!(widest > 1.0 && gap(tank.run(200)) < 0.3, "{widest} {}", gap(&tank));
+}

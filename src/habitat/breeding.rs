@@ -1,0 +1,51 @@
+//! Well-fed fish have young, until their species has its share of the limit.
+
+use bevy::prelude::*;
+
+use super::life::BREATH;
+use super::{Life, LifeRules};
+use crate::flock::{self, Bestiary, FishId, Fry, Position, SpeciesId, Velocity};
+use crate::sim::{Clock, Purpose};
+
+/// The chance that a well-fed fish breeds in a tick.
+const CHANCE: f32 = 1.0 / 2000.0;
+const WELL_FED: f32 = 0.55;
+
+pub(super) fn breed(
+    mut commands: Commands,
+    rules: Res<LifeRules>,
+    bestiary: Res<Bestiary>,
+    clock: Res<Clock>,
+    fish: Query<(&FishId, &SpeciesId, &Position, &Velocity, &Life)>,
+) {
+    let room = (rules.limit as usize).saturating_sub(fish.iter().len());
+    if !rules.breeding || room == 0 {
+        return;
+    }
+    let (dice, mut counts, mut parents) = (clock.dice(), [0; Bestiary::LIMIT], Vec::new());
+    for (&id, &species, position, velocity, life) in &fish {
+        counts[species.index()] += 1;
+        if life.belly > WELL_FED
+            && life.breath == BREATH
+            && dice.fraction(Purpose::Breed, id.0.into()) < CHANCE
+        {
+            parents.push((
+                id,
+                species,
+                Fry { position: position.0, velocity: velocity.0, species: Some(species) },
+            ));
+        }
+    }
+    parents.sort_unstable_by_key(|(id, ..)| *id);
+    // Each species keeps its own count, and the rest of the limit is shared out.
+    let shared = rules.limit.saturating_sub(bestiary.counted()) as f32;
+    parents.retain(|&(_, species, _)| {
+        counts[species.index()] += 1;
+        counts[species.index()]
+            <= bestiary[species].count + (shared * bestiary.part(species)) as u32
+    });
+    let young: Vec<_> = parents.into_iter().map(|(.., fry)| fry).take(room).collect();
+    if !young.is_empty() {
+        commands.queue(move |world: &mut World| flock::add_fish(world, &young));
+    }
+}

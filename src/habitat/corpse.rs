@@ -1,0 +1,79 @@
+//! The dead sink, and become food where they come to rest.
+
+use bevy::prelude::*;
+
+use super::surroundings::{GRAVITY, Surroundings};
+use crate::flock::SpeciesId;
+use crate::sand::{Grid, Materials, Matter, ToFish};
+use crate::sim::Clock;
+
+/// In cells a tick.
+const SINKING_SPEED: f32 = 0.3;
+/// Where the cells of food go, from the place of rest.
+const REMAINS: [IVec2; 3] = [IVec2::ZERO, IVec2::NEG_X, IVec2::X];
+
+/// A dead fish. It is no part of the flock.
+#[derive(Component, Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Corpse {
+    /// The id that it had in life.
+    pub id: u32,
+    pub species: SpeciesId,
+    /// In flock units.
+    pub position: Vec2,
+    /// In cells a tick.
+    pub velocity: Vec2,
+}
+
+/// Every corpse, sorted by id.
+pub(crate) fn corpses(world: &World) -> Vec<Corpse> {
+    let mut all: Vec<Corpse> = world
+        .try_query::<&Corpse>()
+        .map_or_else(Vec::new, |mut query| query.iter(world).copied().collect());
+    all.sort_unstable_by_key(|corpse| corpse.id);
+    all
+}
+
+pub(super) fn sink(
+    mut commands: Commands,
+    around: Surroundings,
+    mut corpses: Query<(Entity, &mut Corpse)>,
+) {
+    let mut remains = Vec::new();
+    for (entity, corpse) in &mut corpses {
+        let Corpse { position, velocity, .. } = corpse.into_inner();
+        let Some(medium) = around.material(around.region.cell_at(*position)) else { continue };
+        velocity.y -= GRAVITY;
+        if !medium.phase.is_airy() {
+            velocity.y = velocity.y.max(-SINKING_SPEED);
+        }
+        let is_consumed = medium.phase == Matter::Liquid && medium.to_fish == ToFish::Deadly;
+        if is_consumed || medium.is_terrain() || around.tumble(position, velocity) {
+            commands.entity(entity).despawn();
+            remains.extend(
+                REMAINS
+                    .map(|offset| around.region.cell_at(*position) + offset)
+                    .into_iter()
+                    .filter(|_| !medium.is_terrain()),
+            );
+        }
+    }
+    if !remains.is_empty() {
+        commands.run_system_cached_with(leave_food, remains);
+    }
+}
+
+/// Takes only the place of air or of water, so the order of the places does not matter.
+fn leave_food(
+    In(places): In<Vec<IVec2>>,
+    mut grid: ResMut<Grid>,
+    materials: Res<Materials>,
+    clock: Res<Clock>,
+) {
+    let Some(food) = materials.find(|material| material.to_fish == ToFish::Food) else { return };
+    grid.change(places, |at, cell| {
+        let there = &materials[cell.material];
+        let is_free =
+            there.phase.is_airy() || (there.phase == Matter::Liquid && there.is_home_to_fish());
+        if is_free { materials.fresh(food, at, clock.dice()) } else { cell }
+    });
+}

@@ -1,0 +1,112 @@
+//! Fish find food and eat it.
+
+use bevy::prelude::*;
+
+use super::map::Map;
+use super::{Life, LifeRules};
+use crate::flock::{
+    self, Bestiary, FishId, FlockRules, Force, Hunter, Obstacles, Position, Region, SpeciesId,
+    Velocity,
+};
+use crate::sand::{Cell, Grid, Materials, Matter, ToFish};
+
+/// A fish with a fuller belly than this ignores food, while hunger is on.
+const PECKISH: f32 = 0.7;
+/// How much of a belly one cell of food fills.
+const MEAL: f32 = 0.5;
+/// In cells: how far a fish can bite, and the furthest that it can smell whatever the radius.
+const BITE: i32 = 2;
+const FURTHEST_SMELL: f32 = 96.0;
+/// What is left of the other forces on a fish that is after food. At full strength, avoidance
+/// would keep it from food that lies on the ground.
+const DISTRACTION: f32 = 0.3;
+
+/// The nearest food that a fish can see and wants.
+fn food_for(
+    life: &Life,
+    cell: IVec2,
+    reach: i32,
+    rules: &LifeRules,
+    map: &Map,
+    obstacles: &Obstacles,
+) -> Option<IVec2> {
+    let is_hungry = !rules.hunger || life.belly < PECKISH;
+    is_hungry.then(|| map.food.nearest(cell, reach, |food| !obstacles.hides(cell, food)))?
+}
+
+pub(super) fn seek_food(
+    rules: Res<LifeRules>,
+    flock: Res<FlockRules>,
+    bestiary: Res<Bestiary>,
+    region: Res<Region>,
+    map: Res<Map>,
+    obstacles: Res<Obstacles>,
+    mut fish: Query<(&Life, &SpeciesId, &Position, &Velocity, &mut Force), Without<Hunter>>,
+) {
+    if map.food.is_empty() || rules.food.weight == 0.0 {
+        return;
+    }
+    let reach = (rules.food.radius * region.cells_per_unit).min(FURTHEST_SMELL) as i32;
+    let top_speeds = bestiary.tabulate(|species| species.rules(&flock).max_speed);
+    for (life, species, position, velocity, mut force) in &mut fish {
+        if let Some(food) =
+            food_for(life, region.cell_at(position.0), reach, &rules, &map, &obstacles)
+        {
+            let way = flock::seek(
+                region.centre_of(food) - position.0,
+                velocity.0,
+                top_speeds[species.index()],
+            );
+            force.0 = force.0 * DISTRACTION + rules.food.weight * way;
+        }
+    }
+}
+
+pub(super) fn eat(
+    rules: Res<LifeRules>,
+    region: Res<Region>,
+    map: Res<Map>,
+    obstacles: Res<Obstacles>,
+    materials: Res<Materials>,
+    mut grid: ResMut<Grid>,
+    mut fish: Query<(&FishId, &Position, &mut Life), Without<Hunter>>,
+) {
+    if map.food.is_empty() {
+        return;
+    }
+    let mut bites: Vec<_> = fish
+        .iter_mut()
+        .filter_map(|(&id, position, life)| {
+            Some((
+                food_for(&life, region.cell_at(position.0), BITE, &rules, &map, &obstacles)?,
+                id,
+                life,
+            ))
+        })
+        .collect();
+    // Of several fish at one crumb, the oldest gets it.
+    bites.sort_unstable_by_key(|(food, id, _)| (food.to_array(), *id));
+    bites.dedup_by_key(|(food, ..)| *food);
+    let mut gaps = Vec::with_capacity(bites.len());
+    for (food, _, mut life) in bites {
+        life.belly = (life.belly + MEAL).min(1.0);
+        gaps.push(food);
+    }
+    let fillings: Vec<_> = gaps.iter().map(|&gap| water_beside(&grid, &materials, gap)).collect();
+    let mut fillings = fillings.into_iter();
+    if !gaps.is_empty() {
+        grid.change(gaps, |_, _| fillings.next().unwrap_or_default());
+    }
+}
+
+/// What takes an eaten cell's place. The dead and kelp turn water into food, and this turns it back.
+fn water_beside(grid: &Grid, materials: &Materials, at: IVec2) -> Cell {
+    let beside = [IVec2::Y, IVec2::NEG_X, IVec2::X, IVec2::NEG_Y]
+        .into_iter()
+        .filter_map(|side| grid.get(at + side));
+    let mut water = beside.filter(|cell| {
+        materials[cell.material].phase == Matter::Liquid
+            && materials[cell.material].to_fish == ToFish::Home
+    });
+    water.next().map_or(Cell::EMPTY, |cell| Cell { speed: 0, drift: 0, ..cell })
+}

@@ -1,0 +1,64 @@
+//! Keeps the masks of obstacles and of food in step with the grid.
+
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
+
+use super::Habitat;
+use crate::flock::{Obstacles, Survey};
+use crate::sand::{Cell, Grid, Materials, TILE, ToFish};
+use crate::sim::CellMask;
+
+/// What `habitat` has read from the grid.
+#[derive(Resource, Default)]
+pub(super) struct Map {
+    /// The revision of the grid that the masks show.
+    revision: u64,
+    pub food: CellMask,
+}
+
+#[derive(SystemParam)]
+pub(super) struct Mapper<'w> {
+    grid: Res<'w, Grid>,
+    materials: Res<'w, Materials>,
+    habitat: Res<'w, Habitat>,
+    map: ResMut<'w, Map>,
+    obstacles: ResMut<'w, Obstacles>,
+    survey: ResMut<'w, Survey>,
+}
+
+pub(super) fn update(
+    Mapper { grid, materials, habitat, mut map, mut obstacles, mut survey }: Mapper,
+) {
+    let is_tank = *habitat == Habitat::Water;
+    if grid.was_reset_since(map.revision) || obstacles.is_tank != is_tank {
+        *obstacles = Obstacles { cells: CellMask::new(grid.size(), is_tank), is_tank };
+        *map = Map { revision: 0, food: CellMask::new(grid.size(), false) };
+        survey.discard();
+    } else if map.revision == grid.revision() {
+        return;
+    }
+    let blocks = materials.tabulate(|_, material| {
+        if is_tank { !material.is_home_to_fish() } else { material.is_terrain() }
+    });
+    let feeds = materials.tabulate(|_, material| material.to_fish == ToFish::Food);
+    let mut has_changed = false;
+    for (corner, cells) in grid.tiles_changed_since(map.revision) {
+        for (y, row) in (corner.y..).zip(cells.chunks(TILE)) {
+            let are_alike = Cell::are_alike(row);
+            let word = |flags: &[bool; 256]| {
+                let bit = |cell: &Cell| u64::from(flags[cell.material.index()]);
+                if are_alike {
+                    bit(&row[0]) * u64::MAX
+                } else {
+                    row.iter().rfold(0, |bits, cell| bits << 1 | bit(cell))
+                }
+            };
+            has_changed |= obstacles.cells.set_word(corner.with_y(y), word(&blocks));
+            map.food.set_word(corner.with_y(y), word(&feeds));
+        }
+    }
+    if has_changed && is_tank {
+        survey.discard();
+    }
+    map.revision = grid.revision();
+}

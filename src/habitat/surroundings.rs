@@ -1,0 +1,48 @@
+//! The cells as a body that is not swimming meets them.
+
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
+
+use crate::flock::Region;
+use crate::sand::{Grid, Material, Materials};
+use crate::sim::cells_along;
+
+/// Speed gained in a tick by a fish in the air, in cells a tick.
+pub(super) const GRAVITY: f32 = 0.07;
+/// In cells a tick.
+const FASTEST_FALL: f32 = 4.0;
+
+/// Read access to the cells, by place.
+#[derive(SystemParam)]
+pub(super) struct Surroundings<'w> {
+    pub grid: Res<'w, Grid>,
+    pub materials: Res<'w, Materials>,
+    pub region: Res<'w, Region>,
+}
+
+impl Surroundings<'_> {
+    /// `None` beyond the edge of the world.
+    pub(super) fn material(&self, at: IVec2) -> Option<&Material> {
+        self.grid.get(at).map(|cell| &self.materials[cell.material])
+    }
+
+    /// Moves a body by a velocity in cells a tick, along each axis that nothing stops.
+    ///
+    /// Returns whether it is lying on something.
+    pub(super) fn tumble(&self, position: &mut Vec2, velocity: &mut Vec2) -> bool {
+        *velocity = velocity.clamp_length_max(FASTEST_FALL);
+        let was_falling = velocity.y < 0.0;
+        for axis in 0..2 {
+            let mut to = *position;
+            to[axis] += velocity[axis] / self.region.cells_per_unit;
+            let is_free = |at| self.material(at).is_some_and(|material| !material.is_terrain());
+            let path = cells_along(self.region.cell_at(*position), self.region.cell_at(to));
+            if self.region.contains(to) && path.skip(1).all(is_free) {
+                *position = to;
+            } else {
+                velocity[axis] = 0.0;
+            }
+        }
+        was_falling && velocity.y == 0.0
+    }
+}

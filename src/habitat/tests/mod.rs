@@ -1,0 +1,2 @@
+mod terrain;
+mod water;

@@ -1,0 +1,53 @@
+//! An explosion: throws and scorches the loose cells that no solid shields.
+
+use bevy::math::{IVec2, Vec2};
+
+use crate::sand::cell::SPEED_ONE;
+use crate::sand::patch::{HERE, Patch};
+use crate::sand::{Cell, Heat, Matter};
+use crate::sim::{Purpose, cells_along};
+
+/// A throw's speed at the centre of a blast, per cell of radius, at a gravity of 1.
+const THROW: f32 = 1.1;
+/// How much every throw is turned upwards, so that things leave the ground.
+const LIFT: f32 = 0.9;
+const FASTEST_THROW: f32 = 12.0;
+/// The share of the radius within which powder takes on the blast's heat.
+const SCORCHED: f32 = 0.4;
+
+pub(super) fn blast(patch: &mut Patch, radius: i32, heat: Heat) {
+    // In proportion to the root of gravity, so that debris flies as high in any scene.
+    let gravity = (f32::from(patch.laws.gravity) / f32::from(SPEED_ONE)).clamp(0.06, 1.0);
+    let strongest = THROW * radius as f32 * gravity.sqrt();
+    for offset in (-radius..=radius).flat_map(|y| (-radius..=radius).map(move |x| IVec2::new(x, y)))
+    {
+        let share = offset.as_vec2().length() / radius as f32;
+        if offset == HERE
+            || share > 1.0
+            || !patch.phase_at(offset).is_loose()
+            || is_shielded(patch, offset)
+        {
+            continue;
+        }
+        let way = (offset.as_vec2().normalize() + Vec2::Y * LIFT).normalize_or(Vec2::Y);
+        let strength =
+            strongest * (1.0 - share / 2.0) * (0.6 + 0.8 * patch.fraction(Purpose::Blast, offset));
+        let throw = way * strength.min(FASTEST_THROW);
+        let cell = patch.get(offset);
+        let is_scorched = share <= SCORCHED
+            && patch.phase_at(offset) == Matter::Powder
+            && !patch.material_at(offset).keeps_temperature;
+        let thrown = Cell {
+            speed: (-throw.y * f32::from(SPEED_ONE)) as i16,
+            drift: throw.x.round() as i8,
+            heat: if is_scorched { cell.heat.max(Heat(heat.0 / 2)) } else { cell.heat },
+            ..cell
+        };
+        // Its turn is over, so a chain of blasts spreads as fast against the scan as with it.
+        patch.put(offset, thrown);
+    }
+}
+
+fn is_shielded(patch: &Patch, offset: IVec2) -> bool {
+    cells_along(HERE, offset).skip(1).any(|between| patch.phase_at(between) == Matter::Solid)
+}

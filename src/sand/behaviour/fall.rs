@@ -1,0 +1,64 @@
+//! Falling through empty cells, for powders and liquids: gather speed, and slide off to a side.
+
+use bevy::math::IVec2;
+
+use super::sink::gives_way;
+use crate::sand::cell::SPEED_ONE;
+use crate::sand::patch::{DOWN, HERE, LEFT, Patch, RIGHT};
+use crate::sand::{Cell, Matter};
+use crate::sim::Purpose;
+
+/// Returns whether the cell has somewhere to fall, in which case its turn is over.
+#[inline(always)]
+pub(super) fn fall(patch: &mut Patch) -> bool {
+    let (cell, material) = (patch.cell, patch.material);
+    let speed = match patch.laws.gravity {
+        // A liquid's speed also says that it is not yet part of a pool.
+        0 => (material.phase == Matter::Liquid).into(),
+        gravity => faster(patch, gravity),
+    };
+    let steps = i32::from((speed + SPEED_ONE - 1) / SPEED_ONE).max(1);
+    let free_fall = patch.clear_below(steps);
+    let slides_freely = material.flow >= 1.0;
+    let mut end = DOWN * free_fall;
+    for _ in free_fall..steps {
+        match step(patch, end) {
+            Some(next) if end == HERE || (slides_freely && !patch.lags_behind(next)) => end = next,
+            _ => break,
+        }
+    }
+    if end == HERE {
+        return false;
+    }
+    let readiness = material.top_speed.min(if free_fall == 0 { material.flow } else { 1.0 });
+    if readiness >= 1.0 || patch.chance(Purpose::Flow, readiness) {
+        patch.move_as(Cell { speed, ..cell }, end);
+    }
+    true
+}
+
+/// The cell's speed after a tick of gravity.
+#[inline(always)]
+pub(super) fn faster(patch: &Patch, gravity: i16) -> i16 {
+    (patch.cell.speed + gravity).min((patch.material.top_speed * f32::from(SPEED_ONE)) as i16)
+}
+
+/// Down if that is empty, else to an empty lower diagonal. Only powder slips between corners.
+#[inline(always)]
+fn step(patch: &Patch, from: IVec2) -> Option<IVec2> {
+    let below = from + DOWN;
+    if patch.get(below).is_empty() {
+        return Some(below);
+    }
+    let is_open = |side| {
+        patch.get(below + side).is_empty()
+            && (patch.material.phase == Matter::Powder || !patch.is_pinched(from, DOWN + side))
+    };
+    let side = match (is_open(LEFT), is_open(RIGHT)) {
+        (true, true) => patch.sides_by_coin(from)[0],
+        (true, false) => LEFT,
+        (false, true) => RIGHT,
+        (false, false) => return None,
+    };
+    (!gives_way(patch, below)).then_some(below + side)
+}

@@ -1,0 +1,49 @@
+//! A thrown powder or liquid: an arc through the air, along cells that share edges.
+
+use bevy::math::IVec2;
+
+use super::fall::faster;
+use crate::sand::cell::SPEED_ONE;
+use crate::sand::patch::{HERE, Patch};
+use crate::sand::{Cell, Matter};
+use crate::sim::{Purpose, cells_along};
+
+/// Thrown things come down even where gravity is set to 0.
+const LEAST_GRAVITY: i16 = SPEED_ONE / 16;
+/// The chance that a flying cell loses one cell a tick of its sideways speed.
+const DRAG: f32 = 0.12;
+
+pub(super) fn fly(patch: &mut Patch) {
+    let mut cell =
+        Cell { speed: faster(patch, patch.laws.gravity.max(LEAST_GRAVITY)), ..patch.cell };
+    let rise = -(f32::from(cell.speed) / f32::from(SPEED_ONE)).ceil() as i32;
+    let mut end = HERE;
+    for next in cells_along(HERE, IVec2::new(cell.drift.into(), rise)).skip(1) {
+        if patch.phase_at(next).is_airy() {
+            end = next;
+        } else {
+            collide(patch, &mut cell, next, next - end);
+            break;
+        }
+    }
+    if patch.chance(Purpose::Friction, DRAG) {
+        cell.drift -= cell.drift.signum();
+    }
+    patch.move_as(cell, end);
+}
+
+fn collide(patch: &mut Patch, cell: &mut Cell, with: IVec2, step: IVec2) {
+    if cell.speed < 0 && patch.phase_at(with).is_loose() {
+        // It shoves what lies above and follows it, so a buried charge lifts the ground.
+        let (other, speed) = (patch.get(with), cell.speed - cell.speed / 16);
+        if speed < other.speed {
+            patch.disturb(with, Cell { speed, drift: cell.drift, ..other });
+        }
+    } else if step.y == 0 {
+        cell.drift /= -2;
+    } else if step.y > 0 {
+        cell.speed = 0;
+    } else if patch.material.phase == Matter::Powder {
+        cell.drift = 0;
+    }
+}

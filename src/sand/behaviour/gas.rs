@@ -1,0 +1,34 @@
+//! Gas: rises, wanders, and spreads under a ceiling.
+
+use bevy::math::IVec2;
+
+use crate::sand::Matter;
+use crate::sand::patch::{HERE, Patch, UP};
+use crate::sim::Purpose;
+
+pub(super) fn rise(patch: &mut Patch) {
+    let [side, other_side] = patch.sides_by_coin(HERE);
+    let wander = patch.fraction(Purpose::Flow, HERE) / patch.material.flow;
+    let first_choice = match wander {
+        ..0.3 => side,
+        ..1.0 => UP + side,
+        _ => UP,
+    };
+    let ways = [first_choice, UP, UP + side, UP + other_side, side, other_side];
+    let Some(way) = ways.into_iter().find(|&way| lets_through(patch, way)) else { return };
+    if patch.chance(Purpose::Sink, patch.material.top_speed)
+        && (patch.get(way).is_empty() || !patch.has_moved(way))
+    {
+        patch.move_as(patch.cell, way);
+    }
+}
+
+fn lets_through(patch: &Patch, way: IVec2) -> bool {
+    let other = patch.material_at(way);
+    let is_open = match other.phase {
+        Matter::Empty => true,
+        Matter::Liquid | Matter::Gas => other.density > patch.material.density,
+        Matter::Solid | Matter::Powder => false,
+    };
+    is_open && !patch.is_pinched(HERE, way)
+}

@@ -1,0 +1,42 @@
+//! Growth: a plant extends from its tips, so the rest of it, and the water round it, can sleep.
+
+use crate::sand::Cell;
+use crate::sand::patch::{HERE, Patch, RIGHT, UP};
+use crate::sim::Purpose;
+
+/// How often a stem grows aslant.
+const WAVER: f32 = 0.22;
+/// How often a leaf grows aslant.
+const LEAF_SLANT: f32 = 0.62;
+const LONGEST_LEAF: u8 = 11;
+
+pub(super) fn grow(patch: &mut Patch) {
+    let (tip, Some(growth)) = (patch.cell, patch.material.growth) else { return };
+    let is_leaf = tip.drift != 0;
+    let [side, other_side] =
+        if is_leaf { [RIGHT * i32::from(tip.drift); 2] } else { patch.sides_by_coin(HERE) };
+    let slants = patch.fraction(Purpose::Flow, HERE) < if is_leaf { LEAF_SLANT } else { WAVER };
+    let ways = [if slants { UP + side } else { UP }, UP, UP + side, UP + other_side];
+    let is_walled =
+        |offset| patch.phase_at(offset).is_firm() && patch.get(offset).material != tip.material;
+    let is_open = |way: &_| {
+        patch.get(*way).material == growth.into && !(is_walled(UP) && is_walled(way - UP))
+    };
+    let Some(way) = ways.into_iter().find(is_open) else { return };
+    if !patch.chance(Purpose::Grow, growth.chance) {
+        return;
+    }
+
+    let shoot = match growth.crown {
+        Some(crown) if tip.vigour == 1 && !is_leaf => patch.fresh(crown, way),
+        _ => Cell { drift: tip.drift, vigour: tip.vigour - 1, ..patch.fresh(tip.material, way) },
+    };
+    patch.put(way, shoot);
+    let sprouts = !is_leaf && patch.fraction(Purpose::Partner, HERE) < growth.leaves;
+    let leaf = (tip.vigour / 3 + 3).min(LONGEST_LEAF);
+    patch.stay_as(if sprouts {
+        Cell { drift: other_side.x as i8, vigour: leaf, ..tip }
+    } else {
+        Cell { drift: 0, vigour: 0, ..tip }
+    });
+}

@@ -1,0 +1,52 @@
+//! Liquid: falls, and runs sideways after landing or when pressed from above.
+//!
+//! Running always dies away. What is left uneven, `levelling` evens out.
+
+use super::{fall, flight, sink};
+use crate::sand::patch::{DOWN, HERE, LEFT, Patch, RIGHT, UP};
+use crate::sand::{Cell, Matter};
+use crate::sim::Purpose;
+
+/// The chance that a running cell loses one cell a tick of its speed.
+const FRICTION: f32 = 0.25;
+
+pub(super) fn flow(patch: &mut Patch) {
+    let Cell { speed, drift, .. } = patch.cell;
+    if speed < 0 || (drift != 0 && patch.get(DOWN).is_empty()) {
+        flight::fly(patch);
+    } else if !fall::fall(patch) && !sink::sink(patch) {
+        run(patch);
+    }
+}
+
+fn run(patch: &mut Patch) {
+    let (cell, flow) = (patch.cell, patch.material.flow);
+    // A bubble is left to rise, not shoved about.
+    let is_open = |side| match patch.phase_at(side) {
+        Matter::Gas => patch.phase_at(side + UP) != Matter::Liquid,
+        other => other == Matter::Empty,
+    };
+    let is_driven = cell.speed > 0 || patch.phase_at(UP) == Matter::Liquid;
+    let onwards = RIGHT * i32::from(cell.drift.signum());
+    let (side, pace) = if cell.drift != 0 && is_open(onwards) {
+        (onwards, cell.drift.abs())
+    } else if is_driven && (is_open(LEFT) || is_open(RIGHT)) {
+        let [first, second] = patch.sides_by_coin(HERE);
+        (if is_open(first) { first } else { second }, flow.ceil() as i8)
+    } else {
+        return patch.stay_as(cell.at_rest());
+    };
+
+    let mut end = side;
+    while end.x.abs() < pace.into()
+        && patch.get(end + side).is_empty()
+        && !patch.get(end + DOWN).is_empty()
+    {
+        end += side;
+    }
+    if !patch.chance(Purpose::Flow, flow) {
+        return patch.stay_as(cell.at_rest());
+    }
+    let pace = pace - i8::from(patch.fraction(Purpose::Friction, HERE) < FRICTION);
+    patch.move_as(Cell { speed: 0, drift: pace * side.x as i8, ..cell }, end);
+}

@@ -1,0 +1,37 @@
+//! What a cell does in its turn. One file for each behaviour.
+
+mod blast;
+mod fall;
+mod flight;
+mod gas;
+mod growth;
+mod heat;
+mod liquid;
+mod reaction;
+mod sink;
+
+use super::patch::Patch;
+use super::{Heat, Matter};
+pub(crate) use reaction::Reaction;
+
+#[inline(always)]
+pub(super) fn take_turn(patch: &mut Patch) {
+    if patch.cell.heat != Heat::ROOM {
+        heat::conduct(patch);
+    }
+    if !patch.material.reactions.is_empty() && reaction::react(patch) {
+        return;
+    }
+    match patch.material.phase {
+        Matter::Powder if patch.cell.speed < 0 || patch.cell.drift != 0 => flight::fly(patch),
+        Matter::Powder => {
+            if !fall::fall(patch) && !sink::sink(patch) {
+                patch.stay_as(patch.cell.at_rest());
+            }
+        }
+        Matter::Liquid => liquid::flow(patch),
+        Matter::Gas => gas::rise(patch),
+        Matter::Solid if patch.cell.vigour > 0 => growth::grow(patch),
+        Matter::Solid | Matter::Empty => {}
+    }
+}

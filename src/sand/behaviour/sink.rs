@@ -1,0 +1,60 @@
+//! Density sorts: a powder or a liquid changes places with something lighter below it.
+
+use bevy::math::IVec2;
+
+use crate::sand::Matter;
+use crate::sand::patch::{DOWN, HERE, LEFT, Patch, RIGHT};
+use crate::sim::Purpose;
+
+/// The slowest and the fastest that anything sinks through a liquid, in cells a tick.
+const SINKING: (f32, f32) = (0.08, 0.5);
+/// How often a sinking cell goes diagonally although it could go straight.
+const WOBBLE: f32 = 0.3;
+
+/// Returns whether the cell has somewhere to sink, in which case its turn is over.
+#[inline(always)]
+pub(super) fn sink(patch: &mut Patch) -> bool {
+    let can_sink = gives_way(patch, DOWN)
+        || [LEFT, RIGHT].into_iter().any(|side| gives_way_aslant(patch, side));
+    if can_sink {
+        try_to_sink(patch);
+    }
+    can_sink
+}
+
+fn try_to_sink(patch: &mut Patch) {
+    let aslant = patch.sides_by_coin(HERE).into_iter().find(|&side| gives_way_aslant(patch, side));
+    let goes_straight = gives_way(patch, DOWN) && patch.fraction(Purpose::Flow, HERE) >= WOBBLE;
+    let way = DOWN + aslant.filter(|_| !goes_straight).unwrap_or(HERE);
+    let (own, other) = (patch.material, patch.material_at(way));
+    let pace = match other.phase {
+        Matter::Gas => 1.0,
+        _ => {
+            (1.0 - other.density / own.density).clamp(SINKING.0, SINKING.1)
+                * own.flow.min(other.flow).clamp(0.2, 1.0)
+        }
+    };
+    // What has been displaced once waits, or it would climb a whole column in one tick.
+    let sinks = patch.chance(Purpose::Sink, pace) && !patch.has_moved(way);
+    patch.move_as(patch.cell.at_rest(), if sinks { way } else { HERE });
+}
+
+/// Whether the cell at an offset is lighter and lets this one through.
+#[inline(always)]
+pub(super) fn gives_way(patch: &Patch, offset: IVec2) -> bool {
+    let (own, other) = (patch.material, patch.material_at(offset));
+    other.density < own.density
+        && match other.phase {
+            Matter::Liquid | Matter::Gas => true,
+            Matter::Powder => own.phase == Matter::Liquid,
+            Matter::Solid | Matter::Empty => false,
+        }
+}
+
+/// A fluid has to move for this, so it never goes between two corners.
+#[inline(always)]
+fn gives_way_aslant(patch: &Patch, side: IVec2) -> bool {
+    gives_way(patch, DOWN + side)
+        && patch.phase_at(DOWN + side) != Matter::Powder
+        && !patch.is_pinched(HERE, DOWN + side)
+}

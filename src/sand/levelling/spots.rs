@@ -1,0 +1,204 @@
+//! Finds where each body of liquid can give up a cell and where it can take one.
+
+use std::cmp::Reverse;
+use std::ops::Range;
+
+use bevy::platform::collections::HashMap;
+use bevy::prelude::*;
+
+use super::bodies::{Bodies, Run, overlapping};
+use crate::sand::patch::UP;
+use crate::sand::slab::Slab;
+use crate::sand::{MaterialId, Materials, Matter};
+use crate::sim::{Dice, Purpose};
+
+/// The head of one cell of a body's own liquid.
+pub(super) const CELL_OF_HEAD: i32 = 256;
+
+/// Spots that trade cells with each other.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) struct Group {
+    body: u32,
+    /// A lighter body that lies on this one. Where the two meet, they level by changing places.
+    under: Option<u32>,
+}
+
+impl Group {
+    pub(super) fn is_interface(self) -> bool {
+        self.under.is_some()
+    }
+}
+
+/// A cell that a body could give up, or a place that it could fill.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Spot {
+    pub group: Group,
+    pub liquid: MaterialId,
+    pub at: IVec2,
+    /// What is there now.
+    pub holds: MaterialId,
+    /// Its height, plus the weight of any lighter liquid on top.
+    pub head: i32,
+    /// The way that liquid squirts from an opening in a body's side.
+    pub outwards: i8,
+    /// Decides between equal heads.
+    order: u32,
+}
+
+impl Spot {
+    pub(super) fn drains_into(&self, opening: &Self) -> bool {
+        self.head > opening.head
+    }
+}
+
+/// The spots of every uneven body, by group, the most urgent first. Both have the same groups.
+#[derive(Default)]
+pub(super) struct Spots {
+    pub sources: Vec<Spot>,
+    pub openings: Vec<Spot>,
+}
+
+impl Spots {
+    pub(super) fn find(bodies: &Bodies, slab: &Slab, materials: &Materials, dice: Dice) -> Self {
+        let mut finder = Finder { spots: Self::default(), slab, materials, dice };
+        for (y, row) in bodies.rows().iter().enumerate() {
+            let upper = bodies.rows().get(y + 1).map_or(&[][..], Vec::as_slice);
+            row.iter().for_each(|run| finder.survey(run, y as i32, upper));
+        }
+        let mut spots = finder.spots;
+        spots.keep_uneven();
+        // Stable sorts, so that ties fall the same way with any standard library.
+        spots.sources.sort_by_key(|spot| (spot.group, Reverse(spot.head), spot.order));
+        spots.openings.sort_by_key(|spot| (spot.group, spot.head, spot.order));
+        spots
+    }
+
+    fn keep_uneven(&mut self) {
+        let extremes = |spots: &[Spot], pick: fn(i32, i32) -> i32| {
+            let mut heads = HashMap::<Group, i32>::default();
+            for spot in spots {
+                heads
+                    .entry(spot.group)
+                    .and_modify(|head| *head = pick(*head, spot.head))
+                    .or_insert(spot.head);
+            }
+            heads
+        };
+        let lowest = extremes(&self.openings, i32::min);
+        self.sources
+            .retain(|source| lowest.get(&source.group).is_some_and(|&head| source.head > head));
+        let highest = extremes(&self.sources, i32::max);
+        self.openings
+            .retain(|opening| highest.get(&opening.group).is_some_and(|&head| head > opening.head));
+    }
+}
+
+struct Finder<'a> {
+    spots: Spots,
+    slab: &'a Slab<'a>,
+    materials: &'a Materials,
+    dice: Dice,
+}
+
+impl Finder<'_> {
+    fn survey(&mut self, run: &Run, y: i32, upper: &[Run]) {
+        for (end, outwards) in [(run.xs.start, -1), (run.xs.end - 1, 1)] {
+            let beside = IVec2::new(end + i32::from(outwards), y);
+            if self.slab.get(beside.with_x(end)).material == run.liquid && self.is_vacant(beside) {
+                self.spots.openings.push(Spot { outwards, ..self.spot(run, beside, 0) });
+            }
+        }
+        let mut x = run.xs.start;
+        for above in overlapping(upper, &run.xs).filter(|above| above.liquid == run.liquid) {
+            self.survey_top(run, x..above.xs.start, y, upper);
+            x = above.xs.end;
+        }
+        self.survey_top(run, x..run.xs.end, y, upper);
+    }
+
+    /// A stretch of a run that has none of its own body on top.
+    fn survey_top(&mut self, run: &Run, xs: Range<i32>, y: i32, upper: &[Run]) {
+        if xs.is_empty() {
+            return;
+        }
+        // A layer shrinks from its free ends and grows from its closed ones, so it stays in one piece.
+        let ends = [xs.start - 1, xs.end];
+        let is_free = ends.map(|x| {
+            self.materials[self.slab.get(IVec2::new(x, y)).material].density
+                < self.materials[run.liquid].density
+        });
+        let from_ends = |x: i32, wanted: bool| {
+            let distance = |end: usize| {
+                x.abs_diff(ends[end]).min(0x7fff) + if is_free[end] == wanted { 0 } else { 0x8000 }
+            };
+            distance(0).min(distance(1))
+        };
+        for at in xs.map(|x| IVec2::new(x, y)) {
+            if self.slab.get(at).material != run.liquid
+                || self.slab.get(at + UP).material == run.liquid
+            {
+                continue;
+            }
+            let source = self.spot(run, at, from_ends(at.x, true));
+            let opening = self.spot(run, at + UP, from_ends(at.x, false));
+            if self.materials[opening.holds].phase != Matter::Liquid {
+                self.spots.sources.push(source);
+                if self.is_vacant(opening.at) {
+                    self.spots.openings.push(opening);
+                }
+                continue;
+            }
+            if self.materials[opening.holds].density >= self.materials[run.liquid].density {
+                continue;
+            }
+            if let Some(cover) = self.cover(run, opening.at) {
+                // A cell of slack, because the top of the cover is itself level only to a cell.
+                self.spots
+                    .sources
+                    .push(Spot { head: source.head + cover - CELL_OF_HEAD / 2, ..source });
+                self.spots
+                    .openings
+                    .push(Spot { head: opening.head + cover + CELL_OF_HEAD / 2, ..opening });
+            }
+            if let Some(lighter) = overlapping(upper, &(at.x..at.x + 1)).next() {
+                let group = Group { body: run.body, under: Some(lighter.body) };
+                self.spots.sources.push(Spot { group, ..source });
+                self.spots.openings.push(Spot { group, ..opening });
+            }
+        }
+    }
+
+    /// The head of the liquids from a place upwards, unless they have yet to settle.
+    fn cover(&self, run: &Run, from: IVec2) -> Option<i32> {
+        let (density, mut weight) = (self.materials[run.liquid].density, 0.0);
+        for cell in (0..).map(|height| self.slab.get(from + UP * height)) {
+            let material = &self.materials[cell.material];
+            if material.phase != Matter::Liquid {
+                break;
+            }
+            if cell.is_moving() || material.density >= density {
+                return None;
+            }
+            weight += material.density;
+        }
+        Some((weight / density * CELL_OF_HEAD as f32) as i32)
+    }
+
+    /// Empty, and not a pocket that the liquid above is about to fall into.
+    fn is_vacant(&self, at: IVec2) -> bool {
+        self.slab.get(at).is_empty()
+            && self.materials[self.slab.get(at + UP).material].phase != Matter::Liquid
+    }
+
+    fn spot(&self, run: &Run, at: IVec2, rank: u32) -> Spot {
+        Spot {
+            group: Group { body: run.body, under: None },
+            liquid: run.liquid,
+            at,
+            holds: self.slab.get(at).material,
+            head: at.y * CELL_OF_HEAD,
+            outwards: 0,
+            order: rank << 16 | self.dice.roll_at(Purpose::Partner, at) as u16 as u32,
+        }
+    }
+}

@@ -1,0 +1,136 @@
+//! Heat, and the reactions that it drives.
+
+use bevy::prelude::*;
+
+use crate::edit::Edit;
+use crate::sand::{Brush, Heat, Ink};
+use crate::testing::Tank;
+
+/// A world of 40 x 60 cells, filled from the floor with layers of these depths.
+fn layers(layers: &[(&str, i32)]) -> Tank {
+    let mut y = 0;
+    let paint = layers.iter().map(|(material, depth)| {
+        y += depth;
+        format!("{{ material = '{material}', rect = [0, {}, 40, {depth}] }},", y - depth)
+    });
+    Tank::new(&format!(
+        "world = {{ width = 40, height = 60 }}\npaint = [{}]",
+        paint.collect::<String>()
+    ))
+}
+
+fn appears(tank: &mut Tank, material: &str, within: usize) -> bool {
+    (0..within).any(|_| tank.run(1).count(material) > 0)
+}
+
+fn hold(tank: &mut Tank, degrees: f32) {
+    tank.edit(Edit::HoldBrush(Some((
+        Brush { ink: Ink::Warmth(degrees), extent: 8 },
+        IVec2::new(20, 3),
+    ))));
+}
+
+#[test]
+fn materials_that_meet_make_what_they_should() {
+    for (lower, upper, products) in [
+        ("water", "lava", &["stone", "steam"][..]),
+        ("sand", "lava", &["glass"]),
+        ("wood", "fire", &["ember", "smoke", "ash"]),
+        ("oil", "lava", &["fire"]),
+        ("salt", "water", &["brine"]),
+        ("ice", "salt", &["brine"]),
+        ("soil", "water", &["mud"]),
+        ("soil", "seed", &["plant", "flower"]),
+        ("stone", "acid", &["gravel"]),
+        ("chiller", "water", &["ice"]),
+        ("furnace", "brine", &["steam", "salt"]),
+        ("vent", "water", &["bubble"]),
+        ("source", "empty", &["water"]),
+    ] {
+        let mut tank = layers(&[(lower, 6), (upper, 8)]);
+        for product in products {
+            assert!(appears(&mut tank, product, 1500), "{upper} on {lower} should give {product}");
+        }
+    }
+}
+
+#[test]
+fn glass_holds_acid_and_a_drain_empties_a_tank() {
+    assert_eq!(layers(&[("glass", 2), ("acid", 5)]).run(500).count("glass"), 80);
+    assert_eq!(
+        layers(&[("drain", 1), ("water", 10), ("sand", 5)]).run(300).grid().occupied().count(),
+        40
+    );
+}
+
+#[test]
+fn water_freezes_thaws_boils_and_condenses_and_none_is_lost() {
+    let mut tank = layers(&[("water", 6)]);
+    hold(&mut tank, -3.0);
+    assert!(appears(&mut tank, "ice", 100));
+    hold(&mut tank, 3.0);
+    assert!(appears(&mut tank, "steam", 300));
+    tank.run(100).edit(Edit::HoldBrush(None));
+    assert_eq!(tank.run(6000).count("water"), 240);
+}
+
+#[test]
+fn heat_runs_further_along_metal_than_along_stone() {
+    let far_end = |material| {
+        layers(&[("furnace", 1), (material, 20)])
+            .run(150)
+            .grid()
+            .get(IVec2::new(20, 12))
+            .unwrap()
+            .heat
+            .celsius()
+    };
+    assert!(
+        far_end("metal") > 300.0 && far_end("stone") < 60.0,
+        "{} {}",
+        far_end("metal"),
+        far_end("stone")
+    );
+}
+
+#[test]
+fn water_puts_out_a_fire() {
+    let wood_left =
+        |cover| layers(&[("wood", 20), ("ember", 1), (cover, 20)]).run(800).count("wood");
+    assert!(
+        wood_left("water") > 600 && wood_left("empty") < 100,
+        "{} {}",
+        wood_left("water"),
+        wood_left("empty")
+    );
+}
+
+#[test]
+fn gunpowder_explodes_and_throws_what_lies_on_it() {
+    let mut tank = layers(&[("ember", 1), ("gunpowder", 3), ("gravel", 4)]);
+    let highest =
+        (0..40).filter_map(|_| tank.run(1).places_of("gravel").iter().map(|at| at.y).max()).max();
+    assert!(
+        highest > Some(25) && tank.count("gunpowder") < 12 && tank.count("gravel") == 160,
+        "{highest:?}"
+    );
+}
+
+#[test]
+fn a_hot_world_returns_exactly_to_room_temperature_and_sleeps() {
+    let mut tank = layers(&[("stone", 4), ("water", 20), ("lava", 5), ("ice", 3)]);
+    assert!(!tank.run(100).is_asleep());
+    assert!(
+        tank.run(20_000).is_asleep()
+            && tank.grid().occupied().all(|(_, cell)| cell.heat == Heat::ROOM)
+    );
+}
+
+#[test]
+fn kelp_grows_to_its_height_and_then_lets_the_lake_sleep() {
+    let mut tank = Tank::new(
+        "world.height = 250\npaint = [{ material = 'water', rect = [0, 0, 100, 240] }, { material = 'kelp', rect = [50, 0, 1, 1] }]",
+    );
+    let top = tank.run(1500).places_of("kelp").iter().map(|at| at.y).max().unwrap();
+    assert!((80..190).contains(&top) && tank.is_asleep(), "{top}");
+}

@@ -1,0 +1,140 @@
+//! Liquids find their level and then sleep.
+
+use std::ops::Range;
+
+use crate::testing::Tank;
+
+/// For each column, one more than the y of its highest cell of a material, or 0.
+fn levels(tank: &Tank, material: &str, columns: Range<i32>) -> Vec<i32> {
+    let places = tank.places_of(material);
+    columns
+        .map(|x| places.iter().filter(|at| at.x == x).map(|at| at.y + 1).max().unwrap_or(0))
+        .collect()
+}
+
+fn spread(levels: impl IntoIterator<Item = i32>) -> i32 {
+    let levels: Vec<_> = levels.into_iter().collect();
+    levels.iter().max().unwrap() - levels.iter().min().unwrap()
+}
+
+/// Arms at x 10 to 30 and 70 to 90, joined by a pipe of this height.
+fn u_tube(pipe: i32, gravity: f32, extra: &str) -> Tank {
+    Tank::new(&format!(
+        "sand.gravity = {gravity}
+         paint = [
+             {{ rect = [9, 0, 82, 100] }},
+             {{ material = 'water', rect = [10, 1, 20, 80] }},
+             {{ material = 'empty', rect = [10, 81, 20, 19] }},
+             {{ material = 'empty', rect = [70, 1, 20, 99] }},
+             {{ material = 'empty', rect = [30, 1, 40, {pipe}] }},
+             {extra}
+         ]"
+    ))
+}
+
+#[test]
+fn the_arms_of_a_u_tube_end_level_and_asleep() {
+    for (pipe, gravity) in [(1, 0.5), (8, 0.5), (4, 0.0), (4, 0.06)] {
+        let mut tank = u_tube(pipe, gravity, "");
+        tank.run(1500);
+        assert!(
+            spread(levels(&tank, "water", 10..30).into_iter().chain(levels(
+                &tank,
+                "water",
+                70..90
+            ))) <= 1,
+            "{pipe}, {gravity}"
+        );
+        assert!(tank.is_asleep() && tank.count("water") == 1600);
+    }
+}
+
+#[test]
+fn a_level_rises_and_falls_by_degrees() {
+    let mut tank = u_tube(4, 0.5, "");
+    let volume_in = |tank: &Tank, arm: Range<i32>| {
+        tank.places_of("water").iter().filter(|at| arm.contains(&at.x) && at.y > 6).count()
+    };
+    let mut before = 0;
+    for _ in 0..400 {
+        let after = volume_in(tank.run(1), 70..90);
+        assert!(after.abs_diff(before) <= 10, "more than half a row in one tick");
+        before = after;
+    }
+    assert!(before > 500);
+}
+
+#[test]
+fn oil_in_one_arm_stands_higher_by_its_lightness_and_stays_in_that_arm() {
+    let mut tank = u_tube(4, 0.5, "{ material = 'oil', rect = [10, 60, 20, 40] }");
+    tank.run(3000);
+    let (under_oil, free) = (levels(&tank, "water", 10..30), levels(&tank, "water", 70..90));
+    assert!(
+        (free[10] - under_oil[10] - 34).abs() <= 2,
+        "40 cells of oil weigh as 34 of water: {under_oil:?} {free:?}"
+    );
+    assert!(
+        spread(under_oil) <= 1
+            && tank.places_of("oil").iter().all(|at| at.x < 30)
+            && tank.is_asleep()
+    );
+}
+
+#[test]
+fn a_wide_dam_break_ends_flat_and_asleep() {
+    for (height, dam) in
+        [(100, "[0, 0, 100, 80]"), (200, "[0, 0, 200, 199]"), (40, "[380, 0, 20, 39]")]
+    {
+        let mut tank = Tank::new(&format!(
+            "world = {{ width = 400, height = {height} }}\npaint = [{{ material = 'water', rect = {dam} }}]"
+        ));
+        let water = tank.count("water");
+        assert!(spread(levels(tank.run(3000), "water", 0..400)) <= 1, "{dam}");
+        assert!(tank.is_asleep() && tank.count("water") == water);
+    }
+}
+
+#[test]
+fn separate_pools_keep_their_own_levels() {
+    let map = ["w#...", "w#...", "w#...", "w#www"];
+    assert_eq!(Tank::from_map("", &map).run(200).map(), map);
+}
+
+#[test]
+fn kelp_does_not_dam_a_lake() {
+    let keys = "material = [{ name = 'kelp', growth.height = 0 }]\nreaction = [{ material = 'kelp', touching = 'empty', chance = 0 }]";
+    let mut tank = Tank::from_map(keys, &["wk.", "wk.", "wk.", "wk.", "wkw"]);
+    assert_eq!(tank.run(200).map(), [".k.", ".k.", "wkw", "wkw", "wkw"]);
+}
+
+#[test]
+fn density_sorts_a_mixture_into_level_layers_which_then_sleep() {
+    let mut tank = Tank::new(
+        "world = { width = 60, height = 60 }
+         paint = [
+             { material = 'water', rect = [0, 0, 60, 50] },
+             { material = 'oil', rect = [0, 0, 60, 50], density = 0.3 },
+             { material = 'brine', rect = [0, 0, 60, 50], density = 0.3 },
+         ]",
+    );
+    tank.run(3000);
+    for (heavy, light) in [("brine", "water"), ("water", "oil")] {
+        let lowest_light = tank.places_of(light).iter().map(|at| at.y).min().unwrap();
+        assert!(
+            tank.places_of(heavy).iter().all(|at| at.y <= lowest_light),
+            "{heavy} under {light}"
+        );
+    }
+    assert!(tank.is_asleep());
+}
+
+#[test]
+fn sand_sinks_slowly_through_water_and_a_bubble_rises() {
+    let lake = "{ material = 'water', rect = [0, 0, 100, 90] }";
+    let mut tank = Tank::new(&format!(
+        "paint = [{lake}, {{ material = 'sand', rect = [20, 80, 9, 1] }}, {{ material = 'bubble', rect = [70, 5, 9, 1] }}]"
+    ));
+    tank.run(60);
+    assert!((45.0..70.0).contains(&tank.mean_y("sand")) && tank.mean_y("bubble") > 40.0);
+    assert!(tank.run(400).mean_y("sand") < 1.0 && tank.count("bubble") == 0);
+}

@@ -1,0 +1,71 @@
+//! Reads `[[species]]`, for the built-in table and for scenes alike.
+
+use super::error::abridged;
+use super::node::{Node, update};
+use super::{Scene, SceneError};
+use crate::flock::{Bestiary, MAX_FISH, Rule, SpeciesId};
+
+/// Adds a species, or changes the keys that an entry gives of a known one.
+pub(super) fn define(node: &Node, scene: &mut Scene) -> Result<(), SceneError> {
+    let name = node.entry_name()?;
+    let id = scene.bestiary.named(&name).or_else(|| scene.bestiary.add(&name));
+    let id = id.ok_or_else(|| {
+        node.error(format!("species `{name}` passes the limit of {} species", Bestiary::LIMIT))
+    })?;
+    define_keys(node, id, &mut scene.bestiary).map_err(|error| error.within("species", &name))?;
+    if scene.starting_fish() > MAX_FISH {
+        return Err(node.error(format!(
+            "with `flock.count`, species `{name}` passes the limit of {MAX_FISH} fish"
+        )));
+    }
+    Ok(())
+}
+
+fn define_keys(node: &Node, id: SpeciesId, bestiary: &mut Bestiary) -> Result<(), SceneError> {
+    #[rustfmt::skip]
+    let [_, description, colours, height, stripes, size, speed, separation, alignment, cohesion, hunts, share, count] = node.fields([
+        "name", "description", "colours", "height", "stripes", "size", "speed", "separation", "alignment", "cohesion", "hunts", "share", "count",
+    ])?;
+    let species = &mut bestiary[id];
+    update(&mut species.description, description, |node| node.text().map(Into::into))?;
+    update(&mut species.colours, colours, |node| {
+        let colours = node.colours(1..=3)?;
+        Ok(std::array::from_fn(|part| *colours.get(part).unwrap_or(&colours[0])))
+    })?;
+    update(&mut species.height, height, |node| node.number(0.3..=3.0))?;
+    update(&mut species.stripes, stripes, |node| node.whole(0..=8))?;
+    update(&mut species.size, size, |node| node.number(0.1..=20.0))?;
+    update(&mut species.speed, speed, multiple)?;
+    for (rule, field) in [
+        (&mut species.separation, separation),
+        (&mut species.alignment, alignment),
+        (&mut species.cohesion, cohesion),
+    ] {
+        field.map_or(Ok(()), |node| update_rule(rule, &node))?;
+    }
+    update(&mut species.hunts, hunts, Node::flag)?;
+    update(&mut species.share, share, |node| node.number(0.0..=1e6))?;
+    update(&mut species.count, count, |node| node.whole(0..=MAX_FISH))
+}
+
+fn update_rule(rule: &mut Rule, node: &Node) -> Result<(), SceneError> {
+    let [radius, weight] = node.fields(["radius", "weight"])?;
+    update(&mut rule.radius, radius, multiple)?;
+    update(&mut rule.weight, weight, multiple)
+}
+
+fn multiple(node: &Node) -> Result<f32, SceneError> {
+    node.number(0.0..=100.0)
+}
+
+pub(super) fn named(node: &Node, bestiary: &Bestiary) -> Result<SpeciesId, SceneError> {
+    let name = node.text()?;
+    bestiary.named(name).ok_or_else(|| {
+        let known: Vec<_> = bestiary.iter().map(|(_, species)| species.name.as_str()).collect();
+        node.error(format!(
+            "unknown species `{}`; the known ones are {}",
+            abridged(name),
+            known.join(", ")
+        ))
+    })
+}

@@ -1,0 +1,162 @@
+//! A set of cells, one bit each, with quick questions about small areas.
+
+use bevy::prelude::*;
+
+use super::cells_along;
+
+const BITS: usize = u64::BITS as usize;
+
+/// Some of the cells of a world. It holds nothing outside the world.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct CellMask {
+    size: IVec2,
+    /// Columns 64 cells wide, one after another, so that a small square is a short run of words.
+    words: Vec<u64>,
+    count: usize,
+}
+
+/// The bits of a word whose first cell is at `left` that lie in a range of x.
+#[inline]
+pub(crate) fn bits_within(left: i32, xs: std::ops::Range<i32>) -> u64 {
+    let from = |x: i32| u64::MAX.unbounded_shl((x - left).max(0) as u32);
+    from(xs.start) & !from(xs.end)
+}
+
+impl CellMask {
+    /// A mask of a world that holds every cell, or none.
+    pub(crate) fn new(size: IVec2, full: bool) -> Self {
+        let mut mask = Self {
+            size,
+            words: vec![0; (size.x as usize).div_ceil(BITS) * size.y as usize],
+            count: 0,
+        };
+        for index in (0..mask.words.len()).take_while(|_| full) {
+            mask.set_word(mask.word_start(index), u64::MAX);
+        }
+        mask
+    }
+
+    /// Replaces the 64 cells from `start` rightwards, lowest bit first, and says if any changed.
+    /// `start.x` is a multiple of 64.
+    pub(crate) fn set_word(&mut self, start: IVec2, bits: u64) -> bool {
+        if !self.covers(start) {
+            return false;
+        }
+        let (index, bits) = (self.word_index(start), bits & bits_within(start.x, 0..self.size.x));
+        let old = std::mem::replace(&mut self.words[index], bits);
+        self.count = self.count - old.count_ones() as usize + bits.count_ones() as usize;
+        old != bits
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.count == 0
+    }
+
+    /// Whether a cell is inside the world.
+    #[inline]
+    pub(crate) fn covers(&self, cell: IVec2) -> bool {
+        (cell.x as u32) < self.size.x as u32 && (cell.y as u32) < self.size.y as u32
+    }
+
+    #[inline]
+    pub(crate) fn contains(&self, cell: IVec2) -> bool {
+        self.covers(cell) && self.words[self.word_index(cell)] >> (cell.x as usize % BITS) & 1 == 1
+    }
+
+    /// Whether it holds any cell of the square that reaches this far from a cell of the world.
+    #[inline]
+    pub(crate) fn any_near(&self, centre: IVec2, reach: i32) -> bool {
+        self.columns(centre - reach, centre + reach)
+            .any(|(_, rows, bits)| rows.iter().fold(0, |any, row| any | row) & bits != 0)
+    }
+
+    /// Whether it holds any cell of the line between two cells of the world.
+    #[inline]
+    pub(crate) fn any_between(&self, from: IVec2, to: IVec2) -> bool {
+        self.columns(from.min(to), from.max(to))
+            .any(|(_, rows, bits)| rows.iter().any(|row| row & bits != 0))
+            && cells_along(from, to).any(|cell| self.contains(cell))
+    }
+
+    /// The nearest cell within reach of a cell of the world that passes a test.
+    pub(crate) fn nearest(
+        &self,
+        centre: IVec2,
+        reach: i32,
+        is_wanted: impl Fn(IVec2) -> bool,
+    ) -> Option<IVec2> {
+        let (mut nearest, mut least) = (None, reach * reach + 1);
+        for (start, rows, bits) in self.columns(centre - reach, centre + reach) {
+            for (y, row) in (start.y..).zip(rows).filter(|(_, row)| *row & bits != 0) {
+                // In each row, only the first cell to the left and to the right is a candidate.
+                let rightwards = bits_within(start.x, centre.x..i32::MAX / 2);
+                let (left, right) = (row & bits & !rightwards, row & bits & rightwards);
+                for bit in [left.checked_ilog2(), (right != 0).then(|| right.trailing_zeros())]
+                    .into_iter()
+                    .flatten()
+                {
+                    let cell = IVec2::new(start.x + bit as i32, y);
+                    if cell.distance_squared(centre) < least && is_wanted(cell) {
+                        (nearest, least) = (Some(cell), cell.distance_squared(centre));
+                    }
+                }
+            }
+        }
+        nearest
+    }
+
+    /// For each column of words that a rectangle crosses: its first cell, its rows and its bits.
+    #[inline]
+    fn columns(&self, low: IVec2, high: IVec2) -> impl Iterator<Item = (IVec2, &[u64], u64)> {
+        let (low, high) = (low.max(IVec2::ZERO), high.min(self.size - 1));
+        (low.x as usize / BITS..high.x as usize / BITS + 1).map(move |column| {
+            let start = low.with_x((column * BITS) as i32);
+            let rows = &self.words[self.word_index(start)..][..=(high.y - low.y) as usize];
+            (start, rows, bits_within(start.x, low.x..high.x + 1))
+        })
+    }
+
+    #[inline]
+    fn word_index(&self, cell: IVec2) -> usize {
+        cell.x as usize / BITS * self.size.y as usize + cell.y as usize
+    }
+
+    /// Numbers the cells that it does not hold, so that one can be drawn at random however few there are.
+    pub(crate) fn free_cells(&self) -> FreeCells<'_> {
+        let totals = (0..self.words.len()).scan(0, |total, index| {
+            *total += self.free_bits(index).count_ones();
+            Some(*total)
+        });
+        FreeCells { mask: self, running_totals: totals.collect() }
+    }
+
+    fn word_start(&self, index: usize) -> IVec2 {
+        IVec2::new(index as i32 / self.size.y * BITS as i32, index as i32 % self.size.y)
+    }
+
+    fn free_bits(&self, index: usize) -> u64 {
+        !self.words[index] & bits_within(self.word_start(index).x, 0..self.size.x)
+    }
+}
+
+/// The cells that a mask does not hold, by number.
+pub(crate) struct FreeCells<'a> {
+    mask: &'a CellMask,
+    running_totals: Vec<u32>,
+}
+
+impl FreeCells<'_> {
+    pub(crate) fn count(&self) -> u32 {
+        self.running_totals.last().copied().unwrap_or(0)
+    }
+
+    /// The free cell with a number below [`Self::count`].
+    pub(crate) fn nth(&self, number: u32) -> IVec2 {
+        let index = self.running_totals.partition_point(|&total| total <= number);
+        let mut bits = self.mask.free_bits(index);
+        for _ in number + 1..self.running_totals[index] {
+            bits &= bits - 1;
+        }
+        self.mask.word_start(index) + IVec2::X * bits.trailing_zeros() as i32
+    }
+}

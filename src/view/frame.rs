@@ -1,0 +1,137 @@
+//! The uniform that tells the shaders about this frame, the materials and the species.
+
+use bevy::prelude::*;
+use bevy::render::Extract;
+use bevy::render::render_resource::{ShaderType, UniformBuffer};
+use bevy::render::renderer::{RenderDevice, RenderQueue};
+
+use super::Stage;
+use super::fish::Instances;
+use crate::flock::Bestiary;
+use crate::sand::{Materials, Matter};
+use crate::scene::Settings;
+use crate::sim::Clock;
+
+pub(super) fn render_plugin(app: &mut App) {
+    app.init_resource::<FrameData>().add_systems(ExtractSchedule, upload_frame);
+}
+
+/// A fish shorter than this many pixels is one triangle: no shape would show.
+const SHORTEST_SHAPED_FISH: f32 = 5.0;
+/// Fish are drawn smaller once they would cover the world this many times over. It hides nothing,
+/// and keeps a crowd from costing a weak GPU seconds.
+const MOST_LAYERS: f32 = 4.0;
+/// The light's motion repeats after this many seconds, before an `f32` gets coarse.
+const LIGHT_PERIOD: f64 = 1000.0 * std::f64::consts::TAU;
+
+/// `Frame` in `common.wgsl`.
+#[derive(ShaderType, Clone)]
+pub(super) struct Frame {
+    size: Vec2,
+    pixels_per_cell: f32,
+    seconds: f32,
+    fish_length: f32,
+    pub shaped_fish: u32,
+    backdrop: u32,
+    heat_view: u32,
+    backdrop_top: Vec4,
+    backdrop_bottom: Vec4,
+    /// The phase, the glow, whether it hides fish, and the liquid that it sways in or 0.
+    materials: [Vec4; 256],
+    species: [SpeciesLook; Bestiary::LIMIT],
+}
+
+#[derive(ShaderType, Clone, Copy, Default)]
+struct SpeciesLook {
+    back: Vec3,
+    size: f32,
+    belly: Vec3,
+    height: f32,
+    fins: Vec3,
+    stripes: f32,
+}
+
+#[derive(Resource)]
+pub(super) struct FrameData {
+    pub rect: Rect,
+    pub uniform: UniformBuffer<Frame>,
+}
+
+impl Default for FrameData {
+    fn default() -> Self {
+        let frame = Frame::new(&Stage::default(), &Settings::default(), Clock::default(), 0);
+        Self { rect: Rect::default(), uniform: frame.into() }
+    }
+}
+
+impl Frame {
+    fn new(stage: &Stage, settings: &Settings, clock: Clock, fish: usize) -> Self {
+        let size = settings.region().cells.as_vec2();
+        let pixels_per_cell = stage.rect.width() / size.x;
+        let roomiest = (2.0 * MOST_LAYERS * size.element_product() / fish.max(1) as f32).sqrt();
+        let fish_length = (settings.view.fish_length * settings.world.cells_per_unit).min(roomiest);
+        let seconds =
+            (clock.tick as f64 - f64::from(stage.lag)) / f64::from(settings.world.ticks_per_second);
+        let [backdrop_top, backdrop_bottom] =
+            settings.view.backdrop.colours().map(|colour| linear(colour).extend(1.0));
+        Self {
+            size,
+            pixels_per_cell,
+            seconds: (seconds % LIGHT_PERIOD) as f32,
+            fish_length,
+            shaped_fish: (fish_length * pixels_per_cell >= SHORTEST_SHAPED_FISH).into(),
+            backdrop: settings.view.backdrop as u32,
+            heat_view: settings.view.heat.into(),
+            backdrop_top,
+            backdrop_bottom,
+            materials: [Vec4::ZERO; 256],
+            species: default(),
+        }
+    }
+}
+
+fn linear([red, green, blue]: [u8; 3]) -> Vec3 {
+    Color::srgb_u8(red, green, blue).to_linear().to_vec3()
+}
+
+fn upload_frame(
+    stage: Extract<Res<Stage>>,
+    settings: Extract<Res<Settings>>,
+    clock: Extract<Res<Clock>>,
+    materials: Extract<Res<Materials>>,
+    bestiary: Extract<Res<Bestiary>>,
+    fish: Extract<Res<Instances>>,
+    mut data: ResMut<FrameData>,
+    device: Res<RenderDevice>,
+    queue: Res<RenderQueue>,
+) {
+    data.rect = stage.rect;
+    data.uniform.set(Frame {
+        materials: materials.tabulate(|_, material| {
+            let sways_in = material
+                .growth
+                .map(|growth| growth.into)
+                .filter(|&into| materials[into].phase == Matter::Liquid);
+            let phase = f32::from(material.phase as u8);
+            Vec4::new(
+                phase,
+                material.glow,
+                material.is_terrain().into(),
+                sways_in.unwrap_or_default().index() as f32,
+            )
+        }),
+        species: bestiary.tabulate(|species| {
+            let [back, belly, fins] = species.colours.map(linear);
+            SpeciesLook {
+                back,
+                belly,
+                fins,
+                size: species.size,
+                height: species.height,
+                stripes: species.stripes as f32,
+            }
+        }),
+        ..Frame::new(&stage, &settings, **clock, fish.0.len())
+    });
+    data.uniform.write_buffer(&device, &queue);
+}
