@@ -104,7 +104,8 @@ fn fragment(in: Corner) -> @location(0) vec4<f32> {
         } else if cell.sways_in != 0u && above.phase != EMPTY {
             cell.phase = LIQUID;
         }
-    } else if cell.phase == GAS && above.phase == LIQUID {
+    } else if is_airy(cell) > 0.0 && above.phase == LIQUID && light.depth > 0.012 {
+        // A bubble, or a gap that is about to close, has liquid in front of it.
         liquid = above.material;
     }
     if liquid != 0u {

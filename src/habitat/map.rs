@@ -4,6 +4,7 @@ use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
 use super::Habitat;
+use super::warmth::TOO_WARM;
 use crate::flock::{Obstacles, Survey};
 use crate::sand::{Cell, Grid, Materials, TILE, ToFish};
 use crate::sim::CellMask;
@@ -54,11 +55,17 @@ pub(super) fn update(
                 }
             };
             has_changed |= obstacles.cells.set_word(corner.with_y(y), word(&blocks));
-            map.food.set_word(corner.with_y(y), word(&feeds));
+            map.food.set_word(corner.with_y(y), cool_food(word(&feeds), row));
         }
     }
     if has_changed && is_tank {
         survey.discard();
     }
     map.revision = grid.revision();
+}
+
+/// Leaves out food that would lure fish into hot water.
+fn cool_food(food: u64, row: &[Cell]) -> u64 {
+    let is_cool = |cell: &Cell| u64::from(cell.heat.celsius() <= TOO_WARM);
+    if food == 0 { 0 } else { food & row.iter().rfold(0, |bits, cell| bits << 1 | is_cool(cell)) }
 }

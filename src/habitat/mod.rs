@@ -11,6 +11,7 @@ mod stranding;
 mod surroundings;
 #[cfg(test)]
 mod tests;
+mod warmth;
 
 use bevy::ecs::schedule::ScheduleLabel;
 use bevy::prelude::*;
@@ -31,7 +32,10 @@ pub(crate) fn plugin(app: &mut App) {
         .init_resource::<map::Map>()
         .add_schedule(serial_schedule(Reconcile))
         .add_systems(Reconcile, catch_up())
-        .add_systems(Tick, feeding::seek_food.in_set(Phase::Forage).run_if(in_water))
+        .add_systems(
+            Tick,
+            (feeding::seek_food, warmth::shun_heat).chain().in_set(Phase::Forage).run_if(in_water),
+        )
         .add_systems(
             Tick,
             (catch_up(), live.run_if(in_water), corpse::sink, update_map_again)

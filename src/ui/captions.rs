@@ -1,6 +1,6 @@
 //! Words and guides drawn over the world.
 
-use bevy_egui::egui::{self, Align2, Color32, FontId, Painter, Pos2, Rect, Shape, Stroke};
+use bevy_egui::egui::{self, Align2, Color32, Painter, Pos2, Rect, Shape, Stroke};
 
 use super::canvas::Lens;
 use super::{Controls, Readout, theme};
@@ -90,7 +90,7 @@ pub(super) fn caption(
     text: String,
     colour: Color32,
 ) -> Rect {
-    let text = painter.layout_no_wrap(text, FontId::proportional(13.0), colour);
+    let text = painter.layout_no_wrap(text, theme::BODY, colour);
     let plate = anchor.anchor_size(at, text.size() + egui::vec2(12.0, 4.0));
     painter.rect_filled(plate, 4.0, Color32::from_black_alpha(246));
     painter.galley(plate.min + egui::vec2(6.0, 2.0), text, colour);

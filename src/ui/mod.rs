@@ -46,12 +46,17 @@ pub(crate) fn plugin(scene: Scene) -> impl Plugin {
     }
 }
 
-fn run_panels(world: &mut World, mut themed: Local<bool>) -> Result {
+fn run_panels(world: &mut World, mut passes: Local<u8>) -> Result {
     let mut contexts = world.query_filtered::<&mut EguiContext, With<PrimaryEguiContext>>();
     let context = contexts.single_mut(world)?.get_mut().clone();
-    if !std::mem::replace(&mut *themed, true) {
-        // Fonts take effect in the next pass.
-        theme::install(&context);
+    match *passes {
+        0 => theme::install(&context),
+        // The fonts are there from the pass after they were installed.
+        1 => theme::prepare_glyphs(&context),
+        _ => {}
+    }
+    *passes = passes.saturating_add(1);
+    if *passes == 1 {
         return Ok(());
     }
     world.resource_scope(|world, mut controls: Mut<Controls>| {

@@ -6,8 +6,7 @@ use std::sync::Arc;
 use bevy::tasks::futures::check_ready;
 use bevy::tasks::{AsyncComputeTaskPool, Task, TaskPool};
 use bevy_egui::egui::{
-    self, Align2, Color32, ColorImage, FontId, Popup, Rect, Sense, TextureHandle, TextureOptions,
-    Ui, vec2,
+    self, Align2, Color32, ColorImage, Popup, Rect, Sense, TextureHandle, TextureOptions, Ui, vec2,
 };
 use egui_phosphor::regular as icon;
 
@@ -114,7 +113,7 @@ fn card(ui: &mut Ui, preview: &mut Preview, is_open: bool) -> egui::Response {
         frame.left_bottom() + vec2(2.0, 3.0),
         Align2::LEFT_TOP,
         &preview.scene.name,
-        FontId::proportional(13.5),
+        theme::BODY,
         colour,
     );
     response.widget_info(|| {

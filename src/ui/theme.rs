@@ -10,6 +10,10 @@ const PANEL: Color32 = Color32::from_rgb(22, 27, 36);
 const TEXT: Color32 = Color32::from_rgb(218, 225, 234);
 const QUIET_TEXT: Color32 = Color32::from_rgb(146, 158, 175);
 
+const SMALL: FontId = FontId::proportional(11.5);
+pub(super) const BODY: FontId = FontId::proportional(13.5);
+pub(super) const FIGURES: FontId = FontId::monospace(11.5);
+
 /// The steering rules in the order of their forces, each with its name and its colour.
 pub(super) const RULES: [(Group, &str, Color32); 5] = [
     (Group::Separation, "Separation", Color32::from_rgb(255, 112, 112)),
@@ -25,9 +29,9 @@ pub(super) fn install(context: &egui::Context) {
     context.set_fonts(fonts);
     context.set_theme(egui::Theme::Dark);
     context.all_styles_mut(|style| {
-        style.text_styles.insert(TextStyle::Small, FontId::proportional(11.5));
-        style.text_styles.insert(TextStyle::Body, FontId::proportional(13.5));
-        style.text_styles.insert(TextStyle::Button, FontId::proportional(13.5));
+        style.text_styles.insert(TextStyle::Small, SMALL);
+        style.text_styles.insert(TextStyle::Body, BODY);
+        style.text_styles.insert(TextStyle::Button, BODY);
         style.spacing.button_padding = vec2(7.0, 3.0);
         style.spacing.interact_size.y = 22.0;
         style.spacing.item_spacing = vec2(6.0, 3.0);
@@ -69,4 +73,14 @@ pub(super) fn hint(text: impl Into<String>) -> RichText {
 /// A whole number with commas between its thousands.
 pub(super) fn grouped(number: u64) -> String {
     indicatif::HumanCount(number).to_string()
+}
+
+/// Puts the common glyphs into egui's atlas early. The GPU gets a new glyph a frame late, and a
+/// running figure would blink.
+pub(super) fn prepare_glyphs(context: &egui::Context) {
+    // Each repeat falls on another fraction of a pixel, and each fraction has a glyph of its own.
+    let text: String = ('!'..='~').flat_map(|glyph| [[glyph, glyph, 'i']; 8]).flatten().collect();
+    for font in [SMALL, BODY, FIGURES] {
+        context.fonts_mut(|fonts| fonts.layout_no_wrap(text.clone(), font, TEXT));
+    }
 }

@@ -99,6 +99,6 @@ fn figures(ui: &mut Ui, controls: &Controls, readout: &Readout) {
         figures.frames_per_second,
         figures.ms_per_tick,
     );
-    ui.label(RichText::new(text).monospace().size(11.5).weak())
+    ui.label(RichText::new(text).font(theme::FIGURES).weak())
         .on_hover_text("Simulated time, ticks run, frames a second, and the cost of one tick");
 }

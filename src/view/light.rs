@@ -73,7 +73,8 @@ fn survey(grid: &Grid, materials: &Materials, size: IVec2) -> Vec<Vec3> {
             let Vec3 { x: depth, y: day, .. } =
                 (above[x.saturating_sub(1)] + above[x] + above[(x + 1).min(width - 1)]) / 3.0;
             let depth = match material.phase {
-                Matter::Empty => 0.0,
+                // Not to zero at once, or every pocket of air would cast a streak of light.
+                Matter::Empty => depth * 0.6,
                 Matter::Liquid => depth + 1.0 / size.y as f32,
                 _ if depth > 0.02 => depth + 1.0 / size.y as f32,
                 _ => depth,

@@ -117,6 +117,17 @@ fn heat_lava_and_acid_kill() {
 }
 
 #[test]
+fn a_fish_turns_back_from_hot_water() {
+    let keys = "material = [{ name = 'spring', to_fish = 'home', temperature = 80, keeps_temperature = true, conductivity = 0 }]
+        flock.boundary = 'reflect'
+        fish = [{ position = [3, 3], velocity = [0.4, 0] }]";
+    assert_eq!(
+        pond("{ material = 'spring', rect = [60, 0, 40, 60] }", keys).run(600).fish().len(),
+        1
+    );
+}
+
+#[test]
 fn the_starved_sink_and_become_food_on_the_bottom() {
     let mut tank = pond(
         "",

@@ -19,9 +19,9 @@ use spots::{CELL_OF_HEAD, Spot, Spots};
 /// Cells moved in a tick for each unit of `flow`, when the levels differ by one cell.
 const PACE: f32 = 0.5;
 /// A body moves that many again for every this many cells of its surface.
-const WIDE: f32 = 100.0;
+const WIDE: f32 = 20.0;
 /// At most this share of the openings fills in one tick, so that a level is seen to rise.
-const MOST_FILLED: f32 = 0.25;
+const MOST_FILLED: f32 = 0.3;
 
 #[derive(Resource, Default)]
 pub(super) struct Levelling {

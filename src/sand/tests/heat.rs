@@ -40,7 +40,7 @@ fn materials_that_meet_make_what_they_should() {
         ("salt", "water", &["brine"]),
         ("ice", "salt", &["brine"]),
         ("soil", "water", &["mud"]),
-        ("soil", "seed", &["plant", "flower"]),
+        ("soil", "seed", &["plant"]),
         ("stone", "acid", &["gravel"]),
         ("chiller", "water", &["ice"]),
         ("furnace", "brine", &["steam", "salt"]),
@@ -133,4 +133,12 @@ fn kelp_grows_to_its_height_and_then_lets_the_lake_sleep() {
     );
     let top = tank.run(1500).places_of("kelp").iter().map(|at| at.y).max().unwrap();
     assert!((80..190).contains(&top) && tank.is_asleep(), "{top}");
+}
+
+#[test]
+fn a_seed_on_soil_grows_a_flower_that_sows_more() {
+    let mut tank = Tank::new(
+        "paint = [{ material = 'soil', rect = [0, 0, 100, 3] }, { material = 'seed', rect = [50, 9, 1, 1] }]",
+    );
+    assert!(appears(&mut tank, "flower", 2000) && appears(&mut tank, "seed", 20_000));
 }

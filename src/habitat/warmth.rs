@@ -1,0 +1,31 @@
+//! Fish turn back from water that is getting too hot.
+
+use bevy::prelude::*;
+
+use super::Life;
+use super::surroundings::Surroundings;
+use crate::flock::{FlockRules, Force, Position, Velocity};
+
+/// In degrees Celsius, well short of what kills.
+pub(super) const TOO_WARM: f32 = 27.0;
+
+/// It feels as far ahead, and turns as hard, as it does for terrain.
+pub(super) fn shun_heat(
+    around: Surroundings,
+    rules: Res<FlockRules>,
+    mut fish: Query<(&Position, &Velocity, &mut Force), With<Life>>,
+) {
+    let celsius =
+        |point| around.grid.get(around.region.cell_at(point)).unwrap_or_default().heat.celsius();
+    for (position, velocity, mut force) in &mut fish {
+        let heading = velocity.0.normalize_or_zero();
+        let excess =
+            |way: Vec2| (celsius(position.0 + way * rules.avoidance.radius) - TOO_WARM).max(0.0);
+        if excess(heading) + excess(heading / 2.0) + excess(Vec2::ZERO) > 0.0 {
+            let ways = [heading, heading / 2.0, heading.perp(), -heading.perp(), -heading];
+            let hotter: Vec2 = ways.into_iter().map(|way| way * excess(way)).sum();
+            // A nudge to one side, or a fish that meets the heat square on would only brake.
+            force.0 += rules.avoidance.weight * (heading.perp() / 4.0 - hotter.normalize_or_zero());
+        }
+    }
+}
