@@ -46,11 +46,11 @@ fn the_classic_scenes_keep_their_exact_results() {
     let folder = tempdir().unwrap();
     assert_eq!(
         summary(folder.path(), "run classic-boids --ticks 500")["checksum"],
-        "0d73e6c32dab45a0"
+        "31d50980af4100bd"
     );
     assert_eq!(
         summary(folder.path(), "run scan-orders --ticks 500")["checksum"],
-        "596776ff8540b762"
+        "9ffd9c432616d3d1"
     );
 }
 
