@@ -31,6 +31,7 @@ mod flock;
 mod habitat;
 mod lab;
 mod sand;
+mod save;
 mod scene;
 mod sim;
 mod simulation;

@@ -4,6 +4,7 @@ use std::num::NonZeroUsize;
 
 use bevy::prelude::*;
 
+use crate::edit::Edit;
 use crate::scene::Scene;
 use crate::sim::{self, Tick, Vectors, Workers};
 use crate::{flock, habitat, lab, sand};
@@ -25,7 +26,7 @@ impl Simulation {
         let mut app = App::new();
         app.add_plugins(plugin);
         let mut world = std::mem::take(app.world_mut());
-        scene.spawn(&mut world);
+        Edit::Load(scene.clone().into()).apply(&mut world);
         // Built now, so that the first tick costs what the others do. A fault shows in that tick.
         let _ = world.schedule_scope(Tick, |world, schedule| schedule.initialize(world));
         Self { world }

@@ -6,7 +6,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 
 use crate::edit::Edit;
 use crate::flock::{self, FishState};
-use crate::sand::{Brush, Grid, Ink, MaterialId, Materials};
+use crate::sand::{Brush, Grid, Ink, MaterialId, Materials, Tip};
 use crate::{Scene, Simulation, export, lab};
 
 pub(crate) fn rng(seed: u64) -> Xoshiro256PlusPlus {
@@ -23,7 +23,7 @@ impl Tank {
 
     pub(crate) fn built_in(name: &str, overrides: &[&str]) -> Self {
         let overrides: Vec<_> = overrides.iter().map(ToString::to_string).collect();
-        Self(Simulation::new(&Scene::open(name.as_ref(), &overrides).unwrap()))
+        Self(Simulation::new(&crate::save::open(name.as_ref(), &overrides).unwrap()))
     }
 
     /// A world the size of a map, with these top-level keys.
@@ -45,7 +45,7 @@ impl Tank {
     }
 
     pub(crate) fn brush(&self, material: &str, extent: u32) -> Brush {
-        Brush { ink: Ink::solid(self.material(material)), extent }
+        Brush { ink: Ink::solid(self.material(material)), tip: Tip::Diamond, extent }
     }
 
     /// Whether another tick changes no cell and has no cell to look at.

@@ -14,10 +14,10 @@ struct Corner {
     @location(0) place: vec2<f32>,
 }
 
-// One triangle that covers the world.
+// One triangle that covers the view.
 @vertex
 fn vertex(@builtin(vertex_index) index: u32) -> Corner {
-    let place = vec2(f32(index & 1u), f32(index >> 1u)) * 2.0 * frame.size;
+    let place = frame.view.xy + vec2(f32(index & 1u), f32(index >> 1u)) * 2.0 * frame.view.zw;
     return Corner(clip_position(place), place);
 }
 
@@ -78,7 +78,7 @@ fn fragment(in: Corner) -> @location(0) vec4<f32> {
     var cell = cell_at(in.place);
     if frame.heat_view != 0u {
         let grain = 0.85 + 0.15 * f32(cell.shade) / 255.0;
-        let solidity = select(0.55, 1.0, cell.terrain > 0.0 || abs(cell.celsius - 20.0) > 8.0);
+        let solidity = select(0.25, 1.0, cell.terrain > 0.0 || abs(cell.celsius - 20.0) > 8.0);
         return vec4(heat_colour(cell.celsius) * grain * solidity * f32(cell.phase != EMPTY), 1.0);
     }
     let light = light_at(in.place);
@@ -125,6 +125,9 @@ fn fragment(in: Corner) -> @location(0) vec4<f32> {
         }
         colour = mix(colour, own.rgb * mix(lighting, vec3(1.0), cell.glow), own.a);
     }
+
+    // Smoke and steam also hang as a soft cloud, which their single cells could not show.
+    colour = mix(colour, vec3(0.42, 0.43, 0.47), min(light.haze * 5.0, 0.6) * is_airy(cell) * f32(liquid == 0u));
 
     // Hot things shine, and light what is around them.
     let shine = saturate((cell.celsius - 450.0) / 1100.0) * (1.0 - cell.glow);

@@ -11,6 +11,8 @@ struct SpeciesLook {
 }
 
 struct Frame {
+    // The lower left corner and the size of the part of the world that is on the screen.
+    view: vec4<f32>,
     size: vec2<f32>,
     pixels_per_cell: f32,
     seconds: f32,
@@ -60,11 +62,13 @@ struct Light {
     depth: f32,
     day: f32,
     glow: f32,
+    // The share of the cells around that are smoke or steam.
+    haze: f32,
 }
 
 fn light_at(place: vec2<f32>) -> Light {
     let light = textureSampleLevel(light_map, smooth_sampler, place / frame.size, 0.0);
-    return Light(light.r, light.g, light.b);
+    return Light(light.r, light.g, light.b, light.a);
 }
 
 // What is left of white light at a depth. Red goes first.
@@ -73,5 +77,5 @@ fn filtered(depth: f32) -> vec3<f32> {
 }
 
 fn clip_position(place: vec2<f32>) -> vec4<f32> {
-    return vec4(place / frame.size * 2.0 - 1.0, 0.0, 1.0);
+    return vec4((place - frame.view.xy) / frame.view.zw * 2.0 - 1.0, 0.0, 1.0);
 }

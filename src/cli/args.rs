@@ -33,7 +33,7 @@ pub(super) enum Command {
 
 #[derive(Debug, clap::Args)]
 pub(super) struct WindowArgs {
-    /// A built-in scene's name or a .toml file
+    /// A built-in scene's name, a .toml scene or a .shoal save
     #[arg(default_value = DEFAULT_SCENE)]
     pub scene: PathBuf,
     #[command(flatten)]
@@ -42,11 +42,14 @@ pub(super) struct WindowArgs {
 
 #[derive(Debug, clap::Args)]
 pub(super) struct RunArgs {
-    /// A built-in scene's name or a .toml file
+    /// A built-in scene's name, a .toml scene or a .shoal save
     pub scene: PathBuf,
     /// How many ticks to run; 0 gives the starting state
     #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = whole_number)]
     pub ticks: u64,
+    /// Record the run as a looping GIF
+    #[arg(long, value_name = "FILE.gif")]
+    pub gif: Option<PathBuf>,
     #[command(flatten)]
     pub options: Options,
 }
@@ -79,10 +82,10 @@ enum Simd {
 
 impl Options {
     /// Reads the scene and checks the outputs, so that nothing fails only after a long run.
-    pub(super) fn prepare(&self, scene_path: &Path) -> Result<Scene, Failure> {
-        let mut scene = Scene::open(scene_path, &self.overrides)?;
+    pub(super) fn prepare(&self, scene_path: &Path, gif: Option<&Path>) -> Result<Scene, Failure> {
+        let mut scene = crate::save::open(scene_path, &self.overrides)?;
         scene.settings.seed = self.seed.unwrap_or(scene.settings.seed);
-        self.outputs.check(scene_path)?;
+        self.outputs.check(scene_path, gif)?;
         Ok(scene)
     }
 

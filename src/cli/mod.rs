@@ -2,6 +2,7 @@
 
 mod args;
 mod failure;
+mod film;
 mod outputs;
 mod run;
 #[cfg(feature = "gui")]

@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 use bevy::prelude::World;
 
 use super::Failure;
-use crate::export;
+use crate::edit::Moment;
+use crate::{export, save};
 
-type Writer = fn(&World, &mut dyn Write) -> io::Result<()>;
+type Writer = fn(&mut World, &mut dyn Write) -> io::Result<()>;
 
 #[derive(Clone, Debug, clap::Args)]
 pub(super) struct Outputs {
@@ -21,23 +22,35 @@ pub(super) struct Outputs {
     /// At the end, write a picture with one pixel for each cell
     #[arg(long, value_name = "FILE.png")]
     png: Option<PathBuf>,
+    /// At the end, save the world, to be opened or run on later
+    #[arg(long, value_name = "FILE.shoal")]
+    save: Option<PathBuf>,
 }
 
 impl Outputs {
     fn files(&self) -> impl Iterator<Item = (&Path, Writer)> {
-        let all: [(_, Writer); 3] = [
-            (&self.fish, export::fish_csv),
-            (&self.cells, export::cell_map),
-            (&self.png, export::png),
+        let all: [(_, Writer); 4] = [
+            (&self.fish, |world, out| export::fish_csv(world, out)),
+            (&self.cells, |world, out| export::cell_map(world, out)),
+            (&self.png, |world, out| export::picture(world).write_png(out)),
+            (&self.save, |world, out| save::write(&Moment::of(world, None).scene, out)),
         ];
         all.into_iter().filter_map(|(path, writer)| Some((path.as_deref()?, writer)))
     }
 
     /// Refuses a file that cannot be written, or that would replace the scene or another output.
-    pub(super) fn check(&self, scene: &Path) -> Result<(), Failure> {
-        let mut taken: Vec<_> =
-            scene.is_file().then(|| export::resolve(scene)).into_iter().collect();
-        for (path, _) in self.files().filter(|(path, _)| !is_stdout(path)) {
+    pub(super) fn check(&self, scene: &Path, gif: Option<&Path>) -> Result<(), Failure> {
+        // Only a save may take the place of the save that it ran on from.
+        let is_continued = save::is_save(scene)
+            && self
+                .save
+                .as_ref()
+                .is_some_and(|save| export::resolve(save) == export::resolve(scene));
+        let mut taken: Vec<_> = (scene.is_file() && !is_continued)
+            .then(|| export::resolve(scene))
+            .into_iter()
+            .collect();
+        for path in self.files().map(|(path, _)| path).chain(gif).filter(|path| !is_stdout(path)) {
             let resolved = export::resolve(path);
             if taken.contains(&resolved) {
                 return Err(Failure::Usage(format!(
@@ -52,17 +65,22 @@ impl Outputs {
     }
 
     /// Writes every file that it can, and reports the first that it cannot.
-    pub(super) fn write(&self, world: &World) -> Result<(), Failure> {
-        let write = |(path, writer): (&Path, Writer)| {
-            if is_stdout(path) {
-                return writer(world, &mut io::stdout().lock())
-                    .map_err(|error| cannot_write(path, &error));
-            }
-            export::write_whole(path, |out| writer(world, out))
-                .map_err(|error| cannot_write(path, &error))
-        };
-        self.files().map(write).fold(Ok(()), Result::and)
+    pub(super) fn write(&self, world: &mut World) -> Result<(), Failure> {
+        let written = self.files().map(|(path, writer)| write_file(path, |out| writer(world, out)));
+        written.fold(Ok(()), Result::and)
     }
+}
+
+pub(super) fn write_file(
+    path: &Path,
+    fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<(), Failure> {
+    let written = if is_stdout(path) {
+        fill(&mut io::stdout().lock())
+    } else {
+        export::write_whole(path, fill)
+    };
+    written.map_err(|error| cannot_write(path, &error))
 }
 
 fn cannot_write(path: &Path, error: &io::Error) -> Failure {

@@ -7,8 +7,10 @@ use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 
 use super::args::RunArgs;
-use super::{Failure, print, warn};
+use super::film::Film;
+use super::{Failure, outputs, print, warn};
 use crate::lab::{self, Order};
+use crate::sim::Clock;
 use crate::{Simulation, flock};
 
 /// The JSON on stdout. Scripts rely on these names.
@@ -28,21 +30,27 @@ struct Summary {
 
 pub(super) fn run(args: &RunArgs) -> Result<(), Failure> {
     let options = &args.options;
-    let scene = options.prepare(&args.scene)?;
+    let scene = options.prepare(&args.scene, args.gif.as_deref())?;
     let mut simulation = Simulation::new(&scene);
     if flock::population(&mut simulation.world) < scene.starting_fish() as usize {
         warn("no cell of this scene can hold a fish, so no random fish were placed");
     }
     simulation.world.insert_resource(options.workers());
     simulation.world.insert_resource(options.vectors());
-    let spent = step(&mut simulation, args.ticks);
+    let mut film = args
+        .gif
+        .as_deref()
+        .map(|path| (path, Film::new(args.ticks, scene.settings.world.ticks_per_second)));
+    let spent = step(&mut simulation, args.ticks, film.as_mut().map(|(_, film)| film));
 
+    let filmed =
+        film.map_or(Ok(()), |(path, film)| outputs::write_file(path, |out| film.finish(out)));
+    let written = options.outputs.write(&mut simulation.world).and(filmed);
     let world = &simulation.world;
-    let written = options.outputs.write(world);
     let fish = flock::roll_call(world);
     let Order { polarisation, rotation } = Order::of(&fish);
     let summary = Summary {
-        tick: args.ticks,
+        tick: world.resource::<Clock>().tick,
         fish: fish.len(),
         species: lab::count_species(&fish, world.resource()),
         polarisation,
@@ -59,16 +67,19 @@ pub(super) fn run(args: &RunArgs) -> Result<(), Failure> {
 }
 
 /// Runs the ticks and returns the time spent in them. The bar shows only if stderr is a terminal.
-fn step(simulation: &mut Simulation, ticks: u64) -> Duration {
+fn step(simulation: &mut Simulation, ticks: u64, mut film: Option<&mut Film>) -> Duration {
     let style =
         ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} ticks, {eta} left");
     let bar =
         ProgressBar::new(ticks).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
     let mut spent = Duration::ZERO;
-    for _ in 0..ticks {
+    let mut shoot = |tick, world: &_| film.iter_mut().for_each(|film| film.shoot(tick, world));
+    shoot(0, &simulation.world);
+    for tick in 1..=ticks {
         let start = Instant::now();
         simulation.tick();
         spent += start.elapsed();
+        shoot(tick, &simulation.world);
         bar.inc(1);
     }
     bar.finish_and_clear();

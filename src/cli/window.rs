@@ -18,17 +18,17 @@ const NO_GPU: &str = "no GPU was found. Install your graphics card's driver; on 
 
 pub(super) fn open(args: &WindowArgs) -> Result<(), Failure> {
     let options = &args.options;
-    let scene = options.prepare(&args.scene)?;
+    let scene = options.prepare(&args.scene, None)?;
     // Before Bevy sizes the pool, which on two cores would give it one thread.
     options.workers().pool();
     let mut app = start_bevy()?;
-    app.add_plugins((simulation::plugin, view::plugin, ui::plugin(scene)))
+    app.add_plugins((simulation::plugin, view::plugin, ui::plugin(scene, args.scene.clone())))
         .insert_resource(options.workers())
         .insert_resource(options.vectors());
 
     // The app keeps its world to the end, so the outputs are written from inside it.
     let (outputs, (report, outcome)) = (options.outputs.clone(), mpsc::channel());
-    let write_outputs = move |world: &World| drop(report.send(outputs.write(world)));
+    let write_outputs = move |world: &mut World| drop(report.send(outputs.write(world)));
     app.add_systems(Last, write_outputs.after(ExitSystems).run_if(on_message::<AppExit>));
     match app.run() {
         AppExit::Success => outcome.try_recv().unwrap_or(Ok(())),

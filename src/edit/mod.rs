@@ -1,57 +1,130 @@
 //! Edits as values: the one way in which anything outside the tick changes the world.
 
+mod clip;
+mod flood;
+mod history;
 #[cfg(test)]
 mod tests;
+mod timeline;
 
 use std::sync::Arc;
 
 use bevy::prelude::*;
 
 use crate::flock::{self, Lure, Pointer, Region, SpeciesId};
-use crate::habitat;
-use crate::sand::{Brush, Grid, HeldBrush, Materials, Spout, Sweep};
-use crate::scene::{Scene, Settings};
-use crate::sim::Clock;
+use crate::habitat::ForFish;
+use crate::habitat::{self};
+use crate::sand::{
+    Brush, Grid, HeldBrush, Ink, MaterialId, Materials, Spout, Spouts, Sweep, places_of,
+};
+use crate::scene::{Paint, Scene, Settings, Shape};
+use crate::sim::{Clock, Dice};
+pub(crate) use clip::{Clip, holds};
+pub(crate) use flood::flood;
+pub(crate) use history::{History, Moment, Request};
+
+/// The scene that the world was loaded from, and that a reset goes back to.
+#[derive(Resource, Clone, Debug)]
+pub(crate) struct Origin(pub Arc<Scene>);
 
 /// A change that is made between two ticks, also while the world is paused.
 #[derive(Clone, Debug)]
 pub(crate) enum Edit {
     /// Starts a scene afresh.
     Load(Arc<Scene>),
+    /// Starts the loaded scene again, with these settings but its own size.
+    Reset(Settings),
+    /// Gives the world another size. Its contents keep their places from the lower left corner.
+    Resize(UVec2),
+    /// Removes every cell, fish and spout in an area, which includes its lower and left edges only.
+    Clear(IRect),
+    /// Fills a shape, or lays down a picture.
+    Paint(Arc<Paint>),
+    /// Inks the connected cells of one material.
+    Flood {
+        from: IVec2,
+        ink: Ink,
+    },
+    /// Lays a clip down with its lower left corner at a cell.
+    Paste {
+        clip: Arc<Clip>,
+        corner: IVec2,
+    },
+    AddSpout(Spout),
+    /// Removes the spouts whose middle is at a cell.
+    RemoveSpout(IVec2),
     /// Puts other settings in force. The seed and the world's size wait for the next `Load`.
     Configure(Settings),
     /// Adds random fish or removes the newest until there are this many.
     Population(u32),
     /// Scatters fish over a disc, in flock units. With no species, the scene's shares decide.
-    AddFish { centre: Vec2, radius: f32, count: u32, species: Option<SpeciesId> },
-    /// Removes the fish that a brush of this extent passes over.
-    RemoveFish { path: Vec<IVec2>, extent: u32 },
+    AddFish {
+        centre: Vec2,
+        radius: f32,
+        count: u32,
+        species: Option<SpeciesId>,
+    },
+    /// Removes the fish that a brush passes over.
+    RemoveFish {
+        brush: Brush,
+        path: Vec<IVec2>,
+    },
     /// Drags a brush through some cells, or dabs it on one.
-    Stroke { brush: Brush, path: Vec<IVec2> },
+    Stroke {
+        brush: Brush,
+        path: Vec<IVec2>,
+    },
     /// Holds a brush down, so that it pours after every tick, or lifts it.
     HoldBrush(Option<(Brush, IVec2)>),
     /// Holds the cursor at a point, or lets it go.
     HoldLure(Option<Lure>),
 }
 
-/// Edits that wait for the next [`apply_queued`].
-#[derive(Resource, Debug, Default)]
-pub(crate) struct EditQueue(pub Vec<Edit>);
-
-pub(crate) fn apply_queued(world: &mut World) {
-    for edit in std::mem::take(&mut world.resource_mut::<EditQueue>().0) {
-        edit.apply(world);
-    }
-}
-
 impl Edit {
+    /// Whether it starts another run, to which the timeline of this one does not lead.
+    fn replaces_world(&self) -> bool {
+        matches!(self, Self::Load(_) | Self::Reset(_) | Self::Resize(_))
+    }
+
+    /// Whether it does more than choose a tool, a view, or what is held while time stands still.
+    fn changes_state(&self, world: &World) -> bool {
+        match self {
+            Self::HoldBrush(_) | Self::HoldLure(_) => false,
+            Self::Configure(settings) => !settings.runs_like(world.resource()),
+            _ => true,
+        }
+    }
+
     pub(crate) fn apply(self, world: &mut World) {
         match self {
-            Self::Load(scene) => scene.spawn(world),
-            Self::Configure(mut settings) => {
-                let fixed = world.resource::<Settings>().world;
-                (settings.world.width, settings.world.height) = (fixed.width, fixed.height);
-                settings.enforce(world);
+            Self::Load(scene) => {
+                scene.spawn(world);
+                world.insert_resource(Origin(scene));
+            }
+            Self::Reset(settings) => {
+                let origin = world.resource::<Origin>().0.clone();
+                origin.with_settings(settings.with_size(origin.settings.size())).spawn(world);
+            }
+            Self::Resize(size) => {
+                let now = Moment::of(world, None).scene;
+                now.with_settings(now.settings.with_size(size)).spawn(world);
+            }
+            Self::Clear(area) => clear(world, area),
+            Self::Paint(paint) => {
+                change_cells(world, |grid, materials, dice| paint.apply(grid, materials, dice))
+            }
+            Self::Flood { from, ink } => change_cells(world, |grid, materials, dice| {
+                ink.apply(grid, places_of(flood(grid, from, usize::MAX)), materials, dice);
+            }),
+            Self::Paste { clip, corner } => {
+                with_current_map(world, |world| clip.paste(world, corner))
+            }
+            Self::AddSpout(spout) => world.resource_mut::<Spouts>().0.push(spout),
+            Self::RemoveSpout(at) => {
+                world.resource_mut::<Spouts>().0.retain(|spout| spout.at != at)
+            }
+            Self::Configure(settings) => {
+                settings.with_size(world.resource::<Settings>().size()).enforce(world);
                 habitat::reconcile(world);
             }
             Self::Population(count) => {
@@ -75,24 +148,18 @@ impl Edit {
                 let fry: Vec<_> = fits.take(count as usize).collect();
                 flock::add_fish(world, &fry);
             }),
-            Self::RemoveFish { path, extent } => {
+            Self::RemoveFish { brush, path } => {
                 let region = *world.resource::<Region>();
-                let sweeps: Vec<_> = legs(&path)
-                    .map(|[from, to]| Sweep::new(from, to, extent, region.cells))
-                    .collect();
+                let sweeps: Vec<_> =
+                    legs(&path).map(|leg| Sweep::new(brush, leg, region.cells)).collect();
                 flock::remove_fish_where(world, |_, position| {
                     let cell = region.cell_at(position);
                     sweeps.iter().any(|sweep| sweep.contains(cell))
                 });
             }
-            Self::Stroke { brush, path } => {
-                world.resource_scope(|world, mut grid: Mut<Grid>| {
-                    let dice = world.resource::<Clock>().dice();
-                    legs(&path)
-                        .for_each(|leg| brush.stroke(&mut grid, leg, world.resource(), dice));
-                });
-                habitat::reconcile(world);
-            }
+            Self::Stroke { brush, path } => change_cells(world, |grid, materials, dice| {
+                legs(&path).for_each(|leg| brush.stroke(grid, leg, materials, dice));
+            }),
             Self::HoldBrush(held) => {
                 world.insert_resource(HeldBrush(held.map(|(brush, at)| Spout {
                     brush,
@@ -105,6 +172,25 @@ impl Edit {
     }
 }
 
+fn change_cells(world: &mut World, change: impl FnOnce(&mut Grid, &Materials, Dice)) {
+    world.resource_scope(|world, mut grid: Mut<Grid>| {
+        change(&mut grid, world.resource(), world.resource::<Clock>().dice())
+    });
+    habitat::reconcile(world);
+}
+
+fn clear(world: &mut World, area: IRect) {
+    let region = *world.resource::<Region>();
+    flock::remove_fish_where(world, |_, position| holds(area, region.cell_at(position)));
+    habitat::remove_corpses_where(world, |position| holds(area, region.cell_at(position)));
+    world
+        .resource_mut::<Spouts>()
+        .0
+        .retain(|spout| !holds(area, spout.at.clamp(IVec2::ZERO, region.cells - 1)));
+    let eraser = Paint::Fill { shape: Shape::Rect(area), ink: Ink::solid(MaterialId::EMPTY) };
+    change_cells(world, |grid, materials, dice| eraser.apply(grid, materials, dice));
+}
+
 /// Ticks keep the habitat's map current only while there are fish, and new fish need a life.
 fn with_current_map(world: &mut World, add_fish: impl FnOnce(&mut World)) {
     habitat::reconcile(world);
@@ -113,7 +199,7 @@ fn with_current_map(world: &mut World, add_fish: impl FnOnce(&mut World)) {
 }
 
 /// The straight parts of a path. A path of one cell has one, of no length.
-fn legs(path: &[IVec2]) -> impl Iterator<Item = [IVec2; 2]> {
+pub(crate) fn legs(path: &[IVec2]) -> impl Iterator<Item = [IVec2; 2]> {
     let dab = <[IVec2; 1]>::try_from(path).ok().map(|[at]| [at; 2]);
     path.array_windows().copied().chain(dab)
 }

@@ -1,6 +1,8 @@
 //! The state as files that other programs read.
 
+mod animation;
 mod file;
+mod image;
 mod picture;
 
 use std::io::{self, Write};
@@ -9,8 +11,10 @@ use bevy::prelude::*;
 
 use crate::flock::{Bestiary, roll_call};
 use crate::sand::{Grid, Materials};
+pub(crate) use animation::Animation;
 pub(crate) use file::{check_writable, resolve, write_whole};
-pub(crate) use picture::{pixels, png};
+pub(crate) use image::Image;
+pub(crate) use picture::picture;
 
 /// One row for each fish, by id. Each float is the shortest text that reads back as the same `f32`.
 pub(crate) fn fish_csv(world: &World, out: &mut dyn Write) -> io::Result<()> {

@@ -1,24 +1,15 @@
-//! The world as a PNG, drawn without a GPU: one pixel for each cell.
-
-use std::io::{self, Write};
+//! A picture of the world, drawn without a GPU: one pixel for each cell.
 
 use bevy::prelude::*;
 
+use super::Image;
 use crate::flock::{Bestiary, Region, roll_call};
+use crate::habitat::ForFish;
 use crate::sand::{Grid, Materials, blend};
 use crate::scene::Settings;
 
-pub(crate) fn png(world: &World, out: &mut dyn Write) -> io::Result<()> {
-    let size = world.resource::<Grid>().size();
-    let mut encoder = png::Encoder::new(out, size.x as u32, size.y as u32);
-    encoder.set_color(png::ColorType::Rgb);
-    let mut writer = encoder.write_header()?;
-    writer.write_image_data(pixels(world).as_flattened())?;
-    Ok(writer.finish()?)
-}
-
-/// sRGB pixels, top row first. A fish is a dash in its species' colour.
-pub(crate) fn pixels(world: &World) -> Vec<[u8; 3]> {
+/// A fish is a dash in its species' colour.
+pub(crate) fn picture(world: &World) -> Image {
     let (grid, materials, bestiary) =
         (world.resource::<Grid>(), world.resource::<Materials>(), world.resource::<Bestiary>());
     let (region, view, size) =
@@ -47,5 +38,5 @@ pub(crate) fn pixels(world: &World) -> Vec<[u8; 3]> {
             }
         }
     }
-    pixels
+    Image { size: size.as_uvec2(), pixels }
 }

@@ -23,11 +23,11 @@ pub(crate) use hash::Layout;
 pub(crate) use neighbours::{Neighbours, Survey};
 pub(crate) use obstacles::Obstacles;
 pub(crate) use population::{
-    Fry, MAX_FISH, NextFishId, add_fish, add_random_fish, population, remove_fish_where, scatter,
-    set_population,
+    Fry, MAX_FISH, NextFishId, add_fish, add_random_fish, population, put_back, remove_fish_where,
+    scatter, set_population,
 };
 pub(crate) use rules::{FlockRules, Region, Rule};
-pub(crate) use species::{Bestiary, SpeciesId};
+pub(crate) use species::{Bestiary, Species, SpeciesId};
 pub(crate) use steering::{Hunter, Lure, Pointer, forces_on, seek};
 
 pub(crate) fn plugin(app: &mut App) {

@@ -7,7 +7,8 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
 use super::{
-    Bestiary, FishId, FlockRules, Hunter, Obstacles, Position, Region, SpeciesId, Survey, Velocity,
+    Bestiary, FishId, FishState, FlockRules, Hunter, Obstacles, Position, Region, SpeciesId,
+    Survey, Velocity,
 };
 use crate::sim::{Clock, Purpose};
 
@@ -46,12 +47,19 @@ pub(crate) fn add_fish(world: &mut World, fry: &[Fry]) {
             Velocity(fry.velocity),
         )
     });
-    fish.clone().for_each(|(_, species, ..)| bestiary.note_arrival(species));
-    world.spawn_batch(fish.clone().filter(|fish| !hunts[fish.1.index()]));
-    world.spawn_batch(
-        fish.filter(|fish| hunts[fish.1.index()]).map(|fish| (fish, Hunter::default())),
-    );
+    // Collected, because `spawn_batch` corrupts the entities if it gets fewer than an iterator's hint.
+    let (hunters, prey): (Vec<_>, Vec<_>) = fish.partition(|fish| hunts[fish.1.index()]);
+    hunters.iter().chain(&prey).for_each(|&(_, species, ..)| bestiary.note_arrival(species));
+    world.spawn_batch(prey);
+    world.spawn_batch(hunters.into_iter().map(|fish| (fish, Hunter::default())));
     world.resource_mut::<Survey>().discard();
+}
+
+/// Spawns a fish that has been in a world before, under its old id.
+pub(crate) fn put_back(world: &mut World, fish: FishState) -> EntityWorldMut<'_> {
+    world.resource_mut::<Bestiary>().note_arrival(fish.species);
+    world.resource_mut::<Survey>().discard();
+    world.spawn((FishId(fish.id), fish.species, Position(fish.position), Velocity(fish.velocity)))
 }
 
 /// Adds fish spread evenly over the free part of the region, if there is any.

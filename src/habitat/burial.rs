@@ -2,6 +2,8 @@
 
 use bevy::prelude::*;
 
+use super::ForFish;
+use super::map::Map;
 use super::surroundings::Surroundings;
 use crate::flock::{Obstacles, Position, Survey};
 use crate::sand::Matter;
@@ -14,6 +16,7 @@ const DETOUR: i32 = 4;
 pub(super) fn push_fish_clear(
     around: Surroundings,
     obstacles: Res<Obstacles>,
+    map: Res<Map>,
     mut fish: Query<&mut Position>,
     mut survey: ResMut<Survey>,
 ) {
@@ -33,7 +36,7 @@ pub(super) fn push_fish_clear(
         }
         let (mut best, mut least) = (None, i32::MAX);
         for way in ways {
-            let Some(out) = way_out(&around, cell, way, least) else { continue };
+            let Some(out) = way_out(&around, &map, cell, way, least) else { continue };
             let cost = out.manhattan_distance(cell) as i32
                 + if obstacles.cells.contains(out) { DETOUR } else { 0 };
             if cost < least {
@@ -48,16 +51,20 @@ pub(super) fn push_fish_clear(
 }
 
 /// The first free cell in one direction. The way may lead through powder, and through the solid
-/// that was drawn or has frozen over the fish, but through no other wall.
-fn way_out(around: &Surroundings, from: IVec2, way: IVec2, within: i32) -> Option<IVec2> {
-    let buried_in = around.grid.get(from)?.material;
+/// that has just been drawn or frozen over the fish, but through no wall that stood before.
+fn way_out(
+    around: &Surroundings,
+    map: &Map,
+    from: IVec2,
+    way: IVec2,
+    within: i32,
+) -> Option<IVec2> {
     for at in (1..within).map(|distance| from + way * distance) {
-        let id = around.grid.get(at)?.material;
-        let material = &around.materials[id];
+        let material = around.material(at)?;
         if !material.is_terrain() {
             return Some(at);
         }
-        if material.phase == Matter::Solid && id != buried_in {
+        if material.phase == Matter::Solid && !map.is_new_obstacle(at) {
             return None;
         }
     }

@@ -2,6 +2,7 @@
 
 use bevy::prelude::*;
 
+use super::ForFish;
 use super::surroundings::{GRAVITY, Surroundings};
 use crate::flock::SpeciesId;
 use crate::sand::{Grid, Materials, Matter, ToFish};
@@ -31,6 +32,18 @@ pub(crate) fn corpses(world: &World) -> Vec<Corpse> {
         .map_or_else(Vec::new, |mut query| query.iter(world).copied().collect());
     all.sort_unstable_by_key(|corpse| corpse.id);
     all
+}
+
+pub(crate) fn remove_corpses_where(world: &mut World, goes: impl Fn(Vec2) -> bool) {
+    let mut query = world.query::<(Entity, &Corpse)>();
+    for entity in query
+        .iter(world)
+        .filter(|(_, corpse)| goes(corpse.position))
+        .map(|(entity, _)| entity)
+        .collect::<Vec<_>>()
+    {
+        world.despawn(entity);
+    }
 }
 
 pub(super) fn sink(
@@ -72,8 +85,7 @@ fn leave_food(
     let Some(food) = materials.find(|material| material.to_fish == ToFish::Food) else { return };
     grid.change(places, |at, cell| {
         let there = &materials[cell.material];
-        let is_free =
-            there.phase.is_airy() || (there.phase == Matter::Liquid && there.is_home_to_fish());
+        let is_free = there.phase.is_airy() || there.is_water();
         if is_free { materials.fresh(food, at, clock.dice()) } else { cell }
     });
 }

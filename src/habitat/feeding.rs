@@ -2,13 +2,14 @@
 
 use bevy::prelude::*;
 
+use super::ForFish;
 use super::map::Map;
 use super::{Life, LifeRules};
 use crate::flock::{
     self, Bestiary, FishId, FlockRules, Force, Hunter, Obstacles, Position, Region, SpeciesId,
     Velocity,
 };
-use crate::sand::{Cell, Grid, Materials, Matter, ToFish};
+use crate::sand::{Cell, Grid, Materials};
 
 /// A fish with a fuller belly than this ignores food, while hunger is on.
 const PECKISH: f32 = 0.7;
@@ -104,9 +105,9 @@ fn water_beside(grid: &Grid, materials: &Materials, at: IVec2) -> Cell {
     let beside = [IVec2::Y, IVec2::NEG_X, IVec2::X, IVec2::NEG_Y]
         .into_iter()
         .filter_map(|side| grid.get(at + side));
-    let mut water = beside.filter(|cell| {
-        materials[cell.material].phase == Matter::Liquid
-            && materials[cell.material].to_fish == ToFish::Home
-    });
-    water.next().map_or(Cell::EMPTY, |cell| Cell { speed: 0, drift: 0, ..cell })
+    beside
+        .filter(|cell| materials[cell.material].is_water())
+        .map(Cell::at_rest)
+        .next()
+        .unwrap_or_default()
 }

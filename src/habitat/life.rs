@@ -2,6 +2,7 @@
 
 use bevy::prelude::*;
 
+use super::ForFish;
 use super::surroundings::Surroundings;
 use super::{Corpse, LifeRules};
 use crate::flock::{FishId, Hunter, Position, SpeciesId};
@@ -10,6 +11,8 @@ use crate::sim::{Dice, Purpose};
 
 /// Ticks that a fish survives out of water.
 pub(super) const BREATH: u16 = 300;
+/// How many cells away water still counts for a fish among kelp or food.
+const GILLS: i32 = 3;
 /// The temperatures that a fish survives, in degrees Celsius.
 const BEARABLE: std::ops::RangeInclusive<f32> = -10.0..=45.0;
 
@@ -44,7 +47,15 @@ pub(super) fn age(
     for (entity, id, &species, position, mut life, hunter) in &mut fish {
         let at = around.region.cell_at(position.0);
         let Some((cell, material)) = around.grid.get(at).zip(around.material(at)) else { continue };
-        life.breath = if material.is_home_to_fish() { BREATH } else { life.breath - 1 };
+        // Kelp and food are no help on dry land.
+        let has_water_near = || {
+            (-GILLS..=GILLS).any(|y| {
+                (-GILLS..=GILLS)
+                    .any(|x| around.material(at + IVec2::new(x, y)).is_some_and(ForFish::is_water))
+            })
+        };
+        let breathes = material.is_water() || (material.is_home_to_fish() && has_water_near());
+        life.breath = if breathes { BREATH } else { life.breath - 1 };
         life.belly = if hunter.is_some_and(|hunter| hunter.has_just_eaten()) {
             1.0
         } else {

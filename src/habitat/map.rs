@@ -3,6 +3,7 @@
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
+use super::ForFish;
 use super::Habitat;
 use super::warmth::TOO_WARM;
 use crate::flock::{Obstacles, Survey};
@@ -15,6 +16,18 @@ pub(super) struct Map {
     /// The revision of the grid that the masks show.
     revision: u64,
     pub food: CellMask,
+    /// The words of the obstacle mask that gained cells in the latest update, sorted, with the gains.
+    gains: Vec<([i32; 2], u64)>,
+}
+
+impl Map {
+    /// Whether a cell became an obstacle in the latest update.
+    pub(super) fn is_new_obstacle(&self, at: IVec2) -> bool {
+        let bit = at.x % TILE as i32;
+        self.gains
+            .binary_search_by_key(&[at.x - bit, at.y], |(start, _)| *start)
+            .is_ok_and(|word| self.gains[word].1 >> bit & 1 == 1)
+    }
 }
 
 #[derive(SystemParam)]
@@ -30,10 +43,11 @@ pub(super) struct Mapper<'w> {
 pub(super) fn update(
     Mapper { grid, materials, habitat, mut map, mut obstacles, mut survey }: Mapper,
 ) {
+    map.gains.clear();
     let is_tank = *habitat == Habitat::Water;
     if grid.was_reset_since(map.revision) || obstacles.is_tank != is_tank {
         *obstacles = Obstacles { cells: CellMask::new(grid.size(), is_tank), is_tank };
-        *map = Map { revision: 0, food: CellMask::new(grid.size(), false) };
+        *map = Map { revision: 0, food: CellMask::new(grid.size(), false), gains: Vec::new() };
         survey.discard();
     } else if map.revision == grid.revision() {
         return;
@@ -54,7 +68,12 @@ pub(super) fn update(
                     row.iter().rfold(0, |bits, cell| bits << 1 | bit(cell))
                 }
             };
-            has_changed |= obstacles.cells.set_word(corner.with_y(y), word(&blocks));
+            let (start, blocked) = (corner.with_y(y), word(&blocks));
+            let flipped = obstacles.cells.set_word(start, blocked);
+            has_changed |= flipped != 0;
+            if flipped & blocked != 0 {
+                map.gains.push((start.to_array(), flipped & blocked));
+            }
             map.food.set_word(corner.with_y(y), cool_food(word(&feeds), row));
         }
     }

@@ -4,6 +4,7 @@ mod breeding;
 mod burial;
 mod corpse;
 mod feeding;
+mod for_fish;
 mod life;
 mod map;
 mod rules;
@@ -18,7 +19,8 @@ use bevy::prelude::*;
 
 use crate::flock::FishId;
 use crate::sim::{Phase, Tick, serial_schedule};
-pub(crate) use corpse::{Corpse, corpses};
+pub(crate) use corpse::{Corpse, corpses, remove_corpses_where};
+pub(crate) use for_fish::ForFish;
 pub(crate) use life::Life;
 pub(crate) use rules::{Habitat, LifeRules};
 

@@ -3,6 +3,7 @@
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
+use super::ForFish;
 use crate::flock::Region;
 use crate::sand::{Grid, Material, Materials};
 use crate::sim::cells_along;

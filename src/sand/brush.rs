@@ -1,4 +1,4 @@
-//! The diamond brush, dragged by hand or held down by a scene.
+//! The brush, dragged by hand or held down by a scene.
 
 use std::ops::Range;
 
@@ -13,15 +13,15 @@ const WARMTH_LIMITS: (f32, f32) = (-100.0, 2000.0);
 /// What a brush does to a cell.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Ink {
-    /// Replaces this share of the cells with fresh ones.
-    Cells { material: MaterialId, density: f32 },
+    /// Replaces this share of the cells with fresh ones; with `over`, only cells of that material.
+    Cells { material: MaterialId, density: f32, over: Option<MaterialId> },
     /// Changes the temperature by this many degrees, and faster the further it is from the room's.
     Warmth(f32),
 }
 
 impl Ink {
     pub(crate) const fn solid(material: MaterialId) -> Self {
-        Self::Cells { material, density: 1.0 }
+        Self::Cells { material, density: 1.0, over: None }
     }
 
     pub(crate) fn apply(
@@ -32,9 +32,15 @@ impl Ink {
         dice: Dice,
     ) {
         match self {
-            Self::Cells { material, density } => {
+            Self::Cells { material, density, over } => {
                 let chosen = places.filter(|&at| dice.fraction_at(Purpose::Sprinkle, at) < density);
-                grid.change(chosen, |at, _| materials.fresh(material, at, dice));
+                grid.change(chosen, |at, cell| {
+                    if over.is_none_or(|over| over == cell.material) {
+                        materials.fresh(material, at, dice)
+                    } else {
+                        cell
+                    }
+                });
             }
             Self::Warmth(degrees) => grid.change(places, |_, mut cell| {
                 if !materials[cell.material].keeps_temperature {
@@ -50,10 +56,32 @@ impl Ink {
     }
 }
 
-/// Acts wherever `|dx| + |dy| < extent`.
+/// The outline of a brush.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub(crate) enum Tip {
+    /// The classic one: `|dx| + |dy| < extent`.
+    #[default]
+    Diamond,
+    Round,
+    Square,
+}
+
+impl Tip {
+    /// How far a tip reaches to either side, this many rows from its middle.
+    pub(crate) fn half_width(self, reach: i32, rows: i32) -> i32 {
+        match self {
+            Self::Diamond => reach - rows.abs(),
+            Self::Round => (reach * (reach + 1) - rows * rows).isqrt(),
+            Self::Square => reach,
+        }
+    }
+}
+
+/// Ink on a tip that is `2 * extent - 1` cells across.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Brush {
     pub ink: Ink,
+    pub tip: Tip,
     pub extent: u32,
 }
 
@@ -66,25 +94,25 @@ impl Brush {
         materials: &Materials,
         dice: Dice,
     ) {
-        let swept = Sweep::new(from, to, self.extent, grid.size());
-        self.ink.apply(grid, swept.cells(), materials, dice);
+        let swept = Sweep::new(self, [from, to], grid.size());
+        self.ink.apply(grid, places_of(swept.runs()), materials, dice);
     }
 }
 
-/// The cells of the world that a diamond passes over. It is convex, so each row is one run.
+/// The cells of the world that a brush passes over. It is convex, so each row is one run.
 pub(crate) struct Sweep {
     bottom: i32,
     runs: Vec<Range<i32>>,
 }
 
 impl Sweep {
-    pub(crate) fn new(from: IVec2, to: IVec2, extent: u32, world: IVec2) -> Self {
-        let reach = extent as i32 - 1;
+    pub(crate) fn new(brush: Brush, [from, to]: [IVec2; 2], world: IVec2) -> Self {
+        let reach = brush.extent as i32 - 1;
         let rows = (from.y.min(to.y) - reach).max(0)..(from.y.max(to.y) + reach + 1).min(world.y);
         let mut runs = vec![Range { start: world.x, end: 0 }; rows.len()];
         for centre in cells_along(from, to) {
             for y in (centre.y - reach).max(rows.start)..(centre.y + reach + 1).min(rows.end) {
-                let half_width = reach - (y - centre.y).abs();
+                let half_width = brush.tip.half_width(reach, y - centre.y);
                 let run = &mut runs[(y - rows.start) as usize];
                 run.start = run.start.min((centre.x - half_width).max(0));
                 run.end = run.end.max((centre.x + half_width + 1).min(world.x));
@@ -98,9 +126,17 @@ impl Sweep {
         run.is_some_and(|run| run.contains(&at.x))
     }
 
-    fn cells(self) -> impl Iterator<Item = IVec2> {
-        (self.bottom..).zip(self.runs).flat_map(|(y, run)| run.map(move |x| IVec2::new(x, y)))
+    /// Each y with its run of x, which may be empty.
+    pub(crate) fn runs(self) -> impl Iterator<Item = (i32, Range<i32>)> {
+        (self.bottom..).zip(self.runs)
     }
+}
+
+/// The places of some runs.
+pub(crate) fn places_of(
+    runs: impl IntoIterator<Item = (i32, Range<i32>)>,
+) -> impl Iterator<Item = IVec2> {
+    runs.into_iter().flat_map(|(y, run)| run.map(move |x| IVec2::new(x, y)))
 }
 
 /// A brush held down in one place.

@@ -51,7 +51,25 @@ impl Cell {
             == 0
     }
 
-    pub(super) fn at_rest(self) -> Self {
+    /// Its fields in order, the same on every platform.
+    pub(crate) fn to_le_bytes(self) -> [u8; 8] {
+        bytemuck::cast(Self { speed: self.speed.to_le(), heat: Heat(self.heat.0.to_le()), ..self })
+    }
+
+    pub(crate) fn from_le_bytes(bytes: [u8; 8]) -> Self {
+        let cell: Self = bytemuck::pod_read_unaligned(&bytes);
+        Self { speed: i16::from_le(cell.speed), heat: Heat(i16::from_le(cell.heat.0)), ..cell }
+    }
+
+    /// Whether the rules could have made it. They rely on nothing moving further than [`MAX_STEPS`].
+    pub(crate) fn is_possible(self) -> bool {
+        let steps = -MAX_STEPS..=MAX_STEPS;
+        let is_slow_enough = self.speed.unsigned_abs() <= (MAX_STEPS * SPEED_ONE) as u16
+            && steps.contains(&self.drift.into());
+        if self.is_empty() { self == Self::EMPTY } else { is_slow_enough }
+    }
+
+    pub(crate) fn at_rest(self) -> Self {
         Self { speed: 0, drift: 0, ..self }
     }
 }

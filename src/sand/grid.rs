@@ -93,6 +93,16 @@ impl Grid {
         self.commit();
     }
 
+    /// Puts cells in places, outside the scan. Places beyond the world are ignored.
+    pub(crate) fn place(&mut self, cells: impl IntoIterator<Item = (IVec2, Cell)>) {
+        let (size, mut slab) = (self.size, self.slab());
+        cells
+            .into_iter()
+            .filter(|&(at, _)| contains(size, at))
+            .for_each(|(at, cell)| slab.set(at, cell));
+        self.commit();
+    }
+
     /// Grows whenever a cell changes. A reader keeps it to ask what has changed since.
     pub(crate) fn revision(&self) -> u64 {
         self.revision
@@ -121,11 +131,7 @@ impl Grid {
 
     /// Every cell that is not empty, in an order that depends on the places alone.
     pub(crate) fn occupied(&self) -> impl Iterator<Item = (IVec2, Cell)> {
-        self.tiles_changed_since(0).flat_map(|(corner, cells)| {
-            let place = move |i: usize| corner + IVec2::new((i % TILE) as i32, (i / TILE) as i32);
-            let occupied = cells.iter().enumerate().filter(|(_, cell)| !cell.is_empty());
-            occupied.map(move |(i, cell)| (place(i), *cell))
-        })
+        self.tiles_changed_since(0).flat_map(|(corner, cells)| occupied_in_tile(corner, cells))
     }
 
     /// How many spans the next tick has to look at.
@@ -178,4 +184,17 @@ pub(super) fn column_height(size: IVec2) -> usize {
 #[inline]
 pub(super) fn contains(size: IVec2, at: IVec2) -> bool {
     (at.x as u32) < size.x as u32 && (at.y as u32) < size.y as u32
+}
+
+/// The cells of a tile that are not empty, with their places.
+pub(crate) fn occupied_in_tile(
+    corner: IVec2,
+    cells: &[Cell],
+) -> impl Iterator<Item = (IVec2, Cell)> {
+    let place = move |i: usize| corner + IVec2::new((i % TILE) as i32, (i / TILE) as i32);
+    cells
+        .iter()
+        .enumerate()
+        .filter(|(_, cell)| !cell.is_empty())
+        .map(move |(i, cell)| (place(i), *cell))
 }

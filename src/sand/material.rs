@@ -16,7 +16,7 @@ pub(crate) struct MaterialId(u8);
 impl MaterialId {
     pub(crate) const EMPTY: Self = Self(0);
     /// What lies beyond the edge of the world: a solid that takes no heat and reacts with nothing.
-    pub(super) const EDGE: Self = Self(u8::MAX);
+    pub(crate) const EDGE: Self = Self(u8::MAX);
 
     pub(crate) fn index(self) -> usize {
         self.0.into()
@@ -49,7 +49,7 @@ impl Matter {
     }
 }
 
-/// What a material is to a fish that lives in water.
+/// What a material is to a fish that lives in water. The table only carries it, for `habitat`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum ToFish {
     /// Terrain if it is firm; otherwise a place where a fish is stranded.
@@ -134,15 +134,6 @@ impl Material {
             (self.palette[along as usize], self.palette[(along as usize + 1).min(last)]);
         blend(from, to, along.fract())
     }
-
-    pub(crate) fn is_home_to_fish(&self) -> bool {
-        matches!(self.to_fish, ToFish::Home | ToFish::Food)
-    }
-
-    /// Whether no fish can be inside it.
-    pub(crate) fn is_terrain(&self) -> bool {
-        self.phase.is_firm() && !self.is_home_to_fish()
-    }
 }
 
 /// Every material of a world. The first is always `empty`.
@@ -157,7 +148,8 @@ impl Default for Materials {
     /// Only `empty`.
     fn default() -> Self {
         let mut table = Box::new(std::array::from_fn(|_| Material::default()));
-        table[MaterialId::EDGE.index()].conductivity = 0.0;
+        table[MaterialId::EDGE.index()] =
+            Material { name: "edge".into(), conductivity: 0.0, ..default() };
         table[MaterialId::EMPTY.index()] = Material {
             name: "empty".into(),
             symbol: '.',
@@ -201,6 +193,21 @@ impl Materials {
 
     pub(crate) fn find(&self, wanted: impl Fn(&Material) -> bool) -> Option<MaterialId> {
         self.iter().find(|(_, material)| wanted(material)).map(|(id, _)| id)
+    }
+
+    /// What a picture is made of, unless it is told otherwise: no gas, and nothing that keeps its temperature or makes or removes cells for ever.
+    pub(crate) fn pictorial(&self) -> MaterialSet {
+        let is_device =
+            |material: &Material| material.keeps_temperature || material.group == "Devices";
+        self.iter()
+            .filter(|(_, material)| material.phase != Matter::Gas && !is_device(material))
+            .map(|(id, _)| id)
+            .collect()
+    }
+
+    /// The liquid that a plant grows in, if it is a water plant.
+    pub(crate) fn liquid_around(&self, plant: &Material) -> Option<MaterialId> {
+        plant.growth.map(|growth| growth.into).filter(|&into| self[into].phase == Matter::Liquid)
     }
 
     /// One value for each id, for loops over many cells.

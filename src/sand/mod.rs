@@ -19,9 +19,9 @@ use bevy::prelude::*;
 use crate::sim::{Phase, Tick};
 
 pub(crate) use behaviour::Reaction;
-pub(crate) use brush::{Brush, HeldBrush, Ink, Spout, Spouts, Sweep};
+pub(crate) use brush::{Brush, HeldBrush, Ink, Spout, Spouts, Sweep, Tip, places_of};
 pub(crate) use cell::{Cell, Heat, MAX_STEPS};
-pub(crate) use grid::{Grid, TILE};
+pub(crate) use grid::{Grid, TILE, occupied_in_tile};
 pub(crate) use material::{
     Growth, Material, MaterialId, MaterialSet, Materials, Matter, ToFish, blend,
 };

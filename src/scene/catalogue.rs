@@ -9,8 +9,10 @@ use crate::sand::Scan;
 
 /// The largest brush or spout.
 pub(super) const MAX_EXTENT: u32 = 1024;
+/// The most cells along a side of the world.
+pub(crate) const MAX_SIDE: u32 = 16_384;
 
-const SIDE: Scale = Scale::new(1.0, 16_384.0);
+const SIDE: Scale = Scale::new(1.0, MAX_SIDE as f64);
 const RADIUS: Scale = Scale::new(0.0, 1e6).slider(0.0, 4.0);
 const WEIGHT: Scale = Scale::new(-1000.0, 1000.0).slider(0.0, 5.0);
 
@@ -309,6 +311,13 @@ impl Named for Tool {
         ("erase", Self::Erase),
         ("heat", Self::Heat),
         ("cool", Self::Cool),
+        ("line", Self::Line),
+        ("rectangle", Self::Rectangle),
+        ("ellipse", Self::Ellipse),
+        ("fill", Self::Fill),
+        ("pick", Self::Pick),
+        ("spout", Self::Spout),
+        ("select", Self::Select),
     ];
 }
 

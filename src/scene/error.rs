@@ -12,6 +12,10 @@ impl SceneError {
         Self(message.as_ref().chars().map(printable).collect())
     }
 
+    pub(crate) fn unreadable(path: &std::path::Path, why: impl std::fmt::Display) -> Self {
+        Self::new(format!("cannot read {}: {why}", path.display()))
+    }
+
     /// Adds which named entry the mistake is in.
     pub(super) fn within(self, kind: &str, name: &str) -> Self {
         Self(format!("{} (in {kind} `{name}`)", self.0))

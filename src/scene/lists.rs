@@ -5,9 +5,9 @@ use bevy::prelude::*;
 use super::catalogue::MAX_EXTENT;
 use super::node::{Node, or};
 use super::paint::{Paint, Shape};
-use super::{Scene, SceneError, materials, species};
+use super::{Picture, Scene, SceneError, materials, species};
 use crate::flock::{Fry, MAX_FISH};
-use crate::sand::{Brush, Ink, MaterialId, Materials, Spout};
+use crate::sand::{Brush, Ink, MaterialId, Materials, Spout, Tip};
 
 type ReadItem = fn(&Node, &mut Scene) -> Result<(), SceneError>;
 
@@ -15,6 +15,7 @@ type ReadItem = fn(&Node, &mut Scene) -> Result<(), SceneError>;
 pub(super) const LISTS: &[(&str, ReadItem)] = &[
     ("material", materials::declare),
     ("material", materials::define),
+    ("material", materials::ensure_symbol),
     ("reaction", materials::reaction),
     ("species", species::define),
     ("fish", fish),
@@ -57,6 +58,7 @@ fn spout(node: &Node, scene: &mut Scene) -> Result<(), SceneError> {
     scene.spouts.push(Spout {
         brush: Brush {
             ink: cells_of(material, "sand", density, &scene.materials)?,
+            tip: Tip::Diamond,
             extent: or(extent, 3, |node| node.whole(1..=MAX_EXTENT))?,
         },
         at: or(at, IVec2::new(cells.x / 2, cells.y * 9 / 10), cell)?,
@@ -66,8 +68,17 @@ fn spout(node: &Node, scene: &mut Scene) -> Result<(), SceneError> {
 }
 
 fn paint(node: &Node, scene: &mut Scene) -> Result<(), SceneError> {
-    let [material, density, at, map, rect, ellipse, polygon] =
-        node.fields(["material", "density", "at", "map", "rect", "ellipse", "polygon"])?;
+    let [material, density, at, map, rect, ellipse, polygon, image] =
+        node.fields(["material", "density", "at", "map", "rect", "ellipse", "polygon", "image"])?;
+    if let Some(image) = image {
+        if let Some(stray) = [density, at, map, ellipse, polygon].into_iter().flatten().next() {
+            return Err(stray.error(format!(
+                "`{}` has no effect on an image, which takes `rect` and `material`",
+                stray.key
+            )));
+        }
+        return picture(&image, rect, material, scene);
+    }
     let shape = match (&map, rect, ellipse, polygon) {
         (Some(map), None, None, None) => {
             if let Some(stray) = material.or(density) {
@@ -87,7 +98,7 @@ fn paint(node: &Node, scene: &mut Scene) -> Result<(), SceneError> {
         (None, None, None, Some(polygon)) => Shape::Polygon(corners(&polygon)?),
         _ => {
             return Err(node.error(
-                "each `paint` needs exactly one of `rect`, `ellipse`, `polygon` and `map`",
+                "each `paint` needs exactly one of `rect`, `ellipse`, `polygon`, `map` and `image`",
             ));
         }
     };
@@ -98,6 +109,23 @@ fn paint(node: &Node, scene: &mut Scene) -> Result<(), SceneError> {
     scene
         .paint
         .push(Paint::Fill { shape, ink: cells_of(material, "stone", density, &scene.materials)? });
+    Ok(())
+}
+
+/// An image's path counts from the scene file's folder.
+fn picture(
+    image: &Node,
+    rect: Option<Node>,
+    allowed: Option<Node>,
+    scene: &mut Scene,
+) -> Result<(), SceneError> {
+    let (world, known) = (scene.settings.region().cells, &scene.materials);
+    let area = or(rect, IRect::from_corners(IVec2::ZERO, world), bounds)?;
+    let allowed =
+        or(allowed, known.pictorial(), |node| materials::read_set(node, known, default()))?;
+    let path = std::path::Path::new(&scene.name).with_file_name("").join(image.text()?);
+    let picture = Picture::open(&path).map_err(|error| image.error(error))?;
+    scene.paint.push(picture.to_paint(area, world, known, |id| allowed.contains(id)));
     Ok(())
 }
 
@@ -137,6 +165,7 @@ fn cells_of(
             materials::named(node, known)
         })?,
         density: or(density, 1.0, Node::share)?,
+        over: None,
     })
 }
 

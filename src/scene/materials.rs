@@ -9,19 +9,19 @@ use crate::sand::{
     Growth, Heat, MAX_STEPS, MaterialId, MaterialSet, Materials, Matter, Reaction, ToFish,
 };
 
-const PHASES: [(&str, Matter); 4] = [
+pub(super) const PHASES: [(&str, Matter); 4] = [
     ("solid", Matter::Solid),
     ("powder", Matter::Powder),
     ("liquid", Matter::Liquid),
     ("gas", Matter::Gas),
 ];
-const TO_FISH: [(&str, ToFish); 4] = [
+pub(super) const TO_FISH: [(&str, ToFish); 4] = [
     ("barren", ToFish::Barren),
     ("home", ToFish::Home),
     ("food", ToFish::Food),
     ("deadly", ToFish::Deadly),
 ];
-const SIDES: [(&str, IVec2); 4] =
+pub(super) const SIDES: [(&str, IVec2); 4] =
     [("top", IVec2::Y), ("bottom", IVec2::NEG_Y), ("left", IVec2::NEG_X), ("right", IVec2::X)];
 const MOST_COLOURS: usize = 16;
 const MOST_REACTIONS: usize = 64;
@@ -29,7 +29,7 @@ const MOST_REACTIONS: usize = 64;
 /// Gives a new material its place, so that any entry can name any other.
 pub(super) fn declare(node: &Node, scene: &mut Scene) -> Result<(), SceneError> {
     let name = node.entry_name()?;
-    if name == "empty" || PHASES.iter().any(|(phase, _)| *phase == name) {
+    if name == "empty" || name == "edge" || PHASES.iter().any(|(phase, _)| *phase == name) {
         return Err(node.error(format!("the name `{name}` is reserved")));
     }
     if scene.materials.named(&name).is_none() && scene.materials.add(&name).is_none() {
@@ -58,20 +58,15 @@ fn define_keys(node: &Node, id: MaterialId, materials: &mut Materials) -> Result
         "temperature", "keeps_temperature", "conductivity", "heat_capacity", "to_fish", "growth",
     ])?;
     let mut material = materials[id].clone();
-    let is_new = material.symbol == '\0';
+    let was_gas = material.phase == Matter::Gas;
     update(&mut material.symbol, symbol, |node| read_symbol(node, id, materials))?;
-    if material.symbol == '\0' {
-        let mut candidates =
-            material.name.chars().flat_map(|c| [c, c.to_ascii_uppercase()]).chain('À'..);
-        material.symbol = candidates.find(|&c| materials.with_symbol(c).is_none()).unwrap_or('?');
-    }
     update(&mut material.description, description, |node| node.text().map(Into::into))?;
     update(&mut material.group, group, |node| node.text().map(abridged))?;
     update(&mut material.palette, palette, |node| node.colours(1..=MOST_COLOURS))?;
     update(&mut material.opacity, opacity, Node::share)?;
     update(&mut material.glow, glow, Node::share)?;
     update(&mut material.phase, phase, |node| node.choice(&PHASES))?;
-    if is_new && material.phase == Matter::Gas {
+    if !was_gas && material.phase == Matter::Gas {
         material.density = 1.0;
     }
     update(&mut material.density, density, |node| node.number(0.001..=100_000.0))?;
@@ -90,6 +85,18 @@ fn define_keys(node: &Node, id: MaterialId, materials: &mut Materials) -> Result
         return Err(node.error("only a solid can have `growth`"));
     }
     materials[id] = material;
+    Ok(())
+}
+
+/// Gives a material that has no symbol a free letter, once all others have had their choice.
+pub(super) fn ensure_symbol(node: &Node, scene: &mut Scene) -> Result<(), SceneError> {
+    let (name, materials) = (node.entry_name()?, &mut scene.materials);
+    if let Some(id) = materials.named(&name).filter(|&id| materials[id].symbol == '\0') {
+        let mut candidates = name.chars().flat_map(|c| [c, c.to_ascii_uppercase()]).chain('À'..);
+        materials[id].symbol = candidates
+            .find(|&c| c.is_alphanumeric() && materials.with_symbol(c).is_none())
+            .unwrap_or('?');
+    }
     Ok(())
 }
 
@@ -204,6 +211,14 @@ fn read_reaction(node: &Node, materials: &Materials) -> Result<Reaction, SceneEr
         temperature: or(temperature, None, read_heat)?,
         blast: or(blast, 0, |node| node.whole(0..=MAX_STEPS as u8))?,
     };
+    if reaction.above.zip(reaction.below).is_some_and(|(above, below)| above >= below) {
+        return Err(node.error("no temperature is both above its `above` and below its `below`"));
+    }
+    if reaction.other_becomes.is_some()
+        && reaction.touching.is_some_and(|set| set.contains(MaterialId::EDGE))
+    {
+        return Err(node.error("the world's `edge` cannot become anything"));
+    }
     let has_effect = reaction.becomes.or(reaction.other_becomes).is_some()
         || reaction.temperature.is_some()
         || reaction.blast > 0;
@@ -216,7 +231,7 @@ fn read_reaction(node: &Node, materials: &Materials) -> Result<Reaction, SceneEr
 }
 
 /// One or more names of materials or of phases.
-fn read_set(
+pub(super) fn read_set(
     node: &Node,
     materials: &Materials,
     except: MaterialSet,
@@ -227,6 +242,7 @@ fn read_set(
             Ok(phase) => ids.extend(
                 materials.iter().filter(|(_, material)| material.phase == phase).map(|(id, _)| id),
             ),
+            Err(_) if item.one_of(&["edge"]).is_ok() => ids.push(MaterialId::EDGE),
             Err(_) => ids.push(named(&item, materials)?),
         }
     }

@@ -3,6 +3,7 @@
 mod built_in;
 mod catalogue;
 mod error;
+mod image;
 mod lists;
 mod materials;
 mod node;
@@ -12,18 +13,23 @@ mod setting;
 mod settings;
 mod spawn;
 mod species;
+mod state;
 #[cfg(test)]
 mod tests;
 mod text;
+mod write;
 
 use crate::flock::{Bestiary, Fry};
 use crate::sand::{Materials, Spout};
 pub(crate) use built_in::{BUILT_IN, BuiltIn, DEFAULT_SCENE};
-pub(crate) use catalogue::SETTINGS;
+pub(crate) use catalogue::{MAX_SIDE, SETTINGS};
 pub use error::SceneError;
-use paint::Paint;
+pub(crate) use image::Picture;
+pub(crate) use paint::{Paint, Shape};
 pub(crate) use setting::{Field, Group, Scale, Setting};
 pub(crate) use settings::{Backdrop, Settings, Tool};
+pub(crate) use state::{FishRecord, State};
+pub(crate) use text::read_bytes;
 
 /// A checked description of a world: its size, its rules and what is in it at the start.
 #[derive(Clone, Debug)]
@@ -33,8 +39,10 @@ pub struct Scene {
     pub(crate) settings: Settings,
     pub(crate) materials: Materials,
     pub(crate) bestiary: Bestiary,
-    fish: Vec<Fry>,
-    paint: Vec<Paint>,
+    pub(crate) fish: Vec<Fry>,
+    pub(crate) paint: Vec<Paint>,
+    /// If there is one, the world starts from it, and not from paint and new fish.
+    pub(crate) state: Option<std::sync::Arc<State>>,
     pub(crate) spouts: Vec<Spout>,
 }
 
@@ -48,8 +56,24 @@ impl Scene {
         read::read("scene", text, &[])
     }
 
+    /// Reads a scene that brings all its materials and species with it.
+    pub(crate) fn from_standalone_toml(
+        name: &str,
+        text: &str,
+        overrides: &[String],
+    ) -> Result<Self, SceneError> {
+        let scene = read::read_over(&[], name, text, overrides)?;
+        let has_species = scene.bestiary.iter().next().is_some();
+        has_species
+            .then_some(scene)
+            .ok_or_else(|| SceneError::new(format!("{name}: it has no species")))
+    }
+
     /// How many fish it asks for, listed and random.
     pub(crate) fn starting_fish(&self) -> u32 {
+        if let Some(state) = &self.state {
+            return state.fish.len() as u32;
+        }
         (self.fish.len() as u32 + self.settings.fish_count).saturating_add(self.bestiary.counted())
     }
 

@@ -4,12 +4,12 @@ use std::ops::Range;
 
 use bevy::prelude::*;
 
-use crate::sand::{Grid, Ink, MaterialId, Materials};
+use crate::sand::{Grid, Ink, MaterialId, Materials, places_of};
 use crate::sim::Dice;
 
 /// One `[[paint]]`. Whatever falls outside the world is clipped.
 #[derive(Clone, Debug)]
-pub(super) enum Paint {
+pub(crate) enum Paint {
     Fill {
         shape: Shape,
         ink: Ink,
@@ -22,18 +22,11 @@ pub(super) enum Paint {
 }
 
 impl Paint {
-    pub(super) fn apply(&self, grid: &mut Grid, materials: &Materials, dice: Dice) {
+    pub(crate) fn apply(&self, grid: &mut Grid, materials: &Materials, dice: Dice) {
         let size = grid.size();
         match self {
             Self::Fill { shape, ink } => {
-                let places = (0..size.y).flat_map(|y| {
-                    let clipped = shape
-                        .runs_in_row(y)
-                        .into_iter()
-                        .flat_map(|run| run.start.max(0)..run.end.min(size.x));
-                    clipped.map(move |x| IVec2::new(x, y))
-                });
-                ink.apply(grid, places, materials, dice);
+                ink.apply(grid, places_of(shape.runs(size)), materials, dice);
             }
             Self::Map { at: corner, rows } => {
                 let places = (corner.y..).zip(rows.iter().rev()).flat_map(|(y, row)| {
@@ -51,7 +44,7 @@ impl Paint {
 
 /// An area. A cell belongs to it if the cell's centre does.
 #[derive(Clone, Debug)]
-pub(super) enum Shape {
+pub(crate) enum Shape {
     Rect(IRect),
     /// The ellipse that fills this rectangle.
     Ellipse(IRect),
@@ -59,6 +52,15 @@ pub(super) enum Shape {
 }
 
 impl Shape {
+    /// Its part of a world of this size, as a y and a run of x each.
+    pub(crate) fn runs(&self, world: IVec2) -> impl Iterator<Item = (i32, Range<i32>)> {
+        (0..world.y).flat_map(move |y| {
+            self.runs_in_row(y)
+                .into_iter()
+                .map(move |run| (y, run.start.max(0)..run.end.min(world.x)))
+        })
+    }
+
     fn runs_in_row(&self, y: i32) -> Vec<Range<i32>> {
         let middle = f64::from(y) + 0.5;
         let run = |left: f64, right: f64| (left - 0.5).ceil() as i32..(right + 0.5).floor() as i32;

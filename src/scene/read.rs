@@ -23,13 +23,19 @@ const TABLES: [Source; 2] = [
 ];
 
 pub(super) fn read(name: &str, text: &str, overrides: &[String]) -> Result<Scene, SceneError> {
+    read_over(&TABLES, name, text, overrides)
+}
+
+pub(super) fn read_over(
+    tables: &[Source<'static>],
+    name: &str,
+    text: &str,
+    overrides: &[String],
+) -> Result<Scene, SceneError> {
     let overrides =
         overrides.iter().map(|text| Override::new(text)).collect::<Result<Vec<_>, _>>()?;
-    let mut sources = vec![
-        TABLES[0],
-        TABLES[1],
-        Source { name, text: text.trim_start_matches('\u{feff}'), has_lines: true },
-    ];
+    let mut sources = tables.to_vec();
+    sources.push(Source { name, text: text.trim_start_matches('\u{feff}'), has_lines: true });
     sources.extend(overrides.iter().map(|set| Source {
         name: &set.name,
         text: &set.toml,
@@ -45,6 +51,7 @@ pub(super) fn read(name: &str, text: &str, overrides: &[String]) -> Result<Scene
         bestiary: Bestiary::default(),
         fish: Vec::new(),
         paint: Vec::new(),
+        state: None,
         spouts: Vec::new(),
     };
     // Lists come last, because they are checked against the final size of the world.

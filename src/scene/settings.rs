@@ -19,11 +19,28 @@ pub(crate) struct Settings {
     pub life: LifeRules,
     pub tools: ToolSettings,
     pub view: ViewSettings,
+    /// By how much the window has enlarged the region for a crowd, so that it can take that back.
+    pub enlarged_by: Option<f32>,
 }
 
 impl Settings {
+    /// Whether a world runs the same under both.
+    pub(crate) fn runs_like(&self, other: &Self) -> bool {
+        *self == Self { tools: self.tools, view: self.view, ..*other }
+    }
+
     pub(crate) fn region(&self) -> Region {
-        Region::new(UVec2::new(self.world.width, self.world.height), self.world.cells_per_unit)
+        Region::new(self.size(), self.world.cells_per_unit)
+    }
+
+    /// The world's size in cells.
+    pub(crate) fn size(&self) -> UVec2 {
+        UVec2::new(self.world.width, self.world.height)
+    }
+
+    pub(crate) fn with_size(mut self, size: UVec2) -> Self {
+        [self.world.width, self.world.height] = size.into();
+        self
     }
 }
 
@@ -66,9 +83,24 @@ pub(crate) enum Tool {
     Erase,
     Heat,
     Cool,
+    Line,
+    Rectangle,
+    Ellipse,
+    Fill,
+    Pick,
+    Spout,
+    Select,
 }
 
 impl Tool {
+    /// Whether it puts down the material in hand.
+    pub(crate) fn lays_material(self) -> bool {
+        matches!(
+            self,
+            Self::Spray | Self::Line | Self::Rectangle | Self::Ellipse | Self::Fill | Self::Spout
+        )
+    }
+
     /// Whether it acts through the cursor rule rather than the brush.
     pub(crate) fn is_lure(self) -> bool {
         matches!(self, Self::Attract | Self::Repel)

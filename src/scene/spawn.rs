@@ -12,10 +12,7 @@ impl Scene {
     /// Replaces whatever is in the world with this scene's starting state.
     pub(crate) fn spawn(&self, world: &mut World) {
         flock::remove_fish_where(world, |_, _| true);
-        for corpse in world.query_filtered::<Entity, With<Corpse>>().iter(world).collect::<Vec<_>>()
-        {
-            world.despawn(corpse);
-        }
+        habitat::remove_corpses_where(world, |_| true);
         world.insert_resource(self.bestiary.clone());
         world.insert_resource(NextFishId::default());
         world.insert_resource(Clock { seed: self.settings.seed, tick: 0 });
@@ -27,6 +24,10 @@ impl Scene {
 
         let mut grid = world.resource_mut::<Grid>();
         grid.reset(self.settings.region().cells.as_uvec2());
+        if let Some(state) = &self.state {
+            state.restore(world);
+            return habitat::reconcile(world);
+        }
         for (layer, paint) in (0..).zip(&self.paint) {
             // Each layer has its own dice, or a sprinkle would land exactly on an earlier one.
             paint.apply(
@@ -44,7 +45,7 @@ impl Scene {
         habitat::reconcile(world);
     }
 
-    /// This scene with other settings, in a world of the same size in cells.
+    /// This scene with other settings. Its fish keep their places among the cells.
     pub(crate) fn with_settings(&self, settings: Settings) -> Self {
         let (from, to) = (self.settings.region(), settings.region());
         let fish = self

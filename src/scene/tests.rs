@@ -310,3 +310,95 @@ fn the_reference_lists_every_material_and_species() {
         "docs/fish.md should hold:\n{table}"
     );
 }
+
+#[test]
+fn automatic_symbols_are_letters_and_yield_to_chosen_ones() {
+    let materials = Scene::from_toml(
+        "material = [{ name = 'gem stone' }, { name = 'quartz' }, { name = 'jade', symbol = 'q' }]",
+    )
+    .unwrap()
+    .materials;
+    let symbol = |name| materials[materials.named(name).unwrap()].symbol;
+    assert!(
+        symbol("gem stone").is_alphabetic() && symbol("quartz") == 'Q' && symbol("jade") == 'q'
+    );
+}
+
+#[test]
+fn reactions_on_different_sides_both_hold() {
+    let rule = |side| {
+        format!(
+            "{{ material = 'metal', touching = 'stone', side = '{side}', other_becomes = 'glass' }}"
+        )
+    };
+    let keys = format!("reaction = [{}, {}]", rule("left"), rule("right"));
+    assert_eq!(Tank::from_map(&keys, &[".#.", "#M#"]).run(3).map(), [".#.", "GMG"]);
+}
+
+fn import(png: &[u8], world: &str) -> Result<Vec<String>, String> {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("art.png"), png).unwrap();
+    std::fs::write(
+        folder.path().join("scene.toml"),
+        format!("world = {world}\npaint = [{{ image = 'art.png' }}]"),
+    )
+    .unwrap();
+    let scene =
+        Scene::open(&folder.path().join("scene.toml"), &[]).map_err(|error| error.to_string())?;
+    Ok(Tank(crate::Simulation::new(&scene)).map())
+}
+
+/// A PNG two pixels wide and one high.
+fn two_pixels(
+    colour: png::ColorType,
+    depth: png::BitDepth,
+    data: &[u8],
+    set_up: impl Fn(&mut png::Encoder<&mut Vec<u8>>),
+) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    let mut encoder = png::Encoder::new(&mut bytes, 2, 1);
+    encoder.set_color(colour);
+    encoder.set_depth(depth);
+    set_up(&mut encoder);
+    encoder.write_header().unwrap().write_image_data(data).unwrap();
+    bytes
+}
+
+#[test]
+fn a_png_of_any_kind_becomes_the_nearest_materials_and_transparency_stays_empty() {
+    use png::{BitDepth::*, ColorType::*};
+    const WORLD: &str = "{ width = 4, height = 4 }";
+    let water = [0x20, 0x88, 0xbb];
+    let kinds = [
+        two_pixels(Rgba, Eight, &[[0x20, 0x88, 0xbb, 255], [9, 9, 9, 0]].concat(), |_| {}),
+        two_pixels(
+            Rgba,
+            Sixteen,
+            &[[0x20, 0, 0x88, 0, 0xbb, 0, 255, 255], [0; 8]].concat(),
+            |_| {},
+        ),
+        two_pixels(Rgb, Eight, &[water, [0; 3]].concat(), |png| png.set_trns(vec![0; 6])),
+        two_pixels(Indexed, One, &[0b0100_0000], |png| {
+            png.set_palette([water, [255; 3]].concat());
+            png.set_trns(vec![255, 0]);
+        }),
+    ];
+    for png in &kinds {
+        assert_eq!(import(png, WORLD).unwrap(), ["....", "ww..", "ww..", "...."]);
+    }
+    assert_eq!(
+        import(
+            &two_pixels(GrayscaleAlpha, Eight, &[255, 255, 0, 0], |_| {}),
+            "{ width = 2, height = 1 }"
+        )
+        .unwrap(),
+        ["*."]
+    );
+    assert_eq!(
+        import(&two_pixels(Grayscale, Two, &[0b1111_0000], |_| {}), "{ width = 1, height = 1 }")
+            .unwrap(),
+        ["*"]
+    );
+    assert!(import(&kinds[0][..40], WORLD).unwrap_err().contains("the PNG is damaged"));
+    assert!(import(b"hello", WORLD).unwrap_err().contains("line 2: cannot read"));
+}

@@ -8,27 +8,31 @@ use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
 
 use super::SceneError;
 
-const MAX_MEGABYTES: u64 = 64;
-const MAX_BYTES: u64 = MAX_MEGABYTES << 20;
+pub(super) const MAX_MEGABYTES: u64 = 64;
 
 pub(super) fn read_file(path: &Path) -> Result<String, SceneError> {
-    let refuse = |why: &str| SceneError::new(format!("cannot read {}: {why}", path.display()));
-    let mut bytes = Vec::new();
-    File::open(path).and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes)).map_err(
-        |error| match error.kind() {
-            ErrorKind::NotFound => refuse("there is no such file"),
-            ErrorKind::IsADirectory => refuse("it is a folder"),
-            _ => refuse(&error.to_string()),
-        },
-    )?;
-    if bytes.len() as u64 > MAX_BYTES {
-        return Err(refuse(&format!("it is larger than the limit of {MAX_MEGABYTES} MB")));
-    }
-    let text = decode(&bytes);
+    let text = decode(&read_bytes(path, MAX_MEGABYTES)?);
     if text.contains('\0') {
-        return Err(refuse("it is not text; save it as UTF-8"));
+        return Err(SceneError::unreadable(path, "it is not text; save it as UTF-8"));
     }
     Ok(text)
+}
+
+pub(crate) fn read_bytes(path: &Path, most_megabytes: u64) -> Result<Vec<u8>, SceneError> {
+    let (most, mut bytes) = (most_megabytes << 20, Vec::new());
+    // A pipe has no length, so what is read is limited too.
+    let fits = File::open(path).and_then(|file| {
+        Ok(file.metadata()?.len() <= most
+            && file.take(most + 1).read_to_end(&mut bytes)? as u64 <= most)
+    });
+    let why = match fits {
+        Ok(true) => return Ok(bytes),
+        Ok(false) => format!("it is larger than the limit of {most_megabytes} MB"),
+        Err(error) if error.kind() == ErrorKind::NotFound => "there is no such file".into(),
+        Err(error) if error.kind() == ErrorKind::IsADirectory => "it is a folder".into(),
+        Err(error) => error.to_string(),
+    };
+    Err(SceneError::unreadable(path, why))
 }
 
 /// A byte order mark decides; without one, what is not UTF-8 is taken for Windows' "ANSI".

@@ -36,16 +36,27 @@ impl CellMask {
         mask
     }
 
-    /// Replaces the 64 cells from `start` rightwards, lowest bit first, and says if any changed.
+    /// Replaces the 64 cells from `start` rightwards, lowest bit first, and returns those that changed.
     /// `start.x` is a multiple of 64.
-    pub(crate) fn set_word(&mut self, start: IVec2, bits: u64) -> bool {
+    pub(crate) fn set_word(&mut self, start: IVec2, bits: u64) -> u64 {
         if !self.covers(start) {
-            return false;
+            return 0;
         }
         let (index, bits) = (self.word_index(start), bits & bits_within(start.x, 0..self.size.x));
         let old = std::mem::replace(&mut self.words[index], bits);
         self.count = self.count - old.count_ones() as usize + bits.count_ones() as usize;
-        old != bits
+        old ^ bits
+    }
+
+    /// Adds a run of cells of the world.
+    pub(crate) fn insert_run(&mut self, y: i32, xs: std::ops::Range<i32>) {
+        for start in (xs.start & !(BITS as i32 - 1)..xs.end).step_by(BITS).map(|x| IVec2::new(x, y))
+        {
+            self.set_word(
+                start,
+                self.words[self.word_index(start)] | bits_within(start.x, xs.clone()),
+            );
+        }
     }
 
     pub(crate) fn is_empty(&self) -> bool {

@@ -2,7 +2,7 @@
 
 use bevy_egui::egui::{self, Align2, Color32, Painter, Pos2, Rect, Shape, Stroke};
 
-use super::canvas::Lens;
+use super::camera::Lens;
 use super::{Controls, Readout, theme};
 use crate::scene::Backdrop;
 
@@ -18,19 +18,21 @@ const HEAT_KEY: [(i32, [u8; 3]); 6] = [
 ];
 
 pub(super) fn paint(painter: &Painter, lens: Lens, controls: &Controls, readout: &Readout) {
-    let inside = lens.rect.shrink(MARGIN);
+    let inside = lens.visible.shrink(MARGIN);
     if controls.settings.view.backdrop == Backdrop::Black {
         // A plumb line under each spout, to judge a pile's lean by.
-        for top in controls
-            .scene
+        for top in readout
             .spouts
             .iter()
             .take(8)
             .map(|spout| lens.to_screen(lens.region.centre_of(spout.at)))
         {
             let line = [
-                top.clamp(lens.rect.min, lens.rect.max),
-                egui::pos2(top.x.clamp(lens.rect.left(), lens.rect.right()), lens.rect.bottom()),
+                top.clamp(lens.visible.min, lens.visible.max),
+                egui::pos2(
+                    top.x.clamp(lens.visible.left(), lens.visible.right()),
+                    lens.visible.bottom(),
+                ),
             ];
             painter.extend(Shape::dashed_line(
                 &line,
@@ -63,7 +65,7 @@ pub(super) fn paint(painter: &Painter, lens: Lens, controls: &Controls, readout:
         }
     }
     if let Some(notice) = notice(controls, readout) {
-        caption(painter, Align2::CENTER_TOP, inside.center_top(), notice, theme::WARNING);
+        caption(painter, Align2::RIGHT_TOP, inside.right_top(), notice, theme::WARNING);
     }
 }
 
@@ -72,6 +74,14 @@ fn notice(controls: &Controls, readout: &Readout) -> Option<String> {
     let side = controls.in_force().region().cells.max_element() as u32;
     if let Some(most) = readout.largest_side.filter(|&most| side > most) {
         return Some(format!("This GPU shows at most {most} cells a side. Use `shoal run`."));
+    }
+    if !controls.shows_panels
+        && controls
+            .hand
+            .over
+            .is_some_and(|at| at.y as f32 > 0.9 * controls.settings.size().y as f32)
+    {
+        return Some("F2 shows the panels".into());
     }
     if controls.paused {
         return Some("Paused".into());

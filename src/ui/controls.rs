@@ -1,14 +1,19 @@
-//! What the player has chosen, and the edits that follow from it.
+//! What the player has chosen, and the requests that follow from it.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use bevy::prelude::*;
 
+use super::camera::Camera;
+use super::dialogs::Dialogs;
+use super::files::{Errand, Preferences, Progress, Shelf};
+use super::gesture::Hand;
 use super::headroom::Headroom;
+use super::notices::Notices;
 use super::overlay::Overlay;
 use super::picker::Previews;
-use super::stroke::Hand;
-use crate::edit::Edit;
+use crate::edit::{Clip, Edit, Request};
 use crate::flock::SpeciesId;
 use crate::sand::MaterialId;
 use crate::scene::{Scene, Settings};
@@ -22,62 +27,128 @@ pub(super) struct Controls {
     pub settings: Settings,
     /// The settings that the world has.
     sent: Settings,
+    /// Whether a slider is being dragged, all of which is one step to undo.
+    is_adjusting: bool,
+    pub headroom: Headroom,
+
     pub material: MaterialId,
+    /// A material of the palette's open group.
+    pub browsed: MaterialId,
+    /// What the replacing pen paints over.
+    pub replaced: MaterialId,
     /// What the add tool releases; `None` is the scene's own mix.
     pub species: Option<SpeciesId>,
-    pub shows_settings: bool,
-    pub previews: Previews,
+    pub hand: Hand,
+    pub selection: Option<IRect>,
+    pub clipboard: Option<Arc<Clip>>,
+    /// Whether a click lays the clipboard down.
+    pub is_pasting: bool,
+
     pub paused: bool,
     /// A multiple of the scene's pace.
     pub speed: f32,
     /// Single steps asked for and not yet taken.
     pub steps: u32,
+
+    pub camera: Camera,
     pub overlay: Overlay,
-    pub headroom: Headroom,
-    pub hand: Hand,
-    pub edits: Vec<Edit>,
+    pub shows_panels: bool,
+    pub is_full_screen: bool,
+    pub previews: Previews,
+    pub dialogs: Dialogs,
+    pub notices: Notices,
+
+    pub preferences: Preferences,
+    pub shelf: Shelf,
+    /// The file that "Save" writes to without asking.
+    pub file: Option<PathBuf>,
+    pub export: Option<Progress>,
+
+    pub requests: Vec<Request>,
+    pub errands: Vec<Errand>,
     pub quit: bool,
 }
 
 impl Controls {
     pub(super) fn new(scene: Arc<Scene>) -> Self {
+        let material = first_material(&scene);
         Self {
             settings: scene.settings,
             sent: scene.settings,
-            material: scene.materials.named("sand").unwrap_or_default(),
+            is_adjusting: false,
+            headroom: Headroom { enabled: true, fish: 0 },
+            material,
+            browsed: material,
+            replaced: MaterialId::EMPTY,
             species: None,
-            shows_settings: true,
-            previews: Previews::default(),
+            hand: default(),
+            selection: None,
+            clipboard: None,
+            is_pasting: false,
             paused: false,
             speed: 1.0,
             steps: 0,
-            overlay: Overlay::default(),
-            headroom: Headroom { enabled: true, fish: 0 },
-            hand: Hand::default(),
-            edits: Vec::new(),
+            camera: default(),
+            overlay: default(),
+            shows_panels: true,
+            is_full_screen: false,
+            previews: default(),
+            dialogs: default(),
+            notices: default(),
+            preferences: default(),
+            shelf: default(),
+            file: None,
+            export: None,
+            requests: Vec::new(),
+            errands: Vec::new(),
             quit: false,
             scene,
         }
     }
 
-    /// Starts another scene, with its own settings.
+    /// Asks for an edit that one undo takes back.
+    pub(super) fn edit(&mut self, edit: Edit) {
+        self.requests.extend([Request::Checkpoint, Request::Edit(edit)]);
+    }
+
+    /// Asks for an edit that is undone with the one before it.
+    pub(super) fn edit_further(&mut self, edit: Edit) {
+        self.requests.push(Request::Edit(edit));
+    }
+
+    /// Starts another scene, with its own settings and tools.
     pub(super) fn open(&mut self, scene: Arc<Scene>) {
-        let previews = std::mem::take(&mut self.previews);
-        *self = Self {
-            previews,
-            shows_settings: self.shows_settings,
-            overlay: self.overlay,
-            ..Self::new(scene.clone())
+        self.notices.offer = None;
+        (self.settings.tools, self.settings.view) = (scene.settings.tools, scene.settings.view);
+        (self.sent, self.paused, self.speed) = (self.in_force(), false, 1.0);
+        self.edit(Edit::Load(scene));
+    }
+
+    /// Follows a world that has been replaced by a load, a reset, an undo or a rewind.
+    pub(super) fn adopt(&mut self, scene: &Arc<Scene>, in_force: Settings) {
+        if !Arc::ptr_eq(&self.scene, scene) {
+            self.scene = scene.clone();
+            (self.material, self.replaced, self.species) =
+                (first_material(scene), MaterialId::EMPTY, None);
+            (self.browsed, self.file) = (self.material, None);
+            self.settings.view = in_force.view;
+        }
+        if self.settings.size() != in_force.size() {
+            (self.camera, self.selection) = (default(), None);
+        }
+        // The tool in hand and the view are the player's, not part of the world's past.
+        self.settings = Settings {
+            tools: self.settings.tools,
+            view: self.settings.view,
+            ..self.headroom.take_back(in_force)
         };
-        self.edits.push(Edit::Load(scene));
+        self.sent = Settings { tools: in_force.tools, view: in_force.view, ..self.in_force() };
+        (self.hand, self.steps) = (default(), 0);
     }
 
     /// Starts the scene again, with the settings as they now are.
     pub(super) fn reset(&mut self) {
-        self.hand = Hand::default();
-        self.steps = 0;
-        self.sent = self.in_force();
-        self.edits.push(Edit::Load(Arc::new(self.scene.with_settings(self.sent))));
+        self.edit(Edit::Reset(self.in_force()));
     }
 
     pub(super) fn step(&mut self) {
@@ -88,11 +159,12 @@ impl Controls {
 
     /// Changes the number of fish, now and after a reset.
     pub(super) fn set_population(&mut self, fish: u32) {
-        self.settings.fish_count =
-            fish.saturating_sub(self.scene.starting_fish() - self.scene.settings.fish_count);
-        self.headroom.fish = fish;
+        let placed = self.scene.fish.len() as u32 + self.scene.bestiary.counted();
+        self.settings.fish_count = fish.saturating_sub(placed);
+        self.headroom.fish = self.settings.fish_count;
         self.send_settings();
-        self.edits.push(Edit::Population(fish));
+        self.begin_adjustment();
+        self.edit_further(Edit::Population(fish));
     }
 
     /// The settings that the world is to have.
@@ -107,8 +179,35 @@ impl Controls {
 
     pub(super) fn send_settings(&mut self) {
         let settings = self.in_force();
-        if std::mem::replace(&mut self.sent, settings) != settings {
-            self.edits.push(Edit::Configure(settings));
+        let before = std::mem::replace(&mut self.sent, settings);
+        if !before.runs_like(&settings) {
+            self.begin_adjustment();
+        }
+        if before != settings {
+            self.edit_further(Edit::Configure(settings));
         }
     }
+
+    fn begin_adjustment(&mut self) {
+        if !std::mem::replace(&mut self.is_adjusting, true) {
+            self.requests.push(Request::Checkpoint);
+        }
+    }
+
+    pub(super) fn end_adjustment(&mut self) {
+        self.is_adjusting = false;
+    }
+
+    /// Whether the world's picture is being captured, so that nothing may be drawn over it.
+    pub(super) fn is_filming(&self) -> bool {
+        self.export.as_ref().is_some_and(|export| export.is_capturing)
+    }
+}
+
+/// Food where fish go hungry, and sand elsewhere.
+fn first_material(scene: &Scene) -> MaterialId {
+    scene
+        .materials
+        .named(if scene.settings.life.hunger { "food" } else { "sand" })
+        .unwrap_or_default()
 }

@@ -21,15 +21,34 @@ impl Headroom {
         let fish = self.fish.max(1) as f32;
         let area_wanted = fish / (LARGE_FLOCK / fish).max(1.0);
         let factor = (area_wanted / settings.region().size.element_product()).sqrt();
-        if self.enabled { factor.max(1.0) } else { 1.0 }
+        // Within the limits of both settings that it changes.
+        let most = (settings.world.cells_per_unit / 0.0101).min(9e5 / settings.flock.cursor.radius);
+        if self.enabled { factor.min(most).max(1.0) } else { 1.0 }
     }
 
-    /// The cursor keeps its place and its reach on the screen.
-    pub(super) fn apply(self, mut settings: Settings) -> Settings {
+    pub(super) fn apply(self, settings: Settings) -> Settings {
         let factor = self.factor(&settings);
-        settings.world.cells_per_unit /= factor;
-        settings.flock.cursor.radius *= factor;
-        settings.flock.cursor_at = settings.flock.cursor_at.map(|at| at * factor);
-        settings
+        Settings {
+            enlarged_by: Some(factor).filter(|&factor| factor > 1.0),
+            ..enlarged(settings, factor)
+        }
     }
+
+    /// The player's settings behind a world's, for which it then makes room as it did.
+    pub(super) fn take_back(&mut self, in_force: Settings) -> Settings {
+        self.fish = in_force.enlarged_by.map_or(0, |_| in_force.fish_count);
+        self.enabled |= in_force.enlarged_by.is_some();
+        Settings {
+            enlarged_by: None,
+            ..enlarged(in_force, in_force.enlarged_by.map_or(1.0, f32::recip))
+        }
+    }
+}
+
+/// The cursor keeps its place and its reach on the screen.
+fn enlarged(mut settings: Settings, factor: f32) -> Settings {
+    settings.world.cells_per_unit /= factor;
+    settings.flock.cursor.radius *= factor;
+    settings.flock.cursor_at = settings.flock.cursor_at.map(|at| at * factor);
+    settings
 }

@@ -1,77 +1,103 @@
 //! The panels and the pointer.
 //!
-//! Only this file, `playback` and `readout` know Bevy's world. The rest draw a [`Readout`] and change
-//! [`Controls`], which turns what the player did into edits.
+//! This file, `playback`, `readout`, `keyboard` and `files` know Bevy's world. The rest draw a
+//! [`Readout`] and change [`Controls`], which turns what the player did into requests.
 
+mod camera;
 mod canvas;
 mod captions;
 mod controls;
+mod dialogs;
+mod files;
+mod gesture;
 mod headroom;
+mod keyboard;
+mod menus;
+mod notices;
 mod overlay;
 mod palette;
+mod pen;
 mod picker;
 mod playback;
+mod preview;
 mod readout;
 mod settings_panel;
 mod shortcuts;
-mod stroke;
 #[cfg(test)]
 mod tests;
 mod theme;
+mod timeline_bar;
 mod toolbox;
 mod top_bar;
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use bevy::prelude::*;
+use bevy::window::WindowMode;
 use bevy_egui::egui::{self, LayerId, Ui, UiBuilder};
 use bevy_egui::{EguiContext, EguiPlugin, EguiPrimaryContextPass, PrimaryEguiContext};
 
-use crate::edit::EditQueue;
+use crate::edit::Edit;
 use crate::scene::Scene;
 use crate::view::{PoseFish, Stage};
+use camera::Lens;
 use controls::Controls;
 use readout::Readout;
 
-/// The interface, starting on a scene.
-pub(crate) fn plugin(scene: Scene) -> impl Plugin {
+/// The interface, starting on a scene that was opened by this name or path.
+pub(crate) fn plugin(scene: Scene, path: PathBuf) -> impl Plugin {
     let scene = Arc::new(scene);
     move |app: &mut App| {
-        scene.spawn(app.world_mut());
-        app.insert_resource(Controls::new(scene.clone()))
-            .init_resource::<EditQueue>()
-            .add_plugins((EguiPlugin::default(), playback::plugin))
+        Edit::Load(scene.clone()).apply(app.world_mut());
+        let mut controls = Controls::new(scene.clone());
+        let files = files::Files::start(files::data_folder(), &mut controls);
+        files.note_opened(&path, app.world(), &mut controls);
+        app.insert_resource(controls)
+            .insert_resource(files)
+            .add_plugins((EguiPlugin::default(), playback::plugin, keyboard::plugin, files::plugin))
             .add_systems(EguiPrimaryContextPass, run_panels)
-            .add_systems(Last, playback::apply_edits.before(PoseFish));
+            .add_systems(Last, playback::handle_requests.before(PoseFish));
     }
 }
 
 fn run_panels(world: &mut World, mut passes: Local<u8>) -> Result {
     let mut contexts = world.query_filtered::<&mut EguiContext, With<PrimaryEguiContext>>();
     let context = contexts.single_mut(world)?.get_mut().clone();
-    match *passes {
-        0 => theme::install(&context),
-        // The fonts are there from the pass after they were installed.
-        1 => theme::prepare_glyphs(&context),
-        _ => {}
-    }
     *passes = passes.saturating_add(1);
-    if *passes == 1 {
-        return Ok(());
+    match *passes {
+        1 => {
+            theme::install(&context, world.resource::<Controls>().preferences.interface_scale);
+            return Ok(());
+        }
+        // The fonts are there from the pass after they were installed.
+        2 => theme::prepare_glyphs(&context),
+        _ => {}
     }
     world.resource_scope(|world, mut controls: Mut<Controls>| {
         let readout = Readout::take(world, &mut controls);
         let whole_window =
             UiBuilder::new().layer_id(LayerId::background()).max_rect(context.viewport_rect());
-        let rect = show(
+        let lens = show(
             &mut Ui::new(context.clone(), "window".into(), whole_window),
             &mut controls,
             &readout,
         );
-        let pixels = rect * context.pixels_per_point();
-        world.resource_mut::<Stage>().rect =
-            Rect::new(pixels.min.x, pixels.min.y, pixels.max.x, pixels.max.y);
-        world.resource_mut::<EditQueue>().0.append(&mut controls.edits);
+        let pixels = lens.visible * context.pixels_per_point();
+        let mut stage = world.resource_mut::<Stage>();
+        stage.rect = Rect::new(pixels.min.x, pixels.min.y, pixels.max.x, pixels.max.y);
+        stage.cells = lens.visible_cells();
+
+        let mode = if controls.is_full_screen {
+            WindowMode::BorderlessFullscreen(MonitorSelection::Current)
+        } else {
+            WindowMode::Windowed
+        };
+        for mut window in
+            world.query::<&mut Window>().iter_mut(world).filter(|window| window.mode != mode)
+        {
+            window.mode = mode;
+        }
         if controls.quit {
             world.write_message(AppExit::Success);
         }
@@ -79,17 +105,24 @@ fn run_panels(world: &mut World, mut passes: Local<u8>) -> Result {
     Ok(())
 }
 
-/// Shows the whole interface, and returns the place left for the world.
-fn show(ui: &mut Ui, controls: &mut Controls, readout: &Readout) -> egui::Rect {
+/// Shows the whole interface, and returns where the world goes.
+fn show(ui: &mut Ui, controls: &mut Controls, readout: &Readout) -> Lens {
     // Asked first: the click that closes a menu must not paint.
     let menu_was_open = egui::Popup::is_any_open(ui.ctx());
     shortcuts::handle(ui, controls);
-    top_bar::show(ui, controls, readout);
-    if controls.shows_settings {
-        settings_panel::show(ui, controls, readout);
+    if controls.shows_panels {
+        top_bar::show(ui, controls, readout);
+        toolbox::show(ui, controls, readout);
+        if controls.preferences.shows_settings {
+            settings_panel::show(ui, controls, readout);
+        }
     }
-    toolbox::show(ui, controls);
-    let rect = canvas::show(ui, controls, readout, menu_was_open);
+    let lens = canvas::show(ui, controls, readout, menu_was_open || controls.dialogs.is_open());
+    notices::show(ui, controls, lens.space);
+    dialogs::show(ui, controls, readout);
     controls.send_settings();
-    rect
+    if !ui.input(|input| input.pointer.any_down()) {
+        controls.end_adjustment();
+    }
+    lens
 }

@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use bevy::math::Vec2;
 use bevy_egui::egui::{self, Align2, Color32, Painter, Shape, Stroke};
 
-use super::canvas::Lens;
+use super::camera::Lens;
 use super::captions::caption;
 use super::readout::Inspected;
 use super::{Readout, theme};
@@ -31,7 +31,7 @@ pub(super) fn paint(painter: &Painter, lens: Lens, readout: &Readout) {
     if is_visible {
         paint_grid(painter, lens, layout);
     }
-    let mut corner = lens.rect.left_top() + egui::vec2(8.0, 8.0);
+    let mut corner = lens.visible.left_top() + egui::vec2(8.0, 8.0);
     let mut legend = |text, colour| {
         corner.y = caption(painter, Align2::LEFT_TOP, corner, text, colour).bottom() + 2.0
     };
@@ -48,14 +48,16 @@ pub(super) fn paint(painter: &Painter, lens: Lens, readout: &Readout) {
 
 fn paint_grid(painter: &Painter, lens: Lens, layout: Layout) {
     let stroke = Stroke::new(1.0, Color32::from_white_alpha(46));
-    for column in 1..layout.columns {
+    let [low, high] = [lens.visible.left_bottom(), lens.visible.right_top()]
+        .map(|place| (lens.to_world(place) / layout.side).as_uvec2() + 1);
+    for column in low.x..high.x.min(layout.columns) {
         painter.vline(
             lens.to_screen(Vec2::X * layout.side * column as f32).x,
             lens.rect.y_range(),
             stroke,
         );
     }
-    for row in 1..layout.rows {
+    for row in low.y..high.y.min(layout.rows) {
         painter.hline(
             lens.rect.x_range(),
             lens.to_screen(Vec2::Y * layout.side * row as f32).y,

@@ -17,7 +17,7 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls) -> Option<String> {
 fn materials(ui: &mut Ui, controls: &mut Controls) -> Option<String> {
     let (scene, tool) = (&controls.scene, &mut controls.settings.tools.selected);
     let offered = scene.materials.iter().filter(|(id, _)| *id != MaterialId::EMPTY);
-    let open_group = &scene.materials[controls.material].group;
+    let open_group = &scene.materials[controls.browsed].group;
     let mut groups = Vec::new();
     for (id, material) in offered.clone() {
         if !groups.contains(&&material.group) {
@@ -35,20 +35,21 @@ fn materials(ui: &mut Ui, controls: &mut Controls) -> Option<String> {
                 )
                 .clicked()
             {
-                (*tool, controls.material) = (Tool::Spray, id);
+                controls.browsed = id;
             }
         }
     }
     ui.separator();
     for (id, material) in offered.filter(|(_, material)| material.group == *open_group) {
         let colours = [220, 40, 120, 255].map(|shade| material.colour(shade));
-        let lit = *tool == Tool::Spray && controls.material == id;
+        let lit = tool.lays_material() && controls.material == id;
         if chip(ui, &material.name, colours, lit).on_hover_text(&material.description).clicked() {
-            (*tool, controls.material) = (Tool::Spray, id);
+            (*tool, controls.material) =
+                (if tool.lays_material() { *tool } else { Tool::Spray }, id);
         }
     }
     let material = &scene.materials[controls.material];
-    (*tool == Tool::Spray).then(|| format!("{}: {}", material.name, material.description))
+    tool.lays_material().then(|| format!("{}: {}", material.name, material.description))
 }
 
 fn species(ui: &mut Ui, controls: &mut Controls) -> Option<String> {

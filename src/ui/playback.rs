@@ -6,13 +6,14 @@ use bevy::platform::time::Instant;
 use bevy::prelude::*;
 
 use super::Controls;
+use crate::edit::{History, Origin, Request};
 use crate::flock::Survey;
 use crate::scene::Settings;
 use crate::view::Stage;
-use crate::{edit, sim};
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Pace>()
+        .init_resource::<History>()
         .add_systems(PreUpdate, follow_controls)
         .add_systems(FixedUpdate, run_due_tick)
         .add_systems(Update, (resume_or_step, note_frame).chain());
@@ -91,15 +92,30 @@ fn resume_or_step(world: &mut World) {
 }
 
 /// An edit can make a slow tick start over, so a steady stream of them would stop the world.
-pub(super) fn apply_edits(world: &mut World) {
+pub(super) fn handle_requests(world: &mut World) {
     let now = world.resource::<Time<Real>>().elapsed();
     let is_ticking =
         world.resource::<Survey>().is_under_way() && !world.resource::<Controls>().paused;
-    let has_edits = !world.resource::<edit::EditQueue>().0.is_empty();
+    let has_edits = !world.resource::<Controls>().requests.is_empty();
     let waiting_since = &mut world.resource_mut::<Pace>().into_inner().edits_waiting_since;
     if !(is_ticking && has_edits) || now - *waiting_since.get_or_insert(now) > PATIENCE {
         *waiting_since = None;
-        edit::apply_queued(world);
+        let requests = std::mem::take(&mut world.resource_mut::<Controls>().requests);
+        carry_out(world, requests);
+    }
+}
+
+/// Hands requests to the history, and has the controls follow a world that they replace.
+pub(super) fn carry_out(world: &mut World, requests: Vec<Request>) {
+    let was_replaced = world.resource_scope(|world, mut history: Mut<History>| {
+        let before = history.replacements;
+        requests.into_iter().for_each(|request| history.handle(world, request));
+        history.replacements != before
+    });
+    if was_replaced {
+        let (origin, settings) =
+            (world.resource::<Origin>().0.clone(), *world.resource::<Settings>());
+        world.resource_mut::<Controls>().adopt(&origin, settings);
     }
 }
 
@@ -112,14 +128,16 @@ fn try_tick(world: &mut World) -> bool {
         return false;
     }
     let was_under_way = world.resource::<Survey>().is_under_way();
-    let finished = sim::run_tick(world, Some(deadline));
+    let finished = world.resource_scope(|world, mut history: Mut<History>| {
+        history.timeline.run_tick(world, Some(deadline))
+    });
     let pace = world.resource_mut::<Pace>().into_inner();
     pace.unfinished =
         start.elapsed() + if was_under_way { pace.unfinished } else { Duration::ZERO };
     if finished {
         pace.tally.ticks += 1;
         pace.tally.ticking += std::mem::take(&mut pace.unfinished);
-        apply_edits(world);
+        handle_requests(world);
     }
     finished
 }
@@ -168,15 +186,15 @@ mod tests {
 
     use super::*;
     use crate::Scene;
-    use crate::sim::Clock;
+    use crate::sim::{self, Clock};
 
     fn app(scene: &str, frames_per_second: u32) -> App {
         let (mut app, scene) = (App::new(), Scene::from_toml(scene).unwrap());
         app.add_plugins((TimePlugin, crate::simulation::plugin, plugin));
-        scene.spawn(app.world_mut());
-        app.insert_resource(Controls::new(Arc::new(scene)))
+        let scene = Arc::new(scene);
+        crate::edit::Edit::Load(scene.clone()).apply(app.world_mut());
+        app.insert_resource(Controls::new(scene))
             .init_resource::<Stage>()
-            .init_resource::<edit::EditQueue>()
             .insert_resource(TimeUpdateStrategy::ManualDuration(
                 Duration::from_secs(1) / frames_per_second,
             ))

@@ -1,15 +1,23 @@
 //! What the panels show of the world, copied out once a frame.
 
+use std::ops::{Range, RangeInclusive};
+
 use bevy::prelude::*;
 use bevy::render::renderer::RenderDevice;
 
 use super::Controls;
+use super::dialogs::Dialog;
 use super::overlay::Overlay;
 use super::playback::{Figures, Pace};
+use crate::edit::{self, History};
 use crate::flock::{self, Bestiary, FishId, FlockRules, Layout, Position, Velocity};
-use crate::sand::{Cell, Grid};
+use crate::sand::{Cell, Grid, Spout, Spouts};
+use crate::scene::Tool;
 use crate::sim::Clock;
 use crate::view::{Pose, Stage};
+
+/// In cells. A larger fill is previewed in part, so that hovering stays quick.
+const LARGEST_FLOOD_SHOWN: usize = 1_000_000;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Readout {
@@ -23,6 +31,13 @@ pub(super) struct Readout {
     pub largest_side: Option<u32>,
     /// The cell under the pointer.
     pub hovered: Option<Cell>,
+    pub undo_steps: [usize; 2],
+    pub timeline: Option<RangeInclusive<u64>>,
+    pub spouts: Vec<Spout>,
+    /// What a flood fill at the pointer would cover, while that tool is in hand.
+    pub flood: Vec<(i32, Range<i32>)>,
+    /// The least size that holds every cell and fish, while the world is being resized.
+    pub contents: UVec2,
     pub inspected: Option<Inspected>,
 }
 
@@ -37,22 +52,35 @@ pub(super) struct Inspected {
 
 impl Readout {
     pub(super) fn take(world: &mut World, controls: &mut Controls) -> Self {
-        let overlay = &mut controls.overlay;
+        let (tick, history) = (world.resource::<Clock>().tick, world.resource::<History>());
+        let (undo_steps, timeline) = (history.steps(), history.timeline.span());
+        let floods = controls.settings.tools.selected == Tool::Fill && !controls.is_pasting;
+        let is_resizing = controls.dialogs.open.as_ref().is_some_and(Dialog::is_resizing);
+        let (follows, overlay) = (controls.camera.follows, &mut controls.overlay);
         let fish = flock::population(world);
         Self {
             search_grid: Layout::new(world.resource(), world.resource(), world.resource(), fish),
-            tick: world.resource::<Clock>().tick,
+            tick,
+            undo_steps,
+            timeline,
+            spouts: world.resource::<Spouts>().0.clone(),
+            flood: controls
+                .hand
+                .over
+                .filter(|_| floods)
+                .map_or_else(Vec::new, |at| edit::flood(world.resource(), at, LARGEST_FLOOD_SHOWN)),
+            contents: if is_resizing { contents(world) } else { UVec2::ZERO },
             fish: fish as u32,
-            figures: world.resource::<Pace>().figures,
+            figures: world.get_resource::<Pace>().map(|pace| pace.figures).unwrap_or_default(),
             pointer_has_left: world
                 .query::<&Window>()
                 .iter(world)
-                .all(|window| window.cursor_position().is_none()),
+                .any(|window| window.cursor_position().is_none()),
             largest_side: world
                 .get_resource::<RenderDevice>()
                 .map(|gpu| gpu.limits().max_texture_dimension_2d),
             hovered: controls.hand.over.and_then(|at| world.resource::<Grid>().get(at)),
-            inspected: overlay.shown.then(|| inspect(world, overlay)).flatten(),
+            inspected: (overlay.shown || follows).then(|| inspect(world, overlay)).flatten(),
         }
     }
 }
@@ -80,4 +108,14 @@ fn inspect(world: &mut World, overlay: &mut Overlay) -> Option<Inspected> {
         world.resource::<Stage>(),
     );
     Some(Inspected { place, rules, forces: flock::forces_on(world, entity)? })
+}
+
+fn contents(world: &mut World) -> UVec2 {
+    let region = *world.resource::<flock::Region>();
+    let fish = world
+        .query::<&Position>()
+        .iter(world)
+        .map(|position| region.cell_at(position.0))
+        .fold(IVec2::NEG_ONE, IVec2::max);
+    (world.resource::<Grid>().occupied().map(|(at, _)| at).fold(fish, IVec2::max) + 1).as_uvec2()
 }

@@ -32,24 +32,27 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls, readout: &Readout) {
             }
             for (group, title, open) in sections(&scene) {
                 ui.add(egui::Separator::default().spacing(2.0));
-                CollapsingHeader::new(title).default_open(open).show_unindented(ui, |ui| {
-                    for setting in SETTINGS
-                        .iter()
-                        .filter(|setting| setting.panel.is_some_and(|(of, _)| of == group))
-                    {
-                        row(ui, setting, &mut shown, defaults);
-                        if setting.key == "flock.count" {
-                            headroom(ui, &mut controls.headroom, &shown);
+                CollapsingHeader::new(title)
+                    .id_salt((&scene.name, group as u8))
+                    .default_open(open)
+                    .show_unindented(ui, |ui| {
+                        for setting in SETTINGS
+                            .iter()
+                            .filter(|setting| setting.panel.is_some_and(|(of, _)| of == group))
+                        {
+                            row(ui, setting, &mut shown, defaults);
+                            if setting.key == "flock.count" {
+                                headroom(ui, &mut controls.headroom, &shown);
+                            }
                         }
-                    }
-                });
+                    });
             }
             ui.separator();
             if ui
                 .button(format!("{} Restore all defaults", icon::ARROW_COUNTER_CLOCKWISE))
                 .clicked()
             {
-                shown = defaults;
+                shown = defaults.with_size(shown.size());
             }
         });
     });

@@ -6,6 +6,7 @@ use crate::scene::Group;
 
 pub(super) const ACCENT: Color32 = Color32::from_rgb(86, 204, 226);
 pub(super) const WARNING: Color32 = Color32::from_rgb(255, 190, 90);
+pub(super) const DANGER: Color32 = Color32::from_rgb(255, 120, 110);
 const PANEL: Color32 = Color32::from_rgb(22, 27, 36);
 const TEXT: Color32 = Color32::from_rgb(218, 225, 234);
 const QUIET_TEXT: Color32 = Color32::from_rgb(146, 158, 175);
@@ -23,7 +24,10 @@ pub(super) const RULES: [(Group, &str, Color32); 5] = [
     (Group::Avoidance, "Avoidance", Color32::from_rgb(236, 240, 246)),
 ];
 
-pub(super) fn install(context: &egui::Context) {
+pub(super) fn install(context: &egui::Context, scale: f32) {
+    context.set_zoom_factor(scale);
+    // The View menu sets the scale, which is then remembered.
+    context.options_mut(|options| options.zoom_with_keyboard = false);
     let mut fonts = egui::FontDefinitions::default();
     egui_phosphor::add_to_fonts(&mut fonts, egui_phosphor::Variant::Regular);
     context.set_fonts(fonts);

@@ -1,54 +1,187 @@
-//! The bottom bar: the tools, their reach and the palette.
+//! The tools down the left, and under the world their options, the palette and the timeline.
 
-use bevy_egui::egui::{Label, Panel, Ui, vec2};
+use bevy_egui::egui::{Button, ComboBox, Label, Panel, ScrollArea, TextWrapMode, Ui, vec2};
 use egui_phosphor::regular as icon;
 
+use super::dialogs::Dialog;
+use super::pen::Covers;
 use super::shortcuts::Action;
-use super::{Controls, palette, settings_panel, theme};
+use super::{Controls, Readout, menus, palette, settings_panel, theme, timeline_bar};
+use crate::sand::Tip;
 use crate::scene::{Field, SETTINGS, Setting, Settings, Tool};
 
-/// Each tool with its icon, its name and what it does.
-const TOOLS: [(Tool, &str, &str, &str); 7] = [
-    (Tool::Attract, icon::MAGNET, "Attract", "Hold the button to draw fish to the cursor."),
-    (Tool::Repel, icon::ARROWS_OUT, "Repel", "Hold the button to scatter fish."),
-    (Tool::AddFish, icon::FISH_SIMPLE, "Add fish", "Hold the button to release fish."),
-    (Tool::Spray, icon::SPRAY_BOTTLE, "Spray", "Drag to draw; hold still to pour."),
-    (Tool::Erase, icon::ERASER, "Erase", "Drag to remove cells and fish."),
-    (Tool::Heat, icon::FLAME, "Heat", "Hold the button to warm, boil, light and melt things."),
-    (Tool::Cool, icon::SNOWFLAKE, "Cool", "Hold the button to chill and freeze things."),
+const TOOL_WIDTH: f32 = 100.0;
+
+/// The groups of tools, each tool with its icon, its name and what it does.
+const TOOLS: [&[(Tool, &str, &str, &str)]; 3] = [
+    &[
+        (Tool::Attract, icon::MAGNET, "Attract", "Hold the button to draw fish to the cursor."),
+        (Tool::Repel, icon::ARROWS_OUT, "Repel", "Hold the button to scatter fish."),
+        (Tool::AddFish, icon::FISH_SIMPLE, "Add fish", "Hold the button to release fish."),
+    ],
+    &[
+        (Tool::Spray, icon::SPRAY_BOTTLE, "Spray", "Drag to draw; hold still to pour."),
+        (Tool::Line, icon::LINE_SEGMENT, "Line", "Drag out a straight line."),
+        (Tool::Rectangle, icon::RECTANGLE, "Rectangle", "Drag from corner to corner."),
+        (Tool::Ellipse, icon::CIRCLE, "Ellipse", "Drag from corner to corner."),
+        (Tool::Fill, icon::PAINT_BUCKET, "Fill", "Click to fill the area that lights up."),
+        (Tool::Spout, icon::DROP, "Spout", "Click to place a spout; click one to remove it."),
+    ],
+    &[
+        (Tool::Erase, icon::ERASER, "Erase", "Drag to remove cells and fish."),
+        (Tool::Heat, icon::FLAME, "Heat", "Hold the button to warm, boil, light and melt things."),
+        (Tool::Cool, icon::SNOWFLAKE, "Cool", "Hold the button to chill and freeze things."),
+        (Tool::Pick, icon::EYEDROPPER, "Pick", "Click a cell to take its material."),
+        (Tool::Select, icon::SELECTION, "Select", "Drag over an area to copy, cut or keep it."),
+    ],
 ];
 
-pub(super) fn show(ui: &mut Ui, controls: &mut Controls) {
+pub(super) fn show(ui: &mut Ui, controls: &mut Controls, readout: &Readout) {
     Panel::bottom("toolbox").frame(theme::panel_frame()).resizable(false).show(ui, |ui| {
-        ui.horizontal_wrapped(|ui| {
-            for (tool, icon, name, help) in TOOLS {
-                let lit = controls.settings.tools.selected == tool;
-                Action::Select(tool).button(ui, controls, format!("{icon} {name}"), lit, help);
-            }
-            ui.allocate_ui(vec2(280.0, ui.spacing().interact_size.y), |ui| {
-                ui.horizontal(|ui| size(ui, controls))
-            });
-        });
-        let in_hand = ui.horizontal_wrapped(|ui| palette::show(ui, controls)).inner;
+        ui.horizontal(|ui| timeline_bar::show(ui, controls, readout));
+        // Rows scroll rather than wrap, so that changing tool never moves the world.
+        ScrollArea::horizontal()
+            .id_salt("options")
+            .show(ui, |ui| ui.horizontal(|ui| options(ui, controls)));
+        let in_hand = ScrollArea::horizontal()
+            .id_salt("palette")
+            .show(ui, |ui| ui.horizontal(|ui| palette::show(ui, controls)).inner);
         let tools = controls.settings.tools;
-        let help = match TOOLS.iter().find(|(tool, ..)| *tool == tools.selected) {
+        let help = match TOOLS.iter().copied().flatten().find(|(tool, ..)| *tool == tools.selected)
+        {
+            _ if controls.is_pasting => {
+                "Click to lay it down. T rotates, Y mirrors and Esc cancels."
+            }
             Some((Tool::Attract, ..)) if tools.hover_attracts => {
                 "Hover to draw fish to the cursor."
             }
             found => found.map_or("", |(.., help)| help),
         };
-        let line = in_hand.map_or(help.into(), |in_hand| format!("{in_hand}   ·   {help}"));
+        let line = in_hand.inner.map_or(help.into(), |in_hand| format!("{help}   ·   {in_hand}"));
         ui.add(Label::new(theme::hint(line)).truncate());
     });
+    Panel::left("tools")
+        .frame(theme::panel_frame())
+        .resizable(false)
+        .exact_size(TOOL_WIDTH + 20.0)
+        .show(ui, |ui| {
+            ScrollArea::vertical().show(ui, |ui| {
+                for group in TOOLS {
+                    for &(tool, icon, name, help) in group {
+                        let button = Button::new(format!("{icon} {name}"))
+                            .right_text("")
+                            .wrap_mode(TextWrapMode::Extend)
+                            .min_size(vec2(TOOL_WIDTH, 0.0));
+                        Action::Select(tool).button(
+                            ui,
+                            controls,
+                            button.selected(controls.settings.tools.selected == tool),
+                            help,
+                        );
+                    }
+                    ui.add_space(6.0);
+                }
+            });
+        });
+}
+
+fn options(ui: &mut Ui, controls: &mut Controls) {
+    let tool = controls.settings.tools.selected;
+    if controls.is_pasting || tool == Tool::Select {
+        return clipboard(ui, controls);
+    }
+    if !matches!(tool, Tool::Fill | Tool::Pick) {
+        size(ui, controls);
+    }
+    let (pen, draws) = (
+        &mut controls.preferences.pen,
+        matches!(tool, Tool::Spray | Tool::Line | Tool::Rectangle | Tool::Ellipse),
+    );
+    if draws || matches!(tool, Tool::Erase | Tool::Heat | Tool::Cool) {
+        for (tip, symbol, name) in [
+            (Tip::Round, icon::CIRCLE, "Round"),
+            (Tip::Square, icon::SQUARE, "Square"),
+            (Tip::Diamond, icon::DIAMOND, "Diamond"),
+        ] {
+            let button = ui
+                .selectable_value(&mut pen.tip, tip, symbol)
+                .on_hover_text(format!("{name} brush"));
+            ui.ctx().accesskit_node_builder(button.id, |node| node.set_label(name));
+        }
+    }
+    if draws || matches!(tool, Tool::Fill | Tool::Spout) {
+        ui.checkbox(&mut pen.is_sprayed, "Sprayed")
+            .on_hover_text("Scatters cells instead of filling them all");
+    }
+    if matches!(tool, Tool::Rectangle | Tool::Ellipse) {
+        ui.checkbox(&mut pen.fills, "Filled");
+    }
+    if draws || tool == Tool::Erase {
+        covers(ui, controls);
+    }
+}
+
+fn covers(ui: &mut Ui, controls: &mut Controls) {
+    let (covers, materials) = (&mut controls.preferences.pen.covers, &controls.scene.materials);
+    let chosen = match covers {
+        Covers::Anything => "Over anything".into(),
+        Covers::Empty => "Only empty cells".into(),
+        Covers::One => format!("Only over {}", materials[controls.replaced].name),
+    };
+    let combo = ComboBox::from_id_salt("covers")
+        .width(132.0)
+        .height(360.0)
+        .selected_text(chosen)
+        .show_ui(ui, |ui| {
+            ui.selectable_value(covers, Covers::Anything, "Over anything");
+            ui.selectable_value(covers, Covers::Empty, "Only empty cells");
+            ui.separator();
+            for (id, material) in materials.iter().skip(1) {
+                if ui
+                    .selectable_label(
+                        *covers == Covers::One && controls.replaced == id,
+                        format!("Only over {}", material.name),
+                    )
+                    .clicked()
+                {
+                    (*covers, controls.replaced) = (Covers::One, id);
+                }
+            }
+        });
+    combo.response.on_hover_text("Which cells the tool may change");
+}
+
+fn clipboard(ui: &mut Ui, controls: &mut Controls) {
+    let (has_selection, has_clip) = (controls.selection.is_some(), controls.clipboard.is_some());
+    let actions = if controls.is_pasting {
+        vec![
+            (Action::Rotate, "Rotate", true),
+            (Action::Mirror, "Mirror", true),
+            (Action::Cancel, "Cancel", true),
+        ]
+    } else {
+        vec![
+            (Action::Copy, "Copy", has_selection),
+            (Action::Cut, "Cut", has_selection),
+            (Action::Delete, "Delete", has_selection),
+            (Action::Paste, "Paste", has_clip),
+        ]
+    };
+    for (action, name, is_enabled) in actions {
+        ui.add_enabled_ui(is_enabled, |ui| action.button(ui, controls, Button::new(name), name));
+    }
+    if ui.add_enabled(has_selection, Button::new("Keep as a stamp…")).clicked() {
+        controls.dialogs.open = Some(Dialog::Stamp(String::new()));
+    }
+    ui.menu_button("Stamps", |ui| menus::stamps(ui, controls));
 }
 
 fn size(ui: &mut Ui, controls: &mut Controls) {
     let tool = controls.settings.tools.selected;
     let Some(size) = size_setting(tool) else { return };
-    ui.separator();
     ui.label(if tool.is_lure() { "Reach" } else { "Brush" })
         .on_hover_text(format!("{} The wheel changes it too.", size.help));
-    ui.spacing_mut().slider_width = 120.0;
+    ui.spacing_mut().slider_width = 100.0;
     settings_panel::widget(ui, size, &mut controls.settings);
     settings_panel::way_back(ui, size, &mut controls.settings, controls.scene.settings);
 }

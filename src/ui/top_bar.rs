@@ -1,93 +1,73 @@
-//! The top bar: the scene, playback and the running figures.
+//! The top bar: the scene, the menus, playback and the running figures.
 
-use bevy_egui::egui::{self, Align, Layout, Panel, RichText, Slider, Ui};
+use bevy_egui::egui::{Align, Button, Layout, Panel, RichText, Slider, Ui};
 use egui_phosphor::regular as icon;
 
 use super::shortcuts::Action;
-use super::{Controls, Readout, picker, theme};
+use super::{Controls, Readout, menus, picker, theme};
 
 /// Below this width the figures take a row of their own.
-const ONE_ROW: f32 = 1240.0;
+const ONE_ROW: f32 = 1010.0;
+/// Below this width the playback buttons are icons alone.
+const ROOM_FOR_WORDS: f32 = 1240.0;
 
 pub(super) fn show(ui: &mut Ui, controls: &mut Controls, readout: &Readout) {
-    let one_row = ui.available_width() >= ONE_ROW;
+    let width = ui.available_width();
     Panel::top("top bar").frame(theme::panel_frame()).resizable(false).show(ui, |ui| {
         ui.horizontal_wrapped(|ui| {
             ui.label(
                 RichText::new(format!("{} Shoal", icon::FISH)).size(17.0).color(theme::ACCENT),
             );
             picker::show(ui, controls);
+            menus::show(ui, controls, readout);
+            for ((action, symbol, help), steps) in [
+                (Action::Undo, icon::ARROW_U_UP_LEFT, "Undo"),
+                (Action::Redo, icon::ARROW_U_UP_RIGHT, "Redo"),
+            ]
+            .into_iter()
+            .zip(readout.undo_steps)
+            {
+                ui.add_enabled_ui(steps > 0, |ui| {
+                    action.button(ui, controls, Button::new(symbol), help)
+                });
+            }
             ui.separator();
-            playback(ui, controls);
-            if one_row {
+            playback(ui, controls, width >= ROOM_FOR_WORDS);
+            if width >= ONE_ROW {
                 ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                     figures(ui, controls, readout)
                 });
             }
         });
-        if !one_row {
+        if width < ONE_ROW {
             figures(ui, controls, readout);
         }
     });
 }
 
-fn playback(ui: &mut Ui, controls: &mut Controls) {
-    let (symbol, word) =
-        if controls.paused { (icon::PLAY, "Play  ") } else { (icon::PAUSE, "Pause") };
-    Action::PlayOrPause.button(
-        ui,
-        controls,
-        format!("{symbol} {word}"),
-        controls.paused,
-        "Stop or start time",
-    );
-    Action::Step.button(
-        ui,
-        controls,
-        format!("{} Step", icon::SKIP_FORWARD),
-        false,
-        "Advance by one tick",
-    );
+fn playback(ui: &mut Ui, controls: &mut Controls, has_words: bool) {
+    let button = |symbol: &str, word| {
+        Button::new(if has_words { format!("{symbol} {word}") } else { symbol.into() })
+    };
+    let play =
+        if controls.paused { button(icon::PLAY, "Play   ") } else { button(icon::PAUSE, "Pause") };
+    Action::PlayOrPause.button(ui, controls, play.selected(controls.paused), "Stop or start time");
+    Action::Step.button(ui, controls, button(icon::SKIP_FORWARD, "Step"), "Advance by one tick");
     Action::Reset.button(
         ui,
         controls,
-        format!("{} Reset", icon::SKIP_BACK),
-        false,
+        button(icon::SKIP_BACK, "Reset"),
         "Start again, keeping your settings",
     );
-    ui.label("Speed");
-    ui.spacing_mut().slider_width = 64.0;
+    ui.label(if has_words { "Speed" } else { icon::GAUGE });
+    ui.spacing_mut().slider_width = if has_words { 80.0 } else { 50.0 };
     let speed =
         Slider::new(&mut controls.speed, 0.1..=10.0).logarithmic(true).max_decimals(1).suffix("×");
     ui.add(speed).on_hover_text("How fast time passes. Results do not depend on it.");
-    let back = egui::Button::new(icon::ARROW_COUNTER_CLOCKWISE).frame(false);
+    let back = Button::new(icon::ARROW_COUNTER_CLOCKWISE).frame(false);
     if ui.add_visible(controls.speed != 1.0, back).on_hover_text("Back to 1×").clicked() {
         controls.speed = 1.0;
     }
-    let help = "Show the search grid, and one fish's radii and forces";
-    Action::ToggleOverlay.button(
-        ui,
-        controls,
-        format!("{} Overlay", icon::GRID_FOUR),
-        controls.overlay.shown,
-        help,
-    );
-    let (lit, help) = (controls.settings.view.heat, "Colour cells by their temperature");
-    Action::ToggleHeatView.button(
-        ui,
-        controls,
-        format!("{} Heat view", icon::THERMOMETER),
-        lit,
-        help,
-    );
-    let lit = controls.shows_settings;
-    Action::ToggleSettings.button(
-        ui,
-        controls,
-        format!("{} Settings", icon::SLIDERS),
-        lit,
-        "Show or hide the side panel",
-    );
 }
 
 fn figures(ui: &mut Ui, controls: &Controls, readout: &Readout) {

@@ -8,7 +8,8 @@ use bevy::render::renderer::{RenderDevice, RenderQueue};
 use super::Stage;
 use super::fish::Instances;
 use crate::flock::Bestiary;
-use crate::sand::{Materials, Matter};
+use crate::habitat::ForFish;
+use crate::sand::Materials;
 use crate::scene::Settings;
 use crate::sim::Clock;
 
@@ -27,6 +28,7 @@ const LIGHT_PERIOD: f64 = 1000.0 * std::f64::consts::TAU;
 /// `Frame` in `common.wgsl`.
 #[derive(ShaderType, Clone)]
 pub(super) struct Frame {
+    view: Vec4,
     size: Vec2,
     pixels_per_cell: f32,
     seconds: f32,
@@ -67,7 +69,7 @@ impl Default for FrameData {
 impl Frame {
     fn new(stage: &Stage, settings: &Settings, clock: Clock, fish: usize) -> Self {
         let size = settings.region().cells.as_vec2();
-        let pixels_per_cell = stage.rect.width() / size.x;
+        let pixels_per_cell = stage.rect.width() / stage.cells.width().max(1e-6);
         let roomiest = (2.0 * MOST_LAYERS * size.element_product() / fish.max(1) as f32).sqrt();
         let fish_length = (settings.view.fish_length * settings.world.cells_per_unit).min(roomiest);
         let seconds =
@@ -75,6 +77,7 @@ impl Frame {
         let [backdrop_top, backdrop_bottom] =
             settings.view.backdrop.colours().map(|colour| linear(colour).extend(1.0));
         Self {
+            view: (stage.cells.min, stage.cells.size()).into(),
             size,
             pixels_per_cell,
             seconds: (seconds % LIGHT_PERIOD) as f32,
@@ -108,10 +111,7 @@ fn upload_frame(
     data.rect = stage.rect;
     data.uniform.set(Frame {
         materials: materials.tabulate(|_, material| {
-            let sways_in = material
-                .growth
-                .map(|growth| growth.into)
-                .filter(|&into| materials[into].phase == Matter::Liquid);
+            let sways_in = materials.liquid_around(material);
             let phase = f32::from(material.phase as u8);
             Vec4::new(
                 phase,

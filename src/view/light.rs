@@ -6,6 +6,7 @@ use bevy::render::render_resource::{FilterMode, Sampler, SamplerDescriptor, Text
 use bevy::render::renderer::{RenderDevice, RenderQueue};
 
 use super::sheet::Sheet;
+use crate::habitat::ForFish;
 use crate::sand::{Grid, Materials, Matter};
 
 pub(super) fn render_plugin(app: &mut App) {
@@ -21,7 +22,7 @@ const SCATTER: f32 = 0.035;
 /// The share of a glow that reaches the next texel.
 const GLOW_REACH: f32 = 0.72;
 
-/// Red is depth under liquid as a share of the world's height, green daylight and blue glow.
+/// Red is depth under liquid as a share of the world's height, green daylight, blue glow and alpha haze.
 #[derive(Resource, Default)]
 pub(super) struct LightMap {
     pub texture: Option<(Sheet, Sampler)>,
@@ -52,7 +53,7 @@ fn upload_light(
     if let Some((sheet, _)) = &map.texture {
         let texels: Vec<_> = survey(&grid, &materials, size)
             .iter()
-            .map(|light| (light.extend(1.0) * 255.0).as_u8vec4().to_array())
+            .map(|light| (light * 255.0).as_u8vec4().to_array())
             .collect();
         sheet.write(&queue, UVec2::ZERO, size.x as usize, &texels);
     }
@@ -60,18 +61,20 @@ fn upload_light(
 }
 
 /// Bottom row first. Depth and daylight pass down from the top, and spread as they go.
-fn survey(grid: &Grid, materials: &Materials, size: IVec2) -> Vec<Vec3> {
+fn survey(grid: &Grid, materials: &Materials, size: IVec2) -> Vec<Vec4> {
     let width = size.x as usize;
-    let mut map = vec![Vec3::ZERO; width * size.y as usize];
-    let mut above = vec![Vec3::Y; width];
+    let mut map = vec![Vec4::ZERO; width * size.y as usize];
+    let mut above = vec![Vec4::Y; width];
     for (y, row) in map.chunks_mut(width).enumerate().rev() {
         for (x, light) in row.iter_mut().enumerate() {
             let cell = grid
                 .get((IVec2::new(x as i32, y as i32) * 2 + 1) * grid.size() / (size * 2))
                 .unwrap_or_default();
             let material = &materials[cell.material];
-            let Vec3 { x: depth, y: day, .. } =
-                (above[x.saturating_sub(1)] + above[x] + above[(x + 1).min(width - 1)]) / 3.0;
+            let [depth, day, ..] =
+                (above[x.saturating_sub(1)] + above[x] + above[(x + 1).min(width - 1)])
+                    .to_array()
+                    .map(|sum| sum / 3.0);
             let depth = match material.phase {
                 // Not to zero at once, or every pocket of air would cast a streak of light.
                 Matter::Empty => depth * 0.6,
@@ -84,23 +87,29 @@ fn survey(grid: &Grid, materials: &Materials, size: IVec2) -> Vec<Vec3> {
             } else {
                 day.lerp(1.0, SCATTER)
             };
-            *light =
-                Vec3::new(depth, day, material.glow.max((cell.heat.celsius() - 500.0) / 2000.0));
+            let haze =
+                f32::from(material.phase == Matter::Gas && material.glow == 0.0 && depth < 0.02);
+            *light = Vec4::new(
+                depth,
+                day,
+                material.glow.max((cell.heat.celsius() - 500.0) / 2000.0),
+                haze,
+            );
         }
         above.copy_from_slice(row);
     }
-    if map.iter().any(|light| light.z > 0.0) {
+    if map.iter().any(|light| light.z + light.w > 0.0) {
         (0..size.y as usize).for_each(|y| spread_glow(&mut map, (0..width).map(|x| y * width + x)));
         (0..width).for_each(|x| spread_glow(&mut map, (0..size.y as usize).map(|y| y * width + x)));
     }
     map
 }
 
-/// Blurs the glow along a line of texels, one way and then the other.
-fn spread_glow(map: &mut [Vec3], line: impl DoubleEndedIterator<Item = usize> + Clone) {
-    let mut carried = 0.0;
+/// Blurs glow and haze along a line of texels, one way and then the other.
+fn spread_glow(map: &mut [Vec4], line: impl DoubleEndedIterator<Item = usize> + Clone) {
+    let mut carried = Vec2::ZERO;
     for index in line.clone().chain(line.rev()) {
-        carried = map[index].z.lerp(carried, GLOW_REACH);
-        map[index].z = carried;
+        carried = map[index].zw().lerp(carried, GLOW_REACH);
+        map[index] = map[index].with_zw(carried);
     }
 }

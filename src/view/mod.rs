@@ -30,8 +30,10 @@ pub(crate) fn plugin(app: &mut App) {
 /// Where and at what moment the world is shown.
 #[derive(Resource, Clone, Copy, Debug, Default)]
 pub(crate) struct Stage {
-    /// The world's place in the window, in physical pixels.
+    /// The picture's place in the window, in physical pixels.
     pub rect: Rect,
+    /// The part of the world that it shows, in cells.
+    pub cells: Rect,
     /// How far the picture is behind the latest tick, as a share of a tick.
     pub lag: f32,
 }

@@ -126,3 +126,58 @@ fn an_output_that_cannot_be_written_is_refused_before_the_run() {
     );
     assert_eq!(output.status.code(), Some(1));
 }
+
+#[test]
+fn a_run_that_is_saved_and_resumed_ends_as_an_unbroken_one() {
+    let folder = tempdir().unwrap();
+    stdout(folder.path(), "run aquarium --ticks 100 --save half.shoal");
+    let resumed = summary(folder.path(), "run half.shoal --ticks 100 --save half.shoal");
+    assert_eq!(
+        (&resumed["tick"], &resumed["checksum"]),
+        (&json!(200), &summary(folder.path(), "run aquarium --ticks 200")["checksum"])
+    );
+}
+
+#[test]
+fn a_save_of_format_1_opens_whole_and_runs_on() {
+    let samples = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/samples");
+    assert_eq!(summary(&samples, "run format-1.shoal --ticks 0")["checksum"], "6c43912e6010c3f2");
+    assert_eq!(summary(&samples, "run format-1.shoal --ticks 100")["checksum"], "ad5d05d58e92d75b");
+}
+
+#[test]
+fn a_gif_loops_and_shows_the_run() {
+    let folder = tempdir().unwrap();
+    stdout(folder.path(), "run scan-orders --ticks 40 --gif run.gif");
+    let mut gif = gif::DecodeOptions::new()
+        .read_info(fs::File::open(folder.path().join("run.gif")).unwrap())
+        .unwrap();
+    let frames: Vec<_> =
+        std::iter::from_fn(|| gif.read_next_frame().unwrap().map(|frame| frame.buffer.to_vec()))
+            .collect();
+    assert_eq!((gif.width(), gif.repeat(), frames.len()), (101, gif::Repeat::Infinite, 21));
+    assert_ne!(frames[0], frames[20]);
+}
+
+#[test]
+fn a_jpeg_is_painted_in_the_nearest_materials() {
+    let (folder, photo) = (
+        tempdir().unwrap(),
+        Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/samples/water-over-sand.jpg"),
+    );
+    fs::copy(photo, folder.path().join("photo.JPG")).unwrap();
+    let scene = "world = { width = 2, height = 2 }\npaint = [{ image = 'photo.JPG', material = ['sand', 'water', 'stone'] }]";
+    fs::write(folder.path().join("tank.toml"), scene).unwrap();
+    assert!(stdout(folder.path(), "run tank.toml --ticks 0 --cells -").starts_with("ww\nss\n"));
+}
+
+#[test]
+fn fish_that_have_nowhere_to_live_get_a_warning() {
+    let output = shoal(tempdir().unwrap().path(), "run empty --ticks 0 --set flock.count=5")
+        .output()
+        .unwrap();
+    assert!(
+        output.status.success()
+            && String::from_utf8(output.stderr).unwrap().starts_with("warning: no cell")
+    );
+}

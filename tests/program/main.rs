@@ -13,7 +13,10 @@ use std::process::Command;
 /// `shoal` with these space-separated arguments, to be run in a folder.
 fn shoal(folder: &Path, args: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_shoal"));
-    command.current_dir(folder).args(args.split_whitespace());
+    command
+        .current_dir(folder)
+        .args(args.split_whitespace())
+        .env("XDG_DATA_HOME", folder.join("data"));
     command
 }
 

@@ -8,10 +8,12 @@ use crate::screen::{Process, Screen, wait_until};
 use crate::{read_fish, shoal};
 
 /// The middle of the world's picture, and its bottom, in a window of 1280 x 720.
-const WORLD: &str = "400x400+295+150";
-const FLOOR: &str = "400x150+295+480";
+const WORLD: &str = "400x400+345+130";
+const FLOOR: &str = "400x150+345+450";
 /// A point towards the right end of the fish count's slider.
 const COUNT_SLIDER: &str = "mousemove 1130 117";
+
+const RESTORE_BUTTON: &str = "mousemove 620 68";
 
 fn is_sand([red, green, blue]: [u8; 3]) -> bool {
     red > 70 && red > green && green > blue && red.abs_diff(blue.saturating_mul(2)) < 8
@@ -32,15 +34,15 @@ fn a_player_sprays_sand_moves_a_slider_and_draws_fish_to_the_cursor() {
     wait_until("fish are drawn", || screen.count_pixels(WORLD, is_fish) > 200);
     assert_eq!(screen.count_pixels(FLOOR, is_sand), 0);
 
-    screen.act(&["mousemove 350 200", "mousedown 1", "mousemove 650 200", "mouseup 1"]);
+    screen.act(&["mousemove 400 200", "mousedown 1", "mousemove 700 200", "mouseup 1"]);
     wait_until("sand lands", || screen.count_pixels(FLOOR, is_sand) > 3000);
     screen.act(&[COUNT_SLIDER, "mousedown 1", "mousemove_relative -- -5 0", "mouseup 1"]);
-    screen.act(&["key 1", "mousemove 330 200", "mousedown 1"]);
+    screen.act(&["key 1", "mousemove 400 185", "mousedown 1"]);
     wait_until("the fish gather", || {
-        let near = screen.count_pixels("200x200+230+100", is_fish);
-        near > 500 && screen.count_pixels("580x580+205+60", is_fish) < near * 11 / 10
+        let near = screen.count_pixels("200x200+300+85", is_fish);
+        near > 500 && screen.count_pixels("540x540+275+50", is_fish) < near * 11 / 10
     });
-    screen.act(&["key space", "mouseup 1", "keydown ctrl", "key q", "keyup ctrl"]);
+    screen.act(&["key space", "mouseup 1", "key ctrl+q"]);
     wait_until("the program ends", || app.0.try_wait().unwrap().is_some());
     assert!(app.0.wait().unwrap().success());
 
@@ -77,4 +79,63 @@ fn with_no_display_or_no_gpu_one_line_says_what_to_do() {
         );
         assert_eq!(output.status.code(), Some(1));
     }
+}
+
+#[test]
+fn a_drawing_is_undone_saved_and_restored_after_a_kill() {
+    let (folder, screen) = (tempdir().unwrap(), Screen::start());
+    let start = |args| {
+        let app =
+            Process(shoal(folder.path(), args).env("DISPLAY", &screen.display).spawn().unwrap());
+        screen.focus_window();
+        app
+    };
+    let cells_of = |save: &str| {
+        shoal(folder.path(), &format!("run {save} --ticks 0 --cells -")).output().unwrap().stdout
+    };
+    let sand_in = |area| screen.count_pixels(area, is_sand);
+    const UPPER: &str = "300x60+400+170";
+    const LOWER: &str = "300x60+400+370";
+
+    let app = start("classic-sand");
+    wait_until("the panels are drawn", || {
+        screen.count_pixels("100x300+5+50", |pixel| pixel == [24, 104, 128]) > 100
+    });
+    screen.act(&[
+        "key space",
+        "key l",
+        "mousemove 400 200",
+        "mousedown 1",
+        "mousemove 700 200",
+        "mouseup 1",
+    ]);
+    screen.act(&[
+        "mousemove 400 400",
+        "mousedown 1",
+        "mousemove 700 400",
+        "mouseup 1",
+        "mousemove 300 550",
+    ]);
+    wait_until("two lines are drawn", || sand_in(UPPER) > 3000 && sand_in(LOWER) > 3000);
+    screen.act(&["key ctrl+z"]);
+    wait_until("the second is undone", || sand_in(LOWER) == 0);
+    screen.act(&["key ctrl+s", "sleep 1", "key Return"]);
+    wait_until("the save is written", || folder.path().join("classic-sand.shoal").exists());
+    let drawn = cells_of("classic-sand.shoal");
+    let map = |summary: Vec<u8>| {
+        String::from_utf8(summary).unwrap().split('{').next().unwrap().to_owned()
+    };
+    let drawn = map(drawn);
+    assert!(drawn.matches('s').count() > 250);
+    wait_until("the autosave has caught up", || {
+        map(cells_of("data/shoal/autosave.shoal")) == drawn
+    });
+    drop(app);
+
+    let _app = start("classic-boids");
+    wait_until("fish are drawn", || screen.count_pixels(WORLD, is_fish) > 200);
+    screen.act(&[RESTORE_BUTTON, "mousedown 1", "mouseup 1"]);
+    wait_until("the line is back", || {
+        sand_in(WORLD) + sand_in(FLOOR) > 3000 && screen.count_pixels(WORLD, is_fish) == 0
+    });
 }

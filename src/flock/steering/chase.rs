@@ -47,6 +47,11 @@ pub(super) fn chase(
         let distance = |slot| hash.position(slot).distance(position);
         let is_visible =
             |slot| !obstacles.hides(region.cell_at(position), region.cell_at(hash.position(slot)));
+        let is_walled_off = |slot| {
+            obstacles
+                .cells
+                .any_between(region.cell_at(position), region.cell_at(hash.position(slot)))
+        };
         // The nearest fish in sight, unless the one that it is already after is still in sight.
         let mut best: Option<(f32, usize)> = None;
         if hunter.rest == 0 && !prey.is_empty() {
@@ -69,7 +74,7 @@ pub(super) fn chase(
             rest: hunter.rest.saturating_sub(1),
         };
         match best {
-            Some((_, slot)) if distance(slot) < JAWS * rule.radius => {
+            Some((_, slot)) if distance(slot) < JAWS * rule.radius && !is_walled_off(slot) => {
                 caught.push(hash.ids[slot]);
                 *hunter = Hunter { quarry: None, rest: REST };
             }

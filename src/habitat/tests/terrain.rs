@@ -66,3 +66,26 @@ fn falling_sand_pushes_fish_aside() {
         assert_eq!(fish_in_terrain(tank.run(1)), 0);
     }
 }
+
+#[test]
+fn stone_drawn_over_a_fish_does_not_push_it_through_the_wall_beside_it() {
+    let mut tank =
+        Tank::new("paint = [{ rect = [20, 0, 1, 100] }]\nfish = [{ position = [1.98, 5.05] }]");
+    tank.edit(crate::edit::Edit::Stroke {
+        brush: tank.brush("stone", 4),
+        path: vec![IVec2::new(17, 50)],
+    });
+    assert!(tank.fish()[0].position.x < 2.0 && fish_in_terrain(&tank) == 0);
+}
+
+#[test]
+fn no_predator_eats_through_a_wall() {
+    let fish = "fish = [{ position = [1.98, 5], species = 'shark' }, { position = [2.12, 5] }]";
+    assert_eq!(
+        Tank::new(&format!("flock.max_speed = 0\npaint = [{{ rect = [20, 0, 1, 100] }}]\n{fish}"))
+            .run(10)
+            .fish()
+            .len(),
+        2
+    );
+}

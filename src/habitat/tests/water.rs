@@ -110,7 +110,7 @@ fn heat_lava_and_acid_kill() {
     }
     let mut warmed = pond("", still);
     warmed.edit(Edit::Stroke {
-        brush: Brush { ink: Ink::Warmth(40.0), extent: 9 },
+        brush: Brush { ink: Ink::Warmth(40.0), tip: default(), extent: 9 },
         path: vec![IVec2::new(50, 30)],
     });
     assert!(warmed.run(2).fish().is_empty());
@@ -163,4 +163,23 @@ fn the_aquarium_left_alone_keeps_its_water_its_plants_and_every_species() {
     let species = count_species(&tank.run(49_000).fish(), tank.world.resource::<Bestiary>());
     assert!(species.len() == 5 && species.values().sum::<usize>() > 600, "{species:?}");
     assert!(tank.count("water").abs_diff(water) < water / 50 && tank.count("kelp") > 3000);
+}
+
+#[test]
+fn dry_food_is_no_water() {
+    let mut tank = Tank::new(
+        "flock = { habitat = 'water', max_speed = 0 }\npaint = [{ material = 'food', rect = [0, 0, 100, 30] }]\nfish = [{ position = [5, 1] }]",
+    );
+    assert!(tank.run(400).fish().is_empty());
+}
+
+#[test]
+fn a_world_with_predators_can_be_loaded_again_and_again() {
+    let (mut tank, scene) =
+        (Tank::new(""), std::sync::Arc::new(crate::Scene::open("aquarium".as_ref(), &[]).unwrap()));
+    let checksums = [0; 5].map(|_| {
+        tank.edit(Edit::Load(scene.clone()));
+        tank.run(40).checksum()
+    });
+    assert_eq!(checksums, [checksums[0]; 5]);
 }

@@ -8,20 +8,29 @@ use crate::sand::{Cell, Heat, Matter};
 use crate::sim::{Purpose, cells_along};
 
 /// A throw's speed at the centre of a blast, per cell of radius, at a gravity of 1.
-const THROW: f32 = 1.1;
+const THROW: f32 = 1.6;
 /// How much every throw is turned upwards, so that things leave the ground.
 const LIFT: f32 = 0.9;
 const FASTEST_THROW: f32 = 12.0;
 /// The share of the radius within which powder takes on the blast's heat.
-const SCORCHED: f32 = 0.4;
+const SCORCHED: f32 = 0.7;
+/// The chance that a blast whose product is a gas fills an empty cell at its centre with it.
+const FIREBALL: f32 = 0.5;
 
-pub(super) fn blast(patch: &mut Patch, radius: i32, heat: Heat) {
+pub(super) fn blast(patch: &mut Patch, radius: i32, product: Cell) {
+    let makes_fireball = patch.laws.materials[product.material].phase == Matter::Gas;
     // In proportion to the root of gravity, so that debris flies as high in any scene.
     let gravity = (f32::from(patch.laws.gravity) / f32::from(SPEED_ONE)).clamp(0.06, 1.0);
     let strongest = THROW * radius as f32 * gravity.sqrt();
     for offset in (-radius..=radius).flat_map(|y| (-radius..=radius).map(move |x| IVec2::new(x, y)))
     {
         let share = offset.as_vec2().length() / radius as f32;
+        let is_engulfed = makes_fireball
+            && patch.get(offset).is_empty()
+            && patch.fraction(Purpose::Blast, offset) < FIREBALL * (1.0 - share);
+        if is_engulfed && !is_shielded(patch, offset) {
+            patch.put(offset, patch.fresh(product.material, offset));
+        }
         if offset == HERE
             || share > 1.0
             || !patch.phase_at(offset).is_loose()
@@ -40,7 +49,7 @@ pub(super) fn blast(patch: &mut Patch, radius: i32, heat: Heat) {
         let thrown = Cell {
             speed: (-throw.y * f32::from(SPEED_ONE)) as i16,
             drift: throw.x.round() as i8,
-            heat: if is_scorched { cell.heat.max(Heat(heat.0 / 2)) } else { cell.heat },
+            heat: if is_scorched { cell.heat.max(Heat(product.heat.0 / 2)) } else { cell.heat },
             ..cell
         };
         // Its turn is over, so a chain of blasts spreads as fast against the scan as with it.

@@ -13,8 +13,11 @@ const LONGEST_LEAF: u8 = 11;
 pub(super) fn grow(patch: &mut Patch) {
     let (tip, Some(growth)) = (patch.cell, patch.material.growth) else { return };
     let is_leaf = tip.drift != 0;
-    let [side, other_side] =
-        if is_leaf { [RIGHT * i32::from(tip.drift); 2] } else { patch.sides_by_coin(HERE) };
+    let [side, other_side] = if is_leaf {
+        [RIGHT * i32::from(tip.drift.signum()); 2]
+    } else {
+        patch.sides_by_coin(HERE)
+    };
     let slants = patch.fraction(Purpose::Flow, HERE) < if is_leaf { LEAF_SLANT } else { WAVER };
     let ways = [if slants { UP + side } else { UP }, UP, UP + side, UP + other_side];
     let is_walled =

@@ -31,9 +31,9 @@ impl Reaction {
     /// Whether a later entry is a new version of this reaction rather than another one.
     pub(crate) fn is_replaced_by(&self, later: &Self) -> bool {
         let trigger = |reaction: &Self| {
-            (reaction.touching, reaction.above.is_some(), reaction.below.is_some())
+            (reaction.touching, reaction.side, reaction.above.is_some(), reaction.below.is_some())
         };
-        let has_trigger = trigger(self) != (None, false, false);
+        let has_trigger = trigger(self) != (None, None, false, false);
         trigger(self) == trigger(later) && (has_trigger || self.becomes == later.becomes)
     }
 }
@@ -69,7 +69,7 @@ fn happen(patch: &mut Patch, reaction: &Reaction) {
     };
     patch.put(HERE, cell);
     if reaction.blast > 0 {
-        blast(patch, reaction.blast.into(), cell.heat);
+        blast(patch, reaction.blast.into(), cell);
     }
 }
 

@@ -47,10 +47,9 @@ impl Bodies {
             self.runs = 0;
         }
         // A water plant lets its water through, or a stem would dam a lake.
-        let carries = materials.tabulate(|id, material| match (material.phase, material.growth) {
-            (Matter::Liquid, _) => id,
-            (_, Some(growth)) if materials[growth.into].phase == Matter::Liquid => growth.into,
-            _ => MaterialId::EMPTY,
+        let carries = materials.tabulate(|id, material| match material.phase {
+            Matter::Liquid => id,
+            _ => materials.liquid_around(material).unwrap_or_default(),
         });
         let is_liquid = materials.tabulate(|_, material| material.phase == Matter::Liquid);
         let liquid_of = |cell: &Cell| {

@@ -11,10 +11,10 @@ use bevy::prelude::*;
 
 use super::patch::UP;
 use super::slab::Slab;
-use super::{Cell, Grid, Materials, Matter};
+use super::{Cell, Grid, Materials};
 use crate::sim::{Clock, Dice, Purpose};
 use bodies::Bodies;
-use spots::{CELL_OF_HEAD, Spot, Spots};
+use spots::{CELL_OF_HEAD, Spot, Spots, floats};
 
 /// Cells moved in a tick for each unit of `flow`, when the levels differ by one cell.
 const PACE: f32 = 0.5;
@@ -81,7 +81,9 @@ fn transfer(slab: &mut Slab, materials: &Materials, source: &Spot, opening: &Spo
     // Whatever floats on the opening rises by a cell, and whatever floats on the source sinks.
     let top_of = |slab: &Slab, from: IVec2| {
         (from.y..)
-            .find(|&y| materials[slab.get(from.with_y(y)).material].phase != Matter::Liquid)
+            .find(|&y| {
+                !floats(&materials[slab.get(from.with_y(y)).material], &materials[cell.material])
+            })
             .unwrap_or(from.y)
     };
     let top = top_of(slab, opening.at);
@@ -94,7 +96,7 @@ fn transfer(slab: &mut Slab, materials: &Materials, source: &Spot, opening: &Spo
     let head = ((source.head - opening.head) / CELL_OF_HEAD) as f32;
     let jet = (head.sqrt() / 2.0).min(materials[cell.material].flow) as i8;
     slab.set(opening.at, Cell { drift: jet * opening.outwards, ..cell });
-    let top = source.at.with_y(top_of(slab, source.at) - 1);
+    let top = source.at.with_y(top_of(slab, source.at + UP) - 1);
     for at in (source.at.y..top.y).map(|y| top.with_y(y)) {
         slab.set(at, slab.get(at + UP));
     }

@@ -9,7 +9,7 @@ use bevy::prelude::*;
 use super::bodies::{Bodies, Run, overlapping};
 use crate::sand::patch::UP;
 use crate::sand::slab::Slab;
-use crate::sand::{MaterialId, Materials, Matter};
+use crate::sand::{Material, MaterialId, Materials, Matter};
 use crate::sim::{Dice, Purpose};
 
 /// The head of one cell of a body's own liquid.
@@ -37,7 +37,7 @@ pub(super) struct Spot {
     pub at: IVec2,
     /// What is there now.
     pub holds: MaterialId,
-    /// Its height, plus the weight of any lighter liquid on top.
+    /// Its height, plus the weight of whatever floats on top.
     pub head: i32,
     /// The way that liquid squirts from an opening in a body's side.
     pub outwards: i8,
@@ -93,6 +93,11 @@ impl Spots {
     }
 }
 
+/// Whether a powder or a liquid rides on a liquid, rising and sinking with its surface.
+pub(super) fn floats(material: &Material, on: &Material) -> bool {
+    material.phase.is_loose() && material.density < on.density
+}
+
 struct Finder<'a> {
     spots: Spots,
     slab: &'a Slab<'a>,
@@ -141,24 +146,27 @@ impl Finder<'_> {
             }
             let source = self.spot(run, at, from_ends(at.x, true));
             let opening = self.spot(run, at + UP, from_ends(at.x, false));
-            if self.materials[opening.holds].phase != Matter::Liquid {
-                self.spots.sources.push(source);
+            let above = &self.materials[opening.holds];
+            if !floats(above, &self.materials[run.liquid]) {
+                // A heavier liquid on top is about to sink.
+                if above.phase != Matter::Liquid {
+                    self.spots.sources.push(source);
+                }
                 if self.is_vacant(opening.at) {
                     self.spots.openings.push(opening);
                 }
                 continue;
             }
-            if self.materials[opening.holds].density >= self.materials[run.liquid].density {
-                continue;
-            }
-            if let Some(cover) = self.cover(run, opening.at) {
+            if let Some((cover, has_room)) = self.cover(run, opening.at) {
                 // A cell of slack, because the top of the cover is itself level only to a cell.
                 self.spots
                     .sources
                     .push(Spot { head: source.head + cover - CELL_OF_HEAD / 2, ..source });
-                self.spots
-                    .openings
-                    .push(Spot { head: opening.head + cover + CELL_OF_HEAD / 2, ..opening });
+                if has_room {
+                    self.spots
+                        .openings
+                        .push(Spot { head: opening.head + cover + CELL_OF_HEAD / 2, ..opening });
+                }
             }
             if let Some(lighter) = overlapping(upper, &(at.x..at.x + 1)).next() {
                 let group = Group { body: run.body, under: Some(lighter.body) };
@@ -168,20 +176,21 @@ impl Finder<'_> {
         }
     }
 
-    /// The head of the liquids from a place upwards, unless they have yet to settle.
-    fn cover(&self, run: &Run, from: IVec2) -> Option<i32> {
-        let (density, mut weight) = (self.materials[run.liquid].density, 0.0);
-        for cell in (0..).map(|height| self.slab.get(from + UP * height)) {
-            let material = &self.materials[cell.material];
-            if material.phase != Matter::Liquid {
-                break;
+    /// The head of what floats from a place upwards and whether it can rise, once it has settled.
+    fn cover(&self, run: &Run, from: IVec2) -> Option<(i32, bool)> {
+        let (liquid, mut weight, mut at) = (&self.materials[run.liquid], 0.0, from);
+        loop {
+            let (cell, material) = (self.slab.get(at), &self.materials[self.slab.get(at).material]);
+            if !floats(material, liquid) {
+                let head = (weight / liquid.density * CELL_OF_HEAD as f32) as i32;
+                return (material.phase != Matter::Liquid).then_some((head, cell.is_empty()));
             }
-            if cell.is_moving() || material.density >= density {
+            if cell.is_moving() {
                 return None;
             }
             weight += material.density;
+            at += UP;
         }
-        Some((weight / density * CELL_OF_HEAD as f32) as i32)
     }
 
     /// Empty, and not a pocket that the liquid above is about to fall into.

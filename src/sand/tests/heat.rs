@@ -25,7 +25,7 @@ fn appears(tank: &mut Tank, material: &str, within: usize) -> bool {
 
 fn hold(tank: &mut Tank, degrees: f32) {
     tank.edit(Edit::HoldBrush(Some((
-        Brush { ink: Ink::Warmth(degrees), extent: 8 },
+        Brush { ink: Ink::Warmth(degrees), tip: default(), extent: 8 },
         IVec2::new(20, 3),
     ))));
 }
@@ -141,4 +141,10 @@ fn a_seed_on_soil_grows_a_flower_that_sows_more() {
         "paint = [{ material = 'soil', rect = [0, 0, 100, 3] }, { material = 'seed', rect = [50, 9, 1, 1] }]",
     );
     assert!(appears(&mut tank, "flower", 2000) && appears(&mut tank, "seed", 20_000));
+}
+
+#[test]
+fn lava_poured_on_a_lake_sets_on_its_bed_and_not_on_its_surface() {
+    let mut tank = layers(&[("water", 40), ("lava", 4)]);
+    assert!(tank.run(900).count("stone") > 120 && tank.mean_y("stone") < 8.0, "{:?}", tank.map());
 }

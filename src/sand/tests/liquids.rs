@@ -21,6 +21,7 @@ fn spread(levels: impl IntoIterator<Item = i32>) -> i32 {
 fn u_tube(pipe: i32, gravity: f32, extra: &str) -> Tank {
     Tank::new(&format!(
         "sand.gravity = {gravity}
+         material = [{{ name = 'cork', phase = 'powder', density = 250 }}]
          paint = [
              {{ rect = [9, 0, 82, 100] }},
              {{ material = 'water', rect = [10, 1, 20, 80] }},
@@ -137,4 +138,24 @@ fn sand_sinks_slowly_through_water_and_a_bubble_rises() {
     tank.run(60);
     assert!((45.0..70.0).contains(&tank.mean_y("sand")) && tank.mean_y("bubble") > 40.0);
     assert!(tank.run(400).mean_y("sand") < 1.0 && tank.count("bubble") == 0);
+}
+
+#[test]
+fn neither_trapped_oil_nor_floating_powder_stops_water_levelling() {
+    for extra in [
+        "{ material = 'oil', rect = [45, 5, 5, 2] }",
+        "{ material = 'water', rect = [30, 1, 60, 4] }, { material = 'cork', rect = [70, 5, 20, 1] }",
+    ] {
+        let mut tank = u_tube(4, 0.5, extra);
+        tank.run(1500);
+        assert!(
+            spread(levels(&tank, "water", 10..30).into_iter().chain(levels(
+                &tank,
+                "water",
+                70..90
+            ))) <= 2,
+            "{extra}"
+        );
+        assert!(tank.is_asleep());
+    }
 }

@@ -1,10 +1,12 @@
+//! Strokes, fish and settings.
+
 use std::sync::Arc;
 
 use bevy::prelude::*;
 use rand::RngExt;
 
-use super::Edit;
 use crate::Scene;
+use crate::edit::Edit;
 use crate::flock::Lure;
 use crate::scene::Settings;
 use crate::testing::{Tank, rng};
@@ -65,7 +67,10 @@ fn fish_are_added_within_reach_and_removed_under_the_eraser() {
             .count(),
         10
     );
-    tank.edit(Edit::RemoveFish { path: vec![IVec2::new(2, 40), IVec2::new(2, 60)], extent: 5 });
+    tank.edit(Edit::RemoveFish {
+        brush: tank.brush("empty", 5),
+        path: vec![IVec2::new(2, 40), IVec2::new(2, 60)],
+    });
     assert_eq!(tank.fish().len(), 1);
 }
 

@@ -1,86 +1,12 @@
-//! The panels and the pointer, working a real simulation without a window.
+//! Sliders, the palette and freehand strokes.
 
-use std::sync::Arc;
-
-use bevy::math::IVec2;
-use bevy_egui::egui::{Event, Key, Modifiers, PointerButton, Pos2, Rect, accesskit::Role, vec2};
-use egui_kittest::Harness;
-use egui_kittest::kittest::Queryable;
-
-use super::{Controls, Readout};
-use crate::flock::Pointer;
-use crate::sand::HeldBrush;
-use crate::scene::{Scene, Settings};
-use crate::testing::Tank;
-
-struct Desk {
-    controls: Controls,
-    tank: Tank,
-    canvas: Rect,
-    pointer_has_left: bool,
-}
-
-fn open_sized(scene: &str, size: [f32; 2], scale: f32) -> Harness<'static, Desk> {
-    let controls = Controls::new(Arc::new(Scene::open(scene.as_ref(), &[]).unwrap()));
-    let desk = Desk {
-        controls,
-        tank: Tank::built_in(scene, &[]),
-        canvas: Rect::ZERO,
-        pointer_has_left: false,
-    };
-    Harness::builder().with_size(size).with_pixels_per_point(scale).build_ui_state(
-        |ui, desk: &mut Desk| {
-            let fish = desk.tank.fish().len() as u32;
-            let readout =
-                Readout { fish, pointer_has_left: desk.pointer_has_left, ..Readout::default() };
-            desk.canvas = super::show(ui, &mut desk.controls, &readout);
-            desk.controls.edits.drain(..).for_each(|edit| desk.tank.edit(edit));
-        },
-        desk,
-    )
-}
-
-fn open(scene: &str) -> Harness<'static, Desk> {
-    open_sized(scene, [1280.0, 900.0], 1.0)
-}
-
-/// The middle of a cell of a 100 x 100 world, on the screen.
-fn cell(window: &Harness<Desk>, x: i32, y: i32) -> Pos2 {
-    let canvas = window.state().canvas;
-    canvas.left_bottom() + vec2(x as f32 + 0.5, -y as f32 - 0.5) * canvas.size() / 100.0
-}
-
-fn button(pos: Pos2, pressed: bool) -> Event {
-    Event::PointerButton {
-        pos,
-        button: PointerButton::Primary,
-        pressed,
-        modifiers: Modifiers::NONE,
-    }
-}
-
-fn frame(window: &mut Harness<Desk>, events: impl IntoIterator<Item = Event>) {
-    window.input_mut().events.extend(events);
-    window.run_steps(2);
-}
-
-fn settings(window: &Harness<Desk>) -> Settings {
-    *window.state().tank.world.resource()
-}
-
-fn drag_slider_to_its_end(window: &mut Harness<Desk>, key: &str) {
-    let rail = window.get_by_role_and_label(Role::Slider, key).rect();
-    frame(window, [Event::PointerMoved(rail.center())]);
-    frame(window, [button(rail.center(), true)]);
-    frame(window, [Event::PointerMoved(rail.right_center())]);
-    frame(window, [button(rail.right_center(), false)]);
-}
+use super::*;
 
 #[test]
 fn a_click_within_one_frame_lands_under_the_pointer_at_any_size_and_scale() {
     for (size, scale) in [([1280.0, 720.0], 1.0), ([800.0, 1000.0], 1.5), ([2000.0, 600.0], 2.0)] {
         let mut window = open_sized("classic-sand", size, scale);
-        window.state_mut().controls.settings.tools.brush_extent = 1;
+        window.state_mut().controls().settings.tools.brush_extent = 1;
         let place = cell(&window, 7, 93);
         frame(&mut window, [Event::PointerMoved(place), button(place, true), button(place, false)]);
         assert_eq!(window.state().tank.places_of("sand"), [IVec2::new(7, 93)]);
@@ -90,7 +16,7 @@ fn a_click_within_one_frame_lands_under_the_pointer_at_any_size_and_scale() {
 #[test]
 fn a_fast_stroke_follows_every_bend_and_leaves_no_gap() {
     let mut window = open("classic-sand");
-    window.state_mut().controls.settings.tools.brush_extent = 1;
+    window.state_mut().controls().settings.tools.brush_extent = 1;
     let [start, bend, end] = [cell(&window, 10, 10), cell(&window, 10, 80), cell(&window, 90, 80)];
     frame(
         &mut window,
@@ -170,8 +96,8 @@ fn a_slider_changes_the_world_and_has_a_way_back() {
 #[test]
 fn showing_the_panels_changes_no_setting() {
     let mut window = open("classic-boids");
-    window.state_mut().controls.settings.flock.max_speed = 12.345;
-    window.state_mut().controls.settings.flock.separation.radius = 0.123_456;
+    window.state_mut().controls().settings.flock.max_speed = 12.345;
+    window.state_mut().controls().settings.flock.separation.radius = 0.123_456;
     window.run_steps(3);
     assert_eq!(
         (settings(&window).flock.max_speed, settings(&window).flock.separation.radius),
@@ -183,7 +109,7 @@ fn showing_the_panels_changes_no_setting() {
 fn a_huge_flock_gets_room_and_gives_it_back() {
     let mut window = open("classic-boids");
     let before = settings(&window);
-    window.state_mut().controls.set_population(40_000);
+    window.state_mut().controls().set_population(40_000);
     window.run_steps(1);
     assert_eq!(
         (window.state().tank.fish().len(), settings(&window).region().size.x),
@@ -253,6 +179,6 @@ fn holding_the_pause_key_pauses_once() {
     };
     for _ in 0..4 {
         frame(&mut window, [space.clone()]);
-        assert!(window.state().controls.paused);
+        assert!(window.state_mut().controls().paused);
     }
 }

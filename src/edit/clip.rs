@@ -1,0 +1,149 @@
+//! A piece of a world, fish included, that can be turned and pasted into any other.
+
+use std::sync::Arc;
+
+use bevy::prelude::*;
+
+use crate::flock::{self, Bestiary, FishState, Fry, Region};
+use crate::sand::{Cell, Grid, Materials};
+use crate::scene::{FishRecord, Scene, State};
+
+/// Places are in cells, from its lower left corner.
+#[derive(Clone, Debug)]
+pub(crate) struct Clip {
+    pub size: IVec2,
+    /// Those that are not empty.
+    pub cells: Vec<(IVec2, Cell)>,
+    pub fish: Vec<FishState>,
+    /// The scene whose tables say what its cells and fish are.
+    pub tables: Arc<Scene>,
+}
+
+impl Clip {
+    /// `area` includes its lower and left edges only.
+    pub(crate) fn copy(world: &World, tables: Arc<Scene>, area: IRect) -> Self {
+        let (grid, region) = (world.resource::<Grid>(), world.resource::<Region>());
+        let cells = grid
+            .occupied()
+            .filter(|(at, _)| holds(area, *at))
+            .map(|(at, cell)| (at - area.min, cell));
+        let fish = flock::roll_call(world)
+            .into_iter()
+            .filter(|fish| holds(area, region.cell_at(fish.position)));
+        let within = |fish: FishState| FishState {
+            position: fish.position * region.cells_per_unit - area.min.as_vec2(),
+            ..fish
+        };
+        Self { size: area.size(), cells: cells.collect(), fish: fish.map(within).collect(), tables }
+    }
+
+    /// A quarter turn clockwise.
+    pub(crate) fn rotated(&self) -> Self {
+        let width = self.size.x as f32;
+        self.moved(self.size.yx(), |point| Vec2::new(point.y, width - point.x))
+    }
+
+    /// Left and right change places.
+    pub(crate) fn mirrored(&self) -> Self {
+        let width = self.size.x as f32;
+        self.moved(self.size, |point| point.with_x(width - point.x))
+    }
+
+    fn moved(&self, size: IVec2, to: impl Fn(Vec2) -> Vec2) -> Self {
+        let cells = self.cells.iter().map(|&(at, cell)| (to(at.as_vec2() + 0.5).as_ivec2(), cell));
+        let fish = self.fish.iter().map(|&fish| FishState {
+            position: to(fish.position),
+            velocity: to(fish.velocity) - to(Vec2::ZERO),
+            ..fish
+        });
+        Self { size, cells: cells.collect(), fish: fish.collect(), tables: self.tables.clone() }
+    }
+
+    /// Its empty cells leave the world's alone. Materials and species are matched by name, and
+    /// what this world does not know is left out.
+    pub(super) fn paste(&self, world: &mut World, corner: IVec2) {
+        let (here, region) = (world.resource::<Materials>(), *world.resource::<Region>());
+        let materials = self.tables.materials.tabulate(|_, material| here.named(&material.name));
+        let species = self
+            .tables
+            .bestiary
+            .tabulate(|species| world.resource::<Bestiary>().named(&species.name));
+        // At rest, because its cells may have been turned away from the way that they were going.
+        let cells = self.cells.iter().filter_map(|&(at, cell)| {
+            Some((
+                corner + at,
+                Cell { material: materials[cell.material.index()]?, ..cell.at_rest() },
+            ))
+        });
+        world.resource_mut::<Grid>().place(cells);
+        let fry = self.fish.iter().filter_map(|fish| {
+            let position = Some((fish.position + corner.as_vec2()) / region.cells_per_unit)
+                .filter(|&at| region.contains(at))?;
+            Some(Fry {
+                position,
+                velocity: fish.velocity,
+                species: Some(species[fish.species.index()]?),
+            })
+        });
+        flock::add_fish(world, &fry.collect::<Vec<_>>());
+    }
+
+    /// What a paste would leave out, by name.
+    pub(crate) fn unknown_to(&self, scene: &Scene) -> Vec<&str> {
+        let materials =
+            self.cells.iter().map(|(_, cell)| self.tables.materials[cell.material].name.as_str());
+        let species = self.fish.iter().map(|fish| self.tables.bestiary[fish.species].name.as_str());
+        let [materials, species]: [std::collections::BTreeSet<_>; 2] =
+            [materials.collect(), species.collect()];
+        let materials = materials.into_iter().filter(|name| scene.materials.named(name).is_none());
+        materials
+            .chain(species.into_iter().filter(|name| scene.bestiary.named(name).is_none()))
+            .collect()
+    }
+
+    /// A world of its own size, which is how a stamp is saved.
+    pub(crate) fn to_scene(&self) -> Scene {
+        let region = Region::new(self.size.as_uvec2(), self.tables.settings.world.cells_per_unit);
+        let record = |(id, fish): (u32, &FishState)| FishRecord {
+            fish: FishState {
+                id,
+                position: (fish.position / region.cells_per_unit).clamp(Vec2::ZERO, region.size),
+                ..*fish
+            },
+            life: None,
+            hunter: self.tables.bestiary[fish.species].hunts.then(default),
+        };
+        let fish: Vec<_> = (0..).zip(&self.fish).map(record).collect();
+        let state = State {
+            next_fish: fish.len() as u32,
+            tiles: State::tiles_of(self.cells.iter().copied()),
+            fish,
+            region,
+            ..default()
+        };
+        let mut scene = self.tables.with_state(state);
+        scene.spouts.clear();
+        scene
+    }
+
+    /// The whole of a saved world.
+    pub(crate) fn from_scene(scene: Scene) -> Option<Self> {
+        let state = scene.state.clone()?;
+        let in_cells = |record: &FishRecord| FishState {
+            position: record.fish.position * state.region.cells_per_unit,
+            ..record.fish
+        };
+        let cells = state.cells().filter(|(at, _)| at.cmplt(state.region.cells).all()).collect();
+        Some(Self {
+            size: state.region.cells,
+            cells,
+            fish: state.fish.iter().map(in_cells).collect(),
+            tables: scene.into(),
+        })
+    }
+}
+
+/// Whether a cell is in an area that includes its lower and left edges only.
+pub(crate) fn holds(area: IRect, cell: IVec2) -> bool {
+    cell.cmpge(area.min).all() && cell.cmplt(area.max).all()
+}

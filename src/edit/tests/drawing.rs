@@ -1,0 +1,113 @@
+//! Brush tips, fills, the clipboard and the world's size.
+
+use std::sync::Arc;
+
+use bevy::prelude::*;
+
+use crate::edit::{Clip, Edit, Origin};
+use crate::sand::{Brush, Ink, Spout, Spouts, Tip};
+use crate::testing::Tank;
+
+fn copy(tank: &Tank, area: IRect) -> Clip {
+    Clip::copy(&tank.world, tank.world.resource::<Origin>().0.clone(), area)
+}
+
+#[test]
+fn each_tip_has_its_own_outline() {
+    for (tip, top) in [(Tip::Diamond, "..#.."), (Tip::Round, ".###."), (Tip::Square, "#####")] {
+        let mut tank = Tank::from_map("", &["....."; 5]);
+        tank.edit(Edit::Stroke {
+            brush: Brush { tip, ..tank.brush("stone", 3) },
+            path: vec![IVec2::splat(2)],
+        });
+        assert_eq!([&tank.map()[0], &tank.map()[2], &tank.map()[4]], [top, "#####", top]);
+    }
+}
+
+#[test]
+fn ink_can_keep_to_empty_cells_or_to_one_material() {
+    for (over, expected) in [("empty", "Gs#G"), ("sand", ".G#.")] {
+        let mut tank = Tank::from_map("", &[".s#."]);
+        let ink = Ink::Cells {
+            material: tank.material("glass"),
+            density: 1.0,
+            over: Some(tank.material(over)),
+        };
+        tank.edit(Edit::Stroke {
+            brush: Brush { ink, tip: Tip::Square, extent: 9 },
+            path: vec![IVec2::ZERO],
+        });
+        assert_eq!(tank.map(), [expected]);
+    }
+}
+
+#[test]
+fn a_flood_fills_round_bends_and_stops_at_corners() {
+    let mut tank = Tank::from_map("", &["..#..#", ".##.#.", "....#."]);
+    tank.edit(Edit::Flood { from: IVec2::new(1, 2), ink: Ink::solid(tank.material("water")) });
+    assert_eq!(tank.map(), ["ww#ww#", "w##w#.", "wwww#."]);
+}
+
+#[test]
+fn a_clip_is_pasted_turned_or_mirrored_with_its_fish() {
+    let source = Tank::from_map(
+        "world.cells_per_unit = 1\nfish = [{ position = [2.5, 1.5], velocity = [0.3, 0] }]",
+        &["G..", "#MW"],
+    );
+    let clip = copy(&source, IRect::new(0, 0, 3, 2));
+    for (clip, map, place, velocity) in [
+        (clip.rotated(), [".#G.", ".M..", ".W.."], [2.5, 0.5], [0.0, -0.3]),
+        (clip.mirrored(), ["....", "...G", ".WM#"], [1.5, 1.5], [-0.3, 0.0]),
+    ] {
+        let mut tank = Tank::from_map("world.cells_per_unit = 1", &["...."; 3]);
+        tank.edit(Edit::Paste { clip: Arc::new(clip), corner: IVec2::X });
+        assert_eq!(tank.map(), map);
+        assert!(
+            tank.fish()[0].position == place.into()
+                && tank.fish()[0].velocity.abs_diff_eq(velocity.into(), 1e-6)
+        );
+    }
+}
+
+#[test]
+fn a_stamp_finds_its_materials_by_name_in_another_world() {
+    let source = Tank::from_map(
+        "material = [{ name = 'goo', symbol = '1' }, { name = 'jade', symbol = '2' }]",
+        &["12#"],
+    );
+    let stamp = Clip::from_scene(copy(&source, IRect::new(0, 0, 3, 1)).to_scene()).unwrap();
+    let mut tank = Tank::from_map("material = [{ name = 'jade', symbol = 'J' }]", &["..."]);
+    assert_eq!(stamp.unknown_to(&tank.world.resource::<Origin>().0), ["goo"]);
+    tank.edit(Edit::Paste { clip: Arc::new(stamp), corner: IVec2::ZERO });
+    assert_eq!(tank.map(), [".J#"]);
+}
+
+#[test]
+fn clearing_an_area_removes_its_cells_fish_and_spouts() {
+    let mut tank = Tank::new(
+        "paint = [{ rect = [0, 0, 100, 1] }]\nfish = [{ position = [1, 5] }, { position = [9, 5] }]",
+    );
+    for x in [10, 90] {
+        tank.edit(Edit::AddSpout(Spout {
+            brush: tank.brush("sand", 1),
+            at: IVec2::new(x, 80),
+            last_tick: None,
+        }));
+    }
+    tank.edit(Edit::Clear(IRect::new(0, 0, 50, 100)));
+    assert_eq!(
+        (tank.count("stone"), tank.fish().len(), tank.world.resource::<Spouts>().0.len()),
+        (50, 1, 1)
+    );
+    assert_eq!(tank.run(1).places_of("sand"), [IVec2::new(90, 80)]);
+}
+
+#[test]
+fn growing_a_world_and_shrinking_it_back_loses_nothing() {
+    let mut tank = Tank::built_in("volcano", &[]);
+    let before = tank.run(150).checksum();
+    tank.edit(Edit::Resize(UVec2::new(777, 400)));
+    assert_eq!(tank.grid().size(), IVec2::new(777, 400));
+    tank.edit(Edit::Resize(UVec2::new(480, 270)));
+    assert_eq!(tank.checksum(), before);
+}

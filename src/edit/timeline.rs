@@ -1,0 +1,143 @@
+//! Rewinding. Only a few states are kept: any tick between them is replayed, edits and all.
+
+use std::collections::VecDeque;
+use std::ops::RangeInclusive;
+
+use bevy::platform::time::Instant;
+use bevy::prelude::*;
+
+use super::Edit;
+use super::history::Moment;
+use crate::flock::Pointer;
+use crate::sand::HeldBrush;
+use crate::scene::Settings;
+use crate::sim::{self, Clock};
+
+/// How far back it reaches, and the time between two kept states, in simulated seconds.
+const SECONDS_KEPT: f32 = 40.0;
+const SECONDS_APART: f32 = 0.5;
+/// A world so large that this is not enough is rewound less far.
+const MOST_BYTES: usize = 192 << 20;
+
+/// A kept state, and the edits that followed it with the tick after which each was made.
+struct Keyframe {
+    tick: u64,
+    moment: Moment,
+    edits: Vec<(u64, Edit)>,
+}
+
+/// The recent past of one unbroken run.
+#[derive(Default)]
+pub(crate) struct Timeline {
+    keyframes: VecDeque<Keyframe>,
+    /// The latest tick that has been reached.
+    head: u64,
+    /// Whether the world has been put back, so that going on must first cut off what followed.
+    is_rewound: bool,
+}
+
+impl Timeline {
+    /// The ticks that can be gone to.
+    pub(crate) fn span(&self) -> Option<RangeInclusive<u64>> {
+        self.keyframes.front().map(|first| first.tick..=self.head)
+    }
+
+    /// Runs a tick as [`sim::run_tick`] does, and records it.
+    pub(crate) fn run_tick(&mut self, world: &mut World, deadline: Option<Instant>) -> bool {
+        self.go_on(world);
+        let finished = sim::run_tick(world, deadline);
+        self.head = world.resource::<Clock>().tick;
+        let pace = world.resource::<Settings>().world.ticks_per_second;
+        if finished
+            && self
+                .keyframes
+                .back()
+                .is_some_and(|last| (self.head - last.tick) as f32 >= SECONDS_APART * pace)
+        {
+            self.keep(world);
+            let is_old =
+                |keyframe: &Keyframe| (self.head - keyframe.tick) as f32 >= SECONDS_KEPT * pace;
+            let bytes = |keyframes: &VecDeque<Keyframe>| {
+                keyframes.iter().map(|keyframe| keyframe.moment.bytes()).sum::<usize>()
+            };
+            while self
+                .keyframes
+                .get(1)
+                .is_some_and(|second| is_old(second) || bytes(&self.keyframes) > MOST_BYTES)
+            {
+                self.keyframes.pop_front();
+            }
+        }
+        finished
+    }
+
+    /// Makes an edit and records it. Looking round in the past does not cut off what followed.
+    pub(super) fn apply(&mut self, world: &mut World, edit: Edit) {
+        if !self.is_rewound || edit.changes_state(world) {
+            self.go_on(world);
+            self.record(edit.clone());
+        }
+        edit.apply(world);
+    }
+
+    pub(super) fn seek(&mut self, world: &mut World, tick: u64) {
+        let tick = tick.min(self.head);
+        let Some(keyframe) = self
+            .keyframes
+            .iter()
+            .rfind(|keyframe| keyframe.tick <= tick)
+            .or(self.keyframes.front())
+        else {
+            return;
+        };
+        keyframe.moment.restore(world);
+        let mut edits = keyframe.edits.iter().peekable();
+        for now in keyframe.tick..=tick.max(keyframe.tick) {
+            if now > keyframe.tick {
+                sim::run_tick(world, None);
+            }
+            while let Some((_, edit)) = edits.next_if(|(after, _)| *after == now) {
+                edit.clone().apply(world);
+            }
+        }
+        // What was held then is not held now.
+        Edit::HoldBrush(None).apply(world);
+        Edit::HoldLure(None).apply(world);
+        self.is_rewound = true;
+    }
+
+    /// Makes the present the end of the timeline.
+    fn go_on(&mut self, world: &mut World) {
+        self.head = world.resource::<Clock>().tick;
+        if std::mem::take(&mut self.is_rewound) {
+            self.keyframes.retain(|keyframe| keyframe.tick <= self.head);
+            self.keyframes
+                .back_mut()
+                .into_iter()
+                .for_each(|last| last.edits.retain(|(after, _)| *after <= self.head));
+            self.record_holds(world);
+        }
+        if self.keyframes.is_empty() {
+            self.keep(world);
+        }
+    }
+
+    fn keep(&mut self, world: &mut World) {
+        let moment = Moment::of(world, self.keyframes.back().map(|last| &last.moment));
+        self.keyframes.push_back(Keyframe { tick: self.head, moment, edits: Vec::new() });
+        self.record_holds(world);
+    }
+
+    fn record_holds(&mut self, world: &World) {
+        self.record(Edit::HoldBrush(
+            world.resource::<HeldBrush>().0.map(|held| (held.brush, held.at)),
+        ));
+        self.record(Edit::HoldLure(world.resource::<Pointer>().0));
+    }
+
+    fn record(&mut self, edit: Edit) {
+        if let Some(last) = self.keyframes.back_mut() {
+            last.edits.push((self.head, edit));
+        }
+    }
+}

@@ -1,0 +1,218 @@
+//! Writes a scene as TOML that reads back to the same values.
+
+use std::fmt::Display;
+
+use super::materials::{PHASES, SIDES, TO_FISH};
+use super::{Field, SETTINGS, Scene};
+use crate::flock::{Rule, Species};
+use crate::sand::{Heat, Ink, Material, MaterialId, Materials, Reaction, Spout};
+
+impl Scene {
+    /// The settings, the spouts and the whole of both tables, which then need no built-in entry.
+    pub(crate) fn to_standalone_toml(&self) -> String {
+        self.settings_toml() + &self.table_entries().concat() + &self.spouts_toml()
+    }
+
+    /// A scene file: the settings, what differs from the built-in tables, and the cells as a map.
+    /// Fish start at random, as many as there are.
+    pub(crate) fn to_toml(&self) -> String {
+        let mut scene = self.clone();
+        scene.settings.fish_count = self.starting_fish().saturating_sub(self.bestiary.counted());
+        let built_in = Self::from_toml("").unwrap_or_else(|_| self.clone());
+        let known = built_in.table_entries();
+        let changed: String =
+            self.table_entries().into_iter().filter(|entry| !known.contains(entry)).collect();
+        let removed = built_in.materials.iter().flat_map(|(_, material)| {
+            let kept = self
+                .materials
+                .named(&material.name)
+                .map_or(&[][..], |id| &self.materials[id].reactions);
+            let gone = material
+                .reactions
+                .iter()
+                .filter(move |old| !kept.iter().any(|new| old.is_replaced_by(new)));
+            gone.map(|&old| {
+                reaction(&material.name, &Reaction { chance: 0.0, ..old }, &built_in.materials)
+            })
+        });
+        scene.settings_toml()
+            + &changed
+            + &removed.collect::<String>()
+            + &self.spouts_toml()
+            + &self.map_toml()
+    }
+
+    fn settings_toml(&self) -> String {
+        let (mut toml, mut open_table) =
+            (format!("description = {}\n", text(&self.description)), "");
+        let mut by_table: Vec<_> = SETTINGS
+            .iter()
+            .map(|setting| (setting.key.split_once('.').unwrap_or(("", setting.key)), setting))
+            .collect();
+        by_table.sort_by_key(|((table, _), _)| *table);
+        for ((table, key), setting) in by_table {
+            if std::mem::replace(&mut open_table, table) != table {
+                toml += &format!("\n[{table}]\n");
+            }
+            toml += &match (setting.field)(&mut { self.settings }) {
+                Field::Point(None) => continue,
+                Field::Choice(_) => format!("{key} = {}\n", text(&setting.show(self.settings))),
+                // TOML's own integers stop at 2^63.
+                Field::Seed(seed) if i64::try_from(*seed).is_err() => {
+                    format!("{key} = \"{seed}\"\n")
+                }
+                _ => format!("{key} = {}\n", setting.show(self.settings)),
+            };
+        }
+        toml
+    }
+
+    fn table_entries(&self) -> Vec<String> {
+        let materials = || self.materials.iter().skip(1).map(|(_, material)| material);
+        let reactions = materials().flat_map(|owner| {
+            owner.reactions.iter().map(|entry| reaction(&owner.name, entry, &self.materials))
+        });
+        let all_species = self.bestiary.iter().map(|(_, entry)| species(entry));
+        materials()
+            .map(|entry| material(entry, &self.materials))
+            .chain(reactions)
+            .chain(all_species)
+            .collect()
+    }
+
+    fn spouts_toml(&self) -> String {
+        let entry = |&Spout { brush, at, last_tick }: &Spout| {
+            let Ink::Cells { material, density, .. } = brush.ink else { return None };
+            let entry = Entry::new("spout")
+                .with("material", text(&self.materials[material].name))
+                .with("at", at)
+                .with("extent", brush.extent);
+            Some(
+                entry
+                    .with("density", density)
+                    .with_some("ticks", last_tick.map(|tick| tick.min(i64::MAX as u64)))
+                    .0,
+            )
+        };
+        self.spouts.iter().filter_map(entry).collect()
+    }
+
+    fn map_toml(&self) -> String {
+        let mut rows: Vec<Vec<char>> = Vec::new();
+        for (at, cell) in self.state.iter().flat_map(|state| state.cells()) {
+            let (x, y) = (at.x as usize, at.y as usize);
+            rows.resize(rows.len().max(y + 1), vec!['.']);
+            let length = rows[y].len().max(x + 1);
+            rows[y].resize(length, '.');
+            rows[y][x] = self.materials[cell.material].symbol;
+        }
+        let map: String = rows.iter().rev().flat_map(|row| row.iter().chain(&['\n'])).collect();
+        if map.is_empty() { map } else { Entry::new("paint").with("map", text(&map)).0 }
+    }
+}
+
+/// One `[[list]]` entry.
+struct Entry(String);
+
+impl Entry {
+    fn new(list: &str) -> Self {
+        Self(format!("\n[[{list}]]\n"))
+    }
+
+    fn with(self, key: &str, value: impl Display) -> Self {
+        Self(format!("{}{key} = {value}\n", self.0))
+    }
+
+    fn with_some(self, key: &str, value: Option<impl Display>) -> Self {
+        value.into_iter().fold(self, |entry, value| entry.with(key, value))
+    }
+}
+
+fn text(text: &str) -> toml::Value {
+    text.into()
+}
+
+fn name_in<T: PartialEq>(names: &[(&str, T)], value: T) -> Option<toml::Value> {
+    names.iter().find(|(_, known)| *known == value).map(|(name, _)| text(name))
+}
+
+fn colours(colours: &[[u8; 3]]) -> toml::Value {
+    colours
+        .iter()
+        .map(|[red, green, blue]| format!("#{red:02x}{green:02x}{blue:02x}"))
+        .collect::<Vec<_>>()
+        .into()
+}
+
+fn material(material: &Material, all: &Materials) -> String {
+    let name = |id: MaterialId| text(&all[id].name);
+    let growth = material.growth;
+    Entry::new("material")
+        .with("name", text(&material.name))
+        .with("symbol", text(&material.symbol.to_string()))
+        .with("description", text(&material.description))
+        .with("group", text(&material.group))
+        .with("palette", colours(&material.palette))
+        .with("opacity", material.opacity)
+        .with("glow", material.glow)
+        .with_some("phase", name_in(&PHASES, material.phase))
+        .with("density", material.density)
+        .with("flow", material.flow)
+        .with("top_speed", material.top_speed)
+        .with_some("temperature", material.temperature.map(Heat::celsius))
+        .with("keeps_temperature", material.keeps_temperature)
+        .with("conductivity", material.conductivity)
+        .with("heat_capacity", material.heat_capacity)
+        .with_some("to_fish", name_in(&TO_FISH, material.to_fish))
+        .with_some("growth.into", growth.map(|growth| name(growth.into)))
+        .with_some("growth.chance", growth.map(|growth| growth.chance))
+        .with_some("growth.height", growth.map(|growth| growth.height))
+        .with_some("growth.leaves", growth.map(|growth| growth.leaves))
+        .with_some("growth.crown", growth.and_then(|growth| growth.crown).map(name))
+        .0
+}
+
+fn reaction(owner: &str, reaction: &Reaction, all: &Materials) -> String {
+    let name = |id: MaterialId| text(&all[id].name);
+    let touching = reaction.touching.map(|set| {
+        toml::Value::Array(
+            all.iter()
+                .map(|(id, _)| id)
+                .chain([MaterialId::EDGE])
+                .filter(|&id| set.contains(id))
+                .map(name)
+                .collect(),
+        )
+    });
+    Entry::new("reaction")
+        .with("material", text(owner))
+        .with_some("touching", touching)
+        .with_some("side", reaction.side.and_then(|side| name_in(&SIDES, side)))
+        .with_some("above", reaction.above.map(Heat::celsius))
+        .with_some("below", reaction.below.map(Heat::celsius))
+        .with("chance", reaction.chance)
+        .with_some("becomes", reaction.becomes.map(name))
+        .with_some("other_becomes", reaction.other_becomes.map(name))
+        .with_some("temperature", reaction.temperature.map(Heat::celsius))
+        .with_some("blast", Some(reaction.blast).filter(|&radius| radius > 0))
+        .0
+}
+
+fn species(species: &Species) -> String {
+    let rule = |rule: Rule| format!("{{ radius = {}, weight = {} }}", rule.radius, rule.weight);
+    Entry::new("species")
+        .with("name", text(&species.name))
+        .with("description", text(&species.description))
+        .with("colours", colours(&species.colours))
+        .with("height", species.height)
+        .with("stripes", species.stripes)
+        .with("size", species.size)
+        .with("speed", species.speed)
+        .with("separation", rule(species.separation))
+        .with("alignment", rule(species.alignment))
+        .with("cohesion", rule(species.cohesion))
+        .with("hunts", species.hunts)
+        .with("share", species.share)
+        .with("count", species.count)
+        .0
+}
