@@ -127,7 +127,7 @@ fn fragment(in: Corner) -> @location(0) vec4<f32> {
     }
 
     // Smoke and steam also hang as a soft cloud, which their single cells could not show.
-    colour = mix(colour, vec3(0.42, 0.43, 0.47), min(light.haze * 5.0, 0.6) * is_airy(cell) * f32(liquid == 0u));
+    colour = mix(colour, vec3(0.42, 0.43, 0.47), min(light.haze * 3.0, 0.42) * saturate(1.0 - light.glow * 5.0) * is_airy(cell) * f32(liquid == 0u));
 
     // Hot things shine, and light what is around them.
     let shine = saturate((cell.celsius - 450.0) / 1100.0) * (1.0 - cell.glow);

@@ -1,11 +1,11 @@
-//! A piece of a world, fish included, that can be turned and pasted into any other.
+//! A piece of a world, fish and spouts included, that can be turned and pasted into any other.
 
 use std::sync::Arc;
 
 use bevy::prelude::*;
 
 use crate::flock::{self, Bestiary, FishState, Fry, Region};
-use crate::sand::{Cell, Grid, Materials};
+use crate::sand::{Brush, Cell, Grid, Ink, Materials, Spout, Spouts};
 use crate::scene::{FishRecord, Scene, State};
 
 /// Places are in cells, from its lower left corner.
@@ -15,6 +15,8 @@ pub(crate) struct Clip {
     /// Those that are not empty.
     pub cells: Vec<(IVec2, Cell)>,
     pub fish: Vec<FishState>,
+    /// Those that pour for ever.
+    spouts: Vec<Spout>,
     /// The scene whose tables say what its cells and fish are.
     pub tables: Arc<Scene>,
 }
@@ -34,7 +36,19 @@ impl Clip {
             position: fish.position * region.cells_per_unit - area.min.as_vec2(),
             ..fish
         };
-        Self { size: area.size(), cells: cells.collect(), fish: fish.map(within).collect(), tables }
+        let spouts = world
+            .resource::<Spouts>()
+            .0
+            .iter()
+            .filter(|spout| spout.last_tick.is_none() && holds(area, spout.at));
+        let spouts = spouts.map(|&spout| Spout { at: spout.at - area.min, ..spout }).collect();
+        Self {
+            spouts,
+            size: area.size(),
+            cells: cells.collect(),
+            fish: fish.map(within).collect(),
+            tables,
+        }
     }
 
     /// A quarter turn clockwise.
@@ -56,7 +70,18 @@ impl Clip {
             velocity: to(fish.velocity) - to(Vec2::ZERO),
             ..fish
         });
-        Self { size, cells: cells.collect(), fish: fish.collect(), tables: self.tables.clone() }
+        let spouts = self
+            .spouts
+            .iter()
+            .map(|&spout| Spout { at: to(spout.at.as_vec2() + 0.5).as_ivec2(), ..spout })
+            .collect();
+        Self {
+            spouts,
+            size,
+            cells: cells.collect(),
+            fish: fish.collect(),
+            tables: self.tables.clone(),
+        }
     }
 
     /// Its empty cells leave the world's alone. Materials and species are matched by name, and
@@ -76,6 +101,14 @@ impl Clip {
             ))
         });
         world.resource_mut::<Grid>().place(cells);
+        let spouts = self.spouts.iter().filter(|spout| {
+            holds(IRect::from_corners(IVec2::ZERO, region.cells), corner + spout.at)
+        });
+        world.resource_mut::<Spouts>().0.extend(spouts.filter_map(|&spout| {
+            let Ink::Cells { material, density, .. } = spout.brush.ink else { return None };
+            let ink = Ink::Cells { material: materials[material.index()]?, density, over: None };
+            Some(Spout { at: corner + spout.at, brush: Brush { ink, ..spout.brush }, ..spout })
+        }));
         let fry = self.fish.iter().filter_map(|fish| {
             let position = Some((fish.position + corner.as_vec2()) / region.cells_per_unit)
                 .filter(|&at| region.contains(at))?;
@@ -122,7 +155,7 @@ impl Clip {
             ..default()
         };
         let mut scene = self.tables.with_state(state);
-        scene.spouts.clear();
+        scene.spouts.clone_from(&self.spouts);
         scene
     }
 
@@ -135,6 +168,7 @@ impl Clip {
         };
         let cells = state.cells().filter(|(at, _)| at.cmplt(state.region.cells).all()).collect();
         Some(Self {
+            spouts: scene.spouts.clone(),
             size: state.region.cells,
             cells,
             fish: state.fish.iter().map(in_cells).collect(),

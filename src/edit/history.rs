@@ -1,13 +1,16 @@
 //! Undo, redo and rewind, all made of whole captured states.
 
 use std::collections::VecDeque;
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
+use bevy::platform::time::Instant;
 use bevy::prelude::*;
 
 use super::timeline::Timeline;
 use super::{Edit, Origin};
 use crate::scene::Scene;
+use crate::sim::Clock;
 
 /// Undo and redo together keep at most this much, but always one step.
 const UNDO_BYTES: usize = 320 << 20;
@@ -54,10 +57,12 @@ pub(crate) enum Request {
 pub(crate) struct History {
     undo: VecDeque<Moment>,
     redo: Vec<Moment>,
-    pub timeline: Timeline,
+    timeline: Timeline,
+    /// While the player looks at the past, the world as it was before they went back.
+    present: Option<Moment>,
     /// Counts the times that the world has been replaced as a whole.
     pub replacements: u64,
-    /// Counts the changes that the player has made.
+    /// Counts the changes that the player has made. Opening a scene and looking back are none.
     pub changes: u64,
 }
 
@@ -67,42 +72,86 @@ impl History {
         [self.undo.len(), self.redo.len()]
     }
 
+    /// The ticks that can be gone back to.
+    pub(crate) fn span(&self) -> Option<RangeInclusive<u64>> {
+        self.timeline.span()
+    }
+
+    /// The latest state, if the world is showing an earlier one.
+    pub(crate) fn present(&self) -> Option<&Moment> {
+        self.present.as_ref()
+    }
+
+    /// Runs a tick as [`crate::sim::run_tick`] does, and records it.
+    pub(crate) fn run_tick(&mut self, world: &mut World, deadline: Option<Instant>) -> bool {
+        self.leave_present(world);
+        self.timeline.run_tick(world, deadline)
+    }
+
     pub(crate) fn handle(&mut self, world: &mut World, request: Request) {
-        self.changes +=
-            u64::from(!matches!(&request, Request::Edit(edit) if !edit.changes_state(world)));
+        let only_looks = match &request {
+            Request::Seek(_) => true,
+            Request::Edit(edit) => !edit.changes_state(world),
+            Request::Checkpoint | Request::Undo | Request::Redo => false,
+        };
+        if !only_looks {
+            self.leave_present(world);
+        }
         match request {
             Request::Checkpoint => {
                 self.redo.clear();
-                self.undo.push_back(Moment::of(world, self.undo.back()));
-                while self.undo.len() > 1
-                    && (self.undo.len() > UNDO_STEPS
-                        || self.undo.iter().map(Moment::bytes).sum::<usize>() > UNDO_BYTES)
-                {
-                    self.undo.pop_front();
+                let now = Moment::of(world, self.undo.back());
+                self.keep(now);
+            }
+            Request::Edit(edit) => {
+                self.changes += u64::from(!only_looks && !matches!(edit, Edit::Load(_)));
+                if edit.replaces_world() {
+                    edit.apply(world);
+                    self.start_afresh();
+                } else {
+                    self.timeline.apply(world, edit);
                 }
             }
-            Request::Edit(edit) if edit.replaces_world() => {
-                edit.apply(world);
-                self.start_afresh();
-            }
-            Request::Edit(edit) => self.timeline.apply(world, edit),
             Request::Undo => {
                 let Some(past) = self.undo.pop_back() else { return };
                 self.redo.push(Moment::of(world, Some(&past)));
-                past.restore(world);
-                self.start_afresh();
+                self.go_to(world, &past);
             }
             Request::Redo => {
                 let Some(future) = self.redo.pop() else { return };
                 self.undo.push_back(Moment::of(world, self.undo.back()));
-                future.restore(world);
-                self.start_afresh();
+                self.go_to(world, &future);
             }
             Request::Seek(tick) => {
+                self.present.get_or_insert_with(|| Moment::of(world, None));
                 self.timeline.seek(world, tick);
                 self.replacements += 1;
             }
         }
+    }
+
+    /// Going on from the past gives up what followed, so that is made a step to undo.
+    fn leave_present(&mut self, world: &World) {
+        let is_back = self.span().is_some_and(|span| world.resource::<Clock>().tick < *span.end());
+        if let Some(present) = self.present.take().filter(|_| is_back) {
+            self.keep(present);
+        }
+    }
+
+    fn keep(&mut self, moment: Moment) {
+        self.undo.push_back(moment);
+        while self.undo.len() > 1
+            && (self.undo.len() > UNDO_STEPS
+                || self.undo.iter().map(Moment::bytes).sum::<usize>() > UNDO_BYTES)
+        {
+            self.undo.pop_front();
+        }
+    }
+
+    fn go_to(&mut self, world: &mut World, moment: &Moment) {
+        moment.restore(world);
+        self.changes += 1;
+        self.start_afresh();
     }
 
     fn start_afresh(&mut self) {

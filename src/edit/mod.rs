@@ -106,6 +106,11 @@ impl Edit {
                 origin.with_settings(settings.with_size(origin.settings.size())).spawn(world);
             }
             Self::Resize(size) => {
+                let old = world.resource::<Grid>().size();
+                world
+                    .resource_mut::<Spouts>()
+                    .0
+                    .retain(|spout| spout.at.min(old - 1).cmplt(size.as_ivec2()).all());
                 let now = Moment::of(world, None).scene;
                 now.with_settings(now.settings.with_size(size)).spawn(world);
             }

@@ -28,7 +28,7 @@ struct Keyframe {
 
 /// The recent past of one unbroken run.
 #[derive(Default)]
-pub(crate) struct Timeline {
+pub(super) struct Timeline {
     keyframes: VecDeque<Keyframe>,
     /// The latest tick that has been reached.
     head: u64,
@@ -38,12 +38,12 @@ pub(crate) struct Timeline {
 
 impl Timeline {
     /// The ticks that can be gone to.
-    pub(crate) fn span(&self) -> Option<RangeInclusive<u64>> {
+    pub(super) fn span(&self) -> Option<RangeInclusive<u64>> {
         self.keyframes.front().map(|first| first.tick..=self.head)
     }
 
     /// Runs a tick as [`sim::run_tick`] does, and records it.
-    pub(crate) fn run_tick(&mut self, world: &mut World, deadline: Option<Instant>) -> bool {
+    pub(super) fn run_tick(&mut self, world: &mut World, deadline: Option<Instant>) -> bool {
         self.go_on(world);
         let finished = sim::run_tick(world, deadline);
         self.head = world.resource::<Clock>().tick;

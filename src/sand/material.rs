@@ -195,12 +195,15 @@ impl Materials {
         self.iter().find(|(_, material)| wanted(material)).map(|(id, _)| id)
     }
 
-    /// What a picture is made of, unless it is told otherwise: no gas, and nothing that keeps its temperature or makes or removes cells for ever.
+    /// What a picture is made of by default: nothing that flies away, is deadly or acts for ever.
     pub(crate) fn pictorial(&self) -> MaterialSet {
-        let is_device =
-            |material: &Material| material.keeps_temperature || material.group == "Devices";
+        let is_harmless = |material: &Material| {
+            material.to_fish != ToFish::Deadly
+                && !material.keeps_temperature
+                && material.group != "Devices"
+        };
         self.iter()
-            .filter(|(_, material)| material.phase != Matter::Gas && !is_device(material))
+            .filter(|(_, material)| material.phase != Matter::Gas && is_harmless(material))
             .map(|(id, _)| id)
             .collect()
     }

@@ -36,6 +36,17 @@ pub(super) fn read(file: &[u8], name: &str, overrides: &[String]) -> Result<Scen
     let toml = str::from_utf8(&toml).map_err(|_| damaged("its settings are not text"))?;
     let read = |overrides| Scene::from_standalone_toml(name, toml, overrides).map_err(Fault::Scene);
     let (saved, wanted) = (read(&[])?, read(overrides)?);
+    if saved.settings.fish_count != wanted.settings.fish_count
+        || !wanted.fish.is_empty()
+        || !wanted.paint.is_empty()
+    {
+        return Err(Fault::File("a save brings its own fish and cells, so `--set` cannot change `flock.count`, `fish` or `paint`".into()));
+    }
+    if wanted.settings.size().cmplt(saved.settings.size()).any() {
+        return Err(Fault::File(
+            "`--set` would make its world smaller, and cut part of it off".into(),
+        ));
+    }
     Ok(Scene { state: Some(input.state(&saved)?.into()), ..wanted })
 }
 

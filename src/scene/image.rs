@@ -16,7 +16,10 @@ const MOST_PIXELS: usize = 64_000_000;
 
 /// 8-bit sRGB pixels with one to four channels, top row first.
 pub(crate) struct Picture {
+    /// As it is meant to be seen.
     pub size: UVec2,
+    /// How the stored pixels lie: the EXIF orientation, from 1 to 8.
+    orientation: u32,
     channels: usize,
     bytes: Vec<u8>,
 }
@@ -41,6 +44,7 @@ impl Picture {
         let mut bytes = vec![0; reader.output_buffer_size().unwrap_or_default()];
         let frame = reader.next_frame(&mut bytes).map_err(damaged)?;
         Ok(Self {
+            orientation: 1,
             size: UVec2::new(frame.width, frame.height),
             channels: frame.color_type.samples(),
             bytes,
@@ -60,8 +64,17 @@ impl Picture {
         let (width, height) = decoder.dimensions().unwrap_or_default();
         check_size(width, height)?;
         let bytes = decoder.decode().map_err(damaged)?;
+        let tags = decoder.exif().and_then(|raw| exif::Reader::new().read_raw(raw.clone()).ok());
+        let orientation = tags.and_then(|tags| {
+            tags.get_field(exif::Tag::Orientation, exif::In::PRIMARY)?.value.get_uint(0)
+        });
+        let (orientation, stored) = (
+            orientation.filter(|tag| (1..=8).contains(tag)).unwrap_or(1),
+            UVec2::new(width as u32, height as u32),
+        );
         Ok(Self {
-            size: UVec2::new(width as u32, height as u32),
+            orientation,
+            size: if orientation > 4 { stored.yx() } else { stored },
             channels: bytes.len() / (width * height),
             bytes,
         })
@@ -69,7 +82,14 @@ impl Picture {
 
     /// `None` where it is more transparent than not.
     pub(crate) fn colour(&self, at: UVec2) -> Option<[u8; 3]> {
-        let start = (at.y as usize * self.size.x as usize + at.x as usize) * self.channels;
+        let (at, stored) =
+            if self.orientation > 4 { (at.yx(), self.size.yx()) } else { (at, self.size) };
+        let flips = BVec2::new(
+            matches!(self.orientation, 2 | 3 | 7 | 8),
+            matches!(self.orientation, 3 | 4 | 6 | 7),
+        );
+        let at = UVec2::select(flips, stored - 1 - at, at);
+        let start = (at.y as usize * stored.x as usize + at.x as usize) * self.channels;
         match *self.bytes.get(start..start + self.channels)? {
             [grey] | [grey, 128..=255] => Some([grey; 3]),
             [red, green, blue] | [red, green, blue, 128..=255] => Some([red, green, blue]),

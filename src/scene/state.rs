@@ -7,7 +7,7 @@ use bevy::prelude::*;
 
 use super::Scene;
 use crate::flock::{
-    self, FishId, FishState, Hunter, NextFishId, Position, Region, SpeciesId, Velocity,
+    self, Bestiary, FishId, FishState, Hunter, NextFishId, Position, Region, SpeciesId, Velocity,
 };
 use crate::habitat::{self, Corpse, Life};
 use crate::sand::{Cell, Grid, Spouts, TILE};
@@ -124,9 +124,11 @@ impl State {
         };
         for record in &self.fish {
             let Some(position) = placed(record.fish.position) else { continue };
+            // A `--set` may have changed whether its species hunts.
+            let hunts = world.resource::<Bestiary>()[record.fish.species].hunts;
             let mut fish = flock::put_back(world, FishState { position, ..record.fish });
             record.life.map(|life| fish.insert(life));
-            record.hunter.map(|hunter| fish.insert(hunter));
+            hunts.then(|| fish.insert(record.hunter.unwrap_or_default()));
         }
         world.spawn_batch(
             self.corpses

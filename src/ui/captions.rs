@@ -42,6 +42,18 @@ pub(super) fn paint(painter: &Painter, lens: Lens, controls: &Controls, readout:
             ));
         }
     }
+    if let Some(fish) =
+        readout.inspected.filter(|_| controls.camera.follows && !controls.overlay.shown)
+    {
+        painter.circle_stroke(lens.to_screen(fish.place), 18.0, Stroke::new(1.5, theme::ACCENT));
+        caption(
+            painter,
+            Align2::LEFT_TOP,
+            inside.left_top(),
+            "Following a fish; F stops".into(),
+            theme::ACCENT,
+        );
+    }
     if let Some(cell) = readout.hovered {
         let text = format!(
             "{} · {:.0} °C",

@@ -53,7 +53,6 @@ pub(super) struct Controls {
     pub camera: Camera,
     pub overlay: Overlay,
     pub shows_panels: bool,
-    pub is_full_screen: bool,
     pub previews: Previews,
     pub dialogs: Dialogs,
     pub notices: Notices,
@@ -85,13 +84,12 @@ impl Controls {
             selection: None,
             clipboard: None,
             is_pasting: false,
-            paused: false,
+            paused: scene.state.is_some(),
             speed: 1.0,
             steps: 0,
             camera: default(),
             overlay: default(),
             shows_panels: true,
-            is_full_screen: false,
             previews: default(),
             dialogs: default(),
             notices: default(),
@@ -116,11 +114,12 @@ impl Controls {
         self.requests.push(Request::Edit(edit));
     }
 
-    /// Starts another scene, with its own settings and tools.
+    /// Starts another scene, with its own settings and tools. A save waits, as it may have been
+    /// drawn while paused.
     pub(super) fn open(&mut self, scene: Arc<Scene>) {
-        self.notices.offer = None;
+        (self.notices.offers_restore, self.file) = (false, None);
         (self.settings.tools, self.settings.view) = (scene.settings.tools, scene.settings.view);
-        (self.sent, self.paused, self.speed) = (self.in_force(), false, 1.0);
+        (self.sent, self.paused, self.speed) = (self.in_force(), scene.state.is_some(), 1.0);
         self.edit(Edit::Load(scene));
     }
 
@@ -131,6 +130,7 @@ impl Controls {
             (self.material, self.replaced, self.species) =
                 (first_material(scene), MaterialId::EMPTY, None);
             (self.browsed, self.file) = (self.material, None);
+            self.preferences.pen.covers = default();
             self.settings.view = in_force.view;
         }
         if self.settings.size() != in_force.size() {
@@ -196,6 +196,12 @@ impl Controls {
 
     pub(super) fn end_adjustment(&mut self) {
         self.is_adjusting = false;
+    }
+
+    /// What to call the world: its file's name or else its scene's, without an extension.
+    pub(super) fn title(&self) -> String {
+        let path = self.file.as_deref().unwrap_or(self.scene.name.as_ref());
+        path.file_stem().unwrap_or_default().to_string_lossy().into()
     }
 
     /// Whether the world's picture is being captured, so that nothing may be drawn over it.

@@ -10,7 +10,7 @@ use super::files::Errand;
 use super::shortcuts::{SHORTCUTS, chord_name};
 use super::{Controls, Readout, theme};
 use crate::edit::Edit;
-use crate::scene::{BuiltIn, MAX_SIDE};
+use crate::scene::{BuiltIn, MAX_SIDE, Scene};
 
 /// What the pointer does, which no table of keys binds.
 const POINTER: [(&str, &str); 5] = [
@@ -33,10 +33,14 @@ pub(super) enum FileUse {
 }
 
 impl FileUse {
+    fn writes(self) -> bool {
+        !matches!(self, Self::Open | Self::Picture)
+    }
+
     /// The dialog's title, and the extensions that it shows.
     pub(super) fn wording(self) -> (&'static str, &'static [&'static str]) {
         match self {
-            Self::Open => ("Open a world or a scene", &["shoal", "toml"]),
+            Self::Open => ("Open a world or a scene", &["shoal", "toml", "SHOAL", "TOML"]),
             Self::Picture => ("Import a picture", &["png", "jpg", "jpeg", "PNG", "JPG", "JPEG"]),
             Self::Save => ("Save the world", &["shoal"]),
             Self::Scene => ("Export as a scene", &["toml"]),
@@ -89,7 +93,8 @@ impl Dialog {
         let mut dialog = FileDialog::new()
             .title(title)
             .anchor(Align2::CENTER_CENTER, [0.0, 0.0])
-            .default_size([680.0, 400.0]);
+            .default_size([680.0, 400.0])
+            .show_devices(cfg!(windows));
         dialog = dialog.initial_directory(
             last_folder
                 .map(PathBuf::from)
@@ -97,22 +102,17 @@ impl Dialog {
                 .unwrap_or_default(),
         );
         let kind = extensions[..extensions.len().min(2)].join(", ");
-        if matches!(purpose, FileUse::Open | FileUse::Picture) {
+        if !purpose.writes() {
             dialog = dialog
                 .add_file_filter_extensions(&kind, extensions.to_vec())
                 .default_file_filter(&kind);
             dialog.pick_file();
         } else {
-            let stem = controls
-                .file
-                .as_deref()
-                .unwrap_or(controls.scene.name.as_ref())
-                .file_stem()
-                .unwrap_or_default();
+            let name = format!("{}.{}", controls.title(), extensions[0]);
             dialog = dialog
                 .add_save_extension(&kind, extensions[0])
                 .default_save_extension(&kind)
-                .default_file_name(&stem.to_string_lossy());
+                .default_file_name(&name);
             dialog.save_file();
         }
         Self::File(purpose, Box::new(dialog))
@@ -136,14 +136,39 @@ pub(super) fn show(ui: &Ui, controls: &mut Controls, readout: &Readout) {
     let is_done = match &mut dialog {
         Dialog::File(purpose, browser) => {
             browser.update(ui.ctx());
-            controls.errands.extend(browser.take_picked().map(|path| Errand::File(*purpose, path)));
+            browser
+                .take_picked()
+                .into_iter()
+                .for_each(|path| take_path(*purpose, path, browser, controls));
             !matches!(browser.state(), DialogState::Open)
+                || ui.input(|input| input.key_pressed(Key::Escape))
         }
         Dialog::Size(form) => modal(&mut |ui| size(ui, form, controls, readout)),
         Dialog::Stamp(name) => modal(&mut |ui| stamp(ui, name, controls)),
         Dialog::Help => modal(&mut help),
     };
     controls.dialogs.open = (!is_done).then_some(dialog);
+}
+
+/// A new file gets its extension if the name lacks it.
+fn take_path(
+    purpose: FileUse,
+    mut path: PathBuf,
+    browser: &mut FileDialog,
+    controls: &mut Controls,
+) {
+    let extension = purpose.wording().1[0];
+    if purpose.writes() && !path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
+    {
+        path.add_extension(extension);
+        if let Some(name) = path.file_name().filter(|_| path.exists()) {
+            // The dialog has not seen this name, and so has not asked about replacing it.
+            browser.config_mut().default_file_name = name.to_string_lossy().into();
+            controls.notices.tell(format!("{} exists already.", name.display()));
+            return browser.save_file();
+        }
+    }
+    controls.errands.push(Errand::File(purpose, path));
 }
 
 /// The row that ends a form. Returns whether it was accepted.
@@ -176,11 +201,10 @@ fn size(ui: &mut Ui, form: &mut SizeForm, controls: &mut Controls, readout: &Rea
     });
     let would_crop = !form.is_new && form.size.cmplt(readout.contents).any();
     if would_crop {
-        let text = format!(
-            "Cut off what does not fit; all of it needs {} × {}",
-            readout.contents.x, readout.contents.y
-        );
-        ui.checkbox(&mut form.may_crop, RichText::new(text).color(theme::WARNING));
+        let text =
+            format!("The contents need {} × {} cells.", readout.contents.x, readout.contents.y);
+        ui.label(RichText::new(text).color(theme::WARNING));
+        ui.checkbox(&mut form.may_crop, "Cut off what does not fit");
     } else {
         ui.label(theme::hint(if form.is_new {
             "Undo brings the present world back."
@@ -196,10 +220,19 @@ fn size(ui: &mut Ui, form: &mut SizeForm, controls: &mut Controls, readout: &Rea
         return;
     }
     if !form.is_new {
-        return controls.edit(Edit::Resize(form.size));
+        if form.size != controls.settings.size() {
+            controls.edit(Edit::Resize(form.size));
+        }
+        return;
     }
     match BuiltIn::named("empty").and_then(BuiltIn::read) {
-        Ok(blank) => controls.open(blank.with_settings(blank.settings.with_size(form.size)).into()),
+        Ok(blank) => controls.open(
+            Scene {
+                description: String::new(),
+                ..blank.with_settings(blank.settings.with_size(form.size))
+            }
+            .into(),
+        ),
         Err(error) => controls.notices.fail(error),
     }
 }
@@ -236,11 +269,11 @@ fn help(ui: &mut Ui) {
     ui.set_max_width(room.x.clamp(100.0, 940.0));
     egui::ScrollArea::both().max_height(room.y).min_scrolled_height(room.y).show(ui, |ui| {
         let height = rows.len().div_ceil(COLUMNS);
-        Grid::new("shortcuts").striped(true).spacing([12.0, 0.0]).show(ui, |ui| {
+        Grid::new("shortcuts").striped(true).spacing([8.0, 0.0]).show(ui, |ui| {
             for row in 0..height {
                 for (input, effect) in rows.iter().skip(row).step_by(height) {
                     ui.label(RichText::new(input).color(theme::ACCENT));
-                    ui.label(*effect);
+                    ui.label(format!("{effect}     "));
                 }
                 ui.end_row();
             }

@@ -11,7 +11,7 @@ use super::files::Errand;
 use super::{Controls, Readout, pen};
 use crate::edit::{Edit, Request};
 use crate::flock::Lure;
-use crate::sand::{Brush, Ink, Spout};
+use crate::sand::{Brush, Ink, MaterialId, Spout};
 use crate::scene::Tool;
 
 const FISH_PER_SECOND: f32 = 40.0;
@@ -124,7 +124,7 @@ fn press(
     button: PointerButton,
     place: Pos2,
 ) {
-    controls.preferences.has_seen_hint = true;
+    (controls.preferences.has_seen_hint, controls.notices.offers_restore) = (true, false);
     let (in_hand, cell) = (controls.settings.tools.selected, lens.cell_under(place));
     if let Some(clip) =
         controls.clipboard.clone().filter(|_| std::mem::take(&mut controls.is_pasting))
@@ -191,7 +191,7 @@ fn freehand(controls: &Controls) -> Option<(Stroke, Brush)> {
 
 fn paint(controls: &mut Controls, path: Vec<IVec2>) {
     let Some((stroke, brush)) = freehand(controls).filter(|_| !path.is_empty()) else { return };
-    if stroke.tool == Tool::Erase && controls.preferences.pen.covers != pen::Covers::One {
+    if stroke.tool == Tool::Erase && brush.ink == Ink::solid(MaterialId::EMPTY) {
         controls.edit_further(Edit::RemoveFish { brush, path: path.clone() });
     }
     controls.edit_further(Edit::Stroke { brush, path });

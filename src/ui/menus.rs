@@ -26,6 +26,10 @@ fn file(ui: &mut Ui, controls: &mut Controls) {
     ui.add_enabled_ui(!controls.preferences.recent.is_empty(), |ui| {
         ui.menu_button("Open recent", |ui| recent(ui, controls))
     });
+    let last_session = controls.notices.last_session.clone();
+    if ui.add_enabled(last_session.is_some(), Button::new("Restore the last session")).clicked() {
+        last_session.into_iter().for_each(|scene| controls.open(scene));
+    }
     Action::Save.item(ui, controls, true, false);
     Action::Browse(FileUse::Save).item(ui, controls, true, false);
     ui.separator();
@@ -96,9 +100,16 @@ pub(super) fn stamps(ui: &mut Ui, controls: &mut Controls) {
         ui.label(theme::hint("Select something and keep it as a stamp."));
     }
     for name in &controls.shelf.stamps {
-        if ui.button(name).clicked() {
-            controls.errands.push(Errand::UseStamp(name.clone()));
-        }
+        ui.horizontal(|ui| {
+            if ui.add(Button::new(name).right_text("").min_size(vec2(140.0, 0.0))).clicked() {
+                controls.errands.push(Errand::UseStamp(name.clone()));
+            }
+            ui.menu_button(egui_phosphor::regular::TRASH, |ui| {
+                if ui.button(format!("Delete \"{name}\" for good")).clicked() {
+                    controls.errands.push(Errand::DeleteStamp(name.clone()));
+                }
+            });
+        });
     }
 }
 
@@ -113,22 +124,17 @@ fn view(ui: &mut Ui, controls: &mut Controls, readout: &Readout) {
         (Action::ToggleHeatView, controls.settings.view.heat),
         (Action::ToggleSettings, controls.preferences.shows_settings),
         (Action::TogglePanels, false),
-        (Action::ToggleFullScreen, controls.is_full_screen),
+        (Action::ToggleFullScreen, controls.preferences.is_full_screen),
     ] {
         action.item(ui, controls, true, is_on);
     }
     ui.menu_button("Interface scale", |ui| {
         for scale in SCALES {
-            if ui
-                .radio_value(
-                    &mut controls.preferences.interface_scale,
-                    scale,
-                    format!("{:.0}%", scale * 100.0),
-                )
-                .clicked()
-            {
-                ui.ctx().set_zoom_factor(scale);
-            }
+            ui.radio_value(
+                &mut controls.preferences.interface_scale,
+                scale,
+                format!("{:.0}%", scale * 100.0),
+            );
         }
     });
     ui.separator();

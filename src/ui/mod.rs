@@ -52,7 +52,7 @@ pub(crate) fn plugin(scene: Scene, path: PathBuf) -> impl Plugin {
         Edit::Load(scene.clone()).apply(app.world_mut());
         let mut controls = Controls::new(scene.clone());
         let files = files::Files::start(files::data_folder(), &mut controls);
-        files.note_opened(&path, app.world(), &mut controls);
+        files::Files::note_opened(&path, app.world(), &mut controls);
         app.insert_resource(controls)
             .insert_resource(files)
             .add_plugins((EguiPlugin::default(), playback::plugin, keyboard::plugin, files::plugin))
@@ -67,7 +67,7 @@ fn run_panels(world: &mut World, mut passes: Local<u8>) -> Result {
     *passes = passes.saturating_add(1);
     match *passes {
         1 => {
-            theme::install(&context, world.resource::<Controls>().preferences.interface_scale);
+            theme::install(&context);
             return Ok(());
         }
         // The fonts are there from the pass after they were installed.
@@ -88,7 +88,7 @@ fn run_panels(world: &mut World, mut passes: Local<u8>) -> Result {
         stage.rect = Rect::new(pixels.min.x, pixels.min.y, pixels.max.x, pixels.max.y);
         stage.cells = lens.visible_cells();
 
-        let mode = if controls.is_full_screen {
+        let mode = if controls.preferences.is_full_screen {
             WindowMode::BorderlessFullscreen(MonitorSelection::Current)
         } else {
             WindowMode::Windowed
@@ -109,6 +109,7 @@ fn run_panels(world: &mut World, mut passes: Local<u8>) -> Result {
 fn show(ui: &mut Ui, controls: &mut Controls, readout: &Readout) -> Lens {
     // Asked first: the click that closes a menu must not paint.
     let menu_was_open = egui::Popup::is_any_open(ui.ctx());
+    theme::scale(ui.ctx(), controls.preferences.interface_scale);
     shortcuts::handle(ui, controls);
     if controls.shows_panels {
         top_bar::show(ui, controls, readout);

@@ -16,7 +16,8 @@ pub(super) struct Notices {
     /// Each text with its seconds left. A failure has none, and stays until it is dismissed.
     list: Vec<(String, Option<f32>)>,
     /// The world of the last session.
-    pub offer: Option<Arc<Scene>>,
+    pub last_session: Option<Arc<Scene>>,
+    pub offers_restore: bool,
 }
 
 impl Notices {
@@ -33,6 +34,11 @@ impl Notices {
         );
     }
 
+    /// The failures that have not been dismissed.
+    pub(super) fn failures(&self) -> impl Iterator<Item = &str> {
+        self.list.iter().filter(|(_, seconds)| seconds.is_none()).map(|(text, _)| text.as_str())
+    }
+
     fn add(&mut self, text: String, seconds: Option<f32>) {
         self.list.retain(|(shown, _)| *shown != text);
         self.list.push((text, seconds));
@@ -41,8 +47,8 @@ impl Notices {
 }
 
 pub(super) fn show(ui: &Ui, controls: &mut Controls, space: Rect) {
-    let wants_answer = controls.notices.offer.is_some()
-        || controls.notices.list.iter().any(|(_, seconds)| seconds.is_none());
+    let wants_answer =
+        controls.notices.offers_restore || controls.notices.failures().next().is_some();
     if controls.is_filming()
         || (!wants_answer && controls.notices.list.is_empty() && controls.preferences.has_seen_hint)
     {
@@ -52,7 +58,7 @@ pub(super) fn show(ui: &Ui, controls: &mut Controls, space: Rect) {
         .pivot(Align2::CENTER_TOP)
         .fixed_pos(space.center_top() + vec2(0.0, 6.0));
     area.interactable(wants_answer).show(ui.ctx(), |ui| {
-        let width = (space.width() - 120.0).clamp(60.0, 620.0);
+        let width = (ui.ctx().content_rect().width() - 260.0).clamp(60.0, 620.0);
         let plate = |ui: &mut Ui, text: &str, colour: Color32, answers: &[&str]| {
             let row = |ui: &mut Ui| {
                 let text = ui.painter().layout(text.into(), theme::BODY, colour, width);
@@ -71,16 +77,22 @@ pub(super) fn show(ui: &Ui, controls: &mut Controls, space: Rect) {
                 &[],
             );
         }
-        if controls.notices.offer.is_some()
+        if controls.notices.offers_restore
             && let Some(answer) = plate(
                 ui,
                 "Your last world was saved automatically.",
                 Color32::WHITE,
                 &["Restore it", "Not now"],
             )
-            && let Some(scene) = controls.notices.offer.take().filter(|_| answer == 0)
         {
-            controls.open(scene);
+            controls.notices.offers_restore = false;
+            controls
+                .notices
+                .last_session
+                .clone()
+                .filter(|_| answer == 0)
+                .into_iter()
+                .for_each(|scene| controls.open(scene));
         }
         let elapsed = ui.input(|input| input.stable_dt);
         controls.notices.list.retain_mut(|(text, seconds)| match seconds {

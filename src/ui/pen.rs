@@ -47,7 +47,12 @@ pub(super) fn brush(controls: &Controls, tool: Tool) -> Option<Brush> {
             density,
             over: one.or((pen.covers == Covers::Empty).then_some(MaterialId::EMPTY)),
         },
-        Tool::Erase => Ink::Cells { material: MaterialId::EMPTY, density: 1.0, over: one },
+        // The right button has no options on show, so it obeys none.
+        Tool::Erase => Ink::Cells {
+            material: MaterialId::EMPTY,
+            density: 1.0,
+            over: one.filter(|_| controls.settings.tools.selected == Tool::Erase),
+        },
         Tool::Spout => Ink::Cells { material: controls.material, density, over: None },
         Tool::Heat => Ink::Warmth(WARMTH),
         Tool::Cool => Ink::Warmth(-WARMTH),

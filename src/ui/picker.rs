@@ -54,10 +54,7 @@ fn photograph(scene: &Scene) -> ColorImage {
 }
 
 pub(super) fn show(ui: &mut Ui, controls: &mut Controls) {
-    let name = std::path::Path::new(&controls.scene.name)
-        .file_name()
-        .unwrap_or_default()
-        .to_string_lossy();
+    let name = controls.title();
     let button = egui::Button::new(name).right_text(icon::CARET_DOWN).truncate();
     let button =
         ui.add_sized([112.0, ui.spacing().interact_size.y], button).on_hover_text("Open a scene");

@@ -1,12 +1,13 @@
 //! Runs the tick from the fixed timestep, within a share of each frame.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use bevy::platform::time::Instant;
 use bevy::prelude::*;
 
 use super::Controls;
-use crate::edit::{History, Origin, Request};
+use crate::edit::{Edit, History, Origin, Request};
 use crate::flock::Survey;
 use crate::scene::Settings;
 use crate::view::Stage;
@@ -109,7 +110,19 @@ pub(super) fn handle_requests(world: &mut World) {
 pub(super) fn carry_out(world: &mut World, requests: Vec<Request>) {
     let was_replaced = world.resource_scope(|world, mut history: Mut<History>| {
         let before = history.replacements;
-        requests.into_iter().for_each(|request| history.handle(world, request));
+        let (origin, mut requests) =
+            (world.resource::<Origin>().0.clone(), requests.into_iter().peekable());
+        while let Some(request) = requests.next() {
+            // An edit that was made for another scene has that scene's materials and species.
+            let is_load =
+                |request: Option<&Request>| matches!(request, Some(Request::Edit(Edit::Load(_))));
+            let fits_any = matches!(request, Request::Undo | Request::Redo)
+                || is_load(Some(&request))
+                || (matches!(request, Request::Checkpoint) && is_load(requests.peek()));
+            if fits_any || Arc::ptr_eq(&origin, &world.resource::<Origin>().0) {
+                history.handle(world, request);
+            }
+        }
         history.replacements != before
     });
     if was_replaced {
@@ -128,9 +141,8 @@ fn try_tick(world: &mut World) -> bool {
         return false;
     }
     let was_under_way = world.resource::<Survey>().is_under_way();
-    let finished = world.resource_scope(|world, mut history: Mut<History>| {
-        history.timeline.run_tick(world, Some(deadline))
-    });
+    let finished = world
+        .resource_scope(|world, mut history: Mut<History>| history.run_tick(world, Some(deadline)));
     let pace = world.resource_mut::<Pace>().into_inner();
     pace.unfinished =
         start.elapsed() + if was_under_way { pace.unfinished } else { Duration::ZERO };
@@ -180,8 +192,6 @@ fn note_frame(
 
 #[cfg(test)]
 mod tests {
-    use std::sync::Arc;
-
     use bevy::time::{TimePlugin, TimeUpdateStrategy};
 
     use super::*;
@@ -192,7 +202,7 @@ mod tests {
         let (mut app, scene) = (App::new(), Scene::from_toml(scene).unwrap());
         app.add_plugins((TimePlugin, crate::simulation::plugin, plugin));
         let scene = Arc::new(scene);
-        crate::edit::Edit::Load(scene.clone()).apply(app.world_mut());
+        Edit::Load(scene.clone()).apply(app.world_mut());
         app.insert_resource(Controls::new(scene))
             .init_resource::<Stage>()
             .insert_resource(TimeUpdateStrategy::ManualDuration(

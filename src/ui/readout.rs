@@ -36,7 +36,7 @@ pub(super) struct Readout {
     pub spouts: Vec<Spout>,
     /// What a flood fill at the pointer would cover, while that tool is in hand.
     pub flood: Vec<(i32, Range<i32>)>,
-    /// The least size that holds every cell and fish, while the world is being resized.
+    /// The least size that holds every cell, fish and spout, while the world is being resized.
     pub contents: UVec2,
     pub inspected: Option<Inspected>,
 }
@@ -53,7 +53,7 @@ pub(super) struct Inspected {
 impl Readout {
     pub(super) fn take(world: &mut World, controls: &mut Controls) -> Self {
         let (tick, history) = (world.resource::<Clock>().tick, world.resource::<History>());
-        let (undo_steps, timeline) = (history.steps(), history.timeline.span());
+        let (undo_steps, timeline) = (history.steps(), history.span());
         let floods = controls.settings.tools.selected == Tool::Fill && !controls.is_pasting;
         let is_resizing = controls.dialogs.open.as_ref().is_some_and(Dialog::is_resizing);
         let (follows, overlay) = (controls.camera.follows, &mut controls.overlay);
@@ -117,5 +117,7 @@ fn contents(world: &mut World) -> UVec2 {
         .iter(world)
         .map(|position| region.cell_at(position.0))
         .fold(IVec2::NEG_ONE, IVec2::max);
-    (world.resource::<Grid>().occupied().map(|(at, _)| at).fold(fish, IVec2::max) + 1).as_uvec2()
+    let spouts = world.resource::<Spouts>().0.iter().map(|spout| spout.at.min(region.cells - 1));
+    (world.resource::<Grid>().occupied().map(|(at, _)| at).chain(spouts).fold(fish, IVec2::max) + 1)
+        .as_uvec2()
 }

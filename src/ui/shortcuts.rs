@@ -180,7 +180,7 @@ impl Action {
             Self::ToggleHeatView => controls.settings.view.heat ^= true,
             Self::ToggleSettings => controls.preferences.shows_settings ^= true,
             Self::TogglePanels => controls.shows_panels ^= true,
-            Self::ToggleFullScreen => controls.is_full_screen ^= true,
+            Self::ToggleFullScreen => controls.preferences.is_full_screen ^= true,
             Self::Save => match controls.file.clone() {
                 Some(path) => controls.errands.push(Errand::File(FileUse::Save, path)),
                 None => Self::Browse(FileUse::Save).perform(controls),
@@ -224,7 +224,7 @@ impl Action {
 /// A chord as this platform writes it, with punctuation as it stands on the key.
 pub(super) fn chord_name(ui: &Ui, modifiers: Modifiers, key: Key) -> String {
     let name = ui.ctx().format_shortcut(&KeyboardShortcut::new(modifiers, key));
-    if key.symbol_or_name().is_ascii() {
+    if key.symbol_or_name().is_ascii() || key == Key::Minus {
         name.replace(key.name(), key.symbol_or_name())
     } else {
         name

@@ -24,8 +24,7 @@ pub(super) const RULES: [(Group, &str, Color32); 5] = [
     (Group::Avoidance, "Avoidance", Color32::from_rgb(236, 240, 246)),
 ];
 
-pub(super) fn install(context: &egui::Context, scale: f32) {
-    context.set_zoom_factor(scale);
+pub(super) fn install(context: &egui::Context) {
     // The View menu sets the scale, which is then remembered.
     context.options_mut(|options| options.zoom_with_keyboard = false);
     let mut fonts = egui::FontDefinitions::default();
@@ -42,6 +41,7 @@ pub(super) fn install(context: &egui::Context, scale: f32) {
         style.spacing.scroll = egui::style::ScrollStyle::thin();
         style.interaction.selectable_labels = false;
         let visuals = &mut style.visuals;
+        visuals.widgets.inactive.bg_stroke = egui::Stroke::new(1.0, Color32::from_rgb(58, 68, 86));
         visuals.panel_fill = PANEL;
         visuals.window_fill = PANEL;
         visuals.weak_text_color = Some(QUIET_TEXT);
@@ -87,4 +87,11 @@ pub(super) fn prepare_glyphs(context: &egui::Context) {
     for font in [SMALL, BODY, FIGURES] {
         context.fonts_mut(|fonts| fonts.layout_no_wrap(text.clone(), font, TEXT));
     }
+}
+
+/// Scales the interface as far as leaves room for its menus, so that it can always be scaled back.
+pub(super) fn scale(context: &egui::Context, wanted: f32) {
+    const LEAST_ROOM: egui::Vec2 = vec2(760.0, 480.0);
+    let most = (context.content_rect().size() * context.zoom_factor() / LEAST_ROOM).min_elem();
+    context.set_zoom_factor(wanted.min(((most * 4.0 + 0.01).floor() / 4.0).max(1.0)));
 }

@@ -28,16 +28,18 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls, readout: &Readout) {
     let span = readout.timeline.clone().unwrap_or(readout.tick..=readout.tick);
     let seconds = |ticks: u64| ticks as f32 / controls.settings.world.ticks_per_second;
     let text = match span.end().saturating_sub(readout.tick) {
+        0 if span.start() == span.end() => "Nothing to go back to yet".into(),
         0 => format!("Drag back up to {:.0} s", seconds(span.end() - span.start())),
         ago => format!("{:.1} s ago; play from here", seconds(ago)),
     };
     ui.label(format!("{} Rewind", icon::CLOCK_COUNTER_CLOCKWISE));
     ui.spacing_mut().slider_width = (ui.available_width() - ROOM_FOR_WORDS + 40.0).max(20.0);
     let mut tick = readout.tick;
-    let slider = Slider::new(&mut tick, span.clone())
-        .show_value(false)
-        .smart_aim(false)
-        .clamping(SliderClamping::Edits);
+    let slider =
+        Slider::new(&mut tick, (*span.start()).min(span.end().saturating_sub(1))..=*span.end())
+            .show_value(false)
+            .smart_aim(false)
+            .clamping(SliderClamping::Edits);
     let slider = ui.add_enabled(
         span.start() < span.end(),
         slider.handle_shape(egui::style::HandleShape::Circle),

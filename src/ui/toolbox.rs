@@ -116,7 +116,7 @@ fn options(ui: &mut Ui, controls: &mut Controls) {
     if matches!(tool, Tool::Rectangle | Tool::Ellipse) {
         ui.checkbox(&mut pen.fills, "Filled");
     }
-    if draws || tool == Tool::Erase {
+    if draws || matches!(tool, Tool::Erase | Tool::Fill) {
         covers(ui, controls);
     }
 }

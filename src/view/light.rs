@@ -20,7 +20,7 @@ const THROUGH_TERRAIN: f32 = 0.86;
 /// The share of a shadow that scattered light fills in each texel.
 const SCATTER: f32 = 0.035;
 /// The share of a glow that reaches the next texel.
-const GLOW_REACH: f32 = 0.72;
+const GLOW_REACH: f32 = 0.6;
 
 /// Red is depth under liquid as a share of the world's height, green daylight, blue glow and alpha haze.
 #[derive(Resource, Default)]
@@ -98,7 +98,8 @@ fn survey(grid: &Grid, materials: &Materials, size: IVec2) -> Vec<Vec4> {
         }
         above.copy_from_slice(row);
     }
-    if map.iter().any(|light| light.z + light.w > 0.0) {
+    // Blurring twice rounds off the cross that one pass leaves round a point.
+    for _ in 0..if map.iter().any(|light| light.z + light.w > 0.0) { 2 } else { 0 } {
         (0..size.y as usize).for_each(|y| spread_glow(&mut map, (0..width).map(|x| y * width + x)));
         (0..width).for_each(|x| spread_glow(&mut map, (0..size.y as usize).map(|y| y * width + x)));
     }

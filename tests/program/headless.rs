@@ -169,6 +169,14 @@ fn a_jpeg_is_painted_in_the_nearest_materials() {
     let scene = "world = { width = 2, height = 2 }\npaint = [{ image = 'photo.JPG', material = ['sand', 'water', 'stone'] }]";
     fs::write(folder.path().join("tank.toml"), scene).unwrap();
     assert!(stdout(folder.path(), "run tank.toml --ticks 0 --cells -").starts_with("ww\nss\n"));
+
+    // The same pixels, tagged as a phone does for "turn me a quarter clockwise".
+    let tag =
+        b"\xff\xe1\0\x22Exif\0\0MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0\x06\0\0\0\0\0\0";
+    let upright = fs::read(folder.path().join("photo.JPG")).unwrap();
+    fs::write(folder.path().join("photo.JPG"), [&upright[..2], tag, &upright[2..]].concat())
+        .unwrap();
+    assert!(stdout(folder.path(), "run tank.toml --ticks 0 --cells -").starts_with("sw\nsw\n"));
 }
 
 #[test]
@@ -179,5 +187,24 @@ fn fish_that_have_nowhere_to_live_get_a_warning() {
     assert!(
         output.status.success()
             && String::from_utf8(output.stderr).unwrap().starts_with("warning: no cell")
+    );
+}
+
+#[test]
+fn a_save_that_was_changed_with_set_can_be_saved_and_opened_again() {
+    let folder = tempdir().unwrap();
+    stdout(folder.path(), "run classic-boids --ticks 1 --save a.shoal");
+    stdout(
+        folder.path(),
+        "run a.shoal --ticks 1 --set species={name='sardine',hunts=true} --save a.shoal",
+    );
+    assert_eq!(summary(folder.path(), "run a.shoal --ticks 1")["fish"], 100);
+    assert_eq!(
+        shoal(folder.path(), "run a.shoal --ticks 1 --set flock.count=3")
+            .output()
+            .unwrap()
+            .status
+            .code(),
+        Some(2)
     );
 }

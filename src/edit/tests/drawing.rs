@@ -111,3 +111,13 @@ fn growing_a_world_and_shrinking_it_back_loses_nothing() {
     tank.edit(Edit::Resize(UVec2::new(480, 270)));
     assert_eq!(tank.checksum(), before);
 }
+
+#[test]
+fn a_spout_moves_with_a_cut_and_paste() {
+    let (mut tank, area) =
+        (Tank::new("spout = [{ at = [10, 80], extent = 1 }]"), IRect::new(5, 75, 20, 90));
+    let clip = Arc::new(copy(&tank, area));
+    tank.edit(Edit::Clear(area));
+    tank.edit(Edit::Paste { clip, corner: IVec2::new(50, 50) });
+    assert_eq!(tank.run(1).places_of("sand"), [IVec2::new(55, 55)]);
+}

@@ -31,8 +31,7 @@ impl Session {
     }
 
     fn run(&mut self, ticks: usize) -> u64 {
-        (0..ticks)
-            .for_each(|_| assert!(self.history.timeline.run_tick(&mut self.tank.world, None)));
+        (0..ticks).for_each(|_| assert!(self.history.run_tick(&mut self.tank.world, None)));
         self.tank.checksum()
     }
 
@@ -121,7 +120,7 @@ fn playing_on_from_the_past_replaces_what_followed() {
     session.ask(Request::Seek(40));
     let replayed = session.run(30);
     assert_eq!(
-        (replayed, session.history.timeline.span()),
+        (replayed, session.history.span()),
         (Tank::built_in("reef", &[]).run(70).checksum(), Some(0..=70))
     );
     session.ask(Request::Seek(3));
@@ -132,6 +131,33 @@ fn playing_on_from_the_past_replaces_what_followed() {
 fn the_default_scene_rewinds_more_than_thirty_seconds_and_forgets_what_is_much_older() {
     let mut session = Session::new("aquarium");
     session.run(60 * 50);
-    let span = session.history.timeline.span().unwrap();
+    let span = session.history.span().unwrap();
     assert!((60 * 30..60 * 45).contains(&(span.end() - span.start())), "{span:?}");
+}
+
+#[test]
+fn what_playing_on_from_the_past_gave_up_comes_back_with_undo() {
+    let mut session = Session::new("reef");
+    session.run(50);
+    session.edit(session.dab("stone", 240));
+    let latest = session.run(50);
+    session.ask(Request::Seek(20));
+    session.ask(Request::Seek(10));
+    session.run(5);
+    assert_eq!(session.ask(Request::Undo), latest);
+}
+
+#[test]
+fn looking_back_and_undoing_nothing_are_no_changes() {
+    let mut session = Session::new("reef");
+    session.ask(Request::Undo);
+    session.run(20);
+    session.ask(Request::Seek(5));
+    assert_eq!(
+        (
+            session.history.changes,
+            session.history.present().unwrap().scene.state.as_ref().unwrap().tick
+        ),
+        (0, 20)
+    );
 }

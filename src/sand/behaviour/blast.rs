@@ -49,11 +49,19 @@ pub(super) fn blast(patch: &mut Patch, radius: i32, product: Cell) {
         let thrown = Cell {
             speed: (-throw.y * f32::from(SPEED_ONE)) as i16,
             drift: throw.x.round() as i8,
-            heat: if is_scorched { cell.heat.max(Heat(product.heat.0 / 2)) } else { cell.heat },
+            heat: if is_scorched && cell.heat.0 < product.heat.0 / 4 {
+                Heat(product.heat.0 / 2)
+            } else {
+                cell.heat
+            },
             ..cell
         };
-        // Its turn is over, so a chain of blasts spreads as fast against the scan as with it.
-        patch.put(offset, thrown);
+        if thrown.heat == cell.heat {
+            patch.disturb(offset, thrown);
+        } else {
+            // What has just been scorched waits, so a chain spreads as fast against the scan as with it.
+            patch.put(offset, thrown);
+        }
     }
 }
 

@@ -148,3 +148,10 @@ fn lava_poured_on_a_lake_sets_on_its_bed_and_not_on_its_surface() {
     let mut tank = layers(&[("water", 40), ("lava", 4)]);
     assert!(tank.run(900).count("stone") > 120 && tank.mean_y("stone") < 8.0, "{:?}", tank.map());
 }
+
+#[test]
+fn a_large_charge_goes_off_within_moments() {
+    assert!(
+        layers(&[("ember", 1), ("gunpowder", 20), ("stone", 1)]).run(12).count("gunpowder") < 20
+    );
+}

@@ -33,19 +33,16 @@ fn u_tube(pipe: i32, gravity: f32, extra: &str) -> Tank {
     ))
 }
 
+fn spread_of_arms(tank: &Tank) -> i32 {
+    spread([10..30, 70..90].into_iter().flat_map(|arm| levels(tank, "water", arm)))
+}
+
 #[test]
 fn the_arms_of_a_u_tube_end_level_and_asleep() {
     for (pipe, gravity) in [(1, 0.5), (8, 0.5), (4, 0.0), (4, 0.06)] {
         let mut tank = u_tube(pipe, gravity, "");
         tank.run(1500);
-        assert!(
-            spread(levels(&tank, "water", 10..30).into_iter().chain(levels(
-                &tank,
-                "water",
-                70..90
-            ))) <= 1,
-            "{pipe}, {gravity}"
-        );
+        assert!(spread_of_arms(&tank) <= 1, "{pipe}, {gravity}");
         assert!(tank.is_asleep() && tank.count("water") == 1600);
     }
 }
@@ -148,14 +145,7 @@ fn neither_trapped_oil_nor_floating_powder_stops_water_levelling() {
     ] {
         let mut tank = u_tube(4, 0.5, extra);
         tank.run(1500);
-        assert!(
-            spread(levels(&tank, "water", 10..30).into_iter().chain(levels(
-                &tank,
-                "water",
-                70..90
-            ))) <= 2,
-            "{extra}"
-        );
+        assert!(spread_of_arms(&tank) <= 2, "{extra}");
         assert!(tank.is_asleep());
     }
 }

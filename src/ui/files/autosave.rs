@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
 use bevy::prelude::*;
@@ -17,13 +18,18 @@ const INTERVAL: Duration = Duration::from_secs(5);
 /// An edit is saved sooner than a world that is merely running.
 const INTERVAL_AFTER_EDIT: Duration = Duration::from_secs(1);
 
+/// How many sessions before the last are kept.
+const GENERATIONS: u32 = 3;
+
 /// Where the autosave goes, and how the last one went.
 #[derive(Default)]
 pub(super) struct Autosave {
     /// `None` turns it off.
     path: Option<PathBuf>,
     /// Whether the file still holds the last session's world. Only an edit may then replace it.
-    holds_last_session: bool,
+    holds_last_session: Arc<AtomicBool>,
+    /// Whether the last write failed, and so is to be tried again.
+    has_failed: Arc<AtomicBool>,
     saved_at: Duration,
     /// The tick and the count of changes that were last saved.
     saved: Option<(u64, u64)>,
@@ -39,7 +45,9 @@ impl Autosave {
         };
         match path.exists().then(|| save::open(&path, &[])) {
             None => {}
-            Some(Ok(scene)) => notices.offer = Some(scene.into()),
+            Some(Ok(scene)) => {
+                (notices.last_session, notices.offers_restore) = (Some(scene.into()), true)
+            }
             Some(Err(error)) => {
                 let aside = (1..)
                     .map(|nth| path.with_file_name(format!("autosave-damaged-{nth}.shoal")))
@@ -58,7 +66,11 @@ impl Autosave {
                 }
             }
         }
-        Self { path: Some(path), holds_last_session: notices.offer.is_some(), ..default() }
+        Self {
+            path: Some(path),
+            holds_last_session: Arc::new(notices.offers_restore.into()),
+            ..default()
+        }
     }
 }
 
@@ -72,24 +84,43 @@ pub(super) fn save_if_due(files: &mut Files, world: &mut World, is_closing: bool
     };
     let is_writing = autosave.latest.as_ref().is_some_and(|latest| Arc::strong_count(latest) > 1);
     let is_due = is_closing || (now - autosave.saved_at >= interval && !is_writing);
-    let is_worth_it =
-        autosave.saved != Some(state) && (state.1 > 0 || !autosave.holds_last_session);
+    let is_worth_it = (autosave.saved != Some(state) || autosave.has_failed.load(Relaxed))
+        && (state.1 > 0 || !autosave.holds_last_session.load(Relaxed));
     let Some(path) = autosave.path.clone().filter(|_| is_due && is_worth_it) else { return };
 
-    let moment = Arc::new(Moment::of(world, autosave.latest.as_deref()));
-    let is_first = std::mem::take(&mut autosave.holds_last_session);
+    let present = world.resource::<History>().present().cloned();
+    let moment = Arc::new(present.unwrap_or_else(|| Moment::of(world, autosave.latest.as_deref())));
     (autosave.saved_at, autosave.saved, autosave.latest) = (now, Some(state), Some(moment.clone()));
+    let (holds_last_session, has_failed) =
+        (autosave.holds_last_session.clone(), autosave.has_failed.clone());
     let write = move || {
-        if is_first && let Ok(last_session) = fs::read(&path) {
-            export::write_whole(&path.with_file_name("autosave-previous.shoal"), |out| {
-                out.write_all(&last_session)
-            })?;
-        }
-        export::write_whole(&path, |out| save::write(&moment.scene, out))
+        let write = || {
+            if holds_last_session.load(Relaxed) {
+                keep_as_earlier(&path)?;
+                holds_last_session.store(false, Relaxed);
+            }
+            export::write_whole(&path, |out| save::write(&moment.scene, out))
+        };
+        let written = write();
+        has_failed.store(written.is_err(), Relaxed);
+        written
     };
     files.in_background(write, |written, controls| {
         if let Err(error) = written {
             controls.notices.fail(format!("the autosave failed: {error}"));
         }
     });
+}
+
+/// Copies rather than renames, so that there is an autosave to offer at every instant.
+fn keep_as_earlier(path: &Path) -> std::io::Result<()> {
+    let Ok(last_session) = fs::read(path) else { return Ok(()) };
+    let earlier = |nth: u32| path.with_file_name(format!("autosave-earlier-{nth}.shoal"));
+    if earlier(1).exists() {
+        (1..GENERATIONS)
+            .rev()
+            .filter(|&nth| earlier(nth).exists())
+            .try_for_each(|nth| fs::rename(earlier(nth), earlier(nth + 1)))?;
+    }
+    export::write_whole(&earlier(1), |out| out.write_all(&last_session))
 }

@@ -7,6 +7,7 @@ use bevy::prelude::*;
 use super::recorder::Recorder;
 use super::{Files, shelf};
 use crate::edit::{Clip, Edit, Moment};
+use crate::export::{self, Image};
 use crate::sand::Grid;
 use crate::save;
 use crate::scene::{Picture, Tool};
@@ -28,7 +29,10 @@ pub(in crate::ui) enum Errand {
         name: String,
     },
     UseStamp(String),
+    DeleteStamp(String),
     File(FileUse, PathBuf),
+    /// Puts a file on the recent list, with its thumbnail.
+    Remember(PathBuf, Image),
     StopRecording,
     CancelExport,
 }
@@ -97,7 +101,14 @@ fn run(errand: Errand, files: &mut Files, world: &mut World) -> Done {
                 Clip::from_scene(save::open(&stamp_path(&name)?, &[])?).map(Into::into);
             Action::Paste.perform(&mut controls);
         }
+        Errand::DeleteStamp(name) => {
+            std::fs::remove_file(stamp_path(&name)?)?;
+            world.resource_mut::<Controls>().shelf.stamps.retain(|kept| *kept != name);
+        }
         Errand::File(purpose, path) => use_file(purpose, path, files, world)?,
+        Errand::Remember(path, thumbnail) => {
+            files.remember(&path, thumbnail, &mut world.resource_mut())
+        }
         Errand::StopRecording => files.recorder.iter_mut().for_each(Recorder::stop),
         Errand::CancelExport => files.recorder.iter_mut().for_each(Recorder::cancel),
     }
@@ -119,7 +130,7 @@ fn use_file(purpose: FileUse, path: PathBuf, files: &mut Files, world: &mut Worl
             world.resource_mut::<Controls>().open(scene.into());
             flush(world);
             world.resource_scope(|world, mut controls: Mut<Controls>| {
-                files.note_opened(&path, world, &mut controls)
+                Files::note_opened(&path, world, &mut controls)
             });
         }
         FileUse::Open | FileUse::Picture => {
@@ -138,10 +149,15 @@ fn use_file(purpose: FileUse, path: PathBuf, files: &mut Files, world: &mut Worl
         }
         FileUse::Save => {
             let (moment, thumbnail) = (Moment::of(world, None), shelf::thumbnail(world));
-            let mut controls = world.resource_mut::<Controls>();
-            files.remember(&path, thumbnail, &mut controls);
-            controls.file = Some(path.clone());
-            files.write(path, move |out| save::write(&moment.scene, out), say_saved);
+            let scene = world.resource::<Controls>().scene.clone();
+            let then = move |path: &Path, controls: &mut Controls| {
+                say_saved(path, controls);
+                controls.errands.push(Errand::Remember(path.into(), thumbnail));
+                if std::sync::Arc::ptr_eq(&scene, &controls.scene) {
+                    controls.file = Some(path.into());
+                }
+            };
+            files.write(path, move |out| save::write(&moment.scene, out), then);
         }
         FileUse::Scene => {
             let moment = Moment::of(world, None);
@@ -155,8 +171,10 @@ fn use_file(purpose: FileUse, path: PathBuf, files: &mut Files, world: &mut Worl
             return Err("another export is still under way".into());
         }
         FileUse::Screenshot | FileUse::Gif => {
-            crate::export::check_writable(&path)
+            export::check_writable(&path)
                 .map_err(|error| format!("cannot write {}: {error}", path.display()))?;
+            // A film of a paused world would be a still.
+            world.resource_mut::<Controls>().paused &= purpose != FileUse::Gif;
             files.recorder = Some(Recorder::start(path, purpose == FileUse::Gif));
         }
     }

@@ -84,10 +84,11 @@ impl Files {
     }
 
     /// Puts a file that is now the world at the top of the recent list.
-    pub(super) fn note_opened(&self, path: &Path, world: &World, controls: &mut Controls) {
+    pub(super) fn note_opened(path: &Path, world: &World, controls: &mut Controls) {
         if path.is_file() {
+            controls.notices.offers_restore = false;
             controls.file = save::is_save(path).then(|| export::resolve(path));
-            self.remember(path, shelf::thumbnail(world), controls);
+            controls.errands.push(Errand::Remember(path.into(), shelf::thumbnail(world)));
         }
     }
 
@@ -146,8 +147,14 @@ impl Files {
         }
     }
 
+    fn report(&mut self, controls: &mut Controls) {
+        if let Ok(outcomes) = self.outcomes.get_mut() {
+            outcomes.try_iter().for_each(|outcome| outcome(controls));
+        }
+    }
+
     /// Waits for every write.
-    fn drain(&mut self) {
+    pub(super) fn drain(&mut self) {
         self.jobs = None;
         let _ = self.writer.take().map(JoinHandle::join);
     }
@@ -157,9 +164,7 @@ impl Files {
 pub(super) fn keep_up(world: &mut World) {
     world.resource_scope(|world, mut files: Mut<Files>| {
         let mut controls = world.resource_mut::<Controls>();
-        if let Ok(outcomes) = files.outcomes.get_mut() {
-            outcomes.try_iter().for_each(|outcome| outcome(&mut controls));
-        }
+        files.report(&mut controls);
         files.keep_preferences(&controls);
         autosave::save_if_due(&mut files, world, false);
     });
@@ -170,5 +175,12 @@ fn finish(world: &mut World) {
         autosave::save_if_due(&mut files, world, true);
         files.recorder.take().into_iter().for_each(recorder::Recorder::finish);
         files.drain();
+        // There is no window left to show a late failure in.
+        let mut controls = world.resource_mut::<Controls>();
+        controls.notices = default();
+        files.report(&mut controls);
+        if controls.notices.failures().inspect(|failure| error!("{failure}")).count() > 0 {
+            world.write_message(AppExit::error());
+        }
     });
 }

@@ -16,6 +16,7 @@ pub(in crate::ui) struct Preferences {
     /// On top of the display's own scale.
     pub interface_scale: f32,
     pub shows_settings: bool,
+    pub is_full_screen: bool,
     pub has_seen_hint: bool,
     /// The latest first.
     pub recent: Vec<PathBuf>,
@@ -27,6 +28,7 @@ impl Default for Preferences {
         Self {
             interface_scale: 1.0,
             shows_settings: true,
+            is_full_screen: false,
             has_seen_hint: false,
             recent: Vec::new(),
             pen: Pen::default(),

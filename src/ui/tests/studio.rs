@@ -1,6 +1,7 @@
 //! Figures, the clipboard, the camera, time and files.
 
 use super::*;
+use crate::edit::Edit;
 use crate::ui::shortcuts::SHORTCUTS;
 
 const PLAIN: Modifiers = Modifiers::NONE;
@@ -179,7 +180,7 @@ fn the_timeline_pauses_and_goes_back_and_changing_tool_there_keeps_the_future() 
     let mut window = open("scan-orders");
     window.state_mut().tank.world.resource_scope(
         |world, mut history: bevy::prelude::Mut<History>| {
-            (0..200).for_each(|_| assert!(history.timeline.run_tick(world, None)));
+            (0..200).for_each(|_| assert!(history.run_tick(world, None)));
         },
     );
     let latest = window.state().tank.checksum();
@@ -207,9 +208,19 @@ fn resizing_will_not_cut_anything_off_unasked() {
     frame(&mut window, [Event::Text("50".into())]);
     press(&mut window, PLAIN, Key::Enter);
     assert_eq!(settings(&window).size(), UVec2::splat(100));
-    click(&mut window, &["Cut off what does not fit; all of it needs 91 × 11"]);
+    click(&mut window, &["The contents need 91 × 11", "Cut off what does not fit"]);
     press(&mut window, PLAIN, Key::Enter);
     assert_eq!((settings(&window).size(), sand(&window)), (UVec2::new(50, 100), 0));
+}
+
+#[test]
+fn the_interface_never_grows_beyond_the_room_for_its_menus() {
+    for (size, expected) in [([1024.0, 600.0], 1.25), ([3840.0, 2160.0], 3.0)] {
+        let mut window = open_sized("classic-sand", size, 1.0);
+        window.state_mut().controls().preferences.interface_scale = 3.0;
+        window.run_steps(2);
+        assert_eq!(window.ctx.zoom_factor(), expected);
+    }
 }
 
 #[test]
@@ -240,6 +251,8 @@ fn a_dropped_save_opens_and_a_spoilt_one_leaves_the_world_as_it_was() {
     window.state_mut().controls().errands.push(Errand::File(FileUse::Save, path.clone()));
     wait_for(&mut window, "Saved ");
     let saved = window.state().tank.checksum();
+    window.run_steps(2);
+    window.state_mut().tank.world.resource_mut::<Files>().drain();
 
     let mut next = open_in(Some(folder.path()), "classic-boids", [1280.0, 900.0], 1.0);
     assert_eq!(next.state_mut().controls().shelf.thumbnails.len(), 1);
@@ -275,4 +288,28 @@ fn a_damaged_autosave_is_set_aside_and_never_overwritten() {
         std::fs::read_to_string(folder.path().join("autosave-damaged-1.shoal")).unwrap(),
         "first"
     );
+}
+
+#[test]
+fn opening_the_same_scene_again_does_not_aim_save_at_the_old_file() {
+    let mut window = sketchpad(None);
+    let controls = window.state_mut().controls();
+    controls.file = Some("mine.shoal".into());
+    controls.open(controls.scene.clone());
+    window.run_steps(2);
+    assert_eq!(window.state_mut().controls().file, None);
+}
+
+#[test]
+fn an_edit_made_for_one_scene_never_lands_in_another() {
+    let mut window = open("aquarium");
+    let own = Edit::Stroke {
+        brush: window.state().tank.brush("sea fan", 3),
+        path: vec![IVec2::splat(9)],
+    };
+    let controls = window.state_mut().controls();
+    controls.open(crate::Scene::from_toml("").unwrap().into());
+    controls.edit(own);
+    window.run_steps(2);
+    assert_eq!(window.state().tank.grid().occupied().count(), 0);
 }
