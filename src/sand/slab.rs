@@ -80,7 +80,7 @@ impl<'a> Slab<'a> {
         column.rchunks_exact(TILE).take_while(|row| row[0].is_empty()).count() as i32
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn set(&mut self, at: IVec2, cell: Cell) {
         self.cells[self.cell_index(at)] = cell;
         self.tiles[self.span_index(at) / TILE].touched = true;

@@ -79,6 +79,11 @@ pub(super) fn figure(controls: &Controls, tool: Tool, from: IVec2, to: IVec2) ->
         Tool::Rectangle if fills => filled(Shape::Rect(area_between(from, to))),
         Tool::Ellipse if fills => filled(Shape::Ellipse(area_between(from, to))),
         Tool::Rectangle => {
+            // A diamond would cut the corners off.
+            let brush = Brush {
+                tip: if brush.tip == Tip::Diamond { Tip::Square } else { brush.tip },
+                ..brush
+            };
             Edit::Stroke { brush, path: vec![from, from.with_x(to.x), to, to.with_x(from.x), from] }
         }
         Tool::Ellipse => {

@@ -39,13 +39,14 @@ impl Reaction {
 }
 
 /// Runs the first of the cell's reactions that happens. Returns whether that ends its turn.
+#[inline(always)]
 pub(super) fn react(patch: &mut Patch) -> bool {
-    let (heat, around) = (patch.cell.heat, SIDES.map(|side| patch.get(side).material));
+    let heat = patch.cell.heat;
     for (nth, reaction) in patch.material.reactions.iter().enumerate() {
         let is_possible = reaction.above.is_none_or(|least| heat > least)
             && reaction.below.is_none_or(|most| heat < most)
             && (reaction.touching.is_none()
-                || SIDES.into_iter().zip(around).any(|(side, other)| reaction.counts(side, other)));
+                || SIDES.into_iter().any(|side| reaction.counts(side, patch.get(side).material)));
         if is_possible && patch.nth_chance(Purpose::React, nth, reaction.chance) {
             happen(patch, reaction);
             return true;
@@ -54,6 +55,7 @@ pub(super) fn react(patch: &mut Patch) -> bool {
     false
 }
 
+#[inline(never)]
 fn happen(patch: &mut Patch, reaction: &Reaction) {
     if let Some(material) = reaction.other_becomes {
         let partners =
