@@ -273,7 +273,10 @@ fn help(ui: &mut Ui) {
             for row in 0..height {
                 for (input, effect) in rows.iter().skip(row).step_by(height) {
                     ui.label(RichText::new(input).color(theme::ACCENT));
-                    ui.label(format!("{effect}     "));
+                    ui.horizontal(|ui| {
+                        ui.label(*effect);
+                        ui.add_space(20.0);
+                    });
                 }
                 ui.end_row();
             }

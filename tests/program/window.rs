@@ -119,8 +119,11 @@ fn a_drawing_is_undone_saved_and_restored_after_a_kill() {
     wait_until("two lines are drawn", || sand_in(UPPER) > 3000 && sand_in(LOWER) > 3000);
     screen.act(&["key ctrl+z"]);
     wait_until("the second is undone", || sand_in(LOWER) == 0);
-    screen.act(&["key ctrl+s", "sleep 1", "key Return"]);
-    wait_until("the save is written", || folder.path().join("classic-sand.shoal").exists());
+    screen.act(&["key ctrl+s"]);
+    wait_until("the dialog takes the name that it offers", || {
+        screen.act(&["sleep 1", "key Return", "sleep 1"]);
+        folder.path().join("classic-sand.shoal").exists()
+    });
     let drawn = cells_of("classic-sand.shoal");
     let map = |summary: Vec<u8>| {
         String::from_utf8(summary).unwrap().split('{').next().unwrap().to_owned()
