@@ -12,8 +12,7 @@ use std::sync::Arc;
 use bevy::prelude::*;
 
 use crate::flock::{self, Lure, Pointer, Region, SpeciesId};
-use crate::habitat::ForFish;
-use crate::habitat::{self};
+use crate::habitat::{self, ForFish};
 use crate::sand::{
     Brush, Grid, HeldBrush, Ink, MaterialId, Materials, Spout, Spouts, Sweep, places_of,
 };

@@ -88,15 +88,13 @@ pub(super) fn eat(
     // Of several fish at one crumb, the oldest gets it.
     bites.sort_unstable_by_key(|(food, id, _)| (food.to_array(), *id));
     bites.dedup_by_key(|(food, ..)| *food);
-    let mut gaps = Vec::with_capacity(bites.len());
+    let mut fillings = Vec::with_capacity(bites.len());
     for (food, _, mut life) in bites {
         life.belly = (life.belly + MEAL).min(1.0);
-        gaps.push(food);
+        fillings.push((food, water_beside(&grid, &materials, food)));
     }
-    let fillings: Vec<_> = gaps.iter().map(|&gap| water_beside(&grid, &materials, gap)).collect();
-    let mut fillings = fillings.into_iter();
-    if !gaps.is_empty() {
-        grid.change(gaps, |_, _| fillings.next().unwrap_or_default());
+    if !fillings.is_empty() {
+        grid.place(fillings);
     }
 }
 

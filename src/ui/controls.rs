@@ -6,7 +6,7 @@ use std::sync::Arc;
 use bevy::prelude::*;
 
 use super::camera::Camera;
-use super::dialogs::Dialogs;
+use super::dialogs::Dialog;
 use super::files::{Errand, Preferences, Progress, Shelf};
 use super::gesture::Hand;
 use super::headroom::Headroom;
@@ -54,7 +54,7 @@ pub(super) struct Controls {
     pub overlay: Overlay,
     pub shows_panels: bool,
     pub previews: Previews,
-    pub dialogs: Dialogs,
+    pub dialog: Option<Dialog>,
     pub notices: Notices,
 
     pub preferences: Preferences,
@@ -91,7 +91,7 @@ impl Controls {
             overlay: default(),
             shows_panels: true,
             previews: default(),
-            dialogs: default(),
+            dialog: None,
             notices: default(),
             preferences: default(),
             shelf: default(),

@@ -50,18 +50,6 @@ impl FileUse {
     }
 }
 
-/// At most one is open at a time.
-#[derive(Default)]
-pub(super) struct Dialogs {
-    pub open: Option<Dialog>,
-}
-
-impl Dialogs {
-    pub(super) fn is_open(&self) -> bool {
-        self.open.is_some()
-    }
-}
-
 pub(super) enum Dialog {
     File(FileUse, Box<FileDialog>),
     Size(SizeForm),
@@ -129,7 +117,7 @@ pub(super) fn show(ui: &Ui, controls: &mut Controls, readout: &Readout) {
         input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect::<Vec<_>>()
     });
     controls.errands.extend(dropped.into_iter().map(|path| Errand::File(FileUse::Open, path)));
-    let Some(mut dialog) = controls.dialogs.open.take() else { return };
+    let Some(mut dialog) = controls.dialog.take() else { return };
     let modal = |contents: &mut dyn FnMut(&mut Ui)| {
         Modal::new("dialog".into()).show(ui.ctx(), contents).should_close()
     };
@@ -147,7 +135,7 @@ pub(super) fn show(ui: &Ui, controls: &mut Controls, readout: &Readout) {
         Dialog::Stamp(name) => modal(&mut |ui| stamp(ui, name, controls)),
         Dialog::Help => modal(&mut help),
     };
-    controls.dialogs.open = (!is_done).then_some(dialog);
+    controls.dialog = (!is_done).then_some(dialog);
 }
 
 /// A new file gets its extension if the name lacks it.

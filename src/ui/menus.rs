@@ -1,7 +1,7 @@
 //! The File, Edit and View menus.
 
 use bevy_egui::egui::containers::menu::MenuButton;
-use bevy_egui::egui::{self, Button, ColorImage, TextureOptions, Ui, vec2};
+use bevy_egui::egui::{self, Button, TextureOptions, Ui, vec2};
 
 use super::dialogs::{Dialog, FileUse, SizeForm};
 use super::files::Errand;
@@ -20,7 +20,7 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls, readout: &Readout) {
 
 fn file(ui: &mut Ui, controls: &mut Controls) {
     if ui.button("New world…").clicked() {
-        controls.dialogs.open = Some(Dialog::Size(SizeForm::new(controls, true)));
+        controls.dialog = Some(Dialog::Size(SizeForm::new(controls, true)));
     }
     Action::Browse(FileUse::Open).item(ui, controls, true, false);
     ui.add_enabled_ui(!controls.preferences.recent.is_empty(), |ui| {
@@ -52,14 +52,12 @@ fn recent(ui: &mut Ui, controls: &mut Controls) {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         let button = match controls.shelf.thumbnails.get_mut(&path) {
             Some((image, texture)) => {
-                let pixels = || {
-                    ColorImage::from_rgb(
-                        image.size.as_usizevec2().to_array(),
-                        image.pixels.as_flattened(),
-                    )
-                };
                 let texture = texture.get_or_insert_with(|| {
-                    ui.ctx().load_texture("thumbnail", pixels(), TextureOptions::LINEAR)
+                    ui.ctx().load_texture(
+                        "thumbnail",
+                        theme::colour_image(image),
+                        TextureOptions::LINEAR,
+                    )
                 });
                 Button::new((egui::Image::new(&*texture).fit_to_exact_size(vec2(96.0, 54.0)), name))
             }
@@ -82,20 +80,25 @@ fn edit(ui: &mut Ui, controls: &mut Controls, readout: &Readout) {
         action.item(ui, controls, has_selection, false);
     }
     Action::Paste.item(ui, controls, controls.clipboard.is_some(), false);
-    if ui.add_enabled(has_selection, Button::new("Keep as a stamp…")).clicked() {
-        controls.dialogs.open = Some(Dialog::Stamp(String::new()));
-    }
-    ui.menu_button("Stamps", |ui| stamps(ui, controls));
+    stamp_items(ui, controls);
     ui.separator();
     if ui.button("Resize the world…").clicked() {
-        controls.dialogs.open = Some(Dialog::Size(SizeForm::new(controls, false)));
+        controls.dialog = Some(Dialog::Size(SizeForm::new(controls, false)));
     }
     if ui.button("Clear the world").clicked() {
         controls.edit(Edit::Clear(whole_world(controls)));
     }
 }
 
-pub(super) fn stamps(ui: &mut Ui, controls: &mut Controls) {
+/// The button that keeps the selection as a stamp, and the menu of stamps.
+pub(super) fn stamp_items(ui: &mut Ui, controls: &mut Controls) {
+    if ui.add_enabled(controls.selection.is_some(), Button::new("Keep as a stamp…")).clicked() {
+        controls.dialog = Some(Dialog::Stamp(String::new()));
+    }
+    ui.menu_button("Stamps", |ui| stamps(ui, controls));
+}
+
+fn stamps(ui: &mut Ui, controls: &mut Controls) {
     if controls.shelf.stamps.is_empty() {
         ui.label(theme::hint("Select something and keep it as a stamp."));
     }

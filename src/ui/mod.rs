@@ -118,7 +118,7 @@ fn show(ui: &mut Ui, controls: &mut Controls, readout: &Readout) -> Lens {
             settings_panel::show(ui, controls, readout);
         }
     }
-    let lens = canvas::show(ui, controls, readout, menu_was_open || controls.dialogs.is_open());
+    let lens = canvas::show(ui, controls, readout, menu_was_open || controls.dialog.is_some());
     notices::show(ui, controls, lens.space);
     dialogs::show(ui, controls, readout);
     controls.send_settings();

@@ -49,8 +49,7 @@ impl Preview {
 fn photograph(scene: &Scene) -> ColorImage {
     let mut simulation = Simulation::new(scene).with_threads(NonZeroUsize::MIN);
     (0..TICKS_BEFORE_PICTURE).for_each(|_| simulation.tick());
-    let picture = export::picture(&simulation.world);
-    ColorImage::from_rgb(picture.size.as_usizevec2().to_array(), picture.pixels.as_flattened())
+    theme::colour_image(&export::picture(&simulation.world))
 }
 
 pub(super) fn show(ui: &mut Ui, controls: &mut Controls) {

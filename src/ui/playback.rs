@@ -101,13 +101,13 @@ pub(super) fn handle_requests(world: &mut World) {
     let waiting_since = &mut world.resource_mut::<Pace>().into_inner().edits_waiting_since;
     if !(is_ticking && has_edits) || now - *waiting_since.get_or_insert(now) > PATIENCE {
         *waiting_since = None;
-        let requests = std::mem::take(&mut world.resource_mut::<Controls>().requests);
-        carry_out(world, requests);
+        carry_out_requests(world);
     }
 }
 
-/// Hands requests to the history, and has the controls follow a world that they replace.
-pub(super) fn carry_out(world: &mut World, requests: Vec<Request>) {
+/// Hands the waiting requests to the history, and has the controls follow a replaced world.
+pub(super) fn carry_out_requests(world: &mut World) {
+    let requests = std::mem::take(&mut world.resource_mut::<Controls>().requests);
     let was_replaced = world.resource_scope(|world, mut history: Mut<History>| {
         let before = history.replacements;
         let (origin, mut requests) =

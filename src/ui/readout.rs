@@ -55,7 +55,7 @@ impl Readout {
         let (tick, history) = (world.resource::<Clock>().tick, world.resource::<History>());
         let (undo_steps, timeline) = (history.steps(), history.span());
         let floods = controls.settings.tools.selected == Tool::Fill && !controls.is_pasting;
-        let is_resizing = controls.dialogs.open.as_ref().is_some_and(Dialog::is_resizing);
+        let is_resizing = controls.dialog.as_ref().is_some_and(Dialog::is_resizing);
         let (follows, overlay) = (controls.camera.follows, &mut controls.overlay);
         let fish = flock::population(world);
         Self {

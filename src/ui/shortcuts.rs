@@ -106,7 +106,7 @@ pub(super) const SHORTCUTS: &[(Modifiers, Key, Action, &str)] = &[
 ];
 
 pub(super) fn handle(ui: &Ui, controls: &mut Controls) {
-    if ui.ctx().text_edit_focused() || controls.dialogs.is_open() {
+    if ui.ctx().text_edit_focused() || controls.dialog.is_some() {
         return;
     }
     // Keys that are used here are taken out, or Space would also press the focused button.
@@ -188,8 +188,8 @@ impl Action {
             Self::Browse(FileUse::Gif) if controls.is_filming() => {
                 controls.errands.push(Errand::StopRecording)
             }
-            Self::Browse(purpose) => controls.dialogs.open = Some(Dialog::file(purpose, controls)),
-            Self::Help => controls.dialogs.open = Some(Dialog::Help),
+            Self::Browse(purpose) => controls.dialog = Some(Dialog::file(purpose, controls)),
+            Self::Help => controls.dialog = Some(Dialog::Help),
             Self::Quit => controls.quit = true,
         }
     }

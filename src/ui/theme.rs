@@ -2,6 +2,7 @@
 
 use bevy_egui::egui::{self, Color32, FontId, Frame, Margin, RichText, TextStyle, vec2};
 
+use crate::export::Image;
 use crate::scene::Group;
 
 pub(super) const ACCENT: Color32 = Color32::from_rgb(86, 204, 226);
@@ -63,6 +64,10 @@ pub(super) fn install(context: &egui::Context) {
 
 pub(super) fn rgb([red, green, blue]: [u8; 3]) -> Color32 {
     Color32::from_rgb(red, green, blue)
+}
+
+pub(super) fn colour_image(image: &Image) -> egui::ColorImage {
+    egui::ColorImage::from_rgb(image.size.as_usizevec2().to_array(), image.pixels.as_flattened())
 }
 
 pub(super) fn panel_frame() -> Frame {

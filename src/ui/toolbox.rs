@@ -3,7 +3,6 @@
 use bevy_egui::egui::{Button, ComboBox, Label, Panel, ScrollArea, TextWrapMode, Ui, vec2};
 use egui_phosphor::regular as icon;
 
-use super::dialogs::Dialog;
 use super::pen::Covers;
 use super::shortcuts::Action;
 use super::{Controls, Readout, menus, palette, settings_panel, theme, timeline_bar};
@@ -170,10 +169,7 @@ fn clipboard(ui: &mut Ui, controls: &mut Controls) {
     for (action, name, is_enabled) in actions {
         ui.add_enabled_ui(is_enabled, |ui| action.button(ui, controls, Button::new(name), name));
     }
-    if ui.add_enabled(has_selection, Button::new("Keep as a stamp…")).clicked() {
-        controls.dialogs.open = Some(Dialog::Stamp(String::new()));
-    }
-    ui.menu_button("Stamps", |ui| menus::stamps(ui, controls));
+    menus::stamp_items(ui, controls);
 }
 
 fn size(ui: &mut Ui, controls: &mut Controls) {

@@ -40,18 +40,13 @@ pub(in crate::ui) enum Errand {
 pub(in crate::ui) fn run_errands(world: &mut World) {
     for errand in std::mem::take(&mut world.resource_mut::<Controls>().errands) {
         // An errand must see the edits that were asked for before it.
-        flush(world);
+        playback::carry_out_requests(world);
         world.resource_scope(|world, mut files: Mut<Files>| {
             if let Err(failure) = run(errand, &mut files, world) {
                 world.resource_mut::<Controls>().notices.fail(failure);
             }
         });
     }
-}
-
-fn flush(world: &mut World) {
-    let requests = std::mem::take(&mut world.resource_mut::<Controls>().requests);
-    playback::carry_out(world, requests);
 }
 
 type Done = Result<(), Box<dyn std::error::Error>>;
@@ -128,7 +123,7 @@ fn use_file(purpose: FileUse, path: PathBuf, files: &mut Files, world: &mut Worl
         FileUse::Open if !is_picture => {
             let scene = save::open(&std::path::absolute(&path)?, &[])?;
             world.resource_mut::<Controls>().open(scene.into());
-            flush(world);
+            playback::carry_out_requests(world);
             world.resource_scope(|world, mut controls: Mut<Controls>| {
                 Files::note_opened(&path, world, &mut controls)
             });
