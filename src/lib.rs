@@ -1,7 +1,8 @@
 //! Falling sand and schooling fish in one living world.
 //!
 //! A [`Scene`] describes a world and a [`Simulation`] steps it without a window. One scene and
-//! seed give one result, bit for bit, at any thread count or vector width.
+//! seed give one result, bit for bit, at any thread count or vector width. To put the world in a
+//! Bevy app of your own, add [`SimulationPlugin`], and steering rules of your own in [`Steer`].
 //!
 //! ```
 //! use shoal::{Scene, Simulation};
@@ -44,5 +45,10 @@ mod view;
 
 #[doc(hidden)]
 pub use cli::main;
+pub use flock::{Force, Position, Steer, Velocity};
+pub use lab::Measures;
 pub use scene::{Scene, SceneError};
-pub use simulation::Simulation;
+pub use sim::Tick;
+pub use simulation::{Simulation, SimulationPlugin};
+#[cfg(feature = "gui")]
+pub use ui::InterfacePlugin;

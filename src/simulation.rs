@@ -1,18 +1,51 @@
-//! The world without a window.
+//! The world without a window: as a plugin, and on its own.
 
 use std::num::NonZeroUsize;
+use std::sync::Arc;
 
 use bevy::prelude::*;
 
-use crate::edit::Edit;
+use crate::edit::{Edit, Origin};
+use crate::lab::Measures;
 use crate::scene::Scene;
 use crate::sim::{self, Tick, Vectors, Workers};
 use crate::{flock, habitat, lab, sand};
 
-/// Everything that a tick needs, with or without a window.
-pub(crate) fn plugin(app: &mut App) {
-    app.add_plugins((sim::plugin, flock::plugin, sand::plugin, habitat::plugin));
+/// Adds a scene's world to a Bevy app, and ticks it from `FixedUpdate` at the scene's pace.
+///
+/// Each fish is an entity with a [`Position`](crate::Position), a [`Velocity`](crate::Velocity) and
+/// a [`Force`](crate::Force). The plugin draws nothing. It sets the app's fixed timestep.
+#[derive(Debug)]
+pub struct SimulationPlugin(Arc<Scene>);
+
+impl SimulationPlugin {
+    /// Starts from this scene.
+    pub fn new(scene: Scene) -> Self {
+        Self(scene.into())
+    }
 }
+
+impl Plugin for SimulationPlugin {
+    fn build(&self, app: &mut App) {
+        let pace = self.0.settings.world.ticks_per_second;
+        let tick = |world: &mut World| {
+            sim::run_tick(world, None);
+        };
+        app.add_plugins((sim::plugin, flock::plugin, sand::plugin, habitat::plugin))
+            .insert_resource(Time::<Fixed>::from_hz(pace.into()))
+            .add_systems(FixedUpdate, tick.run_if(not(resource_exists::<PacedElsewhere>)));
+        app.insert_resource(Origin(self.0.clone()));
+    }
+
+    /// Fish are spawned only now, so that later plugins can still require components of them.
+    fn finish(&self, app: &mut App) {
+        Edit::Load(self.0.clone()).apply(app.world_mut());
+    }
+}
+
+/// Present when the interface runs the ticks, to pause and record them.
+#[derive(Resource, Default)]
+pub(crate) struct PacedElsewhere;
 
 /// A running scene. It steps the same schedule as the window does.
 #[derive(Debug)]
@@ -24,9 +57,8 @@ impl Simulation {
     /// The scene's starting state, set to use every core and the widest vector instructions.
     pub fn new(scene: &Scene) -> Self {
         let mut app = App::new();
-        app.add_plugins(plugin);
+        app.add_plugins(SimulationPlugin::new(scene.clone())).finish();
         let mut world = std::mem::take(app.world_mut());
-        Edit::Load(scene.clone().into()).apply(&mut world);
         // Built now, so that the first tick costs what the others do. A fault shows in that tick.
         let _ = world.schedule_scope(Tick, |world, schedule| schedule.initialize(world));
         Self { world }
@@ -53,8 +85,42 @@ impl Simulation {
         self.world.clear_trackers();
     }
 
+    /// Measures the present state.
+    pub fn measures(&self) -> Measures {
+        Measures::of(&self.world)
+    }
+
     /// A hash of the whole state: the tick, every cell and every fish.
     pub fn checksum(&self) -> u64 {
         lab::checksum(&self.world)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use bevy::time::{TimePlugin, TimeUpdateStrategy};
+
+    use super::*;
+    use crate::{Force, Steer, Velocity};
+
+    #[test]
+    fn an_app_ticks_at_the_scenes_pace_and_obeys_a_rule_of_its_own() {
+        let push = |mut forces: Query<&mut Force>| {
+            forces.iter_mut().for_each(|mut force| force.0.y += 0.1)
+        };
+        let mut app = App::new();
+        app.add_plugins((
+            TimePlugin,
+            SimulationPlugin::new(Scene::from_toml("fish = [{}]").unwrap()),
+        ))
+        .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_millis(101)))
+        .add_systems(Tick, push.in_set(Steer))
+        .finish();
+        (0..=10).for_each(|_| app.update());
+        assert_eq!(Measures::of(app.world()).tick, 30);
+        let velocity = *app.world_mut().query::<&Velocity>().single(app.world()).unwrap();
+        assert!(velocity.0.abs_diff_eq(Vec2::new(0.0, 0.3), 1e-5), "{velocity:?}");
     }
 }

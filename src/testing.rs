@@ -7,7 +7,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use crate::edit::Edit;
 use crate::flock::{self, FishState};
 use crate::sand::{Brush, Grid, Ink, MaterialId, Materials, Tip};
-use crate::{Scene, Simulation, export, lab};
+use crate::{Scene, Simulation, export};
 
 pub(crate) fn rng(seed: u64) -> Xoshiro256PlusPlus {
     Xoshiro256PlusPlus::seed_from_u64(seed)
@@ -22,8 +22,7 @@ impl Tank {
     }
 
     pub(crate) fn built_in(name: &str, overrides: &[&str]) -> Self {
-        let overrides: Vec<_> = overrides.iter().map(ToString::to_string).collect();
-        Self(Simulation::new(&crate::save::open(name.as_ref(), &overrides).unwrap()))
+        Self(Simulation::new(&Scene::open(name, overrides).unwrap()))
     }
 
     /// A world the size of a map, with these top-level keys.
@@ -70,7 +69,7 @@ impl Tank {
     }
 
     pub(crate) fn count(&self, material: &str) -> u64 {
-        lab::count_cells(&self.world).get(material).copied().unwrap_or(0)
+        self.measures().cells.get(material).copied().unwrap_or(0)
     }
 
     pub(crate) fn places_of(&self, material: &str) -> Vec<IVec2> {

@@ -6,7 +6,8 @@ const TAU: f32 = 6.2831853;
 const HALF_HEIGHT: f32 = 0.62;
 // The length in pixels of a fish that would otherwise be too small to see.
 const SPECK: f32 = 2.2;
-const DEAD: u32 = 256u;
+const DEAD: u32 = 64u;
+const TINTED: u32 = 128u;
 
 struct Fish {
     @location(0) place: vec2<f32>,
@@ -36,8 +37,16 @@ fn quirk(id: u32, salt: u32) -> f32 {
 
 @vertex
 fn vertex(@builtin(vertex_index) index: u32, fish: Fish) -> Corner {
-    let species = frame.species[fish.look % DEAD];
-    let dead = f32(fish.look >= DEAD);
+    var species = frame.species[fish.look % DEAD];
+    let dead = f32((fish.look & DEAD) != 0u);
+    if (fish.look & TINTED) != 0u {
+        let bytes = vec3(fish.look >> 8u, fish.look >> 16u, fish.look >> 24u) & vec3(0xffu);
+        let tint = pow(vec3<f32>(bytes) / 255.0, vec3(2.2));
+        species.back = tint;
+        species.belly = mix(tint, vec3(1.0), 0.1);
+        species.fins = tint;
+        species.stripes = 0.0;
+    }
     // Some fish are smaller and dimmer, as if further from the glass.
     let nearness = quirk(fish.id, 0u);
     let true_length = frame.fish_length * species.size * mix(0.82, 1.15, nearness);

@@ -7,6 +7,8 @@ use clap::{Parser, Subcommand, ValueEnum};
 
 use super::Failure;
 use super::outputs::Outputs;
+use crate::lab::sweep::Shard;
+use crate::save::Source;
 use crate::scene::{DEFAULT_SCENE, Scene};
 use crate::sim::{Vectors, Workers};
 
@@ -24,6 +26,8 @@ pub(super) struct Args {
 pub(super) enum Command {
     /// Run a scene without a window and print a summary as JSON
     Run(Box<RunArgs>),
+    /// Run a scene over ranges of settings and seeds, and write a row for each run
+    Sweep(Box<SweepArgs>),
     /// List the built-in scenes, or print one as a start for your own
     Scenes {
         /// The scene to print
@@ -38,9 +42,12 @@ pub(super) struct WindowArgs {
     pub scene: PathBuf,
     #[command(flatten)]
     pub options: Options,
+    #[command(flatten)]
+    pub outputs: Outputs,
 }
 
 #[derive(Debug, clap::Args)]
+#[command(group = clap::ArgGroup::new("sampled").multiple(true))]
 pub(super) struct RunArgs {
     /// A built-in scene's name, a .toml scene or a .shoal save
     pub scene: PathBuf,
@@ -50,27 +57,66 @@ pub(super) struct RunArgs {
     /// Record the run as a looping GIF
     #[arg(long, value_name = "FILE.gif")]
     pub gif: Option<PathBuf>,
+    /// Write the measures of each sampled tick, as the run goes
+    #[arg(long, value_name = "FILE.csv", group = "sampled")]
+    pub metrics: Option<PathBuf>,
+    /// Write every fish at each sampled tick, as the run goes
+    #[arg(long, value_name = "FILE.csv", group = "sampled")]
+    pub trajectory: Option<PathBuf>,
+    /// Sample every Nth tick, besides the first and the last
+    #[arg(long, value_name = "N", default_value = "1", requires = "sampled", allow_negative_numbers = true, value_parser = counting_number)]
+    pub every: u64,
+    #[command(flatten)]
+    pub options: Options,
+    #[command(flatten)]
+    pub outputs: Outputs,
+}
+
+#[derive(Debug, clap::Args)]
+pub(super) struct SweepArgs {
+    /// A built-in scene's name, a .toml scene or a .shoal save
+    pub scene: PathBuf,
+    /// A key and its values: flock.noise=0:90:10 is ten from 0 to 90, and
+    /// sand.scan=random,alternating is a list; may be repeated
+    #[arg(long, value_name = "KEY=FROM:TO:STEPS|KEY=A,B,C")]
+    pub vary: Vec<String>,
+    /// Runs of each combination, with seeds that count up from the scene's
+    #[arg(long, value_name = "N", default_value = "1", allow_negative_numbers = true, value_parser = counting_number)]
+    pub repeats: u64,
+    /// How many ticks each run lasts
+    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = whole_number)]
+    pub ticks: u64,
+    /// The table of runs. Runs that it already holds are not done again
+    #[arg(long, value_name = "FILE.csv")]
+    pub out: PathBuf,
+    /// Draw a line for one varied key or a heat map for two, as SVG or PNG
+    #[arg(long, value_name = "FILE.svg")]
+    pub plot: Option<PathBuf>,
+    /// The column to plot [default: polarisation, or sand_x without fish]
+    #[arg(long, value_name = "NAME", requires = "plot")]
+    pub measure: Option<String>,
+    /// Do only the Kth of N equal parts, counted from 1
+    #[arg(long, value_name = "K/N", default_value = "1/1")]
+    pub shard: Shard,
     #[command(flatten)]
     pub options: Options,
 }
 
-/// The flags that the window and `run` share.
+/// The flags of every command that runs a scene.
 #[derive(Debug, clap::Args)]
 pub(super) struct Options {
     /// Use this seed instead of the scene's
     #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = whole_number)]
-    seed: Option<u64>,
+    pub seed: Option<u64>,
     /// Override a scene key, such as flock.count=500; may be repeated
     #[arg(long = "set", value_name = "KEY=VALUE")]
-    overrides: Vec<String>,
+    pub overrides: Vec<String>,
     /// Threads to use; results do not depend on it [default: one for each core]
     #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
     /// Vector instructions; results do not depend on it
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     simd: Simd,
-    #[command(flatten)]
-    pub outputs: Outputs,
 }
 
 #[derive(Clone, Copy, Debug, Default, ValueEnum)]
@@ -81,11 +127,9 @@ enum Simd {
 }
 
 impl Options {
-    /// Reads the scene and checks the outputs, so that nothing fails only after a long run.
-    pub(super) fn prepare(&self, scene_path: &Path, gif: Option<&Path>) -> Result<Scene, Failure> {
-        let mut scene = crate::save::open(scene_path, &self.overrides)?;
+    pub(super) fn open(&self, scene: &Path) -> Result<Scene, Failure> {
+        let mut scene = Source::read(scene)?.open(&self.overrides)?;
         scene.settings.seed = self.seed.unwrap_or(scene.settings.seed);
-        self.outputs.check(scene_path, gif)?;
         Ok(scene)
     }
 
@@ -114,4 +158,11 @@ fn whole_number(text: &str) -> Result<u64, &'static str> {
         .ok()
         .or_else(|| as_float().map(|number| number as u64))
         .ok_or("it must be a whole number, 0 or more")
+}
+
+fn counting_number(text: &str) -> Result<u64, &'static str> {
+    whole_number(text)
+        .ok()
+        .filter(|&number| number > 0)
+        .ok_or("it must be a whole number, 1 or more")
 }

@@ -2,9 +2,12 @@
 
 mod args;
 mod failure;
+mod figure;
 mod film;
 mod outputs;
 mod run;
+mod sampler;
+mod sweep;
 #[cfg(feature = "gui")]
 mod window;
 
@@ -12,6 +15,7 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::Parser;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::scene::{BUILT_IN, BuiltIn};
 use args::{Args, Command};
@@ -22,6 +26,7 @@ pub fn main() -> ExitCode {
     let args = Args::parse();
     let outcome = match args.command {
         Some(Command::Run(args)) => run::run(&args),
+        Some(Command::Sweep(args)) => sweep::sweep(&args),
         Some(Command::Scenes { name: None }) => list_scenes(),
         Some(Command::Scenes { name: Some(name) }) => {
             BuiltIn::named(&name).map_err(Failure::from).and_then(|scene| print(scene.toml))
@@ -43,10 +48,14 @@ fn list_scenes() -> Result<(), Failure> {
     })
 }
 
-/// Writes to stdout. A reader that has left, as `head` does, is no failure.
 fn print(text: &str) -> Result<(), Failure> {
-    let mut stdout = io::stdout().lock();
-    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
+    write_stdout(|out| out.write_all(text.as_bytes()))
+}
+
+/// A reader that has left, as `head` does, is no failure.
+fn write_stdout(fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Failure> {
+    let mut stdout = io::BufWriter::new(io::stdout().lock());
+    match fill(&mut stdout).and_then(|()| stdout.flush()) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
             Err(Failure::System(format!("cannot write to stdout: {error}")))
         }
@@ -54,7 +63,15 @@ fn print(text: &str) -> Result<(), Failure> {
     }
 }
 
-fn warn(message: &str) {
-    // With stderr closed there is nobody to warn.
-    let _ = writeln!(io::stderr(), "warning: {message}");
+/// A line for the person at the terminal, not for a script.
+fn remark(message: &str) {
+    // With stderr closed there is nobody to tell.
+    let _ = writeln!(io::stderr(), "{message}");
+}
+
+/// It shows only if stderr is a terminal.
+fn progress_bar(length: u64, template: &str) -> ProgressBar {
+    let style = ProgressStyle::with_template(template);
+    let style = style.unwrap_or_else(|_| ProgressStyle::default_bar());
+    ProgressBar::new(length).with_style(style).with_finish(ProgressFinish::AndClear)
 }

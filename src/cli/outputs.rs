@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use bevy::prelude::World;
 
-use super::Failure;
+use super::{Failure, write_stdout};
 use crate::edit::Moment;
 use crate::{export, save};
 
@@ -38,30 +38,22 @@ impl Outputs {
         all.into_iter().filter_map(|(path, writer)| Some((path.as_deref()?, writer)))
     }
 
-    /// Refuses a file that cannot be written, or that would replace the scene or another output.
-    pub(super) fn check(&self, scene: &Path, gif: Option<&Path>) -> Result<(), Failure> {
+    /// Checks these files and a command's others, so that nothing fails only after a long run.
+    pub(super) fn check<'a>(
+        &'a self,
+        scene: &'a Path,
+        others: impl IntoIterator<Item = &'a Path>,
+    ) -> Result<(), Failure> {
         // Only a save may take the place of the save that it ran on from.
         let is_continued = save::is_save(scene)
             && self
                 .save
                 .as_ref()
                 .is_some_and(|save| export::resolve(save) == export::resolve(scene));
-        let mut taken: Vec<_> = (scene.is_file() && !is_continued)
-            .then(|| export::resolve(scene))
-            .into_iter()
-            .collect();
-        for path in self.files().map(|(path, _)| path).chain(gif).filter(|path| !is_stdout(path)) {
-            let resolved = export::resolve(path);
-            if taken.contains(&resolved) {
-                return Err(Failure::Usage(format!(
-                    "{} is named twice; give each output a file of its own",
-                    path.display()
-                )));
-            }
-            taken.push(resolved);
-            export::check_writable(path).map_err(|error| cannot_write(path, &error))?;
-        }
-        Ok(())
+        check_files(
+            (!is_continued).then_some(scene),
+            self.files().map(|(path, _)| path).chain(others),
+        )
     }
 
     /// Writes every file that it can, and reports the first that it cannot.
@@ -71,22 +63,40 @@ impl Outputs {
     }
 }
 
+/// Refuses a file that cannot be written, or that would replace the scene or another output.
+pub(super) fn check_files<'a>(
+    scene: Option<&Path>,
+    outputs: impl IntoIterator<Item = &'a Path>,
+) -> Result<(), Failure> {
+    let mut taken = Vec::from_iter(scene.filter(|scene| scene.is_file()).map(export::resolve));
+    for path in outputs.into_iter().filter(|path| !is_stdout(path)) {
+        let resolved = export::resolve(path);
+        if taken.contains(&resolved) {
+            return Err(Failure::Usage(format!(
+                "{} is named twice; give each output a file of its own",
+                path.display()
+            )));
+        }
+        taken.push(resolved);
+        export::check_writable(path).map_err(|error| cannot_write(path, &error))?;
+    }
+    Ok(())
+}
+
 pub(super) fn write_file(
     path: &Path,
     fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Result<(), Failure> {
-    let written = if is_stdout(path) {
-        fill(&mut io::stdout().lock())
-    } else {
-        export::write_whole(path, fill)
-    };
-    written.map_err(|error| cannot_write(path, &error))
+    if is_stdout(path) {
+        return write_stdout(fill);
+    }
+    export::write_whole(path, fill).map_err(|error| cannot_write(path, &error))
 }
 
-fn cannot_write(path: &Path, error: &io::Error) -> Failure {
+pub(super) fn cannot_write(path: &Path, error: &io::Error) -> Failure {
     Failure::System(format!("cannot write {}: {error}", path.display()))
 }
 
-fn is_stdout(path: &Path) -> bool {
+pub(super) fn is_stdout(path: &Path) -> bool {
     path == Path::new("-") || path == Path::new("/dev/stdout")
 }

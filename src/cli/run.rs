@@ -1,27 +1,20 @@
 //! `shoal run`: steps a scene without a window.
 
-use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
-use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 
 use super::args::RunArgs;
 use super::film::Film;
-use super::{Failure, outputs, print, warn};
-use crate::lab::{self, Order};
-use crate::sim::Clock;
-use crate::{Simulation, flock};
+use super::sampler::Sampler;
+use super::{Failure, outputs, print, progress_bar, remark};
+use crate::{Measures, Simulation, flock};
 
 /// The JSON on stdout. Scripts rely on these names.
 #[derive(Serialize)]
 struct Summary {
-    tick: u64,
-    fish: usize,
-    species: BTreeMap<String, usize>,
-    polarisation: f64,
-    rotation: f64,
-    cells: BTreeMap<String, u64>,
+    #[serde(flatten)]
+    measures: Measures,
     checksum: String,
     ms_per_tick: f64,
     threads: usize,
@@ -30,32 +23,39 @@ struct Summary {
 
 pub(super) fn run(args: &RunArgs) -> Result<(), Failure> {
     let options = &args.options;
-    let scene = options.prepare(&args.scene, args.gif.as_deref())?;
+    let scene = options.open(&args.scene)?;
+    let others = [&args.gif, &args.metrics, &args.trajectory];
+    args.outputs.check(&args.scene, others.into_iter().filter_map(Option::as_deref))?;
     let mut simulation = Simulation::new(&scene);
     if flock::population(&mut simulation.world) < scene.starting_fish() as usize {
-        warn("no cell of this scene can hold a fish, so no random fish were placed");
+        remark("warning: no cell of this scene can hold a fish, so no random fish were placed");
     }
     simulation.world.insert_resource(options.workers());
     simulation.world.insert_resource(options.vectors());
+    let mut sampler = Sampler::start(args, &scene)?;
     let mut film = args
         .gif
         .as_deref()
         .map(|path| (path, Film::new(args.ticks, scene.settings.world.ticks_per_second)));
-    let spent = step(&mut simulation, args.ticks, film.as_mut().map(|(_, film)| film));
+    let bar = progress_bar(args.ticks, "{wide_bar} {human_pos}/{human_len} ticks, {eta} left");
+    let mut spent = Duration::ZERO;
+    for tick in 0..=args.ticks {
+        if tick > 0 {
+            let start = Instant::now();
+            simulation.tick();
+            spent += start.elapsed();
+            bar.inc(1);
+        }
+        film.iter_mut().for_each(|(_, film)| film.shoot(tick, &simulation.world));
+        sampler.sample(&simulation.world, tick == 0 || tick == args.ticks)?;
+    }
+    bar.finish_and_clear();
 
     let filmed =
         film.map_or(Ok(()), |(path, film)| outputs::write_file(path, |out| film.finish(out)));
-    let written = options.outputs.write(&mut simulation.world).and(filmed);
-    let world = &simulation.world;
-    let fish = flock::roll_call(world);
-    let Order { polarisation, rotation } = Order::of(&fish);
+    let written = args.outputs.write(&mut simulation.world).and(filmed);
     let summary = Summary {
-        tick: world.resource::<Clock>().tick,
-        fish: fish.len(),
-        species: lab::count_species(&fish, world.resource()),
-        polarisation,
-        rotation,
-        cells: lab::count_cells(world),
+        measures: simulation.measures(),
         checksum: format!("{:016x}", simulation.checksum()),
         ms_per_tick: spent.as_nanos() as f64 / args.ticks.max(1) as f64 / 1e6,
         threads: options.workers().threads(),
@@ -64,24 +64,4 @@ pub(super) fn run(args: &RunArgs) -> Result<(), Failure> {
     let json =
         serde_json::to_string(&summary).map_err(|error| Failure::System(error.to_string()))?;
     print(&(json + "\n")).and(written)
-}
-
-/// Runs the ticks and returns the time spent in them. The bar shows only if stderr is a terminal.
-fn step(simulation: &mut Simulation, ticks: u64, mut film: Option<&mut Film>) -> Duration {
-    let style =
-        ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} ticks, {eta} left");
-    let bar =
-        ProgressBar::new(ticks).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
-    let mut spent = Duration::ZERO;
-    let mut shoot = |tick, world: &_| film.iter_mut().for_each(|film| film.shoot(tick, world));
-    shoot(0, &simulation.world);
-    for tick in 1..=ticks {
-        let start = Instant::now();
-        simulation.tick();
-        spent += start.elapsed();
-        shoot(tick, &simulation.world);
-        bar.inc(1);
-    }
-    bar.finish_and_clear();
-    spent
 }

@@ -9,7 +9,7 @@ use bevy::window::{ExitSystems, WindowResolution};
 
 use super::Failure;
 use super::args::WindowArgs;
-use crate::{simulation, ui, view};
+use crate::{InterfacePlugin, SimulationPlugin};
 
 const NO_DISPLAY: &str = "cannot open a window. Shoal needs a desktop with X11 or XWayland (is DISPLAY set?) and, on \
     Debian or Ubuntu, the packages libxkbcommon-x11-0, libxcursor1, libxi6 and libxrandr2";
@@ -18,16 +18,17 @@ const NO_GPU: &str = "no GPU was found. Install your graphics card's driver; on 
 
 pub(super) fn open(args: &WindowArgs) -> Result<(), Failure> {
     let options = &args.options;
-    let scene = options.prepare(&args.scene, None)?;
+    let scene = options.open(&args.scene)?;
+    args.outputs.check(&args.scene, [])?;
     // Before Bevy sizes the pool, which on two cores would give it one thread.
     options.workers().pool();
     let mut app = start_bevy()?;
-    app.add_plugins((simulation::plugin, view::plugin, ui::plugin(scene, args.scene.clone())))
+    app.add_plugins((SimulationPlugin::new(scene), InterfacePlugin::of_shoal(args.scene.clone())))
         .insert_resource(options.workers())
         .insert_resource(options.vectors());
 
     // The app keeps its world to the end, so the outputs are written from inside it.
-    let (outputs, (report, outcome)) = (options.outputs.clone(), mpsc::channel());
+    let (outputs, (report, outcome)) = (args.outputs.clone(), mpsc::channel());
     let write_outputs = move |world: &mut World| drop(report.send(outputs.write(world)));
     app.add_systems(Last, write_outputs.after(ExitSystems).run_if(on_message::<AppExit>));
     match app.run() {

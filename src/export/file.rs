@@ -41,7 +41,7 @@ pub(crate) fn resolve(path: &Path) -> PathBuf {
 }
 
 /// A pipe or a device must be written to, not replaced.
-fn is_stream(path: &Path) -> bool {
+pub(crate) fn is_stream(path: &Path) -> bool {
     fs::metadata(path).is_ok_and(|file| !file.is_file() && !file.is_dir())
 }
 

@@ -1,9 +1,11 @@
 //! The state as files that other programs read.
 
 mod animation;
+mod chart;
 mod file;
 mod image;
 mod picture;
+mod rows;
 
 use std::io::{self, Write};
 
@@ -12,21 +14,26 @@ use bevy::prelude::*;
 use crate::flock::{Bestiary, roll_call};
 use crate::sand::{Grid, Materials};
 pub(crate) use animation::Animation;
-pub(crate) use file::{check_writable, resolve, write_whole};
+pub(crate) use chart::{Chart, ChartFormat, Scale};
+pub(crate) use file::{check_writable, is_stream, resolve, write_whole};
 pub(crate) use image::Image;
 pub(crate) use picture::picture;
+pub(crate) use rows::RowFile;
+
+/// The columns of [`fish_rows`].
+pub(crate) const FISH_COLUMNS: &str = "id,x,y,vx,vy,species";
+
+pub(crate) fn fish_csv(world: &World, out: &mut dyn Write) -> io::Result<()> {
+    writeln!(out, "{FISH_COLUMNS}")?;
+    fish_rows(world, "", out)
+}
 
 /// One row for each fish, by id. Each float is the shortest text that reads back as the same `f32`.
-pub(crate) fn fish_csv(world: &World, out: &mut dyn Write) -> io::Result<()> {
-    writeln!(out, "id,x,y,vx,vy,species")?;
+pub(crate) fn fish_rows(world: &World, prefix: &str, out: &mut dyn Write) -> io::Result<()> {
     let bestiary = world.resource::<Bestiary>();
     roll_call(world).iter().try_for_each(|fish| {
-        let (position, velocity) = (fish.position, fish.velocity);
-        writeln!(
-            out,
-            "{},{},{},{},{},{}",
-            fish.id, position.x, position.y, velocity.x, velocity.y, bestiary[fish.species].name
-        )
+        let ([x, y], [vx, vy]) = (fish.position.to_array(), fish.velocity.to_array());
+        writeln!(out, "{prefix}{},{x},{y},{vx},{vy},{}", fish.id, bestiary[fish.species].name)
     })
 }
 

@@ -9,17 +9,17 @@ use super::{Neighbours, SpeciesId};
 #[require(Position, Velocity, Force, Neighbours, SpeciesId)]
 pub(crate) struct FishId(pub u32);
 
-/// Where a fish is, in flock units.
+/// Where a fish is, in flock units, with y up and the origin at the lower left.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Position(pub Vec2);
+pub struct Position(pub Vec2);
 
-/// In flock units per unit of time; a tick lasts `dt`.
+/// A fish's velocity, in flock units per unit of time. A tick lasts the scene's `flock.dt`.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Velocity(pub Vec2);
+pub struct Velocity(pub Vec2);
 
-/// The sum of the steering rules' terms in the latest tick.
+/// The sum of the steering rules' terms for a fish, made anew in every tick.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Force(pub Vec2);
+pub struct Force(pub Vec2);
 
 /// All that a fish carries from one tick to the next.
 #[derive(Clone, Copy, Debug, PartialEq)]

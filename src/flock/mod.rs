@@ -1,9 +1,11 @@
 //! Schooling fish: entities, the rules that steer them and their motion. It knows nothing of sand.
 
+mod angle;
 mod boundary;
 mod columns;
 mod fish;
 mod hash;
+mod helm;
 mod motion;
 mod neighbours;
 mod obstacles;
@@ -18,9 +20,10 @@ use bevy::prelude::*;
 
 pub(crate) use boundary::Boundary;
 pub(crate) use columns::{BATCH, tables};
-pub(crate) use fish::{FishId, FishState, Force, Position, Velocity, roll_call};
+pub(crate) use fish::{FishId, FishState, roll_call};
+pub use fish::{Force, Position, Velocity};
 pub(crate) use hash::Layout;
-pub(crate) use neighbours::{Neighbours, Survey};
+pub(crate) use neighbours::{Neighbours, Survey, neighbours_of};
 pub(crate) use obstacles::Obstacles;
 pub(crate) use population::{
     Fry, MAX_FISH, NextFishId, add_fish, add_random_fish, population, put_back, remove_fish_where,
@@ -28,6 +31,7 @@ pub(crate) use population::{
 };
 pub(crate) use rules::{FlockRules, Region, Rule};
 pub(crate) use species::{Bestiary, Species, SpeciesId};
+pub use steering::Steer;
 pub(crate) use steering::{Hunter, Lure, Pointer, forces_on, seek};
 
 pub(crate) fn plugin(app: &mut App) {

@@ -1,13 +1,16 @@
 //! Turns force into speed and speed into motion, within the edge and round obstacles.
 
+use std::sync::LazyLock;
+
 use bevy::prelude::*;
 
 use super::columns::{BATCH, Compute, tables};
+use super::helm::Helm;
 use super::species::Species;
 use super::{
     Bestiary, Boundary, FishId, FlockRules, Force, Obstacles, Position, Region, SpeciesId, Velocity,
 };
-use crate::sim::{CellMask, Phase, Tick, cells_along};
+use crate::sim::{CellMask, Clock, Dice, Phase, Tick, cells_along};
 
 pub(super) fn plugin(app: &mut App) {
     let removes = |rules: Res<FlockRules>| rules.boundary == Boundary::Remove;
@@ -19,53 +22,35 @@ fn swim(
     region: Res<Region>,
     obstacles: Res<Obstacles>,
     bestiary: Res<Bestiary>,
+    clock: Res<Clock>,
     compute: Compute,
-    mut fish: Query<(&SpeciesId, &Force, &mut Velocity, &mut Position)>,
+    mut fish: Query<(&FishId, &SpeciesId, &Force, &mut Velocity, &mut Position)>,
 ) {
-    let course = Course { rules: &rules, region: &region, blocked: &obstacles.cells };
-    let speeds = |species: &Species| Speeds::of(&species.rules(&rules));
-    let open_water = bestiary.sole().map(speeds).filter(|_| obstacles.cells.is_empty());
-    let by_species = bestiary.tabulate(speeds);
-    for (species, forces, mut velocities, mut positions) in tables(fish.contiguous_iter_mut()) {
-        let jobs = (species.chunks(BATCH).zip(forces.chunks(BATCH)))
+    let course =
+        Course { rules: &rules, region: &region, blocked: &obstacles.cells, dice: clock.dice() };
+    let helm = |species: &Species| Helm::new(&species.rules(&rules));
+    let open_water = bestiary.sole().map(helm).filter(|_| obstacles.cells.is_empty());
+    let helms = LazyLock::new(|| bestiary.tabulate(helm));
+    for (ids, species, forces, mut velocities, mut positions) in tables(fish.contiguous_iter_mut())
+    {
+        let jobs = (ids.chunks(BATCH).zip(species.chunks(BATCH)).zip(forces.chunks(BATCH)))
             .zip(velocities.chunks_mut(BATCH).zip(positions.chunks_mut(BATCH)));
         compute.for_each(
             jobs,
             #[inline(always)]
-            |((species, forces), (velocities, positions))| {
-                if let Some(speeds) = open_water {
-                    return course.advance_freely(speeds, forces, velocities, positions);
+            |(((ids, species), forces), (velocities, positions))| {
+                if let Some(helm) = open_water {
+                    return course.advance_freely(helm, ids, forces, velocities, positions);
                 }
-                for ((species, force), (velocity, position)) in
-                    species.iter().zip(forces).zip(velocities.iter_mut().zip(positions))
+                let helms = &*helms;
+                for (((&id, species), force), (velocity, position)) in
+                    ids.iter().zip(species).zip(forces).zip(velocities.iter_mut().zip(positions))
                 {
-                    course.advance(
-                        by_species[species.index()],
-                        force.0,
-                        &mut velocity.0,
-                        &mut position.0,
-                    );
+                    let helm = helms[species.index()];
+                    course.advance(helm, id, force.0, &mut velocity.0, &mut position.0);
                 }
             },
         );
-    }
-}
-
-/// The least and the greatest speed of one species.
-#[derive(Clone, Copy, Default)]
-struct Speeds(f32, f32);
-
-impl Speeds {
-    fn of(rules: &FlockRules) -> Self {
-        Self(rules.min_speed.min(rules.max_speed), rules.max_speed)
-    }
-
-    /// A fish that is all but still has no heading to keep, and is left as it is.
-    #[inline(always)]
-    fn limit(self, velocity: Vec2) -> Vec2 {
-        let (Self(least, most), speed) = (self, velocity.length());
-        let is_outside = (speed > most) | ((speed < least) & (speed > 1e-15));
-        velocity * if is_outside { (if speed > most { most } else { least }) / speed } else { 1.0 }
     }
 }
 
@@ -74,6 +59,7 @@ struct Course<'a> {
     rules: &'a FlockRules,
     region: &'a Region,
     blocked: &'a CellMask,
+    dice: Dice,
 }
 
 impl Course<'_> {
@@ -81,16 +67,32 @@ impl Course<'_> {
     #[inline(always)]
     fn advance_freely(
         &self,
-        speeds: Speeds,
+        helm: Helm,
+        ids: &[FishId],
         forces: &[Force],
         velocities: &mut [Velocity],
         positions: &mut [Position],
     ) {
-        let dt = self.rules.dt;
-        for ((position, velocity), force) in positions.iter_mut().zip(&mut *velocities).zip(forces)
-        {
-            velocity.0 = speeds.limit(velocity.0 + force.0 * dt);
+        let (dt, dice) = (self.rules.dt, self.dice);
+        if helm.is_classic() {
+            for (velocity, force) in velocities.iter_mut().zip(forces) {
+                velocity.0 = helm.accelerate(velocity.0, force.0);
+            }
+        } else {
+            for ((velocity, force), &id) in velocities.iter_mut().zip(forces).zip(ids) {
+                velocity.0 = helm.answer(velocity.0, force.0, id, dice);
+            }
+            for (velocity, &id) in velocities.iter_mut().zip(ids) {
+                helm.start_if_still(&mut velocity.0, id, dice);
+            }
+        }
+        let mut are_inside = true;
+        for (position, velocity) in positions.iter_mut().zip(&*velocities) {
             position.0 += velocity.0 * dt;
+            are_inside &= self.region.contains(position.0);
+        }
+        if are_inside {
+            return;
         }
         for (position, velocity) in positions.iter_mut().zip(velocities) {
             if !self.region.contains(position.0) {
@@ -101,12 +103,24 @@ impl Course<'_> {
 
     /// A fish that is inside an obstacle does not swim; what becomes of it is up to `habitat`.
     #[inline(always)]
-    fn advance(&self, speeds: Speeds, force: Vec2, velocity: &mut Vec2, position: &mut Vec2) {
+    fn advance(
+        &self,
+        helm: Helm,
+        id: FishId,
+        force: Vec2,
+        velocity: &mut Vec2,
+        position: &mut Vec2,
+    ) {
         let cell = self.region.cell_at(*position);
         if self.blocked.contains(cell) {
             return;
         }
-        *velocity = speeds.limit(*velocity + force * self.rules.dt);
+        *velocity = if helm.is_classic() {
+            helm.accelerate(*velocity, force)
+        } else {
+            helm.answer(*velocity, force, id, self.dice)
+        };
+        helm.start_if_still(velocity, id, self.dice);
         let to = *position + *velocity * self.rules.dt;
         if self.region.contains(to) && self.region.cell_at(to) == cell {
             *position = to;
@@ -132,7 +146,7 @@ impl Course<'_> {
 
     /// The position and velocity after a step, unless something lies in the way.
     fn step(&self, from: Vec2, mut velocity: Vec2) -> Option<(Vec2, Vec2)> {
-        let Self { rules, region, blocked } = self;
+        let Self { rules, region, blocked, .. } = self;
         let mut to = from + velocity * rules.dt;
         let is_blocked = if region.contains(to) {
             blocked.any_between(region.cell_at(from), region.cell_at(to))

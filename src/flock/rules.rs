@@ -17,6 +17,12 @@ pub(crate) struct FlockRules {
     pub dt: f32,
     pub max_speed: f32,
     pub min_speed: f32,
+    /// In degrees for each unit of time; infinite for no limit.
+    pub max_turn: f32,
+    /// The furthest that a heading swerves at random in a tick, in degrees.
+    pub noise: f32,
+    /// In degrees, centred on the heading.
+    pub field_of_view: f32,
     pub boundary: Boundary,
     pub neighbours_wrap: bool,
     pub separation: Rule,
@@ -37,6 +43,9 @@ impl Default for FlockRules {
             dt: 0.1,
             max_speed: 0.4,
             min_speed: 0.0,
+            max_turn: f32::INFINITY,
+            noise: 0.0,
+            field_of_view: 360.0,
             boundary: Boundary::Wrap,
             neighbours_wrap: false,
             separation: Rule { radius: 0.2, weight: 1.0 },

@@ -1,61 +1,50 @@
 //! The order parameters of a flock, after Tunstrøm et al. 2013.
 
-use bevy::math::DVec2;
+use bevy::math::{DVec2, Vec2};
 
 use crate::flock::FishState;
 
-/// Both lie between 0 and 1, and are 0 when there are no fish.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Order {
-    /// How far the fish swim the same way.
-    pub polarisation: f64,
-    /// How far they circle their centre of mass.
-    pub rotation: f64,
+/// Polarisation and rotation. `torus` is the region's size if its edges wrap.
+pub(super) fn order(fish: &[FishState], torus: Option<Vec2>) -> [f64; 2] {
+    if fish.is_empty() {
+        return [0.0; 2];
+    }
+    let count = fish.len() as f64;
+    let [xs, ys] = [0, 1].map(|axis| {
+        let along = fish.iter().map(|fish| f64::from(fish.position[axis])).collect();
+        from_centre(along, torus.map(|size| size[axis].into()))
+    });
+    let headings = || fish.iter().map(|fish| fish.velocity.as_dvec2().normalize_or_zero());
+    let outwards = xs.into_iter().zip(ys).map(|offset| DVec2::from(offset).normalize_or_zero());
+    let circling: f64 = outwards.zip(headings()).map(|(out, ahead)| out.perp_dot(ahead)).sum();
+    [headings().sum::<DVec2>().length(), circling.abs()].map(|sum| (sum / count).min(1.0))
 }
 
-impl Order {
-    pub(crate) fn of(fish: &[FishState]) -> Self {
-        if fish.is_empty() {
-            return Self::default();
-        }
-        let count = fish.len() as f64;
-        let heading = |fish: &FishState| fish.velocity.as_dvec2().normalize_or_zero();
-        let centre = fish.iter().map(|fish| fish.position.as_dvec2()).sum::<DVec2>() / count;
-        let circling = |fish: &FishState| {
-            (fish.position.as_dvec2() - centre).normalize_or_zero().perp_dot(heading(fish))
-        };
-        Self {
-            polarisation: (fish.iter().map(heading).sum::<DVec2>().length() / count).min(1.0),
-            rotation: (fish.iter().map(circling).sum::<f64>().abs() / count).min(1.0),
-        }
+/// Each coordinate's offset from the mean. A circle is first cut open where that leaves the
+/// coordinates closest together, so a flock that straddles the edge measures as it would elsewhere.
+fn from_centre(mut along: Vec<f64>, circle: Option<f64>) -> Vec<f64> {
+    if let Some(side) = circle {
+        let cut = tightest_cut(along.clone(), side);
+        along.iter_mut().filter(|at| **at < cut).for_each(|at| *at += side);
     }
+    let mean = along.iter().sum::<f64>() / along.len() as f64;
+    along.iter_mut().for_each(|at| *at -= mean);
+    along
 }
 
-#[cfg(test)]
-mod tests {
-    use bevy::math::Vec2;
-
-    use super::*;
-
-    fn ring(velocity: impl Fn(Vec2) -> Vec2) -> Order {
-        let places = [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y];
-        Order::of(&places.map(|place| FishState {
-            id: 0,
-            species: Default::default(),
-            position: place + 5.0,
-            velocity: velocity(place),
-        }))
+/// Moving the coordinates below the cut one lap on gives the least variance.
+fn tightest_cut(mut along: Vec<f64>, side: f64) -> f64 {
+    along.sort_unstable_by(f64::total_cmp);
+    let count = along.len() as f64;
+    let mut sum: f64 = along.iter().sum();
+    // The sum of squares about the mean, against that of no cut.
+    let (mut spread, mut best) = (0.0, (0.0, 0.0));
+    for &[at, next] in along.array_windows() {
+        spread += side * (2.0 * at + side - (2.0 * sum + side) / count);
+        sum += side;
+        if spread < best.0 && at < next {
+            best = (spread, next);
+        }
     }
-
-    #[test]
-    fn a_school_is_polarised_and_a_mill_rotates() {
-        assert_eq!(ring(|_| Vec2::X * 0.3), Order { polarisation: 1.0, rotation: 0.0 });
-        assert_eq!(ring(|place| place.perp() * -0.2), Order { polarisation: 0.0, rotation: 1.0 });
-    }
-
-    #[test]
-    fn no_fish_and_still_fish_have_no_order() {
-        assert_eq!(Order::of(&[]), Order::default());
-        assert_eq!(ring(|_| Vec2::ZERO), Order::default());
-    }
+    best.1
 }

@@ -1,5 +1,6 @@
 //! One cell of the grid.
 
+use bevy::math::Vec2;
 use bytemuck::{Pod, Zeroable};
 
 use super::MaterialId;
@@ -38,6 +39,11 @@ impl Cell {
 
     pub(super) fn is_moving(self) -> bool {
         self.speed != 0 || self.drift != 0
+    }
+
+    /// In cells a tick, with y up.
+    pub(crate) fn velocity(self) -> Vec2 {
+        Vec2::new(self.drift.into(), -f32::from(self.speed) / f32::from(SPEED_ONE))
     }
 
     /// Whether cells differ in shade, heat and vigour at most. It is far quicker than a look at each.

@@ -140,6 +140,15 @@ impl Grid {
         awake.map(|tile| tile.awake_rows.count_ones() as usize).sum()
     }
 
+    /// Whether the next tick has to look at any cell of a square. Its side is a power of two up to
+    /// [`TILE`], and its corner, inside the world, a multiple of that.
+    pub(crate) fn is_awake(&self, corner: IVec2, side: usize) -> bool {
+        let first = corner.x as usize / TILE * column_height(self.size) + corner.y as usize;
+        let columns = u64::MAX >> (TILE - side) << (corner.x as usize % TILE);
+        self.tiles[first / TILE].awake_rows != 0
+            && self.spans[first..][..side].iter().any(|span| span.awake & columns != 0)
+    }
+
     /// Makes the next tick a full scan.
     #[cfg(test)]
     pub(crate) fn wake_all(&mut self) {

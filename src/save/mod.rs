@@ -2,13 +2,14 @@
 
 mod decode;
 mod encode;
+mod source;
 #[cfg(test)]
 mod tests;
 
 use std::path::Path;
 
-use crate::scene::{self, BuiltIn, Scene, SceneError};
 pub(crate) use encode::write;
+pub(crate) use source::Source;
 
 pub(crate) const EXTENSION: &str = "shoal";
 /// The line breaks and the Ctrl-Z show when a file has been mangled as text.
@@ -19,19 +20,6 @@ const MAX_MEGABYTES: u64 = 2048;
 const NOBODY: u32 = u32::MAX;
 const HAS_LIFE: u8 = 1;
 const HUNTS: u8 = 2;
-
-/// Opens a built-in scene, a scene file or a save, with `KEY=VALUE` overrides.
-pub(crate) fn open(name_or_path: &Path, overrides: &[String]) -> Result<Scene, SceneError> {
-    let is_built_in = BuiltIn::named(&name_or_path.to_string_lossy()).is_ok();
-    if is_built_in || !is_save(name_or_path) {
-        return Scene::open(name_or_path, overrides);
-    }
-    let bytes = scene::read_bytes(name_or_path, MAX_MEGABYTES)?;
-    decode::read(&bytes, &name_or_path.to_string_lossy(), overrides).map_err(|fault| match fault {
-        decode::Fault::File(why) => SceneError::unreadable(name_or_path, why),
-        decode::Fault::Scene(error) => error,
-    })
-}
 
 /// By its extension, or else by how it starts.
 pub(crate) fn is_save(path: &Path) -> bool {

@@ -2,7 +2,7 @@ use std::io::{Read, Write};
 
 use rand::RngExt;
 
-use super::{open, write};
+use super::write;
 use crate::edit::Moment;
 use crate::testing::{Tank, rng};
 use crate::{Scene, Simulation};
@@ -31,7 +31,7 @@ fn saved(tank: &mut Tank) -> Vec<u8> {
 fn reopened(bytes: &[u8]) -> Result<Tank, String> {
     let file = tempfile::Builder::new().suffix(".shoal").tempfile().unwrap();
     std::fs::write(file.path(), bytes).unwrap();
-    open(file.path(), &[])
+    Scene::open(file.path(), &[])
         .map(|scene| Tank(Simulation::new(&scene)))
         .map_err(|error| error.to_string())
 }

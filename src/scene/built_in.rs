@@ -26,6 +26,9 @@ pub(crate) const BUILT_IN: &[BuiltIn] = built_in![
     "hourglass",
     "empty",
     "reef",
+    "school",
+    "mill",
+    "swarm",
     "classic-boids",
     "classic-sand",
     "scan-orders"

@@ -2,7 +2,7 @@
 
 use super::setting::Field::{Choice, Count, Flag, Number, Point, Seed};
 use super::setting::{Group, Named, Scale, Setting};
-use super::{Backdrop, Tool};
+use super::{Backdrop, ColourBy, Tool};
 use crate::flock::{Boundary, MAX_FISH};
 use crate::habitat::Habitat;
 use crate::sand::Scan;
@@ -85,8 +85,31 @@ pub(crate) const SETTINGS: &[Setting] = &[
     Setting {
         key: "flock.min_speed",
         panel: Some((Group::Fish, "Low speed")),
-        help: "No moving fish swims slower than this.",
+        help: "No fish swims slower than this.",
         field: |s| Number(&mut s.flock.min_speed, Scale::new(0.0, 1e6).slider(0.0, 4.0)),
+    },
+    Setting {
+        key: "flock.noise",
+        panel: Some((Group::Senses, "Noise")),
+        help: "Each tick a fish swerves by up to this many degrees.",
+        field: |s| Number(&mut s.flock.noise, Scale::new(0.0, 180.0)),
+    },
+    Setting {
+        key: "flock.field_of_view",
+        panel: Some((Group::Senses, "View")),
+        help: "Degrees that a fish sees; the rest is behind it.",
+        field: |s| Number(&mut s.flock.field_of_view, Scale::new(0.0, 360.0)),
+    },
+    Setting {
+        key: "flock.max_turn",
+        panel: Some((Group::Senses, "Top turn")),
+        help: "Degrees that a fish can turn in a unit of time.",
+        field: |s| {
+            Number(
+                &mut s.flock.max_turn,
+                Scale::new(0.0, f64::INFINITY).slider(5.0, f64::INFINITY).logarithmic(),
+            )
+        },
     },
     Setting {
         key: "flock.dt",
@@ -246,6 +269,18 @@ pub(crate) const SETTINGS: &[Setting] = &[
         field: |s| Number(&mut s.life.food.weight, WEIGHT),
     },
     Setting {
+        key: "lab.group_radius",
+        panel: None,
+        help: "Fish this close are of one group. 0 takes the largest rule radius.",
+        field: |s| Number(&mut s.view.group_radius, RADIUS),
+    },
+    Setting {
+        key: "lab.panel",
+        panel: None,
+        help: "Opens the Lab panel with the scene.",
+        field: |s| Flag(&mut s.view.lab),
+    },
+    Setting {
         key: "tools.selected",
         panel: None,
         help: "The tool in hand when the window opens.",
@@ -283,6 +318,36 @@ pub(crate) const SETTINGS: &[Setting] = &[
         help: "What shows behind empty cells.",
         field: |s| Choice(&mut s.view.backdrop),
     },
+    Setting {
+        key: "view.colour_by",
+        panel: Some((Group::Lab, "Colour")),
+        help: "What the colour of a fish shows.",
+        field: |s| Choice(&mut s.view.colour_by),
+    },
+    Setting {
+        key: "view.trails",
+        panel: Some((Group::Lab, "Trails")),
+        help: "Shows where the fish have been.",
+        field: |s| Flag(&mut s.view.trails),
+    },
+    Setting {
+        key: "view.search_grid",
+        panel: Some((Group::Lab, "Search grid")),
+        help: "Shows the squares in which fish look for each other.",
+        field: |s| Flag(&mut s.view.search_grid),
+    },
+    Setting {
+        key: "view.awake",
+        panel: Some((Group::Lab, "Awake cells")),
+        help: "Marks the cells that the next tick looks at.",
+        field: |s| Flag(&mut s.view.awake),
+    },
+    Setting {
+        key: "view.velocities",
+        panel: Some((Group::Lab, "Cell velocities")),
+        help: "Draws an arrow on cells that are moving.",
+        field: |s| Flag(&mut s.view.velocities),
+    },
 ];
 
 impl Named for Scan {
@@ -318,10 +383,21 @@ impl Named for Tool {
         ("pick", Self::Pick),
         ("spout", Self::Spout),
         ("select", Self::Select),
+        ("inspect", Self::Inspect),
     ];
 }
 
 impl Named for Backdrop {
     const NAMES: &[(&str, Self)] =
         &[("black", Self::Black), ("sea", Self::Sea), ("sky", Self::Sky)];
+}
+
+impl Named for ColourBy {
+    const NAMES: &[(&str, Self)] = &[
+        ("species", Self::Species),
+        ("heading", Self::Heading),
+        ("speed", Self::Speed),
+        ("crowding", Self::Crowding),
+        ("group", Self::Group),
+    ];
 }

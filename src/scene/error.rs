@@ -6,7 +6,7 @@
 pub struct SceneError(String);
 
 impl SceneError {
-    pub(super) fn new(message: impl AsRef<str>) -> Self {
+    pub(crate) fn new(message: impl AsRef<str>) -> Self {
         // Messages quote the user's text, which must not break the line or drive the terminal.
         let printable = |c: char| if c.is_control() { ' ' } else { c };
         Self(message.as_ref().chars().map(printable).collect())
@@ -23,7 +23,7 @@ impl SceneError {
 }
 
 /// The candidate that is spelt most like `word`.
-pub(super) fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> &'a str {
+pub(crate) fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> &'a str {
     let word = abridged(word).to_lowercase();
     let likeness = |candidate: &str| {
         strsim::jaro_winkler(&word, candidate)
@@ -32,8 +32,23 @@ pub(super) fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a s
     candidates.into_iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))).unwrap_or_default()
 }
 
+/// The known dotted key that a user most likely meant.
+pub(super) fn nearest_key<'a>(
+    key: &str,
+    known: impl IntoIterator<Item = &'a str> + Clone,
+) -> &'a str {
+    // The right name under the wrong table is the likeliest slip.
+    let misplaced = known
+        .clone()
+        .into_iter()
+        .filter(|known| known.rsplit('.').next() == key.rsplit('.').next());
+    Some(nearest(key, misplaced))
+        .filter(|key| !key.is_empty())
+        .unwrap_or_else(|| nearest(key, known))
+}
+
 /// As much of a user's text as fits in a message.
-pub(super) fn abridged(text: &str) -> String {
+pub(crate) fn abridged(text: &str) -> String {
     const MOST_CHARS: usize = 48;
     match text.char_indices().nth(MOST_CHARS) {
         Some((end, _)) => format!("{}…", &text[..end]),

@@ -5,11 +5,13 @@ use bevy::prelude::*;
 use super::catalogue::MAX_EXTENT;
 use super::node::{Node, or};
 use super::paint::{Paint, Shape};
-use super::{Picture, Scene, SceneError, materials, species};
+use super::{Picture, Scene, SceneError, fish_table, materials, species};
 use crate::flock::{Fry, MAX_FISH};
 use crate::sand::{Brush, Ink, MaterialId, Materials, Spout, Tip};
 
 type ReadItem = fn(&Node, &mut Scene) -> Result<(), SceneError>;
+
+pub(super) const FISH_TABLE: &str = "flock.from";
 
 /// The key of each list and the reader of its items, in the order in which they are read.
 pub(super) const LISTS: &[(&str, ReadItem)] = &[
@@ -19,6 +21,7 @@ pub(super) const LISTS: &[(&str, ReadItem)] = &[
     ("reaction", materials::reaction),
     ("species", species::define),
     ("fish", fish),
+    (FISH_TABLE, fish_table::read),
     ("paint", paint),
     ("spout", spout),
 ];
@@ -26,7 +29,8 @@ pub(super) const LISTS: &[(&str, ReadItem)] = &[
 pub(super) fn read(lists: &[Node], scene: &mut Scene) -> Result<(), SceneError> {
     for (key, read_item) in LISTS {
         for list in lists.iter().filter(|list| list.key == *key) {
-            list.items()?.iter().try_for_each(|item| read_item(item, scene))?;
+            let items = if *key == FISH_TABLE { vec![list.clone()] } else { list.items()? };
+            items.iter().try_for_each(|item| read_item(item, scene))?;
         }
     }
     Ok(())
@@ -112,7 +116,6 @@ fn paint(node: &Node, scene: &mut Scene) -> Result<(), SceneError> {
     Ok(())
 }
 
-/// An image's path counts from the scene file's folder.
 fn picture(
     image: &Node,
     rect: Option<Node>,
@@ -123,8 +126,7 @@ fn picture(
     let area = or(rect, IRect::from_corners(IVec2::ZERO, world), bounds)?;
     let allowed =
         or(allowed, known.pictorial(), |node| materials::read_set(node, known, default()))?;
-    let path = std::path::Path::new(&scene.name).with_file_name("").join(image.text()?);
-    let picture = Picture::open(&path).map_err(|error| image.error(error))?;
+    let picture = Picture::open(&image.path()?).map_err(|error| image.error(error))?;
     scene.paint.push(picture.to_paint(area, world, known, |id| allowed.contains(id)));
     Ok(())
 }

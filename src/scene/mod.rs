@@ -3,6 +3,7 @@
 mod built_in;
 mod catalogue;
 mod error;
+mod fish_table;
 mod image;
 mod lists;
 mod materials;
@@ -24,12 +25,13 @@ use crate::sand::{Materials, Spout};
 pub(crate) use built_in::{BUILT_IN, BuiltIn, DEFAULT_SCENE};
 pub(crate) use catalogue::{MAX_SIDE, SETTINGS};
 pub use error::SceneError;
+pub(crate) use error::{abridged, nearest};
 pub(crate) use image::Picture;
 pub(crate) use paint::{Paint, Shape};
 pub(crate) use setting::{Field, Group, Scale, Setting};
-pub(crate) use settings::{Backdrop, Settings, Tool};
+pub(crate) use settings::{Backdrop, ColourBy, Settings, Tool, ViewSettings};
 pub(crate) use state::{FishRecord, State};
-pub(crate) use text::read_bytes;
+pub(crate) use text::{MAX_MEGABYTES, read_bytes, read_file};
 
 /// A checked description of a world: its size, its rules and what is in it at the start.
 #[derive(Clone, Debug)]
@@ -77,18 +79,8 @@ impl Scene {
         (self.fish.len() as u32 + self.settings.fish_count).saturating_add(self.bestiary.counted())
     }
 
-    /// Opens a built-in scene by name or a scene file by path, with `KEY=VALUE` overrides.
-    pub(crate) fn open(
-        name_or_path: &std::path::Path,
-        overrides: &[String],
-    ) -> Result<Self, SceneError> {
-        let name = name_or_path.to_string_lossy();
-        match BuiltIn::named(&name) {
-            Ok(built_in) => read::read(built_in.name, built_in.toml, overrides),
-            Err(unknown) if name_or_path.extension().is_none() && !name_or_path.exists() => {
-                Err(unknown)
-            }
-            Err(_) => read::read(&name, &text::read_file(name_or_path)?, overrides),
-        }
+    /// Reads the text of a scene file, with `KEY=VALUE` overrides. Its paths count from `name`.
+    pub(crate) fn read(name: &str, text: &str, overrides: &[String]) -> Result<Self, SceneError> {
+        read::read(name, text, overrides)
     }
 }

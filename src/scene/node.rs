@@ -2,16 +2,17 @@
 
 use std::fmt::Display;
 use std::ops::{Range, RangeInclusive};
+use std::path::{Path, PathBuf};
 
 use bevy::math::Vec2;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::SceneError;
-use super::error::{abridged, nearest};
+use super::error::{abridged, nearest_key};
 
 /// The largest coordinate or velocity. It keeps every sum and product finite.
-const FURTHEST: f64 = 1e7;
+pub(super) const FURTHEST: f64 = 1e7;
 
 /// A TOML text and what to call it in messages.
 #[derive(Clone, Copy)]
@@ -57,6 +58,12 @@ impl<'a> Node<'a> {
         Self { source, value, key: String::new(), key_span: 0..0 }
     }
 
+    /// The file that this names. It counts from the scene file's folder, unless a `--set` gave it.
+    pub(super) fn path(&self) -> Result<PathBuf, SceneError> {
+        let scene = Path::new(if self.source.has_lines { self.source.name } else { "" });
+        Ok(scene.with_file_name("").join(self.text()?))
+    }
+
     /// The last part of the key.
     pub(super) fn name(&self) -> &str {
         self.key.rsplit('.').next().unwrap_or_default()
@@ -83,11 +90,7 @@ impl<'a> Node<'a> {
         &self,
         known: impl IntoIterator<Item = &'k str> + Clone,
     ) -> SceneError {
-        // The right name under the wrong table is the likeliest slip.
-        let misplaced =
-            known.clone().into_iter().filter(|key| key.rsplit('.').next() == Some(self.name()));
-        let suggestion = Some(nearest(&self.key, misplaced)).filter(|key| !key.is_empty());
-        let suggestion = suggestion.unwrap_or_else(|| nearest(&self.key, known));
+        let suggestion = nearest_key(&self.key, known);
         let message = format!(
             "unknown key `{}`; the nearest known key is `{suggestion}`",
             abridged(&self.key)

@@ -1,9 +1,9 @@
 //! Turns a scene's text and its `--set` overrides into a checked [`Scene`].
 
 use super::error::abridged;
-use super::lists::{self, LISTS};
+use super::lists::{self, FISH_TABLE, LISTS};
 use super::node::{Node, Source};
-use super::{SETTINGS, Scene, SceneError, Settings};
+use super::{SETTINGS, Scene, SceneError, Setting, Settings};
 use crate::flock::Bestiary;
 use crate::sand::Materials;
 
@@ -60,10 +60,8 @@ pub(super) fn read_over(
         for entry in Node::root(source, document).entries()? {
             if entry.key == DESCRIPTION {
                 scene.description = entry.text()?.into();
-            } else if LISTS.iter().any(|(key, _)| *key == entry.key) {
-                lists.push(entry);
             } else {
-                read_settings(&entry, &mut scene.settings)?;
+                read_key(entry, &mut scene.settings, &mut lists)?;
             }
         }
     }
@@ -71,15 +69,25 @@ pub(super) fn read_over(
     Ok(scene)
 }
 
-/// Reads one setting, or a table of them.
-fn read_settings(node: &Node, settings: &mut Settings) -> Result<(), SceneError> {
+/// Reads one setting or a table of them, and keeps a list for later.
+fn read_key<'a>(
+    node: Node<'a>,
+    settings: &mut Settings,
+    lists: &mut Vec<Node<'a>>,
+) -> Result<(), SceneError> {
     if let Some(setting) = SETTINGS.iter().find(|setting| setting.key == node.key) {
-        return setting.read(node, settings);
+        return setting.read(&node, settings);
+    }
+    if LISTS.iter().any(|(key, _)| *key == node.key) {
+        // A later table of fish takes the place of an earlier one, as a setting would.
+        lists.retain(|list| list.key != FISH_TABLE || node.key != FISH_TABLE);
+        lists.push(node);
+        return Ok(());
     }
     if !known_keys().any(|key| key == node.key) {
         return Err(node.unknown_key(known_keys()));
     }
-    node.entries()?.iter().try_for_each(|entry| read_settings(entry, settings))
+    node.entries()?.into_iter().try_for_each(|entry| read_key(entry, settings, lists))
 }
 
 /// Every dotted key, those of tables included.
@@ -88,6 +96,24 @@ fn known_keys() -> impl Iterator<Item = &'static str> + Clone {
         |key: &'static str| key.match_indices('.').map(|(dot, _)| &key[..dot]).chain([key]);
     let settings = SETTINGS.iter().flat_map(move |setting| with_tables(setting.key));
     settings.chain(LISTS.iter().map(|(key, _)| *key)).chain([DESCRIPTION])
+}
+
+impl Setting {
+    /// Gives this setting a value that is written as for `--set`. `name` starts any complaint.
+    pub(crate) fn parse(
+        &self,
+        name: &str,
+        value: &str,
+        settings: &mut Settings,
+    ) -> Result<(), SceneError> {
+        let line = Override::new(&format!("\"{}\"={value}", self.key))?;
+        let source = Source { name, text: &line.toml, has_lines: false };
+        let document = source.parse()?;
+        Node::root(&source, &document)
+            .entries()?
+            .iter()
+            .try_for_each(|node| self.read(node, settings))
+    }
 }
 
 /// A `KEY=VALUE` from the command line, as a line of TOML.

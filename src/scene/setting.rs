@@ -4,8 +4,9 @@ use std::ops::RangeInclusive;
 
 use bevy::prelude::*;
 
+use super::error::{abridged, nearest_key};
 use super::node::Node;
-use super::{SceneError, Settings};
+use super::{SETTINGS, SceneError, Settings};
 
 /// One single-valued scene key. Its default is its value in `Settings::default()`.
 pub(crate) struct Setting {
@@ -22,6 +23,7 @@ pub(crate) struct Setting {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Group {
     Fish,
+    Senses,
     Separation,
     Alignment,
     Cohesion,
@@ -33,6 +35,8 @@ pub(crate) enum Group {
     World,
     /// Shown beside the tools instead.
     Toolbox,
+    /// Shown in the Lab panel instead.
+    Lab,
 }
 
 /// Write access to a setting's value, with what it may be.
@@ -97,6 +101,18 @@ impl<T: Named> Choice for T {
 }
 
 impl Setting {
+    /// Finds a setting by its dotted key, in any letter case.
+    pub(crate) fn named(key: &str) -> Result<&'static Self, SceneError> {
+        let found = SETTINGS.iter().find(|setting| setting.key.eq_ignore_ascii_case(key.trim()));
+        found.ok_or_else(|| {
+            SceneError::new(format!(
+                "unknown key `{}`; the nearest known key is `{}`",
+                abridged(key),
+                nearest_key(&key.to_lowercase(), SETTINGS.iter().map(|setting| setting.key))
+            ))
+        })
+    }
+
     pub(super) fn read(&self, node: &Node, settings: &mut Settings) -> Result<(), SceneError> {
         match (self.field)(settings) {
             Field::Number(value, scale) => *value = node.number(scale.limits)?,

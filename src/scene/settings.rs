@@ -90,6 +90,7 @@ pub(crate) enum Tool {
     Pick,
     Spout,
     Select,
+    Inspect,
 }
 
 impl Tool {
@@ -107,19 +108,49 @@ impl Tool {
     }
 }
 
-/// The `[view]` table. Nothing in it affects the simulation.
+/// The `[view]` and `[lab]` tables. Nothing in them affects the simulation.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct ViewSettings {
     pub backdrop: Backdrop,
     /// In flock units.
     pub fish_length: f32,
     pub heat: bool,
+    pub colour_by: ColourBy,
+    pub trails: bool,
+    pub search_grid: bool,
+    pub awake: bool,
+    pub velocities: bool,
+    /// Whether the Lab panel is open.
+    pub lab: bool,
+    /// In flock units; 0 for the largest rule radius.
+    pub group_radius: f32,
 }
 
 impl Default for ViewSettings {
     fn default() -> Self {
-        Self { backdrop: Backdrop::Black, fish_length: 0.25, heat: false }
+        Self {
+            backdrop: Backdrop::Black,
+            fish_length: 0.25,
+            heat: false,
+            colour_by: ColourBy::Species,
+            trails: false,
+            search_grid: false,
+            awake: false,
+            velocities: false,
+            lab: false,
+            group_radius: 0.0,
+        }
     }
+}
+
+/// What the colour of a fish shows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum ColourBy {
+    Species,
+    Heading,
+    Speed,
+    Crowding,
+    Group,
 }
 
 /// What shows behind empty cells. The cell shader knows these numbers.

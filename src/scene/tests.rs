@@ -19,12 +19,12 @@ fn every_built_in_scene_reads_and_describes_itself() {
 
 #[test]
 fn the_defaults_are_the_classic_values() {
-    let classic = Scene::open("classic-boids".as_ref(), &[]).unwrap().settings;
+    let classic = Scene::open("classic-boids", &[]).unwrap().settings;
     assert_eq!(
         (classic.flock, classic.world),
         (Settings::default().flock, Settings::default().world)
     );
-    assert_eq!(Scene::open("classic-sand".as_ref(), &[]).unwrap().settings, Settings::default());
+    assert_eq!(Scene::open("classic-sand", &[]).unwrap().settings, Settings::default());
 }
 
 #[test]

@@ -8,10 +8,11 @@ use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
 
 use super::SceneError;
 
-pub(super) const MAX_MEGABYTES: u64 = 64;
+/// The largest scene file or picture.
+pub(crate) const MAX_MEGABYTES: u64 = 64;
 
-pub(super) fn read_file(path: &Path) -> Result<String, SceneError> {
-    let text = decode(&read_bytes(path, MAX_MEGABYTES)?);
+pub(crate) fn read_file(path: &Path, most_megabytes: u64) -> Result<String, SceneError> {
+    let text = decode(&read_bytes(path, most_megabytes)?);
     if text.contains('\0') {
         return Err(SceneError::unreadable(path, "it is not text; save it as UTF-8"));
     }

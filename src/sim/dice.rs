@@ -24,6 +24,8 @@ pub(crate) enum Purpose {
     Grow,
     Flop,
     Breed,
+    Noise,
+    Restart,
 }
 
 /// The dice of one tick.
@@ -58,6 +60,7 @@ impl Dice {
     }
 
     /// A number in [0, 1) for a subject.
+    #[inline]
     pub(crate) fn fraction(self, purpose: Purpose, subject: u64) -> f32 {
         fraction(self.roll(purpose, subject))
     }
@@ -78,7 +81,7 @@ impl Dice {
 #[inline]
 fn fraction(bits: u64) -> f32 {
     const STEPS: u64 = 1 << f32::MANTISSA_DIGITS;
-    (bits % STEPS) as f32 / STEPS as f32
+    (bits % STEPS) as i32 as f32 / STEPS as f32
 }
 
 /// The SplitMix64 finaliser.

@@ -44,8 +44,11 @@ pub(crate) fn serial_schedule(label: impl ScheduleLabel) -> Schedule {
 }
 
 /// The schedule that advances the world by one tick.
+///
+/// It panics on its first run if two systems share data and have no order between them, because
+/// results would then depend on chance.
 #[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Tick;
+pub struct Tick;
 
 /// The parts of a tick, in the order in which they run.
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]

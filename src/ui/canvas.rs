@@ -5,6 +5,7 @@ use bevy_egui::egui::{
 };
 
 use super::camera::Lens;
+use super::lab::{lessons, markings};
 use super::shortcuts::Action;
 use super::{Controls, Readout, captions, gesture, overlay, preview};
 
@@ -24,9 +25,11 @@ pub(super) fn show(
             ui.available_size().max(egui::Vec2::ZERO),
             Sense::CLICK | Sense::DRAG,
         );
+        let column =
+            controls.tour.as_ref().map_or(response.rect, |tour| tour.first_column(response.rect));
         let (region, space) = (
             controls.in_force().region(),
-            response.rect.shrink(if controls.shows_panels { 6.0 } else { 0.0 }),
+            column.shrink(if controls.shows_panels { 6.0 } else { 0.0 }),
         );
         // While a slider is dragged across the world, the pointer still belongs to the slider.
         let is_elsewhere = ui.input(|input| input.pointer.any_down()) && !controls.hand.is_down();
@@ -43,7 +46,7 @@ pub(super) fn show(
         if response.dragged_by(PointerButton::Middle) {
             controls.camera.pan(lens, response.drag_delta());
         }
-        if let Some(fish) = readout.inspected.filter(|_| controls.camera.follows) {
+        if let Some(fish) = readout.inspected.as_ref().filter(|_| controls.camera.follows) {
             controls.camera.centre = fish.place / region.size;
         }
         let lens = controls.camera.lens(region, space, ui.pixels_per_point());
@@ -53,7 +56,7 @@ pub(super) fn show(
         }
         let can_start_at = |place| {
             !is_covered
-                && response.rect.contains(place)
+                && column.contains(place)
                 && ui.ctx().layer_id_at(place).is_none_or(|layer| layer == ui.layer_id())
         };
         gesture::follow(ui, controls, readout, lens, hover, can_start_at);
@@ -66,9 +69,9 @@ pub(super) fn show(
             StrokeKind::Outside,
         );
         let painter = painter.with_clip_rect(lens.visible);
-        if controls.overlay.shown {
-            overlay::paint(&painter, lens, readout);
-        }
+        lessons::paint_companions(ui, controls, readout, lens, column.width());
+        markings::paint(&painter, lens, controls, readout);
+        overlay::paint(&painter, lens, controls, readout);
         if !controls.is_filming() {
             preview::paint(&painter, lens, controls, readout, hover);
             captions::paint(&painter, lens, controls, readout);

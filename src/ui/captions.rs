@@ -4,6 +4,7 @@ use bevy_egui::egui::{self, Align2, Color32, Painter, Pos2, Rect, Shape, Stroke}
 
 use super::camera::Lens;
 use super::{Controls, Readout, theme};
+use crate::sand::Spout;
 use crate::scene::Backdrop;
 
 const MARGIN: f32 = 8.0;
@@ -20,30 +21,12 @@ const HEAT_KEY: [(i32, [u8; 3]); 6] = [
 pub(super) fn paint(painter: &Painter, lens: Lens, controls: &Controls, readout: &Readout) {
     let inside = lens.visible.shrink(MARGIN);
     if controls.settings.view.backdrop == Backdrop::Black {
-        // A plumb line under each spout, to judge a pile's lean by.
-        for top in readout
-            .spouts
-            .iter()
-            .take(8)
-            .map(|spout| lens.to_screen(lens.region.centre_of(spout.at)))
-        {
-            let line = [
-                top.clamp(lens.visible.min, lens.visible.max),
-                egui::pos2(
-                    top.x.clamp(lens.visible.left(), lens.visible.right()),
-                    lens.visible.bottom(),
-                ),
-            ];
-            painter.extend(Shape::dashed_line(
-                &line,
-                Stroke::new(1.0, Color32::from_white_alpha(90)),
-                4.0,
-                6.0,
-            ));
-        }
+        plumb_lines(painter, lens, &readout.spouts);
     }
-    if let Some(fish) =
-        readout.inspected.filter(|_| controls.camera.follows && !controls.overlay.shown)
+    if let Some(fish) = readout
+        .inspected
+        .as_ref()
+        .filter(|_| controls.camera.follows && !controls.explains_a_fish())
     {
         painter.circle_stroke(lens.to_screen(fish.place), 18.0, Stroke::new(1.5, theme::ACCENT));
         caption(
@@ -78,6 +61,20 @@ pub(super) fn paint(painter: &Painter, lens: Lens, controls: &Controls, readout:
     }
     if let Some(notice) = notice(controls, readout) {
         caption(painter, Align2::RIGHT_TOP, inside.right_top(), notice, theme::WARNING);
+    }
+}
+
+/// A line under each spout, to judge a pile's lean by.
+pub(super) fn plumb_lines(painter: &Painter, lens: Lens, spouts: &[Spout]) {
+    for spout in spouts.iter().take(8) {
+        let top = lens.visible.clamp(lens.to_screen(lens.region.centre_of(spout.at)));
+        let line = [top, egui::pos2(top.x, lens.visible.bottom())];
+        painter.extend(Shape::dashed_line(
+            &line,
+            Stroke::new(1.0, Color32::from_white_alpha(90)),
+            4.0,
+            6.0,
+        ));
     }
 }
 

@@ -10,13 +10,15 @@ use super::dialogs::Dialog;
 use super::files::{Errand, Preferences, Progress, Shelf};
 use super::gesture::Hand;
 use super::headroom::Headroom;
+use super::lab::lessons::Tour;
+use super::lab::{Notebook, Trails};
 use super::notices::Notices;
 use super::overlay::Overlay;
 use super::picker::Previews;
 use crate::edit::{Clip, Edit, Request};
 use crate::flock::SpeciesId;
 use crate::sand::MaterialId;
-use crate::scene::{Scene, Settings};
+use crate::scene::{Scene, Settings, Tool};
 
 /// The state of the interface.
 #[derive(Resource)]
@@ -52,6 +54,9 @@ pub(super) struct Controls {
 
     pub camera: Camera,
     pub overlay: Overlay,
+    pub notebook: Notebook,
+    pub trails: Trails,
+    pub tour: Option<Tour>,
     pub shows_panels: bool,
     pub previews: Previews,
     pub dialog: Option<Dialog>,
@@ -89,6 +94,9 @@ impl Controls {
             steps: 0,
             camera: default(),
             overlay: default(),
+            notebook: default(),
+            trails: default(),
+            tour: None,
             shows_panels: true,
             previews: default(),
             dialog: None,
@@ -132,6 +140,8 @@ impl Controls {
             (self.browsed, self.file) = (self.material, None);
             self.preferences.pen.covers = default();
             self.settings.view = in_force.view;
+            self.tour.take_if(|tour| !tour.shows(scene));
+            self.notebook.clear();
         }
         if self.settings.size() != in_force.size() {
             (self.camera, self.selection) = (default(), None);
@@ -143,7 +153,7 @@ impl Controls {
             ..self.headroom.take_back(in_force)
         };
         self.sent = Settings { tools: in_force.tools, view: in_force.view, ..self.in_force() };
-        (self.hand, self.steps) = (default(), 0);
+        (self.hand, self.steps, self.trails) = (default(), 0, default());
     }
 
     /// Starts the scene again, with the settings as they now are.
@@ -202,6 +212,11 @@ impl Controls {
     pub(super) fn title(&self) -> String {
         let path = self.file.as_deref().unwrap_or(self.scene.name.as_ref());
         path.file_stem().unwrap_or_default().to_string_lossy().into()
+    }
+
+    /// Whether one fish's radii, neighbours and forces are on show.
+    pub(super) fn explains_a_fish(&self) -> bool {
+        self.settings.view.search_grid || self.settings.tools.selected == Tool::Inspect
     }
 
     /// Whether the world's picture is being captured, so that nothing may be drawn over it.

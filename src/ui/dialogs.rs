@@ -30,6 +30,7 @@ pub(super) enum FileUse {
     Scene,
     Screenshot,
     Gif,
+    Measures,
 }
 
 impl FileUse {
@@ -46,6 +47,7 @@ impl FileUse {
             Self::Scene => ("Export as a scene", &["toml"]),
             Self::Screenshot => ("Save a screenshot", &["png"]),
             Self::Gif => ("Record a GIF to", &["gif"]),
+            Self::Measures => ("Export the measures", &["csv"]),
         }
     }
 }

@@ -137,7 +137,10 @@ fn press(
     let tool = if button == PointerButton::Primary { in_hand } else { Tool::Erase };
     controls.hand.stroke = Some(Stroke { tool, in_hand, button, start: cell, end: cell, place });
     match (tool, pen::brush(controls, tool)) {
-        (Tool::Attract | Tool::Repel, _) if controls.overlay.shown || controls.camera.follows => {
+        (Tool::Inspect, _) => controls.overlay.pick_at = Some(lens.to_world(place)),
+        (Tool::Attract | Tool::Repel, _)
+            if controls.explains_a_fish() || controls.camera.follows =>
+        {
             controls.overlay.pick_at = Some(lens.to_world(place));
         }
         (Tool::Spray | Tool::Erase | Tool::Heat | Tool::Cool, _) => {

@@ -1,13 +1,15 @@
-//! The File, Edit and View menus.
+//! The File, Edit, View and Lab menus.
 
 use bevy_egui::egui::containers::menu::MenuButton;
 use bevy_egui::egui::{self, Button, TextureOptions, Ui, vec2};
 
 use super::dialogs::{Dialog, FileUse, SizeForm};
 use super::files::Errand;
+use super::lab::lessons;
 use super::shortcuts::{Action, whole_world};
 use super::{Controls, Readout, theme};
 use crate::edit::Edit;
+use crate::lab::Lesson;
 
 const SCALES: [f32; 7] = [0.75, 1.0, 1.25, 1.5, 2.0, 2.5, 3.0];
 
@@ -16,6 +18,17 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls, readout: &Readout) {
     title("File").ui(ui, |ui| file(ui, controls));
     title("Edit").ui(ui, |ui| edit(ui, controls, readout));
     title("View").ui(ui, |ui| view(ui, controls, readout));
+    title("Lab").ui(ui, |ui| lab(ui, controls));
+}
+
+fn lab(ui: &mut Ui, controls: &mut Controls) {
+    Action::ToggleLab.item(ui, controls, true, controls.settings.view.lab);
+    ui.separator();
+    for lesson in Lesson::all() {
+        if ui.button(format!("Lesson: {}", lesson.title)).clicked() {
+            lessons::go_to(controls, lesson, 0);
+        }
+    }
 }
 
 fn file(ui: &mut Ui, controls: &mut Controls) {
@@ -123,7 +136,7 @@ fn view(ui: &mut Ui, controls: &mut Controls, readout: &Readout) {
     Action::Follow.item(ui, controls, readout.fish > 0, controls.camera.follows);
     ui.separator();
     for (action, is_on) in [
-        (Action::ToggleOverlay, controls.overlay.shown),
+        (Action::ToggleOverlay, controls.settings.view.search_grid),
         (Action::ToggleHeatView, controls.settings.view.heat),
         (Action::ToggleSettings, controls.preferences.shows_settings),
         (Action::TogglePanels, false),

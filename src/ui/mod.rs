@@ -12,6 +12,7 @@ mod files;
 mod gesture;
 mod headroom;
 mod keyboard;
+mod lab;
 mod menus;
 mod notices;
 mod overlay;
@@ -31,33 +32,62 @@ mod toolbox;
 mod top_bar;
 
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use bevy::prelude::*;
 use bevy::window::WindowMode;
 use bevy_egui::egui::{self, LayerId, Ui, UiBuilder};
 use bevy_egui::{EguiContext, EguiPlugin, EguiPrimaryContextPass, PrimaryEguiContext};
 
-use crate::edit::Edit;
-use crate::scene::Scene;
-use crate::view::{PoseFish, Stage};
+use crate::SimulationPlugin;
+use crate::edit::Origin;
+use crate::view::{self, PoseFish, Stage};
 use camera::Lens;
 use controls::Controls;
 use readout::Readout;
 
-/// The interface, starting on a scene that was opened by this name or path.
-pub(crate) fn plugin(scene: Scene, path: PathBuf) -> impl Plugin {
-    let scene = Arc::new(scene);
-    move |app: &mut App| {
-        Edit::Load(scene.clone()).apply(app.world_mut());
-        let mut controls = Controls::new(scene.clone());
-        let files = files::Files::start(files::data_folder(), &mut controls);
-        files::Files::note_opened(&path, app.world(), &mut controls);
+/// Shoal's window: the picture of the world, the tools and the panels, and playback.
+///
+/// Add it after Bevy's `DefaultPlugins` and [`SimulationPlugin`](crate::SimulationPlugin). It
+/// spawns a camera and adds `bevy_egui`. It leaves the autosave and the preferences of the `shoal`
+/// program alone, and keeps none of its own.
+#[derive(Debug, Default)]
+pub struct InterfacePlugin {
+    data_folder: Option<PathBuf>,
+    /// The name or the path by which the first scene was opened.
+    opened: PathBuf,
+}
+
+impl InterfacePlugin {
+    pub(crate) fn of_shoal(opened: PathBuf) -> Self {
+        Self { data_folder: files::data_folder(), opened }
+    }
+}
+
+impl Plugin for InterfacePlugin {
+    fn build(&self, app: &mut App) {
+        assert!(
+            app.is_plugin_added::<SimulationPlugin>(),
+            "add SimulationPlugin before InterfacePlugin"
+        );
+        let mut controls = Controls::new(app.world().resource::<Origin>().0.clone());
+        let files = files::Files::start(self.data_folder.clone(), &mut controls);
         app.insert_resource(controls)
             .insert_resource(files)
-            .add_plugins((EguiPlugin::default(), playback::plugin, keyboard::plugin, files::plugin))
+            .add_plugins((
+                view::plugin,
+                EguiPlugin::default(),
+                playback::plugin,
+                keyboard::plugin,
+                files::plugin,
+            ))
             .add_systems(EguiPrimaryContextPass, run_panels)
             .add_systems(Last, playback::handle_requests.before(PoseFish));
+    }
+
+    fn finish(&self, app: &mut App) {
+        app.world_mut().resource_scope(|world, mut controls: Mut<Controls>| {
+            files::Files::note_opened(&self.opened, world, &mut controls);
+        });
     }
 }
 
@@ -74,6 +104,7 @@ fn run_panels(world: &mut World, mut passes: Local<u8>) -> Result {
         2 => theme::prepare_glyphs(&context),
         _ => {}
     }
+    lab::observe(world, false);
     world.resource_scope(|world, mut controls: Mut<Controls>| {
         let readout = Readout::take(world, &mut controls);
         let whole_window =
@@ -117,7 +148,11 @@ fn show(ui: &mut Ui, controls: &mut Controls, readout: &Readout) -> Lens {
         if controls.preferences.shows_settings {
             settings_panel::show(ui, controls, readout);
         }
+        if controls.settings.view.lab {
+            lab::panel::show(ui, controls, readout);
+        }
     }
+    lab::lessons::show_bar(ui, controls, readout);
     let lens = canvas::show(ui, controls, readout, menu_was_open || controls.dialog.is_some());
     notices::show(ui, controls, lens.space);
     dialogs::show(ui, controls, readout);

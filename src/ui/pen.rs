@@ -56,7 +56,9 @@ pub(super) fn brush(controls: &Controls, tool: Tool) -> Option<Brush> {
         Tool::Spout => Ink::Cells { material: controls.material, density, over: None },
         Tool::Heat => Ink::Warmth(WARMTH),
         Tool::Cool => Ink::Warmth(-WARMTH),
-        Tool::Attract | Tool::Repel | Tool::AddFish | Tool::Pick | Tool::Select => return None,
+        Tool::Attract | Tool::Repel | Tool::AddFish | Tool::Pick | Tool::Select | Tool::Inspect => {
+            return None;
+        }
     };
     // A scene file describes a spout by its extent alone.
     let tip = if tool == Tool::Spout { Tip::Diamond } else { pen.tip };

@@ -6,14 +6,16 @@ use std::time::Duration;
 use bevy::platform::time::Instant;
 use bevy::prelude::*;
 
-use super::Controls;
+use super::{Controls, lab};
 use crate::edit::{Edit, History, Origin, Request};
 use crate::flock::Survey;
 use crate::scene::Settings;
+use crate::simulation::PacedElsewhere;
 use crate::view::Stage;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Pace>()
+        .init_resource::<PacedElsewhere>()
         .init_resource::<History>()
         .add_systems(PreUpdate, follow_controls)
         .add_systems(FixedUpdate, run_due_tick)
@@ -149,6 +151,8 @@ fn try_tick(world: &mut World) -> bool {
     if finished {
         pace.tally.ticks += 1;
         pace.tally.ticking += std::mem::take(&mut pace.unfinished);
+        lab::observe(world, true);
+        lab::Trails::record(world);
         handle_requests(world);
     }
     finished
@@ -200,9 +204,8 @@ mod tests {
 
     fn app(scene: &str, frames_per_second: u32) -> App {
         let (mut app, scene) = (App::new(), Scene::from_toml(scene).unwrap());
-        app.add_plugins((TimePlugin, crate::simulation::plugin, plugin));
-        let scene = Arc::new(scene);
-        Edit::Load(scene.clone()).apply(app.world_mut());
+        app.add_plugins((TimePlugin, crate::SimulationPlugin::new(scene), plugin)).finish();
+        let scene = app.world().resource::<Origin>().0.clone();
         app.insert_resource(Controls::new(scene))
             .init_resource::<Stage>()
             .insert_resource(TimeUpdateStrategy::ManualDuration(

@@ -7,6 +7,7 @@ use bevy::render::renderer::RenderDevice;
 
 use super::Controls;
 use super::dialogs::Dialog;
+use super::lab::markings::Activity;
 use super::overlay::Overlay;
 use super::playback::{Figures, Pace};
 use crate::edit::{self, History};
@@ -39,15 +40,19 @@ pub(super) struct Readout {
     /// The least size that holds every cell, fish and spout, while the world is being resized.
     pub contents: UVec2,
     pub inspected: Option<Inspected>,
+    pub activity: Activity,
 }
 
 /// The fish that the overlay explains, in flock units.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Inspected {
     pub place: Vec2,
+    pub heading: Vec2,
+    /// From it to each fish that it takes into account.
+    pub neighbours: Vec<Vec2>,
     /// As they apply to its species.
     pub rules: FlockRules,
-    pub forces: [Vec2; 5],
+    pub forces: [Vec2; 6],
 }
 
 impl Readout {
@@ -56,7 +61,7 @@ impl Readout {
         let (undo_steps, timeline) = (history.steps(), history.span());
         let floods = controls.settings.tools.selected == Tool::Fill && !controls.is_pasting;
         let is_resizing = controls.dialog.as_ref().is_some_and(Dialog::is_resizing);
-        let (follows, overlay) = (controls.camera.follows, &mut controls.overlay);
+        let inspects = controls.camera.follows || controls.explains_a_fish();
         let fish = flock::population(world);
         Self {
             search_grid: Layout::new(world.resource(), world.resource(), world.resource(), fish),
@@ -80,7 +85,8 @@ impl Readout {
                 .get_resource::<RenderDevice>()
                 .map(|gpu| gpu.limits().max_texture_dimension_2d),
             hovered: controls.hand.over.and_then(|at| world.resource::<Grid>().get(at)),
-            inspected: (overlay.shown || follows).then(|| inspect(world, overlay)).flatten(),
+            inspected: inspects.then(|| inspect(world, &mut controls.overlay)).flatten(),
+            activity: Activity::read(world),
         }
     }
 }
@@ -92,22 +98,29 @@ fn inspect(world: &mut World, overlay: &mut Overlay) -> Option<Inspected> {
         let distance = |position: &Position| position.0.distance_squared(point);
         query.iter_manual(world).min_by(|a, b| distance(a.2).total_cmp(&distance(b.2)))
     };
-    let (entity, id, position, velocity) = match overlay.pick_at.take() {
+    let (entity, &id, &position, &velocity) = match overlay.pick_at.take() {
         Some(point) => nearest_to(point),
         None => query
             .iter_manual(world)
             .find(|(_, id, ..)| Some(**id) == overlay.fish)
             .or_else(|| nearest_to(world.resource::<flock::Region>().size / 2.0)),
     }?;
-    overlay.fish = Some(*id);
+    overlay.fish = Some(id);
+    let (sums, neighbours) = flock::neighbours_of(world, id)?;
     let rules = world.resource::<Bestiary>()[*world.get(entity)?].rules(world.resource());
-    let place = Pose::place(
-        *position,
-        *velocity,
-        world.resource::<FlockRules>().dt,
-        world.resource::<Stage>(),
-    );
-    Some(Inspected { place, rules, forces: flock::forces_on(world, entity)? })
+    let (stage, size) = (world.resource::<Stage>(), world.resource::<flock::Region>().size);
+    let place = Pose::place(position, velocity, rules.dt, stage);
+    let towards = |(position, velocity)| {
+        let offset = Pose::place(position, velocity, rules.dt, stage) - place;
+        if rules.sees_across_edges() { offset - (offset / size).round() * size } else { offset }
+    };
+    Some(Inspected {
+        place,
+        heading: velocity.0.normalize_or(Vec2::X),
+        neighbours: neighbours.into_iter().map(towards).collect(),
+        forces: flock::forces_on(world, entity, &sums)?,
+        rules,
+    })
 }
 
 fn contents(world: &mut World) -> UVec2 {

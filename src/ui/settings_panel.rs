@@ -6,12 +6,14 @@ use egui_phosphor::regular as icon;
 use super::headroom::Headroom;
 use super::{Controls, Readout, theme};
 use crate::habitat::Habitat;
-use crate::scene::{Field, Group, SETTINGS, Scale, Scene, Setting, Settings};
+use crate::scene::{Field, Group, SETTINGS, Scale, Scene, Setting, Settings, ViewSettings};
 
 const WIDTH: f32 = 300.0;
 const LABEL_WIDTH: f32 = 76.0;
 /// What a slider leaves of its row for its number and its way back.
 const NUMBER_WIDTH: f32 = 92.0;
+/// Where a slider that ends in infinity gets to before that.
+const LARGEST_FINITE: f64 = 1000.0;
 
 pub(super) fn show(ui: &mut Ui, controls: &mut Controls, readout: &Readout) {
     let scene = controls.scene.clone();
@@ -52,7 +54,8 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls, readout: &Readout) {
                 .button(format!("{} Restore all defaults", icon::ARROW_COUNTER_CLOCKWISE))
                 .clicked()
             {
-                shown = defaults.with_size(shown.size());
+                let view = ViewSettings { lab: shown.view.lab, ..defaults.view };
+                shown = Settings { view, ..defaults.with_size(shown.size()) };
             }
         });
     });
@@ -72,14 +75,11 @@ fn sections(scene: &Scene) -> Vec<(Group, RichText, bool)> {
         |group| matches!(group, Group::Separation | Group::Alignment | Group::Cohesion);
     let mut sections =
         vec![(Group::Sand, title("Sand"), !has_fish), (Group::Fish, title("Fish"), has_fish)];
+    sections.push((Group::Senses, title("Noise, view and turning"), scene.settings.view.lab));
     sections.extend(theme::RULES.map(|(group, name, colour)| {
         (group, title(name).color(colour), has_fish && !is_alive && is_neighbour_rule(group))
     }));
-    sections.extend([
-        (Group::Life, title("Life"), false),
-        (Group::Hunting, title("Predators"), false),
-        (Group::World, title("World"), false),
-    ]);
+    sections.extend([(Group::Life, title("Life"), false), (Group::World, title("World"), false)]);
     sections
 }
 
@@ -181,9 +181,18 @@ fn slider<T: egui::emath::Numeric>(ui: &mut Ui, setting: &Setting, value: &mut T
         slider.custom_formatter(|number, _| theme::grouped(number as u64)).custom_parser(parse)
     } else {
         let parse = |text: &str| {
-            text.trim().replace(',', ".").parse().ok().filter(|number: &f64| number.is_finite())
+            let number = text.trim().replace(',', ".").replace("any", "inf").parse();
+            number.ok().filter(|number: &f64| !number.is_nan())
         };
-        slider.fixed_decimals(2).custom_parser(parse)
+        let decimals = if *scale.slider.end() > 100.0 { 0 } else { 2 };
+        let show = move |number: f64, _| {
+            if number.is_finite() { format!("{number:.decimals$}") } else { "any".into() }
+        };
+        slider
+            .largest_finite(LARGEST_FINITE)
+            .fixed_decimals(decimals)
+            .custom_formatter(show)
+            .custom_parser(parse)
     };
     let response = ui.add(slider);
     ui.ctx().accesskit_node_builder(response.id, |node| node.set_label(setting.key));

@@ -37,6 +37,7 @@ pub(super) enum Action {
     ToggleOverlay,
     ToggleHeatView,
     ToggleSettings,
+    ToggleLab,
     TogglePanels,
     ToggleFullScreen,
     Save,
@@ -72,6 +73,7 @@ pub(super) const SHORTCUTS: &[(Modifiers, Key, Action, &str)] = &[
     (PLAIN, Key::Num5, Action::Select(Tool::Erase), "Erase"),
     (PLAIN, Key::Num6, Action::Select(Tool::Heat), "Heat"),
     (PLAIN, Key::Num7, Action::Select(Tool::Cool), "Cool"),
+    (PLAIN, Key::Num8, Action::Select(Tool::Inspect), "Inspect"),
     (PLAIN, Key::L, Action::Select(Tool::Line), "Line"),
     (PLAIN, Key::B, Action::Select(Tool::Rectangle), "Rectangle"),
     (PLAIN, Key::E, Action::Select(Tool::Ellipse), "Ellipse"),
@@ -101,6 +103,7 @@ pub(super) const SHORTCUTS: &[(Modifiers, Key, Action, &str)] = &[
     (PLAIN, Key::O, Action::ToggleOverlay, "Search grid and forces"),
     (PLAIN, Key::H, Action::ToggleHeatView, "Heat view"),
     (PLAIN, Key::S, Action::ToggleSettings, "Settings panel"),
+    (PLAIN, Key::K, Action::ToggleLab, "Lab panel"),
     (PLAIN, Key::F2, Action::TogglePanels, "Hide all panels"),
     (PLAIN, Key::F11, Action::ToggleFullScreen, "Full screen"),
 ];
@@ -176,7 +179,8 @@ impl Action {
                     !camera.follows,
                 )
             }
-            Self::ToggleOverlay => controls.overlay.shown ^= true,
+            Self::ToggleOverlay => controls.settings.view.search_grid ^= true,
+            Self::ToggleLab => controls.settings.view.lab ^= true,
             Self::ToggleHeatView => controls.settings.view.heat ^= true,
             Self::ToggleSettings => controls.preferences.shows_settings ^= true,
             Self::TogglePanels => controls.shows_panels ^= true,

@@ -17,6 +17,12 @@ const TOOLS: [&[(Tool, &str, &str, &str)]; 3] = [
         (Tool::Attract, icon::MAGNET, "Attract", "Hold the button to draw fish to the cursor."),
         (Tool::Repel, icon::ARROWS_OUT, "Repel", "Hold the button to scatter fish."),
         (Tool::AddFish, icon::FISH_SIMPLE, "Add fish", "Hold the button to release fish."),
+        (
+            Tool::Inspect,
+            icon::MAGNIFYING_GLASS,
+            "Inspect",
+            "Click a fish to see its neighbours and each rule's force.",
+        ),
     ],
     &[
         (Tool::Spray, icon::SPRAY_BOTTLE, "Spray", "Drag to draw; hold still to pour."),
@@ -89,7 +95,7 @@ fn options(ui: &mut Ui, controls: &mut Controls) {
     if controls.is_pasting || tool == Tool::Select {
         return clipboard(ui, controls);
     }
-    if !matches!(tool, Tool::Fill | Tool::Pick) {
+    if !matches!(tool, Tool::Fill | Tool::Pick | Tool::Inspect) {
         size(ui, controls);
     }
     let (pen, draws) = (

@@ -7,15 +7,20 @@ use bevy::render::renderer::{RenderDevice, RenderQueue};
 use bytemuck::{Pod, Zeroable};
 
 use super::Stage;
+use super::tint::{Marks, level_of_heading, tint};
 use crate::flock::{BATCH, Bestiary, FishId, Position, SpeciesId, Velocity, tables};
 use crate::habitat::Corpse;
-use crate::scene::Settings;
+use crate::scene::{ColourBy, Settings};
 use crate::sim::Workers;
 
 pub(super) fn plugin(app: &mut App) {
     app.register_required_components::<FishId, Pose>()
         .init_resource::<Instances>()
-        .add_systems(Last, pose_fish.in_set(PoseFish));
+        .init_resource::<Marks>()
+        .add_systems(
+            Last,
+            (mark_fish.run_if(resource_changed::<Marks>), pose_fish).chain().in_set(PoseFish),
+        );
 }
 
 pub(super) fn render_plugin(app: &mut App) {
@@ -31,7 +36,8 @@ const TURN_TIME: f32 = 0.07;
 /// Tail beats a second, when still and at top speed.
 const BEATS: (f32, f32) = (0.6, 3.4);
 
-const DEAD: u32 = 256;
+const DEAD: u32 = 64;
+const TINTED: u32 = 128;
 
 /// How a fish looks. The simulation never reads it.
 #[derive(Component, Clone, Copy, Debug, Default)]
@@ -39,6 +45,8 @@ pub(crate) struct Pose {
     heading: Vec2,
     /// The tail's place in its beat, from 0 to 1.
     beat: f32,
+    /// Its entry in [`Marks`].
+    mark: u8,
 }
 
 impl Pose {
@@ -58,7 +66,7 @@ pub(super) struct Instance {
     heading: Vec2,
     beat: f32,
     id: u32,
-    /// The species' index, plus `DEAD` for a corpse.
+    /// The species' index, plus `DEAD` for a corpse, or `TINTED` and above that three bytes of sRGB.
     look: u32,
 }
 
@@ -74,6 +82,10 @@ impl Instance {
 
 #[derive(Resource, Default)]
 pub(super) struct Instances(pub Vec<Instance>);
+
+fn mark_fish(marks: Res<Marks>, mut fish: Query<(&FishId, &mut Pose)>) {
+    fish.iter_mut().for_each(|(&id, mut pose)| pose.mark = marks.of(id));
+}
 
 fn pose_fish(
     mut fish: Query<(&FishId, &SpeciesId, &Position, &Velocity, &mut Pose)>,
@@ -91,6 +103,11 @@ fn pose_fish(
         (played.delta_secs(), settings.flock.max_speed.max(1e-6).recip());
     let (dt, cells_per_unit) = (settings.flock.dt, settings.world.cells_per_unit);
     let per_beat = bestiary.tabulate(|species| species.size.sqrt().recip());
+    let colour_by = settings.view.colour_by;
+    let tints: [u32; 256] = std::array::from_fn(|level| {
+        let [red, green, blue] = tint(colour_by, level as u8);
+        TINTED | u32::from_le_bytes([0, red, green, blue])
+    });
     instances.0.resize(fish.iter().len(), Instance::default());
     let mut unfilled = &mut instances.0[..];
     for (ids, species, positions, velocities, mut poses) in tables(fish.contiguous_iter_mut()) {
@@ -106,13 +123,19 @@ fn pose_fish(
                         * per_beat[species[row].index()]
                         * BEATS.0.lerp(BEATS.1, (speed * per_top_speed).min(1.0)))
                 .fract();
+                let tint = match colour_by {
+                    ColourBy::Species => 0,
+                    ColourBy::Heading => tints[usize::from(level_of_heading(pose.heading))],
+                    ColourBy::Speed => tints[usize::from((speed * per_top_speed * 255.0) as u8)],
+                    ColourBy::Crowding | ColourBy::Group => tints[usize::from(pose.mark)],
+                };
                 *instance = Instance {
                     place: Pose::place(positions[row], velocities[row], dt, &stage)
                         * cells_per_unit,
                     heading: pose.heading.normalize_or(Vec2::X),
                     beat: pose.beat,
                     id: ids[row].0,
-                    look: species[row].index() as u32,
+                    look: species[row].index() as u32 | tint,
                 };
             }
         });

@@ -7,11 +7,13 @@ mod frame;
 mod light;
 mod pipelines;
 mod sheet;
+mod tint;
 
 use bevy::prelude::*;
 use bevy::render::RenderApp;
 
 pub(crate) use fish::{Pose, PoseFish};
+pub(crate) use tint::{Marks, tint};
 
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Stage>().add_systems(Startup, spawn_camera).add_plugins(fish::plugin);

@@ -6,17 +6,7 @@ use std::path::Path;
 use serde_json::{Value, json};
 use tempfile::tempdir;
 
-use crate::{read_fish, read_png, shoal};
-
-fn stdout(folder: &Path, args: &str) -> String {
-    let output = shoal(folder, args).output().unwrap();
-    assert!(output.status.success() && output.stderr.is_empty(), "{args}: {output:?}");
-    String::from_utf8(output.stdout).unwrap()
-}
-
-fn summary(folder: &Path, args: &str) -> Value {
-    serde_json::from_str(&stdout(folder, args)).unwrap()
-}
+use crate::{read_fish, read_png, shoal, stdout, summary};
 
 #[test]
 fn the_summary_reports_the_run() {

@@ -2,6 +2,7 @@
 #![cfg(test)]
 
 mod headless;
+mod lab;
 #[cfg(all(feature = "gui", target_os = "linux"))]
 mod screen;
 #[cfg(all(feature = "gui", target_os = "linux"))]
@@ -18,6 +19,17 @@ fn shoal(folder: &Path, args: &str) -> Command {
         .args(args.split_whitespace())
         .env("XDG_DATA_HOME", folder.join("data"));
     command
+}
+
+/// What a command prints, which must succeed without a remark.
+fn stdout(folder: &Path, args: &str) -> String {
+    let output = shoal(folder, args).output().unwrap();
+    assert!(output.status.success() && output.stderr.is_empty(), "{args}: {output:?}");
+    String::from_utf8(output.stdout).unwrap()
+}
+
+fn summary(folder: &Path, args: &str) -> serde_json::Value {
+    serde_json::from_str(&stdout(folder, args)).unwrap()
 }
 
 /// The numbers of each row of a `--fish` file.

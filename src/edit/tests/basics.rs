@@ -87,6 +87,6 @@ fn changing_the_scale_leaves_fish_among_the_same_cells() {
 fn loading_a_scene_leaves_nothing_of_the_last() {
     let mut tank = Tank::built_in("aquarium", &[]);
     tank.edit(Edit::HoldLure(Some(Lure { at: Vec2::ONE, repels: false })));
-    tank.run(20).edit(Edit::Load(Arc::new(Scene::open("classic-boids".as_ref(), &[]).unwrap())));
+    tank.run(20).edit(Edit::Load(Arc::new(Scene::open("classic-boids", &[]).unwrap())));
     assert_eq!(tank.run(20).checksum(), Tank::built_in("classic-boids", &[]).run(20).checksum());
 }

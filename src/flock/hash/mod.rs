@@ -136,6 +136,10 @@ impl SpatialHash {
         Vec2::new(self.x[slot], self.y[slot])
     }
 
+    pub(super) fn motion(&self, slot: usize) -> (Position, Velocity) {
+        (Position(self.position(slot)), Velocity(Vec2::new(self.vx[slot], self.vy[slot])))
+    }
+
     /// Undoes the sort: moves values from slot order into these batches of table rows.
     pub(super) fn unsort<T: Copy + Send + Sync>(
         &self,

@@ -4,6 +4,7 @@
 //! offered to all lanes in turn and added under a mask. A fish thus adds its neighbours in slot
 //! order at any vector width, and adding a masked zero changes no bit.
 
+use std::cell::RefCell;
 use std::ops::Range;
 
 use bevy::prelude::*;
@@ -26,6 +27,8 @@ pub(super) struct Kernel<'a> {
     pub reach: Reach,
     /// The largest radius of any fish.
     pub sight: f32,
+    /// The cosine of half the field of view, if there is a blind angle.
+    pub view: Option<f32>,
     pub dice: Dice,
     pub vectors: Vectors,
 }
@@ -45,14 +48,28 @@ impl Kernel<'_> {
             None => self.run_on(Scalar, first, out, |_| false),
         }
         if self.obstacles.can_hide() {
-            (first..)
-                .zip(out.chunks_mut(1))
-                .for_each(|(slot, out)| self.redo_behind_walls(slot, out));
+            for (slot, out) in (first..).zip(out.chunks_mut(1)) {
+                if let Some(is_hidden) = self.hidden_from(slot) {
+                    self.run_on(Scalar, slot, out, is_hidden);
+                }
+            }
         }
     }
 
-    /// Sums again for a fish that has an obstacle in sight, leaving out whatever it hides.
-    fn redo_behind_walls(&self, slot: usize, out: &mut [Neighbours]) {
+    /// One fish's sums, and the slots of the others that count towards them.
+    pub(super) fn explain(&self, slot: usize) -> (Neighbours, Vec<usize>) {
+        let is_hidden = self.obstacles.can_hide().then(|| self.hidden_from(slot)).flatten();
+        let (mut sums, counted) = ([Neighbours::default()], RefCell::new(Vec::new()));
+        self.run_on(Scalar, slot, &mut sums, |other| {
+            let is_hidden = is_hidden.is_some_and(|is_hidden| is_hidden(other));
+            counted.borrow_mut().extend((!is_hidden && other != slot).then_some(other));
+            is_hidden
+        });
+        (sums[0], counted.into_inner())
+    }
+
+    /// For a fish that has an obstacle in sight, which slots that hides.
+    fn hidden_from(&self, slot: usize) -> Option<impl Fn(usize) -> bool + Copy> {
         let (Self { hash, region, obstacles, .. }, position) = (self, self.hash.position(slot));
         let (cell, reach) = (
             region.cell_at(position),
@@ -60,13 +77,13 @@ impl Kernel<'_> {
         );
         let sees_an_edge = hash.layout.wraps
             && !(obstacles.cells.covers(cell - reach) && obstacles.cells.covers(cell + reach));
-        if sees_an_edge || obstacles.cells.any_near(cell, reach) {
+        (sees_an_edge || obstacles.cells.any_near(cell, reach)).then(|| {
             // Nothing can stand between two fish that are both inside an empty square.
             let clear = (1..4)
                 .rev()
                 .map(|quarters| reach * quarters / 4)
                 .find(|&side| !obstacles.cells.any_near(cell, side));
-            self.run_on(Scalar, slot, out, |other| {
+            move |other| {
                 let to = region.cell_at(hash.position(other));
                 let laps = if sees_an_edge {
                     ((hash.position(other) - position) / region.size).round()
@@ -83,8 +100,8 @@ impl Kernel<'_> {
                         obstacles.hides_across_edge(cell, to - laps * region.cells, region.cells)
                     }
                 }
-            });
-        }
+            }
+        })
     }
 
     /// Each option has a loop of its own, so that a flock without it pays nothing for it.
@@ -156,6 +173,8 @@ struct Sums<L: Lanes> {
     lanes: L,
     position: Pair<L>,
     velocity: Pair<L>,
+    /// The unit heading and the cosine of half the field of view, if there is a blind angle.
+    view: Option<(Pair<L>, L::Floats)>,
     region: Vec2,
     species: L::Floats,
     /// Squared radii.
@@ -189,10 +208,16 @@ impl<L: Lanes> Sums<L> {
                 )
             }
         };
+        let velocity = [lanes.load(&hash.vx[slot..]), lanes.load(&hash.vy[slot..])];
+        let view = kernel.view.map(
+            #[inline(always)]
+            |cosine| (unit(lanes, velocity), lanes.splat(cosine)),
+        );
         Self {
             lanes,
+            velocity,
+            view,
             position: [lanes.load(&hash.x[slot..]), lanes.load(&hash.y[slot..])],
-            velocity: [lanes.load(&hash.vx[slot..]), lanes.load(&hash.vy[slot..])],
             region: kernel.region.size,
             species,
             sight: lanes.splat((kernel.sight * kernel.sight).max(SAME_PLACE)),
@@ -236,7 +261,11 @@ impl<L: Lanes> Sums<L> {
                     lanes.at_most(theirs, self.species) & lanes.at_most(self.species, theirs);
                 (aligns, coheres) = (aligns & is_kin, coheres & is_kin);
             }
-            let separates = lanes.at_most(r2, self.separation_reach);
+            let mut separates = lanes.at_most(r2, self.separation_reach);
+            if let Some(([hx, hy], cosine)) = self.view {
+                let sees = lanes.at_most(lanes.sqrt(r2) * cosine, hx * dx + hy * dy);
+                (aligns, coheres, separates) = (aligns & sees, coheres & sees, separates & sees);
+            }
             let shares_place = lanes.less(r2, same_place);
             if lanes.skips(aligns | coheres | separates | shares_place) || is_hidden(slot) {
                 continue;
@@ -257,9 +286,9 @@ impl<L: Lanes> Sums<L> {
     #[inline(always)]
     fn finish(self, kernel: &Kernel, first: usize, out: &mut [Neighbours]) {
         let lanes = self.lanes;
-        let away = unit(lanes, self.separation);
-        let to_match = unit(lanes, self.alignment);
-        let to_centre = unit(lanes, self.cohesion);
+        let away = store_unit(lanes, self.separation);
+        let to_match = store_unit(lanes, self.alignment);
+        let to_centre = store_unit(lanes, self.cohesion);
         let sharing = lanes.store(self.sharing);
         for (lane, out) in out.iter_mut().enumerate().take(L::COUNT) {
             *out = Neighbours {
@@ -291,9 +320,15 @@ fn shortest_way_round<L: Lanes>(lanes: L, offset: L::Floats, side: f32) -> L::Fl
 
 /// Scales each lane's vector to length 1, or to zero if it has no length.
 #[inline(always)]
-fn unit<L: Lanes>(lanes: L, [x, y]: Pair<L>) -> [[f32; MAX_LANES]; 2] {
+fn unit<L: Lanes>(lanes: L, [x, y]: Pair<L>) -> Pair<L> {
     let squared = x * x + y * y;
     let has_length = lanes.at_most(lanes.splat(f32::MIN_POSITIVE), squared);
     let scale = lanes.keep(has_length, lanes.splat(1.0) / lanes.sqrt(squared));
-    [lanes.store(x * scale), lanes.store(y * scale)]
+    [x * scale, y * scale]
+}
+
+#[inline(always)]
+fn store_unit<L: Lanes>(lanes: L, pair: Pair<L>) -> [[f32; MAX_LANES]; 2] {
+    let [x, y] = unit(lanes, pair);
+    [lanes.store(x), lanes.store(y)]
 }

@@ -4,15 +4,17 @@ mod kernel;
 mod lanes;
 
 use bevy::ecs::change_detection::ContiguousMut;
+use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
+use super::angle::rotation;
 use super::columns::{BATCH, Compute, tables};
 use super::hash::SpatialHash;
 use super::species::{Species, take_census};
 use super::{
     Bestiary, FishId, FlockRules, Layout, Obstacles, Position, Region, SpeciesId, Velocity,
 };
-use crate::sim::{Clock, Deadline, Phase, Tick};
+use crate::sim::{Clock, Deadline, Phase, Tick, Vectors};
 use kernel::{Kernel, Reach};
 
 pub(super) fn plugin(app: &mut App) {
@@ -78,33 +80,65 @@ fn hash_fish(
     }
 }
 
+/// What the kernel reads.
+#[derive(SystemParam)]
+struct Senses<'w> {
+    hash: Res<'w, SpatialHash>,
+    rules: Res<'w, FlockRules>,
+    region: Res<'w, Region>,
+    bestiary: Res<'w, Bestiary>,
+    obstacles: Res<'w, Obstacles>,
+    clock: Res<'w, Clock>,
+    vectors: Res<'w, Vectors>,
+}
+
+impl Senses<'_> {
+    fn kernel(&self) -> Kernel<'_> {
+        let Self { rules, bestiary, .. } = self;
+        let squared_radii = |species: &Species| {
+            let own = species.rules(rules);
+            [own.separation, own.alignment, own.cohesion].map(|rule| rule.radius * rule.radius)
+        };
+        Kernel {
+            hash: &self.hash,
+            region: &self.region,
+            obstacles: &self.obstacles,
+            reach: match bestiary.sole() {
+                Some(species) => Reach::Shared(squared_radii(species)),
+                None => Reach::BySpecies(Box::new(bestiary.tabulate(squared_radii))),
+            },
+            sight: bestiary.sight(rules),
+            // As a sine, so that a view of 180° ends exactly abeam.
+            view: (rules.field_of_view < 360.0)
+                .then(|| rotation(90.0 - rules.field_of_view / 2.0).y),
+            dice: self.clock.dice(),
+            vectors: *self.vectors,
+        }
+    }
+}
+
+/// What the coming tick will find for one fish: its sums, and the other fish that count.
+pub(crate) fn neighbours_of(
+    world: &mut World,
+    id: FishId,
+) -> Option<(Neighbours, Vec<(Position, Velocity)>)> {
+    let look = |In(id): In<FishId>, senses: Senses| {
+        let slot = senses.hash.ids.iter().position(|&other| other == id.0)?;
+        let (sums, slots) = senses.kernel().explain(slot);
+        Some((sums, slots.into_iter().map(|slot| senses.hash.motion(slot)).collect()))
+    };
+    world.run_system_cached(take_census).ok()?;
+    world.run_system_cached(hash_fish).ok()?;
+    world.run_system_cached_with(look, id).ok()?
+}
+
 fn sum_neighbours(
     mut survey: ResMut<Survey>,
     mut deadline: ResMut<Deadline>,
-    hash: Res<SpatialHash>,
-    rules: Res<FlockRules>,
-    region: Res<Region>,
-    bestiary: Res<Bestiary>,
-    obstacles: Res<Obstacles>,
-    clock: Res<Clock>,
+    senses: Senses,
     compute: Compute,
 ) {
-    let squared_radii = |species: &Species| {
-        let own = species.rules(&rules);
-        [own.separation, own.alignment, own.cohesion].map(|rule| rule.radius * rule.radius)
-    };
-    let kernel = Kernel {
-        hash: &hash,
-        region: &region,
-        obstacles: &obstacles,
-        reach: match bestiary.sole() {
-            Some(species) => Reach::Shared(squared_radii(species)),
-            None => Reach::BySpecies(Box::new(bestiary.tabulate(squared_radii))),
-        },
-        sight: bestiary.sight(&rules),
-        dice: clock.dice(),
-        vectors: compute.vectors(),
-    };
+    let (hash, kernel) = (&senses.hash, senses.kernel());
     let resumed_at = survey.progress.take().unwrap_or(0);
     let mut done = resumed_at;
     survey.sums.resize(hash.len(), Neighbours::default());

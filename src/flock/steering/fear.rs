@@ -8,7 +8,7 @@ use crate::flock::{Bestiary, FishId, Obstacles, Position, Region, Rule, Velocity
 /// How much a fish darts off the hunter's line, against straight away from it.
 const SIDESTEP: f32 = 1.3;
 
-struct Threat {
+pub(super) struct Threat {
     id: FishId,
     position: Vec2,
     heading: Vec2,
@@ -21,34 +21,40 @@ pub(super) fn flee(
     obstacles: Res<Obstacles>,
     mut steering: Steering,
 ) {
-    let threat = |(&id, position, velocity): (_, &Position, &Velocity)| Threat {
-        id,
-        position: position.0,
-        heading: velocity.0.normalize_or(Vec2::X),
-    };
-    let mut threats: Vec<_> = hunters.iter().map(threat).collect();
-    threats.sort_unstable_by(|a, b| a.position.x.total_cmp(&b.position.x).then(a.id.cmp(&b.id)));
+    let threats = threats(hunters.iter());
     let (threats, region, obstacles, bestiary) = (&threats[..], &*region, &*obstacles, &*bestiary);
     steering.add(
         |rules| rules.fear,
-        move |rule, fish| {
-            if bestiary[*fish.species].hunts {
-                Vec2::ZERO
-            } else {
-                term(rule, threats, region, obstacles, fish)
-            }
-        },
+        move |rule, fish| term(rule, threats, bestiary, region, obstacles, fish),
     );
 }
 
-/// `threats` are sorted by x.
-fn term(
+/// The hunters, sorted by x.
+pub(super) fn threats<'a>(
+    hunters: impl Iterator<Item = (&'a FishId, &'a Position, &'a Velocity)>,
+) -> Vec<Threat> {
+    let mut threats: Vec<_> = hunters
+        .map(|(&id, position, velocity)| Threat {
+            id,
+            position: position.0,
+            heading: velocity.0.normalize_or(Vec2::X),
+        })
+        .collect();
+    threats.sort_unstable_by(|a, b| a.position.x.total_cmp(&b.position.x).then(a.id.cmp(&b.id)));
+    threats
+}
+
+pub(super) fn term(
     rule: Rule,
     threats: &[Threat],
+    bestiary: &Bestiary,
     region: &Region,
     obstacles: &Obstacles,
     fish: Fish,
 ) -> Vec2 {
+    if bestiary[*fish.species].hunts {
+        return Vec2::ZERO;
+    }
     let position = fish.position.0;
     let nearest = threats
         [threats.partition_point(|threat| threat.position.x < position.x - rule.radius)..]

@@ -13,7 +13,8 @@ use bevy::prelude::*;
 
 use super::columns::{BATCH, Compute, tables};
 use super::{
-    Bestiary, FlockRules, Force, Neighbours, Obstacles, Position, Region, Rule, SpeciesId, Velocity,
+    Bestiary, FishId, FlockRules, Force, Neighbours, Obstacles, Position, Region, Rule, SpeciesId,
+    Velocity,
 };
 use crate::sim::{Phase, Tick};
 pub(crate) use chase::Hunter;
@@ -29,8 +30,17 @@ pub(super) fn plugin(app: &mut App) {
         avoidance::avoid,
         (fear::flee, chase::chase).chain().run_if(any_with_component::<Hunter>),
     );
-    app.init_resource::<Pointer>().add_systems(Tick, rules.chain().in_set(Phase::Steer));
+    app.init_resource::<Pointer>()
+        .configure_sets(Tick, Steer.in_set(Phase::Steer))
+        .add_systems(Tick, rules.chain().before(Steer).in_set(Phase::Steer));
 }
+
+/// The place in [`Tick`] for steering rules of your own: systems that add to [`Force`].
+///
+/// It comes after the built-in rules and before the fish move. Chain several rules, because the
+/// order of a sum of floats is part of its result.
+#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Steer;
 
 /// What a rule may know about one fish.
 #[derive(Clone, Copy)]
@@ -150,22 +160,26 @@ pub(crate) fn seek(offset: Vec2, velocity: Vec2, top_speed: f32) -> Vec2 {
     (offset.normalize_or_zero() * top_speed - velocity).normalize_or_zero()
 }
 
-/// One fish's terms of separation, alignment, cohesion, the cursor and avoidance.
-pub(crate) fn forces_on(world: &World, entity: Entity) -> Option<[Vec2; 5]> {
+/// One fish's terms of separation, alignment, cohesion, the cursor, avoidance and fear.
+pub(crate) fn forces_on(world: &World, entity: Entity, sums: &Neighbours) -> Option<[Vec2; 6]> {
     let fish = Fish {
         species: world.get(entity)?,
         position: world.get(entity)?,
         velocity: world.get(entity)?,
-        neighbours: world.get(entity)?,
+        neighbours: sums,
     };
-    let rules = world.resource::<Bestiary>()[*fish.species].rules(world.resource());
+    let bestiary = world.resource::<Bestiary>();
+    let rules = bestiary[*fish.species].rules(world.resource());
     let (region, obstacles) = (world.resource::<Region>(), world.resource::<Obstacles>());
     let lure = world.resource::<Pointer>().lure(&rules, region);
+    let mut hunters = world.try_query_filtered::<(&FishId, &Position, &Velocity), With<Hunter>>();
+    let threats = fear::threats(hunters.iter_mut().flat_map(|hunters| hunters.iter(world)));
     Some([
         separation::term(rules.separation, fish),
         alignment::term(rules.alignment, fish),
         cohesion::term(rules.cohesion, fish),
         lure.map_or(Vec2::ZERO, |lure| cursor::term(rules.cursor, lure, fish)),
         avoidance::Walls::new(&rules, region, obstacles).term(rules.avoidance, fish),
+        fear::term(rules.fear, &threats, bestiary, region, obstacles, fish),
     ])
 }

@@ -23,6 +23,14 @@ fn force_on(
             offset -= (offset / region).round() * region;
         }
         let r = offset.length();
+        let half_view = f64::from(rules.field_of_view).to_radians() / 2.0;
+        let bearing = me.velocity.as_dvec2().angle_to(offset).abs();
+        if rules.field_of_view < 360.0 && (bearing - half_view).abs() < 1e-4 {
+            return None;
+        }
+        if bearing > half_view {
+            continue;
+        }
         let terms = [-offset / (r * r), other.velocity.as_dvec2() - me.velocity.as_dvec2(), offset];
         for (rule, radius) in in_use.map(|rule| f64::from(rule.radius)).into_iter().enumerate() {
             let half_way_round =
@@ -61,7 +69,7 @@ fn check(tank: &mut Tank, stride: usize) -> usize {
 }
 
 #[test]
-fn forces_equal_all_pairs_for_any_radii_region_and_crowding() {
+fn forces_equal_all_pairs_for_any_radii_view_region_and_crowding() {
     let (mut checked, mut total) = (0, 0);
     for seed in 0..150 {
         let mut rng = rng(seed);
@@ -69,12 +77,14 @@ fn forces_equal_all_pairs_for_any_radii_region_and_crowding() {
         let [separation, alignment, cohesion] =
             [0; 3].map(|_| [0.0, 0.01, 0.2, 0.5, 1.3, 50.0][rng.random_range(0..6)]);
         let (count, wraps) = (rng.random_range(1..300), rng.random_bool(0.5));
+        let view = [360, 360, 270, 90][seed as usize % 4];
         let mut tank = Tank::new(&format!(
             "seed = {seed}
              world = {{ width = {width}, height = {height} }}
              [flock]
              count = {count}
              neighbours_wrap = {wraps}
+             field_of_view = {view}
              separation.radius = {separation}
              alignment.radius = {alignment}
              cohesion.radius = {cohesion}"

@@ -19,7 +19,11 @@ const CROWD: &str = "
 
 #[test]
 fn every_vector_width_and_thread_count_gives_the_same_bits() {
-    for scene in [CROWD, "world.width = 1000\nflock = { count = 9000, neighbours_wrap = true }"] {
+    for scene in [
+        CROWD,
+        "world.width = 1000\nflock = { count = 9000, neighbours_wrap = true }",
+        "world.width = 1000\nflock = { count = 9000, noise = 9, field_of_view = 200, min_speed = 0.3, max_turn = 45 }",
+    ] {
         let checksum = |vectors: Vectors, threads| {
             let mut tank = Tank::new(scene);
             tank.world.insert_resource(vectors);

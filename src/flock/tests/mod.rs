@@ -1,4 +1,5 @@
 mod all_pairs;
 mod determinism;
+mod options;
 mod rules;
 mod species;

@@ -2,11 +2,11 @@
 
 use bevy::prelude::*;
 
-use crate::flock::{Force, Region, forces_on};
+use crate::flock::{FishId, Force, Region, forces_on, neighbours_of};
 use crate::testing::Tank;
 
 /// The first fish's position and velocity after one tick.
-fn after_a_tick(keys: &str, fish: &[([f32; 2], [f32; 2])]) -> (Vec2, Vec2) {
+pub(super) fn after_a_tick(keys: &str, fish: &[([f32; 2], [f32; 2])]) -> (Vec2, Vec2) {
     let list: String = fish
         .iter()
         .map(|(at, velocity)| format!("{{ position = {at:?}, velocity = {velocity:?} }},"))
@@ -16,7 +16,7 @@ fn after_a_tick(keys: &str, fish: &[([f32; 2], [f32; 2])]) -> (Vec2, Vec2) {
 }
 
 #[track_caller]
-fn assert_near(actual: Vec2, expected: [f32; 2]) {
+pub(super) fn assert_near(actual: Vec2, expected: [f32; 2]) {
     assert!(actual.abs_diff_eq(expected.into(), 1e-5), "{actual} is not {expected:?}");
 }
 
@@ -146,12 +146,23 @@ fn a_slow_fish_is_brought_up_to_the_least_speed() {
 }
 
 #[test]
-fn the_terms_that_the_overlay_shows_add_up_to_the_force() {
+fn the_terms_that_the_overlay_shows_add_up_to_the_coming_force() {
     let mut tank = Tank::new(
-        "flock = { count = 200, dt = 0, cursor.at = [5, 5] }\npaint = [{ rect = [0, 0, 100, 30] }]",
+        "flock = { count = 200, field_of_view = 250, cursor.at = [5, 5] }\npaint = [{ rect = [0, 0, 100, 30] }]",
     );
+    let fish: Vec<_> = tank
+        .world
+        .query::<(Entity, &FishId)>()
+        .iter(&tank.world)
+        .map(|(entity, &id)| (entity, id))
+        .collect();
+    let shown = |&(entity, id): &(Entity, FishId)| {
+        let sums = neighbours_of(&mut tank.world, id).unwrap().0;
+        forces_on(&tank.world, entity, &sums).unwrap().into_iter().sum()
+    };
+    let shown: Vec<Vec2> = fish.iter().map(shown).collect();
     tank.tick();
-    for (entity, force) in tank.world.query::<(Entity, &Force)>().iter(&tank.world) {
-        assert_eq!(forces_on(&tank.world, entity).unwrap().into_iter().sum::<Vec2>(), force.0);
+    for ((entity, _), shown) in fish.into_iter().zip(shown) {
+        assert_eq!(tank.world.get::<Force>(entity).unwrap().0, shown);
     }
 }

@@ -2,8 +2,7 @@
 
 use bevy::prelude::*;
 
-use crate::flock::{Bestiary, Hunter};
-use crate::lab::count_species;
+use crate::flock::Hunter;
 use crate::testing::Tank;
 
 #[test]
@@ -11,7 +10,7 @@ fn random_fish_follow_the_shares_and_counts() {
     let tank = Tank::new(
         "flock.count = 400\nspecies = [{ name = 'tetra', share = 3 }, { name = 'shark', count = 2 }]",
     );
-    let counts = count_species(&tank.fish(), tank.world.resource::<Bestiary>());
+    let counts = tank.measures().species;
     assert!(
         counts["shark"] == 2
             && counts["sardine"].abs_diff(100) <= 2

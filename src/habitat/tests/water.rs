@@ -3,9 +3,8 @@
 use bevy::prelude::*;
 
 use crate::edit::Edit;
-use crate::flock::{Bestiary, Region};
+use crate::flock::Region;
 use crate::habitat::corpses;
-use crate::lab::count_species;
 use crate::sand::{Brush, Ink};
 use crate::testing::Tank;
 
@@ -160,8 +159,8 @@ fn hunger_and_breeding_are_off_by_default_and_breeding_stops_at_the_limit() {
 fn the_aquarium_left_alone_keeps_its_water_its_plants_and_every_species() {
     let mut tank = Tank::built_in("aquarium", &[]);
     let water = tank.run(1000).count("water");
-    let species = count_species(&tank.run(49_000).fish(), tank.world.resource::<Bestiary>());
-    assert!(species.len() == 5 && species.values().sum::<usize>() > 600, "{species:?}");
+    let species = tank.run(49_000).measures().species;
+    assert!(species.len() == 5 && species.values().sum::<u64>() > 600, "{species:?}");
     assert!(tank.count("water").abs_diff(water) < water / 50 && tank.count("kelp") > 3000);
 }
 
@@ -176,7 +175,7 @@ fn dry_food_is_no_water() {
 #[test]
 fn a_world_with_predators_can_be_loaded_again_and_again() {
     let (mut tank, scene) =
-        (Tank::new(""), std::sync::Arc::new(crate::Scene::open("aquarium".as_ref(), &[]).unwrap()));
+        (Tank::new(""), std::sync::Arc::new(crate::Scene::open("aquarium", &[]).unwrap()));
     let checksums = [0; 5].map(|_| {
         tank.edit(Edit::Load(scene.clone()));
         tank.run(40).checksum()

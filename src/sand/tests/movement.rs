@@ -1,6 +1,5 @@
 //! What holds for every phase: nothing is lost, leaks or drifts.
 
-use crate::lab::count_cells;
 use crate::testing::Tank;
 
 /// A gas that neither decays nor reacts.
@@ -16,8 +15,8 @@ fn movement_conserves_every_material_and_room_temperature_changes_none() {
             "seed = {seed}\nworld.width = 300\nsand.gravity = {gravity}\n{INERT_GAS}\npaint = [{} {{ rect = [0, 0, 300, 99], density = 0.04 }}]",
             layers.concat()
         ));
-        let before = count_cells(&tank.world);
-        assert_eq!(count_cells(&tank.run(600).world), before);
+        let before = tank.measures().cells;
+        assert_eq!(tank.run(600).measures().cells, before);
     }
 }
 

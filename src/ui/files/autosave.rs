@@ -12,7 +12,7 @@ use super::Files;
 use crate::edit::{History, Moment};
 use crate::sim::Clock;
 use crate::ui::notices::Notices;
-use crate::{export, save};
+use crate::{Scene, export, save};
 
 const INTERVAL: Duration = Duration::from_secs(5);
 /// An edit is saved sooner than a world that is merely running.
@@ -43,7 +43,7 @@ impl Autosave {
         let Some(path) = folder.map(|folder| folder.join("autosave.shoal")) else {
             return Self::default();
         };
-        match path.exists().then(|| save::open(&path, &[])) {
+        match path.exists().then(|| Scene::open(&path, &[])) {
             None => {}
             Some(Ok(scene)) => {
                 (notices.last_session, notices.offers_restore) = (Some(scene.into()), true)

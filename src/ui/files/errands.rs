@@ -10,7 +10,7 @@ use crate::edit::{Clip, Edit, Moment};
 use crate::export::{self, Image};
 use crate::sand::Grid;
 use crate::save;
-use crate::scene::{Picture, Tool};
+use crate::scene::{Picture, Scene, Tool};
 use crate::ui::dialogs::FileUse;
 use crate::ui::shortcuts::{Action, whole_world};
 use crate::ui::{Controls, playback};
@@ -93,7 +93,7 @@ fn run(errand: Errand, files: &mut Files, world: &mut World) -> Done {
         Errand::UseStamp(name) => {
             let mut controls = world.resource_mut::<Controls>();
             controls.clipboard =
-                Clip::from_scene(save::open(&stamp_path(&name)?, &[])?).map(Into::into);
+                Clip::from_scene(Scene::open(&stamp_path(&name)?, &[])?).map(Into::into);
             Action::Paste.perform(&mut controls);
         }
         Errand::DeleteStamp(name) => {
@@ -121,7 +121,7 @@ fn use_file(purpose: FileUse, path: PathBuf, files: &mut Files, world: &mut Worl
     };
     match purpose {
         FileUse::Open if !is_picture => {
-            let scene = save::open(&std::path::absolute(&path)?, &[])?;
+            let scene = Scene::open(&std::path::absolute(&path)?, &[])?;
             world.resource_mut::<Controls>().open(scene.into());
             playback::carry_out_requests(world);
             world.resource_scope(|world, mut controls: Mut<Controls>| {
@@ -161,6 +161,11 @@ fn use_file(purpose: FileUse, path: PathBuf, files: &mut Files, world: &mut Worl
                 move |out| out.write_all(moment.scene.to_toml().as_bytes()),
                 say_saved,
             );
+        }
+        FileUse::Measures => {
+            let controls = world.resource::<Controls>();
+            let table = controls.notebook.to_csv(&controls.scene);
+            files.write(path, move |out| out.write_all(table.as_bytes()), say_saved);
         }
         FileUse::Screenshot | FileUse::Gif if files.recorder.is_some() => {
             return Err("another export is still under way".into());

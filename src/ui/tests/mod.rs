@@ -1,5 +1,6 @@
 //! The panels and the pointer, working a real simulation without a window.
 
+mod lab;
 mod panels;
 mod studio;
 
@@ -35,6 +36,7 @@ impl Desk {
 
     fn frame(&mut self, ui: &mut egui::Ui) {
         let world = &mut self.tank.world;
+        super::lab::observe(world, false);
         world.resource_scope(|world, mut controls: bevy::prelude::Mut<Controls>| {
             let readout = Readout {
                 pointer_has_left: self.pointer_has_left,

@@ -1,0 +1,88 @@
+//! The velocity that a force leads to, within the limits of turn and speed.
+
+use bevy::prelude::*;
+
+use super::angle::rotation;
+use super::{FishId, FlockRules};
+use crate::sim::{Dice, Purpose};
+
+/// Below this speed a fish has no heading.
+const STILL: f32 = 1e-15;
+
+/// How one species answers a force.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Helm {
+    dt: f32,
+    min_speed: f32,
+    max_speed: f32,
+    /// The furthest turn of one tick, as a cosine and a sine, if there is a limit.
+    furthest_turn: Option<Vec2>,
+    noise: f32,
+}
+
+impl Helm {
+    pub(super) fn new(rules: &FlockRules) -> Self {
+        Self {
+            dt: rules.dt,
+            min_speed: rules.min_speed.min(rules.max_speed),
+            max_speed: rules.max_speed,
+            furthest_turn: Some(rules.max_turn * rules.dt)
+                .filter(|&degrees| degrees < 180.0)
+                .map(rotation),
+            noise: rules.noise,
+        }
+    }
+
+    /// Whether [`Self::accelerate`] is all that there is to [`Self::answer`].
+    pub(super) fn is_classic(self) -> bool {
+        self.furthest_turn.is_none() && self.noise == 0.0 && self.min_speed == 0.0
+    }
+
+    #[inline(always)]
+    pub(super) fn accelerate(self, velocity: Vec2, force: Vec2) -> Vec2 {
+        self.limit_speed(velocity + force * self.dt)
+    }
+
+    /// Written as choices between values, not as branches, so that a loop over it vectorises.
+    #[inline(always)]
+    pub(super) fn answer(self, velocity: Vec2, force: Vec2, id: FishId, dice: Dice) -> Vec2 {
+        let wanted = self.keep_heading(velocity, velocity + force * self.dt);
+        let wanted = self.furthest_turn.map_or(wanted, |most| limit_turn(velocity, wanted, most));
+        let swerve = (2.0 * dice.fraction(Purpose::Noise, id.0.into()) - 1.0) * self.noise;
+        self.limit_speed(if self.noise > 0.0 { rotation(swerve).rotate(wanted) } else { wanted })
+    }
+
+    /// A fish that would stop, and may not, goes on the way that it was going.
+    #[inline(always)]
+    fn keep_heading(self, velocity: Vec2, wanted: Vec2) -> Vec2 {
+        let speed = velocity.length();
+        let stops = (wanted.length() <= STILL) & (speed > STILL) & (self.min_speed > 0.0);
+        if stops { velocity * (self.min_speed / speed) } else { wanted }
+    }
+
+    /// A fish at rest has no heading to keep, so the dice give it one if it must move.
+    #[inline(always)]
+    pub(super) fn start_if_still(self, velocity: &mut Vec2, id: FishId, dice: Dice) {
+        if self.min_speed > STILL && velocity.length_squared() <= STILL * STILL {
+            *velocity = dice.direction(Purpose::Restart, id.0.into()) * self.min_speed;
+        }
+    }
+
+    #[inline(always)]
+    fn limit_speed(self, velocity: Vec2) -> Vec2 {
+        let (least, most, speed) = (self.min_speed, self.max_speed, velocity.length());
+        let is_outside = (speed > most) | ((speed < least) & (speed > STILL));
+        velocity * if is_outside { (if speed > most { most } else { least }) / speed } else { 1.0 }
+    }
+}
+
+/// `wanted` at its own length, but no further round from `velocity` than `most`.
+#[inline(always)]
+fn limit_turn(velocity: Vec2, wanted: Vec2, most: Vec2) -> Vec2 {
+    let side = if velocity.perp_dot(wanted) < 0.0 { -1.0 } else { 1.0 };
+    let (furthest, speed) = (most.with_y(most.y * side).rotate(velocity), velocity.length());
+    // The second test catches a turn right round, for which the first has no sign.
+    let is_beyond =
+        (furthest.perp_dot(wanted) * side > 0.0) | ((velocity.dot(wanted) < 0.0) & (most.x > 0.0));
+    if is_beyond & (speed > STILL) { furthest * (wanted.length() / speed) } else { wanted }
+}

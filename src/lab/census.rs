@@ -1,0 +1,33 @@
+//! Counts what is in the world, by name.
+
+use std::collections::BTreeMap;
+
+use bevy::math::{DVec2, I64Vec2};
+
+use crate::flock::{Bestiary, FishState};
+use crate::sand::{Grid, Materials};
+
+/// How many cells each material that is present fills, and the mean cell of the sand.
+pub(super) fn cells(grid: &Grid, materials: &Materials) -> (BTreeMap<String, u64>, DVec2) {
+    let (mut counts, mut moment, sand) = ([0; 256], I64Vec2::ZERO, materials.named("sand"));
+    grid.occupied().for_each(|(at, cell)| {
+        counts[cell.material.index()] += 1;
+        if Some(cell.material) == sand {
+            moment += at.as_i64vec2();
+        }
+    });
+    let grains = sand.map_or(0, |sand| counts[sand.index()]);
+    let named = materials.iter().map(|(id, material)| (&material.name, counts[id.index()]));
+    (present(named), moment.as_dvec2() / grains.max(1) as f64)
+}
+
+/// How many fish each species that is present has.
+pub(super) fn species(fish: &[FishState], bestiary: &Bestiary) -> BTreeMap<String, u64> {
+    let mut counts = [0; Bestiary::LIMIT];
+    fish.iter().for_each(|fish| counts[fish.species.index()] += 1);
+    present(bestiary.iter().map(|(id, species)| (&species.name, counts[id.index()])))
+}
+
+fn present<'a>(counts: impl Iterator<Item = (&'a String, u64)>) -> BTreeMap<String, u64> {
+    counts.filter(|(_, count)| *count > 0).map(|(name, count)| (name.clone(), count)).collect()
+}

@@ -1,0 +1,52 @@
+//! Guided tours, read from `assets/lessons`.
+
+use serde::Deserialize;
+
+use crate::scene::{BuiltIn, Scene, SceneError};
+
+const FILES: [&str; 2] = [
+    include_str!("../../assets/lessons/sand.toml"),
+    include_str!("../../assets/lessons/flock.toml"),
+];
+
+/// A tour. It has at least one step.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Lesson {
+    pub title: String,
+    /// What its worlds are called.
+    pub name: String,
+    /// The built-in scene that each step changes.
+    scene: String,
+    /// The `KEY=VALUE` overrides of every step.
+    set: Vec<String>,
+    #[serde(rename = "step")]
+    pub steps: Vec<Step>,
+}
+
+/// A sentence and the world that shows it.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Step {
+    pub text: String,
+    #[serde(default)]
+    set: Vec<String>,
+    /// The tick at which it starts over.
+    pub replay: Option<u64>,
+    /// For each further world that runs beside the first, the one override in which it differs.
+    #[serde(default)]
+    pub beside: Vec<String>,
+}
+
+impl Lesson {
+    pub(crate) fn all() -> Vec<Self> {
+        FILES.iter().filter_map(|file| toml::from_str(file).ok()).collect()
+    }
+
+    /// A step's world, with any further overrides.
+    pub(crate) fn scene(&self, step: &Step, further: &[String]) -> Result<Scene, SceneError> {
+        let overrides = [&self.set, &step.set, further].concat();
+        let scene = Scene::read(&self.name, BuiltIn::named(&self.scene)?.toml, &overrides)?;
+        Ok(Scene { description: String::new(), ..scene })
+    }
+}

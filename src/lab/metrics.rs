@@ -1,0 +1,56 @@
+//! The measures as the columns of a table.
+
+use super::Measures;
+use crate::scene::Scene;
+
+const SCALARS: [(&str, fn(&Measures) -> f64); 10] = [
+    ("tick", |measures| measures.tick as f64),
+    ("fish", |measures| measures.fish as f64),
+    ("polarisation", |measures| measures.polarisation),
+    ("rotation", |measures| measures.rotation),
+    ("mean_speed", |measures| measures.mean_speed),
+    ("nearest_neighbour", |measures| measures.nearest_neighbour),
+    ("groups", |measures| measures.groups as f64),
+    ("largest_group", |measures| measures.largest_group as f64),
+    ("sand_x", |measures| measures.sand_x),
+    ("sand_y", |measures| measures.sand_y),
+];
+
+/// A scene's columns. Every species and material has one, since any may appear during a run.
+///
+/// Their names start with a letter and hold no comma or quote, so they need no escaping.
+#[derive(Clone, Debug)]
+pub(crate) struct Columns {
+    species: Vec<String>,
+    materials: Vec<String>,
+}
+
+impl Columns {
+    pub(crate) fn of(scene: &Scene) -> Self {
+        Self {
+            species: scene.bestiary.iter().map(|(_, species)| species.name.clone()).collect(),
+            materials: scene.materials.iter().skip(1).map(|(_, it)| it.name.clone()).collect(),
+        }
+    }
+
+    pub(crate) fn names(&self) -> Vec<String> {
+        (SCALARS.iter().map(|(name, _)| (*name).to_owned()))
+            .chain(self.species.iter().map(|name| format!("species.{name}")))
+            .chain(self.materials.iter().map(|name| format!("cells.{name}")))
+            .collect()
+    }
+
+    /// The names as a line of CSV.
+    pub(crate) fn header(&self) -> String {
+        self.names().join(",") + "\n"
+    }
+
+    /// A line of CSV. Each number is the shortest text that reads back the same.
+    pub(crate) fn row(&self, measures: &Measures) -> String {
+        let counts = (self.species.iter().map(|name| measures.species.get(name)))
+            .chain(self.materials.iter().map(|name| measures.cells.get(name)))
+            .map(|count| count.unwrap_or(&0).to_string());
+        let scalars = SCALARS.iter().map(|(_, value)| value(measures).to_string());
+        scalars.chain(counts).collect::<Vec<_>>().join(",") + "\n"
+    }
+}

@@ -1,0 +1,41 @@
+//! The three collective states of a flock, by the thresholds of Tunstrøm et al. 2013.
+
+use super::Measures;
+use crate::flock::FlockRules;
+use crate::scene::{BuiltIn, SceneError};
+
+const LOW: [f64; 2] = [0.0, 0.35];
+const HIGH: [f64; 2] = [0.65, 1.0];
+
+/// A corner of the plane of polarisation and rotation.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Regime {
+    /// Also the name of the built-in scene whose rules lead to it.
+    pub name: &'static str,
+    pub polarisation: [f64; 2],
+    pub rotation: [f64; 2],
+}
+
+pub(crate) const REGIMES: [Regime; 3] = [
+    Regime { name: "school", polarisation: HIGH, rotation: LOW },
+    Regime { name: "mill", polarisation: LOW, rotation: HIGH },
+    Regime { name: "swarm", polarisation: LOW, rotation: LOW },
+];
+
+impl Regime {
+    /// `None` between regimes, and for too few fish to have one.
+    pub(crate) fn of(measures: &Measures) -> Option<Self> {
+        let within = |[low, high]: [f64; 2], value| (low..=high).contains(&value);
+        REGIMES.into_iter().filter(|_| measures.fish > 1).find(|regime| {
+            within(regime.polarisation, measures.polarisation)
+                && within(regime.rotation, measures.rotation)
+        })
+    }
+
+    /// Some rules with this regime's way of swimming. The cursor, terrain and predators are kept.
+    pub(crate) fn rules(self, over: FlockRules) -> Result<FlockRules, SceneError> {
+        let FlockRules { cursor, cursor_at, avoidance, chase, fear, .. } = over;
+        let own = BuiltIn::named(self.name)?.read()?.settings.flock;
+        Ok(FlockRules { cursor, cursor_at, avoidance, chase, fear, ..own })
+    }
+}

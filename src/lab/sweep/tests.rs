@@ -1,0 +1,95 @@
+//! Reading `--vary`, and telling a sweep's own rows from any others.
+
+use super::{Axis, Ledger, Plan};
+use crate::save::Source;
+
+fn values(text: &str) -> String {
+    Axis::parse(text).map_or_else(|error| error.to_string(), |axis| axis.values.join(" "))
+}
+
+fn plan(scene: &str, axes: &[&str], ticks: u64) -> Result<Plan, String> {
+    let source = Source::Text { name: "scene".into(), toml: scene.into() };
+    let axes = axes.iter().map(|axis| Axis::parse(axis).unwrap()).collect();
+    Plan::new(source, Vec::new(), axes, None, 2, ticks).map_err(|error| error.to_string())
+}
+
+#[test]
+fn a_range_counts_both_ends_and_a_list_is_spelt_as_the_reference_does() {
+    for (text, expected) in [
+        ("flock.noise=0:1:11", "0 0.1 0.2 0.3 0.4 0.5 0.6 0.7 0.8 0.9 1"),
+        ("flock.cohesion.weight=0.2:-0.1:4", "0.2 0.1 0 -0.1"),
+        ("flock.noise=5:5:1", "5"),
+        ("flock.count=10:20:4", "10 13 17 20"),
+        (" Sand.Scan = Random, left_to_right", "random left-to-right"),
+        ("flock.max_turn=45.0,1e2,inf", "45 100 inf"),
+        ("flock.neighbours_wrap=true,FALSE", "true false"),
+    ] {
+        assert_eq!(values(text), expected);
+    }
+}
+
+#[test]
+fn a_bad_key_or_range_is_named() {
+    for (text, cause) in [
+        ("flock.noise", "KEY=FROM:TO:STEPS"),
+        ("noise=0:1:2", "the nearest known key is `flock.noise`"),
+        ("flock.noise=0:1", "three numbers"),
+        ("flock.noise=0:nan:3", "three numbers"),
+        ("flock.noise=0:1:0.1", "STEPS counts the values"),
+        ("flock.noise=0:1:1e9", "from 1 to 10000"),
+        ("flock.noise=0:1:1", "2 or more"),
+        ("flock.noise=0:200:3", "from 0 to 180"),
+        ("flock.noise=1,,2", "from 0 to 180"),
+        ("flock.noise=1,1.0", "twice"),
+        ("flock.count=0.5:2.5:3", "whole number"),
+        ("sand.scan==cmd()", "must be \"alternating\""),
+        ("seed=1,2", "--repeats"),
+    ] {
+        assert!(values(text).contains(cause), "{text}: {}", values(text));
+    }
+}
+
+#[test]
+fn a_plan_refuses_what_only_a_late_run_would_meet() {
+    let refusal = |scene, axes: &[&str]| plan(scene, axes, 1).err().unwrap();
+    assert!(
+        refusal("fish = [{ position = [9, 9] }]", &["world.width=200,100,50"])
+            .contains("inside the region")
+    );
+    assert!(
+        refusal("", &["flock.noise=0:9:1000", "flock.dt=0:1:1000"])
+            .contains("at most 1000000 runs")
+    );
+    assert!(refusal("", &["flock.noise=1,2", "flock.noise=3"]).contains("varied twice"));
+}
+
+#[test]
+fn a_table_cut_at_any_byte_keeps_exactly_its_whole_rows() {
+    let plan = plan("flock.count = 5", &["flock.noise=1,2"], 3).unwrap();
+    let mut ledger = Ledger::read(&plan, "").unwrap();
+    (0..4).rev().for_each(|run| ledger.add(plan.run(run, |_| {}, |_| {}).unwrap()));
+    let table = ledger.to_csv();
+    for end in table.find('\n').unwrap()..=table.len() {
+        let whole = &table[..=table[..(end + 1).min(table.len())].rfind('\n').unwrap()];
+        assert_eq!(Ledger::read(&plan, &table[..end]).unwrap().to_csv(), whole);
+    }
+    assert_eq!(
+        Ledger::read(&plan, &table.repeat(2).replace('\n', "\r\n")).unwrap().to_csv(),
+        table
+    );
+}
+
+#[test]
+fn the_rows_of_another_sweep_are_never_taken_for_this_ones() {
+    let first = plan("flock.count = 5", &["flock.noise=1"], 3).unwrap();
+    let mut ledger = Ledger::read(&first, "").unwrap();
+    ledger.add(first.run(0, |_| {}, |_| {}).unwrap());
+    let accepts = |scene, axis, ticks| {
+        Ledger::read(&plan(scene, &[axis], ticks).unwrap(), &ledger.to_csv()).is_ok()
+    };
+    assert!(accepts("flock.count = 5 # a remark", "flock.noise=1,2", 3));
+    assert!(!accepts("flock.count = 5", "flock.noise=1", 4));
+    assert!(!accepts("flock.count = 5", "flock.dt=1", 3));
+    assert!(!accepts("flock = { count = 5, dt = 0.2 }", "flock.noise=1", 3));
+    assert!(!accepts("flock.count = 5\npaint = [{ rect = [0, 0, 1, 1] }]", "flock.noise=1", 3));
+}

@@ -1,0 +1,154 @@
+//! The Lab panel's two plots: the plane of order, and measures over time.
+
+use bevy_egui::egui::{Color32, ComboBox, RichText, Stroke, Ui};
+use egui_plot::{
+    HoverPosition, Line, Plot, PlotPoint, PlotPoints, Points, Polygon, Text, uniform_grid_spacer,
+};
+
+use crate::lab::{Measures, REGIMES, Regime};
+use crate::scene::Scene;
+use crate::ui::{Controls, theme};
+
+/// The latest samples that each plot shows.
+const PATH_SAMPLES: usize = 160;
+const TIME_SAMPLES: usize = 600;
+const FIRST: Color32 = theme::ACCENT;
+const SECOND: Color32 = theme::WARNING;
+pub(super) const REGIME_COLOURS: [Color32; 3] = [FIRST, SECOND, Color32::from_rgb(214, 150, 255)];
+
+/// A line: its name, its colour and its value in a sample.
+type Series<'a> = (&'a str, Color32, Box<dyn Fn(&Measures) -> f64 + 'a>);
+type Lines = for<'a> fn(&'a Scene, &Measures) -> Vec<Series<'a>>;
+
+const PLOTS: [(&str, Lines); 7] = [
+    ("Order", |_, _| {
+        vec![
+            ("polarisation", FIRST, Box::new(|m| m.polarisation)),
+            ("rotation", SECOND, Box::new(|m| m.rotation)),
+        ]
+    }),
+    ("Mean speed", |_, _| vec![("mean speed", FIRST, Box::new(|m| m.mean_speed))]),
+    ("Nearest neighbour", |_, _| vec![("mean distance", FIRST, Box::new(|m| m.nearest_neighbour))]),
+    ("Groups", |_, _| {
+        vec![
+            ("groups", FIRST, Box::new(|m| m.groups as f64)),
+            ("fish in the largest", SECOND, Box::new(|m| m.largest_group as f64)),
+        ]
+    }),
+    ("Fish by species", |scene, now| {
+        let present = scene.bestiary.iter().filter(|(_, it)| now.species.contains_key(&it.name));
+        present.map(|(_, it)| count_of(&it.name, it.colours[0], |m| &m.species)).collect()
+    }),
+    ("Cells by material", |scene, now| {
+        let present = scene.materials.iter().filter(|(_, it)| now.cells.contains_key(&it.name));
+        present.map(|(_, it)| count_of(&it.name, it.colour(u8::MAX), |m| &m.cells)).collect()
+    }),
+    ("Centre of the sand", |_, _| {
+        vec![("x", FIRST, Box::new(|m| m.sand_x)), ("y", SECOND, Box::new(|m| m.sand_y))]
+    }),
+];
+/// The plot to start on in a world without fish.
+const SAND_PLOT: usize = PLOTS.len() - 1;
+
+fn count_of(
+    name: &str,
+    colour: [u8; 3],
+    counts: fn(&Measures) -> &std::collections::BTreeMap<String, u64>,
+) -> Series<'_> {
+    // Lightened, or a dark material's line would not show.
+    let colour = theme::rgb(colour).lerp_to_gamma(Color32::WHITE, 0.25);
+    (name, colour, Box::new(move |m| counts(m).get(name).map_or(0.0, |&count| count as f64)))
+}
+
+/// It follows the run and cannot be dragged, so the wheel scrolls the panel.
+fn fixed_plot(name: &str, height: f32) -> Plot<'_> {
+    Plot::new(name)
+        .height(height)
+        .allow_drag(false)
+        .allow_zoom(false)
+        .allow_scroll(false)
+        .allow_boxed_zoom(false)
+        .allow_axis_zoom_drag(false)
+        .grid_spacing(20.0..=160.0)
+        .grid_color(Color32::from_gray(70))
+}
+
+/// The flock's path through the plane of polarisation and rotation.
+pub(super) fn plane(ui: &mut Ui, controls: &Controls) {
+    let notebook = &controls.notebook;
+    let place = |measures: &Measures| [measures.polarisation, measures.rotation];
+    let path: PlotPoints = notebook.samples().rev().take(PATH_SAMPLES).map(place).collect();
+    fixed_plot("plane", 190.0)
+        .default_x_bounds(-0.03, 1.03)
+        .default_y_bounds(-0.04, 1.04)
+        .x_grid_spacer(uniform_grid_spacer(|_| [0.5, 1.0, 2.0]))
+        .y_grid_spacer(uniform_grid_spacer(|_| [0.5, 1.0, 2.0]))
+        .x_axis_label(theme::hint("polarisation"))
+        .y_axis_label(theme::hint("rotation"))
+        .show_x(false)
+        .show_y(false)
+        .show(ui, |plot| {
+            for (regime, colour) in REGIMES.into_iter().zip(REGIME_COLOURS) {
+                let Regime { name, polarisation: [left, right], rotation: [low, high] } = regime;
+                let corners = vec![[left, low], [right, low], [right, high], [left, high]];
+                let strength = if Regime::of(&notebook.latest) == Some(regime) { 0.3 } else { 0.1 };
+                plot.polygon(
+                    Polygon::new(name, corners)
+                        .stroke(Stroke::new(1.0, colour.gamma_multiply(0.5)))
+                        .fill_color(colour.gamma_multiply(strength)),
+                );
+                let middle = PlotPoint::new(left.midpoint(right), low.midpoint(high));
+                plot.text(Text::new(name, middle, RichText::new(name).size(13.0)).color(colour));
+            }
+            plot.line(Line::new("path", path).color(Color32::from_white_alpha(150)));
+            plot.points(
+                Points::new("now", place(&notebook.latest)).radius(4.0).color(Color32::WHITE),
+            );
+        });
+}
+
+/// A choice of measures against the tick, with their present values.
+pub(super) fn over_time(ui: &mut Ui, controls: &mut Controls) {
+    let Controls { notebook, scene, .. } = controls;
+    let mut chosen = notebook.plot.unwrap_or(if notebook.latest.fish > 0 { 0 } else { SAND_PLOT });
+    let choice = ComboBox::from_id_salt("plot").width(ui.available_width());
+    if choice.show_index(ui, &mut chosen, PLOTS.len(), |index| PLOTS[index].0).changed() {
+        notebook.plot = Some(chosen);
+    }
+    let (title, lines) = PLOTS[chosen];
+    let lines = lines(scene, &notebook.latest);
+    let samples = notebook.samples().rev().take(TIME_SAMPLES);
+    let first_tick = samples.clone().next_back().map_or(0.0, |first| first.tick as f64);
+    let hover = |at: &HoverPosition| match at {
+        HoverPosition::NearDataPoint { plot_name, position, .. } => {
+            Some(format!("{plot_name} {}\ntick {}", figure(position.y), position.x))
+        }
+        HoverPosition::Elsewhere { .. } => None,
+    };
+    fixed_plot(title, 130.0)
+        .include_x(first_tick)
+        .include_x(first_tick + 100.0)
+        .include_y(0.0)
+        .include_y(if chosen == 0 { 1.0 } else { 0.01 })
+        .x_axis_label(theme::hint("tick"))
+        .label_formatter(hover)
+        .show(ui, |plot| {
+            for (name, colour, value) in &lines {
+                let points: PlotPoints =
+                    samples.clone().map(|it| [it.tick as f64, value(it)]).collect();
+                plot.line(Line::new(*name, points).color(*colour));
+            }
+        });
+    ui.horizontal_wrapped(|ui| {
+        ui.spacing_mut().interact_size.y = 14.0;
+        for (name, colour, value) in &lines {
+            // With spaces that do not break, a name stays beside its value.
+            let text = format!("{name} {}", figure(value(&notebook.latest))).replace(' ', "\u{a0}");
+            ui.label(RichText::new(text).font(theme::FIGURES).color(*colour));
+        }
+    });
+}
+
+fn figure(value: f64) -> String {
+    if value.fract() == 0.0 { theme::grouped(value as u64) } else { format!("{value:.2}") }
+}

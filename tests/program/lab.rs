@@ -1,0 +1,165 @@
+//! Tables of measures and of fish, and `shoal sweep`.
+
+use std::collections::HashMap;
+use std::fs;
+use std::path::Path;
+use std::thread::sleep;
+use std::time::Duration;
+
+use tempfile::tempdir;
+
+use crate::{read_png, shoal, stdout, summary};
+
+fn read_table(path: &Path) -> Vec<HashMap<String, String>> {
+    csv::Reader::from_path(path).unwrap().deserialize().map(Result::unwrap).collect()
+}
+
+#[test]
+fn metrics_and_trajectory_sample_both_ends_and_every_nth_tick() {
+    let folder = tempdir().unwrap();
+    let file = |name| folder.path().join(name);
+    let end = summary(
+        folder.path(),
+        "run mill --ticks 25 --every 10 --metrics m.csv --trajectory t.csv --fish f.csv",
+    );
+    assert_eq!(end["checksum"], summary(folder.path(), "run mill --ticks 25")["checksum"]);
+
+    assert!(fs::read_to_string(file("m.csv")).unwrap().starts_with("tick,"));
+    let metrics = read_table(&file("m.csv"));
+    assert_eq!(metrics.iter().map(|row| &row["tick"]).collect::<Vec<_>>(), ["0", "10", "20", "25"]);
+    assert_eq!(
+        metrics[3]["rotation"].parse::<f32>().unwrap(),
+        end["rotation"].as_f64().unwrap() as f32
+    );
+    assert_eq!([&metrics[3]["species.sardine"], &metrics[3]["cells.sand"]], ["100", "0"]);
+
+    let mut trajectory = read_table(&file("t.csv"));
+    assert_eq!(trajectory.len(), 400);
+    trajectory.retain_mut(|row| row.remove("tick").unwrap() == "25");
+    assert_eq!(trajectory, read_table(&file("f.csv")));
+}
+
+#[test]
+fn a_run_from_a_table_of_fish_goes_on_as_the_first_would() {
+    let folder = tempdir().unwrap();
+    let file = |name| folder.path().join(name);
+    fs::create_dir(file("scenes")).unwrap();
+    stdout(folder.path(), "run classic-boids --ticks 50 --fish half.csv");
+    stdout(folder.path(), "run classic-boids --ticks 100 --fish whole.csv");
+    let resaved = fs::read_to_string(file("half.csv")).unwrap().replace(',', ";").replace('.', ",");
+    fs::write(file("scenes/sheet.csv"), format!("\u{feff}{}", resaved.replace('\n', "\r\n\r\n")))
+        .unwrap();
+    fs::write(file("scenes/on.toml"), "flock.from = 'sheet.csv'").unwrap();
+    for source in ["", "--set flock.from=half.csv"] {
+        stdout(folder.path(), &format!("run scenes/on.toml --ticks 50 --fish on.csv {source}"));
+        assert_eq!(fs::read(file("on.csv")).unwrap(), fs::read(file("whole.csv")).unwrap());
+    }
+}
+
+const SWEEP: &str = "sweep school --vary flock.noise=0:30:3 --vary flock.boundary=wrap,reflect --repeats 2 --ticks 40";
+
+#[test]
+fn shoal_run_reproduces_every_row_of_a_sweep() {
+    let folder = tempdir().unwrap();
+    stdout(folder.path(), &format!("{SWEEP} --out runs.csv --seed 5"));
+    let rows = read_table(&folder.path().join("runs.csv"));
+    assert_eq!(rows.len(), 12);
+    assert_eq!(
+        [&rows[7]["flock.noise"], &rows[7]["flock.boundary"], &rows[7]["seed"]],
+        ["15", "reflect", "6"]
+    );
+    for row in rows {
+        let [noise, boundary, seed] =
+            ["flock.noise", "flock.boundary", "seed"].map(|name| &row[name]);
+        let args = format!(
+            "run school --ticks 40 --seed {seed} --set flock.noise={noise} --set flock.boundary={boundary}"
+        );
+        assert_eq!(summary(folder.path(), &args)["checksum"], row["checksum"]);
+    }
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+}
+
+#[test]
+fn shards_put_together_are_the_whole_sweep() {
+    let folder = tempdir().unwrap();
+    let whole = stdout(folder.path(), &format!("{SWEEP} --out - --threads 1"));
+    let shards: String = (1..=5)
+        .map(|nth| stdout(folder.path(), &format!("{SWEEP} --out - --shard {nth}/5")))
+        .collect();
+    assert_eq!(shards.lines().count(), 12 + 5);
+    fs::write(folder.path().join("all.csv"), shards).unwrap();
+    let output = shoal(folder.path(), &format!("{SWEEP} --out all.csv")).output().unwrap();
+    assert_eq!(
+        String::from_utf8(output.stderr).unwrap(),
+        "all.csv has 12 of the 12 runs already\n"
+    );
+    assert_eq!(fs::read_to_string(folder.path().join("all.csv")).unwrap(), whole);
+}
+
+#[test]
+fn a_killed_sweep_keeps_its_rows_and_goes_on() {
+    const LONG: &str = "sweep swarm --repeats 60 --ticks 600 --threads 1 --out";
+    let folder = tempdir().unwrap();
+    let table = || fs::read_to_string(folder.path().join("runs.csv")).unwrap_or_default();
+    let mut sweep = shoal(folder.path(), &format!("{LONG} runs.csv")).spawn().unwrap();
+    while table().lines().count() < 3 && sweep.try_wait().unwrap().is_none() {
+        sleep(Duration::from_millis(2));
+    }
+    sweep.kill().unwrap();
+    sweep.wait().unwrap();
+    let kept = table().lines().count() - 1;
+    assert!(kept >= 2);
+    let output = shoal(folder.path(), &format!("{LONG} runs.csv")).output().unwrap();
+    assert!(String::from_utf8(output.stderr).unwrap().contains(&format!("has {kept} of the 60")));
+    assert_eq!(table(), stdout(folder.path(), &format!("{LONG} -")));
+}
+
+#[test]
+fn one_key_plots_a_line_and_two_a_heat_map() {
+    let folder = tempdir().unwrap();
+    stdout(
+        folder.path(),
+        "sweep school --vary flock.noise=0:90:4 --repeats 3 --ticks 9 --out - --plot line.svg",
+    );
+    let svg = fs::read_to_string(folder.path().join("line.svg")).unwrap();
+    assert!(["<polygon", "flock.noise", "polarisation"].iter().all(|part| svg.contains(part)));
+    assert_eq!(svg.matches("<circle").count(), 12 + 4);
+
+    stdout(folder.path(), &format!("{SWEEP} --out - --plot map.PNG --measure Rotation"));
+    let (_, pixels) = read_png(&fs::read(folder.path().join("map.PNG")).unwrap());
+    let share = |is: fn(&&[u8; 3]) -> bool| pixels.iter().filter(is).count() * 100 / pixels.len();
+    assert!(
+        share(|[red, green, blue]| *red > 230 && *green > 200 && *blue < 80) >= 5,
+        "the highest is yellow"
+    );
+    assert!(
+        share(|[red, green, blue]| *red > 50 && *green < 20 && *blue > 70) >= 5,
+        "the lowest is violet"
+    );
+}
+
+#[test]
+fn a_bad_sweep_is_refused_before_it_writes_anything() {
+    let folder = tempdir().unwrap();
+    fs::write(folder.path().join("notes.csv"), "my,own\n1,2\n").unwrap();
+    for (args, cause) in [
+        ("--vary flock.noize=0:1:2 --out a.csv", "`flock.noise`"),
+        ("--vary flock.noise=0:999:3 --out a.csv", "from 0 to 180"),
+        ("--shard 0/4 --out a.csv", "K from 1 to N"),
+        ("--repeats 0 --out a.csv", "1 or more"),
+        ("--out a.csv --plot a.svg", "one or two varied keys"),
+        ("--vary flock.noise=1,2 --out a.csv --plot a.pdf", ".svg or .png"),
+        (
+            "--vary flock.noise=1,2 --out a.csv --plot a.svg --measure polarization",
+            "`polarisation`",
+        ),
+        ("--out notes.csv", "not this sweep's"),
+    ] {
+        let output =
+            shoal(folder.path(), &format!("sweep mill --ticks 1e9 {args}")).output().unwrap();
+        assert!(String::from_utf8_lossy(&output.stderr).contains(cause), "{args}: {output:?}");
+        assert_eq!(output.status.code(), Some(2));
+    }
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    assert_eq!(fs::read_to_string(folder.path().join("notes.csv")).unwrap(), "my,own\n1,2\n");
+}
