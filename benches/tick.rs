@@ -3,7 +3,9 @@
 #![expect(clippy::print_stdout, reason = "the table is the result")]
 
 use std::error::Error;
+use std::hint::black_box;
 use std::num::NonZeroUsize;
+use std::process::{Child, Command, Stdio};
 use std::time::Instant;
 
 use shoal::{Scene, Simulation};
@@ -16,9 +18,12 @@ const SCHOOLING_TICKS: usize = 200;
 const TWO: NonZeroUsize = NonZeroUsize::MIN.saturating_add(1);
 
 fn main() -> Outcome {
-    let comparisons: [(&str, fn() -> Outcome); 7] = [
+    let comparisons: [(&str, fn() -> Outcome); 10] = [
         ("flock: 100,000 fish", vectors_and_threads),
         ("flock: ten times the fish", scaling),
+        ("lab: what the options cost 100,000 fish", options),
+        ("lab: measuring 100,000 fish once", measuring),
+        ("lab: 1,000 runs of 100 fish for 1,000 ticks", sweep),
         ("sand: 1024 x 1024, top half falling", fall_and_rest),
         ("sand: the same fall, by threads", sand_threads),
         ("water: a 1024 x 1024 lake", pouring_and_settled),
@@ -57,6 +62,57 @@ fn scaling() -> Outcome {
         case("1,000,000 fish", 1_000_000)?,
         case("10,000 fish", 10_000)?,
         case("100 fish", 100)?,
+    ]);
+    Ok(())
+}
+
+fn options() -> Outcome {
+    let all =
+        "flock.noise = 2\nflock.field_of_view = 270\nflock.min_speed = 0.3\nflock.max_turn = 45";
+    let start = |extra| Outcome::Ok(Simulation::new(&flock_with(100_000, extra)?));
+    compare(vec![
+        running("classic", start("")?, SCHOOLING_TICKS, 10),
+        running("all four options", start(all)?, SCHOOLING_TICKS, 10),
+        running("all four options, scalar", start(all)?.without_simd(), SCHOOLING_TICKS, 10),
+    ]);
+    Ok(())
+}
+
+fn measuring() -> Outcome {
+    let mut measured = Simulation::new(&flock(100_000)?);
+    time(&mut measured, SCHOOLING_TICKS);
+    compare(vec![
+        running("a tick", Simulation::new(&flock(100_000)?), SCHOOLING_TICKS, 10),
+        ("all measures", Box::new(|| milliseconds(|| drop(black_box(measured.measures()))))),
+    ]);
+    Ok(())
+}
+
+/// Through the program, so that all of a sweep's work counts: reading, measuring and writing.
+fn sweep() -> Outcome {
+    const TICKS: usize = 1000 * 1000;
+    let cores = std::thread::available_parallelism()?.get();
+    let all_at_once = |copies: usize, args: String| {
+        let start = move |_| {
+            Command::new(env!("CARGO_BIN_EXE_shoal"))
+                .args(args.split(' '))
+                .stdout(Stdio::null())
+                .spawn()
+        };
+        let succeeds = |child: std::io::Result<Child>| {
+            child.and_then(|mut it| it.wait()).is_ok_and(|it| it.success())
+        };
+        move || {
+            let run =
+                || assert!((0..copies).map(&start).collect::<Vec<_>>().into_iter().all(succeeds));
+            milliseconds(run) / TICKS as f64
+        }
+    };
+    let long_run = format!("run classic-boids --threads 1 --ticks {}", TICKS / cores);
+    let sweep = "sweep classic-boids --repeats 1000 --ticks 1000 --out -".into();
+    compare(vec![
+        ("one long run on each core", Box::new(all_at_once(cores, long_run))),
+        ("the sweep", Box::new(all_at_once(1, sweep))),
     ]);
     Ok(())
 }
@@ -154,9 +210,13 @@ fn restarting<'a>(name: &'a str, start: impl Fn() -> Simulation + 'a, ticks: usi
 }
 
 fn time(simulation: &mut Simulation, ticks: usize) -> f64 {
+    milliseconds(|| (0..ticks).for_each(|_| simulation.tick())) / ticks as f64
+}
+
+fn milliseconds(work: impl FnOnce()) -> f64 {
     let start = Instant::now();
-    (0..ticks).for_each(|_| simulation.tick());
-    start.elapsed().as_secs_f64() * 1e3 / ticks as f64
+    work();
+    start.elapsed().as_secs_f64() * 1e3
 }
 
 /// Prints each case's median, its spread and its ratio to the first case.

@@ -36,6 +36,7 @@ mod save;
 mod scene;
 mod sim;
 mod simulation;
+mod sweep;
 #[cfg(test)]
 mod testing;
 #[cfg(feature = "gui")]

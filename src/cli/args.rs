@@ -7,10 +7,10 @@ use clap::{Parser, Subcommand, ValueEnum};
 
 use super::Failure;
 use super::outputs::Outputs;
-use crate::lab::sweep::Shard;
 use crate::save::Source;
 use crate::scene::{DEFAULT_SCENE, Scene};
 use crate::sim::{Vectors, Workers};
+use crate::sweep::Shard;
 
 /// Falling sand and schooling fish in one living world. With no command, opens the window.
 #[derive(Debug, Parser)]

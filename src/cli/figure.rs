@@ -6,8 +6,8 @@ use super::Failure;
 use super::args::SweepArgs;
 use super::outputs::write_file;
 use crate::export::{Chart, ChartFormat, Scale};
-use crate::lab::sweep::{Ledger, Plan};
 use crate::scene::{abridged, nearest};
+use crate::sweep::{Ledger, Plan};
 
 /// A checked `--plot`.
 pub(super) struct Figure<'a> {

@@ -12,10 +12,10 @@ use super::outputs::{cannot_write, check_files, is_stdout, write_file};
 use super::{Failure, progress_bar, remark};
 use crate::Simulation;
 use crate::export::{self, RowFile};
-use crate::lab::sweep::{Axis, Ledger, Plan};
 use crate::save::Source;
 use crate::scene;
 use crate::sim::Workers;
+use crate::sweep::{Axis, Ledger, Plan};
 
 /// Room for the rows of the largest sweep.
 const MAX_MEGABYTES: u64 = 2048;

@@ -1,4 +1,4 @@
-//! Numbers that describe a state, and experiments that gather them.
+//! Numbers that describe a state.
 
 mod census;
 mod checksum;
@@ -7,7 +7,6 @@ mod measures;
 mod metrics;
 mod order;
 mod regime;
-pub(crate) mod sweep;
 #[cfg(test)]
 mod tests;
 mod tree;

@@ -91,7 +91,7 @@ pub(crate) const SETTINGS: &[Setting] = &[
     Setting {
         key: "flock.noise",
         panel: Some((Group::Senses, "Noise")),
-        help: "Each tick a fish swerves by up to this many degrees.",
+        help: "The most degrees that a fish swerves in a tick.",
         field: |s| Number(&mut s.flock.noise, Scale::new(0.0, 180.0)),
     },
     Setting {

@@ -142,6 +142,7 @@ impl Controls {
             self.settings.view = in_force.view;
             self.tour.take_if(|tour| !tour.shows(scene));
             self.notebook.clear();
+            self.overlay = default();
         }
         if self.settings.size() != in_force.size() {
             (self.camera, self.selection) = (default(), None);

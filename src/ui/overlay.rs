@@ -25,6 +25,12 @@ pub(super) struct Overlay {
     pub pick_at: Option<Vec2>,
 }
 
+impl Overlay {
+    pub(super) fn has_choice(self) -> bool {
+        self.fish.is_some() || self.pick_at.is_some()
+    }
+}
+
 pub(super) fn paint(painter: &Painter, lens: Lens, controls: &Controls, readout: &Readout) {
     let mut corner = lens.visible.left_top() + egui::vec2(8.0, 8.0);
     let mut legend = |text, colour| {
@@ -42,8 +48,11 @@ pub(super) fn paint(painter: &Painter, lens: Lens, controls: &Controls, readout:
             theme::ACCENT,
         );
     }
-    let Some(fish) = readout.inspected.as_ref().filter(|_| controls.explains_a_fish()) else {
+    if !controls.explains_a_fish() || readout.fish == 0 {
         return;
+    }
+    let Some(fish) = &readout.inspected else {
+        return legend("Click a fish to see what steers it".into(), Color32::LIGHT_GRAY);
     };
     paint_neighbours(painter, lens, fish);
     paint_fish(painter, lens, fish);
@@ -68,7 +77,7 @@ fn paint_neighbours(painter: &Painter, lens: Lens, fish: &Inspected) {
             .min_by(|a, b| a.0.radius.total_cmp(&b.0.radius));
         let colour = narrowest.map_or(Color32::GRAY, |(_, (.., colour))| colour);
         let line = [fish.place, fish.place + offset].map(|place| lens.to_screen(place));
-        painter.line_segment(line, Stroke::new(1.0, colour.gamma_multiply(0.28)));
+        painter.line_segment(line, Stroke::new(1.0, colour.gamma_multiply(0.45)));
         painter.circle_filled(line[1], 2.0, colour);
     }
 }

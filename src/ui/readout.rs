@@ -61,7 +61,11 @@ impl Readout {
         let (undo_steps, timeline) = (history.steps(), history.span());
         let floods = controls.settings.tools.selected == Tool::Fill && !controls.is_pasting;
         let is_resizing = controls.dialog.as_ref().is_some_and(Dialog::is_resizing);
-        let inspects = controls.camera.follows || controls.explains_a_fish();
+        // With the Inspect tool alone, the player chooses the first fish.
+        let inspects = controls.camera.follows
+            || controls.settings.view.search_grid
+            || (controls.explains_a_fish()
+                && (controls.tour.is_some() || controls.overlay.has_choice()));
         let fish = flock::population(world);
         Self {
             search_grid: Layout::new(world.resource(), world.resource(), world.resource(), fish),

@@ -164,6 +164,7 @@ impl Action {
             Self::Mirror => turn_paste(controls, Clip::mirrored),
             Self::Cancel if controls.hand.is_down() => controls.hand.drop_stroke(),
             Self::Cancel => {
+                controls.overlay.fish.take_if(|_| !camera.follows);
                 (controls.is_pasting, controls.selection, controls.shows_panels) =
                     (false, None, true)
             }

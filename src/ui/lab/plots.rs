@@ -2,7 +2,7 @@
 
 use bevy_egui::egui::{Color32, ComboBox, RichText, Stroke, Ui};
 use egui_plot::{
-    HoverPosition, Line, Plot, PlotPoint, PlotPoints, Points, Polygon, Text, uniform_grid_spacer,
+    GridInput, GridMark, HoverPosition, Line, Plot, PlotPoint, PlotPoints, Points, Polygon, Text,
 };
 
 use crate::lab::{Measures, REGIMES, Regime};
@@ -81,8 +81,10 @@ pub(super) fn plane(ui: &mut Ui, controls: &Controls) {
     fixed_plot("plane", 190.0)
         .default_x_bounds(-0.03, 1.03)
         .default_y_bounds(-0.04, 1.04)
-        .x_grid_spacer(uniform_grid_spacer(|_| [0.5, 1.0, 2.0]))
-        .y_grid_spacer(uniform_grid_spacer(|_| [0.5, 1.0, 2.0]))
+        .x_grid_spacer(|input| few_marks(input, 3.0))
+        .y_grid_spacer(|input| few_marks(input, 3.0))
+        .x_axis_formatter(|mark, _| mark.value.to_string())
+        .y_axis_formatter(|mark, _| mark.value.to_string())
         .x_axis_label(theme::hint("polarisation"))
         .y_axis_label(theme::hint("rotation"))
         .show_x(false)
@@ -130,6 +132,10 @@ pub(super) fn over_time(ui: &mut Ui, controls: &mut Controls) {
         .include_x(first_tick + 100.0)
         .include_y(0.0)
         .include_y(if chosen == 0 { 1.0 } else { 0.01 })
+        .x_grid_spacer(|input| few_marks(input, 3.5))
+        .y_grid_spacer(|input| few_marks(input, 3.0))
+        .x_axis_formatter(|mark, _| figure(mark.value))
+        .y_axis_formatter(|mark, _| figure(mark.value))
         .x_axis_label(theme::hint("tick"))
         .label_formatter(hover)
         .show(ui, |plot| {
@@ -140,13 +146,24 @@ pub(super) fn over_time(ui: &mut Ui, controls: &mut Controls) {
             }
         });
     ui.horizontal_wrapped(|ui| {
-        ui.spacing_mut().interact_size.y = 14.0;
+        ui.spacing_mut().item_spacing.x = 14.0;
         for (name, colour, value) in &lines {
             // With spaces that do not break, a name stays beside its value.
             let text = format!("{name} {}", figure(value(&notebook.latest))).replace(' ', "\u{a0}");
             ui.label(RichText::new(text).font(theme::FIGURES).color(*colour));
         }
     });
+}
+
+/// At most about `most` steps of a round size. The usual marks leave a small plot with no numbers.
+fn few_marks(input: GridInput, most: f64) -> Vec<GridMark> {
+    let (low, high) = input.bounds;
+    let least = ((high - low) / most).max(0.01);
+    let power = 10_f64.powf(least.log10().floor());
+    let step = [1.0, 2.0, 5.0].map(|times| times * power).into_iter().find(|&step| step >= least);
+    let step = step.unwrap_or(10.0 * power);
+    let steps = (low.max(0.0) / step).ceil() as u64..=(high / step) as u64;
+    steps.map(|nth| GridMark { value: nth as f64 * step, step_size: high - low }).collect()
 }
 
 fn figure(value: f64) -> String {
