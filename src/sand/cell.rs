@@ -37,8 +37,9 @@ impl Cell {
         self.material == MaterialId::EMPTY
     }
 
+    #[inline]
     pub(super) fn is_moving(self) -> bool {
-        self.speed != 0 || self.drift != 0
+        (self.speed != 0) | (self.drift != 0)
     }
 
     /// In cells a tick, with y up.
@@ -73,6 +74,24 @@ impl Cell {
         let is_slow_enough = self.speed.unsigned_abs() <= (MAX_STEPS * SPEED_ONE) as u16
             && steps.contains(&self.drift.into());
         if self.is_empty() { self == Self::EMPTY } else { is_slow_enough }
+    }
+
+    /// Whether some cells all have this one's velocity, or are empty.
+    #[inline(always)]
+    pub(super) fn moves_like_all(self, cells: &[Self]) -> bool {
+        let bits = bytemuck::cast::<Self, u64>;
+        let differs = |&cell: &Self| if bits(cell) == 0 { 0 } else { bits(cell) ^ bits(self) };
+        cells.iter().fold(0, |any, cell| any | differs(cell))
+            & bits(Self { speed: -1, drift: -1, ..Self::EMPTY })
+            == 0
+    }
+
+    /// As a mask over its bits, so that a loop over cells vectorises.
+    #[inline(always)]
+    pub(super) fn with_speed(self, speed: i16) -> Self {
+        let bits = bytemuck::cast::<Self, u64>;
+        let only = |speed| bits(Self { speed, ..Self::EMPTY });
+        bytemuck::cast(bits(self) & !only(-1) | only(speed))
     }
 
     pub(crate) fn at_rest(self) -> Self {

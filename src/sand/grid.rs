@@ -6,20 +6,12 @@
 use bevy::prelude::*;
 use bytemuck::Zeroable;
 
-use super::Cell;
 use super::slab::Slab;
+use super::span::{Span, Trait, Traits};
+use super::{Cell, MaterialId, Materials};
 
 /// The width of a column and the side of a tile: one bit each in a `u64`.
 pub(crate) const TILE: usize = 64;
-
-/// A bit for each cell of one row of a column.
-#[derive(Clone, Copy, Debug, Zeroable)]
-pub(super) struct Span {
-    /// Cells that might move. All others are skipped.
-    pub awake: u64,
-    /// Cells that have had their turn in this tick. Clear between ticks.
-    pub moved: u64,
-}
 
 /// A summary of the spans of one square of a column.
 #[derive(Clone, Copy, Debug, Zeroable)]
@@ -32,6 +24,15 @@ pub(super) struct Tile {
     revision: u64,
 }
 
+/// A summary of a column's tiles, so that a large world at rest costs next to nothing.
+#[derive(Clone, Copy, Debug, Zeroable)]
+pub(super) struct Column {
+    /// Whether a tile may be awake or touched.
+    pub is_active: bool,
+    /// The latest of its tiles' revisions.
+    revision: u64,
+}
+
 /// Every cell of the world, with y up and the origin at the lower left.
 #[derive(Resource, Clone, Debug, Default)]
 pub(crate) struct Grid {
@@ -39,14 +40,16 @@ pub(crate) struct Grid {
     cells: Vec<Cell>,
     spans: Vec<Span>,
     tiles: Vec<Tile>,
+    columns: Vec<Column>,
+    traits: Traits,
     revision: u64,
     /// The revision at which this grid took the place of another.
     born: u64,
 }
 
 impl Grid {
-    /// Empties the grid and gives it a new size. Memory is not touched until cells are placed.
-    pub(crate) fn reset(&mut self, size: UVec2) {
+    /// Empties the grid and gives it a new size and materials. Memory is not touched until cells are placed.
+    pub(crate) fn reset(&mut self, size: UVec2, materials: &Materials) {
         let tiles = size.map(|side| side.div_ceil(TILE as u32)).element_product() as usize;
         let revision = self.revision + 1;
         *self = Self {
@@ -54,6 +57,8 @@ impl Grid {
             cells: bytemuck::zeroed_vec(tiles * TILE * TILE),
             spans: bytemuck::zeroed_vec(tiles * TILE),
             tiles: bytemuck::zeroed_vec(tiles),
+            columns: bytemuck::zeroed_vec((size.x as usize).div_ceil(TILE)),
+            traits: Traits::new(materials),
             revision,
             born: revision,
         };
@@ -75,6 +80,19 @@ impl Grid {
     pub(super) fn span(&self, at: IVec2) -> &[Cell] {
         let span = at.x as usize / TILE * column_height(self.size) + at.y as usize;
         &self.cells[span * TILE..][..TILE]
+    }
+
+    /// The cells of a tile's row that have a trait. Beyond the top of the world there are none.
+    #[inline]
+    pub(super) fn bits(&self, column: usize, y: i32, that_are: Trait) -> u64 {
+        let span = column * column_height(self.size) + y as usize;
+        if y < self.size.y { self.spans[span].cells(that_are) } else { 0 }
+    }
+
+    /// The cell at a place. Beyond the edge of the world there is wall.
+    #[inline]
+    pub(super) fn get_or_wall(&self, at: IVec2) -> Cell {
+        self.get(at).unwrap_or(Cell::of(MaterialId::EDGE))
     }
 
     /// Changes the cells at some places, outside the scan. Places beyond the world are ignored.
@@ -120,10 +138,13 @@ impl Grid {
         &self,
         revision: u64,
     ) -> impl Iterator<Item = (IVec2, &[Cell])> {
-        let per_column = column_height(self.size) / TILE;
-        let tiles = if self.revision > revision { &self.tiles[..] } else { &[] };
-        let changed = tiles.iter().enumerate().filter(move |(_, tile)| tile.revision > revision);
-        changed.map(move |(index, _)| {
+        let per_column = self.tiles_a_column();
+        let columns = if self.revision > revision { &self.columns[..] } else { &[] };
+        let changed = (0..columns.len())
+            .filter(move |&column| columns[column].revision > revision)
+            .flat_map(move |column| column * per_column..(column + 1) * per_column)
+            .filter(move |&index| self.tiles[index].revision > revision);
+        changed.map(move |index| {
             let corner = IVec2::new((index / per_column) as i32, (index % per_column) as i32);
             (corner * TILE as i32, &self.cells[index * TILE * TILE..][..TILE * TILE])
         })
@@ -136,8 +157,16 @@ impl Grid {
 
     /// How many spans the next tick has to look at.
     pub(crate) fn awake_spans(&self) -> usize {
-        let awake = self.tiles.iter().filter(|tile| tile.awake_rows != 0);
-        awake.map(|tile| tile.awake_rows.count_ones() as usize).sum()
+        let columns = self.columns.iter().zip(self.tiles.chunks(self.tiles_a_column()));
+        let tiles = columns.filter(|(column, _)| column.is_active).flat_map(|(_, tiles)| tiles);
+        tiles
+            .filter(|tile| tile.awake_rows != 0)
+            .map(|tile| tile.awake_rows.count_ones() as usize)
+            .sum()
+    }
+
+    fn tiles_a_column(&self) -> usize {
+        (column_height(self.size) / TILE).max(1)
     }
 
     /// Whether the next tick has to look at any cell of a square. Its side is a power of two up to
@@ -161,24 +190,33 @@ impl Grid {
 
     /// Borrows every column for changes, to be followed by [`Self::commit`].
     pub(super) fn slab(&mut self) -> Slab<'_> {
-        Slab::new(self.size, &mut self.cells, &mut self.spans, &mut self.tiles)
+        let Self { size, traits, cells, spans, tiles, columns, .. } = self;
+        Slab::new(*size, traits, cells, spans, tiles, columns)
     }
 
     /// Publishes the changes made through a slab and clears the marks of the tick.
     pub(super) fn commit(&mut self) {
-        let next = self.revision + 1;
-        for (tile, spans) in self.tiles.iter_mut().zip(self.spans.chunks_mut(TILE)) {
-            if tile.awake_rows == 0 && !tile.touched {
-                continue;
-            }
-            tile.awake_rows = 0;
-            for (row, span) in spans.iter_mut().enumerate() {
-                span.moved = 0;
-                tile.awake_rows |= u64::from(span.awake != 0) << row;
-            }
-            if std::mem::take(&mut tile.touched) {
-                tile.revision = next;
-                self.revision = next;
+        let (next, per_column) = (self.revision + 1, self.tiles_a_column());
+        for (index, column) in self.columns.iter_mut().enumerate().filter(|(_, it)| it.is_active) {
+            let tiles = &mut self.tiles[index * per_column..][..per_column];
+            let spans = self.spans[index * per_column * TILE..].chunks_mut(TILE);
+            column.is_active = false;
+            for (tile, spans) in
+                tiles.iter_mut().zip(spans).filter(|(tile, _)| tile.awake_rows != 0)
+            {
+                // Whatever has changed or moved has also been woken.
+                let mut rows = std::mem::take(&mut tile.awake_rows);
+                while rows != 0 {
+                    let row = rows.trailing_zeros();
+                    let span = &mut spans[row as usize];
+                    (span.moved, span.awake) = (0, span.awake & span.cells(Trait::Filled));
+                    tile.awake_rows |= u64::from(span.awake != 0) << row;
+                    rows &= rows - 1;
+                }
+                column.is_active |= tile.awake_rows != 0;
+                if std::mem::take(&mut tile.touched) {
+                    (tile.revision, column.revision, self.revision) = (next, next, next);
+                }
             }
         }
     }

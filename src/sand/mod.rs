@@ -10,6 +10,7 @@ mod patch;
 mod rules;
 mod scan;
 mod slab;
+mod span;
 mod strips;
 #[cfg(test)]
 mod tests;

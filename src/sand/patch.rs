@@ -22,13 +22,21 @@ pub(super) struct Laws<'a> {
     pub dice: Dice,
     /// In 1/256 of a cell a tick, each tick.
     pub gravity: i16,
+    /// Whether the scan may settle or drop many cells at once.
+    pub takes_shortcuts: bool,
     scan: Scan,
     tick: u64,
 }
 
 impl<'a> Laws<'a> {
-    pub(super) fn new(materials: &'a Materials, rules: SandRules, clock: Clock) -> Self {
+    pub(super) fn new(
+        materials: &'a Materials,
+        rules: SandRules,
+        clock: Clock,
+        takes_shortcuts: bool,
+    ) -> Self {
         Self {
+            takes_shortcuts,
             materials,
             dice: clock.dice(),
             gravity: rules.fixed_gravity(),
@@ -78,7 +86,7 @@ impl<'a, 'grid> Patch<'a, 'grid> {
     #[inline(always)]
     pub(super) fn is_pinched(&self, from: IVec2, step: IVec2) -> bool {
         self.phase_at(from + step.with_x(0)).is_firm()
-            && self.phase_at(from + step.with_y(0)).is_firm()
+            & self.phase_at(from + step.with_y(0)).is_firm()
     }
 
     /// How many empty cells lie straight below this one, up to `most`.

@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use bevy::math::IVec2;
 
-use super::grid::{self, Span, TILE, Tile};
+use super::grid::{self, Column, TILE, Tile};
+use super::span::{Span, Trait, Traits};
 use super::{Cell, Heat, MaterialId};
 
 /// A run of whole columns, addressed in world coordinates.
@@ -14,26 +15,32 @@ pub(super) struct Slab<'a> {
     first_column: usize,
     /// The x range beyond which cells have yet to move in this tick.
     pub up_to_date: Range<i32>,
+    traits: &'a Traits,
     cells: &'a mut [Cell],
     spans: &'a mut [Span],
     tiles: &'a mut [Tile],
+    columns: &'a mut [Column],
 }
 
 impl<'a> Slab<'a> {
     pub(super) fn new(
         size: IVec2,
+        traits: &'a Traits,
         cells: &'a mut [Cell],
         spans: &'a mut [Span],
         tiles: &'a mut [Tile],
+        columns: &'a mut [Column],
     ) -> Self {
         Self {
             size,
             column_height: grid::column_height(size),
             first_column: 0,
             up_to_date: 0..size.x,
+            traits,
             cells,
             spans,
             tiles,
+            columns,
         }
     }
 
@@ -44,8 +51,8 @@ impl<'a> Slab<'a> {
             *items = rest;
             &mut head[range.start..]
         }
-        let [start, end] =
-            [columns.start, columns.end].map(|c| (c - self.first_column) * self.column_height);
+        let own = columns.start - self.first_column..columns.end - self.first_column;
+        let [start, end] = [own.start, own.end].map(|column| column * self.column_height);
         self.first_column = columns.end;
         Self {
             first_column: columns.start,
@@ -53,8 +60,13 @@ impl<'a> Slab<'a> {
             cells: take(&mut self.cells, start * TILE..end * TILE),
             spans: take(&mut self.spans, start..end),
             tiles: take(&mut self.tiles, start / TILE..end / TILE),
+            columns: take(&mut self.columns, own),
             ..*self
         }
+    }
+
+    pub(super) fn is_asleep(&self) -> bool {
+        !self.columns.iter().any(|column| column.is_active)
     }
 
     pub(super) fn height(&self) -> i32 {
@@ -75,23 +87,71 @@ impl<'a> Slab<'a> {
     /// How many empty cells lie straight below a place, up to `most`.
     #[inline]
     pub(super) fn clear_below(&self, at: IVec2, most: i32) -> i32 {
-        let (index, most) = (self.cell_index(at), most.min(at.y));
-        let column = &self.cells[index - most as usize * TILE..index];
-        column.rchunks_exact(TILE).take_while(|row| row[0].is_empty()).count() as i32
+        let is_clear = |span: &&Span| span.cells(Trait::Filled) >> (at.x as usize % TILE) & 1 == 0;
+        self.spans_below(at.x as usize / TILE, at.y, most).iter().rev().take_while(is_clear).count()
+            as i32
+    }
+
+    /// Up to `most` rows under a column's row, the lowest first.
+    #[inline(always)]
+    pub(super) fn spans_below(&self, column: usize, y: i32, most: i32) -> &[Span] {
+        let span = self.span_at(column, y);
+        &self.spans[span - most.min(y) as usize..span]
+    }
+
+    #[inline(always)]
+    pub(super) fn span(&self, column: usize, y: i32) -> &Span {
+        &self.spans[self.span_at(column, y)]
+    }
+
+    #[inline(always)]
+    pub(super) fn row(&self, column: usize, y: i32) -> &[Cell] {
+        &self.cells[self.span_at(column, y) * TILE..][..TILE]
     }
 
     #[inline(always)]
     pub(super) fn set(&mut self, at: IVec2, cell: Cell) {
-        self.cells[self.cell_index(at)] = cell;
-        self.tiles[self.span_index(at) / TILE].touched = true;
-        self.wake_around(at);
+        self.write(at, cell);
+        self.wake_around(at.x as usize / TILE, at.y, 1 << (at.x as usize % TILE));
+    }
+
+    #[inline(always)]
+    fn write(&mut self, at: IVec2, cell: Cell) {
+        let (span, x) = (self.span_index(at), at.x as usize % TILE);
+        self.cells[span * TILE + x] = cell;
+        self.spans[span].describe(x, self.traits.of(cell));
+        self.tiles[span / TILE].touched = true;
+        self.columns[at.x as usize / TILE - self.first_column].is_active = true;
+    }
+
+    /// Moves some cells of a column's row straight down into empty cells, and gives them a speed.
+    #[inline(always)]
+    pub(super) fn drop_cells(&mut self, column: usize, y: i32, cells: u64, steps: i32, speed: i16) {
+        let from = self.span_at(column, y);
+        let to = from - steps as usize;
+        let (lower, upper) = self.cells.split_at_mut(from * TILE);
+        let (sources, targets) = (&mut upper[..TILE], &mut lower[to * TILE..][..TILE]);
+        let mut rest = cells;
+        while rest != 0 {
+            let first = rest.trailing_zeros() as usize;
+            let run = first..first + (rest >> first).trailing_ones() as usize;
+            for (source, target) in sources[run.clone()].iter_mut().zip(&mut targets[run]) {
+                *target = std::mem::take(source).with_speed(speed);
+            }
+            rest &= rest.wrapping_add(1 << first);
+        }
+        let (lower, upper) = self.spans.split_at_mut(from);
+        upper[0].drop_into(&mut lower[to], cells);
+        for (span, y) in [(from, y), (to, y - steps)] {
+            self.tiles[span / TILE].touched = true;
+            self.wake_around(column, y, cells);
+        }
     }
 
     /// Changes a cell's temperature, and wakes only that cell.
     #[inline]
     pub(super) fn set_heat(&mut self, at: IVec2, heat: Heat) {
-        self.cells[self.cell_index(at)].heat = heat;
-        self.tiles[self.span_index(at) / TILE].touched = true;
+        self.write(at, Cell { heat, ..self.cells[self.cell_index(at)] });
         self.wake(at);
     }
 
@@ -109,19 +169,19 @@ impl<'a> Slab<'a> {
     /// Which rows of a column's tile may hold awake cells.
     #[inline]
     pub(super) fn awake_rows(&self, column: usize, bottom: i32) -> u64 {
-        self.tiles[self.span_index(IVec2::new((column * TILE) as i32, bottom)) / TILE].awake_rows
+        self.tiles[self.span_at(column, bottom) / TILE].awake_rows
     }
 
     /// The cells of a column's row that are awake and have not moved yet.
     #[inline]
     pub(super) fn due(&self, column: usize, y: i32) -> u64 {
-        let span = self.spans[self.span_index(IVec2::new((column * TILE) as i32, y))];
-        span.awake & !span.moved
+        let span = self.span(column, y);
+        span.awake & !span.moved & span.cells(Trait::Filled)
     }
 
     #[inline]
-    pub(super) fn put_to_sleep(&mut self, at: IVec2) {
-        self.spans[self.span_index(at)].awake &= !(1 << (at.x as usize % TILE));
+    pub(super) fn put_to_sleep(&mut self, column: usize, y: i32, cells: u64) {
+        self.spans[self.span_at(column, y)].awake &= !cells;
     }
 
     #[inline]
@@ -131,32 +191,52 @@ impl<'a> Slab<'a> {
         self.tiles[span / TILE].awake_rows |= 1 << (span % TILE);
     }
 
-    /// Wakes a cell and the eight around it.
-    #[inline]
-    fn wake_around(&mut self, at: IVec2) {
-        let (left, below) = ((at.x - 1) as usize % TILE, (at.y - 1) as usize % TILE);
-        if left > TILE - 3 || below > TILE - 3 {
-            return self.wake_across_tiles(at);
+    /// Wakes some cells of a column's row, and the eight around each.
+    #[inline(always)]
+    fn wake_around(&mut self, column: usize, y: i32, cells: u64) {
+        self.wake_three_rows(column, y, cells << 1 | cells | cells >> 1);
+        if cells & (1 | 1 << 63) != 0 {
+            self.wake_next_columns(column, y, cells);
         }
-        let span = self.span_index(at);
-        for span in &mut self.spans[span - 1..span + 2] {
-            span.awake |= 0b111 << left;
+    }
+
+    #[inline(never)]
+    fn wake_next_columns(&mut self, column: usize, y: i32, cells: u64) {
+        let has_next = (column + 1) * TILE < self.size.x as usize;
+        let left = (cells & 1 != 0 && column > 0).then(|| (column - 1, 1 << 63));
+        let right = (cells >> 63 != 0 && has_next).then_some((column + 1, 1));
+        for (column, cell) in [left, right].into_iter().flatten() {
+            self.columns[column - self.first_column].is_active = true;
+            self.wake_three_rows(column, y, cell);
         }
+    }
+
+    #[inline(always)]
+    fn wake_three_rows(&mut self, column: usize, y: i32, cells: u64) {
+        let (span, below) = (self.span_at(column, y), (y - 1) as usize % TILE);
+        if below > TILE - 3 {
+            return self.wake_across_tiles(span, y, cells);
+        }
+        self.spans[span - 1..span + 2].iter_mut().for_each(|span| span.awake |= cells);
         self.tiles[span / TILE].awake_rows |= 0b111 << below;
     }
 
     #[inline(never)]
-    fn wake_across_tiles(&mut self, centre: IVec2) {
-        for y in (centre.y - 1).max(0)..(centre.y + 2).min(self.size.y) {
-            for x in (centre.x - 1).max(0)..(centre.x + 2).min(self.size.x) {
-                self.wake(IVec2::new(x, y));
-            }
+    fn wake_across_tiles(&mut self, middle: usize, y: i32, cells: u64) {
+        for span in middle - usize::from(y > 0)..=middle + usize::from(y + 1 < self.size.y) {
+            self.spans[span].awake |= cells;
+            self.tiles[span / TILE].awake_rows |= 1 << (span % TILE);
         }
     }
 
-    #[inline]
+    #[inline(always)]
+    fn span_at(&self, column: usize, y: i32) -> usize {
+        (column - self.first_column) * self.column_height + y as u32 as usize
+    }
+
+    #[inline(always)]
     fn span_index(&self, at: IVec2) -> usize {
-        (at.x as usize / TILE - self.first_column) * self.column_height + at.y as usize
+        self.span_at(at.x as u32 as usize / TILE, at.y)
     }
 
     #[inline]

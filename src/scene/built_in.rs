@@ -26,6 +26,8 @@ pub(crate) const BUILT_IN: &[BuiltIn] = built_in![
     "hourglass",
     "empty",
     "reef",
+    "ocean",
+    "avalanche",
     "school",
     "mill",
     "swarm",

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::catalogue::MAX_EXTENT;
+use super::catalogue::{MAX_EXTENT, MAX_SIDE};
 use super::node::{Node, or};
 use super::paint::{Paint, Shape};
 use super::{Picture, Scene, SceneError, fish_table, materials, species};
@@ -72,10 +72,13 @@ fn spout(node: &Node, scene: &mut Scene) -> Result<(), SceneError> {
 }
 
 fn paint(node: &Node, scene: &mut Scene) -> Result<(), SceneError> {
-    let [material, density, at, map, rect, ellipse, polygon, image] =
-        node.fields(["material", "density", "at", "map", "rect", "ellipse", "polygon", "image"])?;
+    let [material, density, checks, at, map, rect, ellipse, polygon, image] = node.fields([
+        "material", "density", "checks", "at", "map", "rect", "ellipse", "polygon", "image",
+    ])?;
     if let Some(image) = image {
-        if let Some(stray) = [density, at, map, ellipse, polygon].into_iter().flatten().next() {
+        if let Some(stray) =
+            [density, checks, at, map, ellipse, polygon].into_iter().flatten().next()
+        {
             return Err(stray.error(format!(
                 "`{}` has no effect on an image, which takes `rect` and `material`",
                 stray.key
@@ -85,7 +88,7 @@ fn paint(node: &Node, scene: &mut Scene) -> Result<(), SceneError> {
     }
     let shape = match (&map, rect, ellipse, polygon) {
         (Some(map), None, None, None) => {
-            if let Some(stray) = material.or(density) {
+            if let Some(stray) = material.or(density).or(checks) {
                 return Err(stray.error(format!(
                     "`{}` has no effect on a map, whose symbols say what goes where",
                     stray.key
@@ -109,7 +112,10 @@ fn paint(node: &Node, scene: &mut Scene) -> Result<(), SceneError> {
     if let Some(at) = at {
         return Err(at.error("`paint.at` places a map; a shape gives its own coordinates"));
     }
-
+    let shape = match checks {
+        Some(side) => Shape::Checks(shape.into(), side.whole(1..=MAX_SIDE as i32)?),
+        None => shape,
+    };
     scene
         .paint
         .push(Paint::Fill { shape, ink: cells_of(material, "stone", density, &scene.materials)? });

@@ -49,19 +49,21 @@ pub(crate) enum Shape {
     /// The ellipse that fills this rectangle.
     Ellipse(IRect),
     Polygon(Vec<IVec2>),
+    /// Every other square of this side within a shape, starting with the one at the origin.
+    Checks(Box<Shape>, i32),
 }
 
 impl Shape {
     /// Its part of a world of this size, as a y and a run of x each.
     pub(crate) fn runs(&self, world: IVec2) -> impl Iterator<Item = (i32, Range<i32>)> {
         (0..world.y).flat_map(move |y| {
-            self.runs_in_row(y)
+            self.runs_in_row(y, world.x)
                 .into_iter()
                 .map(move |run| (y, run.start.max(0)..run.end.min(world.x)))
         })
     }
 
-    fn runs_in_row(&self, y: i32) -> Vec<Range<i32>> {
+    fn runs_in_row(&self, y: i32, width: i32) -> Vec<Range<i32>> {
         let middle = f64::from(y) + 0.5;
         let run = |left: f64, right: f64| (left - 0.5).ceil() as i32..(right + 0.5).floor() as i32;
         match self {
@@ -77,6 +79,16 @@ impl Shape {
                 let height = (middle - centre.y) / radii.y;
                 let half_width = radii.x * (1.0 - height * height).sqrt();
                 vec![run(centre.x - half_width, centre.x + half_width)]
+            }
+            &Self::Checks(ref shape, side) => {
+                let squares = |run: Range<i32>| {
+                    let columns = run.start.max(0) / side..=run.end.min(width) / side;
+                    let chosen = columns.filter(move |column| (column + y / side) % 2 == 0);
+                    chosen.map(move |column| {
+                        (column * side).max(run.start)..(column * side + side).min(run.end)
+                    })
+                };
+                shape.runs_in_row(y, width).into_iter().flat_map(squares).collect()
             }
             Self::Polygon(corners) => {
                 let edges = corners

@@ -23,7 +23,7 @@ impl Scene {
         self.settings.enforce(world);
 
         let mut grid = world.resource_mut::<Grid>();
-        grid.reset(self.settings.region().cells.as_uvec2());
+        grid.reset(self.settings.region().cells.as_uvec2(), &self.materials);
         if let Some(state) = &self.state {
             state.restore(world);
             return habitat::reconcile(world);

@@ -4,8 +4,8 @@ use bevy::math::IVec2;
 
 use super::sink::gives_way;
 use crate::sand::cell::SPEED_ONE;
-use crate::sand::patch::{DOWN, HERE, LEFT, Patch, RIGHT};
-use crate::sand::{Cell, Matter};
+use crate::sand::patch::{DOWN, HERE, LEFT, Laws, Patch, RIGHT};
+use crate::sand::{Cell, MAX_STEPS, Matter};
 use crate::sim::Purpose;
 
 /// Returns whether the cell has somewhere to fall, in which case its turn is over.
@@ -17,7 +17,7 @@ pub(super) fn fall(patch: &mut Patch) -> bool {
         0 => (material.phase == Matter::Liquid).into(),
         gravity => faster(patch, gravity),
     };
-    let steps = i32::from((speed + SPEED_ONE - 1) / SPEED_ONE).max(1);
+    let steps = steps_at(speed);
     let free_fall = patch.clear_below(steps);
     let slides_freely = material.flow >= 1.0;
     let mut end = DOWN * free_fall;
@@ -37,6 +37,18 @@ pub(super) fn fall(patch: &mut Patch) -> bool {
     true
 }
 
+/// The new speed and the steps of a plain cell that meets nothing, if it falls straight.
+#[inline(always)]
+pub(in crate::sand) fn free_fall(cell: Cell, laws: &Laws) -> Option<(i16, i32)> {
+    let speed = (cell.speed + laws.gravity).min(MAX_STEPS * SPEED_ONE);
+    (laws.gravity > 0 && cell.speed >= 0 && cell.drift == 0).then(|| (speed, steps_at(speed)))
+}
+
+#[inline(always)]
+fn steps_at(speed: i16) -> i32 {
+    i32::from((speed + SPEED_ONE - 1) / SPEED_ONE).max(1)
+}
+
 /// The cell's speed after a tick of gravity.
 #[inline(always)]
 pub(super) fn faster(patch: &Patch, gravity: i16) -> i16 {
@@ -50,15 +62,17 @@ fn step(patch: &Patch, from: IVec2) -> Option<IVec2> {
     if patch.get(below).is_empty() {
         return Some(below);
     }
-    let is_open = |side| {
-        patch.get(below + side).is_empty()
-            && (patch.material.phase == Matter::Powder || !patch.is_pinched(from, DOWN + side))
-    };
-    let side = match (is_open(LEFT), is_open(RIGHT)) {
+    let side = match (can_slide(patch, from, LEFT), can_slide(patch, from, RIGHT)) {
         (true, true) => patch.sides_by_coin(from)[0],
         (true, false) => LEFT,
         (false, true) => RIGHT,
         (false, false) => return None,
     };
     (!gives_way(patch, below)).then_some(below + side)
+}
+
+#[inline(always)]
+fn can_slide(patch: &Patch, from: IVec2, side: IVec2) -> bool {
+    patch.get(from + DOWN + side).is_empty()
+        && (patch.material.phase == Matter::Powder || !patch.is_pinched(from, DOWN + side))
 }

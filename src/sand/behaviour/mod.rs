@@ -12,9 +12,10 @@ mod sink;
 
 use super::patch::Patch;
 use super::{Heat, Matter};
+pub(super) use fall::free_fall;
 pub(crate) use reaction::Reaction;
 
-#[inline(always)]
+#[inline(never)]
 pub(super) fn take_turn(patch: &mut Patch) {
     if patch.cell.heat != Heat::ROOM {
         heat::conduct(patch);

@@ -23,6 +23,12 @@ pub(crate) struct Reaction {
 }
 
 impl Reaction {
+    /// Whether it can happen at a temperature.
+    #[inline(always)]
+    pub(crate) fn suits(&self, heat: Heat) -> bool {
+        self.above.is_none_or(|least| heat > least) && self.below.is_none_or(|most| heat < most)
+    }
+
     fn counts(&self, side: IVec2, other: MaterialId) -> bool {
         self.touching.is_some_and(|set| set.contains(other))
             && self.side.is_none_or(|only| only == side)
@@ -43,8 +49,7 @@ impl Reaction {
 pub(super) fn react(patch: &mut Patch) -> bool {
     let heat = patch.cell.heat;
     for (nth, reaction) in patch.material.reactions.iter().enumerate() {
-        let is_possible = reaction.above.is_none_or(|least| heat > least)
-            && reaction.below.is_none_or(|most| heat < most)
+        let is_possible = reaction.suits(heat)
             && (reaction.touching.is_none()
                 || SIDES.into_iter().any(|side| reaction.counts(side, patch.get(side).material)));
         if is_possible && patch.nth_chance(Purpose::React, nth, reaction.chance) {

@@ -14,18 +14,17 @@ const WOBBLE: f32 = 0.3;
 /// Returns whether the cell has somewhere to sink, in which case its turn is over.
 #[inline(always)]
 pub(super) fn sink(patch: &mut Patch) -> bool {
-    let can_sink = gives_way(patch, DOWN)
-        || [LEFT, RIGHT].into_iter().any(|side| gives_way_aslant(patch, side));
-    if can_sink {
-        try_to_sink(patch);
+    let straight = gives_way(patch, DOWN);
+    let (left, right) = (gives_way_aslant(patch, LEFT), gives_way_aslant(patch, RIGHT));
+    if !(straight | left | right) {
+        return false;
     }
-    can_sink
-}
-
-fn try_to_sink(patch: &mut Patch) {
-    let aslant = patch.sides_by_coin(HERE).into_iter().find(|&side| gives_way_aslant(patch, side));
-    let goes_straight = gives_way(patch, DOWN) && patch.fraction(Purpose::Flow, HERE) >= WOBBLE;
-    let way = DOWN + aslant.filter(|_| !goes_straight).unwrap_or(HERE);
+    // Without branches, which the dice would make a processor guess wrong half the time.
+    let prefers_left = patch.sides_by_coin(HERE)[0] == LEFT;
+    let aslant =
+        i32::from(right & !(left & prefers_left)) - i32::from(left & (prefers_left | !right));
+    let goes_straight = straight & (patch.fraction(Purpose::Flow, HERE) >= WOBBLE);
+    let way = DOWN + RIGHT * aslant * i32::from(!goes_straight);
     let (own, other) = (patch.material, patch.material_at(way));
     let pace = match other.phase {
         Matter::Gas => 1.0,
@@ -35,26 +34,24 @@ fn try_to_sink(patch: &mut Patch) {
         }
     };
     // What has been displaced once waits, or it would climb a whole column in one tick.
-    let sinks = patch.chance(Purpose::Sink, pace) && !patch.has_moved(way);
+    let sinks = patch.chance(Purpose::Sink, pace) & !patch.has_moved(way);
     patch.move_as(patch.cell.at_rest(), if sinks { way } else { HERE });
+    true
 }
 
 /// Whether the cell at an offset is lighter and lets this one through.
 #[inline(always)]
 pub(super) fn gives_way(patch: &Patch, offset: IVec2) -> bool {
     let (own, other) = (patch.material, patch.material_at(offset));
-    other.density < own.density
-        && match other.phase {
-            Matter::Liquid | Matter::Gas => true,
-            Matter::Powder => own.phase == Matter::Liquid,
-            Matter::Solid | Matter::Empty => false,
-        }
+    let is_fluid = matches!(other.phase, Matter::Liquid | Matter::Gas);
+    let floats_up = (other.phase == Matter::Powder) & (own.phase == Matter::Liquid);
+    (other.density < own.density) & (is_fluid | floats_up)
 }
 
 /// A fluid has to move for this, so it never goes between two corners.
 #[inline(always)]
 fn gives_way_aslant(patch: &Patch, side: IVec2) -> bool {
     gives_way(patch, DOWN + side)
-        && patch.phase_at(DOWN + side) != Matter::Powder
-        && !patch.is_pinched(HERE, DOWN + side)
+        & (patch.phase_at(DOWN + side) != Matter::Powder)
+        & !patch.is_pinched(HERE, DOWN + side)
 }

@@ -4,125 +4,235 @@ use std::ops::Range;
 
 use bevy::prelude::*;
 
-use crate::sand::{Cell, Grid, MaterialId, Materials, Matter, TILE};
+use crate::sand::span::Trait;
+use crate::sand::{Grid, MaterialId, Materials, Matter, TILE};
+use crate::sim::Workers;
+
+/// With fewer wet tiles than this to read, waking a thread costs more than it saves.
+const TILES_WORTH_THREADS: usize = 24;
 
 /// Neighbouring cells of one row that belong to one liquid.
 #[derive(Clone, Debug)]
 pub(super) struct Run {
     pub xs: Range<i32>,
     pub liquid: MaterialId,
-    /// Shared by all runs that are connected through cells' edges.
-    pub body: u32,
+    /// The first run of its band that it is connected to within the band.
+    first: u32,
 }
 
-/// The runs of a grid. Only rows of changed tiles are read again.
+/// The runs of one row of tiles. Only a band with a changed wet tile is read again.
+#[derive(Clone, Default)]
+pub(super) struct Band {
+    /// Bottom row first, and left to right within each.
+    runs: Vec<Run>,
+    /// Where each row's runs end.
+    row_ends: Vec<u32>,
+    /// Whether each tile holds any still liquid.
+    is_wet: Vec<bool>,
+    is_stale: bool,
+    /// How many runs the bands below have.
+    offset: u32,
+}
+
+/// The runs of a grid, and which of them touch.
 #[derive(Default)]
 pub(super) struct Bodies {
     revision: u64,
-    rows: Vec<Vec<Run>>,
-    /// For each row of tiles, whether each tile holds any liquid.
-    wet_tiles: Vec<Vec<bool>>,
-    runs: usize,
+    bands: Vec<Band>,
+    /// For the first run of each band's part of a body, the first run of the whole body.
+    firsts: Vec<u32>,
+}
+
+/// What has happened since the last look.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Change {
+    None,
+    FarFromLiquid,
+    NearLiquid,
 }
 
 impl Bodies {
-    pub(super) fn is_empty(&self) -> bool {
-        self.runs == 0
+    pub(super) fn runs(&self) -> usize {
+        self.firsts.len()
     }
 
-    /// Bottom row first, and left to right within each.
-    pub(super) fn rows(&self) -> &[Vec<Run>] {
-        &self.rows
+    pub(super) fn bands(&self) -> usize {
+        self.bands.len()
     }
 
-    /// Catches up with the grid, and returns whether any cell had changed.
-    pub(super) fn update(&mut self, grid: &Grid, materials: &Materials) -> bool {
-        if self.revision == grid.revision() {
-            return false;
-        }
-        let tiles = grid.size().as_uvec2().map(|side| side.div_ceil(TILE as u32));
+    /// Left to right. Above the world there are none.
+    #[inline]
+    pub(super) fn row(&self, y: i32) -> &[Run] {
+        self.bands.get(y as usize / TILE).map_or(&[], |band| band.row(y as usize % TILE))
+    }
+
+    /// A number that all runs share that are connected through cells' edges.
+    #[inline]
+    pub(super) fn body(&self, y: i32, run: &Run) -> u32 {
+        self.firsts[(self.bands[y as usize / TILE].offset + run.first) as usize]
+    }
+
+    /// Catches up with the grid.
+    pub(super) fn update(
+        &mut self,
+        grid: &Grid,
+        materials: &Materials,
+        workers: Workers,
+    ) -> Change {
         if grid.was_reset_since(self.revision) {
-            self.rows = vec![Vec::new(); grid.size().y as usize];
-            self.wet_tiles = vec![vec![false; tiles.x as usize]; tiles.y as usize];
-            self.runs = 0;
+            let tiles = grid.size().as_usizevec2().map(|side| side.div_ceil(TILE));
+            self.bands = vec![Band { is_wet: vec![false; tiles.x], ..default() }; tiles.y];
+            self.firsts.clear();
         }
-        // A water plant lets its water through, or a stem would dam a lake.
-        let carries = materials.tabulate(|id, material| match material.phase {
-            Matter::Liquid => id,
-            _ => materials.liquid_around(material).unwrap_or_default(),
-        });
-        let is_liquid = materials.tabulate(|_, material| material.phase == Matter::Liquid);
-        let liquid_of = |cell: &Cell| {
-            let is_in_flight = is_liquid[cell.material.index()] & cell.is_moving();
-            if is_in_flight { MaterialId::EMPTY } else { carries[cell.material.index()] }
-        };
-
-        let mut stale = vec![false; tiles.y as usize];
-        for (corner, cells) in grid.tiles_changed_since(self.revision) {
+        let (mut change, mut wet_tiles) = (Change::None, 0);
+        for (corner, _) in grid.tiles_changed_since(self.revision) {
             let (column, band) = (corner.x as usize / TILE, corner.y as usize / TILE);
-            let is_wet =
-                cells.iter().any(|cell| carries[cell.material.index()] != MaterialId::EMPTY);
-            stale[band] |= is_wet | std::mem::replace(&mut self.wet_tiles[band][column], is_wet);
-        }
-        for (y, runs) in self.rows.iter_mut().enumerate().filter(|(y, _)| stale[y / TILE]) {
-            runs.clear();
-            for (column, _) in
-                self.wet_tiles[y / TILE].iter().enumerate().filter(|(_, is_wet)| **is_wet)
-            {
-                let start = IVec2::new((column * TILE) as i32, y as i32);
-                add_runs(runs, start.x, grid.span(start), liquid_of);
-            }
-        }
-        if stale.contains(&true) {
-            self.connect();
+            let mut rows = corner.y..corner.y + TILE as i32;
+            let is_wet = rows.any(|y| grid.bits(column, y, Trait::Pooled) != 0);
+            let was_wet = std::mem::replace(&mut self.bands[band].is_wet[column], is_wet);
+            self.bands[band].is_stale |= is_wet | was_wet;
+            wet_tiles += usize::from(is_wet);
+            let is_near = was_wet || self.is_wet_around(column, band);
+            change = change.max(if is_near { Change::NearLiquid } else { Change::FarFromLiquid });
         }
         self.revision = grid.revision();
-        true
+        if self.bands.iter().any(|band| band.is_stale) {
+            // A water plant lets its water through, or a stem would dam a lake.
+            let carries = materials.tabulate(|id, material| match material.phase {
+                Matter::Liquid => id,
+                _ => materials.liquid_around(material).unwrap_or_default(),
+            });
+            let stale = self.bands.iter_mut().enumerate().filter(|(_, band)| band.is_stale);
+            workers.only_if(wet_tiles >= TILES_WORTH_THREADS).for_each(stale, |(index, band)| {
+                band.read(grid, (index * TILE) as i32, &carries);
+            });
+            self.join_bands();
+        }
+        change
     }
 
-    /// Union-find over the runs.
-    fn connect(&mut self) {
-        let mut parents = Vec::with_capacity(self.runs);
-        for run in self.rows.iter_mut().flatten() {
-            run.body = parents.len() as u32;
-            parents.push(run.body);
+    fn is_wet_around(&self, column: usize, band: usize) -> bool {
+        let mut bands = self.bands.iter().take(band + 2).skip(band.saturating_sub(1));
+        bands.any(|band| {
+            band.is_wet.iter().take(column + 2).skip(column.saturating_sub(1)).any(|&wet| wet)
+        })
+    }
+
+    fn join_bands(&mut self) {
+        let mut runs = 0;
+        for band in &mut self.bands {
+            band.offset = runs;
+            runs += band.runs.len() as u32;
         }
-        self.runs = parents.len();
-        for [lower, upper] in self.rows.array_windows() {
-            for run in lower {
-                for above in overlapping(upper, &run.xs).filter(|above| above.liquid == run.liquid)
-                {
-                    let (a, b) = (root(&mut parents, run.body), root(&mut parents, above.body));
-                    parents[a.max(b) as usize] = a.min(b);
-                }
-            }
+        let firsts = &mut self.firsts;
+        firsts.clear();
+        firsts.extend(0..runs);
+        let mut joined = Vec::new();
+        for [lower, upper] in self.bands.array_windows() {
+            let rows = [lower.row(TILE - 1), upper.row(0)];
+            for_each_touching(rows, |below, above| {
+                let pair =
+                    [lower.offset + rows[0][below].first, upper.offset + rows[1][above].first];
+                join(firsts, pair);
+                joined.extend(pair);
+            });
         }
-        for run in self.rows.iter_mut().flatten() {
-            run.body = root(&mut parents, run.body);
+        for run in joined {
+            firsts[run as usize] = root(firsts, run);
         }
     }
 }
 
-fn add_runs(
-    runs: &mut Vec<Run>,
-    mut x: i32,
-    mut cells: &[Cell],
-    liquid_of: impl Fn(&Cell) -> MaterialId,
-) {
-    let are_alike = Cell::are_alike(cells);
-    while let Some(liquid) = cells.first().map(&liquid_of) {
-        let length = if are_alike {
-            cells.len()
-        } else {
-            cells.iter().take_while(|cell| liquid_of(cell) == liquid).count()
-        };
-        let xs = x..x + length as i32;
-        (x, cells) = (xs.end, &cells[length..]);
-        match runs.last_mut() {
-            Some(last) if last.liquid == liquid && last.xs.end == xs.start => last.xs.end = xs.end,
-            _ if liquid != MaterialId::EMPTY => runs.push(Run { xs, liquid, body: 0 }),
-            _ => {}
+impl Band {
+    #[inline]
+    fn rows(&self, row: usize) -> Range<usize> {
+        let end = |row: usize| self.row_ends.get(row).map_or(0, |&end| end as usize);
+        row.checked_sub(1).map_or(0, end)..end(row)
+    }
+
+    #[inline]
+    fn row(&self, row: usize) -> &[Run] {
+        &self.runs[self.rows(row)]
+    }
+
+    /// `carries` gives the liquid of each material.
+    fn read(&mut self, grid: &Grid, bottom: i32, carries: &[MaterialId; 256]) {
+        self.is_stale = false;
+        self.runs.clear();
+        self.row_ends.clear();
+        let columns: Vec<_> =
+            (0..self.is_wet.len()).filter(|&column| self.is_wet[column]).collect();
+        for y in bottom..bottom + TILE as i32 {
+            let row_start = self.runs.len();
+            for &column in &columns {
+                self.add_runs(grid, column, y, carries, row_start);
+            }
+            self.row_ends.push(self.runs.len() as u32);
         }
+        let mut firsts: Vec<_> = (0..self.runs.len() as u32).collect();
+        for [lower, upper] in (1..TILE).map(|row| [self.rows(row - 1), self.rows(row)]) {
+            for_each_touching(
+                [&self.runs[lower.clone()], &self.runs[upper.clone()]],
+                |below, above| {
+                    join(&mut firsts, [(lower.start + below) as u32, (upper.start + above) as u32]);
+                },
+            );
+        }
+        // A run's parent comes before it, and so is done already.
+        for (index, run) in self.runs.iter_mut().enumerate() {
+            run.first = firsts[firsts[index] as usize];
+            firsts[index] = run.first;
+        }
+    }
+
+    #[inline(always)]
+    fn add_runs(
+        &mut self,
+        grid: &Grid,
+        column: usize,
+        y: i32,
+        carries: &[MaterialId; 256],
+        row_start: usize,
+    ) {
+        let (left, mut pooled) = ((column * TILE) as i32, grid.bits(column, y, Trait::Pooled));
+        if pooled == 0 {
+            return;
+        }
+        let cells = grid.span(IVec2::new(left, y));
+        let liquid_at = |x: u32| carries[cells[x as usize % TILE].material.index()];
+        // As a rule a row of a tile holds one liquid, and its bits alone give the runs.
+        let first = liquid_at(pooled.trailing_zeros());
+        let others =
+            (0..TILE as u32).map(liquid_at).filter(|&it| (it != first) & (it != MaterialId::EMPTY));
+        let is_mixed = others.count() > 0;
+        while pooled != 0 {
+            let start = pooled.trailing_zeros();
+            let (liquid, mut end) = (liquid_at(start), start + (pooled >> start).trailing_ones());
+            if is_mixed {
+                end = (start..end).find(|&x| liquid_at(x) != liquid).unwrap_or(end);
+            }
+            pooled &= u64::MAX.unbounded_shl(end);
+            let xs = left + start as i32..left + end as i32;
+            match self.runs[row_start..].last_mut() {
+                Some(last) if last.xs.end == xs.start && last.liquid == liquid => {
+                    last.xs.end = xs.end
+                }
+                _ => self.runs.push(Run { xs, liquid, first: 0 }),
+            }
+        }
+    }
+}
+
+/// Calls back with the indices of each pair of runs of one liquid, in two rows, that share an x.
+#[inline(always)]
+fn for_each_touching([lower, upper]: [&[Run]; 2], mut found: impl FnMut(usize, usize)) {
+    let (mut below, mut above) = (0, 0);
+    while let (Some(a), Some(b)) = (lower.get(below), upper.get(above)) {
+        if (a.xs.start < b.xs.end) & (b.xs.start < a.xs.end) & (a.liquid == b.liquid) {
+            found(below, above);
+        }
+        below += usize::from(a.xs.end <= b.xs.end);
+        above += usize::from(b.xs.end <= a.xs.end);
     }
 }
 
@@ -137,6 +247,14 @@ pub(super) fn overlapping<'a>(
         .take_while(move |run| run.xs.start < end)
 }
 
+/// Union-find in which the root of a set is its lowest member.
+#[inline(always)]
+fn join(parents: &mut [u32], [a, b]: [u32; 2]) {
+    let (a, b) = (root(parents, a), root(parents, b));
+    parents[a.max(b) as usize] = a.min(b);
+}
+
+#[inline(always)]
 fn root(parents: &mut [u32], mut run: u32) -> u32 {
     while parents[run as usize] != run {
         parents[run as usize] = parents[parents[run as usize] as usize];

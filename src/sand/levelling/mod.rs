@@ -12,8 +12,8 @@ use bevy::prelude::*;
 use super::patch::UP;
 use super::slab::Slab;
 use super::{Cell, Grid, Materials};
-use crate::sim::{Clock, Dice, Purpose};
-use bodies::Bodies;
+use crate::sim::{Clock, Dice, Purpose, Workers};
+use bodies::{Bodies, Change};
 use spots::{CELL_OF_HEAD, Spot, Spots, floats};
 
 /// Cells moved in a tick for each unit of `flow`, when the levels differ by one cell.
@@ -28,6 +28,7 @@ pub(super) struct Levelling {
     bodies: Bodies,
     /// Whether the last pass left something uneven.
     unfinished: bool,
+    has_cover: bool,
 }
 
 pub(super) fn level(
@@ -35,14 +36,18 @@ pub(super) fn level(
     mut state: ResMut<Levelling>,
     materials: Res<Materials>,
     clock: Res<Clock>,
+    workers: Res<Workers>,
 ) {
-    let has_changed = state.bodies.update(&grid, &materials);
-    if state.bodies.is_empty() || !(has_changed || state.unfinished) {
+    let change = state.bodies.update(&grid, &materials, *workers);
+    let matters = change == Change::NearLiquid || (change != Change::None && state.has_cover);
+    if state.bodies.runs() == 0 || !(matters || state.unfinished) {
         return;
     }
-    let (dice, mut slab) = (clock.dice(), grid.slab());
-    let Spots { sources, openings } = Spots::find(&state.bodies, &slab, &materials, dice);
-    state.unfinished = !sources.is_empty();
+    let dice = clock.dice();
+    let Spots { sources, openings, has_cover } =
+        Spots::find(&state.bodies, &grid, &materials, dice, *workers);
+    (state.unfinished, state.has_cover) = (!sources.is_empty(), has_cover);
+    let mut slab = grid.slab();
     let same_group = |a: &Spot, b: &Spot| a.group == b.group;
     for (sources, openings) in sources.chunk_by(same_group).zip(openings.chunk_by(same_group)) {
         let quota = quota(sources, openings, &materials, dice);

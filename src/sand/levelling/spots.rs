@@ -8,12 +8,14 @@ use bevy::prelude::*;
 
 use super::bodies::{Bodies, Run, overlapping};
 use crate::sand::patch::UP;
-use crate::sand::slab::Slab;
-use crate::sand::{Material, MaterialId, Materials, Matter};
-use crate::sim::{Dice, Purpose};
+use crate::sand::span::{LIGHT_LIQUID, Trait};
+use crate::sand::{Grid, Material, MaterialId, Materials, Matter, TILE};
+use crate::sim::{Dice, Purpose, Workers, bits_within};
 
 /// The head of one cell of a body's own liquid.
 pub(super) const CELL_OF_HEAD: i32 = 256;
+
+const RUNS_WORTH_THREADS: usize = 8000;
 
 /// Spots that trade cells with each other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -56,19 +58,43 @@ impl Spot {
 pub(super) struct Spots {
     pub sources: Vec<Spot>,
     pub openings: Vec<Spot>,
+    /// Whether anything floats, whose far top may then matter too.
+    pub has_cover: bool,
 }
 
 impl Spots {
-    pub(super) fn find(bodies: &Bodies, slab: &Slab, materials: &Materials, dice: Dice) -> Self {
-        let mut finder = Finder { spots: Self::default(), slab, materials, dice };
-        for (y, row) in bodies.rows().iter().enumerate() {
-            let upper = bodies.rows().get(y + 1).map_or(&[][..], Vec::as_slice);
-            row.iter().for_each(|run| finder.survey(run, y as i32, upper));
+    pub(super) fn find(
+        bodies: &Bodies,
+        grid: &Grid,
+        materials: &Materials,
+        dice: Dice,
+        workers: Workers,
+    ) -> Self {
+        let finder = || Finder { spots: Self::default(), bodies, grid, materials, dice, body: 0 };
+        let rows = |band: usize| (band * TILE) as i32..((band + 1) * TILE) as i32;
+        let mut bands: Vec<_> = (0..bodies.bands()).map(|band| (band, finder())).collect();
+        let workers = workers.only_if(bodies.runs() >= RUNS_WORTH_THREADS);
+        workers.for_each(bands.iter_mut(), |(band, finder)| {
+            rows(*band).for_each(|y| finder.survey_row(y, false));
+        });
+        // A buried run has no opening, and matters only if it lies above one.
+        let lowest = bands.iter().flat_map(|(_, it)| &it.spots.openings).map(|it| it.head).min();
+        let is_above = |y: &i32| lowest.is_some_and(|lowest| y * CELL_OF_HEAD > lowest);
+        workers.for_each(bands.iter_mut(), |(band, finder)| {
+            rows(*band).filter(is_above).for_each(|y| finder.survey_row(y, true));
+        });
+
+        let mut spots = Self::default();
+        for (_, Finder { spots: found, .. }) in bands {
+            spots.sources.extend(found.sources);
+            spots.openings.extend(found.openings);
+            spots.has_cover |= found.has_cover;
         }
-        let mut spots = finder.spots;
         spots.keep_uneven();
-        // Stable sorts, so that ties fall the same way with any standard library.
-        spots.sources.sort_by_key(|spot| (spot.group, Reverse(spot.head), spot.order));
+        // Every tie is decided, so that any standard library sorts the same way.
+        spots
+            .sources
+            .sort_unstable_by_key(|it| (it.group, Reverse(it.head), it.order, it.at.y, it.at.x));
         spots.openings.sort_by_key(|spot| (spot.group, spot.head, spot.order));
         spots
     }
@@ -100,16 +126,52 @@ pub(super) fn floats(material: &Material, on: &Material) -> bool {
 
 struct Finder<'a> {
     spots: Spots,
-    slab: &'a Slab<'a>,
+    bodies: &'a Bodies,
+    grid: &'a Grid,
     materials: &'a Materials,
     dice: Dice,
+    /// That of the run in hand.
+    body: u32,
 }
 
 impl Finder<'_> {
+    /// Surveys either the buried runs of a row or all others.
+    fn survey_row(&mut self, y: i32, buried: bool) {
+        let (runs, upper) = (self.bodies.row(y), self.bodies.row(y + 1));
+        // The column that was last looked at, and its exposed cells.
+        let mut exposed = (usize::MAX, 0);
+        for run in runs {
+            let mut columns = run.xs.start as usize / TILE..=(run.xs.end - 1) as usize / TILE;
+            let is_exposed = |column| {
+                if exposed.0 != column {
+                    exposed = (column, self.exposed(column, y));
+                }
+                exposed.1 & bits_within((column * TILE) as i32, run.xs.clone()) != 0
+            };
+            // Finding that out takes longer than surveying a long run.
+            let is_buried = run.xs.len() <= TILE
+                && self.materials[run.liquid].density <= LIGHT_LIQUID
+                && !columns.any(is_exposed);
+            if is_buried == buried {
+                self.body = self.bodies.body(y, run);
+                self.survey(run, y, upper);
+            }
+        }
+    }
+
+    /// The cells of a column's row that may have an empty cell beside them or a light one on top.
+    #[inline]
+    fn exposed(&self, column: usize, y: i32) -> u64 {
+        let filled = self.grid.bits(column, y, Trait::Filled);
+        !(filled << 1 & filled >> 1 & self.grid.bits(column, y + 1, Trait::Bearing))
+    }
+
     fn survey(&mut self, run: &Run, y: i32, upper: &[Run]) {
         for (end, outwards) in [(run.xs.start, -1), (run.xs.end - 1, 1)] {
             let beside = IVec2::new(end + i32::from(outwards), y);
-            if self.slab.get(beside.with_x(end)).material == run.liquid && self.is_vacant(beside) {
+            if self.grid.get_or_wall(beside.with_x(end)).material == run.liquid
+                && self.is_vacant(beside)
+            {
                 self.spots.openings.push(Spot { outwards, ..self.spot(run, beside, 0) });
             }
         }
@@ -129,7 +191,7 @@ impl Finder<'_> {
         // A layer shrinks from its free ends and grows from its closed ones, so it stays in one piece.
         let ends = [xs.start - 1, xs.end];
         let is_free = ends.map(|x| {
-            self.materials[self.slab.get(IVec2::new(x, y)).material].density
+            self.materials[self.grid.get_or_wall(IVec2::new(x, y)).material].density
                 < self.materials[run.liquid].density
         });
         let from_ends = |x: i32, wanted: bool| {
@@ -139,8 +201,8 @@ impl Finder<'_> {
             distance(0).min(distance(1))
         };
         for at in xs.map(|x| IVec2::new(x, y)) {
-            if self.slab.get(at).material != run.liquid
-                || self.slab.get(at + UP).material == run.liquid
+            if self.grid.get_or_wall(at).material != run.liquid
+                || self.grid.get_or_wall(at + UP).material == run.liquid
             {
                 continue;
             }
@@ -157,6 +219,7 @@ impl Finder<'_> {
                 }
                 continue;
             }
+            self.spots.has_cover = true;
             if let Some((cover, has_room)) = self.cover(run, opening.at) {
                 // A cell of slack, because the top of the cover is itself level only to a cell.
                 self.spots
@@ -169,7 +232,8 @@ impl Finder<'_> {
                 }
             }
             if let Some(lighter) = overlapping(upper, &(at.x..at.x + 1)).next() {
-                let group = Group { body: run.body, under: Some(lighter.body) };
+                let group =
+                    Group { body: self.body, under: Some(self.bodies.body(y + 1, lighter)) };
                 self.spots.sources.push(Spot { group, ..source });
                 self.spots.openings.push(Spot { group, ..opening });
             }
@@ -180,7 +244,8 @@ impl Finder<'_> {
     fn cover(&self, run: &Run, from: IVec2) -> Option<(i32, bool)> {
         let (liquid, mut weight, mut at) = (&self.materials[run.liquid], 0.0, from);
         loop {
-            let (cell, material) = (self.slab.get(at), &self.materials[self.slab.get(at).material]);
+            let (cell, material) =
+                (self.grid.get_or_wall(at), &self.materials[self.grid.get_or_wall(at).material]);
             if !floats(material, liquid) {
                 let head = (weight / liquid.density * CELL_OF_HEAD as f32) as i32;
                 return (material.phase != Matter::Liquid).then_some((head, cell.is_empty()));
@@ -195,16 +260,16 @@ impl Finder<'_> {
 
     /// Empty, and not a pocket that the liquid above is about to fall into.
     fn is_vacant(&self, at: IVec2) -> bool {
-        self.slab.get(at).is_empty()
-            && self.materials[self.slab.get(at + UP).material].phase != Matter::Liquid
+        self.grid.get_or_wall(at).is_empty()
+            && self.materials[self.grid.get_or_wall(at + UP).material].phase != Matter::Liquid
     }
 
     fn spot(&self, run: &Run, at: IVec2, rank: u32) -> Spot {
         Spot {
-            group: Group { body: run.body, under: None },
+            group: Group { body: self.body, under: None },
             liquid: run.liquid,
             at,
-            holds: self.slab.get(at).material,
+            holds: self.grid.get_or_wall(at).material,
             head: at.y * CELL_OF_HEAD,
             outwards: 0,
             order: rank << 16 | self.dice.roll_at(Purpose::Partner, at) as u16 as u32,

@@ -8,7 +8,7 @@ use rand::RngExt;
 
 use crate::edit::Edit;
 use crate::sand::{Cell, Grid, MaterialId, Materials, SandRules, Scan, strips};
-use crate::sim::{Clock, Purpose, Workers};
+use crate::sim::{Clock, Purpose, Vectors, Workers};
 use crate::testing::{Tank, rng};
 
 /// The classic rules, written as plainly as they can be.
@@ -151,11 +151,12 @@ fn jumble(seed: u64, width: i32) -> String {
 }
 
 #[test]
-fn waking_every_cell_in_every_tick_changes_nothing_for_any_material() {
+fn giving_every_cell_its_own_turn_in_every_tick_changes_nothing_for_any_material() {
     for seed in 0..12 {
         let scene = jumble(seed, [100, 200, 400][seed as usize % 3]);
         let (mut sleeping, mut woken) = (Tank::new(&scene), Tank::new(&scene));
         woken.world.insert_resource(Workers::new(NonZeroUsize::MIN));
+        woken.world.insert_resource(Vectors::OFF);
         for tick in 1..=300 {
             woken.world.resource_mut::<Grid>().wake_all();
             assert!(
