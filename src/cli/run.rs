@@ -50,6 +50,8 @@ pub(super) fn run(args: &RunArgs) -> Result<(), Failure> {
         sampler.sample(&simulation.world, tick == 0 || tick == args.ticks)?;
     }
     bar.finish_and_clear();
+    // So that the outputs add nothing to the peak of memory.
+    flock::free_scratch(&mut simulation.world);
 
     let filmed =
         film.map_or(Ok(()), |(path, film)| outputs::write_file(path, |out| film.finish(out)));

@@ -2,11 +2,11 @@
 
 use bevy::prelude::*;
 
-use super::{Neighbours, SpeciesId};
+use super::SpeciesId;
 
 /// Names a fish for life. Results depend on ids, never on entities or their order in storage.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[require(Position, Velocity, Force, Neighbours, SpeciesId)]
+#[require(Position, Velocity, Force, SpeciesId)]
 pub(crate) struct FishId(pub u32);
 
 /// Where a fish is, in flock units, with y up and the origin at the lower left.

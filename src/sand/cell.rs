@@ -11,7 +11,7 @@ pub(super) const SPEED_ONE: i16 = 256;
 pub(crate) const MAX_STEPS: i16 = 16;
 
 /// A cell. All zeros is an empty one. The cell shader reads these bytes as they are.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, Default, Eq, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Cell {
     pub material: MaterialId,
@@ -26,6 +26,14 @@ pub(crate) struct Cell {
     pub vigour: u8,
 }
 
+impl PartialEq for Cell {
+    /// One comparison, where the derived one makes six.
+    #[inline(always)]
+    fn eq(&self, other: &Self) -> bool {
+        self.bits() == other.bits()
+    }
+}
+
 impl Cell {
     pub(crate) const EMPTY: Self = Self::of(MaterialId::EMPTY);
 
@@ -33,6 +41,12 @@ impl Cell {
         Self { material, shade: 0, speed: 0, heat: Heat::ROOM, drift: 0, vigour: 0 }
     }
 
+    #[inline(always)]
+    fn bits(self) -> u64 {
+        bytemuck::cast(self)
+    }
+
+    #[inline(always)]
     pub(crate) fn is_empty(self) -> bool {
         self.material == MaterialId::EMPTY
     }
@@ -51,7 +65,7 @@ impl Cell {
     #[inline]
     pub(crate) fn are_alike(cells: &[Self]) -> bool {
         const COMPARED: Cell = Cell { speed: -1, drift: -1, ..Cell::of(MaterialId::EDGE) };
-        let bits = bytemuck::cast::<Self, u64>;
+        let bits = Self::bits;
         let first = bits(cells.first().copied().unwrap_or_default());
         cells.iter().fold(0, |differences, &cell| differences | (bits(cell) ^ first))
             & bits(COMPARED)
@@ -79,7 +93,7 @@ impl Cell {
     /// Whether some cells all have this one's velocity, or are empty.
     #[inline(always)]
     pub(super) fn moves_like_all(self, cells: &[Self]) -> bool {
-        let bits = bytemuck::cast::<Self, u64>;
+        let bits = Self::bits;
         let differs = |&cell: &Self| if bits(cell) == 0 { 0 } else { bits(cell) ^ bits(self) };
         cells.iter().fold(0, |any, cell| any | differs(cell))
             & bits(Self { speed: -1, drift: -1, ..Self::EMPTY })
@@ -89,7 +103,7 @@ impl Cell {
     /// As a mask over its bits, so that a loop over cells vectorises.
     #[inline(always)]
     pub(super) fn with_speed(self, speed: i16) -> Self {
-        let bits = bytemuck::cast::<Self, u64>;
+        let bits = Self::bits;
         let only = |speed| bits(Self { speed, ..Self::EMPTY });
         bytemuck::cast(bits(self) & !only(-1) | only(speed))
     }

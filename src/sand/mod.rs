@@ -1,5 +1,6 @@
 //! Falling sand: a grid of cells and the rules that move them. It knows nothing of fish.
 
+mod ahead;
 mod behaviour;
 mod brush;
 mod cell;
@@ -9,6 +10,7 @@ mod material;
 mod patch;
 mod rules;
 mod scan;
+mod shortcuts;
 mod slab;
 mod span;
 mod strips;

@@ -58,13 +58,22 @@ pub(super) struct Patch<'a, 'grid> {
     /// The cell as it stands in the grid.
     pub cell: Cell,
     pub material: &'a Material,
+    /// As they were when the turn began. A rule that changes a material ends the turn.
+    around: [[MaterialId; 3]; 3],
 }
 
 impl<'a, 'grid> Patch<'a, 'grid> {
     #[inline(always)]
     pub(super) fn new(slab: &'a mut Slab<'grid>, laws: &'a Laws<'a>, at: IVec2) -> Self {
         let cell = slab.get(at);
-        Self { cell, material: &laws.materials[cell.material], slab, laws, at }
+        Self {
+            cell,
+            material: &laws.materials[cell.material],
+            around: slab.materials_around(at),
+            slab,
+            laws,
+            at,
+        }
     }
 
     #[inline(always)]
@@ -74,7 +83,24 @@ impl<'a, 'grid> Patch<'a, 'grid> {
 
     #[inline(always)]
     pub(super) fn material_at(&self, offset: IVec2) -> &'a Material {
-        &self.laws.materials[self.get(offset).material]
+        &self.laws.materials[self.id_at(offset)]
+    }
+
+    #[inline(always)]
+    pub(super) fn is_empty(&self, offset: IVec2) -> bool {
+        self.id_at(offset) == MaterialId::EMPTY
+    }
+
+    #[inline(always)]
+    pub(super) fn id_at(&self, offset: IVec2) -> MaterialId {
+        match self
+            .around
+            .get((offset.y + 1) as usize)
+            .and_then(|row| row.get((offset.x + 1) as usize))
+        {
+            Some(&near) => near,
+            None => self.get(offset).material,
+        }
     }
 
     #[inline(always)]

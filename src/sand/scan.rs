@@ -4,7 +4,9 @@ use std::ops::Range;
 
 use bevy::prelude::*;
 
-use super::patch::{Laws, Patch};
+use super::ahead::Ahead;
+use super::patch::Laws;
+use super::shortcuts::{fall_together, held_back};
 use super::slab::Slab;
 use super::span::Trait;
 use super::{Grid, Materials, SandRules, TILE, behaviour, strips};
@@ -69,7 +71,13 @@ fn scan_strip(slab: &mut Slab, strip: &Range<i32>, laws: &Laws) {
 
 #[inline(always)]
 fn scan_span(slab: &mut Slab, column: usize, y: i32, mut ahead: Ahead, laws: &Laws) {
-    while slab.due(column, y) & ahead.bits != 0 {
+    if slab.due(column, y) & ahead.bits == 0 {
+        return;
+    }
+    // They sleep through this scan unless a neighbour changes, and roll again in the next.
+    let held_back = held_back(slab, column, y, slab.due(column, y) & ahead.bits, laws);
+    slab.put_to_sleep(column, y, held_back);
+    loop {
         let (span, below) = (slab.span(column, y), slab.spans_below(column, y, 1).first());
         let (settled, unsupported) = match below.filter(|_| laws.takes_shortcuts) {
             Some(below) => {
@@ -77,93 +85,13 @@ fn scan_span(slab: &mut Slab, column: usize, y: i32, mut ahead: Ahead, laws: &La
             }
             None => (0, 0),
         };
+        let due = slab.due(column, y) & !settled;
         slab.put_to_sleep(column, y, settled & ahead.bits);
-        let Some(x) = ahead.take(slab.due(column, y)) else { break };
+        let Some(x) = ahead.take(due) else { break };
         if unsupported >> x & 1 == 0 || !fall_together(slab, column, y, x, &mut ahead, laws) {
             slab.put_to_sleep(column, y, 1 << x);
-            let at = IVec2::new((column * TILE + x) as i32, y);
-            behaviour::take_turn(&mut Patch::new(slab, laws, at));
+            behaviour::take_turn(slab, laws, IVec2::new((column * TILE + x) as i32, y));
         }
     }
-}
-
-/// If a plain cell's whole way down is clear, drops it along with those after it that fall alike.
-///
-/// None can get in another's way, so this is what their turns would do, one after the other.
-#[inline(always)]
-fn fall_together(
-    slab: &mut Slab,
-    column: usize,
-    y: i32,
-    x: usize,
-    ahead: &mut Ahead,
-    laws: &Laws,
-) -> bool {
-    let (span, cells) = (slab.span(column, y), slab.row(column, y));
-    let first = cells[x];
-    let Some((speed, steps)) = behaviour::free_fall(first, laws).filter(|&(_, steps)| steps <= y)
-    else {
-        return false;
-    };
-    let in_the_way = slab
-        .spans_below(column, y, steps)
-        .iter()
-        .fold(0, |any, span| any | span.cells(Trait::Filled));
-    let is_free = span.cells(Trait::Plain) & !in_the_way;
-    if is_free >> x & 1 == 0 {
-        return false;
-    }
-    // A cell that is asleep ends the group too: the fall may wake it in time for its turn.
-    let waiting = span.cells(Trait::Filled) & !span.moved;
-    let mut group = ahead.before(waiting & !is_free) & waiting;
-    if group != 0 {
-        let nearby = &cells[group.trailing_zeros() as usize..=group.ilog2() as usize];
-        if !first.moves_like_all(nearby) {
-            let (mut rest, mut alike) = (*ahead, 0);
-            while let Some(next) =
-                rest.take(group).filter(|&next| first.moves_like_all(&cells[next..=next]))
-            {
-                alike |= 1 << next;
-            }
-            group = alike;
-        }
-    }
-    ahead.bits &= !ahead.up_to(group);
-    slab.drop_cells(column, y, group | 1 << x, steps, speed);
-    true
-}
-
-/// The bits of a word that a scan in one direction has yet to pass.
-#[derive(Clone, Copy)]
-struct Ahead {
-    bits: u64,
-    ascends: bool,
-}
-
-impl Ahead {
-    /// Goes on to the next of some bits.
-    #[inline(always)]
-    fn take(&mut self, wanted: u64) -> Option<usize> {
-        let wanted = std::num::NonZeroU64::new(wanted & self.bits)?;
-        let bit = if self.ascends { wanted.trailing_zeros() } else { wanted.ilog2() };
-        self.bits &= if self.ascends { !1 << bit } else { (1 << bit) - 1 };
-        Some(bit as usize)
-    }
-
-    /// What lies ahead of it, short of the next of some bits.
-    #[inline(always)]
-    fn before(mut self, stops: u64) -> u64 {
-        let all = self.bits;
-        self.take(stops).map_or(all, |stop| all & !self.bits & !(1 << stop))
-    }
-
-    /// The bits from its side of the word up to the last of some.
-    #[inline(always)]
-    fn up_to(self, passed: u64) -> u64 {
-        if self.ascends {
-            u64::MAX.unbounded_shr(passed.leading_zeros())
-        } else {
-            u64::MAX.unbounded_shl(passed.trailing_zeros())
-        }
-    }
+    slab.keep_awake(column, y, held_back);
 }

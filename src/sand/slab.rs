@@ -79,9 +79,29 @@ impl<'a> Slab<'a> {
     }
 
     /// The cell at a place. Beyond the edge of the world there is wall.
-    #[inline]
+    #[inline(always)]
     pub(super) fn get(&self, at: IVec2) -> Cell {
         if self.contains(at) { self.cells[self.cell_index(at)] } else { Cell::of(MaterialId::EDGE) }
+    }
+
+    /// The materials of a cell of the world and of the eight around it, bottom row first.
+    #[inline(always)]
+    pub(super) fn materials_around(&self, at: IVec2) -> [[MaterialId; 3]; 3] {
+        let is_inner =
+            (1..TILE - 1).contains(&(at.x as usize % TILE)) && at.y > 0 && self.contains(at + 1);
+        if !is_inner {
+            return self.materials_across_edges(at);
+        }
+        let rows = &self.cells[self.cell_index(at) - TILE - 1..][..2 * TILE + 3];
+        let row = |start: usize| {
+            [rows[start].material, rows[start + 1].material, rows[start + 2].material]
+        };
+        [row(0), row(TILE), row(2 * TILE)]
+    }
+
+    #[inline(never)]
+    fn materials_across_edges(&self, at: IVec2) -> [[MaterialId; 3]; 3] {
+        [-1, 0, 1].map(|y| [-1, 0, 1].map(|x| self.get(at + IVec2::new(x, y)).material))
     }
 
     /// How many empty cells lie straight below a place, up to `most`.
@@ -184,7 +204,13 @@ impl<'a> Slab<'a> {
         self.spans[self.span_at(column, y)].awake &= !cells;
     }
 
-    #[inline]
+    /// Keeps some cells of a column's row, which was awake, awake for the next tick.
+    #[inline(always)]
+    pub(super) fn keep_awake(&mut self, column: usize, y: i32, cells: u64) {
+        self.spans[self.span_at(column, y)].awake |= cells;
+    }
+
+    #[inline(always)]
     pub(super) fn wake(&mut self, at: IVec2) {
         let span = self.span_index(at);
         self.spans[span].awake |= 1 << (at.x as usize % TILE);

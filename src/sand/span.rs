@@ -69,12 +69,28 @@ impl Span {
     /// It cannot see other columns, so it never names the first or the last cell.
     #[inline(always)]
     pub(super) fn settled_on(&self, below: &Self) -> u64 {
-        let flanked = |bits: u64| bits << 1 & bits >> 1;
-        let held_by = |kind| below.cells(kind) & flanked(below.cells(kind));
         let firm = self.cells(Trait::Firm);
-        let liquid_held = held_by(Trait::Bearing) & flanked(self.cells(Trait::Bearing));
-        self.cells(Trait::Calm) & (firm & held_by(Trait::Firm) | !firm & liquid_held)
+        let liquid_held = below.under(Trait::Bearing) & flanked(self.cells(Trait::Bearing));
+        self.cells(Trait::Calm) & (firm & below.under(Trait::Firm) | !firm & liquid_held)
     }
+
+    /// Calm, firm cells that could at most sink through a liquid.
+    #[inline(always)]
+    pub(super) fn borne_by(&self, below: &Self) -> u64 {
+        self.cells(Trait::Calm) & self.cells(Trait::Firm) & below.under(Trait::Bearing)
+    }
+
+    /// The places above which all three cells of this row have a trait.
+    #[inline(always)]
+    fn under(&self, kind: Trait) -> u64 {
+        self.cells(kind) & flanked(self.cells(kind))
+    }
+}
+
+/// The places that have one of these on either side.
+#[inline(always)]
+pub(super) fn flanked(cells: u64) -> u64 {
+    cells << 1 & cells >> 1
 }
 
 /// The traits of each material: of a cell at rest, and of one that is moving.

@@ -1,12 +1,14 @@
 //! The first level of the sort: a batch of table rows, grouped by band.
 
 use bevy::prelude::*;
+use bytemuck::{Pod, Zeroable};
 
-use super::{Layout, counting_sort};
+use super::{Layout, counting_sort, take_front};
 use crate::flock::{FishId, Position, Velocity};
 
 /// A fish on its way into the sorted arrays.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C)]
 pub(super) struct Entry {
     pub position: Vec2,
     pub velocity: Vec2,
@@ -66,6 +68,25 @@ impl Batch {
 
     pub(super) fn band(&self, band: usize) -> &[Entry] {
         &self.entries[self.band_starts[band] as usize..self.band_starts[band + 1] as usize]
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.places.len()
+    }
+
+    /// The memory of each band's entries, which the sort no longer needs.
+    pub(super) fn spare_room(&mut self) -> impl Iterator<Item = &mut [[Vec2; 3]]> {
+        let mut rest = bytemuck::cast_slice_mut(&mut self.entries);
+        let lengths = self.band_starts.array_windows().map(|[start, end]| (end - start) as usize);
+        lengths.map(move |length| take_front(&mut rest, length))
+    }
+
+    /// Deals out what was put into [`Self::spare_room`].
+    pub(super) fn return_to_rows(&self, [a, b, c]: [&mut [Vec2]; 3]) {
+        let by_place: &[[Vec2; 3]] = bytemuck::cast_slice(&self.entries);
+        for (((a, b), c), &place) in a.iter_mut().zip(b).zip(c).zip(&self.places) {
+            [*a, *b, *c] = by_place[place as usize];
+        }
     }
 
     /// Fetches each row's value from an array in the order of arrival.

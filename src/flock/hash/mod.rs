@@ -140,29 +140,35 @@ impl SpatialHash {
         (Position(self.position(slot)), Velocity(Vec2::new(self.vx[slot], self.vy[slot])))
     }
 
-    /// Undoes the sort: moves values from slot order into these batches of table rows.
-    pub(super) fn unsort<T: Copy + Send + Sync>(
-        &self,
-        by_slot: &mut [T],
-        batches: Vec<&mut [T]>,
-        workers: Workers,
-    ) {
-        let workers = workers.only_if(self.len() > BATCH);
-        let (mut values, mut slots, mut first_slot) = (&mut *by_slot, &self.slots[..], 0);
-        let bands = self.band_lengths.iter().map(|&length| {
-            first_slot += length;
-            let slots = slots.split_off(..length).unwrap_or_default();
-            (take_front(&mut values, length), slots, first_slot - length)
+    /// Undoes the sort in place: three vectors for each slot become three planes in table order.
+    ///
+    /// It goes back through both levels, and so can be done only once for each rebuild.
+    pub(super) fn unsort(&mut self, values: &mut [[Vec2; 3]], workers: Workers) {
+        let (count, workers) = (self.len(), workers.only_if(self.len() > BATCH));
+        let mut bands: Vec<_> =
+            self.band_lengths.iter().map(|_| Vec::with_capacity(self.batches.len())).collect();
+        for batch in &mut self.batches {
+            bands.iter_mut().zip(batch.spare_room()).for_each(|(band, room)| band.push(room));
+        }
+        let (by_slot, mut slots) = (&*values, &self.slots[..]);
+        let jobs = bands
+            .into_iter()
+            .zip(&self.band_lengths)
+            .map(|(rooms, &length)| (rooms, slots.split_off(..length).unwrap_or_default()));
+        workers.for_each(jobs, |(rooms, mut slots)| {
+            for room in rooms {
+                let own = slots.split_off(..room.len()).unwrap_or_default();
+                room.iter_mut().zip(own).for_each(|(value, &slot)| *value = by_slot[slot as usize]);
+            }
         });
-        workers.for_each(bands, |(values, slots, first_slot)| {
-            let sorted = values.to_vec();
-            values
-                .iter_mut()
-                .zip(slots)
-                .for_each(|(value, &slot)| *value = sorted[slot as usize - first_slot]);
-        });
-        workers
-            .for_each(self.batches.iter().zip(batches), |(batch, rows)| batch.fetch(by_slot, rows));
+
+        let mut all = values.as_flattened_mut();
+        let mut planes = [0; 3].map(|_| take_front(&mut all, count));
+        let jobs = self
+            .batches
+            .iter()
+            .map(|batch| (batch, planes.each_mut().map(|plane| take_front(plane, batch.len()))));
+        workers.for_each(jobs, |(batch, planes)| batch.return_to_rows(planes));
     }
 }
 

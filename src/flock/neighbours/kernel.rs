@@ -155,7 +155,11 @@ impl Kernel<'_> {
                         for columns in &near_columns[..ranges] {
                             let slots =
                                 hash.start_of(row, columns.start)..hash.start_of(row, columns.end);
-                            sums.add::<WRAPS, MIXED>(hash, slots, is_hidden);
+                            if self.view.is_some() {
+                                sums.add::<WRAPS, MIXED, true>(hash, slots, is_hidden);
+                            } else {
+                                sums.add::<WRAPS, MIXED, false>(hash, slots, is_hidden);
+                            }
                         }
                     }
                 }
@@ -232,7 +236,7 @@ impl<L: Lanes> Sums<L> {
     }
 
     #[inline(always)]
-    fn add<const WRAPS: bool, const MIXED: bool>(
+    fn add<const WRAPS: bool, const MIXED: bool, const BLINKERED: bool>(
         &mut self,
         hash: &SpatialHash,
         slots: Range<usize>,
@@ -262,7 +266,7 @@ impl<L: Lanes> Sums<L> {
                 (aligns, coheres) = (aligns & is_kin, coheres & is_kin);
             }
             let mut separates = lanes.at_most(r2, self.separation_reach);
-            if let Some(([hx, hy], cosine)) = self.view {
+            if BLINKERED && let Some(([hx, hy], cosine)) = self.view {
                 let sees = lanes.at_most(lanes.sqrt(r2) * cosine, hx * dx + hy * dy);
                 (aligns, coheres, separates) = (aligns & sees, coheres & sees, separates & sees);
             }
@@ -271,8 +275,7 @@ impl<L: Lanes> Sums<L> {
                 continue;
             }
 
-            let too_close = lanes.at_most(same_place, r2) & separates;
-            let push = lanes.keep(too_close, one / r2);
+            let push = lanes.keep(separates & !shares_place, one / r2);
             self.separation = [self.separation[0] - dx * push, self.separation[1] - dy * push];
             self.sharing = self.sharing + lanes.keep(shares_place, one);
 

@@ -3,7 +3,7 @@
 //! Only operations that IEEE 754 rounds exactly belong here. A fused multiply-add or an
 //! approximate reciprocal would make results depend on the processor.
 
-use std::ops::{Add, BitAnd, BitOr, Div, Mul, Sub};
+use std::ops::{Add, BitAnd, BitOr, Div, Mul, Not, Sub};
 
 use fearless_simd::prelude::*;
 
@@ -17,7 +17,10 @@ pub(super) trait Lanes: Copy {
         + Sub<Output = Self::Floats>
         + Mul<Output = Self::Floats>
         + Div<Output = Self::Floats>;
-    type Mask: Copy + BitAnd<Output = Self::Mask> + BitOr<Output = Self::Mask>;
+    type Mask: Copy
+        + BitAnd<Output = Self::Mask>
+        + BitOr<Output = Self::Mask>
+        + Not<Output = Self::Mask>;
     const COUNT: usize;
 
     fn splat(self, value: f32) -> Self::Floats;

@@ -3,9 +3,9 @@
 mod kernel;
 mod lanes;
 
-use bevy::ecs::change_detection::ContiguousMut;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
+use bytemuck::{Pod, Zeroable};
 
 use super::angle::rotation;
 use super::columns::{BATCH, Compute, tables};
@@ -29,7 +29,8 @@ const JOB: usize = 256;
 const FISH_WORTH_THREADS: usize = 1000;
 
 /// The direction in which each neighbour rule points: a vector of length 1, or zero.
-#[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
+#[repr(C)]
 pub(crate) struct Neighbours {
     /// Away from the fish that are too close, and most from the closest.
     pub away: Vec2,
@@ -42,13 +43,21 @@ pub(crate) struct Neighbours {
 /// The neighbour pass of the coming tick, which may take several runs of the schedule.
 #[derive(Resource, Default)]
 pub(crate) struct Survey {
-    /// By slot of the hash.
+    /// By slot of the hash until the pass ends. The same memory then holds [`Self::by_row`].
     sums: Vec<Neighbours>,
     /// How many slots are summed, while a pass is unfinished.
     progress: Option<usize>,
 }
 
 impl Survey {
+    /// Each field of [`Neighbours`] for all fish, in the order of their tables and rows.
+    ///
+    /// As a component they would take a third more memory for each fish.
+    pub(super) fn by_row(&self) -> [&[Vec2]; 3] {
+        let (all, count): (&[Vec2], _) = (bytemuck::cast_slice(&self.sums), self.sums.len());
+        [0, 1, 2].map(|field| &all[field * count..][..count])
+    }
+
     pub(crate) fn is_under_way(&self) -> bool {
         self.progress.is_some()
     }
@@ -78,6 +87,12 @@ fn hash_fish(
             );
         }
     }
+}
+
+/// Frees the memory that only ticks use. The next tick takes it again.
+pub(crate) fn free_scratch(world: &mut World) {
+    world.insert_resource(SpatialHash::default());
+    world.insert_resource(Survey::default());
 }
 
 /// What the kernel reads.
@@ -157,16 +172,8 @@ fn sum_neighbours(
     }
 }
 
-fn hand_out_sums(
-    hash: Res<SpatialHash>,
-    mut survey: ResMut<Survey>,
-    compute: Compute,
-    mut fish: Query<&mut Neighbours, With<FishId>>,
-) {
-    if survey.progress.is_none() {
-        let columns = tables(fish.contiguous_iter_mut())
-            .map(|column| ContiguousMut::bypass_change_detection_split(column).0);
-        let batches = columns.flat_map(|column| column.chunks_mut(BATCH)).collect();
-        hash.unsort(&mut survey.sums, batches, compute.workers());
+fn hand_out_sums(mut hash: ResMut<SpatialHash>, mut survey: ResMut<Survey>, compute: Compute) {
+    if survey.progress.is_none() && hash.len() > 0 {
+        hash.unsort(bytemuck::cast_slice_mut(&mut survey.sums), compute.workers());
     }
 }

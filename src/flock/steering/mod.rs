@@ -14,7 +14,7 @@ use bevy::prelude::*;
 use super::columns::{BATCH, Compute, tables};
 use super::{
     Bestiary, FishId, FlockRules, Force, Neighbours, Obstacles, Position, Region, Rule, SpeciesId,
-    Velocity,
+    Survey, Velocity,
 };
 use crate::sim::{Phase, Tick};
 pub(crate) use chase::Hunter;
@@ -48,7 +48,7 @@ struct Fish<'a> {
     species: &'a SpeciesId,
     position: &'a Position,
     velocity: &'a Velocity,
-    neighbours: &'a Neighbours,
+    neighbours: Neighbours,
 }
 
 /// Lets a rule add its term to the force on every fish.
@@ -57,14 +57,10 @@ struct Steering<'w, 's> {
     fish: Query<
         'w,
         's,
-        (
-            &'static SpeciesId,
-            &'static Position,
-            &'static Velocity,
-            &'static Neighbours,
-            &'static mut Force,
-        ),
+        (&'static SpeciesId, &'static Position, &'static Velocity, &'static mut Force),
+        With<FishId>,
     >,
+    survey: Res<'w, Survey>,
     rules: Res<'w, FlockRules>,
     bestiary: Res<'w, Bestiary>,
     compute: Compute<'w>,
@@ -116,9 +112,12 @@ impl Steering<'_, '_> {
     }
 
     fn update(&mut self, job: usize, new_force: impl Fn(Fish, Vec2) -> Vec2 + Copy + Sync) {
-        for (species, positions, velocities, neighbours, mut forces) in
-            tables(self.fish.contiguous_iter_mut())
+        let mut unused_sums = self.survey.by_row();
+        for (species, positions, velocities, mut forces) in tables(self.fish.contiguous_iter_mut())
         {
+            let sums = unused_sums
+                .each_mut()
+                .map(|plane| plane.split_off(..species.len()).unwrap_or_default());
             // Every force changes in every tick, so marking them would say nothing.
             let jobs = forces.bypass_change_detection().chunks_mut(job).enumerate();
             self.compute.for_each(
@@ -131,7 +130,7 @@ impl Steering<'_, '_> {
                         &species[first..],
                         &positions[first..],
                         &velocities[first..],
-                        &neighbours[first..],
+                        sums.map(|plane| &plane[first..]),
                         forces,
                     );
                 },
@@ -146,11 +145,15 @@ fn update_batch(
     species: &[SpeciesId],
     positions: &[Position],
     velocities: &[Velocity],
-    neighbours: &[Neighbours],
+    [away, to_match, to_centre]: [&[Vec2]; 3],
     forces: &mut [Force],
 ) {
-    let fish = species.iter().zip(positions).zip(velocities).zip(neighbours);
-    for ((((species, position), velocity), neighbours), force) in fish.zip(forces) {
+    let sums = away.iter().zip(to_match).zip(to_centre);
+    let fish = species.iter().zip(positions).zip(velocities).zip(sums);
+    for ((((species, position), velocity), ((&away, &to_match), &to_centre)), force) in
+        fish.zip(forces)
+    {
+        let neighbours = Neighbours { away, to_match, to_centre };
         force.0 = new_force(Fish { species, position, velocity, neighbours }, force.0);
     }
 }
@@ -166,7 +169,7 @@ pub(crate) fn forces_on(world: &World, entity: Entity, sums: &Neighbours) -> Opt
         species: world.get(entity)?,
         position: world.get(entity)?,
         velocity: world.get(entity)?,
-        neighbours: sums,
+        neighbours: *sums,
     };
     let bestiary = world.resource::<Bestiary>();
     let rules = bestiary[*fish.species].rules(world.resource());

@@ -11,6 +11,9 @@ use crate::sim::Purpose;
 /// Returns whether the cell has somewhere to fall, in which case its turn is over.
 #[inline(always)]
 pub(super) fn fall(patch: &mut Patch) -> bool {
+    if !(patch.is_empty(DOWN) | patch.is_empty(DOWN + LEFT) | patch.is_empty(DOWN + RIGHT)) {
+        return false;
+    }
     let (cell, material) = (patch.cell, patch.material);
     let speed = match patch.laws.gravity {
         // A liquid's speed also says that it is not yet part of a pool.
@@ -59,7 +62,7 @@ pub(super) fn faster(patch: &Patch, gravity: i16) -> i16 {
 #[inline(always)]
 fn step(patch: &Patch, from: IVec2) -> Option<IVec2> {
     let below = from + DOWN;
-    if patch.get(below).is_empty() {
+    if patch.is_empty(below) {
         return Some(below);
     }
     let side = match (can_slide(patch, from, LEFT), can_slide(patch, from, RIGHT)) {
@@ -73,6 +76,6 @@ fn step(patch: &Patch, from: IVec2) -> Option<IVec2> {
 
 #[inline(always)]
 fn can_slide(patch: &Patch, from: IVec2, side: IVec2) -> bool {
-    patch.get(from + DOWN + side).is_empty()
+    patch.is_empty(from + DOWN + side)
         && (patch.material.phase == Matter::Powder || !patch.is_pinched(from, DOWN + side))
 }

@@ -17,7 +17,7 @@ pub(super) fn rise(patch: &mut Patch) {
     let ways = [first_choice, UP, UP + side, UP + other_side, side, other_side];
     let Some(way) = ways.into_iter().find(|&way| lets_through(patch, way)) else { return };
     if patch.chance(Purpose::Sink, patch.material.top_speed)
-        && (patch.get(way).is_empty() || !patch.has_moved(way))
+        && (patch.is_empty(way) || !patch.has_moved(way))
     {
         patch.move_as(patch.cell, way);
     }

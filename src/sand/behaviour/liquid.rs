@@ -12,7 +12,7 @@ const FRICTION: f32 = 0.25;
 
 pub(super) fn flow(patch: &mut Patch) {
     let Cell { speed, drift, .. } = patch.cell;
-    if speed < 0 || (drift != 0 && patch.get(DOWN).is_empty()) {
+    if speed < 0 || (drift != 0 && patch.is_empty(DOWN)) {
         flight::fly(patch);
     } else if !fall::fall(patch) && !sink::sink(patch) {
         run(patch);
@@ -38,10 +38,7 @@ fn run(patch: &mut Patch) {
     };
 
     let mut end = side;
-    while end.x.abs() < pace.into()
-        && patch.get(end + side).is_empty()
-        && !patch.get(end + DOWN).is_empty()
-    {
+    while end.x.abs() < pace.into() && patch.is_empty(end + side) && !patch.is_empty(end + DOWN) {
         end += side;
     }
     if !patch.chance(Purpose::Flow, flow) {

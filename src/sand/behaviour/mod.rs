@@ -10,13 +10,18 @@ mod liquid;
 mod reaction;
 mod sink;
 
-use super::patch::Patch;
+use bevy::math::IVec2;
+
+use super::patch::{Laws, Patch};
+use super::slab::Slab;
 use super::{Heat, Matter};
 pub(super) use fall::free_fall;
 pub(crate) use reaction::Reaction;
+pub(super) use sink::is_held_back;
 
 #[inline(never)]
-pub(super) fn take_turn(patch: &mut Patch) {
+pub(super) fn take_turn(slab: &mut Slab, laws: &Laws, at: IVec2) {
+    let patch = &mut Patch::new(slab, laws, at);
     if patch.cell.heat != Heat::ROOM {
         heat::conduct(patch);
     }

@@ -51,7 +51,7 @@ pub(super) fn react(patch: &mut Patch) -> bool {
     for (nth, reaction) in patch.material.reactions.iter().enumerate() {
         let is_possible = reaction.suits(heat)
             && (reaction.touching.is_none()
-                || SIDES.into_iter().any(|side| reaction.counts(side, patch.get(side).material)));
+                || SIDES.into_iter().any(|side| reaction.counts(side, patch.id_at(side))));
         if is_possible && patch.nth_chance(Purpose::React, nth, reaction.chance) {
             happen(patch, reaction);
             return true;
@@ -64,7 +64,7 @@ pub(super) fn react(patch: &mut Patch) -> bool {
 fn happen(patch: &mut Patch, reaction: &Reaction) {
     if let Some(material) = reaction.other_becomes {
         let partners =
-            || SIDES.into_iter().filter(|&side| reaction.counts(side, patch.get(side).material));
+            || SIDES.into_iter().filter(|&side| reaction.counts(side, patch.id_at(side)));
         let pick = patch.fraction(Purpose::Partner, HERE) * partners().count() as f32;
         if let Some(side) = partners().nth(pick as usize) {
             patch.put(side, product(patch, material, side, None));

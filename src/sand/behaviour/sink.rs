@@ -3,7 +3,7 @@
 use bevy::math::IVec2;
 
 use crate::sand::Matter;
-use crate::sand::patch::{DOWN, HERE, LEFT, Patch, RIGHT};
+use crate::sand::patch::{DOWN, HERE, LEFT, Laws, Patch, RIGHT};
 use crate::sim::Purpose;
 
 /// The slowest and the fastest that anything sinks through a liquid, in cells a tick.
@@ -54,4 +54,10 @@ fn gives_way_aslant(patch: &Patch, side: IVec2) -> bool {
     gives_way(patch, DOWN + side)
         & (patch.phase_at(DOWN + side) != Matter::Powder)
         & !patch.is_pinched(HERE, DOWN + side)
+}
+
+/// Whether this tick's dice keep the cell at a place from sinking through any liquid.
+#[inline(always)]
+pub(in crate::sand) fn is_held_back(laws: &Laws, at: IVec2) -> bool {
+    laws.dice.fraction_at(Purpose::Sink, at) >= SINKING.1
 }

@@ -8,7 +8,7 @@ use bevy::prelude::*;
 
 use super::bodies::{Bodies, Run, overlapping};
 use crate::sand::patch::UP;
-use crate::sand::span::{LIGHT_LIQUID, Trait};
+use crate::sand::span::{LIGHT_LIQUID, Trait, flanked};
 use crate::sand::{Grid, Material, MaterialId, Materials, Matter, TILE};
 use crate::sim::{Dice, Purpose, Workers, bits_within};
 
@@ -163,7 +163,7 @@ impl Finder<'_> {
     #[inline]
     fn exposed(&self, column: usize, y: i32) -> u64 {
         let filled = self.grid.bits(column, y, Trait::Filled);
-        !(filled << 1 & filled >> 1 & self.grid.bits(column, y + 1, Trait::Bearing))
+        !(flanked(filled) & self.grid.bits(column, y + 1, Trait::Bearing))
     }
 
     fn survey(&mut self, run: &Run, y: i32, upper: &[Run]) {
