@@ -30,6 +30,8 @@ mod edit;
 mod export;
 mod flock;
 mod habitat;
+#[doc(hidden)]
+pub mod harness;
 mod lab;
 mod sand;
 mod save;

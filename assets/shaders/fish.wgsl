@@ -56,13 +56,14 @@ fn vertex(@builtin(vertex_index) index: u32, fish: Fish) -> Corner {
     if frame.shaped_fish == 0u && index == 2u {
         own.y = 0.0;
     }
+    let heading = select(vec2(1.0, 0.0), normalize(fish.heading), dot(fish.heading, fish.heading) > 1e-12);
     // A fish that swims left is mirrored. Only the dead are upside down.
-    let up = vec2(-fish.heading.y, fish.heading.x) * select(1.0, -1.0, fish.heading.x < 0.0) * (1.0 - 2.0 * dead);
-    let place = fish.place + (fish.heading * own.x + up * own.y * species.height) * half_length;
+    let up = vec2(-heading.y, heading.x) * select(1.0, -1.0, heading.x < 0.0) * (1.0 - 2.0 * dead);
+    let place = fish.place + (heading * own.x + up * own.y * species.height) * half_length;
 
     let light = light_at(fish.place);
     // Flanks catch the light as a fish climbs or dives.
-    let flash = 0.35 * smoothstep(0.3, 0.8, abs(fish.heading.y));
+    let flash = 0.35 * smoothstep(0.3, 0.8, abs(heading.y));
     let lit = filtered(light.depth * 0.6) * (mix(0.7, 1.0, nearness) + flash) * (0.7 + 0.3 * light.day) * (1.0 - dead);
     let pallor = vec3(0.36, 0.34, 0.32) * dead;
     let phase = (fish.beat + quirk(fish.id, 104729u)) * TAU;

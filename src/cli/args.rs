@@ -7,6 +7,7 @@ use clap::{Parser, Subcommand, ValueEnum};
 
 use super::Failure;
 use super::outputs::Outputs;
+use crate::Simulation;
 use crate::save::Source;
 use crate::scene::{DEFAULT_SCENE, Scene};
 use crate::sim::{Vectors, Workers};
@@ -32,6 +33,13 @@ pub(super) enum Command {
     Scenes {
         /// The scene to print
         name: Option<String>,
+    },
+    /// Time ticks on this machine and, with a display, frames
+    Bench(Box<BenchArgs>),
+    /// Print tab completions for a shell
+    Completions {
+        #[arg(ignore_case = true)]
+        shell: clap_complete::Shell,
     },
 }
 
@@ -102,6 +110,21 @@ pub(super) struct SweepArgs {
     pub options: Options,
 }
 
+#[derive(Debug, clap::Args)]
+pub(super) struct BenchArgs {
+    /// Built-in scenes' names, .toml scenes or .shoal saves
+    #[arg(default_values = ["aquarium", "volcano", "ocean", "avalanche"])]
+    pub scenes: Vec<PathBuf>,
+    /// How many ticks of each scene to time
+    #[arg(long, value_name = "N", default_value = "100", allow_negative_numbers = true, value_parser = counting_number)]
+    pub ticks: u64,
+    /// Time ticks only, even if there is a display
+    #[arg(long)]
+    pub no_window: bool,
+    #[command(flatten)]
+    pub options: Options,
+}
+
 /// The flags of every command that runs a scene.
 #[derive(Debug, clap::Args)]
 pub(super) struct Options {
@@ -131,6 +154,14 @@ impl Options {
         let mut scene = Source::read(scene)?.open(&self.overrides)?;
         scene.settings.seed = self.seed.unwrap_or(scene.settings.seed);
         Ok(scene)
+    }
+
+    /// A scene's starting state, with these threads and vectors.
+    pub(super) fn start(&self, scene: &Scene) -> Simulation {
+        let mut simulation = Simulation::new(scene);
+        simulation.world.insert_resource(self.workers());
+        simulation.world.insert_resource(self.vectors());
+        simulation
     }
 
     pub(super) fn workers(&self) -> Workers {

@@ -66,9 +66,11 @@ impl<'a> Figure<'a> {
             .collect();
         let runs: usize = samples.iter().map(|(_, runs)| runs.len()).sum();
         let scene = Path::new(&plan.scene.name).file_stem().unwrap_or_default().display();
+        let measure = plan.names().swap_remove(self.measure);
         let chart = Chart {
             title: format!("{scene} after {} ticks, {runs} runs", plan.ticks),
-            measure: plan.names().swap_remove(self.measure),
+            is_share: ["polarisation", "rotation"].contains(&measure.as_str()),
+            measure,
             across: scale(&self.axes[0]),
             up: self.axes.get(1).map(scale),
             samples,

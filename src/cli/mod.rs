@@ -1,6 +1,7 @@
 //! The command line: the only code that prints or decides the exit status.
 
 mod args;
+mod bench;
 mod failure;
 mod figure;
 mod film;
@@ -14,7 +15,7 @@ mod window;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::scene::{BUILT_IN, BuiltIn};
@@ -27,6 +28,13 @@ pub fn main() -> ExitCode {
     let outcome = match args.command {
         Some(Command::Run(args)) => run::run(&args),
         Some(Command::Sweep(args)) => sweep::sweep(&args),
+        Some(Command::Bench(args)) => bench::bench(&args),
+        Some(Command::Completions { shell }) => {
+            // Into memory first, because `generate` panics if it cannot write.
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Args::command(), "shoal", &mut script);
+            write_stdout(|out| out.write_all(&script))
+        }
         Some(Command::Scenes { name: None }) => list_scenes(),
         Some(Command::Scenes { name: Some(name) }) => {
             BuiltIn::named(&name).map_err(Failure::from).and_then(|scene| print(scene.toml))

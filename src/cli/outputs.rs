@@ -7,7 +7,7 @@ use bevy::prelude::World;
 
 use super::{Failure, write_stdout};
 use crate::edit::Moment;
-use crate::{export, save};
+use crate::{Scene, export, save};
 
 type Writer = fn(&mut World, &mut dyn Write) -> io::Result<()>;
 
@@ -41,17 +41,19 @@ impl Outputs {
     /// Checks these files and a command's others, so that nothing fails only after a long run.
     pub(super) fn check<'a>(
         &'a self,
-        scene: &'a Path,
+        path: &Path,
+        scene: &Scene,
         others: impl IntoIterator<Item = &'a Path>,
     ) -> Result<(), Failure> {
         // Only a save may take the place of the save that it ran on from.
-        let is_continued = save::is_save(scene)
+        let is_continued = save::is_save(path)
             && self
                 .save
                 .as_ref()
-                .is_some_and(|save| export::resolve(save) == export::resolve(scene));
+                .is_some_and(|save| export::resolve(save) == export::resolve(path));
         check_files(
-            (!is_continued).then_some(scene),
+            (!is_continued).then_some(path),
+            scene,
             self.files().map(|(path, _)| path).chain(others),
         )
     }
@@ -63,17 +65,19 @@ impl Outputs {
     }
 }
 
-/// Refuses a file that cannot be written, or that would replace the scene or another output.
+/// Refuses a file that cannot be written, or that would replace an input or another output.
 pub(super) fn check_files<'a>(
-    scene: Option<&Path>,
+    scene_path: Option<&Path>,
+    scene: &Scene,
     outputs: impl IntoIterator<Item = &'a Path>,
 ) -> Result<(), Failure> {
-    let mut taken = Vec::from_iter(scene.filter(|scene| scene.is_file()).map(export::resolve));
+    let inputs = scene.inputs.iter().map(PathBuf::as_path).chain(scene_path);
+    let mut taken: Vec<_> = inputs.filter(|input| input.is_file()).map(export::resolve).collect();
     for path in outputs.into_iter().filter(|path| !is_stdout(path)) {
         let resolved = export::resolve(path);
         if taken.contains(&resolved) {
             return Err(Failure::Usage(format!(
-                "{} is named twice; give each output a file of its own",
+                "{} is named twice; an output cannot replace an input or another output",
                 path.display()
             )));
         }

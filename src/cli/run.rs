@@ -8,7 +8,7 @@ use super::args::RunArgs;
 use super::film::Film;
 use super::sampler::Sampler;
 use super::{Failure, outputs, print, progress_bar, remark};
-use crate::{Measures, Simulation, flock};
+use crate::{Measures, flock};
 
 /// The JSON on stdout. Scripts rely on these names.
 #[derive(Serialize)]
@@ -25,13 +25,18 @@ pub(super) fn run(args: &RunArgs) -> Result<(), Failure> {
     let options = &args.options;
     let scene = options.open(&args.scene)?;
     let others = [&args.gif, &args.metrics, &args.trajectory];
-    args.outputs.check(&args.scene, others.into_iter().filter_map(Option::as_deref))?;
-    let mut simulation = Simulation::new(&scene);
+    args.outputs.check(&args.scene, &scene, others.into_iter().filter_map(Option::as_deref))?;
+    let mut simulation = options.start(&scene);
     if flock::population(&mut simulation.world) < scene.starting_fish() as usize {
         remark("warning: no cell of this scene can hold a fish, so no random fish were placed");
     }
-    simulation.world.insert_resource(options.workers());
-    simulation.world.insert_resource(options.vectors());
+    if !scene.inputs.is_empty() && !scene.fish.is_empty() && scene.settings.fish_count > 0 {
+        remark(&format!(
+            "note: {} random fish join the {} that are listed; `--set flock.count=0` leaves them out",
+            scene.settings.fish_count,
+            scene.fish.len()
+        ));
+    }
     let mut sampler = Sampler::start(args, &scene)?;
     let mut film = args
         .gif

@@ -28,7 +28,7 @@ pub(super) fn sweep(args: &SweepArgs) -> Result<(), Failure> {
     let plan =
         Plan::new(source, options.overrides.clone(), axes, options.seed, args.repeats, args.ticks)?;
     let figure = args.plot.as_deref().map(|path| Figure::new(path, args, &plan)).transpose()?;
-    check_files(Some(&args.scene), [out].into_iter().chain(args.plot.as_deref()))?;
+    check_files(Some(&args.scene), &plan.scene, [out].into_iter().chain(args.plot.as_deref()))?;
 
     let is_file = !is_stdout(out) && !export::is_stream(out);
     let _claim = is_file.then(|| claim(out)).transpose()?;

@@ -50,6 +50,8 @@ pub(crate) struct Scale {
 pub(crate) struct Chart {
     pub title: String,
     pub measure: String,
+    /// Whether the measure lies between 0 and 1, so that its scale should too.
+    pub is_share: bool,
     pub across: Scale,
     pub up: Option<Scale>,
     /// The runs' results at each place on the two scales. No list is empty.
@@ -85,14 +87,24 @@ impl Chart {
         zoom: u32,
     ) -> Drawn {
         page.fill(&WHITE)?;
+        let how_to_read = match self.up {
+            None => "Large dots are means, and the shade is ±1 standard deviation",
+            Some(_) => "Each square is the mean of its runs",
+        };
         let body = page
             .margin(10 * zoom, 6 * zoom, 6 * zoom, 6 * zoom)
-            .titled(&self.title, (FONT, 22 * zoom))?;
+            .titled(&self.title, (FONT, 22 * zoom))?
+            .titled(how_to_read, (FONT, 15 * zoom))?;
         match &self.up {
             None => self.line(&body, zoom)?,
             Some(up) => self.heat_map(&body, up, zoom)?,
         }
         Ok(page.present()?)
+    }
+
+    /// Values that the measure's scale must include.
+    fn ends(&self) -> impl Iterator<Item = f64> + Clone {
+        [0.0, 1.0].into_iter().filter(|_| self.is_share)
     }
 
     /// The mean, a band of one standard deviation, and each run as a dot.
@@ -121,7 +133,7 @@ impl Chart {
             area,
             zoom,
             across,
-            Ruler::numbers(span(heights, 0.05)),
+            Ruler::numbers(span(heights.chain(self.ends()), 0.05)),
             [&self.across.name, &self.measure],
         )?;
         let pale = INK.mix(0.16).filled();
@@ -152,7 +164,7 @@ impl Chart {
         zoom: u32,
     ) -> Drawn {
         const KEY_STEPS: u32 = 64;
-        let means = span(self.samples.iter().map(|(_, runs)| mean(runs)), 0.0);
+        let means = span(self.samples.iter().map(|(_, runs)| mean(runs)).chain(self.ends()), 0.0);
         let width = means.end - means.start;
         let colour = |value: f64| {
             ViridisRGB::get_color(((value - means.start) / width).clamp(0.0, 1.0)).filled()

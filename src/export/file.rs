@@ -3,8 +3,12 @@
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use tempfile::NamedTempFile;
+
+/// How the name of a file starts until it is whole.
+const DRAFT: &str = ".shoal-draft-";
 
 /// Fills a temporary file beside `path`, then gives it that name.
 pub(crate) fn write_whole(
@@ -29,6 +33,19 @@ pub(crate) fn write_whole(
 /// Fails as [`write_whole`] would for want of a folder or of permission, and writes nothing.
 pub(crate) fn check_writable(path: &Path) -> io::Result<()> {
     if is_stream(path) { Ok(()) } else { draft_for(&resolve(path)).map(drop) }
+}
+
+/// Removes what killed programs left in a folder. A younger draft may still be in use.
+pub(crate) fn remove_old_drafts(folder: &Path) {
+    const OLD: Duration = Duration::from_secs(3600);
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        let age =
+            entry.metadata().and_then(|it| it.modified()).ok().and_then(|it| it.elapsed().ok());
+        if entry.file_name().to_string_lossy().starts_with(DRAFT) && age > Some(OLD) {
+            // One that stays does no harm.
+            let _ = fs::remove_file(entry.path());
+        }
+    }
 }
 
 /// The absolute path of a file that may not exist yet, with links followed.
@@ -57,7 +74,7 @@ fn draft_for(path: &Path) -> io::Result<NamedTempFile> {
     }
     // `File::create_new` gives the permissions of any new file; tempfile's own are private.
     let draft =
-        tempfile::Builder::new().prefix(".shoal").make_in(folder, |path| File::create_new(path))?;
+        tempfile::Builder::new().prefix(DRAFT).make_in(folder, |path| File::create_new(path))?;
     if let Some(existing) = existing {
         draft.as_file().set_permissions(existing.permissions())?;
     }

@@ -15,7 +15,7 @@ use crate::flock::{Bestiary, roll_call};
 use crate::sand::{Grid, Materials};
 pub(crate) use animation::Animation;
 pub(crate) use chart::{Chart, ChartFormat, Scale};
-pub(crate) use file::{check_writable, is_stream, resolve, write_whole};
+pub(crate) use file::{check_writable, is_stream, remove_old_drafts, resolve, write_whole};
 pub(crate) use image::Image;
 pub(crate) use picture::picture;
 pub(crate) use rows::RowFile;

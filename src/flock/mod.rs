@@ -23,7 +23,7 @@ pub(crate) use columns::{BATCH, tables};
 pub(crate) use fish::{FishId, FishState, roll_call};
 pub use fish::{Force, Position, Velocity};
 pub(crate) use hash::Layout;
-pub(crate) use neighbours::{Neighbours, Survey, free_scratch, neighbours_of};
+pub(crate) use neighbours::{Neighbours, Survey, free_scratch, mean_neighbours, neighbours_of};
 pub(crate) use obstacles::Obstacles;
 pub(crate) use population::{
     Fry, MAX_FISH, NextFishId, add_fish, add_random_fish, population, put_back, remove_fish_where,

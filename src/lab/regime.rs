@@ -1,5 +1,7 @@
 //! The three collective states of a flock, by the thresholds of Tunstrøm et al. 2013.
 
+use std::sync::LazyLock;
+
 use super::Measures;
 use crate::flock::FlockRules;
 use crate::scene::{BuiltIn, SceneError};
@@ -34,8 +36,12 @@ impl Regime {
 
     /// Some rules with this regime's way of swimming. The cursor, terrain and predators are kept.
     pub(crate) fn rules(self, over: FlockRules) -> Result<FlockRules, SceneError> {
+        // Read once, because the panel asks in every frame.
+        static OWN: LazyLock<[Result<FlockRules, SceneError>; 3]> = LazyLock::new(|| {
+            REGIMES.map(|regime| Ok(BuiltIn::named(regime.name)?.read()?.settings.flock))
+        });
         let FlockRules { cursor, cursor_at, avoidance, chase, fear, .. } = over;
-        let own = BuiltIn::named(self.name)?.read()?.settings.flock;
+        let own = OWN[REGIMES.iter().position(|regime| *regime == self).unwrap_or(0)].clone()?;
         Ok(FlockRules { cursor, cursor_at, avoidance, chase, fear, ..own })
     }
 }

@@ -58,7 +58,7 @@ pub(super) struct Patch<'a, 'grid> {
     /// The cell as it stands in the grid.
     pub cell: Cell,
     pub material: &'a Material,
-    /// As they were when the turn began. A rule that changes a material ends the turn.
+    /// The materials of the cell and of the eight around it, read once.
     around: [[MaterialId; 3]; 3],
 }
 
@@ -182,13 +182,18 @@ impl<'a, 'grid> Patch<'a, 'grid> {
     /// Changes a cell, which then has had its turn in this tick.
     #[inline(always)]
     pub(super) fn put(&mut self, offset: IVec2, cell: Cell) {
-        self.slab.set(self.at + offset, cell);
+        self.disturb(offset, cell);
         self.slab.mark_moved(self.at + offset);
     }
 
     /// Changes another cell and leaves it its turn.
+    #[inline(always)]
     pub(super) fn disturb(&mut self, offset: IVec2, cell: Cell) {
         self.slab.set(self.at + offset, cell);
+        let row = self.around.get_mut((offset.y + 1) as usize);
+        if let Some(near) = row.and_then(|row| row.get_mut((offset.x + 1) as usize)) {
+            *near = cell.material;
+        }
     }
 
     /// Changes only a cell's temperature, on which none of its neighbours' rules depends.
@@ -211,6 +216,7 @@ impl<'a, 'grid> Patch<'a, 'grid> {
         if !displaced.is_empty() {
             self.slab.mark_moved(self.at);
         }
-        self.put(offset, cell);
+        self.slab.set(self.at + offset, cell);
+        self.slab.mark_moved(self.at + offset);
     }
 }

@@ -14,11 +14,22 @@ use crate::scene::{FishRecord, Scene, State};
 pub(crate) fn write(scene: &Scene, out: &mut dyn Write) -> io::Result<()> {
     let state =
         scene.state.as_deref().ok_or_else(|| io::Error::other("the scene has not been started"))?;
-    let mut body = BufWriter::new(DeflateEncoder::new(Vec::new(), Compression::new(3)));
     let toml = scene.to_standalone_toml();
-    count(&mut body, toml.len())?;
-    body.write_all(toml.as_bytes())?;
-    write_state(&mut body, state)?;
+    let contents = |mut body: &mut dyn Write| {
+        count(&mut body, toml.len())?;
+        body.write_all(toml.as_bytes())?;
+        write_state(&mut body, state)
+    };
+    seal(contents, out)
+}
+
+/// Compresses some contents, and puts the header before them.
+pub(crate) fn seal(
+    contents: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let mut body = BufWriter::new(DeflateEncoder::new(Vec::new(), Compression::new(3)));
+    contents(&mut body)?;
     let body = body.into_inner()?.finish()?;
 
     out.write_all(&MAGIC)?;

@@ -8,7 +8,7 @@ mod tests;
 
 use std::path::Path;
 
-pub(crate) use encode::write;
+pub(crate) use encode::{seal, write};
 pub(crate) use source::Source;
 
 pub(crate) const EXTENSION: &str = "shoal";

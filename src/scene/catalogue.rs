@@ -2,7 +2,7 @@
 
 use super::setting::Field::{Choice, Count, Flag, Number, Point, Seed};
 use super::setting::{Group, Named, Scale, Setting};
-use super::{Backdrop, ColourBy, Tool};
+use super::{Backdrop, ColourBy};
 use crate::flock::{Boundary, MAX_FISH};
 use crate::habitat::Habitat;
 use crate::sand::Scan;
@@ -84,7 +84,7 @@ pub(crate) const SETTINGS: &[Setting] = &[
     },
     Setting {
         key: "flock.min_speed",
-        panel: Some((Group::Fish, "Low speed")),
+        panel: Some((Group::Fish, "Least speed")),
         help: "No fish swims slower than this.",
         field: |s| Number(&mut s.flock.min_speed, Scale::new(0.0, 1e6).slider(0.0, 4.0)),
     },
@@ -320,31 +320,31 @@ pub(crate) const SETTINGS: &[Setting] = &[
     },
     Setting {
         key: "view.colour_by",
-        panel: Some((Group::Lab, "Colour")),
+        panel: Some((Group::FishMarkings, "Colour")),
         help: "What the colour of a fish shows.",
         field: |s| Choice(&mut s.view.colour_by),
     },
     Setting {
         key: "view.trails",
-        panel: Some((Group::Lab, "Trails")),
+        panel: Some((Group::FishMarkings, "Trails")),
         help: "Shows where the fish have been.",
         field: |s| Flag(&mut s.view.trails),
     },
     Setting {
         key: "view.search_grid",
-        panel: Some((Group::Lab, "Search grid")),
+        panel: Some((Group::FishMarkings, "Search grid")),
         help: "Shows the squares in which fish look for each other.",
         field: |s| Flag(&mut s.view.search_grid),
     },
     Setting {
         key: "view.awake",
-        panel: Some((Group::Lab, "Awake cells")),
+        panel: Some((Group::SandMarkings, "Awake cells")),
         help: "Marks the cells that the next tick looks at.",
         field: |s| Flag(&mut s.view.awake),
     },
     Setting {
         key: "view.velocities",
-        panel: Some((Group::Lab, "Cell velocities")),
+        panel: Some((Group::SandMarkings, "Cell velocities")),
         help: "Draws an arrow on cells that are moving.",
         field: |s| Flag(&mut s.view.velocities),
     },
@@ -365,26 +365,6 @@ impl Named for Boundary {
 
 impl Named for Habitat {
     const NAMES: &[(&str, Self)] = &[("open", Self::Open), ("water", Self::Water)];
-}
-
-impl Named for Tool {
-    const NAMES: &[(&str, Self)] = &[
-        ("attract", Self::Attract),
-        ("repel", Self::Repel),
-        ("add-fish", Self::AddFish),
-        ("spray", Self::Spray),
-        ("erase", Self::Erase),
-        ("heat", Self::Heat),
-        ("cool", Self::Cool),
-        ("line", Self::Line),
-        ("rectangle", Self::Rectangle),
-        ("ellipse", Self::Ellipse),
-        ("fill", Self::Fill),
-        ("pick", Self::Pick),
-        ("spout", Self::Spout),
-        ("select", Self::Select),
-        ("inspect", Self::Inspect),
-    ];
 }
 
 impl Named for Backdrop {

@@ -15,6 +15,7 @@ const SEPARATORS: [u8; 4] = *b",;\t|";
 pub(super) fn read(node: &Node, scene: &mut Scene) -> Result<(), SceneError> {
     let path = node.path()?;
     let table = text::read_file(&path, MAX_MEGABYTES).map_err(|error| node.error(error))?;
+    scene.inputs.push(path.clone());
     add_rows(&table, scene)
         .map_err(|(line, why)| SceneError::new(format!("{}, line {line}: {why}", path.display())))
 }

@@ -134,6 +134,7 @@ fn picture(
         or(allowed, known.pictorial(), |node| materials::read_set(node, known, default()))?;
     let picture = Picture::open(&image.path()?).map_err(|error| image.error(error))?;
     scene.paint.push(picture.to_paint(area, world, known, |id| allowed.contains(id)));
+    scene.inputs.push(image.path()?);
     Ok(())
 }
 

@@ -18,6 +18,7 @@ mod state;
 #[cfg(test)]
 mod tests;
 mod text;
+mod tool;
 mod write;
 
 use crate::flock::{Bestiary, Fry};
@@ -26,12 +27,14 @@ pub(crate) use built_in::{BUILT_IN, BuiltIn, DEFAULT_SCENE};
 pub(crate) use catalogue::{MAX_SIDE, SETTINGS};
 pub use error::SceneError;
 pub(crate) use error::{abridged, nearest};
+pub(crate) use fish_table::add_rows as add_fish_rows;
 pub(crate) use image::Picture;
 pub(crate) use paint::{Paint, Shape};
 pub(crate) use setting::{Field, Group, Scale, Setting};
-pub(crate) use settings::{Backdrop, ColourBy, Settings, Tool, ViewSettings};
+pub(crate) use settings::{Backdrop, ColourBy, Settings, ViewSettings};
 pub(crate) use state::{FishRecord, State};
-pub(crate) use text::{MAX_MEGABYTES, read_bytes, read_file};
+pub(crate) use text::{MAX_MEGABYTES, decode, read_bytes, read_file};
+pub(crate) use tool::Tool;
 
 /// A checked description of a world: its size, its rules and what is in it at the start.
 #[derive(Clone, Debug)]
@@ -46,6 +49,8 @@ pub struct Scene {
     /// If there is one, the world starts from it, and not from paint and new fish.
     pub(crate) state: Option<std::sync::Arc<State>>,
     pub(crate) spouts: Vec<Spout>,
+    /// The pictures and tables that it was read from.
+    pub(crate) inputs: Vec<std::path::PathBuf>,
 }
 
 impl Scene {

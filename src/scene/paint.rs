@@ -56,22 +56,29 @@ pub(crate) enum Shape {
 impl Shape {
     /// Its part of a world of this size, as a y and a run of x each.
     pub(crate) fn runs(&self, world: IVec2) -> impl Iterator<Item = (i32, Range<i32>)> {
-        (0..world.y).flat_map(move |y| {
+        let rows = self.rows();
+        (rows.start.max(0)..rows.end.min(world.y)).flat_map(move |y| {
             self.runs_in_row(y, world.x)
                 .into_iter()
                 .map(move |run| (y, run.start.max(0)..run.end.min(world.x)))
         })
     }
 
+    fn rows(&self) -> Range<i32> {
+        match self {
+            Self::Rect(bounds) | Self::Ellipse(bounds) => bounds.min.y..bounds.max.y,
+            Self::Checks(shape, _) => shape.rows(),
+            Self::Polygon(corners) => {
+                let ys = corners.iter().map(|corner| corner.y);
+                ys.clone().min().unwrap_or(0)..ys.max().unwrap_or(0)
+            }
+        }
+    }
+
     fn runs_in_row(&self, y: i32, width: i32) -> Vec<Range<i32>> {
         let middle = f64::from(y) + 0.5;
         let run = |left: f64, right: f64| (left - 0.5).ceil() as i32..(right + 0.5).floor() as i32;
         match self {
-            Self::Rect(bounds) | Self::Ellipse(bounds)
-                if !(bounds.min.y..bounds.max.y).contains(&y) =>
-            {
-                Vec::new()
-            }
             Self::Rect(bounds) => vec![run(bounds.min.x.into(), bounds.max.x.into())],
             Self::Ellipse(bounds) => {
                 let radii = bounds.size().as_dvec2() / 2.0;

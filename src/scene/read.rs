@@ -53,6 +53,7 @@ pub(super) fn read_over(
         paint: Vec::new(),
         state: None,
         spouts: Vec::new(),
+        inputs: Vec::new(),
     };
     // Lists come last, because they are checked against the final size of the world.
     let mut lists = Vec::new();

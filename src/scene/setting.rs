@@ -35,8 +35,9 @@ pub(crate) enum Group {
     World,
     /// Shown beside the tools instead.
     Toolbox,
-    /// Shown in the Lab panel instead.
-    Lab,
+    /// This and the next are shown in the Lab panel instead.
+    FishMarkings,
+    SandMarkings,
 }
 
 /// Write access to a setting's value, with what it may be.

@@ -2,6 +2,7 @@
 
 use bevy::prelude::*;
 
+use super::Tool;
 use crate::flock::{FlockRules, Region};
 use crate::habitat::{Habitat, LifeRules};
 use crate::sand::SandRules;
@@ -70,41 +71,6 @@ pub(crate) struct ToolSettings {
 impl Default for ToolSettings {
     fn default() -> Self {
         Self { selected: Tool::Spray, brush_extent: 3, hover_attracts: false }
-    }
-}
-
-/// What dragging on the world does.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Tool {
-    Attract,
-    Repel,
-    AddFish,
-    Spray,
-    Erase,
-    Heat,
-    Cool,
-    Line,
-    Rectangle,
-    Ellipse,
-    Fill,
-    Pick,
-    Spout,
-    Select,
-    Inspect,
-}
-
-impl Tool {
-    /// Whether it puts down the material in hand.
-    pub(crate) fn lays_material(self) -> bool {
-        matches!(
-            self,
-            Self::Spray | Self::Line | Self::Rectangle | Self::Ellipse | Self::Fill | Self::Spout
-        )
-    }
-
-    /// Whether it acts through the cursor rule rather than the brush.
-    pub(crate) fn is_lure(self) -> bool {
-        matches!(self, Self::Attract | Self::Repel)
     }
 }
 

@@ -164,6 +164,7 @@ impl Scene {
             spouts: self.spouts.clone(),
             fish: Vec::new(),
             paint: Vec::new(),
+            inputs: Vec::new(),
             state: Some(Arc::new(state)),
             settings,
         }

@@ -1,3 +1,5 @@
+use std::collections::BTreeSet;
+
 use super::{BUILT_IN, Field, SETTINGS, Scene, Settings, read};
 use crate::testing::Tank;
 
@@ -74,19 +76,23 @@ fn the_reference_lists_every_setting_as_it_is_declared() {
     );
 }
 
+/// A reader names a list's keys in its calls of `fields`, and a page in the tables headed "Key".
 #[test]
-fn every_scene_in_the_reference_reads() {
-    let snippets: Vec<_> = [
-        include_str!("../../docs/scenes.md"),
-        include_str!("../../docs/materials.md"),
-        include_str!("../../docs/fish.md"),
-    ]
-    .iter()
-    .flat_map(|page| page.split("```toml").skip(1))
-    .collect();
-    assert!(!snippets.is_empty());
-    for snippet in snippets {
-        Scene::from_toml(snippet.split("```").next().unwrap()).unwrap();
+fn the_reference_lists_exactly_the_keys_of_each_list() {
+    let marked = |text: &'static str, mark| text.split(mark).skip(1).step_by(2);
+    for (reader, page, shown_by_example) in [
+        (include_str!("materials.rs"), include_str!("../../docs/materials.md"), &[][..]),
+        (include_str!("species.rs"), include_str!("../../docs/fish.md"), &["radius", "weight"]),
+        (include_str!("lists.rs"), include_str!("../../docs/scenes.md"), &[]),
+    ] {
+        let calls = reader.split(".fields([").skip(1).filter_map(|rest| rest.split(']').next());
+        let read: BTreeSet<_> = calls.flat_map(|names| marked(names, '"')).collect();
+        let tables =
+            page.split("\n\n").filter(|it| it.starts_with("| Key") && !it.contains("`seed`"));
+        let first_column = tables.flat_map(str::lines).skip(1).filter(|row| row.starts_with("| `"));
+        let shown =
+            first_column.filter_map(|row| row.split('|').nth(1)).flat_map(|it| marked(it, '`'));
+        assert_eq!(read, shown.chain(shown_by_example.iter().copied()).collect());
     }
 }
 

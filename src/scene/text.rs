@@ -37,7 +37,7 @@ pub(crate) fn read_bytes(path: &Path, most_megabytes: u64) -> Result<Vec<u8>, Sc
 }
 
 /// A byte order mark decides; without one, what is not UTF-8 is taken for Windows' "ANSI".
-fn decode(bytes: &[u8]) -> String {
+pub(crate) fn decode(bytes: &[u8]) -> String {
     let guess: &'static Encoding = if str::from_utf8(bytes).is_ok() { UTF_8 } else { WINDOWS_1252 };
     guess.decode(bytes).0.replace("\r\n", "\n").replace('\r', "\n").replace('\u{a0}', " ")
 }

@@ -23,12 +23,16 @@ impl Axis {
             fault("write it as KEY=FROM:TO:STEPS or KEY=A,B,C, such as flock.noise=0:90:10")
         })?;
         let setting = Setting::named(key).map_err(|error| fault(&error.to_string()))?;
+        let shows_only = ["view.", "tools.", "lab.panel", "world.ticks_per_second"];
+        if shows_only.iter().any(|start| setting.key.starts_with(start)) {
+            return Err(fault("this key is for the window, and changes nothing in a run"));
+        }
         let is_whole = match (setting.field)(&mut Settings::default()) {
             Field::Seed(_) => return Err(fault("use --repeats and --seed to choose the seeds")),
             Field::Point(_) => return Err(fault("a point cannot be varied")),
             field => matches!(field, Field::Count(..)),
         };
-        let written = if values.contains(':') {
+        let written = if values.contains(':') || values.contains("..") {
             range(values, is_whole).map_err(|why| fault(&why))?
         } else {
             values.split(',').take(MAX_VALUES + 1).map(Into::into).collect()
@@ -43,7 +47,10 @@ impl Axis {
         let values: Vec<_> = written.iter().map(spelt).collect::<Result<_, _>>()?;
         let mut seen = HashSet::new();
         match values.iter().find(|&value| !seen.insert(value)) {
-            Some(twice) => Err(fault(&format!("it gives the value {twice} twice"))),
+            Some(twice) => Err(fault(&format!(
+                "it gives the value {twice} twice{}",
+                if is_whole { " (counts are rounded)" } else { "" }
+            ))),
             None => Ok(Self { key: setting.key, values }),
         }
     }

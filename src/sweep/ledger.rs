@@ -26,7 +26,9 @@ impl<'a> Ledger<'a> {
                 continue;
             }
             if nth == 0 {
-                return Err("its columns are not this sweep's".into());
+                return Err(
+                    "its columns are not this sweep's, or a spreadsheet has rewritten them".into(),
+                );
             }
             let setup = line.rsplit(',').next().unwrap_or_default();
             let is_whole =

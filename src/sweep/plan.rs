@@ -44,6 +44,12 @@ impl Plan {
             if axes[..nth].iter().any(|earlier| earlier.key == axis.key) {
                 return Err(SceneError::new(format!("`{}` is varied twice", axis.key)));
             }
+            let sets_it = |set: &String| {
+                set.split('=').next().is_some_and(|key| key.trim().eq_ignore_ascii_case(axis.key))
+            };
+            if overrides.iter().any(sets_it) {
+                return Err(SceneError::new(format!("`{}` is both set and varied", axis.key)));
+            }
         }
         let mut scene = source.open(&overrides)?;
         for corner in corners(&axes) {
@@ -94,6 +100,14 @@ impl Plan {
         first.map(Into::into).chain(self.columns.names()).chain(["setup".into()]).collect()
     }
 
+    pub(crate) fn scene_of(&self, run: u64) -> Result<Scene, SceneError> {
+        let values = self.values(run).map(|(key, value)| format!("{key}={value}"));
+        let mut scene =
+            self.source.open(&self.overrides.iter().cloned().chain(values).collect::<Vec<_>>())?;
+        scene.settings.seed = self.seed(run);
+        Ok(scene)
+    }
+
     /// Does a run exactly as `shoal run` would, and returns its row.
     pub(crate) fn run(
         &self,
@@ -101,11 +115,7 @@ impl Plan {
         prepare: impl FnOnce(&mut Simulation),
         after_tick: impl Fn(u64),
     ) -> Result<String, SceneError> {
-        let values = self.values(run).map(|(key, value)| format!("{key}={value}"));
-        let mut scene =
-            self.source.open(&self.overrides.iter().cloned().chain(values).collect::<Vec<_>>())?;
-        scene.settings.seed = self.seed(run);
-        let mut simulation = Simulation::new(&scene);
+        let mut simulation = Simulation::new(&self.scene_of(run)?);
         prepare(&mut simulation);
         for tick in 1..=self.ticks {
             simulation.tick();

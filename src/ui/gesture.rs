@@ -7,7 +7,7 @@ use bevy::math::{IRect, IVec2};
 use bevy_egui::egui::{Event, PointerButton, Pos2, Ui};
 
 use super::camera::Lens;
-use super::files::Errand;
+use super::tools::{self, Act, kit};
 use super::{Controls, Readout, pen};
 use crate::edit::{Edit, Request};
 use crate::flock::Lure;
@@ -30,6 +30,15 @@ pub(super) struct Stroke {
     pub start: IVec2,
     pub end: IVec2,
     place: Pos2,
+}
+
+/// Where a button went down.
+#[derive(Clone, Copy)]
+pub(super) struct Click<'a> {
+    pub readout: &'a Readout,
+    pub lens: Lens,
+    pub place: Pos2,
+    pub cell: IVec2,
 }
 
 /// What the pointer is doing to the world.
@@ -136,32 +145,19 @@ fn press(
     }
     let tool = if button == PointerButton::Primary { in_hand } else { Tool::Erase };
     controls.hand.stroke = Some(Stroke { tool, in_hand, button, start: cell, end: cell, place });
-    match (tool, pen::brush(controls, tool)) {
-        (Tool::Inspect, _) => controls.overlay.pick_at = Some(lens.to_world(place)),
-        (Tool::Attract | Tool::Repel, _)
-            if controls.explains_a_fish() || controls.camera.follows =>
-        {
-            controls.overlay.pick_at = Some(lens.to_world(place));
+    let click = Click { readout, lens, place, cell };
+    match kit(tool).act {
+        Act::Click(act) => act(controls, click),
+        Act::Lure { .. } if controls.explains_a_fish() || controls.camera.follows => {
+            tools::inspect(controls, click);
         }
-        (Tool::Spray | Tool::Erase | Tool::Heat | Tool::Cool, _) => {
-            controls.requests.push(Request::Checkpoint)
-        }
-        (Tool::AddFish, _) => {
+        Act::Freehand => controls.requests.push(Request::Checkpoint),
+        Act::ReleaseFish => {
             controls.requests.push(Request::Checkpoint);
             controls.hand.fish_owed = 1.0;
             release_fish(controls, lens);
         }
-        (Tool::Fill, Some(brush)) => controls.edit(Edit::Flood { from: cell, ink: brush.ink }),
-        (Tool::Pick, _) => controls.errands.push(Errand::Pick(cell)),
-        (Tool::Spout, Some(brush)) => controls.edit(match spout_under(readout, lens, place) {
-            Some(spout) => Edit::RemoveSpout(spout.at),
-            None => Edit::AddSpout(Spout {
-                brush,
-                at: cell.clamp(IVec2::ZERO, lens.region.cells - 1),
-                last_tick: None,
-            }),
-        }),
-        _ => {}
+        Act::Lure { .. } | Act::Figure(_) | Act::Select => {}
     }
 }
 
@@ -176,7 +172,7 @@ fn release(controls: &mut Controls, lens: Lens, stroke: Stroke) {
     controls.hand.stroke = None;
     if let Some(figure) = pen::figure(controls, stroke.tool, stroke.start, stroke.end) {
         controls.edit(figure);
-    } else if stroke.tool == Tool::Select {
+    } else if let Act::Select = kit(stroke.tool).act {
         let area = pen::area_between(stroke.start, stroke.end)
             .intersect(IRect::from_corners(IVec2::ZERO, lens.region.cells));
         controls.selection =
@@ -186,9 +182,8 @@ fn release(controls: &mut Controls, lens: Lens, stroke: Stroke) {
 
 /// The brush of a stroke that acts as it goes.
 fn freehand(controls: &Controls) -> Option<(Stroke, Brush)> {
-    let stroke = controls.hand.stroke.filter(|stroke| {
-        matches!(stroke.tool, Tool::Spray | Tool::Erase | Tool::Heat | Tool::Cool)
-    })?;
+    let stroke =
+        controls.hand.stroke.filter(|stroke| matches!(kit(stroke.tool).act, Act::Freehand))?;
     Some((stroke, pen::brush(controls, stroke.tool)?))
 }
 
@@ -202,8 +197,10 @@ fn paint(controls: &mut Controls, path: Vec<IVec2>) {
 
 fn release_fish(controls: &mut Controls, lens: Lens) {
     let count = controls.hand.fish_owed as u32;
-    if let Some(stroke) =
-        controls.hand.stroke.filter(|stroke| stroke.tool == Tool::AddFish && count > 0)
+    if let Some(stroke) = controls
+        .hand
+        .stroke
+        .filter(|stroke| matches!(kit(stroke.tool).act, Act::ReleaseFish) && count > 0)
     {
         controls.hand.fish_owed -= count as f32;
         let (radius, species) = (controls.brush_radius(), controls.species);
@@ -220,11 +217,10 @@ fn release_fish(controls: &mut Controls, lens: Lens) {
 fn hold(controls: &mut Controls, lens: Lens, hover: Option<Pos2>) {
     let tools = controls.settings.tools;
     let pressed_at =
-        controls.hand.stroke.filter(|stroke| stroke.tool.is_lure()).map(|stroke| stroke.place);
+        controls.hand.stroke.filter(|stroke| kit(stroke.tool).is_lure()).map(|stroke| stroke.place);
     let hovering = hover.filter(|_| tools.hover_attracts && tools.selected == Tool::Attract);
-    let lure = pressed_at
-        .or(hovering)
-        .map(|place| Lure { at: lens.to_world(place), repels: tools.selected == Tool::Repel });
+    let repels = matches!(kit(tools.selected).act, Act::Lure { repels: true });
+    let lure = pressed_at.or(hovering).map(|place| Lure { at: lens.to_world(place), repels });
     if std::mem::replace(&mut controls.hand.lure, lure) != lure {
         controls.edit_further(Edit::HoldLure(lure));
     }

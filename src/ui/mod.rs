@@ -1,6 +1,6 @@
 //! The panels and the pointer.
 //!
-//! This file, `playback`, `readout`, `keyboard` and `files` know Bevy's world. The rest draw a
+//! This file, `playback`, `readout`, `keyboard`, `rest` and `files` know Bevy's world. The rest draw a
 //! [`Readout`] and change [`Controls`], which turns what the player did into requests.
 
 mod camera;
@@ -22,6 +22,7 @@ mod picker;
 mod playback;
 mod preview;
 mod readout;
+mod rest;
 mod settings_panel;
 mod shortcuts;
 #[cfg(test)]
@@ -29,6 +30,7 @@ mod tests;
 mod theme;
 mod timeline_bar;
 mod toolbox;
+mod tools;
 mod top_bar;
 
 use std::path::PathBuf;
@@ -43,6 +45,7 @@ use crate::edit::Origin;
 use crate::view::{self, PoseFish, Stage};
 use camera::Lens;
 use controls::Controls;
+pub(crate) use files::autosave_path;
 use readout::Readout;
 
 /// Shoal's window: the picture of the world, the tools and the panels, and playback.
@@ -79,6 +82,7 @@ impl Plugin for InterfacePlugin {
                 playback::plugin,
                 keyboard::plugin,
                 files::plugin,
+                rest::plugin,
             ))
             .add_systems(EguiPrimaryContextPass, run_panels)
             .add_systems(Last, playback::handle_requests.before(PoseFish));

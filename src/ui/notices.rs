@@ -18,6 +18,8 @@ pub(super) struct Notices {
     /// The world of the last session.
     pub last_session: Option<Arc<Scene>>,
     pub offers_restore: bool,
+    /// How much of the top of the canvas they cover.
+    pub height: f32,
 }
 
 impl Notices {
@@ -52,15 +54,16 @@ pub(super) fn show(ui: &Ui, controls: &mut Controls, space: Rect) {
     if controls.is_filming()
         || (!wants_answer && controls.notices.list.is_empty() && controls.preferences.has_seen_hint)
     {
+        controls.notices.height = 0.0;
         return;
     }
     let area = Area::new(Id::new("notices"))
         .pivot(Align2::CENTER_TOP)
         .fixed_pos(space.center_top() + vec2(0.0, 6.0));
-    area.interactable(wants_answer).show(ui.ctx(), |ui| {
-        let width = (ui.ctx().content_rect().width() - 260.0).clamp(60.0, 620.0);
+    let shown = area.interactable(wants_answer).show(ui.ctx(), |ui| {
         let plate = |ui: &mut Ui, text: &str, colour: Color32, answers: &[&str]| {
             let row = |ui: &mut Ui| {
+                let width = (space.width() - 24.0 - 84.0 * answers.len() as f32).clamp(90.0, 620.0);
                 let text = ui.painter().layout(text.into(), theme::BODY, colour, width);
                 ui.add(Label::new(text));
                 answers.iter().enumerate().fold(None, |chosen, (nth, answer)| {
@@ -94,7 +97,7 @@ pub(super) fn show(ui: &Ui, controls: &mut Controls, space: Rect) {
                 .into_iter()
                 .for_each(|scene| controls.open(scene));
         }
-        let elapsed = ui.input(|input| input.stable_dt);
+        let elapsed = ui.input(|input| input.unstable_dt);
         controls.notices.list.retain_mut(|(text, seconds)| match seconds {
             Some(left) => {
                 plate(ui, text, Color32::WHITE, &[]);
@@ -104,4 +107,5 @@ pub(super) fn show(ui: &Ui, controls: &mut Controls, space: Rect) {
             None => plate(ui, text, theme::DANGER, &["OK"]).is_none(),
         });
     });
+    controls.notices.height = shown.response.rect.bottom() - space.top();
 }

@@ -5,6 +5,7 @@ use bevy_egui::egui::{self, Align2, Color32, Painter, Shape, Stroke};
 
 use super::camera::Lens;
 use super::captions::caption;
+use super::lab::markings;
 use super::readout::Inspected;
 use super::{Controls, Readout, theme};
 use crate::flock::{FishId, Layout, Rule};
@@ -33,14 +34,27 @@ impl Overlay {
 
 pub(super) fn paint(painter: &Painter, lens: Lens, controls: &Controls, readout: &Readout) {
     let mut corner = lens.visible.left_top() + egui::vec2(8.0, 8.0);
+    corner.y = corner.y.max(lens.space.top() + controls.notices.height + 4.0);
     let mut legend = |text, colour| {
         corner.y = caption(painter, Align2::LEFT_TOP, corner, text, colour).bottom() + 2.0
     };
+    if controls.settings.view.awake {
+        legend("Awake: the next tick looks here".into(), markings::AWAKE);
+    }
+    if controls.settings.view.velocities {
+        legend("Arrows: a tick's travel".into(), markings::VELOCITY);
+    }
     if controls.settings.view.search_grid {
         let layout = readout.search_grid;
         let is_visible = layout.side * lens.points_per_unit() >= FINEST_GRID;
         if is_visible {
             paint_grid(painter, lens, layout);
+            if let Some(fish) = &readout.inspected {
+                let own = (fish.place / layout.side).floor();
+                let [low, high] = [own - 1.0, own + 2.0].map(|it| lens.to_screen(it * layout.side));
+                let searched = egui::Rect::from_two_pos(low, high);
+                painter.rect_filled(searched, 0.0, theme::ACCENT.gamma_multiply(0.18));
+            }
         }
         let fineness = if is_visible { "" } else { ", too fine to draw" };
         legend(
@@ -56,7 +70,7 @@ pub(super) fn paint(painter: &Painter, lens: Lens, controls: &Controls, readout:
     };
     paint_neighbours(painter, lens, fish);
     paint_fish(painter, lens, fish);
-    legend(format!("Neighbours {}", fish.neighbours.len()), Color32::WHITE);
+    legend(format!("Fish in sight {}", fish.neighbours.len()), Color32::WHITE);
     // A neighbour rule is listed while it is switched on, and any other while it acts.
     let rules = [fish.rules.separation, fish.rules.alignment, fish.rules.cohesion];
     for (nth, ((_, name, colour), force)) in theme::RULES.into_iter().zip(fish.forces).enumerate() {

@@ -2,6 +2,7 @@
 
 use bevy_egui::egui::{self, Atom, Button, Response, RichText, Ui, vec2};
 
+use super::tools::kit;
 use super::{Controls, theme};
 use crate::sand::MaterialId;
 use crate::scene::Tool;
@@ -42,14 +43,14 @@ fn materials(ui: &mut Ui, controls: &mut Controls) -> Option<String> {
     ui.separator();
     for (id, material) in offered.filter(|(_, material)| material.group == *open_group) {
         let colours = [220, 40, 120, 255].map(|shade| material.colour(shade));
-        let lit = tool.lays_material() && controls.material == id;
+        let lit = kit(*tool).lays_material() && controls.material == id;
         if chip(ui, &material.name, colours, lit).on_hover_text(&material.description).clicked() {
             (*tool, controls.material) =
-                (if tool.lays_material() { *tool } else { Tool::Spray }, id);
+                (if kit(*tool).lays_material() { *tool } else { Tool::Spray }, id);
         }
     }
     let material = &scene.materials[controls.material];
-    tool.lays_material().then(|| format!("{}: {}", material.name, material.description))
+    kit(*tool).lays_material().then(|| format!("{}: {}", material.name, material.description))
 }
 
 fn species(ui: &mut Ui, controls: &mut Controls) -> Option<String> {

@@ -16,6 +16,8 @@ use crate::{Simulation, export};
 
 const PICTURE: egui::Vec2 = vec2(176.0, 99.0);
 const TICKS_BEFORE_PICTURE: usize = 300;
+/// A world of more cells than this is pictured sooner, so that the menu does not wait for it.
+const LARGE_WORLD: (u32, usize) = (300_000, 45);
 
 /// The built-in scenes and their pictures, which are made in the background on first use.
 #[derive(Default)]
@@ -48,8 +50,11 @@ impl Preview {
 
 fn photograph(scene: &Scene) -> ColorImage {
     let mut simulation = Simulation::new(scene).with_threads(NonZeroUsize::MIN);
-    (0..TICKS_BEFORE_PICTURE).for_each(|_| simulation.tick());
-    theme::colour_image(&export::picture(&simulation.world))
+    let is_large = scene.settings.size().element_product() > LARGE_WORLD.0;
+    (0..if is_large { LARGE_WORLD.1 } else { TICKS_BEFORE_PICTURE })
+        .for_each(|_| simulation.tick());
+    let picture = export::picture(&simulation.world);
+    theme::colour_image(&picture.resized(picture.size_within(2 * PICTURE.x as u32)))
 }
 
 pub(super) fn show(ui: &mut Ui, controls: &mut Controls) {

@@ -24,6 +24,9 @@ pub(super) fn plugin(app: &mut App) {
 
 /// Ticks may take this long in a frame, or half of a slower frame, up to the second figure.
 const BUDGET: (Duration, Duration) = (Duration::from_millis(12), Duration::from_millis(100));
+/// A frame counts as at most twice as long as the one before, within these bounds. A stall is
+/// thus skipped, not made up for.
+const CATCH_UP: (Duration, Duration) = (Duration::from_millis(50), Duration::from_millis(250));
 /// How long edits wait for a slow tick. After that they go first, and the tick may start over.
 const PATIENCE: Duration = Duration::from_millis(400);
 /// The figures on show are means over this long.
@@ -65,9 +68,11 @@ pub(super) struct Figures {
 fn follow_controls(
     controls: Res<Controls>,
     settings: Res<Settings>,
+    real: Res<Time<Real>>,
     mut played: ResMut<Time<Virtual>>,
     mut fixed: ResMut<Time<Fixed>>,
 ) {
+    played.set_max_delta((2 * real.delta()).clamp(CATCH_UP.0, CATCH_UP.1));
     fixed.set_timestep_hz(settings.world.ticks_per_second.into());
     played.set_relative_speed(controls.speed);
     if controls.paused { played.pause() } else { played.unpause() }
@@ -232,6 +237,14 @@ mod tests {
                 "at {rate} Hz and speed {speed}"
             );
         }
+    }
+
+    #[test]
+    fn a_long_stall_causes_no_burst_of_ticks() {
+        let mut app = app("", 60);
+        let before = tick_after(&mut app, 10);
+        app.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs(30)));
+        assert!((1..=2).contains(&(tick_after(&mut app, 1) - before)));
     }
 
     #[test]

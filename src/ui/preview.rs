@@ -10,6 +10,7 @@ use bevy_egui::egui::{
 };
 
 use super::camera::Lens;
+use super::tools::{Choice, kit};
 use super::{Controls, Readout, gesture, pen, theme};
 use crate::edit::{self, Clip, Edit};
 use crate::sand::{Ink, Sweep, Tip};
@@ -105,8 +106,9 @@ fn reach(painter: &Painter, lens: Lens, controls: &Controls, tool: Tool, place: 
             )
         })
     };
-    let is_brushless = tool == Tool::Fill
-        || (controls.preferences.pen.fills && matches!(tool, Tool::Rectangle | Tool::Ellipse));
+    let kit = kit(tool);
+    let is_brushless =
+        !kit.offers(Choice::Size) || (controls.preferences.pen.fills && kit.offers(Choice::Filled));
     painter.extend(
         match pen::brush(controls, tool).filter(|_| !is_brushless).map(|brush| brush.tip) {
             Some(Tip::Diamond) => polygon([Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y]),
@@ -114,8 +116,8 @@ fn reach(painter: &Painter, lens: Lens, controls: &Controls, tool: Tool, place: 
                 polygon([Vec2::ONE, Vec2::new(-1.0, 1.0), Vec2::NEG_ONE, Vec2::new(1.0, -1.0)])
             }
             Some(Tip::Round) => circle(lens.to_screen(centre), radius),
-            None if tool == Tool::AddFish => circle(place, radius),
-            None if tool.is_lure() => circle(place, controls.in_force().flock.cursor.radius),
+            None if kit.is_lure() => circle(place, controls.in_force().flock.cursor.radius),
+            None if !is_brushless => circle(place, radius),
             None => return,
         },
     );

@@ -1,11 +1,14 @@
 //! Actions and their keys. One table binds each key, names it in menus and fills the F1 list.
 
+use std::sync::LazyLock;
+
 use bevy::math::{IRect, IVec2, Vec2};
 use bevy_egui::egui::{Button, Event, Key, KeyboardShortcut, Modifiers, Ui};
 
 use super::camera::Camera;
 use super::dialogs::{Dialog, FileUse};
 use super::files::Errand;
+use super::tools::kit;
 use super::{Controls, toolbox};
 use crate::edit::{Clip, Edit, Request};
 use crate::scene::Tool;
@@ -50,9 +53,18 @@ const PLAIN: Modifiers = Modifiers::NONE;
 const COMMAND: Modifiers = Modifiers::COMMAND;
 const COMMAND_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
 
+type Shortcut = (Modifiers, Key, Action, &'static str);
+
+/// The commands' keys, and then the tools'.
+pub(super) static SHORTCUTS: LazyLock<Vec<Shortcut>> = LazyLock::new(|| {
+    let tools =
+        Tool::all().map(|tool| (PLAIN, kit(tool).key, Action::Select(tool), kit(tool).name));
+    COMMANDS.iter().copied().chain(tools).collect()
+});
+
 /// The first row that matches wins, so a chord with Shift comes before the same without.
 #[rustfmt::skip]
-pub(super) const SHORTCUTS: &[(Modifiers, Key, Action, &str)] = &[
+const COMMANDS: &[Shortcut] = &[
     (PLAIN, Key::Space, Action::PlayOrPause, "Play or pause"),
     (PLAIN, Key::N, Action::Step, "Step one tick"),
     (PLAIN, Key::R, Action::Reset, "Start again"),
@@ -66,21 +78,6 @@ pub(super) const SHORTCUTS: &[(Modifiers, Key, Action, &str)] = &[
     (PLAIN, Key::F9, Action::Browse(FileUse::Gif), "Record a GIF…"),
     (PLAIN, Key::F1, Action::Help, "List the shortcuts"),
     (COMMAND, Key::Q, Action::Quit, "Quit"),
-    (PLAIN, Key::Num1, Action::Select(Tool::Attract), "Attract"),
-    (PLAIN, Key::Num2, Action::Select(Tool::Repel), "Repel"),
-    (PLAIN, Key::Num3, Action::Select(Tool::AddFish), "Add fish"),
-    (PLAIN, Key::Num4, Action::Select(Tool::Spray), "Spray"),
-    (PLAIN, Key::Num5, Action::Select(Tool::Erase), "Erase"),
-    (PLAIN, Key::Num6, Action::Select(Tool::Heat), "Heat"),
-    (PLAIN, Key::Num7, Action::Select(Tool::Cool), "Cool"),
-    (PLAIN, Key::Num8, Action::Select(Tool::Inspect), "Inspect"),
-    (PLAIN, Key::L, Action::Select(Tool::Line), "Line"),
-    (PLAIN, Key::B, Action::Select(Tool::Rectangle), "Rectangle"),
-    (PLAIN, Key::E, Action::Select(Tool::Ellipse), "Ellipse"),
-    (PLAIN, Key::G, Action::Select(Tool::Fill), "Fill"),
-    (PLAIN, Key::I, Action::Select(Tool::Pick), "Pick"),
-    (PLAIN, Key::P, Action::Select(Tool::Spout), "Spout"),
-    (PLAIN, Key::M, Action::Select(Tool::Select), "Select"),
     (PLAIN, Key::OpenBracket, Action::Resize(-1), "Smaller tool"),
     (PLAIN, Key::CloseBracket, Action::Resize(1), "Larger tool"),
     (COMMAND, Key::A, Action::SelectAll, "Select all"),

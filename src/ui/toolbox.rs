@@ -5,41 +5,15 @@ use egui_phosphor::regular as icon;
 
 use super::pen::Covers;
 use super::shortcuts::Action;
+use super::tools::{Choice, Kit, kit};
 use super::{Controls, Readout, menus, palette, settings_panel, theme, timeline_bar};
 use crate::sand::Tip;
 use crate::scene::{Field, SETTINGS, Setting, Settings, Tool};
 
 const TOOL_WIDTH: f32 = 100.0;
 
-/// The groups of tools, each tool with its icon, its name and what it does.
-const TOOLS: [&[(Tool, &str, &str, &str)]; 3] = [
-    &[
-        (Tool::Attract, icon::MAGNET, "Attract", "Hold the button to draw fish to the cursor."),
-        (Tool::Repel, icon::ARROWS_OUT, "Repel", "Hold the button to scatter fish."),
-        (Tool::AddFish, icon::FISH_SIMPLE, "Add fish", "Hold the button to release fish."),
-        (
-            Tool::Inspect,
-            icon::MAGNIFYING_GLASS,
-            "Inspect",
-            "Click a fish to see its neighbours and each rule's force.",
-        ),
-    ],
-    &[
-        (Tool::Spray, icon::SPRAY_BOTTLE, "Spray", "Drag to draw; hold still to pour."),
-        (Tool::Line, icon::LINE_SEGMENT, "Line", "Drag out a straight line."),
-        (Tool::Rectangle, icon::RECTANGLE, "Rectangle", "Drag from corner to corner."),
-        (Tool::Ellipse, icon::CIRCLE, "Ellipse", "Drag from corner to corner."),
-        (Tool::Fill, icon::PAINT_BUCKET, "Fill", "Click to fill the area that lights up."),
-        (Tool::Spout, icon::DROP, "Spout", "Click to place a spout; click one to remove it."),
-    ],
-    &[
-        (Tool::Erase, icon::ERASER, "Erase", "Drag to remove cells and fish."),
-        (Tool::Heat, icon::FLAME, "Heat", "Hold the button to warm, boil, light and melt things."),
-        (Tool::Cool, icon::SNOWFLAKE, "Cool", "Hold the button to chill and freeze things."),
-        (Tool::Pick, icon::EYEDROPPER, "Pick", "Click a cell to take its material."),
-        (Tool::Select, icon::SELECTION, "Select", "Drag over an area to copy, cut or keep it."),
-    ],
-];
+/// The tools that start a group of buttons.
+const AFTER_A_GAP: [Tool; 2] = [Tool::Spray, Tool::Erase];
 
 pub(super) fn show(ui: &mut Ui, controls: &mut Controls, readout: &Readout) {
     Panel::bottom("toolbox").frame(theme::panel_frame()).resizable(false).show(ui, |ui| {
@@ -52,15 +26,12 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls, readout: &Readout) {
             .id_salt("palette")
             .show(ui, |ui| ui.horizontal(|ui| palette::show(ui, controls)).inner);
         let tools = controls.settings.tools;
-        let help = match TOOLS.iter().copied().flatten().find(|(tool, ..)| *tool == tools.selected)
-        {
-            _ if controls.is_pasting => {
-                "Click to lay it down. T rotates, Y mirrors and Esc cancels."
-            }
-            Some((Tool::Attract, ..)) if tools.hover_attracts => {
-                "Hover to draw fish to the cursor."
-            }
-            found => found.map_or("", |(.., help)| help),
+        let help = if controls.is_pasting {
+            "Click to lay it down. T rotates, Y mirrors and Esc cancels."
+        } else if tools.selected == Tool::Attract && tools.hover_attracts {
+            "Hover to draw fish to the cursor."
+        } else {
+            kit(tools.selected).help
         };
         let line = in_hand.inner.map_or(help.into(), |in_hand| format!("{help}   ·   {in_hand}"));
         ui.add(Label::new(theme::hint(line)).truncate());
@@ -71,20 +42,15 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls, readout: &Readout) {
         .exact_size(TOOL_WIDTH + 20.0)
         .show(ui, |ui| {
             ScrollArea::vertical().show(ui, |ui| {
-                for group in TOOLS {
-                    for &(tool, icon, name, help) in group {
-                        let button = Button::new(format!("{icon} {name}"))
-                            .right_text("")
-                            .wrap_mode(TextWrapMode::Extend)
-                            .min_size(vec2(TOOL_WIDTH, 0.0));
-                        Action::Select(tool).button(
-                            ui,
-                            controls,
-                            button.selected(controls.settings.tools.selected == tool),
-                            help,
-                        );
-                    }
-                    ui.add_space(6.0);
+                for tool in Tool::all() {
+                    ui.add_space(if AFTER_A_GAP.contains(&tool) { 6.0 } else { 0.0 });
+                    let Kit { icon, name, help, .. } = kit(tool);
+                    let button = Button::new(format!("{icon} {name}"))
+                        .right_text("")
+                        .wrap_mode(TextWrapMode::Extend)
+                        .min_size(vec2(TOOL_WIDTH, 0.0))
+                        .selected(controls.settings.tools.selected == tool);
+                    Action::Select(tool).button(ui, controls, button, help);
                 }
             });
         });
@@ -95,14 +61,12 @@ fn options(ui: &mut Ui, controls: &mut Controls) {
     if controls.is_pasting || tool == Tool::Select {
         return clipboard(ui, controls);
     }
-    if !matches!(tool, Tool::Fill | Tool::Pick | Tool::Inspect) {
+    let kit = kit(tool);
+    if kit.offers(Choice::Size) {
         size(ui, controls);
     }
-    let (pen, draws) = (
-        &mut controls.preferences.pen,
-        matches!(tool, Tool::Spray | Tool::Line | Tool::Rectangle | Tool::Ellipse),
-    );
-    if draws || matches!(tool, Tool::Erase | Tool::Heat | Tool::Cool) {
+    let pen = &mut controls.preferences.pen;
+    if kit.offers(Choice::Tip) {
         for (tip, symbol, name) in [
             (Tip::Round, icon::CIRCLE, "Round"),
             (Tip::Square, icon::SQUARE, "Square"),
@@ -114,14 +78,14 @@ fn options(ui: &mut Ui, controls: &mut Controls) {
             ui.ctx().accesskit_node_builder(button.id, |node| node.set_label(name));
         }
     }
-    if draws || matches!(tool, Tool::Fill | Tool::Spout) {
+    if kit.offers(Choice::Sprayed) {
         ui.checkbox(&mut pen.is_sprayed, "Sprayed")
             .on_hover_text("Scatters cells instead of filling them all");
     }
-    if matches!(tool, Tool::Rectangle | Tool::Ellipse) {
+    if kit.offers(Choice::Filled) {
         ui.checkbox(&mut pen.fills, "Filled");
     }
-    if draws || matches!(tool, Tool::Erase | Tool::Fill) {
+    if kit.offers(Choice::Covers) {
         covers(ui, controls);
     }
 }
@@ -181,7 +145,7 @@ fn clipboard(ui: &mut Ui, controls: &mut Controls) {
 fn size(ui: &mut Ui, controls: &mut Controls) {
     let tool = controls.settings.tools.selected;
     let Some(size) = size_setting(tool) else { return };
-    ui.label(if tool.is_lure() { "Reach" } else { "Brush" })
+    ui.label(if kit(tool).is_lure() { "Reach" } else { "Brush" })
         .on_hover_text(format!("{} The wheel changes it too.", size.help));
     ui.spacing_mut().slider_width = 100.0;
     settings_panel::widget(ui, size, &mut controls.settings);
@@ -190,7 +154,7 @@ fn size(ui: &mut Ui, controls: &mut Controls) {
 
 /// The setting that says how far a tool reaches.
 fn size_setting(tool: Tool) -> Option<&'static Setting> {
-    let key = if tool.is_lure() { "flock.cursor.radius" } else { "tools.brush_extent" };
+    let key = if kit(tool).is_lure() { "flock.cursor.radius" } else { "tools.brush_extent" };
     SETTINGS.iter().find(|setting| setting.key == key)
 }
 

@@ -1,5 +1,7 @@
 //! Poses every fish for this frame and gathers them into one buffer.
 
+use std::sync::LazyLock;
+
 use bevy::prelude::*;
 use bevy::render::Extract;
 use bevy::render::render_resource::{Buffer, BufferDescriptor, BufferUsages, VertexFormat};
@@ -8,10 +10,10 @@ use bytemuck::{Pod, Zeroable};
 
 use super::Stage;
 use super::tint::{Marks, level_of_heading, tint};
-use crate::flock::{BATCH, Bestiary, FishId, Position, SpeciesId, Velocity, tables};
+use crate::flock::{BATCH, Bestiary, FishId, FlockRules, Position, SpeciesId, Velocity, tables};
 use crate::habitat::Corpse;
 use crate::scene::{ColourBy, Settings};
-use crate::sim::Workers;
+use crate::sim::{Vectors, Workers};
 
 pub(super) fn plugin(app: &mut App) {
     app.register_required_components::<FishId, Pose>()
@@ -46,7 +48,7 @@ pub(crate) struct Pose {
     /// The tail's place in its beat, from 0 to 1.
     beat: f32,
     /// Its entry in [`Marks`].
-    mark: u8,
+    mark: u32,
 }
 
 impl Pose {
@@ -63,6 +65,7 @@ impl Pose {
 pub(super) struct Instance {
     /// In cells.
     place: Vec2,
+    /// Of any length.
     heading: Vec2,
     beat: f32,
     id: u32,
@@ -83,8 +86,32 @@ impl Instance {
 #[derive(Resource, Default)]
 pub(super) struct Instances(pub Vec<Instance>);
 
+/// How far poses move on in this frame.
+struct Motion {
+    turn: f32,
+    /// For each species, the share of a beat at one beat a second.
+    beats: [f32; Bestiary::LIMIT],
+    per_top_speed: f32,
+}
+
+impl Motion {
+    /// Without branches, so that it vectorises.
+    #[inline(always)]
+    fn advance(&self, poses: &mut [Pose], species: &[SpeciesId], velocities: &[Velocity]) {
+        let Self { turn, beats, per_top_speed } = *self;
+        for ((pose, species), velocity) in poses.iter_mut().zip(species).zip(velocities) {
+            let speed = velocity.0.length();
+            let turn = if speed > 0.0 { turn } else { 0.0 };
+            pose.heading += (velocity.0 * (speed + 1e-30).recip() - pose.heading) * turn;
+            let effort = if speed * per_top_speed < 1.0 { speed * per_top_speed } else { 1.0 };
+            pose.beat =
+                (pose.beat + beats[species.index()] * BEATS.0.lerp(BEATS.1, effort)).fract();
+        }
+    }
+}
+
 fn mark_fish(marks: Res<Marks>, mut fish: Query<(&FishId, &mut Pose)>) {
-    fish.iter_mut().for_each(|(&id, mut pose)| pose.mark = marks.of(id));
+    fish.iter_mut().for_each(|(&id, mut pose)| pose.mark = marks.of(id).into());
 }
 
 fn pose_fish(
@@ -97,48 +124,65 @@ fn pose_fish(
     real: Res<Time<Real>>,
     played: Res<Time<Virtual>>,
     workers: Res<Workers>,
+    vectors: Res<Vectors>,
 ) {
-    let turn = 1.0 - (-real.delta_secs().max(played.delta_secs()) / TURN_TIME).exp();
-    let (seconds, per_top_speed) =
-        (played.delta_secs(), settings.flock.max_speed.max(1e-6).recip());
-    let (dt, cells_per_unit) = (settings.flock.dt, settings.world.cells_per_unit);
-    let per_beat = bestiary.tabulate(|species| species.size.sqrt().recip());
-    let colour_by = settings.view.colour_by;
-    let tints: [u32; 256] = std::array::from_fn(|level| {
-        let [red, green, blue] = tint(colour_by, level as u8);
-        TINTED | u32::from_le_bytes([0, red, green, blue])
+    let FlockRules { dt, min_speed, max_speed, .. } = settings.flock;
+    let (cells_per_unit, colour_by) = (settings.world.cells_per_unit, settings.view.colour_by);
+    let motion = Motion {
+        turn: 1.0 - (-real.delta_secs().max(played.delta_secs()) / TURN_TIME).exp(),
+        beats: bestiary.tabulate(|species| played.delta_secs() / species.size.sqrt()),
+        per_top_speed: max_speed.max(1e-6).recip(),
+    };
+    let tints = LazyLock::new(|| {
+        std::array::from_fn::<_, 256, _>(|level| {
+            let [red, green, blue] = tint(colour_by, level as u8);
+            TINTED | u32::from_le_bytes([0, red, green, blue])
+        })
     });
+    let level = |pose: &Pose, velocity: &Velocity| match colour_by {
+        ColourBy::Heading => level_of_heading(pose.heading),
+        ColourBy::Speed => {
+            ((velocity.0.length() - min_speed) / (max_speed - min_speed).max(1e-6) * 255.0) as u8
+        }
+        _ => pose.mark as u8,
+    };
+    let stage = *stage;
     instances.0.resize(fish.iter().len(), Instance::default());
     let mut unfilled = &mut instances.0[..];
     for (ids, species, positions, velocities, mut poses) in tables(fish.contiguous_iter_mut()) {
         let instances = unfilled.split_off_mut(..ids.len()).unwrap_or_default();
-        let jobs = instances.chunks_mut(BATCH).zip(poses.chunks_mut(BATCH)).enumerate();
-        workers.for_each(jobs, |(batch, (instances, poses))| {
-            for (row, (instance, pose)) in (batch * BATCH..).zip(instances.iter_mut().zip(poses)) {
-                let (course, speed) = velocities[row].0.normalize_and_length();
-                pose.heading =
-                    pose.heading.lerp(if speed > 0.0 { course } else { pose.heading }, turn);
-                pose.beat = (pose.beat
-                    + seconds
-                        * per_beat[species[row].index()]
-                        * BEATS.0.lerp(BEATS.1, (speed * per_top_speed).min(1.0)))
-                .fract();
-                let tint = match colour_by {
-                    ColourBy::Species => 0,
-                    ColourBy::Heading => tints[usize::from(level_of_heading(pose.heading))],
-                    ColourBy::Speed => tints[usize::from((speed * per_top_speed * 255.0) as u8)],
-                    ColourBy::Crowding | ColourBy::Group => tints[usize::from(pose.mark)],
-                };
-                *instance = Instance {
-                    place: Pose::place(positions[row], velocities[row], dt, &stage)
-                        * cells_per_unit,
-                    heading: pose.heading.normalize_or(Vec2::X),
-                    beat: pose.beat,
-                    id: ids[row].0,
-                    look: species[row].index() as u32 | tint,
-                };
-            }
-        });
+        let poses = poses.bypass_change_detection().chunks_mut(BATCH);
+        workers.for_each(
+            instances.chunks_mut(BATCH).zip(poses).enumerate(),
+            |(batch, (instances, poses))| {
+                let rows = batch * BATCH..batch * BATCH + poses.len();
+                let (species, velocities) = (&species[rows.clone()], &velocities[rows.clone()]);
+                vectors.widen(
+                    #[inline(always)]
+                    || motion.advance(poses, species, velocities),
+                );
+                let fish = (ids[rows.clone()].iter().zip(species))
+                    .zip(positions[rows].iter().zip(velocities));
+                for ((instance, pose), ((id, species), (&position, &velocity))) in
+                    instances.iter_mut().zip(&*poses).zip(fish)
+                {
+                    *instance = Instance {
+                        place: Pose::place(position, velocity, dt, &stage) * cells_per_unit,
+                        heading: pose.heading,
+                        beat: pose.beat,
+                        id: id.0,
+                        look: species.index() as u32,
+                    };
+                }
+                if colour_by != ColourBy::Species {
+                    for ((instance, pose), velocity) in
+                        instances.iter_mut().zip(&*poses).zip(velocities)
+                    {
+                        instance.look |= tints[usize::from(level(pose, velocity))];
+                    }
+                }
+            },
+        );
     }
     instances.0.extend(corpses.iter().map(|corpse| Instance {
         place: corpse.position * cells_per_unit - corpse.velocity * stage.lag,

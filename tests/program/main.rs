@@ -1,8 +1,13 @@
 //! The `shoal` program, run as a user runs it.
 #![cfg(test)]
 
+#[cfg(unix)]
+mod docs;
+mod hardship;
 mod headless;
 mod lab;
+#[cfg(all(feature = "gui", target_os = "linux"))]
+mod monkey;
 #[cfg(all(feature = "gui", target_os = "linux"))]
 mod screen;
 #[cfg(all(feature = "gui", target_os = "linux"))]

@@ -35,15 +35,22 @@ impl Screen {
     }
 
     fn output(&self, program: &str, args: &str) -> Vec<u8> {
-        let output =
-            Command::new(program).args(args.split(' ')).env("DISPLAY", &self.display).output();
+        let output = Command::new(program)
+            .args(args.split_whitespace())
+            .env("DISPLAY", &self.display)
+            .output();
         output.unwrap_or_else(|_| panic!("{program} is missing; .ci/run installs it")).stdout
+    }
+
+    /// Runs one chain of xdotool commands.
+    pub fn run(&self, commands: &str) {
+        self.output("xdotool", commands);
     }
 
     /// Runs xdotool commands, and leaves a software driver time to draw a frame after each.
     pub fn act(&self, commands: &[&str]) {
         for command in commands {
-            self.output("xdotool", command);
+            self.run(command);
             sleep(Duration::from_millis(300));
         }
     }

@@ -15,6 +15,9 @@ const COUNT_SLIDER: &str = "mousemove 1130 117";
 
 const RESTORE_BUTTON: &str = "mousemove 620 68";
 
+const NO_VULKAN: [(&str, &str); 2] = [("VK_DRIVER_FILES", "/none"), ("VK_ICD_FILENAMES", "/none")];
+const NO_OPEN_GL: (&str, &str) = ("__EGL_VENDOR_LIBRARY_FILENAMES", "/none");
+
 fn is_sand([red, green, blue]: [u8; 3]) -> bool {
     red > 70 && red > green && green > blue && red.abs_diff(blue.saturating_mul(2)) < 8
 }
@@ -64,9 +67,7 @@ fn with_no_display_or_no_gpu_one_line_says_what_to_do() {
     let (folder, screen) = (tempdir().unwrap(), Screen::start());
     let (mut no_display, mut no_gpu) = (shoal(folder.path(), ""), shoal(folder.path(), ""));
     no_display.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
-    no_gpu
-        .env("DISPLAY", &screen.display)
-        .envs(["VK_DRIVER_FILES", "VK_ICD_FILENAMES"].map(|name| (name, "/none.json")));
+    no_gpu.env("DISPLAY", &screen.display).envs(NO_VULKAN).envs([NO_OPEN_GL]);
     for (mut command, advice) in [(no_display, "is DISPLAY set?"), (no_gpu, "mesa-vulkan-drivers")]
     {
         let output = command.output().unwrap();
@@ -141,4 +142,26 @@ fn a_drawing_is_undone_saved_and_restored_after_a_kill() {
     wait_until("the line is back", || {
         sand_in(WORLD) + sand_in(FLOOR) > 3000 && screen.count_pixels(WORLD, is_fish) == 0
     });
+}
+
+#[test]
+fn without_vulkan_sand_and_fish_are_drawn_through_open_gl() {
+    let (folder, screen) = (tempdir().unwrap(), Screen::start());
+    let mut command = shoal(folder.path(), "classic-boids --set spout={}");
+    let _app = Process(command.env("DISPLAY", &screen.display).envs(NO_VULKAN).spawn().unwrap());
+    wait_until("both are drawn", || {
+        screen.count_pixels(WORLD, is_fish) > 200 && screen.count_pixels(FLOOR, is_sand) > 3000
+    });
+}
+
+#[test]
+fn the_benchmark_times_ticks_and_with_a_display_frames() {
+    let (folder, screen) = (tempdir().unwrap(), Screen::start());
+    let mut command = shoal(folder.path(), "bench mill scan-orders --ticks 20");
+    let output = command.env("DISPLAY", &screen.display).output().unwrap();
+    let report = String::from_utf8(output.stdout).unwrap();
+    assert!(output.status.success() && report.contains("simulation      upload        draw"));
+    let rows: Vec<_> = report.lines().filter(|line| line.starts_with("  mill")).collect();
+    let times = rows.iter().flat_map(|row| row.split_whitespace().rev().take(3));
+    assert_eq!(times.filter(|time| time.parse::<f64>().unwrap() > 0.0).count(), 6, "{report}");
 }

@@ -142,9 +142,23 @@ pub(crate) fn neighbours_of(
         let (sums, slots) = senses.kernel().explain(slot);
         Some((sums, slots.into_iter().map(|slot| senses.hash.motion(slot)).collect()))
     };
-    world.run_system_cached(take_census).ok()?;
-    world.run_system_cached(hash_fish).ok()?;
+    hash_between_ticks(world)?;
     world.run_system_cached_with(look, id).ok()?
+}
+
+/// How many others the coming tick will count for a fish, on average.
+pub(crate) fn mean_neighbours(world: &mut World) -> f64 {
+    let count = |senses: Senses| {
+        let (kernel, fish) = (senses.kernel(), senses.hash.len());
+        (0..fish).map(|slot| kernel.explain(slot).1.len()).sum::<usize>() as f64
+            / fish.max(1) as f64
+    };
+    hash_between_ticks(world).and_then(|()| world.run_system_cached(count).ok()).unwrap_or(0.0)
+}
+
+fn hash_between_ticks(world: &mut World) -> Option<()> {
+    world.run_system_cached(take_census).ok()?;
+    world.run_system_cached(hash_fish).ok()
 }
 
 fn sum_neighbours(

@@ -9,6 +9,7 @@ use std::time::Duration;
 use bevy::prelude::*;
 
 use super::Files;
+use super::slot::{Slot, sibling};
 use crate::edit::{History, Moment};
 use crate::sim::Clock;
 use crate::ui::notices::Notices;
@@ -25,7 +26,7 @@ const GENERATIONS: u32 = 3;
 #[derive(Default)]
 pub(super) struct Autosave {
     /// `None` turns it off.
-    path: Option<PathBuf>,
+    slot: Option<Slot>,
     /// Whether the file still holds the last session's world. Only an edit may then replace it.
     holds_last_session: Arc<AtomicBool>,
     /// Whether the last write failed, and so is to be tried again.
@@ -40,19 +41,23 @@ pub(super) struct Autosave {
 impl Autosave {
     /// Offers the last session's world, or sets it aside if it cannot be read.
     pub(super) fn start(folder: Option<&Path>, notices: &mut Notices) -> Self {
-        let Some(path) = folder.map(|folder| folder.join("autosave.shoal")) else {
-            return Self::default();
+        let claim = |folder| {
+            export::remove_old_drafts(folder);
+            Slot::claim(folder)
+                .inspect_err(|why| notices.fail(format!("nothing is autosaved, because {why}")))
+                .ok()
         };
-        match path.exists().then(|| Scene::open(&path, &[])) {
+        let Some(slot) = folder.and_then(claim) else { return Self::default() };
+        let path = &slot.path;
+        match path.exists().then(|| Scene::open(path, &[])) {
             None => {}
             Some(Ok(scene)) => {
                 (notices.last_session, notices.offers_restore) = (Some(scene.into()), true)
             }
             Some(Err(error)) => {
-                let aside = (1..)
-                    .map(|nth| path.with_file_name(format!("autosave-damaged-{nth}.shoal")))
-                    .find(|aside| !aside.exists());
-                match aside.filter(|aside| fs::rename(&path, aside).is_ok()) {
+                let aside =
+                    (1..).map(|nth| sibling(path, "damaged", nth)).find(|aside| !aside.exists());
+                match aside.filter(|aside| fs::rename(path, aside).is_ok()) {
                     Some(aside) => notices.fail(format!(
                         "{error}. It has been set aside as {}.",
                         aside.file_name().unwrap_or_default().display()
@@ -67,10 +72,14 @@ impl Autosave {
             }
         }
         Self {
-            path: Some(path),
+            slot: Some(slot),
             holds_last_session: Arc::new(notices.offers_restore.into()),
             ..default()
         }
+    }
+
+    pub(super) fn path(&self) -> Option<PathBuf> {
+        self.slot.as_ref().map(|slot| slot.path.clone())
     }
 }
 
@@ -86,7 +95,7 @@ pub(super) fn save_if_due(files: &mut Files, world: &mut World, is_closing: bool
     let is_due = is_closing || (now - autosave.saved_at >= interval && !is_writing);
     let is_worth_it = (autosave.saved != Some(state) || autosave.has_failed.load(Relaxed))
         && (state.1 > 0 || !autosave.holds_last_session.load(Relaxed));
-    let Some(path) = autosave.path.clone().filter(|_| is_due && is_worth_it) else { return };
+    let Some(path) = autosave.path().filter(|_| is_due && is_worth_it) else { return };
 
     let present = world.resource::<History>().present().cloned();
     let moment = Arc::new(present.unwrap_or_else(|| Moment::of(world, autosave.latest.as_deref())));
@@ -115,7 +124,7 @@ pub(super) fn save_if_due(files: &mut Files, world: &mut World, is_closing: bool
 /// Copies rather than renames, so that there is an autosave to offer at every instant.
 fn keep_as_earlier(path: &Path) -> std::io::Result<()> {
     let Ok(last_session) = fs::read(path) else { return Ok(()) };
-    let earlier = |nth: u32| path.with_file_name(format!("autosave-earlier-{nth}.shoal"));
+    let earlier = |nth| sibling(path, "earlier", nth);
     if earlier(1).exists() {
         (1..GENERATIONS)
             .rev()

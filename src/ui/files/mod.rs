@@ -5,6 +5,7 @@ mod errands;
 mod preferences;
 mod recorder;
 mod shelf;
+mod slot;
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -33,6 +34,11 @@ pub(super) fn plugin(app: &mut App) {
 /// The platform's folder for Shoal's own files, if it has one.
 pub(super) fn data_folder() -> Option<PathBuf> {
     directories::ProjectDirs::from("", "", "Shoal").map(|folders| folders.data_dir().into())
+}
+
+/// Where this window keeps its autosave, if it keeps one.
+pub(crate) fn autosave_path(world: &World) -> Option<PathBuf> {
+    world.get_resource::<Files>()?.autosave.path()
 }
 
 /// Work for the writing thread. What it returns is done to the controls afterwards.

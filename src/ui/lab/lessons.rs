@@ -3,18 +3,18 @@
 use std::num::NonZeroUsize;
 use std::sync::Arc;
 
-use bevy_egui::egui::{
-    self, Align2, Button, Color32, Panel, Rect, RichText, TextureHandle, TextureOptions, Ui,
-};
+use bevy::prelude::{IRect, World};
+use bevy_egui::egui::{self, Align2, Button, Color32, Mesh, Panel, Rect, RichText, Ui};
 use egui_phosphor::regular as icon;
 
+use crate::Simulation;
 use crate::edit::Edit;
 use crate::lab::{Lesson, Measures};
+use crate::sand::{Grid, Materials};
 use crate::scene::{Scene, SceneError, Setting};
 use crate::ui::camera::{Camera, Lens};
 use crate::ui::captions::{caption, plumb_lines};
 use crate::ui::{Controls, Readout, theme};
-use crate::{Simulation, export};
 
 /// The most ticks that a world beside the first catches up in a frame.
 const CATCH_UP: u64 = 200;
@@ -34,7 +34,6 @@ struct Companion {
     scene: Scene,
     simulation: Simulation,
     tick: u64,
-    picture: Option<TextureHandle>,
 }
 
 /// Opens a step's world, as any scene is opened.
@@ -42,7 +41,7 @@ pub(in crate::ui) fn go_to(controls: &mut Controls, lesson: Lesson, step: usize)
     let companion = |change: &String| {
         let scene = lesson.scene(&lesson.steps[step], std::slice::from_ref(change))?;
         let setting = Setting::named(change.split('=').next().unwrap_or_default())?;
-        Ok(Companion { setting, simulation: start(&scene), scene, tick: 0, picture: None })
+        Ok(Companion { setting, simulation: start(&scene), scene, tick: 0 })
     };
     let companions: Result<_, SceneError> =
         lesson.steps[step].beside.iter().map(companion).collect();
@@ -100,6 +99,7 @@ pub(in crate::ui) fn show_bar(ui: &mut Ui, controls: &mut Controls, readout: &Re
     });
     if ends {
         controls.tour = None;
+        controls.notices.tell("This world is yours to play with. The menu beside File has others.");
     } else if wanted != step {
         go_to(controls, tour.lesson.clone(), wanted);
     } else if is_over && !controls.paused && tour.shows(&controls.scene) {
@@ -117,11 +117,21 @@ pub(in crate::ui) fn paint_companions(
 ) {
     let Some(tour) = &mut controls.tour else { return };
     let label = |lens: Lens, value: String, lean: f64| {
-        let text = format!("{value}: leans {:.1}", lean.abs());
+        let side = if lean.abs() < 0.05 {
+            ""
+        } else if lean > 0.0 {
+            " right"
+        } else {
+            " left"
+        };
+        let text = format!("{value}\n{:.1} cells{side}", lean.abs());
         caption(
             ui.painter(),
             Align2::CENTER_TOP,
-            lens.visible.center_bottom() + egui::vec2(0.0, 4.0),
+            egui::pos2(
+                lens.visible.center().x,
+                (lens.visible.bottom() + 4.0).min(lens.space.bottom() - 36.0),
+            ),
             text,
             Color32::WHITE,
         );
@@ -145,15 +155,10 @@ pub(in crate::ui) fn paint_companions(
             companion.simulation.tick();
             companion.tick += 1;
         }
-        let image = theme::colour_image(&export::picture(&companion.simulation.world));
-        let picture = companion.picture.get_or_insert_with(|| {
-            ui.ctx().load_texture("companion", image.clone(), TextureOptions::NEAREST)
-        });
-        picture.set(image, TextureOptions::NEAREST);
         let space = lens.space.translate(egui::vec2(column * f32::from(nth), 0.0));
         let lens =
             Camera::default().lens(companion.scene.settings.region(), space, ui.pixels_per_point());
-        egui::Image::new(&*picture).paint_at(ui, lens.rect);
+        paint_cells(ui, lens, &companion.simulation.world);
         ui.painter().rect_stroke(
             lens.rect,
             0.0,
@@ -164,4 +169,15 @@ pub(in crate::ui) fn paint_companions(
         let value = companion.setting.show(companion.scene.settings);
         label(lens, value, lean(&companion.scene, &companion.simulation.measures()));
     }
+}
+
+/// As a mesh, because a texture that changes in every frame never reaches the GPU in time.
+fn paint_cells(ui: &Ui, lens: Lens, world: &World) {
+    let (mut mesh, materials) = (Mesh::default(), world.resource::<Materials>());
+    mesh.add_colored_rect(lens.rect, Color32::BLACK);
+    for (at, cell) in world.resource::<Grid>().occupied() {
+        let colour = theme::rgb(materials[cell.material].colour(cell.shade));
+        mesh.add_colored_rect(lens.area_on_screen(IRect::from_corners(at, at + 1)), colour);
+    }
+    ui.painter().add(mesh);
 }

@@ -14,7 +14,9 @@ use crate::view::{Stage, tint};
 
 /// The most squares across the picture that are marked awake, and that get an arrow.
 const ACROSS: [f32; 2] = [200.0, 44.0];
-const AWAKE: Color32 = Color32::from_rgba_premultiplied(16, 92, 36, 96);
+/// No material has this colour.
+pub(in crate::ui) const AWAKE: Color32 = Color32::from_rgb(255, 90, 220);
+pub(in crate::ui) const VELOCITY: Color32 = Color32::from_rgb(150, 230, 255);
 
 /// What the sand on screen is doing, in squares that grow as the view widens.
 #[derive(Clone, Debug, Default)]
@@ -64,7 +66,7 @@ impl Activity {
 pub(in crate::ui) fn paint(painter: &Painter, lens: Lens, controls: &Controls, readout: &Readout) {
     let mut awake = Mesh::default();
     for &square in &readout.activity.awake {
-        awake.add_colored_rect(lens.area_on_screen(square), AWAKE);
+        awake.add_colored_rect(lens.area_on_screen(square), AWAKE.gamma_multiply(0.4));
     }
     painter.add(awake);
     // As long as a tick's travel, but never too short to see.
@@ -72,7 +74,7 @@ pub(in crate::ui) fn paint(painter: &Painter, lens: Lens, controls: &Controls, r
     for &(at, velocity) in &readout.activity.moving {
         let (from, way) =
             (lens.to_screen(lens.region.centre_of(at)), egui::vec2(velocity.x, -velocity.y));
-        painter.arrow(from, way * cell, Stroke::new(1.3, Color32::from_rgb(150, 230, 255)));
+        painter.arrow(from, way * cell, Stroke::new(1.3, VELOCITY));
     }
     if controls.settings.view.trails {
         controls.trails.paint(painter, lens);
@@ -86,8 +88,14 @@ fn paint_key(painter: &Painter, lens: Lens, controls: &Controls) {
     let colour_by = controls.settings.view.colour_by;
     let text = match colour_by {
         ColourBy::Species => return,
-        ColourBy::Heading => "Heading: right, up, left, down".into(),
-        ColourBy::Speed => format!("Speed: 0 to {:.2}", controls.settings.flock.max_speed),
+        ColourBy::Heading => {
+            use egui_phosphor::regular::{ARROW_DOWN, ARROW_LEFT, ARROW_RIGHT, ARROW_UP};
+            [ARROW_RIGHT, ARROW_UP, ARROW_LEFT, ARROW_DOWN, ARROW_RIGHT].join("      ")
+        }
+        ColourBy::Speed => {
+            let flock = controls.settings.flock;
+            format!("Speed: {:.2} to {:.2}", flock.min_speed, flock.max_speed)
+        }
         ColourBy::Crowding => {
             format!("Fish within {CROWD_RADIUS} unit: 0 to {}", controls.notebook.most_crowded)
         }

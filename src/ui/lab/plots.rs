@@ -1,6 +1,6 @@
 //! The Lab panel's two plots: the plane of order, and measures over time.
 
-use bevy_egui::egui::{Color32, ComboBox, RichText, Stroke, Ui};
+use bevy_egui::egui::{Align2, Color32, ComboBox, RichText, Stroke, Ui};
 use egui_plot::{
     GridInput, GridMark, HoverPosition, Line, Plot, PlotPoint, PlotPoints, Points, Polygon, Text,
 };
@@ -20,7 +20,7 @@ pub(super) const REGIME_COLOURS: [Color32; 3] = [FIRST, SECOND, Color32::from_rg
 type Series<'a> = (&'a str, Color32, Box<dyn Fn(&Measures) -> f64 + 'a>);
 type Lines = for<'a> fn(&'a Scene, &Measures) -> Vec<Series<'a>>;
 
-const PLOTS: [(&str, Lines); 7] = [
+const PLOTS: [(&str, Lines); 8] = [
     ("Order", |_, _| {
         vec![
             ("polarisation", FIRST, Box::new(|m| m.polarisation)),
@@ -29,12 +29,8 @@ const PLOTS: [(&str, Lines); 7] = [
     }),
     ("Mean speed", |_, _| vec![("mean speed", FIRST, Box::new(|m| m.mean_speed))]),
     ("Nearest neighbour", |_, _| vec![("mean distance", FIRST, Box::new(|m| m.nearest_neighbour))]),
-    ("Groups", |_, _| {
-        vec![
-            ("groups", FIRST, Box::new(|m| m.groups as f64)),
-            ("fish in the largest", SECOND, Box::new(|m| m.largest_group as f64)),
-        ]
-    }),
+    ("Groups", |_, _| vec![("groups", FIRST, Box::new(|m| m.groups as f64))]),
+    ("Largest group", |_, _| vec![("fish in it", FIRST, Box::new(|m| m.largest_group as f64))]),
     ("Fish by species", |scene, now| {
         let present = scene.bestiary.iter().filter(|(_, it)| now.species.contains_key(&it.name));
         present.map(|(_, it)| count_of(&it.name, it.colours[0], |m| &m.species)).collect()
@@ -74,17 +70,17 @@ fn fixed_plot(name: &str, height: f32) -> Plot<'_> {
 }
 
 /// The flock's path through the plane of polarisation and rotation.
-pub(super) fn plane(ui: &mut Ui, controls: &Controls) {
+pub(super) fn plane(ui: &mut Ui, controls: &Controls, height: f32) {
     let notebook = &controls.notebook;
     let place = |measures: &Measures| [measures.polarisation, measures.rotation];
     let path: PlotPoints = notebook.samples().rev().take(PATH_SAMPLES).map(place).collect();
-    fixed_plot("plane", 190.0)
+    fixed_plot("plane", height)
         .default_x_bounds(-0.03, 1.03)
         .default_y_bounds(-0.04, 1.04)
         .x_grid_spacer(|input| few_marks(input, 3.0))
         .y_grid_spacer(|input| few_marks(input, 3.0))
-        .x_axis_formatter(|mark, _| mark.value.to_string())
-        .y_axis_formatter(|mark, _| mark.value.to_string())
+        .x_axis_formatter(|mark, _| on_axis(mark.value))
+        .y_axis_formatter(|mark, _| on_axis(mark.value))
         .x_axis_label(theme::hint("polarisation"))
         .y_axis_label(theme::hint("rotation"))
         .show_x(false)
@@ -99,8 +95,15 @@ pub(super) fn plane(ui: &mut Ui, controls: &Controls) {
                         .stroke(Stroke::new(1.0, colour.gamma_multiply(0.5)))
                         .fill_color(colour.gamma_multiply(strength)),
                 );
-                let middle = PlotPoint::new(left.midpoint(right), low.midpoint(high));
-                plot.text(Text::new(name, middle, RichText::new(name).size(13.0)).color(colour));
+                // Outside its box, where no settled flock's path runs over it.
+                let beside =
+                    PlotPoint::new(left.midpoint(right), if low > 0.0 { low } else { high });
+                let side = if low > 0.0 { Align2::CENTER_TOP } else { Align2::CENTER_BOTTOM };
+                plot.text(
+                    Text::new(name, beside, RichText::new(name).size(12.0))
+                        .color(colour)
+                        .anchor(side),
+                );
             }
             plot.line(Line::new("path", path).color(Color32::from_white_alpha(150)));
             plot.points(
@@ -110,7 +113,7 @@ pub(super) fn plane(ui: &mut Ui, controls: &Controls) {
 }
 
 /// A choice of measures against the tick, with their present values.
-pub(super) fn over_time(ui: &mut Ui, controls: &mut Controls) {
+pub(super) fn over_time(ui: &mut Ui, controls: &mut Controls, height: f32) {
     let Controls { notebook, scene, .. } = controls;
     let mut chosen = notebook.plot.unwrap_or(if notebook.latest.fish > 0 { 0 } else { SAND_PLOT });
     let choice = ComboBox::from_id_salt("plot").width(ui.available_width());
@@ -127,15 +130,15 @@ pub(super) fn over_time(ui: &mut Ui, controls: &mut Controls) {
         }
         HoverPosition::Elsewhere { .. } => None,
     };
-    fixed_plot(title, 130.0)
+    fixed_plot(title, height)
         .include_x(first_tick)
         .include_x(first_tick + 100.0)
         .include_y(0.0)
         .include_y(if chosen == 0 { 1.0 } else { 0.01 })
         .x_grid_spacer(|input| few_marks(input, 3.5))
-        .y_grid_spacer(|input| few_marks(input, 3.0))
-        .x_axis_formatter(|mark, _| figure(mark.value))
-        .y_axis_formatter(|mark, _| figure(mark.value))
+        .y_grid_spacer(|input| few_marks(input, (f64::from(height) / 30.0).max(3.0)))
+        .x_axis_formatter(|mark, _| on_axis(mark.value))
+        .y_axis_formatter(|mark, _| on_axis(mark.value))
         .x_axis_label(theme::hint("tick"))
         .label_formatter(hover)
         .show(ui, |plot| {
@@ -168,4 +171,8 @@ fn few_marks(input: GridInput, most: f64) -> Vec<GridMark> {
 
 fn figure(value: f64) -> String {
     if value.fract() == 0.0 { theme::grouped(value as u64) } else { format!("{value:.2}") }
+}
+
+fn on_axis(value: f64) -> String {
+    if value.fract() == 0.0 { figure(value) } else { figure(value).trim_end_matches('0').into() }
 }

@@ -1,5 +1,6 @@
 //! The panels and the pointer, working a real simulation without a window.
 
+mod extremes;
 mod lab;
 mod panels;
 mod studio;

@@ -1,0 +1,128 @@
+//! Times frames in a window without panels: one tick, then the upload, then the drawing.
+//!
+//! The real window overlaps drawing with the next frame's ticks. Here each waits for the other, so
+//! that the parts add up.
+
+use std::sync::{Arc, mpsc};
+use std::time::{Duration, Instant};
+
+use bevy::prelude::*;
+use bevy::render::RenderApp;
+use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
+use bevy::render::renderer::{RenderAdapterInfo, RenderDevice};
+use bevy::window::PresentMode;
+use bevy::winit::WinitSettings;
+
+use super::{Table, figure, median};
+use crate::cli::args::Options;
+use crate::cli::{Failure, print, remark, window};
+use crate::edit::Edit;
+use crate::sand::Grid;
+use crate::simulation::PacedElsewhere;
+use crate::view::{self, PoseFish, Stage};
+use crate::{Scene, SimulationPlugin, sim};
+
+/// Frames for the shaders to compile and the whole grid to be sent, in which no tick runs.
+const WARM_UP: usize = 15;
+const FRAMES: usize = 100;
+/// A slow machine times fewer frames.
+const LONGEST: Duration = Duration::from_secs(8);
+
+/// Milliseconds of simulation, upload and drawing.
+type Parts = [f64; 3];
+
+#[derive(Resource)]
+struct Stopwatch {
+    /// The scenes yet to be timed, the last first.
+    waiting: Vec<Arc<Scene>>,
+    /// The present scene's frames, warm-up included.
+    frames: Vec<Parts>,
+    since: Instant,
+    /// When the frame's tick began, and when it and the upload ended.
+    laps: [Instant; 3],
+    results: mpsc::Sender<Vec<Parts>>,
+}
+
+pub(super) fn bench(scenes: Vec<Scene>, options: &Options, table: &Table) -> Result<(), Failure> {
+    let started =
+        window::start_bevy(options.workers(), |all| all.disable::<PipelinedRenderingPlugin>());
+    let started =
+        started.inspect_err(|advice| remark(&format!("\nFrames were not timed: {advice}")));
+    let (Ok(mut app), Some((first, rest))) = (started, scenes.split_first()) else { return Ok(()) };
+    let ((results, timed), now) = (mpsc::channel(), Instant::now());
+    let waiting = rest.iter().rev().cloned().map(Arc::new).collect();
+    app.add_plugins((SimulationPlugin::new(first.clone()), view::plugin))
+        .init_resource::<PacedElsewhere>()
+        .insert_resource(options.workers())
+        .insert_resource(options.vectors())
+        .insert_resource(WinitSettings::continuous())
+        .insert_resource(Stopwatch {
+            waiting,
+            frames: default(),
+            since: now,
+            laps: [now; 3],
+            results,
+        })
+        .add_systems(Last, (fill_window, time_frame).chain().before(PoseFish));
+    for mut window in app.world_mut().query::<&mut Window>().iter_mut(app.world_mut()) {
+        window.present_mode = PresentMode::AutoNoVsync;
+    }
+    let (report_gpu, gpu) = mpsc::channel();
+    app.add_systems(Startup, move |gpu: Res<RenderAdapterInfo>| {
+        drop(report_gpu.send(format!("{} through {}", gpu.name, gpu.backend)));
+    });
+    if let Some(render) = app.get_sub_app_mut(RenderApp)
+        && let Some(mut extract) = render.take_extract()
+    {
+        render.set_extract(move |main, render| {
+            extract(main, render);
+            main.resource_mut::<Stopwatch>().laps[2] = Instant::now();
+        });
+    }
+    window::run(app)?;
+
+    print(&format!(
+        "\nMedian frames of one tick each, in ms ({})\n{}",
+        gpu.try_recv().unwrap_or_default(),
+        table.row("scene", ["frames", "simulation", "upload", "draw", "together"])
+    ))?;
+    scenes.iter().zip(timed.try_iter()).try_for_each(|(scene, frames)| {
+        let part = |nth: usize| median(&mut frames.iter().map(|it| it[nth]).collect::<Vec<_>>());
+        let [simulation, upload, draw] = [0, 1, 2].map(part);
+        let figures = [simulation, upload, draw, simulation + upload + draw].map(figure);
+        print(&table.row(&scene.name, [frames.len().to_string()].into_iter().chain(figures)))
+    })
+}
+
+fn fill_window(window: Single<&Window>, grid: Res<Grid>, mut stage: ResMut<Stage>) {
+    let (room, cells) = (window.physical_size().as_vec2(), grid.size().as_vec2());
+    stage.rect = Rect::from_center_size(room / 2.0, cells * (room / cells).min_element());
+    stage.cells = Rect::from_corners(Vec2::ZERO, cells);
+}
+
+/// Closes the last frame's account, and runs this frame's tick.
+fn time_frame(world: &mut World) {
+    // A lost GPU ends the app by itself.
+    let _ = world.resource::<RenderDevice>().poll(wgpu::PollType::wait_indefinitely());
+    world.resource_scope(|world, mut watch: Mut<Stopwatch>| {
+        let ([began, ticked, uploaded], drawn) = (watch.laps, Instant::now());
+        let parts = [ticked - began, uploaded - ticked, drawn - uploaded];
+        watch.frames.push(parts.map(|part| part.as_secs_f64() * 1e3));
+        let timed = watch.frames.len().saturating_sub(WARM_UP);
+        if timed == 0 {
+            watch.since = drawn;
+        } else if timed == FRAMES || drawn - watch.since > LONGEST {
+            let frames = std::mem::take(&mut watch.frames).split_off(WARM_UP);
+            drop(watch.results.send(frames));
+            match watch.waiting.pop() {
+                Some(scene) => Edit::Load(scene).apply(world),
+                None => drop(world.write_message(AppExit::Success)),
+            }
+        }
+        let began = Instant::now();
+        if watch.frames.len() >= WARM_UP {
+            sim::run_tick(world, None);
+        }
+        watch.laps = [began, Instant::now(), began];
+    });
+}

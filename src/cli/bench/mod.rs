@@ -1,0 +1,70 @@
+//! `shoal bench`: times ticks and, with a display, frames.
+
+#[cfg(feature = "gui")]
+mod frames;
+
+use std::time::Instant;
+
+use super::args::BenchArgs;
+use super::{Failure, print, progress_bar};
+use crate::Scene;
+
+pub(super) fn bench(args: &BenchArgs) -> Result<(), Failure> {
+    let options = &args.options;
+    let scenes: Vec<_> =
+        args.scenes.iter().map(|scene| options.open(scene)).collect::<Result<_, _>>()?;
+    let table = Table::new(&scenes);
+    print(&format!(
+        "Ticks 1 to {}, in ms (threads: {}, simd: {})\n{}",
+        args.ticks,
+        options.workers().threads(),
+        options.vectors().name(),
+        table.row("scene", ["fish", "cells", "mean", "median", "slowest"])
+    ))?;
+    for scene in &scenes {
+        let mut simulation = options.start(scene);
+        let bar = progress_bar(args.ticks, "{wide_bar} {eta} left");
+        let time = |_| {
+            let start = Instant::now();
+            simulation.tick();
+            start.elapsed().as_secs_f64() * 1e3
+        };
+        let mut times: Vec<_> = bar.wrap_iter(0..args.ticks).map(time).collect();
+        bar.finish_and_clear();
+        let counts = [scene.starting_fish(), scene.settings.size().element_product()]
+            .map(|count| indicatif::HumanCount(count.into()).to_string());
+        let mean = times.iter().sum::<f64>() / times.len() as f64;
+        let figures = [mean, median(&mut times), times.iter().copied().fold(0.0, f64::max)];
+        print(&table.row(&scene.name, counts.into_iter().chain(figures.map(figure))))?;
+    }
+    #[cfg(feature = "gui")]
+    if !args.no_window {
+        return frames::bench(scenes, options, &table);
+    }
+    Ok(())
+}
+
+/// Lines up figures beside the scenes' names.
+struct Table {
+    name_width: usize,
+}
+
+impl Table {
+    fn new(scenes: &[Scene]) -> Self {
+        Self { name_width: scenes.iter().map(|it| it.name.chars().count()).fold(5, usize::max) }
+    }
+
+    fn row(&self, name: &str, fields: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+        let fields: String = fields.into_iter().map(|it| format!(" {:>11}", it.as_ref())).collect();
+        format!("  {name:0$}{fields}\n", self.name_width)
+    }
+}
+
+fn figure(milliseconds: f64) -> String {
+    format!("{milliseconds:.3}")
+}
+
+fn median(times: &mut [f64]) -> f64 {
+    times.sort_by(f64::total_cmp);
+    times.get(times.len() / 2).copied().unwrap_or(0.0)
+}

@@ -1,0 +1,40 @@
+//! The tools' names, which a scene may choose from. `ui/tools.rs` says what each does.
+
+use super::setting::Named;
+
+macro_rules! tools {
+    ($($tool:ident $name:literal),* $(,)?) => {
+        /// What dragging on the world does.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub(crate) enum Tool { $($tool),* }
+
+        impl Named for Tool {
+            const NAMES: &[(&str, Self)] = &[$(($name, Self::$tool)),*];
+        }
+    };
+}
+
+tools![
+    Attract "attract",
+    Repel "repel",
+    AddFish "add-fish",
+    Inspect "inspect",
+    Spray "spray",
+    Line "line",
+    Rectangle "rectangle",
+    Ellipse "ellipse",
+    Fill "fill",
+    Spout "spout",
+    Erase "erase",
+    Heat "heat",
+    Cool "cool",
+    Pick "pick",
+    Select "select",
+];
+
+impl Tool {
+    /// In the order of the toolbox.
+    pub(crate) fn all() -> impl Iterator<Item = Self> {
+        Self::NAMES.iter().map(|&(_, tool)| tool)
+    }
+}

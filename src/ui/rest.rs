@@ -1,0 +1,42 @@
+//! Lets a paused window that nobody touches sleep.
+
+use std::time::Duration;
+
+use bevy::prelude::*;
+use bevy::window::WindowEvent;
+use bevy::winit::{UpdateMode, WinitSettings};
+
+use super::Controls;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(Last, rest);
+}
+
+/// Time for fades, tooltips and the fish's turns to end.
+const SETTLING: Duration = Duration::from_secs(2);
+const LONGEST_NAP: Duration = Duration::from_secs(60);
+
+/// Input wakes it at once. Naps grow, so that a late autosave or message still gets its frame.
+fn rest(
+    mut input: MessageReader<WindowEvent>,
+    controls: Res<Controls>,
+    time: Res<Time<Real>>,
+    mut pace: ResMut<WinitSettings>,
+    mut last_busy: Local<Duration>,
+    mut awake_pace: Local<Option<WinitSettings>>,
+) {
+    // Raw mouse motion comes from anywhere on the desktop.
+    let is_touched =
+        input.read().filter(|it| !matches!(it, WindowEvent::MouseMotion(_))).count() > 0;
+    if is_touched || !controls.paused || controls.steps > 0 || controls.export.is_some() {
+        *last_busy = time.elapsed();
+    }
+    let idle = time.elapsed() - *last_busy;
+    if idle > SETTLING {
+        let nap = UpdateMode::reactive_low_power((idle / 2).min(LONGEST_NAP));
+        let asleep = WinitSettings { focused_mode: nap, unfocused_mode: nap };
+        awake_pace.get_or_insert(std::mem::replace(&mut pace, asleep));
+    } else if let Some(awake) = awake_pace.take() {
+        *pace = awake;
+    }
+}

@@ -1,0 +1,108 @@
+//! Runs every command and every scene that the documentation shows.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs};
+
+use tempfile::tempdir;
+
+use crate::stdout;
+
+const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+
+/// Each page's path and text.
+fn pages() -> Vec<(PathBuf, String)> {
+    let files =
+        ["", "docs"].into_iter().flat_map(|it| fs::read_dir(Path::new(ROOT).join(it)).unwrap());
+    let paths = files.map(|file| file.unwrap().path());
+    let pages = paths.filter(|path| path.extension().is_some_and(|extension| extension == "md"));
+    pages.map(|path| (path.clone(), fs::read_to_string(path).unwrap())).collect()
+}
+
+fn blocks<'a>(page: &'a str, language: &'a str) -> impl Iterator<Item = &'a str> {
+    let fenced = page.split("```").skip(1).step_by(2);
+    fenced.filter_map(move |block| block.strip_prefix(language)?.strip_prefix('\n'))
+}
+
+#[test]
+fn every_scene_runs() {
+    let (folder, pages) = (tempdir().unwrap(), pages());
+    let scenes: Vec<_> = pages.iter().flat_map(|(_, page)| blocks(page, "toml")).collect();
+    assert!(scenes.len() >= 5);
+    for scene in scenes {
+        fs::write(folder.path().join("scene.toml"), scene).unwrap();
+        stdout(folder.path(), "run scene.toml --ticks 20");
+    }
+}
+
+/// A page's blocks run in order in one folder. A figure that they draw must be the one on the page.
+#[test]
+fn every_command_succeeds_and_draws_the_figure_that_is_shown() {
+    let program = Path::new(env!("CARGO_BIN_EXE_shoal")).parent().unwrap().display();
+    let mut figures = 0;
+    for (path, page) in pages() {
+        let folder = tempdir().unwrap();
+        let lines = blocks(&page, "sh").flat_map(str::lines);
+        let script: Vec<_> = lines.filter(|line| !is_sound_build_command(line)).collect();
+        let output = Command::new("sh")
+            .args(["-ec", &script.join("\n")])
+            .current_dir(folder.path())
+            .env("PATH", format!("{program}:{}", env::var("PATH").unwrap()))
+            .env("XDG_DATA_HOME", folder.path())
+            .env_remove("DISPLAY")
+            .env_remove("WAYLAND_DISPLAY")
+            .output()
+            .unwrap();
+        assert!(output.status.success(), "{path:?}: {}", String::from_utf8_lossy(&output.stderr));
+        for made in fs::read_dir(folder.path()).unwrap().map(Result::unwrap) {
+            if let Ok(shown) = fs::read(Path::new(ROOT).join("docs/images").join(made.file_name()))
+            {
+                assert!(shown == fs::read(made.path()).unwrap(), "{made:?} has changed");
+                figures += 1;
+            }
+        }
+    }
+    assert_eq!(figures, 3);
+}
+
+/// A test cannot run the commands that build or test Shoal. Cargo checks their flags instead, and
+/// the files that they name must exist.
+fn is_sound_build_command(line: &str) -> bool {
+    let words: Vec<_> = line.split('#').next().unwrap().split_whitespace().collect();
+    let exists = |path: &str| assert!(Path::new(ROOT).join(path).exists(), "{line}");
+    match words[..] {
+        ["cargo", ref args @ ..] => {
+            let own = args.iter().take_while(|&&word| word != "--");
+            let output = Command::new(env!("CARGO")).args(own).arg("--help").output().unwrap();
+            assert!(output.status.success(), "{line}: {output:?}");
+            for [flag, value] in args.array_windows() {
+                match *flag {
+                    "--example" => exists(&format!("examples/{value}.rs")),
+                    "--manifest-path" | "--path" => exists(value),
+                    _ => {}
+                }
+            }
+        }
+        ["fuzz/run", target, ..] => exists(&format!("fuzz/targets/{target}.rs")),
+        [script @ (".ci/run" | "packaging/archive")] => exists(script),
+        _ => return false,
+    }
+    true
+}
+
+#[test]
+fn every_link_leads_to_a_file_and_a_heading() {
+    for (path, page) in pages() {
+        let links = page.split("](").skip(1).filter_map(|rest| rest.split(')').next());
+        for link in links.filter(|link| !link.starts_with("https://")) {
+            let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { path.clone() } else { path.with_file_name(file) };
+            let is_heading = |line: &str| {
+                let title = line.trim_start_matches('#').trim().to_lowercase();
+                line.starts_with('#') && title.replace([',', ':'], "").replace(' ', "-") == anchor
+            };
+            let has_heading = || fs::read_to_string(&target).unwrap().lines().any(is_heading);
+            assert!(target.exists() && (anchor.is_empty() || has_heading()), "{path:?}: {link}");
+        }
+    }
+}
