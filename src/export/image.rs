@@ -13,11 +13,14 @@ pub(crate) struct Image {
 
 impl Image {
     pub(crate) fn write_png(&self, out: &mut dyn Write) -> io::Result<()> {
-        let mut encoder = png::Encoder::new(out, self.size.x, self.size.y);
+        // In memory first, because the encoder hides what kind of error a writer had.
+        let mut bytes = Vec::new();
+        let mut encoder = png::Encoder::new(&mut bytes, self.size.x, self.size.y);
         encoder.set_color(png::ColorType::Rgb);
         let mut writer = encoder.write_header()?;
         writer.write_image_data(self.pixels.as_flattened())?;
-        Ok(writer.finish()?)
+        writer.finish()?;
+        out.write_all(&bytes)
     }
 
     /// Its size, shrunk in proportion if a side is longer than this.

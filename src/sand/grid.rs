@@ -77,7 +77,7 @@ impl Grid {
 
     /// The row of a tile that holds a place of the world.
     #[inline]
-    pub(super) fn span(&self, at: IVec2) -> &[Cell] {
+    fn span(&self, at: IVec2) -> &[Cell] {
         let span = at.x as usize / TILE * column_height(self.size) + at.y as usize;
         &self.cells[span * TILE..][..TILE]
     }

@@ -213,6 +213,19 @@ impl Materials {
         plant.growth.map(|growth| growth.into).filter(|&into| self[into].phase == Matter::Liquid)
     }
 
+    /// The liquid whose bodies a material is part of, or `EMPTY`. A water plant lets its water
+    /// through, or a stem would dam a lake.
+    pub(super) fn pooled_in(&self, id: MaterialId) -> MaterialId {
+        match self[id].phase {
+            Matter::Liquid => id,
+            _ => self.liquid_around(&self[id]).unwrap_or_default(),
+        }
+    }
+
+    pub(super) fn first_liquid(&self) -> MaterialId {
+        self.find(|material| material.phase == Matter::Liquid).unwrap_or_default()
+    }
+
     /// One value for each id, for loops over many cells.
     pub(crate) fn tabulate<T>(&self, value: impl Fn(MaterialId, &Material) -> T) -> [T; 256] {
         std::array::from_fn(|index| value(MaterialId(index as u8), &self.table[index]))

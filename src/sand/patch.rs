@@ -69,11 +69,17 @@ impl<'a, 'grid> Patch<'a, 'grid> {
         Self {
             cell,
             material: &laws.materials[cell.material],
-            around: slab.materials_around(at),
+            around: Default::default(),
             slab,
             laws,
             at,
         }
+    }
+
+    /// The first thing that a turn does.
+    #[inline(always)]
+    pub(super) fn look_around(&mut self) {
+        self.slab.read_around(self.at, &mut self.around);
     }
 
     #[inline(always)]

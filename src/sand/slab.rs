@@ -84,24 +84,27 @@ impl<'a> Slab<'a> {
         if self.contains(at) { self.cells[self.cell_index(at)] } else { Cell::of(MaterialId::EDGE) }
     }
 
-    /// The materials of a cell of the world and of the eight around it, bottom row first.
+    /// Reads the materials of a cell of the world and of the eight around it, bottom row first.
+    ///
+    /// In place, because copying bytes that have just been written stalls the processor.
     #[inline(always)]
-    pub(super) fn materials_around(&self, at: IVec2) -> [[MaterialId; 3]; 3] {
+    pub(super) fn read_around(&self, at: IVec2, around: &mut [[MaterialId; 3]; 3]) {
         let is_inner =
             (1..TILE - 1).contains(&(at.x as usize % TILE)) && at.y > 0 && self.contains(at + 1);
         if !is_inner {
-            return self.materials_across_edges(at);
+            return self.read_across_edges(at, around);
         }
         let rows = &self.cells[self.cell_index(at) - TILE - 1..][..2 * TILE + 3];
-        let row = |start: usize| {
-            [rows[start].material, rows[start + 1].material, rows[start + 2].material]
-        };
-        [row(0), row(TILE), row(2 * TILE)]
+        for (nth, id) in around.as_flattened_mut().iter_mut().enumerate() {
+            *id = rows[nth / 3 * TILE + nth % 3].material;
+        }
     }
 
     #[inline(never)]
-    fn materials_across_edges(&self, at: IVec2) -> [[MaterialId; 3]; 3] {
-        [-1, 0, 1].map(|y| [-1, 0, 1].map(|x| self.get(at + IVec2::new(x, y)).material))
+    fn read_across_edges(&self, at: IVec2, around: &mut [[MaterialId; 3]; 3]) {
+        for (nth, id) in (0..).zip(around.as_flattened_mut()) {
+            *id = self.get(at + IVec2::new(nth % 3, nth / 3) - 1).material;
+        }
     }
 
     /// How many empty cells lie straight below a place, up to `most`.
@@ -169,9 +172,16 @@ impl<'a> Slab<'a> {
     }
 
     /// Changes a cell's temperature, and wakes only that cell.
-    #[inline]
+    #[inline(always)]
     pub(super) fn set_heat(&mut self, at: IVec2, heat: Heat) {
-        self.write(at, Cell { heat, ..self.cells[self.cell_index(at)] });
+        let index = self.cell_index(at);
+        let was = std::mem::replace(&mut self.cells[index].heat, heat);
+        if was == Heat::ROOM || heat == Heat::ROOM {
+            self.write(at, self.cells[index]);
+        } else {
+            // Its traits stay as they are, and its column is active, as any warm cell's is.
+            self.tiles[index / (TILE * TILE)].touched = true;
+        }
         self.wake(at);
     }
 

@@ -15,7 +15,7 @@ pub(super) struct Span {
     /// Cells that have had their turn in this tick. Clear between ticks.
     pub moved: u64,
     /// One word for each [`Trait`].
-    traits: [u64; 6],
+    traits: [u64; 7],
 }
 
 /// What a cell may be. Every change of a cell keeps these current.
@@ -32,6 +32,8 @@ pub(super) enum Trait {
     Calm,
     /// Part of a body of liquid: liquid at rest, or a plant that grows in it.
     Pooled,
+    /// Pooled, in another liquid than the table's first, which as a rule is water.
+    PooledApart,
 }
 
 impl Trait {
@@ -89,7 +91,7 @@ impl Span {
 
 /// The places that have one of these on either side.
 #[inline(always)]
-pub(super) fn flanked(cells: u64) -> u64 {
+fn flanked(cells: u64) -> u64 {
     cells << 1 & cells >> 1
 }
 
@@ -105,11 +107,13 @@ impl Default for Traits {
 
 impl Traits {
     pub(super) fn new(materials: &Materials) -> Self {
+        let usual = materials.first_liquid();
         Self(materials.tabulate(|id, material| {
             let Material { phase, density, top_speed, .. } = *material;
             let is_inert = material.reactions.iter().all(|it| !it.suits(Heat::ROOM));
             let (is_liquid, is_water_plant) =
                 (phase == Matter::Liquid, materials.liquid_around(material).is_some());
+            let is_apart = materials.pooled_in(id) != usual;
             let bits = |traits: &[(Trait, bool)]| {
                 traits.iter().filter(|(_, holds)| *holds).fold(0, |bits, (it, _)| bits | it.bit())
             };
@@ -122,6 +126,7 @@ impl Traits {
                 ),
                 (Trait::Plain, phase.is_loose() && is_inert && top_speed == f32::from(MAX_STEPS)),
                 (Trait::Pooled, is_water_plant && !is_liquid),
+                (Trait::PooledApart, is_water_plant && is_apart),
             ]);
             let still = bits(&[
                 (
@@ -129,6 +134,7 @@ impl Traits {
                     is_inert && (phase.is_firm() || (is_liquid && density <= LIGHT_LIQUID)),
                 ),
                 (Trait::Pooled, is_liquid),
+                (Trait::PooledApart, is_liquid && is_apart),
             ]);
             [moving | still, moving]
         }))

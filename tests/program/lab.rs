@@ -125,7 +125,7 @@ fn one_key_plots_a_line_and_two_a_heat_map() {
     assert!(["<polygon", "flock.noise", "polarisation"].iter().all(|part| svg.contains(part)));
     assert_eq!(svg.matches("<circle").count(), 12 + 4);
 
-    stdout(folder.path(), &format!("{SWEEP} --out - --plot map.PNG --measure Rotation"));
+    stdout(folder.path(), &format!("{SWEEP} --out - --plot map.PNG --measure Mean_Speed"));
     let (_, pixels) = read_png(&fs::read(folder.path().join("map.PNG")).unwrap());
     let share = |is: fn(&&[u8; 3]) -> bool| pixels.iter().filter(is).count() * 100 / pixels.len();
     assert!(

@@ -22,7 +22,10 @@ fn shoal(folder: &Path, args: &str) -> Command {
     command
         .current_dir(folder)
         .args(args.split_whitespace())
-        .env("XDG_DATA_HOME", folder.join("data"));
+        .env("XDG_DATA_HOME", folder.join("data"))
+        // Never the desktop of whoever runs the tests.
+        .env("XDG_RUNTIME_DIR", folder)
+        .env_remove("WAYLAND_DISPLAY");
     command
 }
 

@@ -2,6 +2,8 @@
 //!
 //! Only a cell that is not at room temperature does this, and it stays awake until it is.
 
+use bevy::math::Vec4;
+
 use crate::sand::Heat;
 use crate::sand::patch::{HERE, Patch, SIDES};
 use crate::sim::Purpose;
@@ -19,22 +21,31 @@ pub(super) fn conduct(patch: &mut Patch) {
     let (own, heat) = (patch.material, f32::from(patch.cell.heat.0));
     // Rounding at random lets a change of less than one step happen some of the time.
     let dither = patch.fraction(Purpose::Heat, HERE);
-    let changed =
-        |heat: Heat, by: f32| Heat(heat.0.saturating_add((by + dither.copysign(by)) as i16));
+    let changed = |heat: Heat, by: f32| Heat(heat.0.saturating_add(by as i16));
 
-    let mut lost = heat * LEAK;
-    for side in SIDES {
-        let (other, their_heat) = (patch.material_at(side), patch.get(side).heat);
-        let flow = (heat - f32::from(their_heat.0))
-            * CONDUCTION
-            * own.conductivity.min(other.conductivity);
-        lost += flow;
-        let warmed = changed(their_heat, flow / other.heat_capacity);
-        if warmed != their_heat && !other.keeps_temperature {
-            patch.set_heat(side, warmed);
-        }
+    // All four edges at once.
+    let (mut others, mut theirs) = ([own; 4], [Heat::ROOM; 4]);
+    for (nth, side) in SIDES.into_iter().enumerate() {
+        (others[nth], theirs[nth]) = (patch.material_at(side), patch.get(side).heat);
     }
-    let cooled = changed(patch.cell.heat, -lost / own.heat_capacity - LEAST_LEAK.copysign(heat));
+    let each = |value: &dyn Fn(usize) -> f32| Vec4::new(value(0), value(1), value(2), value(3));
+    let flows = (heat - each(&|nth| theirs[nth].0.into()))
+        * CONDUCTION
+        * each(&|nth| others[nth].conductivity).min(Vec4::splat(own.conductivity));
+    let gains = flows / each(&|nth| others[nth].heat_capacity);
+    let gains = gains + Vec4::splat(dither).copysign(gains);
+    let mut due = gains.abs().cmpge(Vec4::ONE).bitmask();
+    while due != 0 {
+        let nth = due.trailing_zeros() as usize % 4;
+        let warmed = changed(theirs[nth], gains[nth]);
+        if warmed != theirs[nth] && !others[nth].keeps_temperature {
+            patch.set_heat(SIDES[nth], warmed);
+        }
+        due &= due - 1;
+    }
+    let lost = heat * LEAK + flows.x + flows.y + flows.z + flows.w;
+    let change = -lost / own.heat_capacity - LEAST_LEAK.copysign(heat);
+    let cooled = changed(patch.cell.heat, change + dither.copysign(change));
     if cooled != patch.cell.heat && !own.keeps_temperature {
         patch.set_heat(HERE, cooled);
     }

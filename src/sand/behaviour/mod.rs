@@ -22,6 +22,7 @@ pub(super) use sink::is_held_back;
 #[inline(never)]
 pub(super) fn take_turn(slab: &mut Slab, laws: &Laws, at: IVec2) {
     let patch = &mut Patch::new(slab, laws, at);
+    patch.look_around();
     if patch.cell.heat != Heat::ROOM {
         heat::conduct(patch);
     }

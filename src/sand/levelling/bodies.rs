@@ -5,7 +5,7 @@ use std::ops::Range;
 use bevy::prelude::*;
 
 use crate::sand::span::Trait;
-use crate::sand::{Grid, MaterialId, Materials, Matter, TILE};
+use crate::sand::{Grid, MaterialId, Materials, TILE};
 use crate::sim::Workers;
 
 /// With fewer wet tiles than this to read, waking a thread costs more than it saves.
@@ -97,14 +97,9 @@ impl Bodies {
         }
         self.revision = grid.revision();
         if self.bands.iter().any(|band| band.is_stale) {
-            // A water plant lets its water through, or a stem would dam a lake.
-            let carries = materials.tabulate(|id, material| match material.phase {
-                Matter::Liquid => id,
-                _ => materials.liquid_around(material).unwrap_or_default(),
-            });
             let stale = self.bands.iter_mut().enumerate().filter(|(_, band)| band.is_stale);
             workers.only_if(wet_tiles >= TILES_WORTH_THREADS).for_each(stale, |(index, band)| {
-                band.read(grid, (index * TILE) as i32, &carries);
+                band.read(grid, (index * TILE) as i32, materials);
             });
             self.join_bands();
         }
@@ -155,8 +150,8 @@ impl Band {
         &self.runs[self.rows(row)]
     }
 
-    /// `carries` gives the liquid of each material.
-    fn read(&mut self, grid: &Grid, bottom: i32, carries: &[MaterialId; 256]) {
+    fn read(&mut self, grid: &Grid, bottom: i32, materials: &Materials) {
+        let usual = materials.first_liquid();
         self.is_stale = false;
         self.runs.clear();
         self.row_ends.clear();
@@ -165,7 +160,7 @@ impl Band {
         for y in bottom..bottom + TILE as i32 {
             let row_start = self.runs.len();
             for &column in &columns {
-                self.add_runs(grid, column, y, carries, row_start);
+                self.add_runs(grid, column, y, materials, usual, row_start);
             }
             self.row_ends.push(self.runs.len() as u32);
         }
@@ -191,26 +186,23 @@ impl Band {
         grid: &Grid,
         column: usize,
         y: i32,
-        carries: &[MaterialId; 256],
+        materials: &Materials,
+        usual: MaterialId,
         row_start: usize,
     ) {
         let (left, mut pooled) = ((column * TILE) as i32, grid.bits(column, y, Trait::Pooled));
-        if pooled == 0 {
-            return;
-        }
-        let cells = grid.span(IVec2::new(left, y));
-        let liquid_at = |x: u32| carries[cells[x as usize % TILE].material.index()];
-        // As a rule a row of a tile holds one liquid, and its bits alone give the runs.
-        let first = liquid_at(pooled.trailing_zeros());
-        let others =
-            (0..TILE as u32).map(liquid_at).filter(|&it| (it != first) & (it != MaterialId::EMPTY));
-        let is_mixed = others.count() > 0;
+        let apart = grid.bits(column, y, Trait::PooledApart);
+        let liquid_at =
+            |x: u32| materials.pooled_in(grid.get_or_wall(IVec2::new(left + x as i32, y)).material);
         while pooled != 0 {
             let start = pooled.trailing_zeros();
-            let (liquid, mut end) = (liquid_at(start), start + (pooled >> start).trailing_ones());
-            if is_mixed {
-                end = (start..end).find(|&x| liquid_at(x) != liquid).unwrap_or(end);
-            }
+            // The bits alone give the runs of the usual liquid.
+            let (liquid, end) = if apart >> start & 1 == 0 {
+                (usual, start + ((pooled & !apart) >> start).trailing_ones())
+            } else {
+                let (liquid, end) = (liquid_at(start), start + (apart >> start).trailing_ones());
+                (liquid, (start..end).find(|&x| liquid_at(x) != liquid).unwrap_or(end))
+            };
             pooled &= u64::MAX.unbounded_shl(end);
             let xs = left + start as i32..left + end as i32;
             match self.runs[row_start..].last_mut() {

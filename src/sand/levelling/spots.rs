@@ -8,7 +8,7 @@ use bevy::prelude::*;
 
 use super::bodies::{Bodies, Run, overlapping};
 use crate::sand::patch::UP;
-use crate::sand::span::{LIGHT_LIQUID, Trait, flanked};
+use crate::sand::span::{LIGHT_LIQUID, Trait};
 use crate::sand::{Grid, Material, MaterialId, Materials, Matter, TILE};
 use crate::sim::{Dice, Purpose, Workers, bits_within};
 
@@ -138,6 +138,12 @@ impl Finder<'_> {
     /// Surveys either the buried runs of a row or all others.
     fn survey_row(&mut self, y: i32, buried: bool) {
         let (runs, upper) = (self.bodies.row(y), self.bodies.row(y + 1));
+        // Sand that sinks through a lake breaks its rows into many runs, all of them buried.
+        let columns = (self.grid.size().x as usize).div_ceil(TILE);
+        let is_all_buried = runs.len() > columns && self.is_buried(y, columns);
+        if is_all_buried && !buried {
+            return;
+        }
         // The column that was last looked at, and its exposed cells.
         let mut exposed = (usize::MAX, 0);
         for run in runs {
@@ -149,9 +155,10 @@ impl Finder<'_> {
                 exposed.1 & bits_within((column * TILE) as i32, run.xs.clone()) != 0
             };
             // Finding that out takes longer than surveying a long run.
-            let is_buried = run.xs.len() <= TILE
-                && self.materials[run.liquid].density <= LIGHT_LIQUID
-                && !columns.any(is_exposed);
+            let is_buried = is_all_buried
+                || run.xs.len() <= TILE
+                    && self.materials[run.liquid].density <= LIGHT_LIQUID
+                    && !columns.any(is_exposed);
             if is_buried == buried {
                 self.body = self.bodies.body(y, run);
                 self.survey(run, y, upper);
@@ -159,11 +166,28 @@ impl Finder<'_> {
         }
     }
 
+    /// Whether a row holds only one light liquid, and none of it is exposed.
+    fn is_buried(&self, y: i32, columns: usize) -> bool {
+        let bits = |column, that_are| self.grid.bits(column, y, that_are);
+        self.materials[self.materials.first_liquid()].density <= LIGHT_LIQUID
+            && (0..columns).all(|column| {
+                bits(column, Trait::Pooled) & self.exposed(column, y)
+                    | bits(column, Trait::PooledApart)
+                    == 0
+            })
+    }
+
     /// The cells of a column's row that may have an empty cell beside them or a light one on top.
     #[inline]
     fn exposed(&self, column: usize, y: i32) -> u64 {
-        let filled = self.grid.bits(column, y, Trait::Filled);
-        !(flanked(filled) & self.grid.bits(column, y + 1, Trait::Bearing))
+        let filled = |column: usize| {
+            let is_inside = column < (self.grid.size().x as usize).div_ceil(TILE);
+            if is_inside { self.grid.bits(column, y, Trait::Filled) } else { u64::MAX }
+        };
+        let [left, own, right] =
+            [filled(column.wrapping_sub(1)), filled(column), filled(column + 1)];
+        let is_flanked = (own << 1 | left >> 63) & (own >> 1 | right << 63);
+        !(is_flanked & self.grid.bits(column, y + 1, Trait::Bearing))
     }
 
     fn survey(&mut self, run: &Run, y: i32, upper: &[Run]) {

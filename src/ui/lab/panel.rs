@@ -11,12 +11,12 @@ use crate::ui::shortcuts::Action;
 use crate::ui::{Controls, Readout, settings_panel, theme};
 
 const WIDTH: f32 = 280.0;
-const ROOM_FOR_THE_REST: f32 = 215.0;
+const ROOM_FOR_THE_REST: f32 = 235.0;
 
 pub(in crate::ui) fn show(ui: &mut Ui, controls: &mut Controls, readout: &Readout) {
     let panel = Panel::right("lab").frame(theme::panel_frame()).resizable(false);
     panel.exact_size(WIDTH.min(ui.available_width() / 2.0)).show(ui, |ui| {
-        let room_for_plots = (ui.available_height() - ROOM_FOR_THE_REST).clamp(210.0, 480.0);
+        let room_for_plots = (ui.available_height() - ROOM_FOR_THE_REST).clamp(200.0, 480.0);
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             bevy_egui::egui::Sides::new().show(
                 ui,
