@@ -102,8 +102,15 @@ impl<'a> Slab<'a> {
 
     #[inline(never)]
     fn read_across_edges(&self, at: IVec2, around: &mut [[MaterialId; 3]; 3]) {
-        for (nth, id) in (0..).zip(around.as_flattened_mut()) {
-            *id = self.get(at + IVec2::new(nth % 3, nth / 3) - 1).material;
+        let is_inside = at.min_element() > 0 && self.contains(at + 1);
+        for x in 0..3 {
+            let lowest = at + IVec2::new(x as i32, 0) - 1;
+            if is_inside {
+                let column = &self.cells[self.cell_index(lowest)..][..=2 * TILE];
+                (0..3).for_each(|y| around[y][x] = column[y * TILE].material);
+            } else {
+                (0..3).for_each(|y| around[y][x] = self.get(lowest + IVec2::Y * y as i32).material);
+            }
         }
     }
 
