@@ -9,6 +9,7 @@ use std::process::{Child, Command, Stdio};
 use std::time::Instant;
 
 use shoal::{Scene, Simulation};
+use tempfile::TempDir;
 
 type Outcome<T = ()> = Result<T, Box<dyn Error>>;
 
@@ -18,14 +19,11 @@ const SCHOOLING_TICKS: usize = 200;
 const TWO: NonZeroUsize = NonZeroUsize::MIN.saturating_add(1);
 
 fn main() -> Outcome {
-    let comparisons: [(&str, fn() -> Outcome); 10] = [
-        ("flock: 100,000 fish", vectors_and_threads),
-        ("flock: ten times the fish", scaling),
+    let comparisons: [(&str, fn() -> Outcome); 7] = [
         ("lab: what the options cost 100,000 fish", options),
         ("lab: measuring 100,000 fish once", measuring),
         ("lab: 1,000 runs of 100 fish for 1,000 ticks", sweep),
         ("sand: 1024 x 1024, top half falling", fall_and_rest),
-        ("sand: the same fall, by threads", sand_threads),
         ("water: a 1024 x 1024 lake", pouring_and_settled),
         ("aquarium: 640 x 360, 2,000 fish; a quarter of a 60 Hz frame is 4.17 ms", aquarium),
         ("habitat: what terrain and species cost 100,000 fish", habitat),
@@ -38,31 +36,6 @@ fn main() -> Outcome {
         );
         compare()?;
     }
-    Ok(())
-}
-
-fn vectors_and_threads() -> Outcome {
-    let scene = flock(100_000)?;
-    let start = |threads| Simulation::new(&scene).with_threads(threads);
-    compare(vec![
-        running("vector, 2 threads", start(TWO), SCHOOLING_TICKS, 20),
-        running("scalar, 2 threads", start(TWO).without_simd(), SCHOOLING_TICKS, 20),
-        running("vector, 1 thread", start(NonZeroUsize::MIN), SCHOOLING_TICKS, 20),
-        running("scalar, 1 thread", start(NonZeroUsize::MIN).without_simd(), SCHOOLING_TICKS, 20),
-    ]);
-    Ok(())
-}
-
-fn scaling() -> Outcome {
-    let case = |name, fish| {
-        Outcome::Ok(running(name, Simulation::new(&flock(fish)?), SCHOOLING_TICKS, 10))
-    };
-    compare(vec![
-        case("100,000 fish", 100_000)?,
-        case("1,000,000 fish", 1_000_000)?,
-        case("10,000 fish", 10_000)?,
-        case("100 fish", 100)?,
-    ]);
     Ok(())
 }
 
@@ -93,9 +66,10 @@ fn sweep() -> Outcome {
     const TICKS: usize = 1000 * 1000;
     let cores = std::thread::available_parallelism()?.get();
     let all_at_once = |copies: usize, args: String| {
-        let start = move |_| {
+        let start = move |folder: &TempDir| {
             Command::new(env!("CARGO_BIN_EXE_shoal"))
                 .args(args.split(' '))
+                .current_dir(folder)
                 .stdout(Stdio::null())
                 .spawn()
         };
@@ -103,13 +77,16 @@ fn sweep() -> Outcome {
             child.and_then(|mut it| it.wait()).is_ok_and(|it| it.success())
         };
         move || {
-            let run =
-                || assert!((0..copies).map(&start).collect::<Vec<_>>().into_iter().all(succeeds));
+            let folders: Vec<_> = (0..copies).flat_map(|_| TempDir::new()).collect();
+            let run = || {
+                let children: Vec<_> = folders.iter().map(&start).collect();
+                assert_eq!(children.into_iter().map(succeeds).filter(|&it| it).count(), copies);
+            };
             milliseconds(run) / TICKS as f64
         }
     };
     let long_run = format!("run classic-boids --threads 1 --ticks {}", TICKS / cores);
-    let sweep = "sweep classic-boids --repeats 1000 --ticks 1000 --out -".into();
+    let sweep = "sweep classic-boids --repeats 1000 --ticks 1000 --out runs.csv".into();
     compare(vec![
         ("one long run on each core", Box::new(all_at_once(cores, long_run))),
         ("the sweep", Box::new(all_at_once(1, sweep))),
@@ -122,15 +99,6 @@ fn fall_and_rest() -> Outcome {
     compare(vec![
         restarting("in full fall, ticks 1 to 40", || Simulation::new(&scene), 40),
         running("at rest", Simulation::new(&scene), 200, 1000),
-    ]);
-    Ok(())
-}
-
-fn sand_threads() -> Outcome {
-    let scene = sandfall()?;
-    compare(vec![
-        restarting("2 threads", || Simulation::new(&scene).with_threads(TWO), 40),
-        restarting("1 thread", || Simulation::new(&scene).with_threads(NonZeroUsize::MIN), 40),
     ]);
     Ok(())
 }

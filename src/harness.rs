@@ -1,13 +1,6 @@
-//! What the fuzz targets and the comparison with peers need from inside. Not part of the API.
+//! What the comparison with peers needs from inside. Not part of the API.
 
-use crate::save::Source;
-use crate::scene::{self, Scene};
-use crate::sweep::{Axis, Plan};
-use crate::{Simulation, export, flock, save};
-
-/// Larger worlds are only read, so that a fuzzer's time goes into the readers.
-const MOST_CELLS_RUN: u32 = 20_000;
-const MOST_FISH_RUN: u32 = 300;
+use crate::{Simulation, export, flock};
 
 /// Each fish's x, y, vx and vy, by id.
 pub fn fish(simulation: &Simulation) -> Vec<[f32; 4]> {
@@ -28,102 +21,10 @@ pub fn mean_neighbours(simulation: &mut Simulation) -> f64 {
     flock::mean_neighbours(&mut simulation.world)
 }
 
-/// Reads bytes as a save, and as the contents of one, which no checksum then shields.
-pub fn read_save(bytes: &[u8]) {
-    let mut sealed = Vec::new();
-    let _ = save::seal(|body| body.write_all(bytes), &mut sealed);
-    for bytes in [bytes.to_vec(), sealed] {
-        Source::Save { name: "fuzz.shoal".into(), bytes }.open(&[]).iter().for_each(exercise);
-    }
-}
-
-/// Reads bytes as a scene file.
-pub fn read_scene(bytes: &[u8]) {
-    read_text(&scene::decode(bytes), &[]);
-}
-
-/// Reads text as a map.
-pub fn read_map(map: &str) {
-    read_text(&format!("[[paint]]\nat = [-2, 90]\nmap = {}", toml::Value::from(map)), &[]);
-}
-
-/// Reads bytes as a table of fish.
-pub fn read_fish_table(bytes: &[u8]) {
-    if let Ok(mut scene) = Scene::from_toml("")
-        && scene::add_fish_rows(&scene::decode(bytes), &mut scene).is_ok()
-    {
-        exercise(&scene);
-    }
-}
-
-/// Reads each line as a `--set`.
-pub fn read_overrides(lines: &str) {
-    read_text("flock.count = 20\nspout = [{}]", &lines.lines().map(Into::into).collect::<Vec<_>>());
-}
-
-/// Reads each line as a `--vary`. Whatever a sweep accepts, its runs must accept too.
-pub fn read_axes(lines: &str) {
-    let Ok(axes) = lines.lines().map(Axis::parse).collect() else { return };
-    let source =
-        Source::Text { name: "fuzz".into(), toml: "fish = [{ position = [1, 1] }]".into() };
-    if let Ok(plan) = Plan::new(source, Vec::new(), axes, None, 1, 1) {
-        for run in [0, plan.runs() / 2, plan.runs() - 1] {
-            let scene = plan.scene_of(run);
-            assert!(scene.is_ok(), "a sweep was accepted and its run {run} was not: {scene:?}");
-        }
-    }
-}
-
-fn read_text(toml: &str, overrides: &[String]) {
-    // These keys open other files, and a fuzzer must stay with the bytes that it was given.
-    let opens_files = |text: &str| {
-        let text = text.to_lowercase();
-        ["image", "from", "\\u", "\\x"].iter().any(|key| text.contains(key))
-    };
-    if !opens_files(toml) && !overrides.iter().any(|text| opens_files(text)) {
-        Scene::read("fuzz", toml, overrides).iter().for_each(exercise);
-    }
-}
-
-/// A scene that was accepted must run, stay finite, and survive being saved.
-fn exercise(scene: &Scene) {
-    if scene.settings.size().element_product() > MOST_CELLS_RUN
-        || scene.starting_fish() > MOST_FISH_RUN
-    {
-        return;
-    }
-    let mut simulation = Simulation::new(scene).with_threads(std::num::NonZeroUsize::MIN);
-    (0..3).for_each(|_| simulation.tick());
-    assert!(fish(&simulation).as_flattened().iter().all(|value| value.is_finite()));
-    let mut bytes = Vec::new();
-    let _ = save::write(&scene.capture(&mut simulation.world, None), &mut bytes);
-    let reopened = Source::Save { name: "fuzz.shoal".into(), bytes }.open(&[]);
-    let checksum = reopened.map(|scene| Simulation::new(&scene).checksum());
-    assert_eq!(checksum, Ok(simulation.checksum()), "a save must open as the world that it holds");
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    /// Besides the starting points, the seeds hold each input that once broke a reader.
-    #[test]
-    fn the_fuzzers_seeds_are_refused_or_run() {
-        let readers: [(&str, fn(&[u8])); 6] = [
-            ("save", read_save),
-            ("scene", read_scene),
-            ("fish_table", read_fish_table),
-            ("map", |bytes| read_map(str::from_utf8(bytes).unwrap())),
-            ("set", |bytes| read_overrides(str::from_utf8(bytes).unwrap())),
-            ("vary", |bytes| read_axes(str::from_utf8(bytes).unwrap())),
-        ];
-        for (target, read) in readers {
-            let folder = format!("{}/fuzz/seeds/{target}", env!("CARGO_MANIFEST_DIR"));
-            for seed in std::fs::read_dir(folder).unwrap() {
-                read(&std::fs::read(seed.unwrap().path()).unwrap());
-            }
-        }
-    }
+    use crate::Scene;
 
     #[test]
     fn the_mean_number_of_neighbours_counts_those_within_the_largest_radius() {

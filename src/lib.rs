@@ -29,6 +29,8 @@ mod cli;
 mod edit;
 mod export;
 mod flock;
+#[cfg(any(test, fuzzing))]
+pub mod fuzzing;
 mod habitat;
 #[doc(hidden)]
 pub mod harness;

@@ -71,7 +71,7 @@ impl Simulation {
         self
     }
 
-    /// Takes the scalar path. Results do not change.
+    /// Takes every fish and cell singly, without vector instructions. Results do not change.
     #[must_use]
     pub fn without_simd(mut self) -> Self {
         self.world.insert_resource(Vectors::OFF);

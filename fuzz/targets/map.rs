@@ -1,4 +1,4 @@
 //! Fuzzes the reader of a map of symbols.
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|input: &str| shoal::harness::read_map(input));
+libfuzzer_sys::fuzz_target!(|input: &str| shoal::fuzzing::read_map(input));

@@ -137,7 +137,8 @@ pub(super) struct Options {
     /// Threads to use; results do not depend on it [default: one for each core]
     #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
-    /// Vector instructions; results do not depend on it
+    /// `off` takes every fish and cell singly, without vector instructions or the sand's shortcuts;
+    /// results do not depend on it
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     simd: Simd,
 }

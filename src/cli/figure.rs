@@ -65,10 +65,14 @@ impl<'a> Figure<'a> {
             .map(|(place, runs)| (on_scales(place), runs))
             .collect();
         let runs: usize = samples.iter().map(|(_, runs)| runs.len()).sum();
+        let left_out = match (0..plan.runs()).filter_map(|run| ledger.row(run)).count() - runs {
+            0 => String::new(),
+            count => format!(" ({count} more had nothing to measure)"),
+        };
         let scene = Path::new(&plan.scene.name).file_stem().unwrap_or_default().display();
         let measure = plan.names().swap_remove(self.measure);
         let chart = Chart {
-            title: format!("{scene} after {} ticks, {runs} runs", plan.ticks),
+            title: format!("{scene} after {} ticks, {runs} runs{left_out}", plan.ticks),
             is_share: ["polarisation", "rotation"].contains(&measure.as_str()),
             measure,
             across: scale(&self.axes[0]),

@@ -9,6 +9,7 @@ mod outputs;
 mod run;
 mod sampler;
 mod sweep;
+mod table;
 #[cfg(feature = "gui")]
 mod window;
 

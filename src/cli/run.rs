@@ -30,13 +30,6 @@ pub(super) fn run(args: &RunArgs) -> Result<(), Failure> {
     if flock::population(&mut simulation.world) < scene.starting_fish() as usize {
         remark("warning: no cell of this scene can hold a fish, so no random fish were placed");
     }
-    if !scene.inputs.is_empty() && !scene.fish.is_empty() && scene.settings.fish_count > 0 {
-        remark(&format!(
-            "note: {} random fish join the {} that are listed; `--set flock.count=0` leaves them out",
-            scene.settings.fish_count,
-            scene.fish.len()
-        ));
-    }
     let mut sampler = Sampler::start(args, &scene)?;
     let mut film = args
         .gif

@@ -1,14 +1,13 @@
 //! The tables that `shoal run` writes as it goes: `--metrics` and `--trajectory`.
 
-use std::io::{self, Write};
-use std::path::Path;
+use std::io::Write;
 
 use bevy::prelude::World;
 
+use super::Failure;
 use super::args::RunArgs;
-use super::outputs::{cannot_write, is_stdout};
-use super::{Failure, write_stdout};
-use crate::export::{self, FISH_COLUMNS, RowFile};
+use super::table::Table;
+use crate::export::{self, FISH_COLUMNS};
 use crate::lab::{Columns, Measures};
 use crate::scene::Scene;
 use crate::sim::Clock;
@@ -45,27 +44,5 @@ impl<'a> Sampler<'a> {
         }
         let fish = |out: &mut dyn Write| export::fish_rows(world, &format!("{tick},"), out);
         self.trajectory.as_mut().map_or(Ok(()), |table| table.add(fish))
-    }
-}
-
-struct Table<'a> {
-    path: &'a Path,
-    /// `None` for stdout.
-    file: Option<RowFile>,
-}
-
-impl<'a> Table<'a> {
-    fn start(path: &'a Path, header: &str) -> Result<Self, Failure> {
-        let file = (!is_stdout(path)).then(|| RowFile::create(path)).transpose();
-        let mut table = Self { path, file: file.map_err(|error| cannot_write(path, &error))? };
-        table.add(|out| out.write_all(header.as_bytes())).map(|()| table)
-    }
-
-    fn add(&mut self, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Failure> {
-        let Some(file) = &mut self.file else { return write_stdout(fill) };
-        let mut rows = Vec::new();
-        fill(&mut rows)
-            .and_then(|()| file.add(&rows))
-            .map_err(|error| cannot_write(self.path, &error))
     }
 }

@@ -9,9 +9,10 @@ use std::sync::mpsc;
 use super::args::SweepArgs;
 use super::figure::Figure;
 use super::outputs::{cannot_write, check_files, is_stdout, write_file};
+use super::table::Table;
 use super::{Failure, progress_bar, remark};
 use crate::Simulation;
-use crate::export::{self, RowFile};
+use crate::export;
 use crate::save::Source;
 use crate::scene;
 use crate::sim::Workers;
@@ -53,22 +54,31 @@ pub(super) fn sweep(args: &SweepArgs) -> Result<(), Failure> {
             done.len() + due.len()
         ));
     }
-    let failed = |error| cannot_write(out, &error);
-    let mut file = None;
-    if is_file {
-        write_table(&ledger)?;
-        file = Some(RowFile::append_to(out).map_err(failed)?);
-    }
+    let mut table = if is_file {
+        write_table(&ledger).and_then(|()| Table::resume(out))?
+    } else {
+        Table::start(out, &(plan.names().join(",") + "\n"))?
+    };
+    let mut unwritten = due.iter().peekable();
     run_all(&plan, &due, args, |row| {
-        file.as_mut()
-            .map_or(Ok(()), |file| file.add(format!("{row}\n").as_bytes()))
-            .map_err(failed)?;
+        if is_file {
+            table.add(|out| writeln!(out, "{row}"))?;
+        }
         ledger.add(row);
+        // A stream cannot be sorted afterwards, so its rows wait for those before them.
+        while let Some(row) =
+            unwritten.peek().filter(|_| !is_file).and_then(|&&run| ledger.row(run))
+        {
+            table.add(|out| writeln!(out, "{row}"))?;
+            unwritten.next();
+        }
         Ok(())
     })?;
     // Closed first, since Windows does not replace a file that is open.
-    drop(file);
-    write_table(&ledger)?;
+    drop(table);
+    if is_file {
+        write_table(&ledger)?;
+    }
     figure.map_or(Ok(()), |figure| figure.draw(&plan, &ledger))
 }
 

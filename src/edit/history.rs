@@ -62,6 +62,8 @@ pub(crate) struct History {
     present: Option<Moment>,
     /// Counts the times that the world has been replaced as a whole.
     pub replacements: u64,
+    /// Counts those of them that began another run, as a rewind does not.
+    pub runs: u64,
     /// Counts the changes that the player has made. Opening a scene and looking back are none.
     pub changes: u64,
 }
@@ -156,6 +158,7 @@ impl History {
 
     fn start_afresh(&mut self) {
         self.timeline = Timeline::default();
+        self.runs += 1;
         self.replacements += 1;
     }
 }

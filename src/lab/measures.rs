@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::tree::Tree;
 use super::{census, order};
-use crate::flock::{Boundary, FishState, roll_call};
+use crate::flock::{Bestiary, Boundary, FishState, roll_call};
 use crate::scene::Settings;
 use crate::sim::Clock;
 
@@ -71,7 +71,11 @@ impl Sample {
         let chosen_radius = Some(settings.view.group_radius).filter(|&radius| radius > 0.0);
         Self {
             torus: (settings.flock.boundary == Boundary::Wrap).then(|| settings.region().size),
-            group_radius: chosen_radius.unwrap_or_else(|| settings.flock.sight()),
+            group_radius: chosen_radius.unwrap_or_else(|| {
+                let sights =
+                    world.resource::<Bestiary>().tabulate(|it| it.rules(&settings.flock).sight());
+                fish.iter().map(|fish| sights[fish.species.index()]).fold(0.0, f32::max)
+            }),
             counts: Measures {
                 tick: world.resource::<Clock>().tick,
                 fish: fish.len() as u64,

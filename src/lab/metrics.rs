@@ -40,6 +40,16 @@ impl Columns {
             .collect()
     }
 
+    /// The column that must reach some number for a measure to mean anything.
+    pub(crate) fn needs(measure: &str) -> Option<(&'static str, f64)> {
+        match measure {
+            "polarisation" | "mean_speed" => Some(("fish", 1.0)),
+            "rotation" | "nearest_neighbour" => Some(("fish", 2.0)),
+            "sand_x" | "sand_y" => Some(("cells.sand", 1.0)),
+            _ => None,
+        }
+    }
+
     /// The names as a line of CSV.
     pub(crate) fn header(&self) -> String {
         self.names().join(",") + "\n"

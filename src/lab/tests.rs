@@ -193,3 +193,10 @@ fn every_step_of_both_lessons_has_a_world_that_moves() {
         assert_ne!(before, (tank.run(3).map(), tank.fish()), "{}", step.text);
     }
 }
+
+#[test]
+fn fish_within_their_species_own_radius_are_one_group() {
+    let pair = "fish = [{ position = [4, 5] }, { position = [5, 5] }]\n";
+    let far_sighted = format!("{pair}species = {{ name = 'sardine', cohesion.radius = 3 }}");
+    assert_eq!([pair, &far_sighted].map(|toml| Tank::new(toml).measures().groups), [2, 1]);
+}

@@ -8,7 +8,9 @@ mod tests;
 
 use std::path::Path;
 
-pub(crate) use encode::{seal, write};
+#[cfg(any(test, fuzzing))]
+pub(crate) use encode::seal;
+pub(crate) use encode::write;
 pub(crate) use source::Source;
 
 pub(crate) const EXTENSION: &str = "shoal";

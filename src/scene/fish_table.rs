@@ -16,6 +16,10 @@ pub(super) fn read(node: &Node, scene: &mut Scene) -> Result<(), SceneError> {
     let path = node.path()?;
     let table = text::read_file(&path, MAX_MEGABYTES).map_err(|error| node.error(error))?;
     scene.inputs.push(path.clone());
+    if node.is_override() {
+        let species: Vec<_> = scene.bestiary.iter().map(|(id, _)| id).collect();
+        species.into_iter().for_each(|id| scene.bestiary[id].count = 0);
+    }
     add_rows(&table, scene)
         .map_err(|(line, why)| SceneError::new(format!("{}, line {line}: {why}", path.display())))
 }

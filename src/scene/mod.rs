@@ -27,14 +27,15 @@ pub(crate) use built_in::{BUILT_IN, BuiltIn, DEFAULT_SCENE};
 pub(crate) use catalogue::{MAX_SIDE, SETTINGS};
 pub use error::SceneError;
 pub(crate) use error::{abridged, nearest};
-pub(crate) use fish_table::add_rows as add_fish_rows;
 pub(crate) use image::Picture;
 pub(crate) use paint::{Paint, Shape};
 pub(crate) use setting::{Field, Group, Scale, Setting};
 pub(crate) use settings::{Backdrop, ColourBy, Settings, ViewSettings};
 pub(crate) use state::{FishRecord, State};
-pub(crate) use text::{MAX_MEGABYTES, decode, read_bytes, read_file};
+pub(crate) use text::{MAX_MEGABYTES, read_bytes, read_file};
 pub(crate) use tool::Tool;
+#[cfg(any(test, fuzzing))]
+pub(crate) use {fish_table::add_rows as add_fish_rows, text::decode};
 
 /// A checked description of a world: its size, its rules and what is in it at the start.
 #[derive(Clone, Debug)]

@@ -60,8 +60,12 @@ impl<'a> Node<'a> {
 
     /// The file that this names. It counts from the scene file's folder, unless a `--set` gave it.
     pub(super) fn path(&self) -> Result<PathBuf, SceneError> {
-        let scene = Path::new(if self.source.has_lines { self.source.name } else { "" });
+        let scene = Path::new(if self.is_override() { "" } else { self.source.name });
         Ok(scene.with_file_name("").join(self.text()?))
+    }
+
+    pub(super) fn is_override(&self) -> bool {
+        !self.source.has_lines
     }
 
     /// The last part of the key.

@@ -8,6 +8,8 @@ use crate::flock::Bestiary;
 use crate::sand::Materials;
 
 const DESCRIPTION: &str = "description";
+/// Stands for `flock.count` until an override gives one.
+const UNSET: u32 = u32::MAX;
 /// What every scene starts from.
 const TABLES: [Source; 2] = [
     Source {
@@ -57,7 +59,12 @@ pub(super) fn read_over(
     };
     // Lists come last, because they are checked against the final size of the world.
     let mut lists = Vec::new();
+    let mut own_count = None;
     for (source, document) in sources.iter().zip(&documents) {
+        if !source.has_lines {
+            own_count
+                .get_or_insert_with(|| std::mem::replace(&mut scene.settings.fish_count, UNSET));
+        }
         for entry in Node::root(source, document).entries()? {
             if entry.key == DESCRIPTION {
                 scene.description = entry.text()?.into();
@@ -65,6 +72,10 @@ pub(super) fn read_over(
                 read_key(entry, &mut scene.settings, &mut lists)?;
             }
         }
+    }
+    if scene.settings.fish_count == UNSET {
+        let is_replaced = lists.iter().any(|list| list.key == FISH_TABLE && list.is_override());
+        scene.settings.fish_count = own_count.filter(|_| !is_replaced).unwrap_or(0);
     }
     lists::read(&lists, &mut scene)?;
     Ok(scene)

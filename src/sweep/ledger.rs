@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::Plan;
+use crate::lab::Columns;
 
 /// Rows by their labels. It keeps those of runs that the plan lacks, such as another shard's.
 pub(crate) struct Ledger<'a> {
@@ -37,7 +38,7 @@ impl<'a> Ledger<'a> {
                 ledger.add(line.into());
             } else if is_whole {
                 return Err(
-                    "its rows come from another scene, other settings or another --ticks".into()
+                    "its rows come from another scene, other settings, another --ticks or another version".into()
                 );
             } else if written.ends_with('\n') {
                 return Err(format!("line {number} is not a row of this sweep"));
@@ -69,12 +70,20 @@ impl<'a> Ledger<'a> {
     }
 
     /// One column's values in the finished runs, gathered by [`Plan::place`].
+    ///
+    /// A run that has too few fish or no sand for that measure is left out, and not taken for a 0.
     pub(crate) fn samples(&self, column: usize) -> Vec<(Vec<usize>, Vec<f64>)> {
+        let names = self.plan.names();
+        let need = Columns::needs(&names[column])
+            .and_then(|(of, least)| Some((names.iter().position(|name| name == of)?, least)));
         let mut samples: Vec<(Vec<usize>, Vec<f64>)> = Vec::new();
         for run in 0..self.plan.runs() {
-            let field = self.row(run).and_then(|row| row.split(',').nth(column));
-            let value = field.and_then(|field| field.parse().ok());
-            let Some(value) = value.filter(|value: &f64| value.is_finite()) else { continue };
+            let number = |column| {
+                let field = self.row(run)?.split(',').nth(column)?;
+                field.parse().ok().filter(|value: &f64| value.is_finite())
+            };
+            let is_defined = need.is_none_or(|(column, least)| number(column) >= Some(least));
+            let Some(value) = number(column).filter(|_| is_defined) else { continue };
             let place = self.plan.place(run);
             match samples.last_mut() {
                 Some((last, values)) if *last == place => values.push(value),

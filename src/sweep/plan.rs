@@ -59,7 +59,10 @@ impl Plan {
         // The seed is in each row, so more repeats can be added to the same file.
         scene.settings.seed = 0;
         let start = Simulation::new(&scene).checksum();
-        let setup = xxh3_64(format!("{ticks} {start} {}", scene.to_standalone_toml()).as_bytes());
+        // Another version may have corrected a rule.
+        let version = env!("CARGO_PKG_VERSION");
+        let setup =
+            xxh3_64(format!("{version} {ticks} {start} {}", scene.to_standalone_toml()).as_bytes());
         let (columns, setup) = (Columns::of(&scene), format!("s{setup:016x}"));
         Ok(Self { source, overrides, axes, first_seed, repeats, ticks, scene, columns, setup })
     }

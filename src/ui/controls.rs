@@ -141,7 +141,6 @@ impl Controls {
             self.preferences.pen.covers = default();
             self.settings.view = in_force.view;
             self.tour.take_if(|tour| !tour.shows(scene));
-            self.notebook.clear();
             self.overlay = default();
         }
         if self.settings.size() != in_force.size() {

@@ -36,7 +36,7 @@ mod top_bar;
 use std::path::PathBuf;
 
 use bevy::prelude::*;
-use bevy::window::WindowMode;
+use bevy::window::{PrimaryWindow, WindowMode};
 use bevy_egui::egui::{self, LayerId, Ui, UiBuilder};
 use bevy_egui::{EguiContext, EguiPlugin, EguiPrimaryContextPass, PrimaryEguiContext};
 
@@ -47,12 +47,16 @@ use camera::Lens;
 use controls::Controls;
 pub(crate) use files::autosave_path;
 use readout::Readout;
+pub(crate) use rest::plugin as rest_plugin;
 
 /// Shoal's window: the picture of the world, the tools and the panels, and playback.
 ///
 /// Add it after Bevy's `DefaultPlugins` and [`SimulationPlugin`](crate::SimulationPlugin). It
 /// spawns a camera and adds `bevy_egui`. It leaves the autosave and the preferences of the `shoal`
 /// program alone, and keeps none of its own.
+///
+/// It spreads a slow tick over several frames, and starts that tick again if a fish changes
+/// meanwhile. So change fish from systems in [`Tick`](crate::Tick), not in every `Update`.
 #[derive(Debug, Default)]
 pub struct InterfacePlugin {
     data_folder: Option<PathBuf>,
@@ -82,7 +86,6 @@ impl Plugin for InterfacePlugin {
                 playback::plugin,
                 keyboard::plugin,
                 files::plugin,
-                rest::plugin,
             ))
             .add_systems(EguiPrimaryContextPass, run_panels)
             .add_systems(Last, playback::handle_requests.before(PoseFish));
@@ -95,7 +98,11 @@ impl Plugin for InterfacePlugin {
     }
 }
 
-fn run_panels(world: &mut World, mut passes: Local<u8>) -> Result {
+fn run_panels(
+    world: &mut World,
+    mut passes: Local<u8>,
+    mut was_full_screen: Local<bool>,
+) -> Result {
     let mut contexts = world.query_filtered::<&mut EguiContext, With<PrimaryEguiContext>>();
     let context = contexts.single_mut(world)?.get_mut().clone();
     *passes = passes.saturating_add(1);
@@ -123,15 +130,13 @@ fn run_panels(world: &mut World, mut passes: Local<u8>) -> Result {
         stage.rect = Rect::new(pixels.min.x, pixels.min.y, pixels.max.x, pixels.max.y);
         stage.cells = lens.visible_cells();
 
-        let mode = if controls.preferences.is_full_screen {
-            WindowMode::BorderlessFullscreen(MonitorSelection::Current)
-        } else {
-            WindowMode::Windowed
-        };
-        for mut window in
-            world.query::<&mut Window>().iter_mut(world).filter(|window| window.mode != mode)
-        {
-            window.mode = mode;
+        let is_full_screen = controls.preferences.is_full_screen;
+        if std::mem::replace(&mut *was_full_screen, is_full_screen) != is_full_screen {
+            let full_screen = WindowMode::BorderlessFullscreen(MonitorSelection::Current);
+            let mut windows = world.query_filtered::<&mut Window, With<PrimaryWindow>>();
+            for mut window in windows.iter_mut(world) {
+                window.mode = if is_full_screen { full_screen } else { WindowMode::Windowed };
+            }
         }
         if controls.quit {
             world.write_message(AppExit::Success);

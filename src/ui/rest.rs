@@ -8,7 +8,8 @@ use bevy::winit::{UpdateMode, WinitSettings};
 
 use super::Controls;
 
-pub(super) fn plugin(app: &mut App) {
+/// Not part of `InterfacePlugin`, since it would put another app's own systems to sleep too.
+pub(crate) fn plugin(app: &mut App) {
     app.add_systems(Last, rest);
 }
 

@@ -2,7 +2,9 @@
 
 use std::collections::HashMap;
 use std::fs;
+use std::io::{BufRead, BufReader};
 use std::path::Path;
+use std::process::Stdio;
 use std::thread::sleep;
 use std::time::Duration;
 
@@ -162,4 +164,39 @@ fn a_bad_sweep_is_refused_before_it_writes_anything() {
     }
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
     assert_eq!(fs::read_to_string(folder.path().join("notes.csv")).unwrap(), "my,own\n1,2\n");
+}
+
+#[test]
+fn a_table_given_with_set_takes_the_place_of_the_random_fish() {
+    let folder = tempdir().unwrap();
+    let first = summary(folder.path(), "run bait-ball --ticks 0 --fish f.csv");
+    let again = |more| {
+        summary(folder.path(), &format!("run bait-ball --ticks 0 {more} --set flock.from=f.csv"))
+    };
+    assert_eq!(again("")["species"], first["species"]);
+    assert_eq!(again("--set flock.count=5")["fish"], first["fish"].as_u64().unwrap() + 5);
+}
+
+#[test]
+fn a_figure_leaves_out_runs_that_have_nothing_to_measure() {
+    let folder = tempdir().unwrap();
+    stdout(
+        folder.path(),
+        "sweep mill --vary flock.count=0,5 --repeats 3 --ticks 1 --out - --plot p.svg",
+    );
+    let svg = fs::read_to_string(folder.path().join("p.svg")).unwrap();
+    assert!(svg.contains("3 runs (3 more had nothing to measure)"));
+    assert_eq!(svg.matches("<circle").count(), 3 + 1);
+}
+
+#[test]
+fn a_sweep_to_stdout_gives_its_rows_as_they_come() {
+    let folder = tempdir().unwrap();
+    let mut command = shoal(folder.path(), "sweep mill --repeats 1000000 --ticks 100 --out -");
+    let mut sweep = command.stdout(Stdio::piped()).spawn().unwrap();
+    let mut lines = BufReader::new(sweep.stdout.take().unwrap()).lines().map(Result::unwrap);
+    let starts = [0; 3].map(|_| lines.next().unwrap()[..2].to_owned());
+    sweep.kill().unwrap();
+    sweep.wait().unwrap();
+    assert_eq!(starts, ["se", "0,", "1,"]);
 }

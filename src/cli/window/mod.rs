@@ -30,9 +30,13 @@ pub(super) fn open(args: &WindowArgs) -> Result<(), Failure> {
     let mut app = start_bevy(options.workers(), |plugins| plugins).map_err(|advice| {
         Failure::System(format!("{advice}. To run without a window, use `shoal run`"))
     })?;
-    app.add_plugins((SimulationPlugin::new(scene), InterfacePlugin::of_shoal(args.scene.clone())))
-        .insert_resource(options.workers())
-        .insert_resource(options.vectors());
+    app.add_plugins((
+        SimulationPlugin::new(scene),
+        InterfacePlugin::of_shoal(args.scene.clone()),
+        ui::rest_plugin,
+    ))
+    .insert_resource(options.workers())
+    .insert_resource(options.vectors());
     crash::explain_panics(ui::autosave_path(app.world()));
 
     // The app keeps its world to the end, so the outputs are written from inside it.

@@ -47,6 +47,8 @@ pub(crate) struct Survey {
     sums: Vec<Neighbours>,
     /// How many slots are summed, while a pass is unfinished.
     progress: Option<usize>,
+    /// The [`fingerprint`] of the fish when that pass last stopped.
+    left_as: u64,
 }
 
 impl Survey {
@@ -70,7 +72,7 @@ impl Survey {
 
 fn hash_fish(
     mut hash: ResMut<SpatialHash>,
-    survey: Res<Survey>,
+    mut survey: ResMut<Survey>,
     rules: Res<FlockRules>,
     region: Res<Region>,
     compute: Compute,
@@ -78,6 +80,10 @@ fn hash_fish(
     fish: Query<(&FishId, &Position, &Velocity)>,
     species: Query<&SpeciesId, With<FishId>>,
 ) {
+    // An app's own systems may have changed fish between two frames, and cannot call `discard`.
+    if survey.is_under_way() && survey.left_as != fingerprint(&fish) {
+        survey.discard();
+    }
     let count = fish.iter().len();
     if survey.progress.is_none() && count + hash.len() > 0 {
         hash.rebuild(Layout::new(&rules, &bestiary, &region, count), &fish, &compute);
@@ -186,8 +192,24 @@ fn sum_neighbours(
     }
 }
 
-fn hand_out_sums(mut hash: ResMut<SpatialHash>, mut survey: ResMut<Survey>, compute: Compute) {
-    if survey.progress.is_none() && hash.len() > 0 {
+fn hand_out_sums(
+    mut hash: ResMut<SpatialHash>,
+    mut survey: ResMut<Survey>,
+    compute: Compute,
+    fish: Query<(&FishId, &Position, &Velocity)>,
+) {
+    if survey.is_under_way() {
+        survey.left_as = fingerprint(&fish);
+    } else if hash.len() > 0 {
         hash.unsort(bytemuck::cast_slice_mut(&mut survey.sums), compute.workers());
     }
+}
+
+/// Changes with any fish's state or row.
+fn fingerprint(fish: &Query<(&FishId, &Position, &Velocity)>) -> u64 {
+    let bits = bytemuck::cast::<Vec2, u64>;
+    fish.iter().fold(0, |print: u64, (id, position, velocity)| {
+        let own = bits(position.0) ^ bits(velocity.0).rotate_left(17) ^ u64::from(id.0);
+        (print.rotate_left(5) ^ own).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+    })
 }

@@ -96,6 +96,28 @@ fn an_edit_in_the_middle_of_a_slow_tick_counts_as_made_before_it() {
 }
 
 #[test]
+fn so_does_a_change_that_an_apps_own_system_makes_to_a_fish() {
+    #[derive(Component)]
+    struct Chosen;
+    let changes: [fn(EntityWorldMut); 3] = [
+        |fish| fish.despawn(),
+        |mut fish| _ = fish.insert(Chosen),
+        |mut fish| _ = fish.insert(crate::Position(Vec2::ONE)),
+    ];
+    for change in changes {
+        let (mut interrupted, mut plain) = (Tank::new(CROWD), Tank::new(CROWD));
+        assert!(!sim::run_tick(&mut interrupted.world, Some(Instant::now())));
+        for world in [&mut interrupted.world, &mut plain.world] {
+            let mut fish = world.query_filtered::<Entity, With<crate::Position>>();
+            let first = fish.iter(world).next().unwrap();
+            change(world.entity_mut(first));
+        }
+        tick_in_slices(&mut interrupted);
+        assert_eq!(interrupted.checksum(), plain.run(1).checksum());
+    }
+}
+
+#[test]
 fn the_checksum_tells_apart_seeds_ticks_and_the_smallest_change() {
     let mut checksums = [
         Tank::new("flock.count = 5").checksum(),

@@ -33,6 +33,8 @@ pub(in crate::ui) struct Notebook {
     pub(super) most_crowded: u32,
     /// The plot that the player has chosen.
     pub(super) plot: Option<usize>,
+    /// Which of the history's runs the samples are of.
+    run: u64,
     seen: Option<Occasion>,
     pending: Option<Task<Findings>>,
 }
@@ -61,8 +63,15 @@ impl Notebook {
         self.samples.range(..self.samples.partition_point(|sample| sample.tick <= self.latest.tick))
     }
 
-    pub(in crate::ui) fn clear(&mut self) {
-        *self = Self { plot: self.plot, ..default() };
+    /// Drops the samples that do not lead up to the world as it is, whether or not anyone looks.
+    fn follow(&mut self, run: u64, new_tick: Option<u64>) {
+        if run != self.run {
+            *self = Self { plot: self.plot, run, ..default() };
+        }
+        // Playing on from the past gives up what followed.
+        if let Some(tick) = new_tick {
+            self.samples.truncate(self.samples.partition_point(|old| old.tick < tick));
+        }
     }
 
     /// The table that `shoal run --metrics` writes.
@@ -75,8 +84,7 @@ impl Notebook {
         let Findings { measures, is_new, marks, most_crowded } = findings;
         (self.latest, self.most_crowded) = (measures, most_crowded);
         if is_new || self.samples().len() == 0 {
-            // Playing on from the past gives up what followed.
-            self.samples.truncate(self.samples.partition_point(|old| old.tick < self.latest.tick));
+            self.follow(self.run, Some(self.latest.tick));
             self.samples.push_back(self.latest.clone());
             self.samples.drain(..self.samples.len().saturating_sub(MOST_SAMPLES));
         }
@@ -87,7 +95,7 @@ impl Notebook {
 /// Called after each tick, and once a frame for whatever else has changed.
 pub(in crate::ui) fn observe(world: &mut World, has_ticked: bool) {
     let (settings, history) = (*world.resource::<Settings>(), world.resource::<History>());
-    let colour_by = settings.view.colour_by;
+    let (colour_by, run) = (settings.view.colour_by, history.runs);
     let now = Occasion {
         tick: world.resource::<Clock>().tick,
         edits: [history.changes, history.replacements],
@@ -96,6 +104,7 @@ pub(in crate::ui) fn observe(world: &mut World, has_ticked: bool) {
     let every = EVERY * settings.size().as_u64vec2().element_product().div_ceil(1 << 20);
 
     let Controls { notebook, paused, tour, .. } = world.resource_mut::<Controls>().into_inner();
+    notebook.follow(run, has_ticked.then_some(now.tick));
     let is_wanted = settings.view.lab
         || tour.is_some()
         || matches!(colour_by, ColourBy::Crowding | ColourBy::Group);

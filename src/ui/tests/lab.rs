@@ -31,6 +31,11 @@ fn nothing_is_measured_until_the_lab_opens_and_a_reset_starts_the_plots_again() 
     press(&mut window, Modifiers::NONE, Key::R);
     play(&mut window, 6);
     assert_eq!(sampled_ticks(&mut window), [0, 5]);
+
+    [Key::K, Key::R].into_iter().for_each(|key| press(&mut window, Modifiers::NONE, key));
+    play(&mut window, 8);
+    press(&mut window, Modifiers::NONE, Key::K);
+    assert_eq!(sampled_ticks(&mut window), [8], "a reset counts while the Lab is closed too");
 }
 
 #[test]
