@@ -1,5 +1,6 @@
 //! Visits the awake cells, bottom row first, in the order that a scan of every cell would.
 
+use std::cmp::Reverse;
 use std::ops::Range;
 
 use bevy::prelude::*;
@@ -33,10 +34,13 @@ pub(super) fn move_cells(
     let width = grid.size().x;
     for pass in 0..2 {
         let mut rest = grid.slab();
-        let jobs = strips::strips(width, pass, laws.dice)
+        let mut jobs: Vec<_> = strips::strips(width, pass, laws.dice)
             .map(|strip| (rest.split_off(strips::columns_in_reach(&strip, width)), strip))
-            .filter(|(slab, _)| !slab.is_asleep());
-        workers.for_each(jobs, |(mut slab, strip)| {
+            .filter(|(slab, _)| !slab.is_asleep())
+            .collect();
+        // The narrow strips at the edges go last, to even out the threads' shares.
+        jobs.sort_by_key(|(_, strip)| Reverse(strip.len()));
+        workers.for_each(jobs.into_iter(), |(mut slab, strip)| {
             if pass == 0 {
                 slab.up_to_date = strip.clone();
             }

@@ -1,10 +1,20 @@
 //! Spreads independent jobs over the cores.
 
 use std::num::NonZeroUsize;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
+use std::thread::{self, ThreadId};
+use std::time::Duration;
 
+use bevy::platform::time::Instant;
 use bevy::prelude::*;
 use bevy::tasks::{ComputeTaskPool, TaskPoolBuilder, available_parallelism};
+
+/// A tick hands out jobs about ten times, and waking a thread can take longer than a job. So
+/// threads wait for each other this long before they sleep.
+const LONGEST_SPIN: Duration = Duration::from_micros(300);
+/// Counts the times that jobs were handed out.
+static CALLS: AtomicUsize = AtomicUsize::new(0);
 
 /// How many threads a tick may use, the calling one included.
 #[derive(Resource, Clone, Copy, Debug)]
@@ -42,21 +52,46 @@ impl Workers {
         let queue = Mutex::new(jobs);
         let take_job = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
         let drain = || std::iter::from_fn(&take_job).for_each(&work);
-        self.pool().scope(|scope| {
-            for _ in 1..threads {
-                scope.spawn(async { drain() });
-            }
+        let (pool, helping, caller) = (self.pool(), AtomicUsize::new(0), thread::current().id());
+        let help = || {
+            helping.fetch_add(1, Relaxed);
             drain();
+            // With an idle thread in the pool, the next call would wake that one anyway.
+            if threads > pool.thread_num() {
+                pool.spawn(async move { linger(caller) }).detach();
+            }
+            helping.fetch_sub(1, Relaxed);
+        };
+        pool.scope(|scope| {
+            for _ in 1..threads {
+                scope.spawn(async { help() });
+            }
+            CALLS.fetch_add(1, Relaxed);
+            drain();
+            spin_while(|| helping.load(Relaxed) > 0);
         });
     }
 
-    /// Bevy's compute pool, sized for all cores unless something has already sized it.
+    /// Bevy's compute pool, with a thread for each core but the caller's, unless it is sized already.
     pub(crate) fn pool(self) -> &'static ComputeTaskPool {
         ComputeTaskPool::get_or_init(|| {
             TaskPoolBuilder::new()
-                .num_threads(self.threads.max(available_parallelism()))
+                .num_threads(self.threads.max(available_parallelism()).max(2) - 1)
                 .thread_name("Compute Task Pool".into())
                 .build()
         })
+    }
+}
+
+/// Keeps a helper awake until the next jobs come. The caller may take this task too, and must not wait.
+fn linger(caller: ThreadId) {
+    let calls = CALLS.load(Relaxed);
+    spin_while(|| thread::current().id() != caller && CALLS.load(Relaxed) == calls);
+}
+
+fn spin_while(holds: impl Fn() -> bool) {
+    let start = Instant::now();
+    while holds() && start.elapsed() < LONGEST_SPIN {
+        thread::yield_now();
     }
 }

@@ -29,7 +29,7 @@ impl fmt::Display for Census {
 /// What must become of the cells.
 #[derive(Clone, Copy, Debug)]
 pub enum Course {
-    /// They are all kept, and their centre of mass sinks.
+    /// They are all kept, and their centre of mass sinks by a twentieth or more.
     Fall,
     /// They are all kept, and their centre of mass stays.
     Rest,
@@ -41,7 +41,7 @@ impl Course {
     pub fn check(self, start: Census, end: Census) -> Outcome {
         let (kept, drop) = (end.cells == start.cells, start.mean_height - end.mean_height);
         let holds = match self {
-            Self::Fall => kept && drop > 1.0,
+            Self::Fall => kept && drop > start.mean_height / 20.0,
             Self::Rest => kept && drop.abs() < 0.01,
             Self::Grow => end.cells > start.cells,
         };

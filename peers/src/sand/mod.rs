@@ -37,10 +37,11 @@ fn avalanche() -> Comparison {
             shoal(Variant::Full, AVALANCHE.into(), 0),
             shoal(Variant::OneThread, AVALANCHE.into(), 0),
             peer(settings, Course::Fall),
+            peer(settings.on_one_thread(), Course::Fall),
         ],
         notes: &[
             "The peer visits cells in random order, so a block frays from below and most has yet",
-            "to fall by tick 100. Its mode that goes by particle completes the fall, but is slower.",
+            "to fall by tick 100. Shoal has by then landed, and spends most of its time on sorting.",
             "Its top speed is 10 cells a tick to Shoal's 16, and it has no heat and no levelling.",
         ],
     }

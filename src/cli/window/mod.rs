@@ -58,7 +58,7 @@ pub(super) fn start_bevy(
     workers: Workers,
     adjust: fn(PluginGroupBuilder) -> PluginGroupBuilder,
 ) -> Result<App, &'static str> {
-    // Before Bevy sizes the pool, which on two cores would give it one thread.
+    // Before Bevy sizes the pool, which would leave half of the cores out of it.
     workers.pool();
     let window = Window {
         title: "Shoal".into(),
