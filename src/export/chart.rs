@@ -61,6 +61,7 @@ pub(crate) struct Chart {
 impl Chart {
     pub(crate) fn write(&self, format: ChartFormat, out: &mut dyn Write) -> io::Result<()> {
         // Embedded, so that a machine with no fonts draws the same figure.
+        #[cfg(not(target_arch = "wasm32"))]
         plotters::style::register_font(FONT, FontStyle::Normal, epaint_default_fonts::UBUNTU_LIGHT)
             .map_err(|_| io::Error::other("the built-in font is damaged"))?;
         let failed = |error: Box<dyn Error>| io::Error::other(error.to_string());

@@ -125,6 +125,8 @@ pub(super) fn handle(ui: &Ui, controls: &mut Controls) {
             }
             bound.is_none() || key == Key::Escape
         });
+        // On a slow frame, the letter of a quick Ctrl+S also arrives as text for the new dialog.
+        input.events.retain(|event| controls.dialog.is_none() || !matches!(event, Event::Text(_)));
     });
 }
 

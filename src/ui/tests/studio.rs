@@ -332,3 +332,13 @@ fn two_copies_keep_an_autosave_each_and_the_next_start_gets_one_of_them() {
     drop((first, second));
     assert_eq!(path_of(&sketchpad(Some(folder.path()))), paths[1]);
 }
+
+#[test]
+fn the_letter_of_a_chord_is_not_typed_into_the_dialog_that_it_opens() {
+    let mut window = sketchpad(None);
+    let (key, modifiers) = (Key::O, Modifiers::COMMAND);
+    let chord = Event::Key { key, physical_key: None, pressed: true, repeat: false, modifiers };
+    frame(&mut window, [chord, Event::Text("o".into())]);
+    window.run_steps(2);
+    assert_eq!(window.get_by_role(Role::TextInput).value().as_deref(), Some(""));
+}
