@@ -33,7 +33,7 @@ fn main() -> ExitCode {
 
 fn run() -> Outcome {
     let comparisons: Vec<_> = flock::comparisons().into_iter().chain(sand::comparisons()).collect();
-    let args: Vec<_> = std::env::args().skip(1).collect();
+    let args: Vec<_> = std::env::args().skip(1).filter(|arg| arg != "--bench").collect();
     match args.as_slice() {
         [flag, title, name, folder] if flag == child::FLAG => {
             let comparison = comparisons.iter().find(|it| it.title == *title);

@@ -7,7 +7,7 @@ use flate2::Compression;
 use flate2::write::DeflateEncoder;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{HAS_LIFE, HUNTS, MAGIC, NOBODY, VERSION};
+use super::{HAS_LIFE, HUNTS, MAGIC, MOST_TOML_BYTES, NOBODY, VERSION};
 use crate::scene::{FishRecord, Scene, State};
 
 /// Writes a scene that has a state.
@@ -15,6 +15,12 @@ pub(crate) fn write(scene: &Scene, out: &mut dyn Write) -> io::Result<()> {
     let state =
         scene.state.as_deref().ok_or_else(|| io::Error::other("the scene has not been started"))?;
     let toml = scene.to_standalone_toml();
+    if toml.len() > MOST_TOML_BYTES {
+        let limit = MOST_TOML_BYTES >> 20;
+        return Err(io::Error::other(format!(
+            "its spouts and tables pass the limit of {limit} MB"
+        )));
+    }
     let contents = |mut body: &mut dyn Write| {
         count(&mut body, toml.len())?;
         body.write_all(toml.as_bytes())?;

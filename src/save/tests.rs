@@ -98,3 +98,21 @@ fn nonsense_behind_a_right_checksum_is_refused_or_runs() {
     });
     assert!((20..130).contains(&outcomes.filter(|&opened| opened).count()));
 }
+
+#[test]
+fn a_save_cannot_name_another_file() {
+    for toml in ["flock.from = 'Cargo.toml'", "paint.image = 'Cargo.toml'"] {
+        let (contents, mut bytes) =
+            ([&(toml.len() as u32).to_le_bytes(), toml.as_bytes()].concat(), Vec::new());
+        super::seal(|body| body.write_all(&contents), &mut bytes).unwrap();
+        assert!(reopened(&bytes).err().unwrap().contains("cannot name another file"));
+    }
+}
+
+#[test]
+fn a_save_that_could_not_be_opened_again_is_not_written() {
+    let mut tank = Tank::new("");
+    let mut scene = Scene::from_toml("").unwrap().capture(&mut tank.world, None);
+    scene.description = "long ".repeat(14 << 20);
+    assert!(super::write(&scene, &mut Vec::new()).unwrap_err().to_string().contains("64 MB"));
+}

@@ -70,7 +70,7 @@ impl Scene {
         text: &str,
         overrides: &[String],
     ) -> Result<Self, SceneError> {
-        let scene = read::read_over(&[], name, text, overrides)?;
+        let scene = read::read_from(node::Origin::Save, name, text, overrides)?;
         let has_species = scene.bestiary.iter().next().is_some();
         has_species
             .then_some(scene)

@@ -19,8 +19,16 @@ pub(super) const FURTHEST: f64 = 1e7;
 pub(super) struct Source<'a> {
     pub name: &'a str,
     pub text: &'a str,
-    /// False for a `--set`, whose name says all.
-    pub has_lines: bool,
+    pub origin: Origin,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Origin {
+    File,
+    /// A `--set`, whose name says all, so it has no line numbers.
+    Override,
+    /// A save may come from anyone and holds everything, so it may name no other file.
+    Save,
 }
 
 impl<'a> Source<'a> {
@@ -35,7 +43,7 @@ impl<'a> Source<'a> {
     }
 
     fn error(&self, offset: usize, message: impl Display) -> SceneError {
-        if !self.has_lines {
+        if self.origin == Origin::Override {
             return SceneError::new(format!("{}: {message}", self.name));
         }
         let line = 1 + self.text.bytes().take(offset).filter(|&byte| byte == b'\n').count();
@@ -60,12 +68,17 @@ impl<'a> Node<'a> {
 
     /// The file that this names. It counts from the scene file's folder, unless a `--set` gave it.
     pub(super) fn path(&self) -> Result<PathBuf, SceneError> {
+        if self.source.origin == Origin::Save {
+            return Err(
+                self.error(format!("a save cannot name another file, as `{}` does", self.key))
+            );
+        }
         let scene = Path::new(if self.is_override() { "" } else { self.source.name });
         Ok(scene.with_file_name("").join(self.text()?))
     }
 
     pub(super) fn is_override(&self) -> bool {
-        !self.source.has_lines
+        self.source.origin == Origin::Override
     }
 
     /// The last part of the key.

@@ -2,7 +2,7 @@
 
 use super::error::abridged;
 use super::lists::{self, FISH_TABLE, LISTS};
-use super::node::{Node, Source};
+use super::node::{Node, Origin, Source};
 use super::{SETTINGS, Scene, SceneError, Setting, Settings};
 use crate::flock::Bestiary;
 use crate::sand::Materials;
@@ -15,33 +15,33 @@ const TABLES: [Source; 2] = [
     Source {
         name: "materials.toml",
         text: include_str!("../../assets/materials.toml"),
-        has_lines: true,
+        origin: Origin::File,
     },
     Source {
         name: "species.toml",
         text: include_str!("../../assets/species.toml"),
-        has_lines: true,
+        origin: Origin::File,
     },
 ];
 
 pub(super) fn read(name: &str, text: &str, overrides: &[String]) -> Result<Scene, SceneError> {
-    read_over(&TABLES, name, text, overrides)
+    read_from(Origin::File, name, text, overrides)
 }
 
-pub(super) fn read_over(
-    tables: &[Source<'static>],
+pub(super) fn read_from(
+    origin: Origin,
     name: &str,
     text: &str,
     overrides: &[String],
 ) -> Result<Scene, SceneError> {
     let overrides =
         overrides.iter().map(|text| Override::new(text)).collect::<Result<Vec<_>, _>>()?;
-    let mut sources = tables.to_vec();
-    sources.push(Source { name, text: text.trim_start_matches('\u{feff}'), has_lines: true });
+    let mut sources = if origin == Origin::Save { Vec::new() } else { TABLES.to_vec() };
+    sources.push(Source { name, text: text.trim_start_matches('\u{feff}'), origin });
     sources.extend(overrides.iter().map(|set| Source {
         name: &set.name,
         text: &set.toml,
-        has_lines: false,
+        origin: Origin::Override,
     }));
     let documents = sources.iter().map(Source::parse).collect::<Result<Vec<_>, _>>()?;
 
@@ -61,7 +61,7 @@ pub(super) fn read_over(
     let mut lists = Vec::new();
     let mut own_count = None;
     for (source, document) in sources.iter().zip(&documents) {
-        if !source.has_lines {
+        if source.origin == Origin::Override {
             own_count
                 .get_or_insert_with(|| std::mem::replace(&mut scene.settings.fish_count, UNSET));
         }
@@ -119,7 +119,7 @@ impl Setting {
         settings: &mut Settings,
     ) -> Result<(), SceneError> {
         let line = Override::new(&format!("\"{}\"={value}", self.key))?;
-        let source = Source { name, text: &line.toml, has_lines: false };
+        let source = Source { name, text: &line.toml, origin: Origin::Override };
         let document = source.parse()?;
         Node::root(&source, &document)
             .entries()?

@@ -15,9 +15,12 @@ pub(crate) fn plugin(app: &mut App) {
 
 /// Time for fades, tooltips and the fish's turns to end.
 const SETTLING: Duration = Duration::from_secs(2);
-const LONGEST_NAP: Duration = Duration::from_secs(60);
+/// Until then naps are short, so that a late autosave or message still gets its frame.
+const DOZING: Duration = Duration::from_secs(10);
+/// Fixed lengths, because Bevy draws a frame whenever the length changes.
+const NAPS: [Duration; 2] = [Duration::from_secs(1), Duration::from_secs(30)];
 
-/// Input wakes it at once. Naps grow, so that a late autosave or message still gets its frame.
+/// Input wakes it at once.
 fn rest(
     mut input: MessageReader<WindowEvent>,
     controls: Res<Controls>,
@@ -34,7 +37,7 @@ fn rest(
     }
     let idle = time.elapsed() - *last_busy;
     if idle > SETTLING {
-        let nap = UpdateMode::reactive_low_power((idle / 2).min(LONGEST_NAP));
+        let nap = UpdateMode::reactive_low_power(NAPS[usize::from(idle > DOZING)]);
         let asleep = WinitSettings { focused_mode: nap, unfocused_mode: nap };
         awake_pace.get_or_insert(std::mem::replace(&mut pace, asleep));
     } else if let Some(awake) = awake_pace.take() {

@@ -78,7 +78,9 @@ fn is_sound_build_command(line: &str) -> bool {
             for [flag, value] in args.array_windows() {
                 match *flag {
                     "--example" => exists(&format!("examples/{value}.rs")),
-                    "--manifest-path" | "--path" => exists(value),
+                    // A published crate leaves other packages out.
+                    "--manifest-path" if Path::new(ROOT).join(".git").exists() => exists(value),
+                    "--path" => exists(value),
                     _ => {}
                 }
             }

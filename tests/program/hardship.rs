@@ -19,7 +19,7 @@ fn a_kill_at_any_moment_of_a_save_leaves_the_old_file_or_the_new() {
     stdout(folder, "run aquarium --ticks 0 --save world.shoal");
     let (old, start) = (fs::read(&path).unwrap(), Instant::now());
     stdout(folder, RESAVE);
-    let (duration, new) = (start.elapsed(), fs::read(&path).unwrap());
+    let (mut duration, new) = (start.elapsed(), fs::read(&path).unwrap());
     assert_eq!(summary(folder, "run world.shoal --ticks 0")["tick"], 1);
 
     // A kill that finds the save under way leaves its draft behind.
@@ -32,6 +32,8 @@ fn a_kill_at_any_moment_of_a_save_leaves_the_old_file_or_the_new() {
         child.wait().unwrap();
         let found = fs::read(&path).unwrap();
         assert!(found == old || found == new, "after {kills} kills");
+        // Follows the machine as its load changes.
+        duration = duration.mul_f32(if found == new { 0.9 } else { 1.02 });
         kills += 1;
         assert!(kills < 5000, "too few kills meet a save");
     }

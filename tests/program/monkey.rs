@@ -60,6 +60,9 @@ fn let_loose(scale: f32) {
     let peak = memory.iter().max().unwrap();
     let report = format!("{} antics; MB by quarter {medians:?}, at most {peak}", memory.len());
     assert!(*peak < MOST_MEGABYTES, "{report}");
+    // Undo and rewind take a few minutes to fill their budgets.
+    let is_long = duration >= Duration::from_secs(600);
+    assert!(!is_long || medians[3] < medians[1].max(medians[2]) * 5 / 4, "{report}");
     #[expect(clippy::print_stderr, reason = "a long run is read for its trend")]
     {
         eprintln!("scale {scale}: {report}");
@@ -132,7 +135,7 @@ impl Monkey {
                 let (menu, item) = (self.place(400, 36), self.place(width.min(760), 215));
                 format!("{} {} key Return sleep 0.1", click(&menu), click(&item))
             }
-            17 => format!("{WINDOW} windowunmap sleep 0.3 windowmap sleep 0.3 windowfocus"),
+            17 => format!("{WINDOW} windowunmap --sync sleep 0.3 windowmap --sync windowfocus"),
             _ => {
                 self.size = match self.dice.random_range(0..6) {
                     0 => [1, 1],

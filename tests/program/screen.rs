@@ -44,7 +44,11 @@ impl Screen {
 
     /// Runs one chain of xdotool commands.
     pub fn run(&self, commands: &str) {
-        self.output("xdotool", commands);
+        let status = Command::new("xdotool")
+            .args(commands.split_whitespace())
+            .env("DISPLAY", &self.display)
+            .status();
+        assert!(status.unwrap().success(), "xdotool {commands}");
     }
 
     /// Runs xdotool commands, and leaves a software driver time to draw a frame after each.

@@ -165,3 +165,25 @@ fn the_benchmark_times_ticks_and_with_a_display_frames() {
     let times = rows.iter().flat_map(|row| row.split_whitespace().rev().take(3));
     assert_eq!(times.filter(|time| time.parse::<f64>().unwrap() > 0.0).count(), 6, "{report}");
 }
+
+#[test]
+fn a_paused_window_stops_drawing_until_it_is_touched() {
+    let (folder, screen) = (tempdir().unwrap(), Screen::start());
+    let app = Process(
+        shoal(folder.path(), "scan-orders").env("DISPLAY", &screen.display).spawn().unwrap(),
+    );
+    screen.focus_window();
+    wait_until("sand lands", || screen.count_pixels(FLOOR, is_sand) > 500);
+    screen.act(&["key space"]);
+    let processor_time = || {
+        let stat = fs::read_to_string(format!("/proc/{}/stat", app.0.id())).unwrap();
+        stat.split(' ').nth(13).unwrap().to_owned()
+    };
+    wait_until("it uses no processor time", || {
+        let before = processor_time();
+        screen.run("sleep 3");
+        processor_time() == before
+    });
+    screen.act(&["key r"]);
+    wait_until("it wakes and clears the pile", || screen.count_pixels(FLOOR, is_sand) == 0);
+}

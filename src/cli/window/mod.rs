@@ -57,7 +57,7 @@ pub(super) fn run(mut app: App) -> Result<(), Failure> {
 pub(super) fn start_bevy(
     workers: Workers,
     adjust: fn(PluginGroupBuilder) -> PluginGroupBuilder,
-) -> Result<App, &'static str> {
+) -> Result<App, String> {
     // Before Bevy sizes the pool, which would leave half of the cores out of it.
     workers.pool();
     let window = Window {
@@ -69,7 +69,11 @@ pub(super) fn start_bevy(
     };
     let plugins = DefaultPlugins
         .set(WindowPlugin { primary_window: Some(window), ..default() })
-        .set(LogPlugin { level: Level::ERROR, filter: "wgpu_hal=off".into(), ..default() })
+        .set(LogPlugin {
+            level: Level::ERROR,
+            filter: "wgpu_hal=off,sctk_adwaita=off".into(),
+            ..default()
+        })
         .add_before::<RenderPlugin>(Graphics)
         .disable::<RenderPlugin>();
     let mut app = App::new();
@@ -81,9 +85,14 @@ pub(super) fn start_bevy(
         app.add_plugins(adjust(plugins));
     }));
     panic::set_hook(usual_hook);
-    match started {
-        Ok(()) => Ok(app),
-        Err(_) if graphics::display(&app).is_some() => Err(NO_GPU),
-        Err(_) => Err(NO_DISPLAY),
-    }
+    let Err(panic) = started else { return Ok(app) };
+    let cause =
+        panic.downcast_ref::<String>().and_then(|text| text.lines().next()).unwrap_or_default();
+    Err(if graphics::display(&app).is_none() && cfg!(target_os = "linux") {
+        NO_DISPLAY.into()
+    } else if cause.contains("GPU") {
+        NO_GPU.into()
+    } else {
+        format!("cannot open a window: {cause}")
+    })
 }

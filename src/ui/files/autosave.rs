@@ -96,6 +96,11 @@ pub(super) fn save_if_due(files: &mut Files, world: &mut World, is_closing: bool
     let is_worth_it = (autosave.saved != Some(state) || autosave.has_failed.load(Relaxed))
         && (state.1 > 0 || !autosave.holds_last_session.load(Relaxed));
     let Some(path) = autosave.path().filter(|_| is_due && is_worth_it) else { return };
+    // An untouched world must not become the newest, and so hide another copy's work.
+    if state.1 == 0 && !autosave.slot.as_ref().is_some_and(Slot::is_alone) {
+        autosave.saved_at = now;
+        return;
+    }
 
     let present = world.resource::<History>().present().cloned();
     let moment = Arc::new(present.unwrap_or_else(|| Moment::of(world, autosave.latest.as_deref())));

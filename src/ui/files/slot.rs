@@ -15,9 +15,7 @@ pub(super) struct Slot {
 impl Slot {
     /// Of the slots that no running copy holds, the one that was last written.
     pub(super) fn claim(folder: &Path) -> Result<Self, String> {
-        let name = |nth| if nth == 1 { "autosave".into() } else { format!("autosave-{nth}") };
-        let mut paths: Vec<_> =
-            (1..=MOST_COPIES).map(|nth| folder.join(name(nth) + ".shoal")).collect();
+        let mut paths: Vec<_> = paths_in(folder).collect();
         paths.sort_by_cached_key(|path| Reverse(path.metadata().and_then(|it| it.modified()).ok()));
         for path in paths {
             let lock = File::options().append(true).create(true).open(path.with_extension("lock"));
@@ -30,6 +28,17 @@ impl Slot {
         }
         Err(format!("{MOST_COPIES} other copies of Shoal are running"))
     }
+
+    /// Whether no other slot holds a world.
+    pub(super) fn is_alone(&self) -> bool {
+        let mut all = self.path.parent().into_iter().flat_map(paths_in);
+        all.all(|path| path == self.path || !path.exists())
+    }
+}
+
+fn paths_in(folder: &Path) -> impl Iterator<Item = PathBuf> {
+    let others = (2..=MOST_COPIES).map(|nth| folder.join(format!("autosave-{nth}.shoal")));
+    [folder.join("autosave.shoal")].into_iter().chain(others)
 }
 
 /// A file that belongs with an autosave, such as `autosave-earlier-1.shoal`.

@@ -315,19 +315,21 @@ fn an_edit_made_for_one_scene_never_lands_in_another() {
 }
 
 #[test]
-fn two_copies_keep_an_autosave_each_and_the_next_start_gets_one_of_them() {
+fn two_copies_keep_an_autosave_each_and_the_next_start_gets_the_one_that_was_drawn_in() {
     let folder = tempfile::tempdir().unwrap();
     let path_of =
         |window: &Harness<Desk>| files::autosave_path(&window.state().tank.world).unwrap();
-    let (first, mut second) = (sketchpad(Some(folder.path())), sketchpad(Some(folder.path())));
+    let (mut first, mut second) = (sketchpad(Some(folder.path())), sketchpad(Some(folder.path())));
     let paths = [&first, &second].map(path_of);
     assert_eq!(paths, ["autosave.shoal", "autosave-2.shoal"].map(|name| folder.path().join(name)));
 
     drag(&mut second, [10, 10], [20, 10]);
-    let world = &mut second.state_mut().tank.world;
-    world.resource_mut::<Time<Real>>().advance_by(std::time::Duration::from_secs(9));
-    files::keep_up(world);
-    world.resource_mut::<Files>().drain();
+    for window in [&mut second, &mut first] {
+        let world = &mut window.state_mut().tank.world;
+        world.resource_mut::<Time<Real>>().advance_by(std::time::Duration::from_secs(9));
+        files::keep_up(world);
+        world.resource_mut::<Files>().drain();
+    }
     assert_eq!(paths.each_ref().map(|path| path.exists()), [false, true]);
     drop((first, second));
     assert_eq!(path_of(&sketchpad(Some(folder.path()))), paths[1]);
