@@ -1,6 +1,6 @@
 //! Times Shoal beside other flocks and other falling sand, on the same work in one run.
 //!
-//! `cargo run --release --manifest-path peers/Cargo.toml -- WORD` runs the comparisons whose title
+//! `cargo bench --manifest-path peers/Cargo.toml -- WORD` runs the comparisons whose title
 //! has that word. Without a word it runs them all.
 
 mod child;

@@ -6,12 +6,13 @@ use bevy::prelude::*;
 use flate2::bufread::DeflateDecoder;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{HAS_LIFE, HUNTS, MAGIC, MOST_TOML_BYTES, NOBODY, VERSION};
+use super::{HAS_LIFE, HUNTS, MAGIC, NOBODY, VERSION};
 use crate::flock::{FishState, Hunter, MAX_FISH};
 use crate::habitat::{Corpse, Life};
 use crate::sand::{Cell, TILE};
-use crate::scene::{FishRecord, Scene, SceneError, State};
+use crate::scene::{self, FishRecord, Scene, SceneError, State};
 
+const MOST_TOML_BYTES: usize = (scene::MAX_MEGABYTES as usize) << 20;
 /// Far beyond any run, and far enough from the end of a `u64` to count on from.
 const LAST_TICK: u64 = 1 << 62;
 

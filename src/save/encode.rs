@@ -7,20 +7,16 @@ use flate2::Compression;
 use flate2::write::DeflateEncoder;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{HAS_LIFE, HUNTS, MAGIC, MOST_TOML_BYTES, NOBODY, VERSION};
-use crate::scene::{FishRecord, Scene, State};
+use super::{HAS_LIFE, HUNTS, MAGIC, NOBODY, VERSION};
+use crate::scene::{self, FishRecord, Scene, State};
 
 /// Writes a scene that has a state.
 pub(crate) fn write(scene: &Scene, out: &mut dyn Write) -> io::Result<()> {
     let state =
         scene.state.as_deref().ok_or_else(|| io::Error::other("the scene has not been started"))?;
     let toml = scene.to_standalone_toml();
-    if toml.len() > MOST_TOML_BYTES {
-        let limit = MOST_TOML_BYTES >> 20;
-        return Err(io::Error::other(format!(
-            "its spouts and tables pass the limit of {limit} MB"
-        )));
-    }
+    // Or it could not be opened again.
+    scene::check_length(&toml).map_err(io::Error::other)?;
     let contents = |mut body: &mut dyn Write| {
         count(&mut body, toml.len())?;
         body.write_all(toml.as_bytes())?;

@@ -18,7 +18,6 @@ pub(crate) const EXTENSION: &str = "shoal";
 const MAGIC: [u8; 8] = *b"SHOAL\r\n\x1a";
 const VERSION: u32 = 1;
 const MAX_MEGABYTES: u64 = 2048;
-const MOST_TOML_BYTES: usize = (crate::scene::MAX_MEGABYTES as usize) << 20;
 /// Stands for "no quarry".
 const NOBODY: u32 = u32::MAX;
 const HAS_LIFE: u8 = 1;

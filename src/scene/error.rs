@@ -47,6 +47,21 @@ pub(super) fn nearest_key<'a>(
         .unwrap_or_else(|| nearest(key, known))
 }
 
+/// What a word processor or a habit has done to TOML that fails at an offset, in plain words.
+pub(super) fn likely_slip(toml: &str, offset: usize) -> Option<&'static str> {
+    let (before, after) = toml.split_at_checked(offset)?;
+    let is_digit = |c: char| c.is_ascii_digit();
+    if toml.starts_with("{\\rtf") {
+        Some("this is rich text; save it as plain text")
+    } else if after.starts_with(['“', '”', '„', '‘', '’']) {
+        Some("use straight quotes, \", not curly ones")
+    } else if before.ends_with(is_digit) && after.strip_prefix(',')?.starts_with(is_digit) {
+        Some("write decimals with a point, as in 0.5")
+    } else {
+        None
+    }
+}
+
 /// As much of a user's text as fits in a message.
 pub(crate) fn abridged(text: &str) -> String {
     const MOST_CHARS: usize = 48;

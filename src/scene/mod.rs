@@ -32,7 +32,7 @@ pub(crate) use paint::{Paint, Shape};
 pub(crate) use setting::{Field, Group, Scale, Setting};
 pub(crate) use settings::{Backdrop, ColourBy, Settings, ViewSettings};
 pub(crate) use state::{FishRecord, State};
-pub(crate) use text::{MAX_MEGABYTES, read_bytes, read_file};
+pub(crate) use text::{MAX_MEGABYTES, check_length, read_bytes, read_file};
 pub(crate) use tool::Tool;
 #[cfg(any(test, fuzzing))]
 pub(crate) use {fish_table::add_rows as add_fish_rows, text::decode};

@@ -9,7 +9,8 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::SceneError;
-use super::error::{abridged, nearest_key};
+use super::error::{abridged, likely_slip, nearest_key};
+use super::text::check_length;
 
 /// The largest coordinate or velocity. It keeps every sum and product finite.
 pub(super) const FURTHEST: f64 = 1e7;
@@ -33,11 +34,11 @@ pub(super) enum Origin {
 
 impl<'a> Source<'a> {
     pub(super) fn parse(&self) -> Result<Spanned<DeValue<'a>>, SceneError> {
+        check_length(self.text).map_err(|why| SceneError::new(format!("{}: {why}", self.name)))?;
         let table = DeTable::parse(self.text).map_err(|error| {
-            self.error(
-                error.span().unwrap_or_default().start,
-                format!("not valid TOML: {}", error.message()),
-            )
+            let offset = error.span().unwrap_or_default().start;
+            let cause = likely_slip(self.text, offset).unwrap_or(error.message());
+            self.error(offset, format!("not valid TOML: {cause}"))
         })?;
         Ok(Spanned::new(table.span(), DeValue::Table(table.into_inner())))
     }

@@ -408,3 +408,14 @@ fn a_png_of_any_kind_becomes_the_nearest_materials_and_transparency_stays_empty(
     assert!(import(&kinds[0][..40], WORLD).unwrap_err().contains("the PNG is damaged"));
     assert!(import(b"hello", WORLD).unwrap_err().contains("line 2: cannot read"));
 }
+
+#[test]
+fn a_word_processors_slips_are_named_in_plain_words() {
+    for (toml, advice) in [
+        ("description = “a tank”", "straight quotes"),
+        ("flock.max_speed = 0,5", "as in 0.5"),
+        ("{\\rtf1 seed = 1}", "plain text"),
+    ] {
+        assert!(complaint(toml).contains(advice), "{}", complaint(toml));
+    }
+}

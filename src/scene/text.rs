@@ -11,6 +11,24 @@ use super::SceneError;
 /// The largest scene file or picture.
 pub(crate) const MAX_MEGABYTES: u64 = 64;
 
+/// Parsing takes about 75 bytes for each. A map is one, however large.
+const MOST_TOKENS: usize = 4_000_000;
+
+/// Refuses TOML that would take too long or too much memory to parse.
+pub(crate) fn check_length(toml: &str) -> Result<(), String> {
+    if toml.len() as u64 > MAX_MEGABYTES << 20 {
+        Err(format!("its text passes the limit of {MAX_MEGABYTES} MB"))
+    } else if toml.len() > MOST_TOKENS
+        && toml_parser::Source::new(toml).lex().nth(MOST_TOKENS).is_some()
+    {
+        Err(format!(
+            "it passes the limit of {MOST_TOKENS} keys, values and signs; many fish belong in a table, named by `flock.from`"
+        ))
+    } else {
+        Ok(())
+    }
+}
+
 pub(crate) fn read_file(path: &Path, most_megabytes: u64) -> Result<String, SceneError> {
     let text = decode(&read_bytes(path, most_megabytes)?);
     if text.contains('\0') {

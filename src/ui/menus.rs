@@ -43,6 +43,7 @@ fn file(ui: &mut Ui, controls: &mut Controls) {
     if ui.add_enabled(last_session.is_some(), Button::new("Restore the last session")).clicked() {
         last_session.into_iter().for_each(|scene| controls.open(scene));
     }
+    ui.menu_button("Autosaves", |ui| autosaves(ui, controls));
     Action::Save.item(ui, controls, true, false);
     Action::Browse(FileUse::Save).item(ui, controls, true, false);
     ui.separator();
@@ -58,6 +59,16 @@ fn file(ui: &mut Ui, controls: &mut Controls) {
     }
     ui.separator();
     Action::Quit.item(ui, controls, true, false);
+}
+
+fn autosaves(ui: &mut Ui, controls: &mut Controls) {
+    ui.label(theme::hint("Earlier worlds, and those of other windows"));
+    for (age, path) in controls.shelf.autosaves() {
+        let button = ui.button(format!("Saved {} ago", indicatif::HumanDuration(age)));
+        if button.on_hover_text(path.display().to_string()).clicked() {
+            controls.errands.push(Errand::Restore(path));
+        }
+    }
 }
 
 fn recent(ui: &mut Ui, controls: &mut Controls) {

@@ -29,6 +29,8 @@ pub(super) const RULES: [(Group, &str, Color32); 6] = [
 pub(super) fn install(context: &egui::Context) {
     // The View menu sets the scale, which is then remembered.
     context.options_mut(|options| options.zoom_with_keyboard = false);
+    // A slow click is still a click.
+    context.options_mut(|options| options.input_options.max_click_duration = f64::INFINITY);
     let mut fonts = egui::FontDefinitions::default();
     egui_phosphor::add_to_fonts(&mut fonts, egui_phosphor::Variant::Regular);
     context.set_fonts(fonts);

@@ -87,6 +87,7 @@ fn input_past_a_limit_is_refused_by_naming_the_limit() {
     for (name, megabytes) in [("big.toml", 65), ("big.csv", 513), ("big.shoal", 2049)] {
         fs::File::create(file(name)).unwrap().set_len(megabytes << 20).unwrap();
     }
+    fs::write(file("long.toml"), format!("a = [{}]", "1,".repeat(2_000_000))).unwrap();
     let many = |count, entry: fn(u32) -> String| (0..count).map(entry).collect::<String>();
     let reaction =
         |nth| format!("[[reaction]]\nmaterial='sand'\ntouching='m{nth}'\nbecomes='ash'\n");
@@ -99,6 +100,7 @@ fn input_past_a_limit_is_refused_by_naming_the_limit() {
     png.write_header().unwrap().write_chunk(png::chunk::IDAT, &[0; 9]).unwrap();
     for (args, limit) in [
         ("run big.toml", "64 MB"),
+        ("run long.toml", "4000000 keys"),
         ("run big.shoal", "2048 MB"),
         ("run empty --set flock.from=big.csv", "512 MB"),
         ("run empty --set world.width=16385", "16384"),

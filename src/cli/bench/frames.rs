@@ -82,7 +82,7 @@ pub(super) fn bench(scenes: Vec<Scene>, options: &Options, table: &Table) -> Res
     window::run(app)?;
 
     print(&format!(
-        "\nMedian frames of one tick each, in ms ({})\n{}",
+        "\nMedian of up to {FRAMES} frames or {LONGEST:?}, one tick each, in ms ({})\n{}",
         gpu.try_recv().unwrap_or_default(),
         table.row("scene", ["frames", "simulation", "upload", "draw", "together"])
     ))?;

@@ -19,7 +19,7 @@ pub(super) fn bench(args: &BenchArgs) -> Result<(), Failure> {
         args.ticks,
         options.workers().threads(),
         options.vectors().name(),
-        table.row("scene", ["fish", "cells", "mean", "median", "slowest"])
+        table.row("scene", ["fish", "area", "mean", "median", "slowest"])
     ))?;
     for scene in &scenes {
         let mut simulation = options.start(scene);
@@ -66,5 +66,6 @@ fn figure(milliseconds: f64) -> String {
 
 fn median(times: &mut [f64]) -> f64 {
     times.sort_by(f64::total_cmp);
-    times.get(times.len() / 2).copied().unwrap_or(0.0)
+    let middle = |index: usize| times.get(index).copied().unwrap_or(0.0);
+    middle(times.len().saturating_sub(1) / 2).midpoint(middle(times.len() / 2))
 }

@@ -10,7 +10,7 @@ use bevy::prelude::*;
 
 use super::Files;
 use super::slot::{Slot, sibling};
-use crate::edit::{History, Moment};
+use crate::edit::{History, Moment, Origin};
 use crate::sim::Clock;
 use crate::ui::notices::Notices;
 use crate::{Scene, export, save};
@@ -19,21 +19,23 @@ const INTERVAL: Duration = Duration::from_secs(5);
 /// An edit is saved sooner than a world that is merely running.
 const INTERVAL_AFTER_EDIT: Duration = Duration::from_secs(1);
 
-/// How many sessions before the last are kept.
-const GENERATIONS: u32 = 3;
+/// How many worlds before the last are kept.
+const GENERATIONS: u32 = 5;
 
 /// Where the autosave goes, and how the last one went.
 #[derive(Default)]
 pub(super) struct Autosave {
     /// `None` turns it off.
     slot: Option<Slot>,
-    /// Whether the file still holds the last session's world. Only an edit may then replace it.
+    /// Whether the file still holds the last session's world, which only an edit may replace.
     holds_last_session: Arc<AtomicBool>,
     /// Whether the last write failed, and so is to be tried again.
     has_failed: Arc<AtomicBool>,
     saved_at: Duration,
     /// The tick and the count of changes that were last saved.
     saved: Option<(u64, u64)>,
+    /// The scene that was last saved, and the count of changes before it was opened.
+    origin: Option<(Arc<Scene>, u64)>,
     /// Shared with the write that is under way, if there is one.
     latest: Option<Arc<Moment>>,
 }
@@ -102,6 +104,13 @@ pub(super) fn save_if_due(files: &mut Files, world: &mut World, is_closing: bool
         return;
     }
 
+    // Looking at another scene must not cost the player a world that they have worked on.
+    let (origin, saved_changes) =
+        (&world.resource::<Origin>().0, autosave.saved.map_or(0, |it| it.1));
+    let left = autosave.origin.take_if(|(saved, _)| !Arc::ptr_eq(saved, origin));
+    let replaces_work = left.is_some_and(|(_, changes_before)| saved_changes > changes_before);
+    autosave.origin.get_or_insert_with(|| (origin.clone(), saved_changes));
+
     let present = world.resource::<History>().present().cloned();
     let moment = Arc::new(present.unwrap_or_else(|| Moment::of(world, autosave.latest.as_deref())));
     (autosave.saved_at, autosave.saved, autosave.latest) = (now, Some(state), Some(moment.clone()));
@@ -109,7 +118,7 @@ pub(super) fn save_if_due(files: &mut Files, world: &mut World, is_closing: bool
         (autosave.holds_last_session.clone(), autosave.has_failed.clone());
     let write = move || {
         let write = || {
-            if holds_last_session.load(Relaxed) {
+            if replaces_work || holds_last_session.load(Relaxed) {
                 keep_as_earlier(&path)?;
                 holds_last_session.store(false, Relaxed);
             }

@@ -31,6 +31,8 @@ pub(in crate::ui) enum Errand {
     UseStamp(String),
     DeleteStamp(String),
     File(FileUse, PathBuf),
+    /// Opens an autosave, without making it the file that "Save" writes to.
+    Restore(PathBuf),
     /// Puts a file on the recent list, with its thumbnail.
     Remember(PathBuf, Image),
     StopRecording,
@@ -101,6 +103,10 @@ fn run(errand: Errand, files: &mut Files, world: &mut World) -> Done {
             world.resource_mut::<Controls>().shelf.stamps.retain(|kept| *kept != name);
         }
         Errand::File(purpose, path) => use_file(purpose, path, files, world)?,
+        Errand::Restore(path) => {
+            let scene = Scene { name: "restored".into(), ..Scene::open(&path, &[])? };
+            world.resource_mut::<Controls>().open(scene.into());
+        }
         Errand::Remember(path, thumbnail) => {
             files.remember(&path, thumbnail, &mut world.resource_mut())
         }

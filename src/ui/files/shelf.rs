@@ -1,7 +1,8 @@
-//! Stamps, and the thumbnails of recent files.
+//! Stamps, autosaves, and the thumbnails of recent files.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 use std::{fs, io};
 
 use bevy::prelude::*;
@@ -17,6 +18,7 @@ const THUMBNAIL_SIDE: u32 = 192;
 /// What the menus list from the data folder.
 #[derive(Default)]
 pub(in crate::ui) struct Shelf {
+    folder: Option<PathBuf>,
     /// Their names, sorted.
     pub stamps: Vec<String>,
     /// By the file's path, each with its texture once it has been shown.
@@ -39,7 +41,24 @@ impl Shelf {
             let pixels = places.map(|at| picture.colour(at).unwrap_or_default()).collect();
             Some((path.clone(), (Image { size: picture.size, pixels }, None)))
         };
-        Self { stamps, thumbnails: recent.iter().filter_map(thumbnail).collect() }
+        let thumbnails = recent.iter().filter_map(thumbnail).collect();
+        Self { folder: Some(folder.into()), stamps, thumbnails }
+    }
+
+    /// Every autosave of any copy or session, with its age, the latest first.
+    pub(in crate::ui) fn autosaves(&self) -> Vec<(Duration, PathBuf)> {
+        let with_age = |path: PathBuf| {
+            let name = path.file_name()?.to_str()?;
+            let is_sound = name.starts_with("autosave")
+                && name.ends_with(".shoal")
+                && !name.contains("damaged");
+            let written = path.metadata().ok().filter(|_| is_sound)?.modified().ok()?;
+            Some((written.elapsed().unwrap_or_default(), path))
+        };
+        let mut all: Vec<_> =
+            self.folder.iter().flat_map(|it| files_in(it)).filter_map(with_age).collect();
+        all.sort();
+        all
     }
 }
 

@@ -124,7 +124,7 @@ pub(in crate::ui) fn paint_companions(
         } else {
             " left"
         };
-        let text = format!("{value}\n{:.1} cells{side}", lean.abs());
+        let text = format!("{value}\noff by {:.1}{side}", lean.abs());
         caption(
             ui.painter(),
             Align2::CENTER_TOP,

@@ -344,3 +344,31 @@ fn the_letter_of_a_chord_is_not_typed_into_the_dialog_that_it_opens() {
     window.run_steps(2);
     assert_eq!(window.get_by_role(Role::TextInput).value().as_deref(), Some(""));
 }
+
+#[test]
+fn a_drawing_can_be_restored_after_other_scenes_have_taken_its_place() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut window = sketchpad(Some(folder.path()));
+    drag(&mut window, [10, 10], [20, 10]);
+    for scene in ["mill", "swarm", "school"] {
+        // Until the writing thread has caught up, another autosave is not due.
+        let (path, checksum) =
+            (folder.path().join("autosave.shoal"), window.state().tank.checksum());
+        while crate::Scene::open(&path, &[]).map(|it| crate::Simulation::new(&it).checksum())
+            != Ok(checksum)
+        {
+            let world = &mut window.state_mut().tank.world;
+            world.resource_mut::<Time<Real>>().advance_by(std::time::Duration::from_secs(9));
+            files::keep_up(world);
+        }
+        window.state_mut().controls().open(crate::Scene::open(scene, &[]).unwrap().into());
+        window.run_steps(2);
+        window.state_mut().tank.run(scene.len());
+    }
+    let autosaves = window.state_mut().controls().shelf.autosaves();
+    assert_eq!(autosaves.len(), 2);
+    let earlier = folder.path().join("autosave-earlier-1.shoal");
+    window.state_mut().controls().errands.push(Errand::Restore(earlier));
+    window.run_steps(3);
+    assert_eq!(sand(&window), 11);
+}
