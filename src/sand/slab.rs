@@ -103,7 +103,7 @@ impl<'a> Slab<'a> {
     #[inline(never)]
     fn read_across_edges(&self, at: IVec2, around: &mut [[MaterialId; 3]; 3]) {
         let is_inside = at.min_element() > 0 && self.contains(at + 1);
-        for x in 0..3 {
+        for x in [0, 1, 2] {
             let lowest = at + IVec2::new(x as i32, 0) - 1;
             if is_inside {
                 let column = &self.cells[self.cell_index(lowest)..][..=2 * TILE];

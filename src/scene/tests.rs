@@ -350,7 +350,7 @@ fn import(png: &[u8], world: &str) -> Result<Vec<String>, String> {
     )
     .unwrap();
     let scene =
-        Scene::open(&folder.path().join("scene.toml"), &[]).map_err(|error| error.to_string())?;
+        Scene::open(folder.path().join("scene.toml"), &[]).map_err(|error| error.to_string())?;
     Ok(Tank(crate::Simulation::new(&scene)).map())
 }
 
