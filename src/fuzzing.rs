@@ -9,6 +9,11 @@ use crate::{Simulation, harness, save};
 const MOST_CELLS_RUN: u32 = 20_000;
 const MOST_FISH_RUN: u32 = 300;
 
+/// A scene without the built-in tables, which take far longer to read than a fuzzer's input.
+const SMALL: &str = "world = { width = 10, height = 10, cells_per_unit = 1 }
+species = [{ name = 'tetra' }, { name = 'shark', hunts = true }]
+material = [{ name = 's', phase = 'powder' }, { name = 'w', phase = 'liquid' }, { name = 'wall', symbol = '#' }]";
+
 /// Reads bytes as a save, and as the contents of one, which no checksum then shields.
 pub fn read_save(bytes: &[u8]) {
     let mut sealed = Vec::new();
@@ -25,12 +30,13 @@ pub fn read_scene(bytes: &[u8]) {
 
 /// Reads text as a map.
 pub fn read_map(map: &str) {
-    read_text(&format!("[[paint]]\nat = [-2, 90]\nmap = {}", toml::Value::from(map)), &[]);
+    let toml = format!("{SMALL}\n[[paint]]\nat = [-2, 5]\nmap = {}", toml::Value::from(map));
+    Scene::from_standalone_toml("fuzz", &toml, &[]).iter().for_each(exercise);
 }
 
 /// Reads bytes as a table of fish.
 pub fn read_fish_table(bytes: &[u8]) {
-    if let Ok(mut scene) = Scene::from_toml("")
+    if let Ok(mut scene) = Scene::from_standalone_toml("fuzz", SMALL, &[])
         && scene::add_fish_rows(&scene::decode(bytes), &mut scene).is_ok()
     {
         exercise(&scene);

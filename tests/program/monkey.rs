@@ -42,6 +42,10 @@ fn let_loose(scale: f32) {
     );
     screen.focus_window();
 
+    // Undo's budget is filled first, so that whatever grows after that is a leak.
+    let is_long = duration >= Duration::from_secs(600);
+    (0..if is_long { 150 } else { 0 }).for_each(|_| screen.run("key r sleep 0.3"));
+
     let mut monkey = Monkey { dice: Xoshiro256PlusPlus::seed_from_u64(seed), size: [1280, 720] };
     let (start, mut memory) = (Instant::now(), Vec::new());
     while start.elapsed() < duration {
@@ -60,9 +64,7 @@ fn let_loose(scale: f32) {
     let peak = memory.iter().max().unwrap();
     let report = format!("{} antics; MB by quarter {medians:?}, at most {peak}", memory.len());
     assert!(*peak < MOST_MEGABYTES, "{report}");
-    // Undo and rewind take a few minutes to fill their budgets.
-    let is_long = duration >= Duration::from_secs(600);
-    assert!(!is_long || medians[3] < medians[1].max(medians[2]) * 5 / 4, "{report}");
+    assert!(!is_long || medians[3] < medians[0] * 5 / 4, "{report}");
     #[expect(clippy::print_stderr, reason = "a long run is read for its trend")]
     {
         eprintln!("scale {scale}: {report}");
