@@ -5,12 +5,16 @@ use std::time::Duration;
 use bevy::prelude::*;
 use bevy::window::WindowEvent;
 use bevy::winit::{UpdateMode, WinitSettings};
+use bevy_egui::egui::Event;
+use bevy_egui::{EguiInput, EguiPreUpdateSet};
 
 use super::Controls;
 
 /// Not part of `InterfacePlugin`, since it would put another app's own systems to sleep too.
 pub(crate) fn plugin(app: &mut App) {
-    app.add_systems(Last, rest);
+    let before_egui =
+        drop_idle_event.after(EguiPreUpdateSet::ProcessInput).before(EguiPreUpdateSet::BeginPass);
+    app.add_systems(PreUpdate, before_egui).add_systems(Last, rest);
 }
 
 /// Time for fades, tooltips and the fish's turns to end.
@@ -42,5 +46,15 @@ fn rest(
         awake_pace.get_or_insert(std::mem::replace(&mut pace, asleep));
     } else if let Some(awake) = awake_pace.take() {
         *pace = awake;
+    }
+}
+
+/// `bevy_egui` reports the modifiers in every frame, and egui answers any event with another frame.
+fn drop_idle_event(mut input: Single<&mut EguiInput>, mut last: Local<Vec<Event>>) {
+    let events = &mut input.0.events;
+    if matches!(events[..], [Event::ModifiersChanged(_)]) && *events == *last {
+        events.clear();
+    } else {
+        last.clone_from(events);
     }
 }
