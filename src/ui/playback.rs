@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use bevy::ecs::message::{MessageRegistry, ShouldUpdateMessages};
 use bevy::platform::time::Instant;
 use bevy::prelude::*;
 
@@ -71,7 +72,13 @@ fn follow_controls(
     real: Res<Time<Real>>,
     mut played: ResMut<Time<Virtual>>,
     mut fixed: ResMut<Time<Fixed>>,
+    mut messages: ResMut<MessageRegistry>,
 ) {
+    // Bevy drops old messages only after a fixed step. Paused, they would pile up, and one old
+    // request to redraw would keep the window awake.
+    if controls.paused {
+        messages.should_update = ShouldUpdateMessages::Ready;
+    }
     played.set_max_delta((2 * real.delta()).clamp(CATCH_UP.0, CATCH_UP.1));
     fixed.set_timestep_hz(settings.world.ticks_per_second.into());
     played.set_relative_speed(controls.speed);
