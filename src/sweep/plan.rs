@@ -1,6 +1,7 @@
 //! The runs of a sweep, and the row that each gives.
 
 use std::str::FromStr;
+use std::sync::{Mutex, PoisonError};
 
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -23,6 +24,8 @@ pub(crate) struct Plan {
     pub columns: Columns,
     /// Stands for all that the runs share, so that rows of another sweep are never taken for these.
     pub(super) setup: String,
+    /// The combination that was last read, with its scene. Reading costs as much as a short run.
+    last_read: Mutex<Option<(u64, Scene)>>,
 }
 
 impl Plan {
@@ -64,7 +67,18 @@ impl Plan {
         let setup =
             xxh3_64(format!("{version} {ticks} {start} {}", scene.to_standalone_toml()).as_bytes());
         let (columns, setup) = (Columns::of(&scene), format!("s{setup:016x}"));
-        Ok(Self { source, overrides, axes, first_seed, repeats, ticks, scene, columns, setup })
+        Ok(Self {
+            source,
+            overrides,
+            axes,
+            first_seed,
+            repeats,
+            ticks,
+            scene,
+            columns,
+            setup,
+            last_read: Mutex::default(),
+        })
     }
 
     pub(crate) fn runs(&self) -> u64 {
@@ -104,9 +118,19 @@ impl Plan {
     }
 
     pub(crate) fn scene_of(&self, run: u64) -> Result<Scene, SceneError> {
-        let values = self.values(run).map(|(key, value)| format!("{key}={value}"));
-        let mut scene =
-            self.source.open(&self.overrides.iter().cloned().chain(values).collect::<Vec<_>>())?;
+        let last_read = || self.last_read.lock().unwrap_or_else(PoisonError::into_inner);
+        let combination = run / self.repeats;
+        let known = last_read().clone().filter(|(read, _)| *read == combination);
+        let mut scene = match known {
+            Some((_, scene)) => scene,
+            None => {
+                let values = self.values(run).map(|(key, value)| format!("{key}={value}"));
+                let overrides: Vec<_> = self.overrides.iter().cloned().chain(values).collect();
+                let scene = self.source.open(&overrides)?;
+                *last_read() = Some((combination, scene.clone()));
+                scene
+            }
+        };
         scene.settings.seed = self.seed(run);
         Ok(scene)
     }
