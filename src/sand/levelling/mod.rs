@@ -6,13 +6,14 @@
 
 mod pools;
 mod surface;
+mod tile_row;
 
 use bevy::prelude::*;
 
 use super::patch::{SIDES, UP};
 use super::writer::GridWriter;
 use super::{Cell, Disturbances, FlowState, Grid, Materials};
-use crate::sim::{Clock, Dice, Purpose, Workers};
+use crate::sim::{Clock, Cores, Dice, Purpose, Vectors, Workers};
 use pools::{Change, Pools};
 use surface::{HEAD_PER_CELL, SurfaceCell, Surfaces, floats};
 
@@ -44,7 +45,9 @@ pub(super) fn level(
     mut disturbances: ResMut<Disturbances>,
     clock: Res<Clock>,
     workers: Res<Workers>,
+    vectors: Res<Vectors>,
 ) {
+    let cores = Cores::new(*workers, *vectors);
     disturbances.uneven.clear();
     let interval = if flow.has_waves() { INTERVAL_WITH_WAVES } else { 1 };
     if !clock.tick.is_multiple_of(interval) {
@@ -53,7 +56,7 @@ pub(super) fn level(
     // The pools that are left to levelling make up for the ticks in which it did not run.
     for pass in 0..interval as usize {
         let dice = if pass == 0 { clock.dice() } else { clock.dice().reroll(pass) };
-        let Some(surfaces) = state.uneven_surfaces(&grid, &materials, dice, *workers) else {
+        let Some(surfaces) = state.uneven_surfaces(&grid, &materials, dice, cores) else {
             break;
         };
         let mut writer = grid.writer();
@@ -89,14 +92,14 @@ impl Levelling {
         grid: &Grid,
         materials: &Materials,
         dice: Dice,
-        workers: Workers,
+        cores: Cores,
     ) -> Option<Surfaces> {
-        let change = self.pools.update(grid, materials, workers);
+        let change = self.pools.update(grid, materials, cores);
         let matters = change == Change::NearLiquid || (change != Change::None && self.has_cover);
         if self.pools.runs() == 0 || !(matters || self.unfinished) {
             return None;
         }
-        let surfaces = Surfaces::find(&self.pools, grid, materials, dice, workers);
+        let surfaces = Surfaces::find(&self.pools, grid, materials, dice, cores.workers());
         self.unfinished = !surfaces.sources.is_empty();
         self.has_cover = surfaces.has_cover;
         Some(surfaces)

@@ -4,9 +4,10 @@ use std::ops::Range;
 
 use bevy::prelude::*;
 
+use super::tile_row::{TileRow, pooled_at};
 use crate::sand::row_bits::Flag;
 use crate::sand::{Grid, MaterialId, Materials, TILE};
-use crate::sim::{Workers, join_sets, root_of};
+use crate::sim::{Cores, join_sets, ones, root_of};
 
 /// With fewer wet tiles than this to read, waking a thread costs more than it saves.
 const TILES_WORTH_THREADS: usize = 24;
@@ -73,12 +74,7 @@ impl Pools {
     }
 
     /// Catches up with the grid.
-    pub(super) fn update(
-        &mut self,
-        grid: &Grid,
-        materials: &Materials,
-        workers: Workers,
-    ) -> Change {
+    pub(super) fn update(&mut self, grid: &Grid, materials: &Materials, cores: Cores) -> Change {
         if grid.was_reset_since(self.revision) {
             let tiles = grid.size().as_usizevec2().map(|side| side.div_ceil(TILE));
             self.bands = vec![Band { is_wet: vec![false; tiles.x], ..default() }; tiles.y];
@@ -100,9 +96,11 @@ impl Pools {
         self.revision = grid.revision();
         if self.bands.iter().any(|band| band.is_stale) {
             let stale = self.bands.iter_mut().enumerate().filter(|(_, band)| band.is_stale);
-            workers.only_if(wet_tiles >= TILES_WORTH_THREADS).for_each(stale, |(index, band)| {
-                band.read(grid, (index * TILE) as i32, materials);
-            });
+            cores.threads_only_if(wet_tiles >= TILES_WORTH_THREADS).for_each(
+                stale,
+                #[inline(always)]
+                |(index, band)| band.read(grid, (index * TILE) as i32, materials),
+            );
             self.join_bands();
         }
         change
@@ -155,77 +153,66 @@ impl Band {
     }
 
     /// Finds the band's runs afresh, and joins those that touch.
+    #[inline(always)]
     fn read(&mut self, grid: &Grid, bottom: i32, materials: &Materials) {
         let first_liquid = materials.first_liquid();
         self.is_stale = false;
         self.runs.clear();
         self.row_ends.clear();
-        let columns: Vec<_> =
-            (0..self.is_wet.len()).filter(|&column| self.is_wet[column]).collect();
+        let wet_columns = (0..self.is_wet.len()).filter(|&column| self.is_wet[column]);
+        let mut last_rows: Vec<_> = wet_columns.map(|it| (it, TileRow::default())).collect();
+        let mut parents = Vec::with_capacity(self.runs.capacity());
         for y in bottom..bottom + TILE as i32 {
             let row_start = self.runs.len();
-            for &column in &columns {
-                self.add_runs(grid, column, y, materials, first_liquid, row_start);
+            for (column, below) in &mut last_rows {
+                let mut row = TileRow::read(grid, *column, y, materials);
+                let corner = IVec2::new((*column * TILE) as i32, y);
+                let liquid_at = |x: i32| match row.others >> x & 1 {
+                    0 => first_liquid,
+                    _ => pooled_at(grid, corner + IVec2::X * x, materials),
+                };
+                row.first_run = self.add_runs(row, corner.x, liquid_at, row_start);
+                let known = parents.len() as u32;
+                parents.extend(known..self.runs.len() as u32);
+                row.join(*below, known, &self.runs, &mut parents);
+                *below = row;
             }
             self.row_ends.push(self.runs.len() as u32);
         }
-        let mut firsts: Vec<_> = (0..self.runs.len() as u32).collect();
-        for [lower, upper] in (1..TILE).map(|row| [self.rows(row - 1), self.rows(row)]) {
-            for_each_touching(
-                [&self.runs[lower.clone()], &self.runs[upper.clone()]],
-                |below, above| {
-                    join_sets(
-                        &mut firsts,
-                        [(lower.start + below) as u32, (upper.start + above) as u32],
-                    );
-                },
-            );
-        }
         // A run's parent comes before it, and so is done already.
         for (index, run) in self.runs.iter_mut().enumerate() {
-            run.first = firsts[firsts[index] as usize];
-            firsts[index] = run.first;
+            run.first = parents[parents[index] as usize];
+            parents[index] = run.first;
         }
     }
 
+    /// Returns the index of the leftmost, which may have begun in the tile before.
     #[inline(always)]
     fn add_runs(
         &mut self,
-        grid: &Grid,
-        column: usize,
-        y: i32,
-        materials: &Materials,
-        first_liquid: MaterialId,
+        row: TileRow,
+        left: i32,
+        liquid_at: impl Fn(i32) -> MaterialId,
         row_start: usize,
-    ) {
-        let left = (column * TILE) as i32;
-        let mut pooled = grid.bits(column, y, Flag::InPool);
-        let other_liquids = grid.bits(column, y, Flag::InOtherPool);
-        let liquid_at =
-            |x: u32| materials.pooled_in(grid.get_or_wall(IVec2::new(left + x as i32, y)).material);
-        while pooled != 0 {
-            let start = pooled.trailing_zeros();
-            let liquid;
-            let end;
-            if other_liquids >> start & 1 == 0 {
-                // The bits alone give the runs of the first liquid. Others need a look at each
-                // cell.
-                liquid = first_liquid;
-                end = start + ((pooled & !other_liquids) >> start).trailing_ones();
-            } else {
-                liquid = liquid_at(start);
-                let limit = start + (other_liquids >> start).trailing_ones();
-                end = (start..limit).find(|&x| liquid_at(x) != liquid).unwrap_or(limit);
-            }
-            pooled &= u64::MAX.unbounded_shl(end);
-            let xs = left + start as i32..left + end as i32;
-            match self.runs[row_start..].last_mut() {
-                Some(last) if last.xs.end == xs.start && last.liquid == liquid => {
-                    last.xs.end = xs.end
-                }
-                _ => self.runs.push(Run { xs, liquid, first: 0 }),
-            }
+    ) -> u32 {
+        let mut first_run = self.runs.len() as u32;
+        let mut runs = ones(row.starts).zip(ones(row.lasts())).map(|(start, last)| Run {
+            xs: left + start..left + last + 1,
+            liquid: liquid_at(start),
+            first: 0,
+        });
+        if let Some(before) = self.runs[row_start..].last_mut()
+            && (before.xs.end == left) & (row.starts & 1 != 0)
+            && before.liquid == liquid_at(0)
+            && let Some(rest) = runs.next()
+        {
+            before.xs.end = rest.xs.end;
+            first_run -= 1;
         }
+        for run in runs {
+            self.runs.push(run);
+        }
+        first_run
     }
 }
 
