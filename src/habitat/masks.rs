@@ -9,7 +9,7 @@ use super::ForFish;
 use super::Habitat;
 use super::warmth::TOO_WARM;
 use crate::flock::Obstacles;
-use crate::sand::{Cell, Grid, Materials, TILE, ToFish};
+use crate::sand::{Cell, Flag, Grid, Materials, TILE, ToFish};
 use crate::sim::CellMask;
 
 /// What `habitat` has read from the grid.
@@ -67,8 +67,8 @@ pub(super) fn update(
     });
     let mut has_changed = false;
     for (corner, cells) in grid.tiles_changed_since(masks.revision) {
-        for (y, row) in (corner.y..).zip(cells.chunks(TILE)) {
-            let [blocked, food] = words(row, &kinds);
+        for ((y, row), bits) in (corner.y..).zip(cells.chunks(TILE)).zip(grid.tile_bits(corner)) {
+            let [blocked, food] = words(row, bits.cells(Flag::Filled), &kinds);
             let start = corner.with_y(y);
             let flipped = obstacles.cells.set_word(start, blocked);
             if flipped != 0 {
@@ -91,9 +91,9 @@ pub(super) fn update(
 }
 
 /// Which cells of a tile's row block fish, and which feed them. Half a row gives both in one word.
-fn words(row: &[Cell], kinds: &[u64; 256]) -> [u64; 2] {
+fn words(row: &[Cell], filled: u64, kinds: &[u64; 256]) -> [u64; 2] {
     let kind = |cell: &Cell| kinds[cell.material.index()];
-    let [left, right] = if Cell::are_alike(row) {
+    let [left, right] = if filled == 0 || (filled == u64::MAX && Cell::are_alike(row)) {
         [kind(&row[0]) * u64::from(u32::MAX); 2]
     } else {
         let half = |cells: &[Cell]| cells.iter().rfold(0, |bits, cell| bits * 2 + kind(cell));

@@ -52,11 +52,22 @@ struct Conductor {
     conductivity: f32,
     heat_capacity: f32,
     keeps_temperature: bool,
+    /// The share of a difference that passes between two warm cells of it.
+    inner_share: f32,
 }
 
 impl Conductor {
     fn of(&Material { conductivity, heat_capacity, keeps_temperature, .. }: &Material) -> Self {
-        Self { conductivity, heat_capacity, keeps_temperature }
+        let own = Self { conductivity, heat_capacity, keeps_temperature, inner_share: 0.0 };
+        Self { inner_share: own.share_with(own, true), ..own }
+    }
+
+    /// The share of a difference that a warm cell of it passes to a neighbour.
+    #[inline(always)]
+    fn share_with(self, other: Self, is_warm_too: bool) -> f32 {
+        let passers = f32::from(1 + u8::from(is_warm_too));
+        let share = passers * CONDUCTION * lower(self.conductivity, other.conductivity);
+        lower(share, MAX_SHARE * lower(self.heat_capacity, other.heat_capacity))
     }
 }
 
@@ -109,17 +120,23 @@ impl Conduction<'_> {
     fn around(&self, at: IVec2, cell: Cell, beside: [Cell; 4], changes: &mut Changes) {
         let own = self.conductors[cell.material.index()];
         let heat = f32::from(cell.heat.0);
-        let mut flows = [0.0; 4];
+        let is_like = |it: &Cell| (it.material == cell.material) & (it.heat != Heat::ROOM);
+        let mut shares = [own.inner_share; 4];
         let mut has_cool_neighbour = false;
-        for (flow, neighbour) in flows.iter_mut().zip(beside) {
-            let other = self.conductors[neighbour.material.index()];
-            let is_warm_too = neighbour.heat != Heat::ROOM;
-            let passers = f32::from(1 + u8::from(is_warm_too));
-            let share = passers * CONDUCTION * lower(own.conductivity, other.conductivity);
-            let share = lower(share, MAX_SHARE * lower(own.heat_capacity, other.heat_capacity));
-            *flow = share * (heat - f32::from(neighbour.heat.0));
-            has_cool_neighbour |= !is_warm_too & !other.keeps_temperature;
+        // Most warm cells lie deep inside something warm, and need not look their neighbours up.
+        if !beside.iter().fold(true, |all, it| all & is_like(it)) {
+            for (share, neighbour) in shares.iter_mut().zip(beside) {
+                let other = self.conductors[neighbour.material.index()];
+                let is_warm_too = neighbour.heat != Heat::ROOM;
+                *share = own.share_with(other, is_warm_too);
+                has_cool_neighbour |= !is_warm_too & !other.keeps_temperature;
+            }
         }
+        if own.keeps_temperature && !has_cool_neighbour {
+            return;
+        }
+        let flows: [f32; 4] =
+            std::array::from_fn(|side| shares[side] * (heat - f32::from(beside[side].heat.0)));
         // Rounding at random lets a change of less than one step happen some of the time.
         let dither = self.dice.fraction_at(Purpose::Heat, at);
         let mut note = |at: IVec2, change: f32, applies: bool| {
