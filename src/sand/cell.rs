@@ -107,6 +107,14 @@ impl Cell {
         bytemuck::cast(other_fields | speed_bits(speed))
     }
 
+    /// Changes places with another cell, or does not. A branch on the dice would be mispredicted.
+    #[inline(always)]
+    pub(super) fn swap_if(&mut self, swaps: bool, other: &mut Self) {
+        let difference = (self.bits() ^ other.bits()) * u64::from(swaps);
+        *self = bytemuck::cast(self.bits() ^ difference);
+        *other = bytemuck::cast(other.bits() ^ difference);
+    }
+
     /// With a velocity in cells a tick. Its sideways speed is whole: `dither`, from 0 to 1, rounds it.
     pub(crate) fn thrown(self, velocity: Vec2, dither: f32) -> Self {
         let limit = Vec2::splat(MAX_STEPS.into());

@@ -1,6 +1,6 @@
 //! The inputs that all cells share in one tick: materials, dice, gravity and scan order.
 
-use super::{Disturbances, Materials, SandRules, Scan};
+use super::{Disturbances, Materials, SandRules, Scan, behaviour};
 use crate::sim::{Clock, Dice};
 
 /// What is the same for every cell in one tick.
@@ -11,6 +11,8 @@ pub(super) struct TickContext<'a> {
     pub gravity: i16,
     /// Whether the scan may settle or drop many cells at once.
     pub takes_shortcuts: bool,
+    /// The chance that each material sinks through the first liquid in a tick.
+    pub sinking_paces: [f32; 256],
     pub has_flow: bool,
     pub has_loose_solids: bool,
     /// Where to note disturbances, if anything minds them.
@@ -28,6 +30,7 @@ impl<'a> TickContext<'a> {
     ) -> Self {
         Self {
             takes_shortcuts,
+            sinking_paces: behaviour::sinking_paces(materials),
             has_flow: false,
             has_loose_solids: false,
             disturbances: None,

@@ -4,66 +4,135 @@ use bevy::math::IVec2;
 
 use super::bit_cursor::BitCursor;
 use super::context::TickContext;
-use super::row_bits::Flag;
+use super::row_bits::{Flag, MIDDLE};
 use super::writer::GridWriter;
-use super::{TILE, behaviour};
-use crate::sim::Purpose;
+use super::{Heat, TILE, behaviour};
+use crate::sim::{Purpose, ones};
 
-/// Which of `cells` could only sink, and fail this tick's roll for it.
-///
-/// Rolling for all in one loop avoids a mispredicted branch for each.
+/// Passes over the turn of a resting cell that is settled, or that fails this tick's roll to sink.
+/// Returns whether it did. Unlike the masks of a row, it sees into the next column.
 #[inline(always)]
-pub(super) fn held_back(
-    writer: &GridWriter,
-    column: usize,
-    y: i32,
-    cells: u64,
-    context: &TickContext,
-) -> u64 {
-    let row = writer.bits(column, y);
-    let Some(below) = writer.bits_below(column, y, 1).first() else { return 0 };
-    let mut rest = cells & row.supported_by(below) & !row.settled_on(below);
-    let mut held = 0;
-    while rest != 0 && context.takes_shortcuts {
-        let x = rest.trailing_zeros();
-        let at = IVec2::new((column * TILE) as i32 + x as i32, y);
-        held |= u64::from(behaviour::is_held_back(context, at)) << x;
-        rest &= rest - 1;
-    }
-    held
-}
-
-/// The turn of a cell at `x` that the row below supports, so that all it can do is sink.
-#[inline(always)]
-pub(super) fn sink(
+pub(super) fn pass_over(
     writer: &mut GridWriter,
     column: usize,
     y: i32,
     x: usize,
     context: &TickContext,
-) {
-    let row = writer.bits(column, y);
-    let below = writer.bits(column, y - 1);
-    let own = &context.materials[writer.cells(column, y)[x].material];
-    let cells_below = &writer.cells(column, y - 1)[x - 1..=x + 1];
-    let under = |nth: usize| &context.materials[cells_below[nth].material];
-    // From here on, the three lowest bits are for the left, the middle and the right.
-    let lighter =
-        (0..3).fold(0, |bits, nth| bits | u64::from(under(nth).density < own.density) << nth);
-    let pinched = (below.cells(Flag::Firm) >> x & 1) * (row.cells(Flag::Firm) >> (x - 1) & 0b101);
-    let ways = (row.powders() >> x & 1) * (below.liquids() >> (x - 1) & lighter & !pinched);
-    if ways == 0 {
-        return;
-    }
+) -> bool {
     let at = IVec2::new((column * TILE + x) as i32, y);
-    let open = [ways & 1 != 0, ways & 2 != 0, ways & 4 != 0];
-    let way = (1 + behaviour::sinking_way(context.dice, at, open)) as usize;
-    let pace = behaviour::sinking_pace(own, under(way));
-    let to = x - 1 + way;
-    if (context.dice.fraction_at(Purpose::Sink, at) < pace) & (below.moved >> to & 1 == 0) {
-        writer.sink_cell(column, y, x, to);
-    } else {
-        writer.keep_awake(column, y, 1 << x);
+    let is_resting = writer.bits(column, y).cells(Flag::Resting) >> x & 1 != 0;
+    if !is_resting || at.min_element() == 0 || !writer.contains(at + IVec2::X) {
+        return false;
+    }
+    let row = writer.bits_around(at);
+    let below = writer.bits_around(at - IVec2::Y);
+    if row.settled_on(&below) & MIDDLE != 0 {
+        return true;
+    }
+    let waits = row.supported_by(&below) & MIDDLE != 0 && behaviour::is_held_back(context, at);
+    writer.keep_awake(column, y, u64::from(waits) << x);
+    waits
+}
+
+/// Passes over the turns of the solids from `x` on that have nothing to do, as most warm ones do.
+/// Returns the first solid that has, unless another kind of cell comes before it.
+#[inline(always)]
+pub(super) fn pass_over_solids(
+    writer: &mut GridWriter,
+    column: usize,
+    y: i32,
+    mut x: usize,
+    cursor: &mut BitCursor,
+    context: &TickContext,
+) -> Option<usize> {
+    let due = writer.due(column, y);
+    let solids = cursor.remaining_before(due & !writer.bits(column, y).solids()) & due;
+    let cells = writer.cells(column, y);
+    let mut cool = 0;
+    let busy = loop {
+        let at = IVec2::new((column * TILE + x) as i32, y);
+        if !behaviour::is_idle_solid(writer, context, at, cells[x]) {
+            break Some(x);
+        }
+        cool |= u64::from(cells[x].heat == Heat::ROOM) << x;
+        let Some(next) = cursor.next_in(solids) else { break None };
+        x = next;
+    };
+    writer.put_to_sleep(column, y, cool);
+    busy
+}
+
+/// Gives their turns to the remaining `grains` of a cursor, which can only sink into still water.
+///
+/// Each grain changes where the next can go, so they still go one by one. But they do so in a few
+/// masks and without a branch, and the row's flags change once for all.
+#[inline(always)]
+pub(super) fn sink_together(
+    writer: &mut GridWriter,
+    column: usize,
+    y: i32,
+    grains: BitCursor,
+    context: &TickContext,
+) {
+    let row = *writer.bits(column, y);
+    let below = *writer.bits(column, y - 1);
+    let mut floor = Floor {
+        water: below.liquids(),
+        firm_above: row.cells(Flag::Firm),
+        firm: below.cells(Flag::Firm),
+    };
+    let has_way = floor.ways().into_iter().fold(0, |any, way| any | way);
+    let place = |x: usize| IVec2::new((column * TILE + x) as i32, y);
+    let (lower_cells, cells) = writer.cells_and_below(column, y);
+
+    let mut heavy = 0;
+    let mut lucky = BitCursor { remaining: 0, ..grains };
+    for x in ones(grains.remaining).map(|x| x as usize % TILE) {
+        let pace = context.sinking_paces[cells[x].material.index()];
+        heavy |= u64::from(pace > 0.0) << x;
+        lucky.remaining |= u64::from(context.dice.fraction_at(Purpose::Sink, place(x)) < pace) << x;
+    }
+    while let Some(x) = lucky.next_in(u64::MAX) {
+        let open = floor.ways().map(|way| way >> x & 1 != 0);
+        let to =
+            x.wrapping_add_signed(behaviour::sinking_way(context.dice, place(x), open) as isize);
+        // Water that has been displaced once waits, and so does the grain.
+        let sinks = (floor.water & !below.moved) >> to & 1 != 0;
+        floor.sink(u64::from(sinks) << x, u64::from(sinks) << to);
+        cells[x % TILE].swap_if(sinks, &mut lower_cells[to % TILE]);
+    }
+
+    writer.put_to_sleep(column, y, grains.remaining);
+    writer.keep_awake(column, y, heavy & has_way);
+    let left = row.cells(Flag::Firm) & !floor.firm_above;
+    if left != 0 {
+        writer.note_sinking(column, y, left, floor.firm & !below.cells(Flag::Firm));
+    }
+}
+
+/// The row under some sinking grains.
+struct Floor {
+    water: u64,
+    firm: u64,
+    /// The firm cells of the grains' own row.
+    firm_above: u64,
+}
+
+impl Floor {
+    /// The places above it from which a grain could sink to the left, straight down and to the right.
+    #[inline(always)]
+    fn ways(&self) -> [u64; 3] {
+        // Water cannot pass between two firm cells that touch at a corner.
+        let left = self.water << 1 & !(self.firm & self.firm_above << 1);
+        let right = self.water >> 1 & !(self.firm & self.firm_above >> 1);
+        [left, self.water, right]
+    }
+
+    #[inline(always)]
+    fn sink(&mut self, from: u64, to: u64) {
+        self.firm_above &= !from;
+        self.firm |= to;
+        self.water &= !to;
     }
 }
 

@@ -7,6 +7,9 @@ use super::{Cell, Heat, MAX_STEPS, Material, MaterialId, Materials, Matter};
 /// The density of water. The shortcuts cover liquids up to this; denser ones take single turns.
 pub(super) const LIGHT_LIQUID: f32 = 1000.0;
 
+/// The cell that [`RowBits::around`] is asked about.
+pub(super) const MIDDLE: u64 = 0b010;
+
 /// Masks over one row of a tile. Bit 0 is its leftmost cell.
 #[derive(Clone, Copy, Debug, Zeroable)]
 pub(crate) struct RowBits {
@@ -109,11 +112,11 @@ impl RowBits {
         }
     }
 
-    /// Flips these flags of one cell.
+    /// Flips these flags of some cells.
     #[inline(always)]
-    pub(super) fn flip_flags(&mut self, x: usize, flags: u8) {
+    pub(super) fn flip_flags(&mut self, cells: u64, flags: u8) {
         for (word, spread) in self.flags.iter_mut().zip(&SPREAD[usize::from(flags)]) {
-            *word ^= spread & 1 << x;
+            *word ^= spread & cells;
         }
     }
 
@@ -127,13 +130,20 @@ impl RowBits {
         target.moved |= cells;
     }
 
-    /// Resting cells that cannot move: blocked below and, if liquid, on both sides.
+    /// The flags of three cells, as the lowest bits of a row. They start at `x`, and go on in `next`.
+    #[inline(always)]
+    pub(super) fn around(&self, x: usize, next: &Self) -> Self {
+        let three = |nth: usize| self.flags[nth] >> x | next.flags[nth] << 1 << (63 - x);
+        Self { flags: std::array::from_fn(three), ..Self::zeroed() }
+    }
+
+    /// Resting cells that cannot move: solid, or blocked below and, if liquid, on both sides.
     ///
-    /// It cannot see other columns, so it never includes the first or the last cell.
+    /// It cannot see other columns, so it never counts the first or the last cell as blocked.
     #[inline(always)]
     pub(super) fn settled_on(&self, below: &Self) -> u64 {
         let firm = self.cells(Flag::Firm);
-        let firm_held = below.three_wide(Flag::Firm);
+        let firm_held = below.three_wide(Flag::Firm) | self.solids();
         let liquid_held =
             below.three_wide(Flag::HoldsLiquid) & flanked(self.cells(Flag::HoldsLiquid));
         self.cells(Flag::Resting) & ((firm & firm_held) | (!firm & liquid_held))
@@ -143,6 +153,15 @@ impl RowBits {
     #[inline(always)]
     pub(super) fn supported_by(&self, below: &Self) -> u64 {
         self.cells(Flag::Resting) & self.cells(Flag::Firm) & below.three_wide(Flag::HoldsLiquid)
+    }
+
+    /// Supported grains with no liquid below but the first, at rest. All such grains have the same
+    /// flags if they can sink, and so has all such liquid.
+    #[inline(always)]
+    pub(super) fn grains_on_still_water(&self, below: &Self) -> u64 {
+        let is_still_water = below.cells(Flag::Resting) & !below.cells(Flag::InOtherPool);
+        let is_plain = below.cells(Flag::Firm) | is_still_water;
+        self.supported_by(below) & self.cells(Flag::FallsFreely) & is_plain & flanked(is_plain)
     }
 
     /// The cells that have a flag, and whose left and right neighbours have it too.

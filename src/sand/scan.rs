@@ -7,7 +7,7 @@ use bevy::prelude::*;
 
 use super::bit_cursor::BitCursor;
 use super::context::TickContext;
-use super::fast_paths::{fall_together, held_back, sink};
+use super::fast_paths::{fall_together, pass_over, pass_over_solids, sink_together};
 use super::row_bits::Flag;
 use super::writer::GridWriter;
 use super::{
@@ -94,30 +94,36 @@ fn scan_row(
     if writer.due(column, y) & cursor.remaining == 0 {
         return;
     }
-    // Cells that fail their roll sleep for this scan, unless a neighbour changes, and wake after
-    // it.
-    let held_back = held_back(writer, column, y, writer.due(column, y) & cursor.remaining, context);
-    writer.put_to_sleep(column, y, held_back);
     loop {
         let row = writer.bits(column, y);
         let below = writer.bits_below(column, y, 1).first().filter(|_| context.takes_shortcuts);
         let settled = below.map_or(0, |below| row.settled_on(below));
         let unsupported = below.map_or(0, |below| row.free_to_fall() & !below.cells(Flag::Filled));
-        let supported = below.map_or(0, |below| row.supported_by(below));
-        let due = writer.due(column, y) & !settled & !(held_back & supported);
+        let sinking = below.map_or(0, |below| row.grains_on_still_water(below)) & !settled;
+        let solids = below.map_or(0, |_| row.solids());
+        let waiting = row.cells(Flag::Filled) & !row.moved & !settled;
         writer.put_to_sleep(column, y, settled & cursor.remaining);
-        let Some(x) = cursor.next_in(due) else { break };
-        if supported >> x & 1 != 0 {
-            writer.put_to_sleep(column, y, 1 << x);
-            sink(writer, column, y, x, context);
+        let Some(mut x) = cursor.next_in(writer.due(column, y) & !settled) else { break };
+        if sinking >> x & 1 != 0 {
+            // A cell that is asleep ends the group too: a grain may wake it in time for its turn.
+            let grains = cursor.remaining_before(waiting & !sinking) & waiting | 1 << x;
+            sink_together(writer, column, y, BitCursor { remaining: grains, ..cursor }, context);
+            cursor.skip_past(grains);
             continue;
         }
-        let has_fallen =
-            unsupported >> x & 1 != 0 && fall_together(writer, column, y, x, &mut cursor, context);
-        if !has_fallen {
-            writer.put_to_sleep(column, y, 1 << x);
+        if solids >> x & 1 != 0 {
+            let Some(busy) = pass_over_solids(writer, column, y, x, &mut cursor, context) else {
+                continue;
+            };
+            x = busy;
+        } else if unsupported >> x & 1 != 0
+            && fall_together(writer, column, y, x, &mut cursor, context)
+        {
+            continue;
+        }
+        writer.put_to_sleep(column, y, 1 << x);
+        if !(context.takes_shortcuts && pass_over(writer, column, y, x, context)) {
             behaviour::take_turn(writer, context, IVec2::new((column * TILE + x) as i32, y));
         }
     }
-    writer.keep_awake(column, y, held_back);
 }

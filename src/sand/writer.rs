@@ -116,6 +116,14 @@ impl<'a> GridWriter<'a> {
         }
     }
 
+    /// The materials on the four sides of a cell of the world.
+    #[inline(always)]
+    pub(super) fn materials_beside(&self, at: IVec2) -> [MaterialId; 4] {
+        let mut around = Default::default();
+        self.read_around(at, &mut around);
+        [around[1][0], around[1][2], around[0][1], around[2][1]]
+    }
+
     /// How many empty cells lie straight below a place, up to `most`.
     #[inline]
     pub(super) fn clear_below(&self, at: IVec2, most: i32) -> i32 {
@@ -135,6 +143,13 @@ impl<'a> GridWriter<'a> {
     #[inline(always)]
     pub(super) fn bits(&self, column: usize, y: i32) -> &RowBits {
         &self.row_bits[self.row_index(column, y)]
+    }
+
+    /// The flags of a place and of its left and right neighbours, all of which are in the world.
+    #[inline(always)]
+    pub(super) fn bits_around(&self, at: IVec2) -> RowBits {
+        let left = &self.row_bits[self.row_index_at(at - IVec2::X)];
+        left.around((at.x - 1) as usize % TILE, &self.row_bits[self.row_index_at(at + IVec2::X)])
     }
 
     #[inline(always)]
@@ -232,18 +247,26 @@ impl<'a> GridWriter<'a> {
         self.set_heat(at, Heat(self.cells[self.cell_index(at)].heat.0.saturating_add(gain)));
     }
 
-    /// Exchanges a cell of a column's row with one in the row below. Both have then had their turn.
+    /// The cells of the row below and of a column's row, to be followed by [`Self::note_sinking`].
     #[inline(always)]
-    pub(super) fn sink_cell(&mut self, column: usize, y: i32, from: usize, to: usize) {
+    pub(super) fn cells_and_below(&mut self, column: usize, y: i32) -> (&mut [Cell], &mut [Cell]) {
         let row = self.row_index(column, y);
-        let cells = &mut self.cells[(row - 1) * TILE..][..2 * TILE];
-        cells.swap(TILE + from, to);
-        let changed = self.flag_table.of(cells[TILE + from]) ^ self.flag_table.of(cells[to]);
-        for (row, y, x) in [(row, y, from), (row - 1, y - 1, to)] {
-            self.row_bits[row].flip_flags(x, changed);
-            self.row_bits[row].moved |= 1 << x;
+        self.cells[(row - 1) * TILE..][..2 * TILE].split_at_mut(TILE)
+    }
+
+    /// Notes that grains of a column's row have changed places with water in the row below, so
+    /// that all have had their turn. The grains must share their flags, as must the water.
+    #[inline(always)]
+    pub(super) fn note_sinking(&mut self, column: usize, y: i32, from: u64, to: u64) {
+        let flags =
+            |y, cells: u64| self.flag_table.of(self.cells(column, y)[cells.ilog2() as usize]);
+        let changed = flags(y, from) ^ flags(y - 1, to);
+        for (y, cells) in [(y, from), (y - 1, to)] {
+            let row = self.row_index(column, y);
+            self.row_bits[row].flip_flags(cells, changed);
+            self.row_bits[row].moved |= cells;
             self.tiles[row / TILE].touched = true;
-            self.wake_around(column, y, 1 << x);
+            self.wake_around(column, y, cells);
         }
     }
 

@@ -16,10 +16,30 @@ use bevy::math::IVec2;
 use super::context::TickContext;
 use super::patch::Patch;
 use super::writer::GridWriter;
-use super::{Heat, Matter};
+use super::{Cell, Heat, Matter};
 pub(super) use fall::free_fall;
 pub(crate) use reaction::Reaction;
-pub(super) use sink::{is_held_back, pace as sinking_pace, sideways as sinking_way};
+pub(super) use sink::{is_held_back, paces as sinking_paces, sideways as sinking_way};
+
+/// Whether a solid's turn would do no more than keep it awake while it is warm.
+#[inline(always)]
+pub(super) fn is_idle_solid(
+    writer: &GridWriter,
+    context: &TickContext,
+    at: IVec2,
+    cell: Cell,
+) -> bool {
+    let material = &context.materials[cell.material];
+    if cell.vigour != 0 || material.withers_to().is_some() {
+        return false;
+    }
+    let mut possible = material.reactions.iter().filter(|it| it.suits(cell.heat)).peekable();
+    if possible.peek().is_none() {
+        return true;
+    }
+    let beside = writer.materials_beside(at);
+    possible.all(|it| it.touching.is_some_and(|set| !beside.iter().any(|&id| set.contains(id))))
+}
 
 #[inline(never)]
 pub(super) fn take_turn(writer: &mut GridWriter, context: &TickContext, at: IVec2) {

@@ -4,7 +4,7 @@ use bevy::math::IVec2;
 
 use crate::sand::context::TickContext;
 use crate::sand::patch::{DOWN, HERE, LEFT, Patch, RIGHT, prefers_left};
-use crate::sand::{Material, Matter};
+use crate::sand::{Material, Materials, Matter};
 use crate::sim::{Dice, Purpose};
 
 // The limits of the speed at which anything sinks through a liquid, in cells a tick.
@@ -43,13 +43,23 @@ pub(in crate::sand) fn sideways(dice: Dice, at: IVec2, [left, straight, right]: 
 
 /// The chance that one material sinks through another in a tick.
 #[inline(always)]
-pub(in crate::sand) fn pace(own: &Material, other: &Material) -> f32 {
+fn pace(own: &Material, other: &Material) -> f32 {
     if other.phase == Matter::Gas {
         return 1.0;
     }
     let excess_weight = 1.0 - other.density / own.density;
     let fluidity = own.flow.min(other.flow).clamp(0.2, 1.0);
     excess_weight.clamp(SLOWEST_SINKING, FASTEST_SINKING) * fluidity
+}
+
+/// Each material's [`pace`] through the first liquid, or 0 if it is no heavier.
+pub(in crate::sand) fn paces(materials: &Materials) -> [f32; 256] {
+    let liquid = &materials[materials.first_liquid()];
+    let mut paces = [0.0; 256];
+    for (id, material) in materials.iter().filter(|(_, it)| it.density > liquid.density) {
+        paces[id.index()] = pace(material, liquid);
+    }
+    paces
 }
 
 /// Whether the cell at an offset is lighter and lets this one through.
