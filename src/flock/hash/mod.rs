@@ -60,10 +60,7 @@ impl SpatialHash {
         let jobs = bands.each().into_iter().map(|band| {
             (rest.take_front(band.len(), band.rows.len() * layout.columns as usize), band)
         });
-        workers.for_each(jobs, |(mut arrays, band)| {
-            // Clearing in order brings the memory into cache far faster than scattered writes would.
-            arrays.motions.iter_mut().for_each(|array| array.fill(0.0));
-            arrays.ids.fill(0);
+        workers.for_each(jobs, |(arrays, band)| {
             let mut fish = Vec::with_capacity(arrays.ids.len());
             band.chunks.iter().for_each(|chunk| fish.extend_from_slice(chunk));
             let first_bucket = band.rows.start * layout.columns;

@@ -3,6 +3,7 @@
 use super::batch::Entry;
 use super::take_front;
 use crate::flock::SpeciesId;
+use crate::sim::{counting_sort, items_by_place};
 
 /// A part of the hash's arrays, to be filled.
 pub(super) struct Arrays<'a> {
@@ -56,8 +57,9 @@ impl Arrays<'_> {
         let [x, y, vx, vy] = [x, y, vx, vy].map(|array| &mut array[..count]);
         let ids = &mut ids[..count];
         let species = &mut species[..count];
-        for (fish, slot) in fish.iter().zip(&*slots) {
-            let slot = (slot - first_slot) as usize;
+        items_by_place(&slots[..count], first_slot, ids);
+        for slot in 0..count {
+            let fish = fish[ids[slot] as usize];
             x[slot] = fish.position.x;
             y[slot] = fish.position.y;
             vx[slot] = fish.velocity.x;
@@ -65,31 +67,5 @@ impl Arrays<'_> {
             ids[slot] = fish.id;
             species[slot] = fish.species();
         }
-    }
-}
-
-/// A stable sort: fills in where each key's items start and where each item goes, from `first` on.
-///
-/// It ranks the items first and adds the starts last, so no store's address depends on a table
-/// look-up. Most virtual machines forbid loads to overtake such stores, which would serialise the
-/// loop.
-#[inline(always)]
-pub(super) fn counting_sort(
-    keys: impl Iterator<Item = u32> + Clone,
-    first: u32,
-    starts: &mut [u32],
-    places: &mut [u32],
-) {
-    starts.fill(0);
-    for (key, rank) in keys.clone().zip(&mut *places) {
-        *rank = starts[key as usize];
-        starts[key as usize] = *rank + 1;
-    }
-    let mut next = first;
-    for start in &mut *starts {
-        next += std::mem::replace(start, next);
-    }
-    for (key, place) in keys.zip(places) {
-        *place += starts[key as usize];
     }
 }

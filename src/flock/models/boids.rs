@@ -58,7 +58,7 @@ impl<L: Lanes, const MIXED_SPECIES: bool> Sums<L> for BoidSums<L, MIXED_SPECIES>
 
         let push = lanes.keep(separates & !shares_place, one / squared_distance);
         self.separation = [self.separation[0] - dx * push, self.separation[1] - dy * push];
-        self.sharing = self.sharing + lanes.keep(shares_place, one);
+        self.sharing = lanes.add_where(shares_place, self.sharing, one);
 
         let difference = [vx - group.motion[0], vy - group.motion[1]];
         add_where(lanes, aligns, &mut self.alignment, difference);

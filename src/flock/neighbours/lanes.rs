@@ -32,6 +32,11 @@ pub(in crate::flock) trait Lanes: Copy {
     fn at_most(self, a: Self::Floats, b: Self::Floats) -> Self::Mask;
     /// The floats where the mask holds, zero elsewhere.
     fn keep(self, mask: Self::Mask, floats: Self::Floats) -> Self::Floats;
+    /// A sum, and the term too where the mask holds. The sum must not be -0.
+    #[inline(always)]
+    fn add_where(self, mask: Self::Mask, sum: Self::Floats, term: Self::Floats) -> Self::Floats {
+        sum + self.keep(mask, term)
+    }
     /// Whether to skip work that the mask would zero. Only the scalar path gains by asking.
     fn skips(self, mask: Self::Mask) -> bool;
 }
@@ -121,6 +126,15 @@ impl<S: Simd> Lanes for Wide<S> {
         S::f32s::from_bits(floats.to_bits() & ones)
     }
     #[inline(always)]
+    fn add_where(self, mask: S::mask32s, sum: S::f32s, term: S::f32s) -> S::f32s {
+        // Only the widest instructions take a mask of their own.
+        if Self::COUNT == MAX_LANES {
+            mask.select(sum + term, sum)
+        } else {
+            sum + self.keep(mask, term)
+        }
+    }
+    #[inline(always)]
     fn skips(self, _: S::mask32s) -> bool {
         false
     }
@@ -136,7 +150,7 @@ pub(in crate::flock) fn add_where<L: Lanes>(
     sum: &mut Pair<L>,
     term: Pair<L>,
 ) {
-    *sum = [sum[0] + lanes.keep(mask, term[0]), sum[1] + lanes.keep(mask, term[1])];
+    *sum = [lanes.add_where(mask, sum[0], term[0]), lanes.add_where(mask, sum[1], term[1])];
 }
 
 /// Scales each lane's vector to length 1, or to zero if it has no length.
@@ -152,9 +166,8 @@ pub(in crate::flock) fn unit<L: Lanes>(lanes: L, [x, y]: Pair<L>) -> Pair<L> {
 #[inline(always)]
 pub(in crate::flock) fn unit_or<L: Lanes>(lanes: L, [x, y]: Pair<L>, fallback: Pair<L>) -> Pair<L> {
     let has_no_length = lanes.less(x * x + y * y, lanes.splat(f32::MIN_POSITIVE));
-    let mut direction = unit(lanes, [x, y]);
-    add_where(lanes, has_no_length, &mut direction, fallback);
-    direction
+    let [x, y] = unit(lanes, [x, y]);
+    [x + lanes.keep(has_no_length, fallback[0]), y + lanes.keep(has_no_length, fallback[1])]
 }
 
 #[inline(always)]

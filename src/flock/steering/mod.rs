@@ -84,7 +84,12 @@ impl Steering<'_, '_> {
         pick: fn(&FlockRules) -> Rule,
         term: impl Fn(Rule, Fish) -> Vec2 + Copy + Sync,
     ) {
-        self.apply(BATCH, pick, move |rule, fish, _| Vec2::ZERO + term(rule, fish));
+        self.apply(
+            BATCH,
+            pick,
+            #[inline(always)]
+            move |rule, fish, _| Vec2::ZERO + term(rule, fish),
+        );
     }
 
     /// Adds a term. It is given the picked rule's values for each fish's species.
@@ -93,7 +98,12 @@ impl Steering<'_, '_> {
         pick: fn(&FlockRules) -> Rule,
         term: impl Fn(Rule, Fish) -> Vec2 + Copy + Sync,
     ) {
-        self.apply(BATCH, pick, move |rule, fish, force| force + term(rule, fish));
+        self.apply(
+            BATCH,
+            pick,
+            #[inline(always)]
+            move |rule, fish, force| force + term(rule, fish),
+        );
     }
 
     /// Like [`Self::add`], for a term so slow that even a small flock is worth sharing out.
@@ -103,7 +113,12 @@ impl Steering<'_, '_> {
         term: impl Fn(Rule, Fish) -> Vec2 + Copy + Sync,
     ) {
         let job = (self.bands.fish() / 8).next_power_of_two().clamp(64, BATCH);
-        self.apply(job, pick, move |rule, fish, force| force + term(rule, fish));
+        self.apply(
+            job,
+            pick,
+            #[inline(always)]
+            move |rule, fish, force| force + term(rule, fish),
+        );
     }
 
     fn apply(
@@ -114,12 +129,18 @@ impl Steering<'_, '_> {
     ) {
         if let Some(species) = self.species_table.sole() {
             let rule = pick(&species.rules(&self.rules));
-            self.update(job, move |fish, force| new_force(rule, fish, force));
+            self.update(
+                job,
+                #[inline(always)]
+                move |fish, force| new_force(rule, fish, force),
+            );
         } else {
             let rules = &self.species_table.tabulate(|species| pick(&species.rules(&self.rules)));
-            self.update(job, move |fish, force| {
-                new_force(rules[fish.species.index()], fish, force)
-            });
+            self.update(
+                job,
+                #[inline(always)]
+                move |fish, force| new_force(rules[fish.species.index()], fish, force),
+            );
         }
     }
 
