@@ -3,11 +3,17 @@
 use std::ops::Range;
 
 use bevy::math::{IVec2, Rect, Vec2};
+use fearless_simd::prelude::*;
+use fearless_simd::{dispatch, f32x16, mask32x16, u32x16};
 
-use crate::sim::{KdTree, join_sets, root_of, squared_distance};
+use crate::sim::{
+    KdTree, Vectors, counting_sort, items_by_place, join_sets, root_of, squared_distance,
+};
 
 /// With more fish than this in the average fish's square, the tree is faster.
 const CROWDED: u64 = 48;
+/// Places that are measured at once. As a rule, three squares have no more.
+const LANES: usize = 16;
 
 /// One value for each place.
 #[derive(Default)]
@@ -19,10 +25,12 @@ pub(super) struct Proximity {
 }
 
 impl Proximity {
-    /// `torus` is the region's size if its edges wrap.
-    pub(super) fn of(places: &[Vec2], torus: Option<Vec2>, radius: f32) -> Self {
-        if let Some(grid) = Grid::new(places, torus, radius) {
-            return grid.search(radius);
+    /// `torus` is the region's size if its edges wrap. The scalar path always takes the tree.
+    pub(super) fn of(places: &[Vec2], torus: Option<Vec2>, radius: f32, vectors: Vectors) -> Self {
+        if let Some(level) = vectors.0
+            && let Some(grid) = Grid::new(places, torus, radius)
+        {
+            return dispatch!(level, simd => grid.search(simd, radius));
         }
         let tree = KdTree::new(places.iter().copied(), torus);
         Self { nearest: tree.nearest_distances(), groups: tree.groups(radius) }
@@ -31,12 +39,16 @@ impl Proximity {
 
 /// Places sorted into squares, row by row.
 struct Grid {
-    places: Vec<Vec2>,
-    /// For each, its square and its index in the list that was given.
-    origins: Vec<(IVec2, u32)>,
+    /// This and the next have [`LANES`] to spare at the end.
+    xs: Vec<f32>,
+    ys: Vec<f32>,
+    /// The slot of each place that was given.
+    slots: Vec<u32>,
     /// Where each square's places start, and then their number.
     starts: Vec<u32>,
     squares: IVec2,
+    origin: Vec2,
+    per_unit: Vec2,
     /// Places this close are never two squares apart, whatever the rounding.
     reach: f32,
     /// Infinite on a plane.
@@ -57,82 +69,78 @@ impl Grid {
         if squares.min_element() < 3 || reach < 1e-15 {
             return None;
         }
-        let per_unit = squares.as_vec2() / size;
-        let square_of =
-            |at: Vec2| ((at - bounds.min) * per_unit).as_ivec2().clamp(IVec2::ZERO, squares - 1);
-        let number = |square: IVec2| (square.y * squares.x + square.x) as usize;
-        let mut starts = vec![0_u32; squares.element_product() as usize + 1];
-        let rank_in_square = |&at: &Vec2| {
-            let count = &mut starts[number(square_of(at))];
-            *count += 1;
-            *count - 1
+        let mut grid = Self {
+            xs: Vec::with_capacity(places.len() + LANES),
+            ys: Vec::with_capacity(places.len() + LANES),
+            slots: vec![0; places.len()],
+            starts: vec![0; squares.element_product() as usize + 1],
+            squares,
+            origin: bounds.min,
+            per_unit: squares.as_vec2() / size,
+            reach,
+            torus: torus.unwrap_or(Vec2::INFINITY),
         };
-        let ranks: Vec<_> = places.iter().map(rank_in_square).collect();
-        let pairs: u64 = ranks.iter().map(|&rank| 2 * u64::from(rank)).sum();
-        if pairs > CROWDED * places.len() as u64 {
+        let number = |square: IVec2| (square.y * squares.x + square.x) as u32;
+        let numbers: Vec<_> = places.iter().map(|&at| number(grid.square_of(at))).collect();
+        counting_sort(numbers.iter().copied(), 0, &mut grid.starts, &mut grid.slots);
+        let counts = grid.starts.array_windows().map(|[start, end]| u64::from(end - start));
+        if counts.map(|count| count * count).sum::<u64>() > CROWDED * places.len() as u64 {
             return None;
         }
-        let mut next = 0;
-        for start in &mut starts {
-            next += std::mem::replace(start, next);
+        let mut by_slot = numbers;
+        items_by_place(&grid.slots, 0, &mut by_slot);
+        for (axis, along) in [&mut grid.xs, &mut grid.ys].into_iter().enumerate() {
+            along.extend(by_slot.iter().map(|&index| places[index as usize][axis]));
+            along.extend([0.0; LANES]);
         }
-        let mut sorted = vec![Vec2::ZERO; places.len()];
-        let mut origins = vec![(IVec2::ZERO, 0); places.len()];
-        for ((index, &at), rank) in (0..).zip(places).zip(ranks) {
-            let square = square_of(at);
-            let slot = (starts[number(square)] + rank) as usize;
-            sorted[slot] = at;
-            origins[slot] = (square, index);
-        }
-        let torus = torus.unwrap_or(Vec2::INFINITY);
-        Some(Self { places: sorted, origins, starts, squares, reach, torus })
+        Some(grid)
     }
 
-    fn search(&self, radius: f32) -> Proximity {
-        let count = self.places.len();
-        let mut least = vec![f32::INFINITY; count];
-        let mut parents: Vec<u32> = (0..count as u32).collect();
-        // Each pair is met once: from the one that is lower or, in one row, earlier.
-        for (slot, &(square, _)) in self.origins.iter().enumerate() {
-            let mut own_least = least[slot];
-            let mut meet = |others: Range<usize>| {
-                for other in others {
-                    let squared = self.squared_distance(slot, other);
-                    own_least = if squared < own_least { squared } else { own_least };
-                    least[other] = if squared < least[other] { squared } else { least[other] };
-                    if squared < radius * radius && parents[slot] != parents[other] {
-                        join_sets(&mut parents, [slot as u32, other as u32]);
+    #[inline(always)]
+    fn search<S: Simd>(&self, simd: S, radius: f32) -> Proximity {
+        let count = self.slots.len();
+        let mut nearest = Vec::with_capacity(count);
+        let mut parents: Vec<u32> = (0..(count + LANES) as u32).collect();
+        for slot in 0..count {
+            let square = self.square_of(self.place(slot));
+            let mut least = f32x16::splat(simd, f32::INFINITY);
+            for row in [square.y - 1, square.y, square.y + 1] {
+                for Range { start: mut first, end } in
+                    self.slots_in(row, square.x - 1..square.x + 2)
+                {
+                    while first < end {
+                        let lanes_before =
+                            |end: usize| (1 << end.saturating_sub(first).min(LANES)) - 1;
+                        let earlier = lanes_before(end.min(slot));
+                        let others = earlier | lanes_before(end) & !lanes_before(slot + 1);
+                        let squared = self.squared_distances(simd, slot, first);
+                        least =
+                            mask32x16::from_bitmask(simd, others).select(least.min(squared), least);
+                        // Each pair is joined once, from its later slot.
+                        let near = squared.simd_lt(radius * radius).to_bitmask() & earlier;
+                        join_all(simd, &mut parents, slot, first, near);
+                        first += LANES;
                     }
                 }
-            };
-            let [beside, beside_across_edge] = self.slots_in(square.y, square.x..square.x + 2);
-            let [above, above_across_edge] =
-                self.slots_in(square.y + 1, square.x - 1..square.x + 2);
-            meet(slot + 1..beside.end);
-            meet(above);
-            meet(beside_across_edge);
-            meet(above_across_edge);
-            least[slot] = own_least;
+            }
+            nearest.push(self.look_further(slot, square, least.reduce_min()).sqrt());
         }
 
         let mut names = vec![u32::MAX; count];
-        for (slot, &(_, index)) in self.origins.iter().enumerate() {
-            parents[slot] = root_of(&mut parents, slot as u32);
-            let name = &mut names[parents[slot] as usize];
+        let name = |(index, &slot): (u32, &u32)| {
+            let name = &mut names[root_of(&mut parents, slot) as usize];
             *name = index.min(*name);
+            *name
+        };
+        Proximity {
+            groups: (0..).zip(&self.slots).map(name).collect(),
+            nearest: self.slots.iter().map(|&slot| nearest[slot as usize]).collect(),
         }
-        let mut found = Proximity { nearest: vec![0.0; count], groups: vec![0; count] };
-        for (slot, &(_, index)) in self.origins.iter().enumerate() {
-            found.nearest[index as usize] = self.look_further(slot, least[slot]).sqrt();
-            found.groups[index as usize] = names[parents[slot] as usize];
-        }
-        found
     }
 
     /// The squared distance to the nearest other, given the least within one square.
     #[inline]
-    fn look_further(&self, slot: usize, mut least: f32) -> f32 {
-        let square = self.origins[slot].0;
+    fn look_further(&self, slot: usize, square: IVec2, mut least: f32) -> f32 {
         let mut searched = 1;
         while least > (searched as f32 * self.reach).powi(2)
             && searched < self.squares.max_element()
@@ -173,7 +181,40 @@ impl Grid {
 
     #[inline(always)]
     fn squared_distance(&self, a: usize, b: usize) -> f32 {
-        squared_distance(self.places[a], self.places[b], self.torus)
+        squared_distance(self.place(a), self.place(b), self.torus)
+    }
+
+    /// The same, from a slot to each from `first` on.
+    #[inline(always)]
+    fn squared_distances<S: Simd>(&self, simd: S, slot: usize, first: usize) -> f32x16<S> {
+        let dx = (f32x16::from_slice(simd, &self.xs[first..][..LANES]) - self.xs[slot]).abs();
+        let dy = (f32x16::from_slice(simd, &self.ys[first..][..LANES]) - self.ys[slot]).abs();
+        let dx = dx.min(self.torus.x - dx);
+        let dy = dy.min(self.torus.y - dy);
+        dx * dx + dy * dy
+    }
+
+    #[inline(always)]
+    fn place(&self, slot: usize) -> Vec2 {
+        Vec2::new(self.xs[slot], self.ys[slot])
+    }
+
+    #[inline(always)]
+    fn square_of(&self, at: Vec2) -> IVec2 {
+        ((at - self.origin) * self.per_unit).as_ivec2().clamp(IVec2::ZERO, self.squares - 1)
+    }
+}
+
+/// Joins a slot to some others: `lanes` has a bit for each from `first` on.
+#[inline(always)]
+fn join_all<S: Simd>(simd: S, parents: &mut [u32], slot: usize, first: usize, mut lanes: u64) {
+    let theirs = u32x16::from_slice(simd, &parents[first..][..LANES]);
+    // Those that share a parent are joined already.
+    lanes &= theirs.simd_ne(parents[slot]).to_bitmask();
+    while lanes != 0 {
+        let lane = lanes.trailing_zeros() as usize;
+        lanes &= theirs.simd_ne(theirs[lane]).to_bitmask();
+        join_sets(parents, [slot as u32, (first + lane) as u32]);
     }
 }
 
@@ -186,7 +227,7 @@ mod tests {
 
     #[test]
     fn fish_that_are_all_but_in_one_place_are_no_distance_apart() {
-        let found = Proximity::of(&[Vec2::ZERO, Vec2::splat(1e-30)], None, 0.0);
+        let found = Proximity::of(&[Vec2::ZERO, Vec2::splat(1e-30)], None, 0.0, Vectors::default());
         assert_eq!(found.nearest, [0.0; 2]);
     }
 
@@ -201,12 +242,13 @@ mod tests {
             // Squared, so that one corner is crowded and some fish are far from any other.
             let place = |_| Vec2::new(rng.random(), rng.random()).powf(2.0) * size;
             let places: Vec<_> = (0..2 + case * 2).map(place).collect();
-            let Some(grid) = Grid::new(&places, torus, radius) else { continue };
-            let found = grid.search(radius);
             let tree = KdTree::new(places.iter().copied(), torus);
-            assert_eq!(found.nearest, tree.nearest_distances(), "case {case}");
-            assert_eq!(found.groups, tree.groups(radius), "case {case}");
-            compared += 1;
+            for vectors in Vectors::all() {
+                let found = Proximity::of(&places, torus, radius, vectors);
+                assert_eq!(found.nearest, tree.nearest_distances(), "case {case}");
+                assert_eq!(found.groups, tree.groups(radius), "case {case}");
+            }
+            compared += usize::from(Grid::new(&places, torus, radius).is_some());
         }
         assert!(compared > 150);
     }

@@ -6,7 +6,7 @@ use super::proximity::Proximity;
 use super::{Measures, census, order};
 use crate::flock::{Boundary, FishState, SpeciesId, SpeciesTable, all_fish};
 use crate::scene::Settings;
-use crate::sim::{Clock, KdTree, Workers};
+use crate::sim::{Clock, KdTree, Vectors, Workers};
 
 const FISH_WORTH_THREADS: usize = 4000;
 
@@ -17,6 +17,7 @@ pub(crate) struct Sample {
     torus: Option<Vec2>,
     group_radius: f32,
     counts: Measures,
+    vectors: Vectors,
 }
 
 impl Sample {
@@ -27,6 +28,7 @@ impl Sample {
         let (cells, sand) = census::cells(world.resource(), world.resource());
         let mut sample = Self::of_fish(all_fish(world), Some(species_table), only);
         sample.torus = (settings.flock.boundary == Boundary::Wrap).then(|| settings.region().size);
+        sample.vectors = *world.resource();
         sample.group_radius = settings.view.group_radius;
         if sample.group_radius == 0.0 {
             let is_present = |name| sample.counts.species.contains_key(name);
@@ -62,7 +64,7 @@ impl Sample {
             fish.retain(|fish| fish.species == only);
         }
         let counts = Measures { fish: fish.len() as u64, species, ..default() };
-        Self { fish, torus: None, group_radius: 0.0, counts }
+        Self { fish, torus: None, group_radius: 0.0, counts, vectors: default() }
     }
 
     /// The measures, and for each fish the index of the first of its group and the group's size.
@@ -106,6 +108,6 @@ impl Sample {
 
     fn proximity(&self) -> Proximity {
         let places: Vec<_> = self.fish.iter().map(|fish| fish.position).collect();
-        Proximity::of(&places, self.torus, self.group_radius)
+        Proximity::of(&places, self.torus, self.group_radius, self.vectors)
     }
 }
