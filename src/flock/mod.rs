@@ -34,7 +34,7 @@ pub use nearby::Neighbour;
 pub(crate) use neighbours::{
     NeighbourPass, Neighbours, crowding, free_scratch, mean_neighbours, neighbours_of,
 };
-pub(crate) use obstacles::Obstacles;
+pub(crate) use obstacles::{Obstacles, for_each_outside};
 pub(crate) use population::{
     MAX_FISH, NewFish, NextFishId, add_fish, add_random_fish, change_population, population,
     remove_fish_where, scatter, set_population,

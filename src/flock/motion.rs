@@ -10,7 +10,7 @@ use super::handling::Handling;
 use super::species::Species;
 use super::{
     Boundary, FishId, FlockRules, Force, Obstacles, Position, Region, SpeciesId, SpeciesTable,
-    Velocity,
+    Velocity, for_each_outside,
 };
 use crate::sim::{CellMask, Clock, Dice, Phase, Tick, cells_along};
 
@@ -92,16 +92,21 @@ impl Mover<'_> {
     ) {
         let mut singles = Vec::new();
         if !self.blocked.is_empty() {
-            for (row, position) in positions.iter().enumerate() {
-                if !open.contains(&position.0.y) {
+            for_each_outside(
+                open,
+                positions,
+                #[inline(always)]
+                |row| {
                     let mut velocity = velocities[row].0;
-                    let mut position = position.0;
+                    let mut position = positions[row].0;
                     self.advance(handling, ids[row], forces[row].0, &mut velocity, &mut position);
                     singles.push((row, velocity, position));
-                }
-            }
+                },
+            );
         }
-        self.advance_freely(handling, ids, forces, velocities, positions);
+        if singles.len() < ids.len() {
+            self.advance_freely(handling, ids, forces, velocities, positions);
+        }
         for (row, velocity, position) in singles {
             velocities[row].0 = velocity;
             positions[row].0 = position;

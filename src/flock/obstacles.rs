@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use bevy::prelude::*;
 
-use super::Region;
-use crate::sim::{CellMask, cells_along};
+use super::{Position, Region};
+use crate::sim::{CellMask, cells_along, ones};
 
 /// The cells that fish steer round and never enter.
 #[derive(Resource, Clone, Debug, Default)]
@@ -51,5 +51,26 @@ impl Obstacles {
     /// The same, where `to` lies beyond an edge that wraps.
     pub(super) fn hides_across_edge(&self, from: IVec2, to: IVec2, world: IVec2) -> bool {
         cells_along(from, to).any(|cell| self.cells.contains(cell.rem_euclid(world)))
+    }
+}
+
+/// Visits the index of each position outside the `open` heights. Those are few, and a vector finds
+/// them far faster than a branch for each fish would.
+#[inline(always)]
+pub(crate) fn for_each_outside(
+    open: &Range<f32>,
+    positions: &[Position],
+    mut visit: impl FnMut(usize),
+) {
+    const WORD: usize = u32::BITS as usize;
+    for (nth, positions) in positions.chunks(WORD).enumerate() {
+        let mut outside = 0;
+        for (bit, Position(at)) in positions.iter().enumerate() {
+            let is_inside = (open.start <= at.y) & (at.y < open.end);
+            outside |= u32::from(!is_inside) << bit;
+        }
+        for bit in ones(outside.into()) {
+            visit(nth * WORD + bit as usize);
+        }
     }
 }

@@ -1,12 +1,15 @@
 //! Pushes a fish aside when terrain lands on it.
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
 use bevy::prelude::*;
 
 use super::ForFish;
 use super::masks::Masks;
 use super::surroundings::Surroundings;
-use crate::flock::{Obstacles, Position};
+use crate::flock::{BATCH, Obstacles, Position, for_each_outside, tables};
 use crate::sand::Matter;
+use crate::sim::{Cores, Vectors, Workers};
 
 /// Ways out, the preferred first. Each is along a row or column, so none slips through a corner.
 const WAYS_OUT: [IVec2; 4] = [IVec2::NEG_X, IVec2::X, IVec2::Y, IVec2::NEG_Y];
@@ -17,38 +20,64 @@ pub(super) fn push_fish_clear(
     around: Surroundings,
     obstacles: Res<Obstacles>,
     masks: Res<Masks>,
+    workers: Res<Workers>,
+    vectors: Res<Vectors>,
     mut fish: Query<&mut Position>,
 ) {
     if obstacles.cells.is_empty() {
         return;
     }
     let open = obstacles.open_heights(&around.region, 0.0);
-    for mut position in fish.iter_mut().filter(|position| !open.contains(&position.0.y)) {
-        let cell = around.region.cell_at(position.0);
-        if !obstacles.cells.contains(cell)
-            || !around.material(cell).is_some_and(|material| material.is_terrain())
-        {
-            continue;
-        }
-        let mut ways = WAYS_OUT;
-        if position.0.x > around.region.centre_of(cell).x {
-            ways.swap(0, 1);
-        }
-        let mut best = None;
-        let mut least = i32::MAX;
-        for way in ways {
-            let Some(out) = way_out(&around, &masks, cell, way, least) else { continue };
-            let cost = out.manhattan_distance(cell) as i32
-                + if obstacles.cells.contains(out) { DETOUR } else { 0 };
-            if cost < least {
-                best = Some(out);
-                least = cost;
-            }
-        }
-        if let Some(out) = best {
-            position.0 = around.region.centre_of(out);
+    for mut positions in tables(fish.contiguous_iter_mut()) {
+        let has_pushed = AtomicBool::new(false);
+        Cores::new(*workers, *vectors).for_each(
+            positions.bypass_change_detection().chunks_mut(BATCH),
+            #[inline(always)]
+            |positions| {
+                let mut pushed = Vec::new();
+                for_each_outside(&open, positions, |row| {
+                    let out = place_clear(&around, &obstacles, &masks, positions[row].0);
+                    pushed.extend(out.map(|out| (row, out)));
+                });
+                for (row, out) in pushed {
+                    positions[row].0 = out;
+                    has_pushed.store(true, Relaxed);
+                }
+            },
+        );
+        if has_pushed.into_inner() {
+            positions.mark_all_as_changed();
         }
     }
+}
+
+/// Where a fish is pushed to. `None` if it is not buried, or cannot get out.
+fn place_clear(
+    around: &Surroundings,
+    obstacles: &Obstacles,
+    masks: &Masks,
+    position: Vec2,
+) -> Option<Vec2> {
+    let cell = around.region.cell_at(position);
+    if !obstacles.cells.contains(cell) || !around.material(cell)?.is_terrain() {
+        return None;
+    }
+    let mut ways = WAYS_OUT;
+    if position.x > around.region.centre_of(cell).x {
+        ways.swap(0, 1);
+    }
+    let mut best = None;
+    let mut least = i32::MAX;
+    for way in ways {
+        let Some(out) = way_out(around, masks, cell, way, least) else { continue };
+        let cost = out.manhattan_distance(cell) as i32
+            + if obstacles.cells.contains(out) { DETOUR } else { 0 };
+        if cost < least {
+            best = Some(out);
+            least = cost;
+        }
+    }
+    best.map(|out| around.region.centre_of(out))
 }
 
 /// The first free cell in one direction. The way may lead through powder, and through the solid

@@ -1,6 +1,8 @@
 //! All fish, grouped by *band*: some rows of buckets, whose fish fit in one core's cache.
 
+use std::iter::Peekable;
 use std::ops::Range;
+use std::vec;
 
 use bevy::prelude::*;
 
@@ -16,6 +18,8 @@ const FISH_PER_BAND: usize = 5000;
 const LARGEST_PILE: usize = 2500;
 /// Bands that are summed one by one must be this many for each thread, or some threads would idle.
 const BANDS_PER_THREAD: usize = 4;
+/// Bands in one job at most, because the deadline is read between jobs.
+const LONGEST_STRETCH: usize = 12;
 
 pub(in crate::flock) type AllFish<'w, 's> =
     Query<'w, 's, (&'static FishId, &'static SpeciesId, &'static Position, &'static Velocity)>;
@@ -30,7 +34,8 @@ pub(in crate::flock) struct Bands {
     batches: Vec<Batch>,
     /// How many fish each band has.
     lengths: Vec<usize>,
-    has_rims: bool,
+    /// The bands of each job that sums them one by one. Empty if they are not to be.
+    stretches: Vec<Range<usize>>,
 }
 
 /// One band, with its fish where they lie in each batch.
@@ -40,7 +45,25 @@ pub(in crate::flock) struct Band<'a> {
     pub(super) rows: Range<u32>,
     pub(super) is_in_id_order: bool,
     pub(super) chunks: Vec<&'a mut [Entry]>,
+    /// Its rims within its stretch. The batches keep those that other jobs overwrite.
+    inner_rims: Vec<Entry>,
     batches: &'a [Batch],
+}
+
+/// Consecutive bands, which one job sums in order. Each comes with its rims.
+pub(in crate::flock) struct Stretch<'a>(Peekable<vec::IntoIter<Band<'a>>>);
+
+impl<'a> Iterator for Stretch<'a> {
+    type Item = Band<'a>;
+
+    fn next(&mut self) -> Option<Band<'a>> {
+        let mut band = self.0.next()?;
+        if let Some(above) = self.0.peek_mut() {
+            band.copy_rim(true, &mut above.inner_rims);
+            above.copy_rim(false, &mut band.inner_rims);
+        }
+        Some(band)
+    }
 }
 
 impl Bands {
@@ -48,8 +71,8 @@ impl Bands {
         self.entries.len()
     }
 
-    pub(in crate::flock) fn count(&self) -> usize {
-        self.lengths.len()
+    pub(in crate::flock) fn stretch_count(&self) -> usize {
+        self.stretches.len()
     }
 
     pub(super) fn layout(&self) -> Layout {
@@ -69,10 +92,10 @@ impl Bands {
         let rows_each = layout.rows.div_ceil(wanted_bands).next_power_of_two();
         let bands = layout.rows.div_ceil(rows_each) as usize;
         let shift = rows_each.ilog2();
+        let threads = compute.workers().threads();
         // Rims of a thinner band would be most of its work.
-        let has_rims = may_stand_alone
-            && rows_each >= 4
-            && bands >= BANDS_PER_THREAD * compute.workers().threads();
+        let has_rims = may_stand_alone && rows_each >= 4 && bands >= BANDS_PER_THREAD * threads;
+        let stretches = if has_rims { stretches(bands, threads) } else { Vec::new() };
         let all_rows: Vec<_> = tables(fish.contiguous_iter())
             .flat_map(|(ids, species, positions, velocities)| {
                 (0..ids.len()).step_by(BATCH).map(move |first| {
@@ -91,26 +114,25 @@ impl Bands {
             #[inline(always)]
             |(batch, entries, rows)| {
                 batch.group(layout, shift, rows, entries);
-                if has_rims {
-                    batch.copy_rims(entries);
-                }
+                batch.copy_rims(entries, &stretches);
             },
         );
         let length = |band| self.batches.iter().map(|batch| batch.band_len(band)).sum();
         self.lengths = (0..bands).map(length).collect();
         self.layout = layout;
         self.shift = shift;
-        self.has_rims = has_rims;
+        self.stretches = stretches;
     }
 
     /// Whether each band can be summed on its own. A pile would make one of them a very long job.
     pub(in crate::flock) fn stand_alone(&self) -> bool {
         let usual =
             || (((self.fish() as u64) << self.shift) / u64::from(self.layout.rows)) as usize;
-        self.has_rims && self.lengths.iter().all(|&length| length <= usual() + LARGEST_PILE)
+        !self.stretches.is_empty()
+            && self.lengths.iter().all(|&length| length <= usual() + LARGEST_PILE)
     }
 
-    pub(in crate::flock) fn each(&mut self) -> Vec<Band<'_>> {
+    pub(super) fn each(&mut self) -> Vec<Band<'_>> {
         let is_in_id_order = are_in_id_order(&self.batches);
         let band = |index: usize| {
             let first_row = (index as u32) << self.shift;
@@ -120,6 +142,7 @@ impl Bands {
                 rows: first_row..self.layout.rows.min(first_row + (1 << self.shift)),
                 is_in_id_order,
                 chunks: Vec::with_capacity(self.batches.len()),
+                inner_rims: Vec::new(),
                 batches: &self.batches,
             }
         };
@@ -131,6 +154,16 @@ impl Bands {
             }
         }
         bands
+    }
+
+    pub(in crate::flock) fn in_stretches(&mut self) -> Vec<Stretch<'_>> {
+        let lengths: Vec<_> = self.stretches.iter().map(Range::len).collect();
+        let mut bands = self.each().into_iter();
+        let stretch = |length| {
+            let own: Vec<_> = bands.by_ref().take(length).collect();
+            Stretch(own.into_iter().peekable())
+        };
+        lengths.into_iter().map(stretch).collect()
     }
 
     /// Puts the sums that the bands have been given into the order of table rows.
@@ -151,15 +184,36 @@ impl Bands {
     }
 }
 
+/// Long at first, since only their ends need copies of rims. The last are single bands, so that
+/// the threads finish together.
+fn stretches(bands: usize, threads: usize) -> Vec<Range<usize>> {
+    let mut stretches = Vec::new();
+    let mut first = 0;
+    while first < bands {
+        let length = ((bands - first) / (2 * threads)).clamp(1, LONGEST_STRETCH);
+        stretches.push(first..first + length);
+        first += length;
+    }
+    stretches
+}
+
 impl Band<'_> {
     pub(super) fn len(&self) -> usize {
         self.chunks.iter().map(|chunk| chunk.len()).sum()
+    }
+
+    /// Copies the fish of its lowest row of buckets, or of its highest.
+    fn copy_rim(&self, is_highest: bool, to: &mut Vec<Entry>) {
+        for (batch, chunk) in self.batches.iter().zip(&self.chunks) {
+            to.extend_from_slice(&chunk[batch.rim_within_band(self.index, is_highest)]);
+        }
     }
 
     /// Adds the fish of the row of buckets below it and of the row above, if there are such.
     pub(super) fn add_rims(&self, fish: &mut Vec<Entry>) {
         let Layout { rows, wraps, .. } = self.layout;
         let rims = |band, is_highest| self.batches.iter().map(move |it| it.rim(band, is_highest));
+        fish.extend_from_slice(&self.inner_rims);
         if self.rows.start > 0 {
             rims(self.index - 1, true).for_each(|rim| fish.extend_from_slice(rim));
         }

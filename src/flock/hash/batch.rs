@@ -1,5 +1,7 @@
 //! The first level of the sort: groups one batch of table rows by band.
 
+use std::ops::Range;
+
 use bevy::prelude::*;
 use bytemuck::{Pod, Zeroable};
 
@@ -44,7 +46,7 @@ pub(super) struct Batch {
     places: Vec<u16>,
     /// Where each zone's entries start, and then their number.
     zone_starts: Vec<u32>,
-    /// Copies of each band's lowest and highest zone, for the bands next to it.
+    /// Copies of the lowest and highest zone of each stretch of bands, for the bands next to it.
     rims: Vec<Entry>,
     rim_starts: Vec<u32>,
     /// The first and last id, if the ids ascend.
@@ -95,19 +97,32 @@ impl Batch {
         self.ascending_ids = ids.first().copied().zip(ids.last().copied()).filter(|_| ascend);
     }
 
-    pub(super) fn copy_rims(&mut self, entries: &[Entry]) {
+    pub(super) fn copy_rims(&mut self, entries: &[Entry], stretches: &[Range<usize>]) {
         self.rims.clear();
         self.rim_starts.clear();
         self.rim_starts.push(0);
-        for (zone, &[start, end]) in self.zone_starts.array_windows().enumerate() {
-            if zone % ZONES != 1 {
-                self.rims.extend_from_slice(&entries[start as usize..end as usize]);
-                self.rim_starts.push(self.rims.len() as u32);
+        for bands in stretches {
+            for band in bands.clone() {
+                for (is_highest, outermost) in [(false, bands.start), (true, bands.end - 1)] {
+                    if band == outermost {
+                        let rim = self.rim_within_band(band, is_highest);
+                        let of_band = &entries[self.zone_starts[band * ZONES] as usize..];
+                        self.rims.extend_from_slice(&of_band[rim]);
+                    }
+                    self.rim_starts.push(self.rims.len() as u32);
+                }
             }
         }
     }
 
-    /// The fish in a band's lowest row of buckets, or in its highest.
+    /// Where the fish of a band's lowest row of buckets, or of its highest, are among its own.
+    pub(super) fn rim_within_band(&self, band: usize, is_highest: bool) -> Range<usize> {
+        let starts = &self.zone_starts[band * ZONES..];
+        let zone = if is_highest { ZONES - 1 } else { 0 };
+        (starts[zone] - starts[0]) as usize..(starts[zone + 1] - starts[0]) as usize
+    }
+
+    /// The copies of those fish. There are none of a row inside a stretch.
     pub(super) fn rim(&self, band: usize, is_highest: bool) -> &[Entry] {
         let nth = 2 * band + usize::from(is_highest);
         &self.rims[self.rim_starts[nth] as usize..self.rim_starts[nth + 1] as usize]

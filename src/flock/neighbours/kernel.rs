@@ -231,7 +231,7 @@ pub(super) struct KernelInputs<'w> {
     pub rules: Res<'w, FlockRules>,
     region: Res<'w, Region>,
     species_table: Res<'w, SpeciesTable>,
-    obstacles: Res<'w, Obstacles>,
+    pub obstacles: Res<'w, Obstacles>,
     pub clock: Res<'w, Clock>,
     vectors: Res<'w, Vectors>,
 }

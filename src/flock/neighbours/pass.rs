@@ -21,6 +21,8 @@ use crate::sim::{Deadline, Phase, Tick};
 /// Fish in one job. Few, because a fish in a crowd is slow and the deadline is read between jobs.
 const JOB: usize = 256;
 const FISH_WORTH_THREADS: usize = 1000;
+/// A fish that has to test whom the terrain hides takes about this many times as long.
+const COST_OF_HIDING: usize = 8;
 
 pub(in crate::flock) fn plugin(app: &mut App) {
     let pass = (find_present_species, hash_fish, sum_neighbours, hand_out_sums).chain();
@@ -123,18 +125,22 @@ fn sum_neighbours(
         done += usize::from(may);
         may
     };
-    let workers = compute.workers().only_if(bands.fish() >= FISH_WORTH_THREADS);
+    let cost = if inputs.obstacles.can_hide() { COST_OF_HIDING } else { 1 };
+    let workers = compute.workers().only_if(bands.fish() * cost >= FISH_WORTH_THREADS);
     let total = if pass.goes_by_band {
-        let jobs = bands.each().into_iter().skip(resumed_at).take_while(|_| may_start());
-        workers.for_each(jobs, |band| sum_band(band, pass, &inputs, &crowds, &compute));
-        bands.count()
+        let jobs = bands.in_stretches().into_iter().skip(resumed_at).take_while(|_| may_start());
+        workers.for_each(jobs, |stretch| {
+            stretch.for_each(|band| sum_band(band, pass, &inputs, &crowds, &compute));
+        });
+        bands.stretch_count()
     } else {
         let kernel = inputs.kernel(&hash, &crowds);
         pass.sums.resize(hash.len(), Neighbours::default());
-        let jobs = pass.sums.chunks_mut(JOB).enumerate().skip(resumed_at);
+        let job = JOB / cost;
+        let jobs = pass.sums.chunks_mut(job).enumerate().skip(resumed_at);
         workers
-            .for_each(jobs.take_while(|_| may_start()), |(job, sums)| kernel.run(job * JOB, sums));
-        hash.len().div_ceil(JOB)
+            .for_each(jobs.take_while(|_| may_start()), |(nth, sums)| kernel.run(nth * job, sums));
+        hash.len().div_ceil(job)
     };
     if done < total {
         pass.progress = Some(done);

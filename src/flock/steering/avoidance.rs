@@ -2,8 +2,11 @@
 
 use bevy::prelude::*;
 
-use super::{Fish, Steering};
-use crate::flock::{Boundary, FlockRules, Obstacles, Region, Rule};
+use super::Steering;
+use crate::flock::batches::{BATCH, tables};
+use crate::flock::{
+    Boundary, FlockRules, Obstacles, Position, Region, Rule, Velocity, for_each_outside,
+};
 use crate::sim::cells_along;
 
 /// Left-hand feelers as (forward, left) and the share of the radius that each reaches.
@@ -26,13 +29,29 @@ pub(super) fn avoid(
     let longest = steering.species_table.iter().map(|(_, it)| it.rules(&rules).avoidance.radius);
     let near = longest.fold(0.0, f32::max) + 2.0 / region.cells_per_unit;
     let open = &if walls.includes_edge { 0.0..0.0 } else { obstacles.open_heights(&region, near) };
-    steering.add_slow(
-        |rules| rules.avoidance,
-        #[inline(always)]
-        move |rule, fish| {
-            if open.contains(&fish.position.0.y) { Vec2::ZERO } else { walls.term(rule, fish) }
-        },
-    );
+    let by_species = &steering.species_table.tabulate(|species| species.rules(&rules).avoidance);
+    if let Some((entity, _)) = steering.focus.0 {
+        if let Ok((species, position, velocity, mut force)) = steering.fish.get_mut(entity) {
+            force.0 += walls.term(by_species[species.index()], position, velocity);
+        }
+        return;
+    }
+    // Feeling is so slow that even a small flock is worth sharing out.
+    let job = (steering.bands.fish() / 8).clamp(32, BATCH);
+    for (species, positions, velocities, mut forces) in tables(steering.fish.contiguous_iter_mut())
+    {
+        let fish = species.chunks(job).zip(positions.chunks(job)).zip(velocities.chunks(job));
+        steering.compute.for_each(
+            fish.zip(forces.bypass_change_detection().chunks_mut(job)),
+            #[inline(always)]
+            |(((species, positions), velocities), forces)| {
+                for_each_outside(open, positions, |row| {
+                    let rule = by_species[species[row].index()];
+                    forces[row].0 += walls.term(rule, &positions[row], &velocities[row]);
+                });
+            },
+        );
+    }
 }
 
 /// What a fish's feelers can touch.
@@ -57,10 +76,10 @@ impl<'a> Walls<'a> {
     }
 
     #[inline(never)]
-    fn term(self, rule: Rule, fish: Fish) -> Vec2 {
+    fn term(self, rule: Rule, position: &Position, velocity: &Velocity) -> Vec2 {
         let region = self.region;
         let reach = (rule.radius * region.cells_per_unit).min(LONGEST_FEELER);
-        let cell = region.cell_at(fish.position.0);
+        let cell = region.cell_at(position.0);
         let near = reach as i32 + 1;
         if reach <= 0.0
             || !(self.is_edge(cell - near)
@@ -69,11 +88,11 @@ impl<'a> Walls<'a> {
         {
             return Vec2::ZERO;
         }
-        let heading = fish.velocity.0.normalize_or(Vec2::X);
+        let heading = velocity.0.normalize_or(Vec2::X);
         // 0 if the feeler touches nothing, rising to 1 as what it touches comes closer.
         let touch = |feeler: Vec2, share: f32| {
             let length = reach * share;
-            let tip = fish.position.0 * region.cells_per_unit + heading.rotate(feeler) * length;
+            let tip = position.0 * region.cells_per_unit + heading.rotate(feeler) * length;
             let hit = cells_along(cell, tip.floor().as_ivec2())
                 .find(|&cell| self.obstacles.cells.contains(cell) || self.is_edge(cell));
             hit.map_or(0.0, |hit| (1.0 - (hit - cell).as_vec2().length() / (length + 1.0)).max(0.0))

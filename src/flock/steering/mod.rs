@@ -85,7 +85,6 @@ impl Steering<'_, '_> {
         term: impl Fn(Rule, Fish) -> Vec2 + Copy + Sync,
     ) {
         self.apply(
-            BATCH,
             pick,
             #[inline(always)]
             move |rule, fish, _| Vec2::ZERO + term(rule, fish),
@@ -99,22 +98,6 @@ impl Steering<'_, '_> {
         term: impl Fn(Rule, Fish) -> Vec2 + Copy + Sync,
     ) {
         self.apply(
-            BATCH,
-            pick,
-            #[inline(always)]
-            move |rule, fish, force| force + term(rule, fish),
-        );
-    }
-
-    /// Like [`Self::add`], for a term so slow that even a small flock is worth sharing out.
-    fn add_slow(
-        &mut self,
-        pick: fn(&FlockRules) -> Rule,
-        term: impl Fn(Rule, Fish) -> Vec2 + Copy + Sync,
-    ) {
-        let job = (self.bands.fish() / 8).next_power_of_two().clamp(64, BATCH);
-        self.apply(
-            job,
             pick,
             #[inline(always)]
             move |rule, fish, force| force + term(rule, fish),
@@ -123,29 +106,25 @@ impl Steering<'_, '_> {
 
     fn apply(
         &mut self,
-        job: usize,
         pick: fn(&FlockRules) -> Rule,
         new_force: impl Fn(Rule, Fish, Vec2) -> Vec2 + Copy + Sync,
     ) {
         if let Some(species) = self.species_table.sole() {
             let rule = pick(&species.rules(&self.rules));
             self.update(
-                job,
                 #[inline(always)]
                 move |fish, force| new_force(rule, fish, force),
             );
         } else {
             let rules = &self.species_table.tabulate(|species| pick(&species.rules(&self.rules)));
             self.update(
-                job,
                 #[inline(always)]
                 move |fish, force| new_force(rules[fish.species.index()], fish, force),
             );
         }
     }
 
-    /// `job` is the number of fish in one, and divides [`BATCH`].
-    fn update(&mut self, job: usize, new_force: impl Fn(Fish, Vec2) -> Vec2 + Copy + Sync) {
+    fn update(&mut self, new_force: impl Fn(Fish, Vec2) -> Vec2 + Copy + Sync) {
         if let Some((entity, neighbours)) = self.focus.0 {
             if let Ok((species, position, velocity, mut force)) = self.fish.get_mut(entity) {
                 force.0 = new_force(Fish { species, position, velocity, neighbours }, force.0);
@@ -155,20 +134,19 @@ impl Steering<'_, '_> {
         let mut all_sums = self.bands.sums();
         for (species, positions, velocities, mut forces) in tables(self.fish.contiguous_iter_mut())
         {
-            let sums: Vec<_> = all_sums.by_ref().take(species.len().div_ceil(BATCH)).collect();
             // Every force changes in every tick, so marking them would say nothing.
-            let jobs = forces.bypass_change_detection().chunks_mut(job).enumerate();
+            let jobs = forces.bypass_change_detection().chunks_mut(BATCH).zip(&mut all_sums);
             self.compute.for_each(
-                jobs,
+                jobs.enumerate(),
                 #[inline(always)]
-                |(nth, forces)| {
-                    let first = nth * job;
+                |(nth, (forces, sums))| {
+                    let first = nth * BATCH;
                     update_batch(
                         new_force,
                         &species[first..],
                         &positions[first..],
                         &velocities[first..],
-                        sums[first / BATCH].map(|array| &array[first % BATCH..]),
+                        sums,
                         forces,
                     );
                 },
