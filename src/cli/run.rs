@@ -1,5 +1,6 @@
 //! `shoal run`: steps a scene without a window.
 
+use std::cell::LazyCell;
 use std::time::{Duration, Instant};
 
 use super::args::RunArgs;
@@ -41,11 +42,14 @@ pub(super) fn run(args: &RunArgs) -> Result<(), Failure> {
         if let Some((_, recorder)) = &mut gif {
             recorder.record(tick, &simulation.world);
         }
+        let world = &simulation.world;
+        let averaged = observer.observe(world);
+        // Measuring costs several ticks, so it is done once at most.
+        let measures = LazyCell::new(|| averaged.unwrap_or_else(|| observer.measures(world)));
         if let Some(figure) = &mut figure {
-            figure.sample(&simulation.world, &observer);
+            figure.sample(world, &measures);
         }
-        observer.observe(&simulation.world);
-        sampler.sample(&simulation.world, &observer, tick == 0 || tick == args.ticks)?;
+        sampler.sample(world, &measures, tick == 0 || tick == args.ticks)?;
     }
     bar.finish_and_clear();
     if let Some(refusal) = simulation.world.resource_mut::<Bodies>().take_refusal() {

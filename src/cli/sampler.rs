@@ -1,6 +1,7 @@
 //! The tables that `shoal run` writes as it goes: `--metrics` and `--trajectory`.
 
 use std::io::Write;
+use std::ops::Deref;
 
 use bevy::prelude::World;
 
@@ -8,7 +9,7 @@ use super::Failure;
 use super::args::RunArgs;
 use super::table::Table;
 use crate::export::{self, FISH_COLUMNS};
-use crate::lab::{Columns, Observer};
+use crate::lab::{Columns, Measures};
 use crate::scene::Scene;
 use crate::sim::Clock;
 
@@ -37,7 +38,7 @@ impl<'a> Sampler<'a> {
     pub(super) fn sample(
         &mut self,
         world: &World,
-        observer: &Observer,
+        measures: &impl Deref<Target = Measures>,
         is_an_end: bool,
     ) -> Result<(), Failure> {
         let tick = world.resource::<Clock>().tick;
@@ -45,8 +46,7 @@ impl<'a> Sampler<'a> {
             return Ok(());
         }
         if let Some(table) = &mut self.metrics {
-            table
-                .add(|out| out.write_all(self.columns.row(&observer.measures(world)).as_bytes()))?;
+            table.add(|out| out.write_all(self.columns.row(measures).as_bytes()))?;
         }
         let fish = |out: &mut dyn Write| export::fish_rows(world, &format!("{tick},"), out);
         self.trajectory.as_mut().map_or(Ok(()), |table| table.add(fish))

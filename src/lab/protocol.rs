@@ -87,14 +87,14 @@ pub(crate) struct Observer {
 }
 
 impl Observer {
-    /// To be called at the start, and after each tick.
-    pub(crate) fn observe(&mut self, world: &World) {
-        if let Some((from, averages)) = &mut self.averages
-            && world.resource::<Clock>().tick >= *from
-        {
-            let sample = Sample::take(world, self.species);
-            averages.add(&sample.measure(*world.resource()).0, &sample.fish);
-        }
+    /// To be called at the start, and after each tick. Returns the measures, if it took them.
+    pub(crate) fn observe(&mut self, world: &World) -> Option<Measures> {
+        let tick = world.resource::<Clock>().tick;
+        let (_, averages) = self.averages.as_mut().filter(|(from, _)| tick >= *from)?;
+        let sample = Sample::take(world, self.species);
+        let (measures, _) = sample.measure(*world.resource());
+        averages.add(&measures, &sample.fish);
+        Some(measures)
     }
 
     pub(crate) fn measures(&self, world: &World) -> Measures {

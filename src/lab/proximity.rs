@@ -123,7 +123,11 @@ impl Grid {
                     }
                 }
             }
-            nearest.push(self.look_further(slot, square, least.reduce_min()).sqrt());
+            let mut least = least.reduce_min();
+            if least > self.reach * self.reach {
+                least = self.look_further(slot, square, least);
+            }
+            nearest.push(least.sqrt());
         }
 
         let mut names = vec![u32::MAX; count];
@@ -139,7 +143,6 @@ impl Grid {
     }
 
     /// The squared distance to the nearest other, given the least within one square.
-    #[inline]
     fn look_further(&self, slot: usize, square: IVec2, mut least: f32) -> f32 {
         let mut searched = 1;
         while least > (searched as f32 * self.reach).powi(2)

@@ -1,6 +1,7 @@
 //! Draws one run's measures over time or, if it has a ramp, over the ramp's value.
 
 use std::collections::BTreeMap;
+use std::ops::Deref;
 
 use bevy::prelude::World;
 
@@ -8,7 +9,7 @@ use super::{Figure, subject};
 use crate::cli::Failure;
 use crate::cli::args::RunArgs;
 use crate::export::{AxisScale, Chart, MAX_LINES};
-use crate::lab::{Columns, Observer};
+use crate::lab::{Columns, Measures};
 use crate::scene::{Ramp, Scene};
 use crate::sim::Clock;
 
@@ -61,7 +62,11 @@ impl<'a> RunFigure<'a> {
     }
 
     /// To be called at the start, and after each tick.
-    pub(in crate::cli) fn sample(&mut self, world: &World, observer: &Observer) {
+    pub(in crate::cli) fn sample(
+        &mut self,
+        world: &World,
+        measures: &impl Deref<Target = Measures>,
+    ) {
         let tick = world.resource::<Clock>().tick;
         let mut ramps = self.ramps.iter().enumerate().rev();
         let on_ramp = ramps.find_map(|(line, ramp)| Some((line, ramp.value_at(tick)?)));
@@ -69,7 +74,7 @@ impl<'a> RunFigure<'a> {
         let Some((line, value)) = place.filter(|_| tick.is_multiple_of(self.every)) else { return };
         let [least, greatest] = self.span;
         let step = (STEPS * (value - least) / (greatest - least)).round() as usize;
-        let row = self.columns.values(&observer.measures(world)).collect();
+        let row = self.columns.values(measures).collect();
         self.rows.entry([step.min(STEPS as usize), line]).or_default().push(row);
     }
 

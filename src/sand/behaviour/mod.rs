@@ -33,12 +33,18 @@ pub(super) fn is_idle_solid(
     if cell.vigour != 0 || material.withers_to().is_some() {
         return false;
     }
-    let mut possible = material.reactions.iter().filter(|it| it.suits(cell.heat)).peekable();
-    if possible.peek().is_none() {
-        return true;
+    let mut beside = None;
+    for reaction in &material.reactions {
+        if !reaction.suits(cell.heat) {
+            continue;
+        }
+        let Some(touching) = reaction.touching else { return false };
+        let beside = beside.get_or_insert_with(|| writer.materials_beside(at));
+        if beside.iter().any(|&id| touching.contains(id)) {
+            return false;
+        }
     }
-    let beside = writer.materials_beside(at);
-    possible.all(|it| it.touching.is_some_and(|set| !beside.iter().any(|&id| set.contains(id))))
+    true
 }
 
 #[inline(never)]
