@@ -113,6 +113,7 @@ impl Batch {
                 }
             }
         }
+        self.rims.shrink_to_fit();
     }
 
     /// Where the fish of a band's lowest row of buckets, or of its highest, are among its own.

@@ -18,6 +18,7 @@ use super::handling::{heading_at_rest, heading_of};
 use super::{FishId, Neighbours, Position, SpeciesId, Velocity};
 use crate::sim::{Cores, Workers};
 pub(super) use bands::{AllFish, Band, Bands};
+pub(super) use batch::Entry;
 pub(crate) use layout::Layout;
 pub(super) use layout::around;
 use sort::Arrays;
@@ -82,16 +83,18 @@ impl SpatialHash {
     }
 
     /// Holds one band, and the row of buckets on either side. Returns the slots of the band itself.
-    pub(super) fn fill_with(&mut self, band: &Band) -> Range<usize> {
+    /// `fish` is left with the unsorted copies, which are not needed again.
+    pub(super) fn fill_with(&mut self, band: &Band, fish: &mut Vec<Entry>) -> Range<usize> {
         let layout = band.layout;
-        let mut fish = Vec::with_capacity(2 * band.len());
+        fish.clear();
+        fish.reserve(2 * band.len());
         band.chunks.iter().for_each(|chunk| fish.extend_from_slice(chunk));
-        band.add_rims(&mut fish);
+        band.add_rims(fish);
         let first_row = (band.rows.start + layout.rows - 1) % layout.rows;
         let first_bucket = first_row * layout.columns;
         let key = |bucket| wrapped_difference(bucket, first_bucket, layout.rows * layout.columns);
         let arrays = self.make_room(layout, first_row, band.rows.len() as u32 + 2, fish.len());
-        arrays.fill(&fish, band.is_in_id_order, key);
+        arrays.fill(fish, band.is_in_id_order, key);
         let first = self.start_of(band.rows.start, 0);
         first..first + band.len()
     }

@@ -13,7 +13,7 @@ use super::inputs::{InputReader, Inputs};
 use super::kernel::KernelInputs;
 use super::nearest::Crowds;
 use crate::flock::batches::{BATCH, Compute};
-use crate::flock::hash::{AllFish, Band, Bands, SpatialHash};
+use crate::flock::hash::{AllFish, Band, Bands, Entry, SpatialHash};
 use crate::flock::species::find_present_species;
 use crate::flock::{Hunter, Layout};
 use crate::sim::{Deadline, Phase, Tick};
@@ -42,7 +42,7 @@ pub(crate) struct NeighbourPass {
     /// By turn, in a pass over the whole hash.
     sums: Vec<Neighbours>,
     /// The memory of the bands that were last summed, for the next ones.
-    spare: Mutex<Vec<(SpatialHash, Vec<Neighbours>)>>,
+    spare: Mutex<Vec<(SpatialHash, Vec<Entry>)>>,
     /// How many jobs are done, while a pass is unfinished.
     progress: Option<usize>,
     /// What that pass has seen. If it has changed since, the pass starts over.
@@ -55,8 +55,10 @@ impl NeighbourPass {
     }
 }
 
-/// Never inserted. A system that has it as an optional parameter makes its type known to the
-/// world, and every tick from then on fills the hash with all fish.
+/// Marks a system that reads the hash, by being one of its parameters as `Option<Res<_>>`.
+///
+/// It is never inserted. Adding such a system registers the type with the world, which
+/// [`hash_fish`] sees: every tick from then on fills the hash with all fish.
 #[derive(Resource)]
 pub(in crate::flock) struct ReadsWholeHash;
 
@@ -156,15 +158,16 @@ fn sum_band(
     compute: &Compute,
 ) {
     let spare = || pass.spare.lock().unwrap_or_else(PoisonError::into_inner);
-    let (mut hash, mut sums) = spare().pop().unwrap_or_default();
-    let slots = hash.fill_with(&band);
+    let (mut hash, mut copies) = spare().pop().unwrap_or_default();
+    let slots = hash.fill_with(&band, &mut copies);
     if inputs.rules.model.has_fixed_speed() {
         hash.find_headings(inputs.clock.seed, compute.cores().threads_only_if(false));
     }
-    sums.resize(slots.len(), Neighbours::default());
-    inputs.kernel(&hash, crowds).run(slots.start, &mut sums);
-    hash.give(band, &sums);
-    spare().push((hash, sums));
+    // The sums take the place of the copies, which is still in the cache.
+    let sums = bytemuck::cast_slice_mut(&mut copies[..slots.len()]);
+    inputs.kernel(&hash, crowds).run(slots.start, sums);
+    hash.give(band, sums);
+    spare().push((hash, copies));
 }
 
 fn hand_out_sums(
