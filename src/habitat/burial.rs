@@ -1,6 +1,6 @@
 //! Pushes a fish aside when terrain lands on it.
 
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Mutex, PoisonError};
 
 use bevy::prelude::*;
 
@@ -22,31 +22,30 @@ pub(super) fn push_fish_clear(
     masks: Res<Masks>,
     workers: Res<Workers>,
     vectors: Res<Vectors>,
-    mut fish: Query<&mut Position>,
+    mut fish: Query<(Entity, &mut Position)>,
 ) {
     if obstacles.cells.is_empty() {
         return;
     }
     let open = obstacles.open_heights(&around.region, 0.0);
-    for mut positions in tables(fish.contiguous_iter_mut()) {
-        let has_pushed = AtomicBool::new(false);
+    let pushed = Mutex::new(Vec::new());
+    for (entities, positions) in tables(fish.contiguous_iter()) {
         Cores::new(*workers, *vectors).for_each(
-            positions.bypass_change_detection().chunks_mut(BATCH),
+            entities.chunks(BATCH).zip(positions.chunks(BATCH)),
             #[inline(always)]
-            |positions| {
-                let mut pushed = Vec::new();
+            |(entities, positions)| {
                 for_each_outside(&open, positions, |row| {
-                    let out = place_clear(&around, &obstacles, &masks, positions[row].0);
-                    pushed.extend(out.map(|out| (row, out)));
+                    if let Some(out) = place_clear(&around, &obstacles, &masks, positions[row].0) {
+                        let mut pushed = pushed.lock().unwrap_or_else(PoisonError::into_inner);
+                        pushed.push((entities[row], out));
+                    }
                 });
-                for (row, out) in pushed {
-                    positions[row].0 = out;
-                    has_pushed.store(true, Relaxed);
-                }
             },
         );
-        if has_pushed.into_inner() {
-            positions.mark_all_as_changed();
+    }
+    for (entity, out) in pushed.into_inner().unwrap_or_else(PoisonError::into_inner) {
+        if let Ok((_, mut position)) = fish.get_mut(entity) {
+            position.0 = out;
         }
     }
 }

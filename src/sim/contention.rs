@@ -16,18 +16,26 @@ const WATCH: Duration = Duration::from_millis(25);
 /// After this long, all cores are tried again.
 const RETREAT: Duration = Duration::from_millis(300);
 
-static CONTENTION: Mutex<Contention> = Mutex::new(Contention { strikes: None, retreat: None });
+static CONTENTION: Mutex<Contention> =
+    Mutex::new(Contention { latest: None, strikes: None, retreat: None });
 
 /// Each count comes with the time at which it began.
 #[derive(Default)]
 struct Contention {
+    /// When the latest strike ended.
+    latest: Option<Instant>,
     strikes: Option<(u32, Instant)>,
     /// How many cores are left alone.
     retreat: Option<(usize, Instant)>,
 }
 
 impl Contention {
-    fn strike(&mut self, now: Instant) {
+    fn strike(&mut self, away_since: Instant, now: Instant) {
+        // A pause of the whole program stops all its threads at once, and counts once.
+        if self.latest > Some(away_since) {
+            return;
+        }
+        self.latest = Some(now);
         self.strikes.take_if(|(_, since)| now - *since > WATCH);
         self.strikes.get_or_insert((0, now)).0 += 1;
         if self.strikes.take_if(|(count, _)| *count == STRIKES).is_some() {
@@ -50,7 +58,7 @@ pub(super) fn yield_core() {
     let start = Instant::now();
     std::thread::yield_now();
     if start.elapsed() > DISPLACED {
-        CONTENTION.lock().unwrap_or_else(PoisonError::into_inner).strike(Instant::now());
+        CONTENTION.lock().unwrap_or_else(PoisonError::into_inner).strike(start, Instant::now());
     }
 }
 
@@ -63,9 +71,18 @@ mod tests {
         let start = Instant::now();
         let at = |ms| start + Duration::from_millis(ms);
         let mut contention = Contention::default();
-        [0, 100, 200, 205].into_iter().for_each(|ms| contention.strike(at(ms)));
+        [0, 100, 200, 204].into_iter().for_each(|ms| contention.strike(at(ms), at(ms + 1)));
         assert_eq!(contention.taken_cores(at(206)), 0);
-        contention.strike(at(210));
+        contention.strike(at(209), at(210));
         assert_eq!([211, 600].map(|ms| contention.taken_cores(at(ms))), [1, 0]);
+    }
+
+    #[test]
+    fn one_pause_of_many_threads_gives_up_no_core() {
+        let start = Instant::now();
+        let end = start + Duration::from_millis(5);
+        let mut contention = Contention::default();
+        (0..15).for_each(|_| contention.strike(start, end));
+        assert_eq!(contention.taken_cores(end), 0);
     }
 }

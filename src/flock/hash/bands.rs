@@ -18,8 +18,6 @@ const FISH_PER_BAND: usize = 5000;
 const LARGEST_PILE: usize = 2500;
 /// Bands that are summed one by one must be this many for each thread, or some threads would idle.
 const BANDS_PER_THREAD: usize = 4;
-/// Bands in one job at most, because the deadline is read between jobs.
-const LONGEST_STRETCH: usize = 12;
 
 pub(in crate::flock) type AllFish<'w, 's> =
     Query<'w, 's, (&'static FishId, &'static SpeciesId, &'static Position, &'static Velocity)>;
@@ -79,12 +77,13 @@ impl Bands {
         self.layout
     }
 
-    /// With `may_stand_alone`, a large flock's bands get what they need to be summed one by one.
+    /// With a `longest_stretch`, a large flock's bands get what they need to be summed one by one,
+    /// in jobs of at most that many.
     pub(in crate::flock) fn group(
         &mut self,
         layout: Layout,
         fish: &AllFish,
-        may_stand_alone: bool,
+        longest_stretch: Option<usize>,
         compute: &Compute,
     ) {
         let count = fish.iter().len();
@@ -94,8 +93,9 @@ impl Bands {
         let shift = rows_each.ilog2();
         let threads = compute.workers().threads();
         // Rims of a thinner band would be most of its work.
-        let has_rims = may_stand_alone && rows_each >= 4 && bands >= BANDS_PER_THREAD * threads;
-        let stretches = if has_rims { stretches(bands, threads) } else { Vec::new() };
+        let stretches = longest_stretch
+            .filter(|_| rows_each >= 4 && bands >= BANDS_PER_THREAD * threads)
+            .map_or(Vec::new(), |longest| stretches(bands, longest, threads));
         let all_rows: Vec<_> = tables(fish.contiguous_iter())
             .flat_map(|(ids, species, positions, velocities)| {
                 (0..ids.len()).step_by(BATCH).map(move |first| {
@@ -186,11 +186,11 @@ impl Bands {
 
 /// Long at first, since only their ends need copies of rims. The last are single bands, so that
 /// the threads finish together.
-fn stretches(bands: usize, threads: usize) -> Vec<Range<usize>> {
+fn stretches(bands: usize, longest: usize, threads: usize) -> Vec<Range<usize>> {
     let mut stretches = Vec::new();
     let mut first = 0;
     while first < bands {
-        let length = ((bands - first) / (2 * threads)).clamp(1, LONGEST_STRETCH);
+        let length = ((bands - first) / (2 * threads)).clamp(1, longest);
         stretches.push(first..first + length);
         first += length;
     }

@@ -24,7 +24,7 @@ pub(super) struct InputReader<'w> {
     pub rules: Res<'w, FlockRules>,
     pub region: Res<'w, Region>,
     pub species_table: Res<'w, SpeciesTable>,
-    obstacles: Res<'w, Obstacles>,
+    pub obstacles: Res<'w, Obstacles>,
     pub clock: Res<'w, Clock>,
 }
 

@@ -15,14 +15,19 @@ use super::nearest::Crowds;
 use crate::flock::batches::{BATCH, Compute};
 use crate::flock::hash::{AllFish, Band, Bands, Entry, SpatialHash};
 use crate::flock::species::find_present_species;
-use crate::flock::{Hunter, Layout};
+use crate::flock::{Hunter, Layout, Obstacles};
 use crate::sim::{Deadline, Phase, Tick};
 
 /// Fish in one job. Few, because a fish in a crowd is slow and the deadline is read between jobs.
 const JOB: usize = 256;
+/// Bands in one job at most, for the same reason.
+const LONGEST_STRETCH: usize = 8;
 const FISH_WORTH_THREADS: usize = 1000;
-/// A fish that has to test whom the terrain hides takes about this many times as long.
-const COST_OF_HIDING: usize = 8;
+
+/// About how many times as long a fish takes as in open water. Testing whom terrain hides is slow.
+fn cost_of_a_fish(obstacles: &Obstacles) -> usize {
+    if obstacles.can_hide() { 8 } else { 1 }
+}
 
 pub(in crate::flock) fn plugin(app: &mut App) {
     let pass = (find_present_species, hash_fish, sum_neighbours, hand_out_sums).chain();
@@ -81,7 +86,7 @@ pub(super) fn hash_fish(
     hunters: Query<(), With<Hunter>>,
     known: &Components,
 ) {
-    let InputReader { rules, region, species_table, clock, .. } = &inputs;
+    let InputReader { rules, region, species_table, obstacles, clock } = &inputs;
     let has_reader = pass.is_inspected || known.component_id::<ReadsWholeHash>().is_some();
     let may_go_by_band = !has_reader && hunters.is_empty() && rules.nearest == 0;
     let lacks_hash = pass.goes_by_band && !may_go_by_band;
@@ -92,7 +97,9 @@ pub(super) fn hash_fish(
     if pass.is_under_way() || count + bands.fish() == 0 {
         return;
     }
-    bands.group(Layout::new(rules, species_table, region, count), &fish, may_go_by_band, &compute);
+    let longest_stretch =
+        may_go_by_band.then(|| LONGEST_STRETCH.div_ceil(cost_of_a_fish(obstacles)));
+    bands.group(Layout::new(rules, species_table, region, count), &fish, longest_stretch, &compute);
     pass.goes_by_band = bands.stand_alone();
     *crowds = Crowds::default();
     if pass.goes_by_band {
@@ -127,7 +134,7 @@ fn sum_neighbours(
         done += usize::from(may);
         may
     };
-    let cost = if inputs.obstacles.can_hide() { COST_OF_HIDING } else { 1 };
+    let cost = cost_of_a_fish(&inputs.obstacles);
     let workers = compute.workers().only_if(bands.fish() * cost >= FISH_WORTH_THREADS);
     let total = if pass.goes_by_band {
         let jobs = bands.in_stretches().into_iter().skip(resumed_at).take_while(|_| may_start());

@@ -67,6 +67,7 @@ pub(super) fn take_turn(writer: &mut GridWriter, context: &TickContext, at: IVec
         }
         Matter::Liquid => liquid::flow(patch),
         Matter::Gas => gas::rise(patch),
+        // `is_idle_solid` spares a solid this turn, so it must know of every rule here.
         Matter::Solid => {
             if !roots::wither(patch) && patch.cell.vigour > 0 {
                 growth::grow(patch);

@@ -9,8 +9,9 @@ use crate::playback::Statistics;
 use crate::ui::session::PlayerSettings;
 use crate::ui::shell::{RootUi, Words, theme};
 
-/// Fish in the average fish's bucket, from which the neighbour sums are most of a tick.
-const PILE: usize = 100;
+/// Fish in the average fish's bucket, from which choosing the nearest is faster than summing all.
+/// Vectors do the sums for many fish at once, but each fish has to choose on its own.
+const PILE: usize = 500;
 /// The number of neighbours that starlings heed (Ballerini et al. 2008).
 const STARLINGS: u32 = 7;
 /// The advice outlasts its cause, since the pointer that held the pile has to travel to it.

@@ -73,10 +73,10 @@ pub(super) fn show(
     ui.add_space(8.0);
     if let Some(mut recording) = recording {
         progress(ui, &mut recording);
-    } else if crowd.is_due(ui, &settings) && appearance.drawer != Some(Drawer::Settings) {
-        crowd_advice::button(ui, &mut settings);
     } else if let Some(news) = &notices.news {
         line(ui, ui.say(news.clone()), theme::WARNING);
+    } else if crowd.is_due(ui, &settings) && appearance.drawer != Some(Drawer::Settings) {
+        crowd_advice::button(ui, &mut settings);
     } else if now < advice.until || clipboard.is_pasting {
         line(ui, advice.text.clone(), ui.visuals().text_color());
     } else if last_session.is_offered {

@@ -37,11 +37,7 @@ fn watch_frames(
     time: Res<Time<Real>>,
 ) {
     // A paused window draws seldom on purpose.
-    if slow.is_overruled
-        || appearance.is_plain()
-        || playback.is_paused
-        || !world_view.is_lit(&settings)
-    {
+    if slow.is_overruled || playback.is_paused || !world_view.is_lit(&settings) {
         return;
     }
     let seconds = time.delta_secs().min(LONGEST_FRAME);

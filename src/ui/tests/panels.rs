@@ -183,8 +183,8 @@ fn the_letter_of_a_chord_is_not_typed_into_the_dialog_that_it_opens() {
 #[test]
 fn a_pile_that_slows_the_world_brings_the_advice_to_heed_only_the_nearest() {
     const ADVICE: &str = "Heed only the 7 nearest, as starlings do";
-    let advises = |start_radius: f32| {
-        let scene = format!("flock = {{ count = 1000, start_radius = {start_radius} }}");
+    let advises = |count: u32, start_radius: f32| {
+        let scene = format!("flock = {{ count = {count}, start_radius = {start_radius} }}");
         let storage = Storage::new(Threadless::on_disk(None));
         let mut window =
             TestWindow::of(TestWindow::app(Scene::from_toml(&scene).unwrap(), storage));
@@ -193,8 +193,9 @@ fn a_pile_that_slows_the_world_brings_the_advice_to_heed_only_the_nearest() {
         window.frames(3);
         window.query_by_label(ADVICE).is_some().then_some(window)
     };
-    assert!(advises(0.0).is_none());
-    let mut window = advises(0.3).unwrap();
+    assert!(advises(1000, 0.0).is_none());
+    assert!(advises(300, 0.01).is_none(), "so small a pile is faster as it is");
+    let mut window = advises(3000, 0.3).unwrap();
     window.click(&[ADVICE]);
     assert_eq!(window.settings().flock.nearest, 7);
     assert!(window.query_by_label(ADVICE).is_none());
