@@ -2,10 +2,11 @@
 
 use bevy::prelude::*;
 
-use super::Steering;
-use crate::flock::batches::{BATCH, tables};
+use super::Focus;
+use crate::flock::batches::{BATCH, Compute, tables};
 use crate::flock::{
-    Boundary, FlockRules, Obstacles, Position, Region, Rule, Velocity, for_each_outside,
+    Boundary, FlockRules, Force, Obstacles, Position, Region, Rule, SpeciesId, SpeciesTable,
+    Velocity, for_each_outside,
 };
 use crate::sim::cells_along;
 
@@ -20,29 +21,31 @@ pub(super) fn avoid(
     rules: Res<FlockRules>,
     region: Res<Region>,
     obstacles: Res<Obstacles>,
-    mut steering: Steering,
+    species_table: Res<SpeciesTable>,
+    focus: Res<Focus>,
+    compute: Compute,
+    mut fish: Query<(&SpeciesId, &Position, &Velocity, &mut Force)>,
 ) {
     let walls = Walls::new(&rules, &region, &obstacles);
     if !walls.includes_edge && obstacles.cells.is_empty() {
         return;
     }
-    let longest = steering.species_table.iter().map(|(_, it)| it.rules(&rules).avoidance.radius);
+    let longest = species_table.iter().map(|(_, it)| it.rules(&rules).avoidance.radius);
     let near = longest.fold(0.0, f32::max) + 2.0 / region.cells_per_unit;
     let open = &if walls.includes_edge { 0.0..0.0 } else { obstacles.open_heights(&region, near) };
-    let by_species = &steering.species_table.tabulate(|species| species.rules(&rules).avoidance);
-    if let Some((entity, _)) = steering.focus.0 {
-        if let Ok((species, position, velocity, mut force)) = steering.fish.get_mut(entity) {
+    let by_species = &species_table.tabulate(|species| species.rules(&rules).avoidance);
+    if let Some((entity, _)) = focus.0 {
+        if let Ok((species, position, velocity, mut force)) = fish.get_mut(entity) {
             force.0 += walls.term(by_species[species.index()], position, velocity);
         }
         return;
     }
     // Feeling is so slow that even a small flock is worth sharing out.
-    let job = (steering.bands.fish() / 8).clamp(32, BATCH);
-    for (species, positions, velocities, mut forces) in tables(steering.fish.contiguous_iter_mut())
-    {
-        let fish = species.chunks(job).zip(positions.chunks(job)).zip(velocities.chunks(job));
-        steering.compute.for_each(
-            fish.zip(forces.bypass_change_detection().chunks_mut(job)),
+    let job = (fish.iter().len() / 8).clamp(32, BATCH);
+    for (species, positions, velocities, mut forces) in tables(fish.contiguous_iter_mut()) {
+        let inputs = species.chunks(job).zip(positions.chunks(job)).zip(velocities.chunks(job));
+        compute.for_each(
+            inputs.zip(forces.bypass_change_detection().chunks_mut(job)),
             #[inline(always)]
             |(((species, positions), velocities), forces)| {
                 for_each_outside(open, positions, |row| {

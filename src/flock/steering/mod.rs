@@ -57,7 +57,6 @@ pub struct Steer;
 struct Fish<'a> {
     species: &'a SpeciesId,
     position: &'a Position,
-    velocity: &'a Velocity,
     neighbours: Neighbours,
 }
 
@@ -67,8 +66,8 @@ struct Steering<'w, 's> {
     fish: Query<
         'w,
         's,
-        (&'static SpeciesId, &'static Position, &'static Velocity, &'static mut Force),
-        With<FishId>,
+        (&'static SpeciesId, &'static Position, &'static mut Force),
+        (With<FishId>, With<Velocity>),
     >,
     focus: Res<'w, Focus>,
     bands: Res<'w, Bands>,
@@ -126,14 +125,13 @@ impl Steering<'_, '_> {
 
     fn update(&mut self, new_force: impl Fn(Fish, Vec2) -> Vec2 + Copy + Sync) {
         if let Some((entity, neighbours)) = self.focus.0 {
-            if let Ok((species, position, velocity, mut force)) = self.fish.get_mut(entity) {
-                force.0 = new_force(Fish { species, position, velocity, neighbours }, force.0);
+            if let Ok((species, position, mut force)) = self.fish.get_mut(entity) {
+                force.0 = new_force(Fish { species, position, neighbours }, force.0);
             }
             return;
         }
         let mut all_sums = self.bands.sums();
-        for (species, positions, velocities, mut forces) in tables(self.fish.contiguous_iter_mut())
-        {
+        for (species, positions, mut forces) in tables(self.fish.contiguous_iter_mut()) {
             // Every force changes in every tick, so marking them would say nothing.
             let jobs = forces.bypass_change_detection().chunks_mut(BATCH).zip(&mut all_sums);
             self.compute.for_each(
@@ -141,14 +139,7 @@ impl Steering<'_, '_> {
                 #[inline(always)]
                 |(nth, (forces, sums))| {
                     let first = nth * BATCH;
-                    update_batch(
-                        new_force,
-                        &species[first..],
-                        &positions[first..],
-                        &velocities[first..],
-                        sums,
-                        forces,
-                    );
+                    update_batch(new_force, &species[first..], &positions[first..], sums, forces);
                 },
             );
         }
@@ -160,17 +151,14 @@ fn update_batch(
     new_force: impl Fn(Fish, Vec2) -> Vec2,
     species: &[SpeciesId],
     positions: &[Position],
-    velocities: &[Velocity],
     [away, to_match, to_centre]: [&[Vec2]; 3],
     forces: &mut [Force],
 ) {
     let sums = away.iter().zip(to_match).zip(to_centre);
-    let fish = species.iter().zip(positions).zip(velocities).zip(sums);
-    for ((((species, position), velocity), ((&away, &to_match), &to_centre)), force) in
-        fish.zip(forces)
-    {
+    let fish = species.iter().zip(positions).zip(sums);
+    for (((species, position), ((&away, &to_match), &to_centre)), force) in fish.zip(forces) {
         let neighbours = Neighbours { away, to_match, to_centre };
-        force.0 = new_force(Fish { species, position, velocity, neighbours }, force.0);
+        force.0 = new_force(Fish { species, position, neighbours }, force.0);
     }
 }
 
