@@ -7,7 +7,7 @@ use crate::flock;
 use crate::language::phrase;
 use crate::playback::Statistics;
 use crate::ui::session::PlayerSettings;
-use crate::ui::shell::{RootUi, Words, theme};
+use crate::ui::shell::{Notices, RootUi, Words, theme};
 
 /// Fish in the average fish's bucket, from which choosing the nearest is faster than summing all.
 /// Vectors do the sums for many fish at once, but each fish has to choose on its own.
@@ -38,10 +38,11 @@ pub(super) fn explanation(ui: &mut Ui) {
     ui.label(RichText::new(ui.say("panel-crowd")).color(theme::WARNING));
 }
 
-pub(super) fn button(ui: &mut Ui, settings: &mut PlayerSettings) {
+pub(super) fn button(ui: &mut Ui, settings: &mut PlayerSettings, notices: &mut Notices) {
     let label = ui.say(phrase("panel-heed-nearest").with("count", STARLINGS));
     let button = ui.add(Button::new(label).selected(true));
     if button.on_hover_text(ui.say("panel-crowd")).clicked() {
         settings.flock.nearest = STARLINGS;
+        notices.tell(phrase("news-nearest").with("count", STARLINGS));
     }
 }

@@ -12,7 +12,7 @@ use crate::playback::Requests;
 use crate::scene::{Field, SETTINGS, Scene, Setting, SettingGroup, Settings, Tool, ViewSettings};
 use crate::ui::session::{CrowdScale, FishCount, PlayerSettings};
 use crate::ui::shell::icon;
-use crate::ui::shell::{Words, setting_widgets, theme};
+use crate::ui::shell::{Notices, Words, setting_widgets, theme};
 
 const LABEL_WIDTH: f32 = 76.0;
 /// What a slider leaves of its row for its number and its restore button.
@@ -25,10 +25,11 @@ pub(super) fn show(
     advice: Res<CrowdAdvice>,
     mut settings: ResMut<PlayerSettings>,
     mut requests: ResMut<Requests>,
+    mut notices: ResMut<Notices>,
 ) {
     if advice.is_due(ui, &settings) {
         crowd_advice::explanation(ui);
-        crowd_advice::button(ui, &mut settings);
+        crowd_advice::button(ui, &mut settings, &mut notices);
         ui.separator();
     }
     let scene = &*scene.0;

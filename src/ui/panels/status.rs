@@ -50,7 +50,7 @@ pub(super) fn show(
     appearance: Res<Appearance>,
     palette: Res<Palette>,
     clipboard: Res<Clipboard>,
-    notices: Res<Notices>,
+    mut notices: ResMut<Notices>,
     recording: Option<ResMut<Recording>>,
     mut last_session: ResMut<LastSession>,
     mut advice: Local<Advice>,
@@ -76,7 +76,7 @@ pub(super) fn show(
     } else if let Some(news) = &notices.news {
         line(ui, ui.say(news.clone()), theme::WARNING);
     } else if crowd.is_due(ui, &settings) && appearance.drawer != Some(Drawer::Settings) {
-        crowd_advice::button(ui, &mut settings);
+        crowd_advice::button(ui, &mut settings, &mut notices);
     } else if now < advice.until || clipboard.is_pasting {
         line(ui, advice.text.clone(), ui.visuals().text_color());
     } else if last_session.is_offered {

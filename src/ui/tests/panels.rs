@@ -182,7 +182,7 @@ fn the_letter_of_a_chord_is_not_typed_into_the_dialog_that_it_opens() {
 
 #[test]
 fn a_pile_that_slows_the_world_brings_the_advice_to_heed_only_the_nearest() {
-    const ADVICE: &str = "Heed only the 7 nearest, as starlings do";
+    const ADVICE: &str = "Speed up: let each fish heed only its 7 nearest";
     let advises = |count: u32, start_radius: f32| {
         let scene = format!("flock = {{ count = {count}, start_radius = {start_radius} }}");
         let storage = Storage::new(Threadless::on_disk(None));
@@ -199,6 +199,8 @@ fn a_pile_that_slows_the_world_brings_the_advice_to_heed_only_the_nearest() {
     window.click(&[ADVICE]);
     assert_eq!(window.settings().flock.nearest, 7);
     assert!(window.query_by_label(ADVICE).is_none());
+    let news = &window.get::<crate::ui::shell::Notices>().news;
+    assert_eq!(news.as_ref().map(|news| &*news.id), Some("news-nearest"), "it tells the way back");
 }
 
 #[test]
