@@ -4,7 +4,7 @@
 
 use std::ops::Range;
 
-use bevy::math::{Rect, Vec2};
+use bevy::math::{Rect, Vec2, Vec4};
 
 use super::ones;
 
@@ -15,6 +15,8 @@ const LEAF_SIZE: usize = 16;
 pub(crate) struct KdTree {
     /// Each with its index in the list that the tree was built from.
     points: Vec<(Vec2, u32)>,
+    /// Their x and their y again, for vectors to load, with a leaf's worth to spare at the end.
+    along: [Vec<f32>; 2],
     bounds: Vec<Rect>,
     /// For each node, the lowest index under it.
     lowest: Vec<u32>,
@@ -86,11 +88,15 @@ impl KdTree {
         let bounds = vec![Rect::EMPTY; 2 * points.len().div_ceil(LEAF_SIZE).next_power_of_two()];
         let mut tree = Self {
             points,
+            along: Default::default(),
             lowest: vec![0; bounds.len()],
             bounds,
             torus: torus.unwrap_or(Vec2::INFINITY),
         };
         tree.split(tree.root());
+        tree.along = [0, 1].map(|axis| {
+            tree.points.iter().map(|(at, _)| at[axis]).chain([0.0; LEAF_SIZE]).collect()
+        });
         tree
     }
 
@@ -129,6 +135,34 @@ impl KdTree {
         direct.min(self.torus + below.min(above)).length_squared()
     }
 
+    /// The same to both children of a node, in one vector.
+    #[inline(always)]
+    fn squared_gaps(&self, from: Vec2, low_child: usize) -> [f32; 2] {
+        let [low, high] = [self.bounds[low_child], self.bounds[low_child + 1]];
+        let from = Vec4::from((from, from));
+        let below = Vec4::from((low.min, high.min)) - from;
+        let above = from - Vec4::from((low.max, high.max));
+        let direct = below.max(above).max(Vec4::ZERO);
+        let gaps = direct.min(Vec4::from((self.torus, self.torus)) + below.min(above));
+        let squares = gaps * gaps;
+        [squares.x + squares.y, squares.z + squares.w]
+    }
+
+    /// A bit for each point of a leaf that is no further than a squared distance.
+    #[inline(always)]
+    fn near_in_leaf(&self, leaf: Range<usize>, from: Vec2, furthest: f32) -> u64 {
+        let mut near = 0;
+        for first in leaf.clone().step_by(4) {
+            let dx = (Vec4::from_slice(&self.along[0][first..]) - from.x).abs();
+            let dy = (Vec4::from_slice(&self.along[1][first..]) - from.y).abs();
+            let dx = dx.min(self.torus.x - dx);
+            let dy = dy.min(self.torus.y - dy);
+            let lanes = (dx * dx + dy * dy).cmple(Vec4::splat(furthest)).bitmask();
+            near |= u64::from(lanes) << (first - leaf.start);
+        }
+        near & ((1 << leaf.len()) - 1)
+    }
+
     #[inline(always)]
     fn squared_distance(&self, from: Vec2, to: Vec2) -> f32 {
         squared_distance(from, to, self.torus)
@@ -163,11 +197,9 @@ impl KdTree {
 
     fn seek_in(&self, branch: Branch, from: Vec2, seeker: &mut impl Seeker) {
         let Some([low, high]) = branch.children() else {
-            let points = &self.points[branch.points];
             // Sifted without a branch first, since most are too far.
-            let furthest = seeker.furthest();
-            let is_near = |&(to, _): &(Vec2, u32)| self.squared_distance(from, to) <= furthest;
-            let near = points.iter().rfold(0, |near, point| near << 1 | u64::from(is_near(point)));
+            let near = self.near_in_leaf(branch.points.clone(), from, seeker.furthest());
+            let points = &self.points[branch.points];
             for (to, index) in ones(near).map(|nth| points[nth as usize]) {
                 let squared_distance = self.squared_distance(from, to);
                 if seeker.wants(squared_distance, index) {
@@ -176,8 +208,9 @@ impl KdTree {
             }
             return;
         };
-        let low = (self.squared_gap(from, self.bounds[low.node]), low);
-        let high = (self.squared_gap(from, self.bounds[high.node]), high);
+        let gaps = self.squared_gaps(from, low.node);
+        let low = (gaps[0], low);
+        let high = (gaps[1], high);
         let (near, far) = if high.0 < low.0 { (high, low) } else { (low, high) };
         if seeker.wants(near.0, self.lowest[near.1.node]) {
             self.seek_in(near.1, from, seeker);

@@ -1,5 +1,6 @@
 //! `flock.nearest`: chooses the few nearest fish that one heeds, at a cost that no pile raises much.
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use bevy::prelude::*;
@@ -88,16 +89,38 @@ impl<'a> Chosen<'a> {
 
     /// The slots of a fish and of the nearest others within a squared radius, in ascending order.
     pub(super) fn around(&mut self, slot: usize, reach: f32) -> impl Iterator<Item = usize> {
-        let hash = self.kernel.hash;
-        let layout = hash.layout;
         self.limit = rank(reach.min(self.bound_from_last(slot)), u32::MAX);
         self.fish.clear();
         self.own_slot = slot;
         // Its own bucket comes first, since the fish there rule out most of the others.
-        let own = hash.bucket_around(slot);
+        let own = self.kernel.hash.bucket_around(slot);
         self.search(own.clone());
-        let row = layout.row_of(hash.y[slot]);
-        let column = layout.column_of(hash.x[slot]);
+        if self.may_look_beyond_bucket() {
+            self.search_round(own);
+        }
+        self.fish.push((0, slot));
+        self.fish.sort_unstable_by_key(|&(_, slot)| slot);
+        self.fish.iter().map(|&(_, slot)| slot)
+    }
+
+    fn may_look_beyond_bucket(&self) -> bool {
+        let hash = self.kernel.hash;
+        let layout = hash.layout;
+        let from = hash.position(self.own_slot);
+        // The slack covers rounding, and distances so small that their squares are 0.
+        let distance = self.furthest().sqrt() * 1.001 + 1e-18;
+        let (low, high) = (from - distance, from + distance);
+        layout.wraps
+            || layout.row_of(low.y) != layout.row_of(high.y)
+            || layout.column_of(low.x) != layout.column_of(high.x)
+    }
+
+    /// Searches the buckets round the fish's own.
+    fn search_round(&mut self, own: Range<usize>) {
+        let hash = self.kernel.hash;
+        let layout = hash.layout;
+        let row = layout.row_of(hash.y[self.own_slot]);
+        let column = layout.column_of(hash.x[self.own_slot]);
         let columns = around(column, column, layout.columns, layout.wraps);
         for rows in around(row, row, layout.rows, layout.wraps) {
             for row in rows {
@@ -111,9 +134,6 @@ impl<'a> Chosen<'a> {
                 }
             }
         }
-        self.fish.push((0, slot));
-        self.fish.sort_unstable_by_key(|&(_, slot)| slot);
-        self.fish.iter().map(|&(_, slot)| slot)
     }
 
     /// The last fish and its neighbours are usually close by. If they are enough, none of this fish's
@@ -171,17 +191,20 @@ impl Seeker for Chosen<'_> {
         if slot == self.own_slot {
             return;
         }
-        let new = (self.rank_of(squared_distance, index), slot);
+        // It sinks to its place without a branch, which would be mispredicted.
+        let mut further = (self.rank_of(squared_distance, index), slot);
+        for fish in &mut self.fish {
+            let held = *fish;
+            let is_nearer = further.0 < held.0;
+            fish.0 = select_unpredictable(is_nearer, further.0, held.0);
+            fish.1 = select_unpredictable(is_nearer, further.1, held.1);
+            further.0 = select_unpredictable(is_nearer, held.0, further.0);
+            further.1 = select_unpredictable(is_nearer, held.1, further.1);
+        }
         let most = self.kernel.nearest;
         if self.fish.len() < most {
-            self.fish.push(new);
+            self.fish.push(further);
         }
-        let mut place = self.fish.len() - 1;
-        while place > 0 && self.fish[place - 1].0 > new.0 {
-            self.fish[place] = self.fish[place - 1];
-            place -= 1;
-        }
-        self.fish[place] = new;
         if self.fish.len() == most {
             self.limit = self.fish[most - 1].0;
         }
