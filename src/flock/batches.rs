@@ -10,7 +10,7 @@ pub(crate) const BATCH: usize = 8192;
 
 /// The cores and instructions that a loop over fish may use.
 #[derive(SystemParam)]
-pub(super) struct Compute<'w> {
+pub(crate) struct Compute<'w> {
     workers: Res<'w, Workers>,
     vectors: Res<'w, Vectors>,
 }
@@ -25,7 +25,7 @@ impl Compute<'_> {
     }
 
     /// Does every job. Mark `work` `#[inline(always)]`, so that it is built for each vector width.
-    pub(super) fn for_each<J>(
+    pub(crate) fn for_each<J>(
         &self,
         jobs: impl Iterator<Item = J> + Send,
         work: impl Fn(J) + Sync,

@@ -23,7 +23,7 @@ mod tests;
 use bevy::prelude::*;
 
 pub(crate) use added_components::{KeptComponents, add_own_component, remove_fish};
-pub(crate) use batches::{BATCH, tables};
+pub(crate) use batches::{BATCH, Compute, tables};
 pub(crate) use boundary::Boundary;
 pub use fish::{FishId, Force, Position, Velocity};
 pub(crate) use fish::{FishState, all_fish};

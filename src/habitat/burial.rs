@@ -7,9 +7,8 @@ use bevy::prelude::*;
 use super::ForFish;
 use super::masks::Masks;
 use super::surroundings::Surroundings;
-use crate::flock::{BATCH, Obstacles, Position, for_each_outside, tables};
+use crate::flock::{BATCH, Compute, Obstacles, Position, for_each_outside, tables};
 use crate::sand::Matter;
-use crate::sim::{Cores, Vectors, Workers};
 
 /// Ways out, the preferred first. Each is along a row or column, so none slips through a corner.
 const WAYS_OUT: [IVec2; 4] = [IVec2::NEG_X, IVec2::X, IVec2::Y, IVec2::NEG_Y];
@@ -20,8 +19,7 @@ pub(super) fn push_fish_clear(
     around: Surroundings,
     obstacles: Res<Obstacles>,
     masks: Res<Masks>,
-    workers: Res<Workers>,
-    vectors: Res<Vectors>,
+    compute: Compute,
     mut fish: Query<(Entity, &mut Position)>,
 ) {
     if obstacles.cells.is_empty() {
@@ -30,7 +28,7 @@ pub(super) fn push_fish_clear(
     let open = obstacles.open_heights(&around.region, 0.0);
     let pushed = Mutex::new(Vec::new());
     for (entities, positions) in tables(fish.contiguous_iter()) {
-        Cores::new(*workers, *vectors).for_each(
+        compute.for_each(
             entities.chunks(BATCH).zip(positions.chunks(BATCH)),
             #[inline(always)]
             |(entities, positions)| {

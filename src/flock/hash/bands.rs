@@ -185,7 +185,7 @@ impl Bands {
 }
 
 /// Long at first, since only their ends need copies of rims. The last are single bands, so that
-/// the threads finish together.
+/// the threads finish together, and so that a wrapped edge finds both rims of the very last.
 fn stretches(bands: usize, longest: usize, threads: usize) -> Vec<Range<usize>> {
     let mut stretches = Vec::new();
     let mut first = 0;
