@@ -33,6 +33,18 @@ pub(crate) enum Language {
     Japanese,
 }
 
+/// Joins the Fluent files in one language's folder into one text.
+macro_rules! interface_texts {
+    ($code:literal) => {
+        concat!(
+            include_str!(concat!("../../assets/languages/", $code, "/interface.ftl")),
+            include_str!(concat!("../../assets/languages/", $code, "/lab.ftl")),
+            include_str!(concat!("../../assets/languages/", $code, "/settings.ftl")),
+            include_str!(concat!("../../assets/languages/", $code, "/sharing.ftl")),
+        )
+    };
+}
+
 /// What a language is made of.
 struct Files {
     code: &'static str,
@@ -47,12 +59,12 @@ impl Language {
         match self {
             Self::English => Files {
                 code: "en",
-                interface: include_str!("../../assets/languages/en.ftl"),
+                interface: interface_texts!("en"),
                 contents: "",
             },
             Self::Japanese => Files {
                 code: "ja",
-                interface: include_str!("../../assets/languages/ja.ftl"),
+                interface: interface_texts!("ja"),
                 contents: include_str!("../../assets/languages/ja.toml"),
             },
         }

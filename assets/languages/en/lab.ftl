@@ -1,0 +1,56 @@
+# The Lab and its lessons, in Fluent's syntax.
+
+lab-leans-right = off by { $cells } right
+lab-leans-left = off by { $cells } left
+lab-upright = off by { $cells }
+lab-export = Save every sample so far as a table
+lab-species = Measure
+lab-all-fish = all fish
+lab-frame = Recorded fish: frame { $frame }
+lab-rules = Rules of a
+lab-regime = Gives these fish the settings of the scene "{ $name }". They suit about 100 fish in open water.
+lab-measured = Measured: a { $name }.
+lab-between = Measured: between regimes.
+
+lesson-flock = How fish school
+lesson-flock-1 = With no rules, every fish swims straight on and through the others.
+lesson-flock-2 = Separation (red): a fish steers away from any other that comes too close.
+lesson-flock-3 = Add alignment (yellow): a fish matches its neighbours' velocity. Colour shows heading, so neighbours turn the same colour.
+lesson-flock-4 = Add cohesion (green): a fish steers towards its neighbours' centre, and schools form with no leader.
+lesson-flock-5 = To find its neighbours quickly, a fish looks only in its own square of this grid and the eight around it.
+lesson-flock-6 = At an edge that wraps, a fish comes back in from the other side.
+lesson-flock-7 = At an edge that reflects, it bounces like a ball.
+lesson-flock-8 = At an edge that removes, it is gone for good.
+lesson-flock-9 = The cursor is a fourth rule: move it over the world, and the fish within its circle come to it.
+lesson-vicsek = How order melts
+lesson-vicsek-1 = Vicsek's model has one rule: take the mean heading of all fish nearby. Colour shows heading, and soon there is one colour.
+lesson-vicsek-2 = Each fish then errs by a random angle. With this much noise no direction wins, and polarisation stays near 0.
+lesson-vicsek-3 = Now the noise falls steadily. Watch the lower plot: order appears at a threshold, as when water freezes.
+lesson-vicsek-4 = With room to spare, the fish gather in groups, though no rule draws them together.
+lesson-couzin = Swarm, torus and school
+lesson-couzin-1 = In Couzin's model a fish flees any other in its red zone, and else swims towards those in its green one. That makes a swarm.
+lesson-couzin-2 = Add a narrow yellow zone between them, in which a fish takes the heading of others, and the group circles: a torus.
+lesson-couzin-3 = Widen the yellow zone, and the torus opens into a school.
+lesson-couzin-4 = The zone now widens and narrows again. The school outlasts the width at which it formed: the group has a memory that no fish has.
+lesson-sand = How sand falls
+lesson-sand-1 = A grain has one rule: go down if that cell is empty, else down and to a side, else stay.
+lesson-sand-2 = Grains move one at a time; take every row from left to right, and the pile leans away from the spout.
+lesson-sand-3 = Two cures favour neither side: toss a coin for each row, or change direction every row and every tick. Under each pile is how far its centre lies from the dashed line.
+lesson-sand-4 = With gravity a grain gains speed and takes more steps each tick; the arrows show how many.
+lesson-step = { $title }: { $step } of { $steps }
+
+plot-order = Order
+plot-speed = Mean speed
+plot-nearest = Nearest neighbour
+plot-groups = Groups
+plot-largest = Largest group
+plot-species = Fish by species
+plot-cells = Cells by material
+plot-sand = Centre of the sand
+plot-polarisation = polarisation
+plot-rotation = rotation
+plot-tick = tick
+plot-mean-speed = mean speed
+plot-distance = mean distance
+plot-group-count = groups
+plot-members = fish in it

@@ -1,0 +1,56 @@
+# The Japanese of en/lab.ftl. A language model made this translation, and no native speaker has checked it.
+
+lab-leans-right = 右に{ $cells }ずれ
+lab-leans-left = 左に{ $cells }ずれ
+lab-upright = ずれ{ $cells }
+lab-export = これまでの測定値を表として保存
+lab-species = 測る魚：
+lab-all-fish = すべて
+lab-frame = 記録された魚：フレーム{ $frame }
+lab-rules = ルール：
+lab-regime = シーン「{ $name }」の設定をこの魚に使います。広い水中の100匹ほどに合う設定です。
+lab-measured = 測定結果：{ $name }
+lab-between = 測定結果：どの状態でもありません
+
+lesson-flock = 魚はどう群れるか
+lesson-flock-1 = ルールがなければ、魚はまっすぐ泳ぎ、互いをすり抜けます。
+lesson-flock-2 = 分離（赤）：近づきすぎた魚から離れます。
+lesson-flock-3 = 整列（黄）を加えます：近くの魚と速度を合わせます。色は向きを表すので、近くの魚は同じ色になります。
+lesson-flock-4 = 結合（緑）を加えます：近くの魚の中心へ向かい、リーダーなしで群れができます。
+lesson-flock-5 = 仲間をすばやく見つけるため、魚は自分のます目と周りの八つだけを調べます。
+lesson-flock-6 = 端がつながっていると、魚は反対側から戻ってきます。
+lesson-flock-7 = 端がはね返すと、魚はボールのように跳ね返ります。
+lesson-flock-8 = 端で消す設定では、魚は二度と戻りません。
+lesson-flock-9 = カーソルは四つ目のルールです。世界の上で動かすと、円の中の魚が寄ってきます。
+lesson-vicsek = 秩序はどう崩れるか
+lesson-vicsek-1 = ヴィチェック・モデルのルールは一つ、近くの魚の平均の向きに合わせることです。色は向きを表し、やがて一色になります。
+lesson-vicsek-2 = そのあと魚はランダムな角度だけずれます。ノイズがこれほど大きいとどの向きも勝てず、整列度は0の近くにとどまります。
+lesson-vicsek-3 = ノイズが少しずつ下がります。下のグラフを見ましょう。水が凍るときのように、ある境目で秩序が現れます。
+lesson-vicsek-4 = 空間が広いと、引き寄せるルールがないのに魚は集まります。
+lesson-couzin = 群がり、渦、群泳
+lesson-couzin-1 = クージン・モデルの魚は、赤い範囲の魚から離れ、いなければ緑の範囲の魚へ向かいます。すると群がりができます。
+lesson-couzin-2 = その間に、向きを合わせる黄色の範囲を少し加えると、群れは渦を巻きます。
+lesson-couzin-3 = 黄色の範囲を広げると、渦がほどけて群泳になります。
+lesson-couzin-4 = 範囲が広がり、また狭まります。群泳は、できたときの幅より狭くなっても続きます。どの魚にもない記憶が群れにはあります。
+lesson-sand = 砂はどう落ちるか
+lesson-sand-1 = 粒のルールは一つだけ。下が空いていれば下へ、だめなら斜め下へ、それもだめなら止まります。
+lesson-sand-2 = 粒は一つずつ動きます。どの行も左から右へ動かすと、山は注ぎ口から片寄ります。
+lesson-sand-3 = 片寄らない方法は二つ。行ごとにコインを投げるか、行とティックごとに向きを変えるかです。山の下の数字は、山の中心と破線のずれです。
+lesson-sand-4 = 重力があると粒は加速し、1ティックに何歩も進みます。矢印がその歩数です。
+lesson-step = { $title }（{ $step }/{ $steps }）
+
+plot-order = 秩序
+plot-speed = 平均の速さ
+plot-nearest = 最も近い仲間
+plot-groups = 群れの数
+plot-largest = 最大の群れ
+plot-species = 種ごとの魚の数
+plot-cells = 素材ごとのセル数
+plot-sand = 砂の中心
+plot-polarisation = 整列度
+plot-rotation = 回転度
+plot-tick = ティック
+plot-mean-speed = 平均の速さ
+plot-distance = 平均距離
+plot-group-count = 群れ
+plot-members = その中の魚
