@@ -7,15 +7,14 @@ use bevy::prelude::World;
 use clap::{Parser, Subcommand, ValueEnum};
 
 use super::outputs::Outputs;
+pub(super) use super::sweep_args::{MeasuringArgs, PlotArgs, SweepArgs};
 use super::tracks::{MeasureArgs, TrackArgs};
 use super::{Failure, remark};
 use crate::Simulation;
-use crate::lab::Protocol;
 use crate::link::{self, Address};
 use crate::save::SceneSource;
 use crate::scene::{DEFAULT_SCENE, Scene};
 use crate::sim::{Vectors, Workers};
-use crate::sweep::Shard;
 use crate::tracks;
 
 /// Falling sand and schooling fish in one living world. With no command, opens the window.
@@ -91,73 +90,6 @@ pub(super) struct RunArgs {
     pub options: Options,
     #[command(flatten)]
     pub outputs: Outputs,
-}
-
-#[derive(Debug, clap::Args)]
-pub(super) struct SweepArgs {
-    /// A built-in scene's name, a .toml scene or a .shoal save
-    pub scene: PathBuf,
-    /// A key and its values: flock.noise=0:90:10 is ten from 0 to 90, and
-    /// sand.scan=random,alternating is a list; may be repeated. Keys joined by + move together
-    #[arg(long, value_name = "KEY=FROM:TO:STEPS|KEY=A,B,C")]
-    pub vary: Vec<String>,
-    /// Runs of each combination, with seeds that count up from the scene's
-    #[arg(long, value_name = "N", default_value = "1", allow_negative_numbers = true, value_parser = counting_number)]
-    pub repeats: u64,
-    /// How many ticks each run lasts
-    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = whole_number)]
-    pub ticks: u64,
-    /// The table of runs. Runs that it already holds are not done again
-    #[arg(long, value_name = "FILE.csv")]
-    pub out: PathBuf,
-    #[command(flatten)]
-    pub measuring: MeasuringArgs,
-    #[command(flatten)]
-    pub plot: PlotArgs,
-    /// Plot two keys as a line for each value of the second, and not as a heat map
-    #[arg(long, requires = "plot")]
-    pub lines: bool,
-    /// Do only the Kth of N equal parts, counted from 1
-    #[arg(long, value_name = "K/N", default_value = "1/1")]
-    pub shard: Shard,
-    #[command(flatten)]
-    pub options: Options,
-}
-
-/// How `run` and `sweep` measure.
-#[derive(Debug, clap::Args)]
-pub(super) struct MeasuringArgs {
-    /// Average each measure over the ticks from this one on
-    #[arg(long, value_name = "TICK", allow_negative_numbers = true, value_parser = whole_number)]
-    pub average_from: Option<u64>,
-    /// Measure the fish of this species only
-    #[arg(long, value_name = "NAME")]
-    pub species: Option<String>,
-}
-
-impl MeasuringArgs {
-    pub(super) fn protocol(&self, ticks: u64) -> Protocol {
-        Protocol { ticks, average_from: self.average_from, species: self.species.clone() }
-    }
-
-    pub(super) fn warn_of_early_average(&self, scene: &Scene) {
-        let first_tick = scene.first_tick();
-        if self.average_from.is_some_and(|from| from < first_tick) {
-            remark(&format!(
-                "warning: this save is at tick {first_tick}, so the average starts there"
-            ));
-        }
-    }
-}
-
-#[derive(Debug, clap::Args)]
-pub(super) struct PlotArgs {
-    /// Draw a figure, as SVG or PNG: a sweep over its varied keys, a run over its ramp or its ticks
-    #[arg(long, value_name = "FILE.svg")]
-    pub plot: Option<PathBuf>,
-    /// The columns to plot, with commas between [default: polarisation, or sand_x without fish]
-    #[arg(long, value_name = "NAME", requires = "plot")]
-    pub measure: Option<String>,
 }
 
 #[derive(Debug, clap::Args)]
@@ -248,7 +180,7 @@ impl Options {
 }
 
 /// Also takes `1e4` and `100.0`, as scene files do.
-fn whole_number(text: &str) -> Result<u64, &'static str> {
+pub(super) fn whole_number(text: &str) -> Result<u64, &'static str> {
     let as_float = || {
         text.parse::<f64>()
             .ok()
@@ -260,7 +192,7 @@ fn whole_number(text: &str) -> Result<u64, &'static str> {
         .ok_or("it must be a whole number, 0 or more")
 }
 
-fn counting_number(text: &str) -> Result<u64, &'static str> {
+pub(super) fn counting_number(text: &str) -> Result<u64, &'static str> {
     whole_number(text)
         .ok()
         .filter(|&number| number > 0)

@@ -9,6 +9,7 @@ mod outputs;
 mod run;
 mod sampler;
 mod sweep;
+mod sweep_args;
 mod table;
 mod tracks;
 #[cfg(feature = "gui")]

@@ -57,11 +57,7 @@ impl Language {
 
     fn files(self) -> Files {
         match self {
-            Self::English => Files {
-                code: "en",
-                interface: interface_texts!("en"),
-                contents: "",
-            },
+            Self::English => Files { code: "en", interface: interface_texts!("en"), contents: "" },
             Self::Japanese => Files {
                 code: "ja",
                 interface: interface_texts!("ja"),
