@@ -35,8 +35,8 @@ pub fn measure(request: &str) -> Result<Vec<u8>, SceneError> {
         serde_json::from_str(request).map_err(refusal)?;
     let columns = columns.into_iter().map(|(role, heading)| Ok((Role::named(&role)?, heading)));
     let columns = columns.collect::<Result<_, String>>().map_err(refusal)?;
-    let options =
-        TrackOptions { fps, scale, y_down, group_radius, hints: Hints { columns, keypoint } };
+    let hints = Hints { columns, keypoint, ..Default::default() };
+    let options = TrackOptions { fps, scale, y_down, group_radius, hints, ..Default::default() };
     let tracks = Tracks::read(&read_bytes, &paths, &options)?;
     let species = species.map(|name| tracks.species(&name)).transpose()?;
     let mut table = Vec::new();
