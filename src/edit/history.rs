@@ -7,7 +7,10 @@ use bevy::platform::time::Instant;
 use bevy::prelude::*;
 
 use super::timeline::Timeline;
-use super::{Edit, Snapshot};
+use super::{Change, Edit, LeftWork, Snapshot, Work, WorkId};
+use crate::bodies::HeldGrab;
+use crate::fluid::HeldStirrer;
+use crate::sand::HeldBrush;
 use crate::sim::Clock;
 
 /// Undo and redo together keep at most this much, but always one step.
@@ -25,16 +28,31 @@ pub(crate) enum Request {
     Redo,
     /// Goes to a tick of the timeline.
     Seek(u64),
+    /// Notes that the player has lured the fish on purpose, and not just by hovering over them.
+    NoteLuring,
+}
+
+/// A world that an undo or a redo can go to.
+struct Step {
+    snapshot: Snapshot,
+    work: Work,
 }
 
 /// The world's past.
 #[derive(Resource, Default)]
 pub(crate) struct History {
-    undo: VecDeque<Snapshot>,
-    redo: Vec<Snapshot>,
+    undo: VecDeque<Step>,
+    redo: Vec<Step>,
     timeline: Timeline,
     /// While the player looks at the past, the world as it was before they went back.
     present: Option<Snapshot>,
+    /// Which of the player's worlds is on show.
+    work: Work,
+    last_work_id: u64,
+    /// The changed worlds that others have replaced, until [`Self::take_left_work`] is called.
+    left_work: Vec<LeftWork>,
+    /// The last tick of the timeline in which the player drew something.
+    last_drawn_at: Option<u64>,
     /// Counts the times that the world has been replaced as a whole.
     pub replacements: u64,
     /// Counts the replacements that began another timeline: all but the rewinds.
@@ -59,15 +77,39 @@ impl History {
         self.present.as_ref()
     }
 
+    /// Which of the player's worlds is on show, and what they have done to it.
+    pub(crate) fn work(&self) -> Work {
+        self.work
+    }
+
+    /// Says which work the world on show is, such as one that was put aside and has been resumed.
+    pub(crate) fn set_work(&mut self, work: Work) {
+        self.work = work;
+    }
+
+    /// The changed worlds that others have replaced since the last call, the earliest first.
+    pub(crate) fn take_left_work(&mut self) -> Vec<LeftWork> {
+        std::mem::take(&mut self.left_work)
+    }
+
     /// Runs a tick as [`crate::sim::run_tick`] does, and records it.
     pub(crate) fn run_tick(&mut self, world: &mut World, deadline: Option<Instant>) -> bool {
         self.give_up_future(world);
-        self.timeline.run_tick(world, deadline)
+        let is_finished = self.timeline.run_tick(world, deadline);
+        // What the player holds down acts in the ticks, with no edit of its own.
+        if world.resource::<HeldBrush>().0.is_some() || world.resource::<HeldGrab>().0.is_some() {
+            self.changes += 1;
+            self.note(Change::Drawn, world);
+        } else if world.resource::<HeldStirrer>().0.is_some() {
+            self.changes += 1;
+            self.note(Change::Influenced, world);
+        }
+        is_finished
     }
 
     pub(crate) fn handle(&mut self, world: &mut World, request: Request) {
         let only_looks = match &request {
-            Request::Seek(_) => true,
+            Request::Seek(_) | Request::NoteLuring => true,
             Request::Edit(edit) => !edit.changes_state(world),
             Request::Checkpoint | Request::Undo | Request::Redo => false,
         };
@@ -77,63 +119,113 @@ impl History {
         match request {
             Request::Checkpoint => {
                 self.redo.clear();
-                let now = Snapshot::capture(world, self.undo.back());
+                let now = self.step_of(world);
                 self.keep(now);
             }
             Request::Edit(edit) => {
                 self.changes += u64::from(!only_looks && !matches!(edit, Edit::Load(_)));
+                let change = edit.change(world);
+                if edit.discards_world(world) {
+                    if self.work.change > Change::None {
+                        let snapshot = self.step_of(world).snapshot;
+                        self.leave_work(snapshot);
+                    }
+                    self.start_new_work();
+                }
                 if edit.replaces_world() {
                     edit.apply(world);
                     self.start_new_timeline();
                 } else {
                     self.timeline.apply(world, edit);
                 }
+                self.note(change, world);
             }
             Request::Undo => {
                 let Some(past) = self.undo.pop_back() else { return };
-                self.redo.push(Snapshot::capture(world, Some(&past)));
-                self.go_to(world, &past);
+                let snapshot = Snapshot::capture(world, Some(&past.snapshot));
+                self.redo.push(Step { snapshot: snapshot.clone(), work: self.work });
+                self.go_to(world, &past, snapshot);
             }
             Request::Redo => {
                 let Some(future) = self.redo.pop() else { return };
-                self.undo.push_back(Snapshot::capture(world, self.undo.back()));
-                self.go_to(world, &future);
+                let now = self.step_of(world);
+                self.go_to(world, &future, now.snapshot.clone());
+                self.undo.push_back(now);
             }
             Request::Seek(tick) => {
                 self.present.get_or_insert_with(|| Snapshot::capture(world, None));
                 self.timeline.seek(world, tick);
                 self.replacements += 1;
             }
+            Request::NoteLuring => {
+                self.changes += 1;
+                self.note(Change::Influenced, world);
+            }
         }
+    }
+
+    fn note(&mut self, change: Change, world: &World) {
+        self.work.change = self.work.change.max(change);
+        if change == Change::Drawn {
+            self.last_drawn_at = Some(world.resource::<Clock>().tick);
+        }
+    }
+
+    fn step_of(&self, world: &mut World) -> Step {
+        let earlier = self.undo.back().map(|step| &step.snapshot);
+        Step { snapshot: Snapshot::capture(world, earlier), work: self.work }
+    }
+
+    fn leave_work(&mut self, snapshot: Snapshot) {
+        if self.work.change > Change::None {
+            self.left_work.push(LeftWork { work: self.work, snapshot });
+        }
+    }
+
+    fn start_new_work(&mut self) {
+        self.last_work_id += 1;
+        self.work = Work { id: WorkId(self.last_work_id), change: Change::None };
+        self.last_drawn_at = None;
     }
 
     /// Playing on from a rewound tick replaces the ticks after it. One undo brings them back.
     fn give_up_future(&mut self, world: &World) {
-        let is_back = self.span().is_some_and(|span| world.resource::<Clock>().tick < *span.end());
-        if let Some(present) = self.present.take().filter(|_| is_back) {
-            self.keep(present);
+        let tick = world.resource::<Clock>().tick;
+        let is_back = self.span().is_some_and(|span| tick < *span.end());
+        let Some(present) = self.present.take().filter(|_| is_back) else { return };
+        self.keep(Step { snapshot: present.clone(), work: self.work });
+        // What was drawn in those ticks is no longer in this world, so it stays as one of its own.
+        if self.last_drawn_at > Some(tick) {
+            self.leave_work(present);
+            self.start_new_work();
         }
     }
 
-    fn keep(&mut self, snapshot: Snapshot) {
-        self.undo.push_back(snapshot);
+    fn keep(&mut self, step: Step) {
+        self.undo.push_back(step);
         while self.undo.len() > 1
             && (self.undo.len() > UNDO_STEPS
-                || self.undo.iter().map(|snapshot| snapshot.state.bytes()).sum::<usize>()
+                || self.undo.iter().map(|step| step.snapshot.state.bytes()).sum::<usize>()
                     > UNDO_BYTES)
         {
             self.undo.pop_front();
         }
     }
 
-    fn go_to(&mut self, world: &mut World, snapshot: &Snapshot) {
-        snapshot.restore(world);
+    /// Makes an undo or a redo. `from` is the world as it is before that.
+    fn go_to(&mut self, world: &mut World, step: &Step, from: Snapshot) {
+        if step.work.id != self.work.id {
+            self.leave_work(from);
+            self.work = step.work;
+        }
+        step.snapshot.restore(world);
         self.changes += 1;
         self.start_new_timeline();
     }
 
     fn start_new_timeline(&mut self) {
         self.timeline = Timeline::default();
+        self.last_drawn_at = None;
         self.timelines += 1;
         self.replacements += 1;
     }

@@ -6,6 +6,7 @@ mod history;
 #[cfg(test)]
 mod tests;
 mod timeline;
+mod work;
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -25,6 +26,7 @@ pub(crate) use crate::snapshot::{LoadedScene, Snapshot};
 pub(crate) use clip::{Clip, holds};
 pub(crate) use flood::flood;
 pub(crate) use history::{History, Request};
+pub(crate) use work::{Change, LeftWork, Work, WorkId};
 
 /// A change that is made between two ticks, also while the world is paused.
 #[derive(Clone, Debug)]

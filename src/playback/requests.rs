@@ -63,6 +63,11 @@ impl Requests {
         self.queue.push(Request::Redo);
     }
 
+    /// Notes that the player is luring the fish on purpose, which makes the world theirs.
+    pub(crate) fn note_luring(&mut self) {
+        self.queue.push(Request::NoteLuring);
+    }
+
     /// Goes to a tick of the timeline, instead of to any that was asked for before.
     pub(crate) fn seek(&mut self, tick: u64) {
         self.queue.retain(|request| !matches!(request, Request::Seek(_)));

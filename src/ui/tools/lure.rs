@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use super::gesture::Gesture;
 use crate::edit::Edit;
 use crate::flock::Lure;
-use crate::playback::{Requests, WorldReplaced};
+use crate::playback::{Playback, Requests, WorldReplaced};
 use crate::scene::Tool;
 use crate::ui::canvas::Canvas;
 use crate::ui::session::PlayerSettings;
@@ -25,8 +25,10 @@ fn hold(
     canvas: Res<Canvas>,
     gesture: Res<Gesture>,
     settings: Res<PlayerSettings>,
+    playback: Res<Playback>,
     mut sent: ResMut<SentLure>,
     mut requests: ResMut<Requests>,
+    mut has_noted_stroke: Local<bool>,
 ) {
     let tools = settings.tools;
     let stroke = gesture.stroke.filter(|stroke| matches!(stroke.tool, Tool::Attract | Tool::Repel));
@@ -38,6 +40,11 @@ fn hold(
         sent.0 = lure;
         requests.amend(Edit::HoldLure(lure));
     }
+    let is_luring = stroke.is_some() && !playback.is_paused;
+    if is_luring && !*has_noted_stroke {
+        requests.note_luring();
+    }
+    *has_noted_stroke = is_luring;
 }
 
 /// A hold that was asked for just after an undo has reached the new world.
