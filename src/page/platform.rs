@@ -4,16 +4,22 @@ use std::collections::VecDeque;
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
+use std::task::Poll;
 use std::time::Duration;
 
 use bevy::platform::time::Instant;
+use jiff::Timestamp;
+use jiff::civil::DateTime;
+use jiff::tz::Offset;
 use wasm_bindgen::prelude::*;
 
 use crate::scene::SceneError;
-use crate::storage::{Files, Job, Lock, Platform, Queue, lock};
+use crate::storage::{FileInfo, Files, Job, Platform, Queue, lock};
 
 /// The only folder that outlasts the tab.
 const DATA_FOLDER: &str = "kept";
+/// This folder outlasts a reload, but not the tab.
+const TAB_FOLDER: &str = "tab";
 const JOB_TIME_PER_FRAME: Duration = Duration::from_millis(8);
 
 #[wasm_bindgen(raw_module = "./files.js")]
@@ -23,11 +29,20 @@ extern "C" {
     fn write(name: &str, bytes: &[u8]);
     fn remove(name: &str);
     fn rename(from: &str, to: &str);
-    /// In seconds.
-    fn age(name: &str) -> Option<f64>;
+    /// In milliseconds since 1970.
+    fn written(name: &str) -> Option<f64>;
     fn names() -> Vec<String>;
-    /// Holds it for as long as the tab lives.
-    fn claim(name: &str) -> bool;
+    #[wasm_bindgen(js_name = uniqueName)]
+    fn unique_name() -> String;
+    /// Whether a change is on its way to the browser's database.
+    #[wasm_bindgen(js_name = isStoring)]
+    fn is_storing() -> bool;
+    /// Why the last change did not get there.
+    #[wasm_bindgen(js_name = storingFailure)]
+    fn storing_failure() -> Option<String>;
+    /// How many seconds the player's clock was ahead of UTC, at some milliseconds since 1970.
+    #[wasm_bindgen(js_name = utcOffset)]
+    fn utc_offset(milliseconds: f64) -> i32;
 }
 
 pub(super) struct Browser {
@@ -65,6 +80,28 @@ impl Platform for Browser {
 
     fn now(&self) -> Instant {
         Instant::now()
+    }
+
+    fn tab_folder(&self) -> Option<&Path> {
+        self.keeps_files.then_some(TAB_FOLDER.as_ref())
+    }
+
+    fn local_time(&self, moment: Timestamp) -> DateTime {
+        let offset = Offset::from_seconds(utc_offset(moment.as_millisecond() as f64));
+        offset.unwrap_or(Offset::UTC).to_datetime(moment)
+    }
+
+    fn storing(&self) -> Poll<io::Result<()>> {
+        if is_storing() {
+            return Poll::Pending;
+        }
+        Poll::Ready(match storing_failure() {
+            None => Ok(()),
+            Some(cause) if cause.contains("QuotaExceededError") => {
+                Err(io::Error::new(ErrorKind::StorageFull, cause))
+            }
+            Some(cause) => Err(io::Error::other(cause)),
+        })
     }
 
     fn start(&self, queue: Queue, job: Job) {
@@ -133,8 +170,9 @@ impl Files for BrowserFiles {
         Ok(())
     }
 
-    fn age(&self, name: &Path) -> Option<Duration> {
-        age(text(name)).map(|seconds| Duration::try_from_secs_f64(seconds).unwrap_or_default())
+    fn info(&self, name: &Path) -> Option<FileInfo> {
+        let written = Timestamp::from_millisecond(written(text(name))? as i64).unwrap_or_default();
+        Some(FileInfo { written, bytes: size(text(name))? as u64 })
     }
 
     fn list(&self, folder: &Path) -> Vec<PathBuf> {
@@ -153,7 +191,7 @@ impl Files for BrowserFiles {
         name.into()
     }
 
-    fn try_lock(&self, name: &Path) -> io::Result<Option<Lock>> {
-        Ok(claim(text(name)).then(|| Box::new(()) as Lock))
+    fn unique_name(&self) -> String {
+        unique_name()
     }
 }

@@ -32,6 +32,7 @@ struct Present {
     mean_tick: Duration,
     storage: Storage,
     autosave: Option<Box<dyn FnOnce(&dyn Files) -> io::Result<()>>>,
+    has_unwritten_changes: bool,
     wake: Box<dyn Fn()>,
 }
 
@@ -60,7 +61,8 @@ fn note_present(world: &mut World) {
         snapshot,
         mean_tick: world.resource::<Statistics>().mean_tick(),
         storage: world.resource::<Storage>().clone(),
-        autosave: browser::last_autosave(world).map(|write| Box::new(write) as _),
+        autosave: browser::last_write(world).map(|write| Box::new(write) as _),
+        has_unwritten_changes: browser::has_unwritten_changes(world),
         wake: Box::new(move || {
             // A loop that has ended needs no waking.
             let _ = event_loop.send_event(WinitUserEvent::WakeUp);
@@ -105,6 +107,12 @@ pub fn saved() -> Result<Vec<u8>, JsError> {
         save::write(&present.snapshot, &mut bytes)?;
         Ok(bytes)
     })
+}
+
+/// Whether the player has done something that is not in the page's files yet.
+#[wasm_bindgen(js_name = hasUnwrittenWork)]
+pub fn has_unwritten_work() -> Result<bool, JsError> {
+    ask(|present| Ok(present.has_unwritten_changes))
 }
 
 /// Does the writes that wait for a frame, since none may come.

@@ -8,6 +8,9 @@ use std::thread;
 
 use bevy::platform::time::Instant;
 use bevy::tasks::{AsyncComputeTaskPool, TaskPool, futures_lite};
+use jiff::Timestamp;
+use jiff::civil::DateTime;
+use jiff::tz::TimeZone;
 
 use super::disk::Disk;
 use super::platform::{Files, Job, Platform, Queue};
@@ -48,6 +51,10 @@ impl Platform for Desktop {
 
     fn now(&self) -> Instant {
         Instant::now()
+    }
+
+    fn local_time(&self, moment: Timestamp) -> DateTime {
+        TimeZone::system().to_datetime(moment)
     }
 
     fn start(&self, queue: Queue, mut job: Job) {

@@ -1,11 +1,14 @@
 //! Files on a desktop's file system.
 
 use std::fs::{self, File};
+use std::hash::{BuildHasher, RandomState};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::time::SystemTime;
 
-use super::platform::{Files, Lock};
+use jiff::Timestamp;
+
+use super::platform::{FileInfo, Files};
 use crate::{export, scene};
 
 /// The system's folder for Shoal's own files, if it has one.
@@ -51,9 +54,10 @@ impl Files for Disk {
         fs::remove_file(name)
     }
 
-    fn age(&self, name: &Path) -> Option<Duration> {
+    fn info(&self, name: &Path) -> Option<FileInfo> {
         let file = fs::metadata(name).ok().filter(fs::Metadata::is_file)?;
-        Some(file.modified().ok().and_then(|time| time.elapsed().ok()).unwrap_or_default())
+        let written = file.modified().ok().and_then(|time| Timestamp::try_from(time).ok());
+        Some(FileInfo { written: written.unwrap_or_default(), bytes: file.len() })
     }
 
     fn list(&self, folder: &Path) -> Vec<PathBuf> {
@@ -74,7 +78,8 @@ impl Files for Disk {
         export::resolve(name)
     }
 
-    fn try_lock(&self, name: &Path) -> io::Result<Option<Lock>> {
-        Ok(export::try_lock(name)?.map(|file| Box::new(file) as Lock))
+    /// The standard library keys each hasher with the system's randomness.
+    fn unique_name(&self) -> String {
+        format!("{:016x}", RandomState::new().hash_one(SystemTime::now()))
     }
 }

@@ -11,19 +11,23 @@ pub(crate) mod testing;
 #[cfg(test)]
 mod tests;
 
+use std::io;
 use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::task::Poll;
 
 use bevy::platform::time::Instant;
 use bevy::prelude::*;
+use jiff::Timestamp;
+use jiff::civil::DateTime;
 
 pub(crate) use desktop::Desktop;
 #[cfg(all(feature = "gui", not(target_family = "wasm")))]
 pub(crate) use disk::data_folder;
 #[cfg(target_family = "wasm")]
 pub(crate) use platform::Job;
-pub(crate) use platform::{Files, Lock, Platform, Queue};
+pub(crate) use platform::{FileInfo, Files, Platform, Queue};
 
 /// Needs a [`Storage`] in the world.
 pub(crate) fn plugin(app: &mut App) {
@@ -42,14 +46,22 @@ struct Shared {
     platform: Box<dyn Platform>,
     /// Each unfinished job holds a weak reference, so those count the jobs.
     results: Arc<Mutex<Vec<Delivery>>>,
+    /// Those who wait to hear that the finished writes are stored.
+    listeners: Mutex<Vec<Listener>>,
 }
+
+type Listener = Box<dyn FnOnce(io::Result<()>, &mut World) + Send>;
 
 /// Hands a finished job's result to the world.
 type Delivery = Box<dyn FnOnce(&mut World) + Send>;
 
 impl Storage {
     pub(crate) fn new(platform: impl Platform) -> Self {
-        Self(Arc::new(Shared { platform: Box::new(platform), results: default() }))
+        Self(Arc::new(Shared {
+            platform: Box::new(platform),
+            results: default(),
+            listeners: default(),
+        }))
     }
 
     /// For start-up and for quick questions. Whatever may be slow belongs in a job.
@@ -60,6 +72,31 @@ impl Storage {
     /// Where the interface keeps its own files, if it keeps any.
     pub(crate) fn data_folder(&self) -> Option<&Path> {
         self.0.platform.data_folder()
+    }
+
+    /// A folder that outlasts a reload and that no other tab sees. Only a browser has one.
+    pub(crate) fn tab_folder(&self) -> Option<&Path> {
+        self.0.platform.tab_folder()
+    }
+
+    /// What the player's clock showed at a moment.
+    pub(crate) fn local_time(&self, moment: Timestamp) -> DateTime {
+        self.0.platform.local_time(moment)
+    }
+
+    /// Calls `then` once all the writes that have been asked for so far are safely stored, or with
+    /// the reason why they are not. A write that fails at once reports that itself.
+    pub(crate) fn when_stored(
+        &self,
+        then: impl FnOnce(io::Result<()>, &mut World) + Send + 'static,
+    ) {
+        self.spawn(
+            Queue::Write,
+            |_| (),
+            |(), world| {
+                lock(&world.resource::<Self>().0.listeners).push(Box::new(then));
+            },
+        );
     }
 
     pub(crate) fn now(&self) -> Instant {
@@ -104,7 +141,9 @@ impl Storage {
 
     /// Whether a job is unfinished, or its result has yet to be delivered.
     pub(crate) fn is_busy(&self) -> bool {
-        Arc::weak_count(&self.0.results) > 0 || !lock(&self.0.results).is_empty()
+        Arc::weak_count(&self.0.results) > 0
+            || !lock(&self.0.results).is_empty()
+            || !lock(&self.0.listeners).is_empty()
     }
 
     /// Waits for the jobs that write files.
@@ -138,6 +177,15 @@ fn deliver_results(world: &mut World) {
     let results = std::mem::take(&mut *lock(&world.resource::<Storage>().0.results));
     for deliver in results {
         deliver(world);
+        world.flush();
+    }
+    let storage = world.resource::<Storage>().clone();
+    let listeners = std::mem::take(&mut *lock(&storage.0.listeners));
+    for listener in listeners {
+        match storage.0.platform.storing() {
+            Poll::Ready(stored) => listener(stored, world),
+            Poll::Pending => lock(&storage.0.listeners).push(listener),
+        }
         world.flush();
     }
 }

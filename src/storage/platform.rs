@@ -1,12 +1,13 @@
 //! The traits that a desktop or a browser implements for the interface.
 
-use std::any::Any;
 use std::io::{self, Write};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::task::Poll;
 
 use bevy::platform::time::Instant;
+use jiff::Timestamp;
+use jiff::civil::DateTime;
 
 /// Files, a way to run jobs, and a clock.
 pub(crate) trait Platform: Send + Sync + 'static {
@@ -15,7 +16,21 @@ pub(crate) trait Platform: Send + Sync + 'static {
     /// Where the interface keeps its own files, if it keeps any.
     fn data_folder(&self) -> Option<&Path>;
 
+    /// A folder that outlasts a reload and that no other tab sees. Only a browser has one.
+    fn tab_folder(&self) -> Option<&Path> {
+        None
+    }
+
     fn now(&self) -> Instant;
+
+    /// What the player's clock showed at a moment.
+    fn local_time(&self, moment: Timestamp) -> DateTime;
+
+    /// Whether all that has been written is safely stored, or why it is not. A disk has a file as
+    /// soon as it is written, but a browser copies it to its database later.
+    fn storing(&self) -> Poll<io::Result<()>> {
+        Poll::Ready(Ok(()))
+    }
 
     /// Takes a job to run later, and returns at once.
     fn start(&self, queue: Queue, job: Job);
@@ -50,8 +65,12 @@ impl Queue {
     }
 }
 
-/// Holds a name against other copies of the program until it is dropped.
-pub(crate) type Lock = Box<dyn Any + Send + Sync>;
+/// What is known of a file without reading it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct FileInfo {
+    pub written: Timestamp,
+    pub bytes: u64,
+}
 
 /// Named bytes. A name has the form of a path, and need not be one on any disk.
 pub(crate) trait Files: Send + Sync {
@@ -75,8 +94,8 @@ pub(crate) trait Files: Send + Sync {
 
     fn remove(&self, name: &Path) -> io::Result<()>;
 
-    /// The time since a file was written, or `None` if there is no such file.
-    fn age(&self, name: &Path) -> Option<Duration>;
+    /// `None` if there is no such file.
+    fn info(&self, name: &Path) -> Option<FileInfo>;
 
     /// The names in a folder, in any order.
     fn list(&self, folder: &Path) -> Vec<PathBuf>;
@@ -89,10 +108,10 @@ pub(crate) trait Files: Send + Sync {
     /// The one name for a file that may have several.
     fn resolve(&self, name: &Path) -> PathBuf;
 
-    /// `None` if another copy of the program holds the name.
-    fn try_lock(&self, name: &Path) -> io::Result<Option<Lock>>;
+    /// A name for a new file, which no other copy of the program will choose.
+    fn unique_name(&self) -> String;
 
     fn exists(&self, name: &Path) -> bool {
-        self.age(name).is_some()
+        self.info(name).is_some()
     }
 }

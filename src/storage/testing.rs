@@ -4,23 +4,31 @@ use std::collections::{BTreeMap, VecDeque};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, Weak};
+use std::sync::{Arc, Mutex};
+use std::task::Poll;
 use std::time::Duration;
 
 use bevy::platform::time::Instant;
+use jiff::Timestamp;
+use jiff::civil::DateTime;
+use jiff::tz::TimeZone;
 
 use super::disk::Disk;
 use super::lock;
-use super::platform::{Files, Job, Lock, Platform, Queue};
+use super::platform::{FileInfo, Files, Job, Platform, Queue};
 
 /// Gives each job one slice in a frame. Its clock stands still, so no tick misses its deadline.
 pub(crate) struct Threadless {
     files: Arc<dyn Files>,
     data_folder: Option<PathBuf>,
+    /// Set it to stand in for one tab of a browser.
+    pub tab_folder: Option<PathBuf>,
     jobs: Mutex<VecDeque<(Queue, Job)>>,
     now: Instant,
     /// While this is set, frames give no time to jobs.
     pub is_held: Arc<AtomicBool>,
+    /// While this is set, writes succeed but are not stored, as in a browser that has no room.
+    pub is_database_full: Arc<AtomicBool>,
 }
 
 impl Threadless {
@@ -34,7 +42,9 @@ impl Threadless {
             data_folder: data_folder.map(Into::into),
             jobs: Mutex::default(),
             now: Instant::now() + Duration::from_hours(24),
+            tab_folder: None,
             is_held: Arc::default(),
+            is_database_full: Arc::default(),
         }
     }
 }
@@ -50,6 +60,19 @@ impl Platform for Threadless {
 
     fn now(&self) -> Instant {
         self.now
+    }
+
+    fn tab_folder(&self) -> Option<&Path> {
+        self.tab_folder.as_deref()
+    }
+
+    fn local_time(&self, moment: Timestamp) -> DateTime {
+        TimeZone::UTC.to_datetime(moment)
+    }
+
+    fn storing(&self) -> Poll<io::Result<()>> {
+        let is_full = self.is_database_full.load(Relaxed);
+        Poll::Ready(if is_full { Err(ErrorKind::StorageFull.into()) } else { Ok(()) })
     }
 
     fn start(&self, queue: Queue, job: Job) {
@@ -81,8 +104,9 @@ impl Platform for Threadless {
 /// Files that never reach a disk.
 #[derive(Default)]
 pub(crate) struct Memory {
-    files: Mutex<BTreeMap<PathBuf, (Vec<u8>, Instant)>>,
-    locks: Mutex<BTreeMap<PathBuf, Weak<()>>>,
+    files: Mutex<BTreeMap<PathBuf, (Vec<u8>, Timestamp)>>,
+    /// While this is set, every write fails as on a full disk.
+    pub is_full: AtomicBool,
 }
 
 impl Files for Memory {
@@ -100,9 +124,12 @@ impl Files for Memory {
         name: &Path,
         fill: &mut dyn FnMut(&mut dyn Write) -> io::Result<()>,
     ) -> io::Result<()> {
+        if self.is_full.load(Relaxed) {
+            return Err(ErrorKind::StorageFull.into());
+        }
         let mut bytes = Vec::new();
         fill(&mut bytes)?;
-        lock(&self.files).insert(name.into(), (bytes, Instant::now()));
+        lock(&self.files).insert(name.into(), (bytes, Timestamp::now()));
         Ok(())
     }
 
@@ -121,8 +148,10 @@ impl Files for Memory {
         lock(&self.files).remove(name).map(drop).ok_or(ErrorKind::NotFound.into())
     }
 
-    fn age(&self, name: &Path) -> Option<Duration> {
-        lock(&self.files).get(name).map(|(_, written)| written.elapsed())
+    fn info(&self, name: &Path) -> Option<FileInfo> {
+        let files = lock(&self.files);
+        let (bytes, written) = files.get(name)?;
+        Some(FileInfo { written: *written, bytes: bytes.len() as u64 })
     }
 
     fn list(&self, folder: &Path) -> Vec<PathBuf> {
@@ -141,14 +170,7 @@ impl Files for Memory {
         name.into()
     }
 
-    fn try_lock(&self, name: &Path) -> io::Result<Option<Lock>> {
-        let mut locks = lock(&self.locks);
-        let holder = locks.entry(name.into()).or_default();
-        if holder.strong_count() > 0 {
-            return Ok(None);
-        }
-        let held = Arc::new(());
-        *holder = Arc::downgrade(&held);
-        Ok(Some(Box::new(held)))
+    fn unique_name(&self) -> String {
+        Disk.unique_name()
     }
 }

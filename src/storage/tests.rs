@@ -1,4 +1,4 @@
-//! Jobs and locks on the desktop platform.
+//! Jobs on the desktop platform.
 
 use std::fs;
 use std::sync::mpsc;
@@ -59,15 +59,4 @@ fn dropping_the_storage_waits_for_writes_but_not_for_a_read_that_hangs() {
     storage.spawn(Queue::Write, write, |_, _| {});
     drop(storage);
     assert_eq!(fs::read(path).unwrap(), b"kept");
-}
-
-#[test]
-fn a_lock_holds_until_it_is_dropped() {
-    let folder = tempfile::tempdir().unwrap();
-    let name = folder.path().join("autosave.lock");
-    let first = disk::Disk.try_lock(&name).unwrap();
-    assert!(first.is_some());
-    assert!(disk::Disk.try_lock(&name).unwrap().is_none());
-    drop(first);
-    assert!(disk::Disk.try_lock(&name).unwrap().is_some());
 }

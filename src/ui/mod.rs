@@ -11,7 +11,7 @@
 //! | `editor` | Copying and changing materials and species |
 //! | `lab` | Measurements, plots, markings and lessons |
 //! | `links` | Copying and opening links |
-//! | `files` | Opening, saving, the autosave, stamps, preferences and recordings |
+//! | `files` | Opening, saving, the shelf of worlds, stamps, preferences and recordings |
 //! | `hints` | What a new player is shown to try |
 //! | `tools` | What the pointer does to the world |
 //! | `inspect` | One fish's neighbours and forces |
@@ -56,7 +56,7 @@ pub(crate) use shell::theme::fonts;
 /// Shoal's window: the picture of the world, the tools and the panels, and playback.
 ///
 /// Add it after Bevy's `DefaultPlugins` and [`SimulationPlugin`](crate::SimulationPlugin). It
-/// spawns a camera and adds `bevy_egui`. It leaves the autosave and the preferences of the `shoal`
+/// spawns a camera and adds `bevy_egui`. It leaves the worlds and the preferences of the `shoal`
 /// program alone, and keeps none of its own.
 ///
 /// It spreads a slow tick over several frames, and starts that tick again if a fish changes

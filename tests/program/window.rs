@@ -1,6 +1,7 @@
 //! The real window, on a virtual screen with a software Vulkan driver.
 
 use std::fs;
+use std::path::Path;
 
 use tempfile::tempdir;
 
@@ -25,6 +26,12 @@ fn is_sand([red, green, blue]: [u8; 3]) -> bool {
 
 fn is_fish([red, _, blue]: [u8; 3]) -> bool {
     blue > 180 && red < 150
+}
+
+/// The save of the world that was last put on the shelf, from the test's folder.
+fn last_world(folder: &Path) -> String {
+    let id = fs::read_to_string(folder.join("data/shoal/last-world.txt")).unwrap_or_default();
+    format!("data/shoal/worlds/{id}.shoal")
 }
 
 #[test]
@@ -133,9 +140,7 @@ fn a_drawing_is_undone_saved_and_restored_after_a_kill() {
     };
     let drawn = map(drawn);
     assert!(drawn.matches('s').count() > 250);
-    wait_until("the autosave has caught up", || {
-        map(cells_of("data/shoal/autosave.shoal")) == drawn
-    });
+    wait_until("the autosave has caught up", || map(cells_of(&last_world(folder.path()))) == drawn);
     drop(app);
 
     let _app = start("classic-boids");
@@ -180,14 +185,20 @@ fn a_gpu_error_saves_the_world_and_says_where() {
     let screen = Screen::start();
     let mut app = screen.open(from_a_menu(folder.path(), "classic-boids --save end.shoal"));
     wait_until("fish are drawn", || screen.count_pixels(WORLD, is_fish) > 200);
+    screen.wait_for_panels();
+    wait_until("the world is changed, and so is kept", || {
+        screen.act(&["mousemove 470 200", "mousedown 1", "mousemove 600 200", "mouseup 1"]);
+        folder.path().join(last_world(folder.path())).exists()
+    });
     screen.run("search --name Shoal$ windowsize 20000 100");
     wait_until("the program ends", || app.0.try_wait().unwrap().is_some());
     assert_eq!(app.0.wait().unwrap().code(), Some(1));
 
-    let text = wait_for_box(folder.path(), "autosave.shoal");
+    let text = wait_for_box(folder.path(), "data/shoal/worlds");
     assert!(text.contains("the GPU refused a command"), "{text}");
-    let tick_of = |save| summary(folder.path(), &format!("run {save} --ticks 0"))["tick"].as_u64();
-    assert_eq!(tick_of("data/shoal/autosave.shoal").unwrap(), tick_of("end.shoal").unwrap());
+    let tick_of =
+        |save: &str| summary(folder.path(), &format!("run {save} --ticks 0"))["tick"].as_u64();
+    assert_eq!(tick_of(&last_world(folder.path())).unwrap(), tick_of("end.shoal").unwrap());
 }
 
 #[test]

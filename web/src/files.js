@@ -1,27 +1,36 @@
 // The program's files, as `src/page/platform.rs` calls for them.
 //
-// The program cannot wait, so all are in memory. Those under `kept/` are copied to IndexedDB and
-// to other tabs. Any other that is written becomes a download.
+// The program cannot wait, so all are in memory. Those under `kept/` are copied to the database and
+// to other tabs. Those under `tab/` are short texts that outlast a reload of this tab alone. Any
+// other that is written becomes a download.
 
-import { takeTurn } from "./claims.js";
+import * as database from "./database.js";
 
-/** @typedef {{ bytes: Uint8Array<ArrayBuffer>, written: number }} Entry */
+/** @typedef {import("./database.js").Entry} Entry */
 
 const KEPT = "kept/";
-const STORE = "files";
-/** Other pages of the same site share its storage, and may be other copies of Shoal. */
-const NAME = `shoal ${new URL(".", location.href).pathname}`;
+const TAB = "tab/";
+const RETRY_MS = 5000;
 
 /** @type {Map<string, Entry>} */
 const files = new Map();
-/** Names whose latest change IndexedDB does not have yet. @type {Set<string>} */
-const unstored = new Set();
-/** @type {IDBDatabase | undefined} */
-let database;
+/** Names whose latest change has not been sent to the database, or has failed. @type {Set<string>} */
+const unsent = new Set();
+/** The names in each write that the database has yet to answer. @type {Set<string[]>} */
+const underWay = new Set();
+/** Names that another tab has changed, which is newer than what a read may find. @type {Set<string>} */
+const changedElsewhere = new Set();
+
+/** Nothing is stored before the database has been read, or it would replace files unseen. */
+let hasRead = false;
+let isStoreQueued = false;
+let hasAskedToPersist = false;
+/** @type {string | undefined} */
+let failure;
+/** @type {ReturnType<typeof setTimeout> | undefined} */
+let retry;
 /** @type {(cause: string | undefined) => void} */
 let report = () => {};
-let hasFailed = false;
-
 /** @type {BroadcastChannel | undefined} */
 let otherTabs;
 
@@ -32,44 +41,32 @@ let otherTabs;
  */
 export async function openThen(start, onChange) {
   report = onChange;
-  await takeTurn(NAME, async () => {
-    await load().catch(fail);
-    await start();
-  });
+  try {
+    otherTabs = new BroadcastChannel(database.NAME);
+    otherTabs.onmessage = ({ data }) => {
+      changedElsewhere.add(data.name);
+      set(data.name, data.entry);
+    };
+    readTabFiles();
+    await readDatabase();
+  } catch (error) {
+    fail(error);
+  }
+  await start();
 }
 
-async function load() {
-  otherTabs = new BroadcastChannel(NAME);
-  otherTabs.onmessage = ({ data }) => set(data.name, data.entry);
-  const opening = indexedDB.open(NAME, 1);
-  opening.onupgradeneeded = () => opening.result.createObjectStore(STORE);
-  const opened = await resultOf(opening);
-  const store = opened.transaction(STORE).objectStore(STORE);
-  const [names, entries] = await Promise.all([
-    resultOf(store.getAllKeys()),
-    resultOf(store.getAll()),
-  ]);
-  for (const [index, name] of names.entries()) set(String(name), entries[index]);
-  // Only now, so that nothing is written over files that could not be read.
-  database = opened;
+async function readDatabase() {
+  for (const [name, entry] of await database.readAll()) {
+    if (!changedElsewhere.has(name)) set(name, entry);
+  }
+  hasRead = true;
 }
 
-/**
- * @template T
- * @param {IDBRequest<T>} request
- * @returns {Promise<T>}
- */
-function resultOf(request) {
-  return new Promise((resolve, reject) => {
-    request.onsuccess = () => resolve(request.result);
-    request.onerror = () => reject(request.error);
-  });
-}
-
-/** @param {unknown} error */
-function fail(error) {
-  if (!hasFailed) report(String(error));
-  hasFailed = true;
+function readTabFiles() {
+  const prefix = `${database.NAME} `;
+  for (const [key, text] of Object.entries(window.sessionStorage ?? {})) {
+    if (key.startsWith(prefix)) hold(key.slice(prefix.length), new TextEncoder().encode(text));
+  }
 }
 
 /**
@@ -87,41 +84,83 @@ function set(name, entry) {
  */
 function change(name, entry) {
   set(name, entry);
+  if (name.startsWith(TAB)) storeForTab(name, entry);
   if (!name.startsWith(KEPT)) return;
   otherTabs?.postMessage({ name, entry });
-  unstored.add(name);
-  queueMicrotask(store);
+  unsent.add(name);
+  if (!isStoreQueued) queueMicrotask(store);
+  isStoreQueued = true;
 }
 
-/** One transaction takes all of a frame's changes, so an autosave is never replaced without its copy. */
-function store() {
-  if (!database || unstored.size === 0) return;
-  const changed = [...unstored];
-  unstored.clear();
-  const tryAgainLater = (/** @type {unknown} */ error) => {
-    // Not at once: that would only fail again. They go with the next change.
-    setTimeout(() => {
-      for (const name of changed) unstored.add(name);
-    });
-    fail(error);
-  };
+/**
+ * @param {string} name
+ * @param {Entry | undefined} entry
+ */
+function storeForTab(name, entry) {
+  const key = `${database.NAME} ${name}`;
   try {
-    const transaction = database.transaction(STORE, "readwrite");
-    const stored = transaction.objectStore(STORE);
-    for (const name of changed) {
-      if (files.has(name)) stored.put(files.get(name), name);
-      else stored.delete(name);
-    }
-    transaction.onabort = () => tryAgainLater(transaction.error);
-    transaction.oncomplete = () => {
-      if (hasFailed) report(undefined);
-      hasFailed = false;
-    };
-    // A closing tab would not get to the implicit commit.
-    transaction.commit();
+    if (entry) sessionStorage.setItem(key, new TextDecoder().decode(entry.bytes));
+    else sessionStorage.removeItem(key);
   } catch (error) {
-    tryAgainLater(error);
+    // These are only reminders, such as which world to offer first.
+    console.warn(error);
   }
+}
+
+/** One transaction takes all of a frame's changes, so a renamed file is never missing. */
+async function store() {
+  const names = [...unsent];
+  unsent.clear();
+  underWay.add(names);
+  isStoreQueued = false;
+  try {
+    if (!hasRead) await readDatabase();
+    await database.write(names.map((name) => [name, files.get(name)]));
+    if (names.some(isWork)) askToPersist();
+    if (failure && unsent.size === 0) {
+      failure = undefined;
+      report(undefined);
+    }
+  } catch (error) {
+    for (const name of names) unsent.add(name);
+    fail(error);
+  }
+  underWay.delete(names);
+}
+
+/** @param {unknown} error */
+function fail(error) {
+  if (!failure) report(String(error));
+  failure = String(error);
+  clearTimeout(retry);
+  retry = setTimeout(store, RETRY_MS);
+}
+
+/**
+ * Whether a file is a world or a stamp, and not something that the player would not miss.
+ * @param {string} name
+ */
+function isWork(name) {
+  return name.endsWith(".shoal");
+}
+
+/** Otherwise a browser may clear the storage when it needs room, and Safari after a week. */
+function askToPersist() {
+  if (!hasAskedToPersist) navigator.storage?.persist?.().catch(console.warn);
+  hasAskedToPersist = true;
+}
+
+/** Whether closing the page now could lose a world or a stamp. */
+export function hasUnstored() {
+  return [...unsent, ...[...underWay].flat()].some((name) => isWork(name) && files.has(name));
+}
+
+export function isStoring() {
+  return isStoreQueued || underWay.size > 0;
+}
+
+export function storingFailure() {
+  return failure;
 }
 
 /**
@@ -149,7 +188,9 @@ export function download(name, bytes) {
  */
 export function write(name, view) {
   const bytes = view.slice();
-  if (name.startsWith(KEPT)) return change(name, { bytes, written: Date.now() });
+  if (name.startsWith(KEPT) || name.startsWith(TAB)) {
+    return change(name, { bytes, written: Date.now() });
+  }
   download(name, bytes);
   // For "Open recent".
   if (name.endsWith(".shoal")) hold(name, bytes);
@@ -169,9 +210,8 @@ export function size(name) {
 }
 
 /** @param {string} name */
-export function age(name) {
-  const entry = files.get(name);
-  return entry && (Date.now() - entry.written) / 1000;
+export function written(name) {
+  return files.get(name)?.written;
 }
 
 export function names() {
@@ -180,6 +220,9 @@ export function names() {
 
 /** @param {string} name */
 export function remove(name) {
+  // A full database refuses a whole transaction that adds anything, so making room goes alone. If
+  // this fails, the change below still removes the file.
+  if (failure && hasRead) database.write([[name, undefined]]).catch(console.warn);
   change(name, undefined);
 }
 
@@ -189,7 +232,17 @@ export function remove(name) {
  */
 export function rename(from, to) {
   change(to, files.get(from));
-  remove(from);
+  change(from, undefined);
 }
 
-export { claim } from "./claims.js";
+export function uniqueName() {
+  return crypto.getRandomValues(new BigUint64Array(1))[0].toString(16).padStart(16, "0");
+}
+
+/**
+ * How many seconds the player's clock was ahead of UTC at a moment.
+ * @param {number} milliseconds
+ */
+export function utcOffset(milliseconds) {
+  return -60 * new Date(milliseconds).getTimezoneOffset();
+}

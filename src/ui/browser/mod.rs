@@ -5,10 +5,12 @@ pub(crate) mod host;
 mod picker;
 mod typing;
 
+use std::io;
+
 use bevy::prelude::*;
 
-pub(crate) use super::files::{AfterLast, KeepCurrent, last_autosave};
-use super::files::{FileChosen, FilePurpose};
+pub(crate) use super::files::{AfterLast, KeepCurrent};
+use super::files::{Autosave, FileChosen, FilePurpose};
 use super::links::{LinkMade, PageAddress};
 use super::session::OpenScene;
 use super::shell::{Appearance, Notices, report};
@@ -16,6 +18,7 @@ use crate::edit::History;
 use crate::link::Address;
 use crate::playback::{self, Playback};
 use crate::scene::SceneError;
+use crate::storage::Files;
 use host::News;
 
 pub(crate) fn plugin(app: &mut App) {
@@ -36,6 +39,16 @@ pub(crate) fn follow(address: &Address, refusal: Option<SceneError>, world: &mut
     if let Some(Some(tick)) = report("failure-open", last_tick, world) {
         world.resource_mut::<Playback>().hurry_to(tick);
     }
+}
+
+/// The job that puts on the shelf what is not there yet, for a page that gets no further frame.
+pub(crate) fn last_write(world: &World) -> Option<impl Fn(&dyn Files) -> io::Result<()> + use<>> {
+    world.get_resource::<Autosave>().map(Autosave::last_write)
+}
+
+/// Whether the player has done something that is not on the shelf yet.
+pub(crate) fn has_unwritten_changes(world: &World) -> bool {
+    world.get_resource::<Autosave>().is_some_and(|autosave| autosave.has_unwritten_changes(world))
 }
 
 fn take_news(world: &mut World) {
@@ -73,6 +86,8 @@ fn open_address(world: &mut World) {
         playback::apply_requests(world);
         // Opening any scene clears the fragment, but this one is still right.
         host::show_address(&text);
+        // Back and Forward come here too, and must not swap worlds without a word.
+        world.resource_mut::<Notices>().tell("news-link-opened");
     });
     follow(&address, opened.err(), world);
 }

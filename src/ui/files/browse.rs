@@ -21,6 +21,8 @@ pub(crate) enum FilePurpose {
     Open,
     ImportPicture,
     Save,
+    /// A copy of a world on the shelf.
+    Download,
     ExportScene,
     Screenshot,
     Gif,
@@ -36,7 +38,7 @@ impl FilePurpose {
         match self {
             Self::Open => "browse-open",
             Self::ImportPicture => "browse-import",
-            Self::Save => "browse-save",
+            Self::Save | Self::Download => "browse-save",
             Self::ExportScene => "browse-export",
             Self::Screenshot => "browse-screenshot",
             Self::Gif => "browse-gif",
@@ -47,9 +49,12 @@ impl FilePurpose {
     /// A new file gets the first.
     pub(crate) fn extensions(self) -> &'static [&'static str] {
         match self {
-            Self::Open => &["shoal", "toml", "csv", "SHOAL", "TOML", "CSV"],
+            Self::Open => &[
+                "shoal", "toml", "csv", "tsv", "txt", "npy", "npz", "SHOAL", "TOML", "CSV", "TSV",
+                "TXT",
+            ],
             Self::ImportPicture => &["png", "jpg", "jpeg", "PNG", "JPG", "JPEG"],
-            Self::Save => &["shoal"],
+            Self::Save | Self::Download => &["shoal"],
             Self::ExportScene => &["toml"],
             Self::Screenshot => &["png"],
             Self::Gif => &["gif"],

@@ -8,8 +8,9 @@ use bevy::app::MainScheduleOrder;
 use bevy::ecs::schedule::ScheduleLabel;
 use bevy::prelude::*;
 
+use super::preferences;
 use super::recorder::Recording;
-use super::{autosave, preferences};
+use super::shelf::autosave;
 use crate::language::Language;
 use crate::ui::shell::Notices;
 use crate::{playback, storage};

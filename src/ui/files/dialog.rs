@@ -7,10 +7,9 @@ use bevy_egui::egui::{self, Align2, Context, Key};
 use egui_file_dialog::{DialogState, FileDialog};
 
 use super::browse::{Browse, FileChosen, FilePurpose};
-use super::current::CurrentFile;
 use super::dialog_labels;
+use super::names::WorldName;
 use super::recent::RecentFiles;
-use crate::edit::LoadedScene;
 use crate::language::phrase;
 use crate::storage::Storage;
 use crate::ui::shell::{Dialog, InterfacePass, Notices, OpenDialog, RootUi, Stage, Words};
@@ -30,17 +29,17 @@ fn open_dialog(
     browse: On<Browse>,
     storage: Res<Storage>,
     recent: Res<RecentFiles>,
-    current: Res<CurrentFile>,
-    scene: Res<LoadedScene>,
+    name: WorldName,
     mut open: ResMut<OpenDialog>,
 ) {
     let purpose = browse.0;
     let files = storage.files();
     let last_folder = recent.paths.first().and_then(|path| path.parent());
-    let folder = match last_folder.filter(|folder| files.is_folder(folder)) {
+    let folder: PathBuf = match last_folder.filter(|folder| files.is_folder(folder)) {
         Some(folder) => folder.into(),
         None => files.resolve(".".as_ref()),
     };
+    let suggested = name.for_file(purpose, |name| files.exists(&folder.join(name)));
     let mut dialog = FileDialog::new()
         .anchor(Align2::CENTER_CENTER, [0.0, 0.0])
         .default_size([680.0, 400.0])
@@ -52,7 +51,7 @@ fn open_dialog(
         dialog = dialog
             .add_save_extension(&kind, extensions[0])
             .default_save_extension(&kind)
-            .default_file_name(&format!("{}.{}", current.title(&scene.0), extensions[0]));
+            .default_file_name(&suggested);
         dialog.save_file();
     } else {
         dialog = dialog

@@ -1,8 +1,5 @@
 //! What the interface opens and keeps. All of it goes through `storage`, and in the background.
 
-mod autosave;
-mod autosave_file;
-mod autosave_list;
 mod browse;
 mod closing;
 mod current;
@@ -10,32 +7,40 @@ mod current;
 mod dialog;
 #[cfg(not(target_family = "wasm"))]
 mod dialog_labels;
+mod download;
 mod encoder;
 mod jobs;
+mod names;
 mod open;
 mod preferences;
+mod quitting;
 mod recent;
 mod recorder;
 mod save;
+mod shelf;
 mod stamps;
 mod title;
 
 use bevy::prelude::*;
 
 use super::shell::Notices;
+use crate::sim::IN_BROWSER;
 use crate::storage::Storage;
-#[cfg(target_family = "wasm")]
-pub(crate) use autosave::last_write as last_autosave;
-pub(crate) use autosave::{AutosaveHold, LastSession, autosave_path, save_now as autosave_now};
-pub(crate) use autosave_list::AutosaveList;
 pub(crate) use browse::{Browse, FileChosen, FilePurpose};
 #[cfg(target_family = "wasm")]
 pub(crate) use closing::{AfterLast, KeepCurrent};
 pub(crate) use current::CurrentFile;
 pub(crate) use jobs::export;
-pub(crate) use open::{RestoreAutosave, note_opened};
+pub(crate) use names::WorldName;
+pub(crate) use open::note_opened;
 pub(crate) use recent::RecentFiles;
 pub(crate) use recorder::Recording;
+#[cfg(target_family = "wasm")]
+pub(super) use shelf::autosave::Autosave;
+pub(crate) use shelf::{
+    Entry, LastWorld, LessonScenes, MAX_NAME_LETTERS, Picture, Pictures, Shelf, ShelfName,
+    ShelfRequest, shelf_path as autosave_path,
+};
 pub(crate) use stamps::{StampRequest, Stamps};
 pub(crate) use title::plugin as title_plugin;
 
@@ -51,10 +56,13 @@ pub(super) fn plugin(app: &mut App) {
         save::plugin,
         stamps::plugin,
         recorder::plugin,
-        autosave::plugin,
-        autosave_list::plugin,
+        shelf::plugin,
+        quitting::plugin,
         closing::plugin,
     ));
+    if IN_BROWSER {
+        app.add_plugins(download::plugin);
+    }
 }
 
 fn prepare_data_folder(world: &mut World) {

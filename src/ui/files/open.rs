@@ -1,30 +1,26 @@
-//! Opens saves and scene files, restores autosaves, and imports pictures.
+//! Opens saves and scene files, and imports pictures.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use bevy::prelude::*;
 
-use super::autosave::LastSession;
 use super::browse::{Browse, FileChosen, FilePurpose};
 use super::jobs::{Outcome, read_picture, read_scene};
+use super::shelf::LastWorld;
 use super::{current, recent};
 use crate::edit::{Edit, LoadedScene};
 use crate::playback::{self, Playback, Requests};
 use crate::scene::Paint;
 use crate::storage::{Files, Queue, Storage};
 use crate::ui::input::Action;
-use crate::ui::session::{OpenScene, OpenUnsaved, PlayerSettings};
+use crate::ui::session::{OpenScene, PlayerSettings};
 use crate::ui::shell::{Notices, report};
 use crate::ui::tools::Selection;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_observer(on_action).add_observer(on_file_chosen).add_observer(restore);
+    app.add_observer(on_action).add_observer(on_file_chosen);
 }
-
-/// Opens an autosave, without making it the file that "Save" writes to.
-#[derive(Event)]
-pub(crate) struct RestoreAutosave(pub PathBuf);
 
 /// Notes the file that the loaded scene came from, unless it is a built-in one.
 pub(crate) fn note_opened(path: &Path, world: &mut World) {
@@ -37,7 +33,7 @@ pub(crate) fn note_opened(path: &Path, world: &mut World) {
         let path = files.resolve(path);
         current::belongs_to(world, scene.clone(), path, None);
     }
-    world.resource_mut::<LastSession>().is_offered = false;
+    world.resource_mut::<LastWorld>().is_offered = false;
     recent::remember(world, path, move |_| Some(Arc::unwrap_or_clone(scene)));
 }
 
@@ -68,19 +64,6 @@ fn open(storage: &Storage, path: PathBuf) {
             world.trigger(OpenScene(scene.into()));
             playback::apply_requests(world);
             note_opened(&path, world);
-        },
-    );
-}
-
-fn restore(restore: On<RestoreAutosave>, storage: Res<Storage>) {
-    let path = restore.0.clone();
-    storage.spawn(
-        Queue::Read,
-        move |files| read_scene(files, &path),
-        |scene, world| {
-            let Some(mut scene) = report("failure-open", scene, world) else { return };
-            scene.name = "restored".into();
-            world.trigger(OpenUnsaved(scene.into()));
         },
     );
 }

@@ -8,21 +8,37 @@ use bevy::prelude::*;
 use super::browse::{Browse, FileChosen, FilePurpose};
 use super::current::{self, CurrentFile};
 use super::jobs::{self, read_scene};
-use super::recent;
+use super::names::WorldName;
+use super::shelf::ShelfRequest;
+use super::{download, recent};
 use crate::edit::{History, LoadedScene, Snapshot};
 use crate::playback::Requests;
 use crate::save;
+use crate::sim::IN_BROWSER;
+use crate::storage::Storage;
 use crate::ui::input::Action;
 use crate::ui::session::Baseline;
+use crate::ui::shell::Notices;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(on_action).add_observer(on_file_chosen);
 }
 
-fn on_action(action: On<Action>, current: Res<CurrentFile>, mut commands: Commands) {
+fn on_action(
+    action: On<Action>,
+    current: Res<CurrentFile>,
+    name: WorldName,
+    storage: Res<Storage>,
+    mut commands: Commands,
+) {
     let purpose = FilePurpose::Save;
     match (*action, &current.0) {
         (Action::Save, Some(path)) => commands.trigger(FileChosen { purpose, path: path.clone() }),
+        // A download has no folder to choose, and the world has a name already.
+        (Action::Save, None) if IN_BROWSER => {
+            let path = download::suggested(&name, purpose, &storage).into();
+            commands.trigger(FileChosen { purpose, path });
+        }
         (Action::Save | Action::SaveAs, _) => commands.trigger(Browse(purpose)),
         _ => {}
     }
@@ -43,8 +59,16 @@ fn save_world(world: &mut World, path: PathBuf) {
     let written = snapshot.clone();
     let then = move |path: &Path, world: &mut World| {
         jobs::say_saved(path, world);
+        if written.loaded.replay.0.is_some() {
+            world.resource_mut::<Notices>().fail("failure-recording-gone", &written.loaded.name);
+        }
         if written.loaded.is_same_as(&world.resource::<LoadedScene>().0) {
             world.resource_mut::<Baseline>().changes = changes;
+            // The player has named the world, so the shelf calls it the same.
+            if world.resource::<CurrentFile>().0.as_deref() != Some(path) {
+                let name = path.file_stem().unwrap_or_default().to_string_lossy();
+                world.trigger(ShelfRequest::RenamePresent(name.into()));
+            }
         }
         current::belongs_to(world, written.loaded.clone(), path.into(), Some(written));
         let saved = path.to_owned();

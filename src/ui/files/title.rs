@@ -4,7 +4,8 @@ use bevy::prelude::*;
 use bevy::window::PrimaryWindow;
 
 use super::current::CurrentFile;
-use crate::edit::{History, LoadedScene};
+use super::names::WorldName;
+use crate::edit::History;
 use crate::ui::session::Baseline;
 use crate::ui::shell::{InterfacePass, RootUi, Stage, Words};
 
@@ -16,14 +17,14 @@ pub(crate) fn plugin(app: &mut App) {
 fn set_title(
     root: Res<RootUi>,
     file: Res<CurrentFile>,
-    scene: Res<LoadedScene>,
+    name: WorldName,
     baseline: Res<Baseline>,
     history: Res<History>,
     mut window: Single<&mut Window, With<PrimaryWindow>>,
 ) {
     let name = match file.0.as_deref().and_then(|path| path.file_name()) {
         Some(name) => name.display().to_string(),
-        None => root.translate(&file.title(&scene.0)),
+        None => name.in_language(root.language()),
     };
     let mark = if baseline.has_unsaved_changes(&history) { "• " } else { "" };
     let title = format!("{mark}{name} - Shoal");

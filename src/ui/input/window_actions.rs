@@ -1,20 +1,15 @@
-//! Answers the actions that concern the window itself: its panels, full screen and quitting.
+//! Answers the actions that concern the window itself: its panels and full screen.
 
 use bevy::prelude::*;
 
 use super::action::Action;
-use crate::sim::IN_BROWSER;
 use crate::ui::shell::Appearance;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(on_action);
 }
 
-fn on_action(
-    action: On<Action>,
-    mut appearance: ResMut<Appearance>,
-    mut exit: MessageWriter<AppExit>,
-) {
+fn on_action(action: On<Action>, mut appearance: ResMut<Appearance>) {
     match *action {
         Action::Toggle(drawer) => {
             appearance.drawer = Some(drawer).filter(|_| appearance.drawer != Some(drawer))
@@ -23,9 +18,6 @@ fn on_action(
         Action::TogglePanels => appearance.shows_panels ^= true,
         Action::ToggleFullScreen => appearance.is_full_screen ^= true,
         Action::Deselect => appearance.shows_panels = true,
-        Action::Quit if !IN_BROWSER => {
-            exit.write(AppExit::Success);
-        }
         _ => {}
     }
 }

@@ -16,7 +16,7 @@ use crate::scene::{Scene, SceneError, Setting};
 use crate::sim::Clock;
 use crate::storage::{Queue, Storage};
 use crate::ui::canvas::{Canvas, CanvasUse};
-use crate::ui::files::AutosaveHold;
+use crate::ui::files::LessonScenes;
 use crate::ui::hints::Hints;
 use crate::ui::inspect::Inspector;
 use crate::ui::session::{OpenScene, PlayerSettings};
@@ -76,6 +76,7 @@ fn start(start: On<StartLesson>, storage: Res<Storage>) {
             let Some(mut active) = report("failure-open", prepared, world) else { return };
             let kept = world.remove_resource::<ActiveLesson>().and_then(|before| before.own_world);
             active.own_world = Some(kept.unwrap_or_else(|| OwnWorld::put_aside(world)));
+            world.resource_mut::<LessonScenes>().add(&active.scene);
             world.trigger(OpenScene(active.scene.clone()));
             world.insert_resource(active);
         },
@@ -100,9 +101,7 @@ fn tell_other_rooms(
     mut inspector: ResMut<Inspector>,
     mut measurements: ResMut<Measurements>,
     mut hints: ResMut<Hints>,
-    mut autosave: ResMut<AutosaveHold>,
 ) {
-    autosave.0 = active.is_some();
     hints.are_held_back = active.is_some();
     inspector.picks_unasked = active.is_some();
     measurements.is_wanted_by_lesson = active.is_some();

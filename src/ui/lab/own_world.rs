@@ -4,16 +4,16 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 
-use crate::edit::{Edit, History, Snapshot};
+use crate::edit::{Edit, History, Snapshot, Work};
 use crate::playback::{self, Playback, Requests};
 use crate::ui::canvas::Camera;
-use crate::ui::files::{AutosaveHold, autosave_now};
 use crate::ui::session::{Baseline, PlayerSettings};
 use crate::ui::tools::Palette;
 
 #[derive(Clone)]
 pub(super) struct OwnWorld {
     snapshot: Arc<Snapshot>,
+    work: Work,
     has_unsaved_changes: bool,
     playback: Playback,
     camera: Camera,
@@ -23,12 +23,11 @@ pub(super) struct OwnWorld {
 impl OwnWorld {
     pub(super) fn put_aside(world: &mut World) -> Self {
         playback::apply_requests(world);
-        autosave_now(world);
-        world.resource_mut::<AutosaveHold>().0 = true;
         let snapshot = Snapshot::capture(world, None).into();
         let baseline = world.resource::<Baseline>();
         Self {
             snapshot,
+            work: world.resource::<History>().work(),
             has_unsaved_changes: baseline.has_unsaved_changes(world.resource::<History>()),
             playback: *world.resource(),
             camera: *world.resource(),
@@ -41,6 +40,7 @@ impl OwnWorld {
         world.resource_mut::<Requests>().edit(Edit::Resume(self.snapshot));
         // First, because the rooms forget their state when another scene comes.
         playback::apply_requests(world);
+        world.resource_mut::<History>().set_work(self.work);
         world.resource_mut::<PlayerSettings>().tools = tools;
         world.insert_resource(self.playback);
         world.insert_resource(self.camera);

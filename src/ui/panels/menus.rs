@@ -4,6 +4,7 @@ use bevy::prelude::*;
 use bevy_egui::egui::containers::menu::MenuButton;
 use bevy_egui::egui::{self, Button, RichText, ScrollArea, Ui};
 
+use super::my_worlds::MyWorlds;
 use super::size_form::SizeForm;
 use super::stamps;
 use crate::edit::{Edit, History, LoadedScene};
@@ -13,13 +14,12 @@ use crate::scene::FlowOverlay;
 use crate::sim::IN_BROWSER;
 use crate::ui::canvas::Camera;
 use crate::ui::files::{
-    AutosaveList, Browse, FileChosen, FilePurpose, LastSession, RecentFiles, Recording,
-    RestoreAutosave,
+    Browse, FileChosen, FilePurpose, LastWorld, RecentFiles, Recording, Shelf, ShelfRequest,
 };
 use crate::ui::input::{Action, ActionButtons};
 use crate::ui::lab::{Lessons, StartLesson};
 use crate::ui::links::{CopyLink, LinkForm};
-use crate::ui::session::{FishCount, OpenUnsaved, PlayerSettings};
+use crate::ui::session::{FishCount, PlayerSettings};
 use crate::ui::shell::icon;
 use crate::ui::shell::{Appearance, Drawer, OpenDialog, Words, show_widget, theme};
 use crate::ui::tools::{Clipboard, Selection};
@@ -83,10 +83,10 @@ fn language(InMut(ui): InMut<Ui>, mut appearance: ResMut<Appearance>) {
 fn file(
     InMut(ui): InMut<Ui>,
     settings: Res<PlayerSettings>,
-    last_session: Res<LastSession>,
+    last_world: Res<LastWorld>,
     recording: Option<Res<Recording>>,
     mut recent: ResMut<RecentFiles>,
-    mut autosaves: ResMut<AutosaveList>,
+    shelf: Res<Shelf>,
     mut dialog: ResMut<OpenDialog>,
     mut actions: ActionButtons,
     mut commands: Commands,
@@ -99,21 +99,22 @@ fn file(
         ui.menu_button(ui.say("menu-recent"), |ui| recent_files(ui, &mut recent, &mut commands))
     });
     let restore = Button::new(ui.say("menu-restore"));
-    if ui.add_enabled(last_session.scene.is_some(), restore).clicked()
-        && let Some(scene) = &last_session.scene
+    if ui.add_enabled(last_world.entry.is_some(), restore).clicked()
+        && let Some(entry) = &last_world.entry
     {
-        commands.trigger(OpenUnsaved(scene.clone()));
+        commands.trigger(ShelfRequest::Open(entry.clone()));
     }
-    autosaves.is_wanted = true;
-    ui.menu_button(ui.say("menu-autosaves"), |ui| autosave_list(ui, &autosaves, &mut commands));
+    if ui.add_enabled(shelf.is_kept, Button::new(ui.say("menu-my-worlds"))).clicked() {
+        dialog.open(MyWorlds::default());
+    }
     actions.item(ui, Action::Save);
     actions.item(ui, Action::SaveAs);
     ui.separator();
-    if ui.button(ui.say("menu-link-start")).clicked() {
-        commands.trigger(CopyLink::Start);
-    }
     if ui.button(ui.say("menu-link-moment")).clicked() {
         commands.trigger(CopyLink::Moment);
+    }
+    if ui.button(ui.say("menu-link-start")).clicked() {
+        commands.trigger(CopyLink::Start);
     }
     if ui.button(ui.say("menu-link-open")).clicked() {
         dialog.open(LinkForm::default());
@@ -145,21 +146,6 @@ fn recent_files(ui: &mut Ui, recent: &mut RecentFiles, commands: &mut Commands) 
         };
         if ui.add(button).on_hover_text(path.display().to_string()).clicked() {
             commands.trigger(FileChosen { purpose: FilePurpose::Open, path: path.clone() });
-        }
-    }
-}
-
-fn autosave_list(ui: &mut Ui, autosaves: &AutosaveList, commands: &mut Commands) {
-    ui.label(theme::hint(ui.say("menu-earlier")));
-    for (age, path) in &autosaves.entries {
-        let button = ui.button(ui.say(match age.as_secs() {
-            seconds @ ..120 => phrase("menu-seconds-ago").with("count", seconds),
-            seconds @ ..7200 => phrase("menu-minutes-ago").with("count", seconds / 60),
-            seconds @ ..172_800 => phrase("menu-hours-ago").with("count", seconds / 3600),
-            seconds => phrase("menu-days-ago").with("count", seconds / 86_400),
-        }));
-        if button.on_hover_text(path.display().to_string()).clicked() {
-            commands.trigger(RestoreAutosave(path.clone()));
         }
     }
 }

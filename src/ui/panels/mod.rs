@@ -11,6 +11,7 @@ mod failures;
 mod layout;
 mod materials;
 mod menus;
+mod my_worlds;
 mod picker;
 mod previews;
 mod rule_sliders;
@@ -33,5 +34,11 @@ pub(crate) use previews::Previews;
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<crowd_advice::CrowdAdvice>()
         .add_systems(InterfacePass, crowd_advice::watch.in_set(Stage::Prepare));
-    app.add_plugins((layout::plugin, failures::plugin, previews::plugin, materials::plugin));
+    app.add_plugins((
+        layout::plugin,
+        failures::plugin,
+        previews::plugin,
+        materials::plugin,
+        my_worlds::plugin,
+    ));
 }

@@ -4,7 +4,7 @@ use bevy::prelude::{Commands, InMut, Res, ResMut};
 use bevy_egui::egui::text::LayoutJob;
 use bevy_egui::egui::{
     self, Align2, Button, Color32, FontId, Popup, Rect, Response, RichText, ScrollArea, Sense,
-    Spinner, StrokeKind, Ui, WidgetInfo, WidgetType, vec2,
+    Spinner, StrokeKind, TextureHandle, Ui, WidgetInfo, WidgetType, vec2,
 };
 
 use super::previews::{Preview, Previews};
@@ -12,7 +12,7 @@ use crate::edit::{History, LoadedScene};
 use crate::language::phrase;
 use crate::scene::{Scene, Shelf};
 use crate::storage::Storage;
-use crate::ui::files::CurrentFile;
+use crate::ui::files::{CurrentFile, WorldName};
 use crate::ui::session::{Baseline, OpenBuiltIn, OpenScene};
 use crate::ui::shell::icon;
 use crate::ui::shell::{Words, theme};
@@ -35,18 +35,16 @@ pub(super) fn show(
     InMut(ui): InMut<Ui>,
     scene: Res<LoadedScene>,
     file: Res<CurrentFile>,
+    name: WorldName,
     baseline: Res<Baseline>,
     history: Res<History>,
     storage: Res<Storage>,
     mut previews: ResMut<Previews>,
     mut commands: Commands,
 ) {
-    let name = file.title(&scene.0);
-    let title = match file.0 {
-        None => ui.translate(&name),
-        Some(_) if baseline.has_unsaved_changes(&history) => format!("• {name}"),
-        Some(_) => name,
-    };
+    let is_unsaved = file.0.is_some() && baseline.has_unsaved_changes(&history);
+    let mark = if is_unsaved { "• " } else { "" };
+    let title = format!("{mark}{}", name.in_language(ui.language()));
     let button = Button::new(title).right_text(icon::CARET_DOWN).truncate();
     let button = ui.add_sized([122.0, ui.spacing().interact_size.y.max(26.0)], button);
     let window = ui.content_rect();
@@ -94,19 +92,9 @@ fn card(ui: &mut Ui, width: f32, preview: &Preview, is_open: bool) -> Response {
     response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, &label));
 
     let frame = Rect::from_min_size(rect.min, room);
-    let centred = |size| Rect::from_center_size(frame.center(), size);
+    framed_picture(ui, frame, preview.picture.as_ref(), is_open, &response);
     let painter = ui.painter();
-    painter.rect_filled(frame, 3.0, ui.visuals().extreme_bg_color);
-    match &preview.picture {
-        Some(picture) => {
-            let size = picture.size_vec2() * (room / picture.size_vec2()).min_elem();
-            egui::Image::new(picture).corner_radius(3).paint_at(ui, centred(size));
-        }
-        None => Spinner::new().paint_at(ui, centred(vec2(20.0, 20.0))),
-    }
     let colour = if is_open { theme::ACCENT } else { ui.visuals().text_color() };
-    let border = if is_open || response.hovered() { colour } else { Color32::from_gray(60) };
-    painter.rect_stroke(frame, 3.0, (1.5, border), StrokeKind::Inside);
     let title = painter.text(
         frame.left_bottom() + vec2(1.0, 3.0),
         Align2::LEFT_TOP,
@@ -126,4 +114,31 @@ fn card(ui: &mut Ui, width: f32, preview: &Preview, is_open: bool) -> Response {
         painter.galley(title.left_bottom() + vec2(0.0, 1.0), painter.layout_job(job), quiet);
     }
     response
+}
+
+/// Paints a world's picture in the frame of its card, or a spinner until there is one.
+pub(super) fn framed_picture(
+    ui: &Ui,
+    frame: Rect,
+    picture: Option<&TextureHandle>,
+    is_open: bool,
+    card: &Response,
+) {
+    let centred = |size| Rect::from_center_size(frame.center(), size);
+    ui.painter().rect_filled(frame, 3.0, ui.visuals().extreme_bg_color);
+    match picture {
+        Some(picture) => {
+            let size = picture.size_vec2() * (frame.size() / picture.size_vec2()).min_elem();
+            egui::Image::new(picture).corner_radius(3).paint_at(ui, centred(size));
+        }
+        None => Spinner::new().paint_at(ui, centred(vec2(20.0, 20.0))),
+    }
+    let border = if is_open {
+        theme::ACCENT
+    } else if card.hovered() || card.has_focus() {
+        ui.visuals().text_color()
+    } else {
+        Color32::from_gray(60)
+    };
+    ui.painter().rect_stroke(frame, 3.0, (1.5, border), StrokeKind::Inside);
 }

@@ -9,8 +9,8 @@ use crate::edit::LoadedScene;
 use crate::language::{Language, phrase};
 use crate::playback::{Playback, Statistics};
 use crate::scene::{Scene, Tool};
-use crate::ui::files::{LastSession, Recording};
-use crate::ui::session::{OpenUnsaved, PlayerSettings};
+use crate::ui::files::{LastWorld, Recording, ShelfRequest};
+use crate::ui::session::PlayerSettings;
 use crate::ui::shell::{Appearance, Drawer, Notices, Words, theme};
 use crate::ui::tools::{Clipboard, Palette, ToolInfo};
 
@@ -52,7 +52,7 @@ pub(super) fn show(
     clipboard: Res<Clipboard>,
     mut notices: ResMut<Notices>,
     recording: Option<ResMut<Recording>>,
-    mut last_session: ResMut<LastSession>,
+    mut last_world: ResMut<LastWorld>,
     mut advice: Local<Advice>,
     mut commands: Commands,
 ) {
@@ -79,13 +79,12 @@ pub(super) fn show(
         crowd_advice::button(ui, &mut settings, &mut notices);
     } else if now < advice.until || clipboard.is_pasting {
         line(ui, advice.text.clone(), ui.visuals().text_color());
-    } else if last_session.is_offered {
-        if ui.add(Button::new(ui.say("status-restore")).selected(true)).clicked()
-            && let Some(scene) = last_session.scene.clone()
-        {
-            commands.trigger(OpenUnsaved(scene));
+    } else if let Some(entry) = last_world.entry.as_ref().filter(|_| last_world.is_offered) {
+        let restore = ui.add(Button::new(ui.say("status-restore")).selected(true));
+        if restore.on_hover_text(&entry.label.name).clicked() {
+            commands.trigger(ShelfRequest::Open(entry.clone()));
         }
-        last_session.is_offered &= !ui.button(ui.say("status-not-now")).clicked();
+        last_world.is_offered &= !ui.button(ui.say("status-not-now")).clicked();
     } else {
         line(ui, scene_line, ui.visuals().weak_text_color());
     }

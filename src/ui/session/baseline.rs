@@ -17,7 +17,7 @@ pub(super) fn plugin(app: &mut App) {
         .add_observer(reset);
 }
 
-/// Opens a world that is in no file of the player's, such as an autosave.
+/// Opens a world that is in no file of the player's, such as one from the shelf.
 #[derive(Event)]
 pub(crate) struct OpenUnsaved(pub Arc<Scene>);
 

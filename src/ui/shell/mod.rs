@@ -18,7 +18,7 @@ pub(crate) use pass::{InterfacePass, RootUi, Stage, show_widget};
 pub(crate) use window::{Appearance, Drawer, shows_panels, side_panel};
 #[cfg(test)]
 pub(crate) use words::SystemLanguage;
-pub(crate) use words::Words;
+pub(crate) use words::{Words, chosen_language};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((pass::plugin, window::plugin, words::plugin, notices::plugin, dialog::plugin));

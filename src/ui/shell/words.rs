@@ -40,7 +40,12 @@ impl Words for Context {
     }
 }
 
-fn choose(root: Res<RootUi>, appearance: Res<Appearance>, system: Res<SystemLanguage>) {
-    let language = appearance.language.unwrap_or(system.0);
-    root.data_mut(|data| data.insert_temp(Id::NULL, language));
+/// The player's choice, or else the system's.
+pub(crate) fn chosen_language(world: &World) -> Language {
+    world.resource::<Appearance>().language.unwrap_or(world.resource::<SystemLanguage>().0)
+}
+
+fn choose(world: &World) {
+    let language = chosen_language(world);
+    world.resource::<RootUi>().data_mut(|data| data.insert_temp(Id::NULL, language));
 }

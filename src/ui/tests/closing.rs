@@ -22,9 +22,10 @@ fn app_in(folder: &Path, scene: &str) -> App {
     TestWindow::app(Scene::from_toml(scene).unwrap(), storage)
 }
 
-/// Changes the world and a preference, too briefly before the end for any autosave to be due.
+/// Changes the world and a preference, too briefly before the end for a second write to be due.
 fn work_in(app: App) -> TestWindow {
     let mut window = TestWindow::of(app);
+    window.drag([10, 40], [20, 40]);
     window.drag([10, 50], [20, 50]);
     window.press(PLAIN, Key::S);
     assert_ne!(window.count("sand"), 0);
@@ -32,7 +33,8 @@ fn work_in(app: App) -> TestWindow {
 }
 
 fn assert_kept(folder: &Path, checksum: u64) {
-    let autosave = Scene::open(folder.join("autosave.shoal"), &[]).unwrap();
+    let id = fs::read_to_string(folder.join("last-world.txt")).unwrap();
+    let autosave = Scene::open(folder.join(format!("worlds/{id}.shoal")), &[]).unwrap();
     assert_eq!(Simulation::new(&autosave).checksum(), checksum);
     let preferences = fs::read_to_string(folder.join("preferences.toml")).unwrap();
     assert!(preferences.contains("shows_settings = true"), "{preferences}");
@@ -108,7 +110,10 @@ fn a_session_without_an_edit_leaves_the_last_ones_world_alone() {
 fn a_closing_save_that_fails_makes_the_exit_an_error() {
     let folder = tempfile::tempdir().unwrap();
     let mut window = work_in(app_in(folder.path(), ""));
-    fs::create_dir(folder.path().join("autosave.shoal")).unwrap();
+    window.finish_jobs();
+    fs::remove_dir_all(folder.path().join("worlds")).unwrap();
+    fs::write(folder.path().join("worlds"), "a file in the folder's place").unwrap();
+    window.drag([10, 60], [20, 60]);
     window.press(COMMAND, Key::Q);
     assert_eq!(window.app.should_exit(), Some(AppExit::error()));
 }

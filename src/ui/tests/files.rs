@@ -1,4 +1,4 @@
-//! Saves, stamps, pictures, preferences and autosaves.
+//! Saves, stamps, pictures and preferences.
 
 use std::fs;
 use std::path::Path;
@@ -11,8 +11,7 @@ use crate::export::Image;
 use crate::sand::Tip;
 use crate::storage::Storage;
 use crate::storage::testing::{Memory, Threadless};
-use crate::ui::autosave_path;
-use crate::ui::files::{CurrentFile, FileChosen, RecentFiles, RestoreAutosave};
+use crate::ui::files::{CurrentFile, FileChosen, RecentFiles};
 use crate::ui::hints::{Hint, Hints};
 use crate::ui::shell::Appearance;
 use crate::ui::tools::Pen;
@@ -127,79 +126,10 @@ fn a_full_disk_is_named_as_the_cause() {
 }
 
 #[test]
-fn a_damaged_autosave_is_set_aside_and_never_overwritten() {
-    let folder = tempfile::tempdir().unwrap();
-    for (nth, contents) in [(1, "first"), (2, "second")] {
-        fs::write(folder.path().join("autosave.shoal"), contents).unwrap();
-        TestWindow::sketchpad(Some(folder.path()))
-            .get_by_label_contains(&format!("set aside as autosave-damaged-{nth}.shoal"));
-    }
-    assert_eq!(
-        fs::read_to_string(folder.path().join("autosave-damaged-1.shoal")).unwrap(),
-        "first"
-    );
-}
-
-#[test]
 fn opening_the_same_scene_again_does_not_aim_save_at_the_old_file() {
     let mut window = TestWindow::sketchpad(None);
     window.get_mut::<CurrentFile>().0 = Some("mine.shoal".into());
     window.trigger(OpenScene(window.get::<LoadedScene>().0.clone()));
     window.frames(2);
     assert_eq!(window.get::<CurrentFile>().0, None);
-}
-
-#[test]
-fn two_copies_keep_an_autosave_each_and_the_next_start_gets_the_one_that_was_drawn_in() {
-    let folder = tempfile::tempdir().unwrap();
-    let path_of = |window: &TestWindow| autosave_path(window.app.world()).unwrap();
-    let [mut first, mut second] = [(); 2].map(|()| TestWindow::sketchpad(Some(folder.path())));
-    let paths = [&first, &second].map(path_of);
-    assert_eq!(paths, ["autosave.shoal", "autosave-2.shoal"].map(|name| folder.path().join(name)));
-
-    second.drag([10, 10], [20, 10]);
-    second.wait(9);
-    first.wait(9);
-    assert_eq!(paths.each_ref().map(|path| path.exists()), [false, true]);
-    drop([first, second]);
-    assert_eq!(path_of(&TestWindow::sketchpad(Some(folder.path()))), paths[1]);
-}
-
-#[test]
-fn a_drawing_can_be_restored_after_other_scenes_have_taken_its_place() {
-    let folder = tempfile::tempdir().unwrap();
-    let mut window = TestWindow::sketchpad(Some(folder.path()));
-    window.drag([10, 10], [20, 10]);
-    for scene in ["mill", "swarm", "school"] {
-        window.wait(9);
-        let autosave = Scene::open(folder.path().join("autosave.shoal"), &[]).unwrap();
-        assert_eq!(Simulation::new(&autosave).checksum(), window.checksum());
-        window.trigger(OpenScene(Scene::open(scene, &[]).unwrap().into()));
-        window.frames(2);
-    }
-    window.click(&["File", "Autosaves"]);
-    assert_eq!(window.query_all_by_label_contains(" ago").count(), 2);
-    window.trigger(RestoreAutosave(folder.path().join("autosave-earlier-1.shoal")));
-    window.finish_jobs();
-    assert_eq!(window.count("sand"), 11);
-}
-
-#[test]
-fn a_world_that_was_worked_on_is_kept_also_if_the_first_try_to_keep_it_fails() {
-    let folder = tempfile::tempdir().unwrap();
-    let mut window = TestWindow::sketchpad(Some(folder.path()));
-    window.drag([10, 10], [20, 10]);
-    window.wait(9);
-    let worked_on = window.checksum();
-    // Folders in the files' places make the renaming fail.
-    let blocked = [4, 5, 1].map(|nth| folder.path().join(format!("autosave-earlier-{nth}.shoal")));
-    blocked.iter().for_each(|path| std::fs::create_dir_all(path.join("full")).unwrap());
-    window.trigger(OpenScene(Scene::open("mill", &[]).unwrap().into()));
-    window.frames(2);
-    window.wait(9);
-    assert!(blocked[2].is_dir());
-    blocked.iter().for_each(|path| std::fs::remove_dir_all(path).unwrap());
-    window.wait(9);
-    let earlier = Scene::open(&blocked[2], &[]).unwrap();
-    assert_eq!(Simulation::new(&earlier).checksum(), worked_on);
 }

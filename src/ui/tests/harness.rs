@@ -101,7 +101,7 @@ impl TestWindow {
         Self::start(app, [1280.0, 900.0], 1.0)
     }
 
-    fn start(mut app: App, size: [f32; 2], scale: f32) -> Self {
+    pub(super) fn start(mut app: App, size: [f32; 2], scale: f32) -> Self {
         app.finish();
         app.cleanup();
         app.update();

@@ -17,6 +17,8 @@ mod panels;
 mod pointer;
 mod pump;
 mod reset;
+mod shelf;
+mod shelf_monkey;
 mod stir;
 mod tools;
 mod touch;

@@ -92,6 +92,7 @@ fn quitting_in_a_lesson_leaves_the_players_world_to_restore_as_unsaved() {
     drop(window);
     let mut next = TestWindow::sketchpad(Some(folder.path()));
     next.click(&["Restore your last world"]);
+    next.finish_jobs();
     assert_eq!(next.checksum(), own);
     assert!(next.title().starts_with('•'));
 }

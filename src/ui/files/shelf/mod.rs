@@ -1,0 +1,47 @@
+//! My worlds: a shelf that holds every world that the player has changed.
+//!
+//! `autosave` decides when a world is captured, and `outbox` holds each capture until it has been
+//! written into the `folder`. `requests` does what the player asks of the worlds there.
+
+pub(super) mod autosave;
+mod folder;
+mod last_world;
+mod outbox;
+mod pictures;
+mod requests;
+
+use std::path::PathBuf;
+
+use bevy::prelude::*;
+
+use super::jobs::DataFolder;
+use crate::storage::Storage;
+use crate::ui::shell::{Notices, chosen_language};
+pub(crate) use autosave::{LessonScenes, ShelfName};
+use folder::Folder;
+pub(crate) use folder::{Entry, MAX_NAME_LETTERS};
+pub(crate) use last_world::LastWorld;
+pub(crate) use pictures::{Picture, Pictures};
+pub(super) use requests::Download;
+pub(crate) use requests::{Shelf, ShelfRequest};
+
+pub(super) fn plugin(app: &mut App) {
+    open_folder(app.world_mut());
+    app.add_plugins((last_world::plugin, autosave::plugin, requests::plugin, pictures::plugin));
+}
+
+/// The folder in which the worlds are kept, if this window keeps any.
+pub(crate) fn shelf_path(world: &World) -> Option<PathBuf> {
+    Some(world.get_resource::<Folder>()?.path().into())
+}
+
+fn open_folder(world: &mut World) {
+    let Some(data_folder) = world.get_resource::<DataFolder>() else { return };
+    let folder = Folder::inside(data_folder);
+    let files = world.resource::<Storage>().files();
+    let name = chosen_language(world).say("shelf-earlier-world");
+    if let Err(error) = folder.take_in_autosaves(files, data_folder, &name) {
+        world.resource_mut::<Notices>().fail("failure-shelf", error);
+    }
+    world.insert_resource(folder);
+}
