@@ -22,12 +22,14 @@ struct Corner {
     @builtin(position) clip: vec4<f32>,
     @location(0) place: vec2<f32>,
     @location(1) own: vec2<f32>,
+    // The rest is the same at every corner, yet not marked flat: WebGL takes a flat value from a
+    // triangle's last corner and Metal from its first, so Apple's browsers must rewrite each such draw.
     // With the tail's phase, a pixel's size in own coordinates, and the opacity.
-    @location(2) @interpolate(flat) back: vec4<f32>,
-    @location(3) @interpolate(flat) belly: vec4<f32>,
-    @location(4) @interpolate(flat) fins: vec4<f32>,
+    @location(2) back: vec4<f32>,
+    @location(3) belly: vec4<f32>,
+    @location(4) fins: vec4<f32>,
     // The number of stripes, the body's height, the eye's radius, and the bend towards its back.
-    @location(5) @interpolate(flat) build: vec4<f32>,
+    @location(5) build: vec4<f32>,
 }
 
 // A random number in [0, 1) that stays the same for a fish.

@@ -24,10 +24,12 @@ struct Corner {
     @location(0) place: vec2<f32>,
     // From -1 to 1 over the quad.
     @location(1) own: vec2<f32>,
-    @location(2) @interpolate(flat) colour: vec4<f32>,
+    // The rest is the same at every corner. `fish.wgsl` says why it is not marked flat.
+    @location(2) colour: vec4<f32>,
     // Half its size in pixels, and its heading.
-    @location(3) @interpolate(flat) build: vec4<f32>,
-    @location(4) @interpolate(flat) shape: u32,
+    @location(3) build: vec4<f32>,
+    // A whole number would have to be flat.
+    @location(4) shape: f32,
 }
 
 // Lit as `lit.wgsl` lights a plant that is not bent.
@@ -62,7 +64,7 @@ fn vertex(@builtin(vertex_index) index: u32, sprite: Sprite) -> Corner {
     let offset = own * half_size;
     let place = centre + axis * offset.x + vec2(-axis.y, axis.x) * offset.y;
     let build = vec4(half_size * frame.pixels_per_cell, sprite.heading);
-    return Corner(clip_position(place), place, own, colour, build, shape);
+    return Corner(clip_position(place), place, own, colour, build, f32(shape));
 }
 
 // The share of a pixel that an arrow covers. Lengths are in pixels.
@@ -96,22 +98,23 @@ fn pump(point: vec2<f32>, half_size: vec2<f32>, heading: vec2<f32>, phase: f32) 
 
 @fragment
 fn fragment(in: Corner) -> @location(0) vec4<f32> {
+    let shape = u32(round(in.shape));
     let half_size = in.build.xy;
-    if in.shape == PUMP {
+    if shape == PUMP {
         return pump(in.own * half_size, half_size, in.build.zw, in.colour.a);
     }
-    if in.shape == ARROW {
+    if shape == ARROW {
         return vec4(vec3(1.0), in.colour.a * arrow(in.own * half_size, half_size));
     }
     let cell = cell_at(in.place);
     let blob = saturate(1.0 - dot(in.own, in.own));
     // Glowing liquid, such as lava, has neither specks nor foam.
     var cover = blob * f32(cell.phase == LIQUID && cell.glow == 0.0);
-    if in.shape == PLANT {
+    if shape == PLANT {
         cover = 1.0 - cell.terrain;
-    } else if in.shape == STREAK {
+    } else if shape == STREAK {
         cover = 0.16 * blob * (0.6 + 0.4 * in.own.x) * is_airy(cell);
-    } else if in.shape == FOAM {
+    } else if shape == FOAM {
         cover *= 0.9 * blob;
     }
     return vec4(in.colour.rgb, in.colour.a * cover);
