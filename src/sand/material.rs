@@ -312,6 +312,10 @@ impl MaterialSet {
         self.0[id.index() / 64] >> (id.index() % 64) & 1 == 1
     }
 
+    pub(crate) fn iter(self) -> impl Iterator<Item = MaterialId> {
+        (0..=u8::MAX).map(MaterialId).filter(move |&id| self.contains(id))
+    }
+
     pub(crate) fn toggle(&mut self, id: MaterialId) {
         self.0[id.index() / 64] ^= 1 << (id.index() % 64);
     }
