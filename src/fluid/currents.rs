@@ -29,6 +29,22 @@ pub(crate) struct Currents {
     pub(super) gusts: Vec<Gust>,
 }
 
+impl Currents {
+    /// Rounds every speed and pressure by about the error that the solver allows itself.
+    ///
+    /// The digits beyond that are noise, which does not compress: 4,000 characters of a link for each tile.
+    pub(crate) fn round(&mut self) {
+        const STEP: f32 = 1.0 / 32.0;
+        for tile in self.liquid.0.values_mut().chain(self.air.0.values_mut()) {
+            let FieldTile { across, up, pressure, .. } = &mut **tile;
+            for value in [across, up, pressure].into_iter().flatten().flatten() {
+                // Adding zero turns -0 into 0, whose bytes differ.
+                *value = (*value / STEP).round() * STEP + 0.0;
+            }
+        }
+    }
+}
+
 /// The air of a blast, which goes on expanding for a few ticks.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct Gust {
