@@ -15,7 +15,7 @@ use bevy::prelude::*;
 
 use crate::bodies::{self, HeldGrab};
 use crate::flock::{self, HeldLure, Lure, Region, SpeciesId};
-use crate::fluid::{HeldStirrer, Pump, Pumps, Stirrer};
+use crate::fluid::{Currents, HeldStirrer, Pump, Pumps, Stirrer};
 use crate::habitat::{self, ForFish};
 use crate::sand::{
     Brush, BrushPath, Grid, HeldBrush, Ink, MaterialId, Materials, Spout, Spouts, places_of,
@@ -87,6 +87,8 @@ pub(crate) enum Edit {
     AddPump(Pump),
     /// Removes the pumps that cover a cell.
     RemovePump(IVec2),
+    /// Rounds the speeds of wind and currents, so that a link can hold them.
+    RoundCurrents,
     /// Makes bodies of the solid cells in some runs, each a y and a range of x.
     SetLoose {
         runs: Arc<[(i32, Range<i32>)]>,
@@ -205,6 +207,7 @@ impl Edit {
             Self::RemovePump(at) => {
                 world.resource_mut::<Pumps>().0.retain(|pump| !holds(pump.rect, at))
             }
+            Self::RoundCurrents => world.resource_mut::<Currents>().round(),
             Self::SetLoose { runs, only } => bodies::set_loose(world, runs.to_vec(), only),
             Self::Fix(area) => bodies::fix(world, area),
             Self::Pin(at) => bodies::pin(world, at),

@@ -55,6 +55,8 @@ impl Edit {
         match self {
             _ if !self.changes_state(world) => Change::None,
             Self::Load(_) | Self::Reset(_) | Self::Resume(_) => Change::None,
+            // Copying a link does this, and that alone must not put a world on the shelf.
+            Self::RoundCurrents => Change::None,
             Self::Clear(_) if self.discards_world(world) => Change::None,
             Self::Configure(_) | Self::Population(_) => Change::Influenced,
             _ => Change::Drawn,
