@@ -12,6 +12,8 @@ use crate::{Measures, Simulation};
 /// Scripts rely on these names.
 #[derive(Serialize)]
 pub(crate) struct Summary {
+    version: &'static str,
+    /// JSON has no NaN, so an undefined measure is written as `null`.
     #[serde(flatten)]
     measures: Measures,
     /// Only where ticks were averaged.
@@ -37,6 +39,7 @@ impl Summary {
         let challenge = world.resource::<LoadedScene>().0.challenge.as_ref();
         let workers = *world.resource::<Workers>();
         let unmeasured = Self {
+            version: env!("CARGO_PKG_VERSION"),
             measures: Measures::default(),
             averages: observer.averages().map(Averages::to_json),
             checksum: format!("{:016x}", simulation.borrow().checksum()),

@@ -74,8 +74,8 @@ impl Session {
         self.0.push(forces);
     }
 
-    fn warnings(&self) -> Vec<String> {
-        self.0.warnings()
+    fn take_warnings(&mut self) -> Vec<String> {
+        self.0.take_warnings()
     }
 
     fn tick(&self) -> u64 {
@@ -165,14 +165,19 @@ impl Sweep {
         self.0.warnings()
     }
 
-    fn table(&self, results: Vec<String>) -> String {
+    fn table(&self, results: Vec<Option<String>>) -> (String, Vec<String>) {
         self.0.table(&results)
     }
 }
 
 /// Does one run of a sweep. `watch` is called now and then, and stops the run by raising.
 #[pyfunction]
-fn run(python: Python, kit: &[u8], run: bindings::Run, watch: Py<PyAny>) -> Outcome<String> {
+fn run(
+    python: Python,
+    kit: &[u8],
+    run: bindings::Run,
+    watch: Py<PyAny>,
+) -> Outcome<(String, Vec<String>)> {
     let check = |python: Python| watch.call0(python).map(drop);
     python.detach(|| bindings::Sweep::run(kit, run, now_and_then(check)))
 }

@@ -16,8 +16,8 @@ def command_line(tmp_path, monkeypatch):
     """Runs the `shoal` program in an empty folder, and returns what it prints."""
     monkeypatch.chdir(tmp_path)
 
-    def run(arguments):
+    def run(arguments: str, stream: str = "stdout") -> str:
         command = [os.environ["SHOAL"], *arguments.split()]
-        return subprocess.run(command, check=True, capture_output=True, text=True).stdout
+        return getattr(subprocess.run(command, check=True, capture_output=True, text=True), stream)
 
     return run

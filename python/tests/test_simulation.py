@@ -1,6 +1,7 @@
 import _thread
 import copy
 import json
+import math
 import pickle
 import threading
 
@@ -11,7 +12,9 @@ import shoal
 
 
 def without_timing(summary):
-    return {name: value for name, value in summary.items() if name != "ms_per_tick"}
+    """As JSON, with `null` for `nan`."""
+    fields = {name: value for name, value in summary.items() if name != "ms_per_tick"}
+    return json.dumps(fields).replace("NaN", "null")
 
 
 @pytest.mark.parametrize("scene", ["mill", "vicsek", "leaders", "harbour"])
@@ -25,6 +28,23 @@ def test_a_run_has_the_summary_of_the_command_line(command_line, scene):
     assert sim.checksum == printed["checksum"]
     with pytest.warns(UserWarning, match="at tick 30"):
         sim.run(1, average_from=5)
+
+
+def test_an_undefined_measure_is_nan() -> None:
+    sim = shoal.Simulation("school", set={"flock.count": 1})
+    sim.run(2, average_from=0)
+    measures = sim.measures
+    assert measures["version"] == shoal.__version__
+    assert measures["polarisation"] == pytest.approx(1)
+    assert math.isnan(measures["nearest_neighbour"])
+    assert math.isnan(measures["mean"]["rotation"])
+    assert math.isnan(sim.measures_of("shark")["polarisation"])
+
+
+def test_a_simulation_gives_the_warnings_of_the_command_line() -> None:
+    rock = {"material": "stone", "rect": [0, 0, 100, 100]}
+    with pytest.warns(UserWarning, match="no cell of this scene can hold a fish"):
+        shoal.Simulation("classic-boids", set={"paint": rock})
 
 
 def test_the_arrays_of_fish_are_those_that_the_command_line_writes(command_line):

@@ -1,8 +1,12 @@
+import math
 import os
 import pathlib
 import signal
 import threading
-from concurrent.futures import Executor, ProcessPoolExecutor
+import warnings
+from collections.abc import Callable
+from concurrent.futures import Executor, Future, ProcessPoolExecutor
+from typing import Any
 
 import nbclient
 import nbformat
@@ -33,10 +37,10 @@ def test_a_sweep_is_the_table_of_the_command_line(command_line):
     assert_same_table(rows, "table.csv")
 
 
-def test_tracks_are_measured_as_by_the_command_line(command_line):
-    command_line("run mill --ticks 10 --trajectory tracks.csv")
-    command_line("measure tracks.csv --scale 2 --out table.csv")
-    assert_same_table(shoal.measure("tracks.csv", scale=2), "table.csv")
+def test_a_run_without_fish_does_not_pull_a_mean_down() -> None:
+    rows = shoal.sweep("school", vary={"flock.count": [0, 1]}, ticks=1)
+    assert math.isnan(rows[0]["polarisation"])
+    assert pandas.DataFrame(rows)["polarisation"].mean() == pytest.approx(1)
 
 
 def test_a_worker_needs_none_of_the_scenes_files(tmp_path):
@@ -84,10 +88,48 @@ def test_ctrl_c_stops_a_sweep_and_its_threads():
     before = threading.active_count()
     timer = threading.Timer(0.5, signal.pthread_kill, [threading.get_ident(), signal.SIGINT])
     timer.start()
-    with pytest.raises(KeyboardInterrupt):
+    with pytest.raises(KeyboardInterrupt) as caught:
         shoal.sweep("school", repeats=8, ticks=10**12)
     timer.join()
     assert threading.active_count() <= before
+    assert caught.value.rows == []
+
+
+class FailsOnce(Executor):
+    """Does each run at once, but for the second, which fails."""
+
+    def __init__(self, failure: BaseException) -> None:
+        self.failure = failure
+        self.runs = 0
+
+    def submit(self, function: Callable[..., Any], *arguments: Any) -> Future[Any]:
+        self.runs += 1
+        future: Future[Any] = Future()
+        if self.runs == 2:
+            future.set_exception(self.failure)
+        else:
+            future.set_result(function(*arguments))
+        return future
+
+
+@pytest.mark.parametrize("failure", [KeyboardInterrupt(), OSError("a worker was lost")])
+def test_a_sweep_that_ends_early_hands_over_its_finished_runs(failure: BaseException) -> None:
+    whole = shoal.sweep("school", repeats=3, ticks=2)
+    with pytest.raises(type(failure)) as caught:
+        shoal.sweep("school", repeats=3, ticks=2, executor=FailsOnce(failure))
+    assert caught.value.rows == [whole[0], whole[2]]
+    assert "2 finished runs" in caught.value.__notes__[0]
+
+
+def test_the_warnings_of_runs_in_other_processes_reach_the_caller_once() -> None:
+    rock = {"paint": {"material": "stone", "rect": [0, 0, 100, 100]}}
+    with ProcessPoolExecutor(2) as processes, pytest.warns(UserWarning) as caught:
+        shoal.sweep("classic-boids", set=rock, repeats=3, ticks=1, executor=processes)
+    assert [warning.filename for warning in caught if "no cell" in str(warning)] == [__file__]
+
+    with warnings.catch_warnings(action="error"), pytest.raises(UserWarning) as as_error:
+        shoal.sweep("classic-boids", set=rock, repeats=3, ticks=1)
+    assert len(as_error.value.rows) == 3
 
 
 def test_restarting_from_a_table_warns_of_the_same_noise(command_line):

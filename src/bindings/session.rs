@@ -13,7 +13,7 @@ use super::refusal;
 use crate::edit::{Edit, LoadedScene, Snapshot};
 use crate::flock::{self, FishState, MAX_FISH, NewFish, Region};
 use crate::fluid::Currents;
-use crate::lab::{Observer, Protocol};
+use crate::lab::{self, Observer, Protocol};
 use crate::look::Painter;
 use crate::sand::{Grid, Ink, MaterialId};
 use crate::save::{self, SceneSource};
@@ -28,6 +28,8 @@ pub struct Session {
     /// That of the last run, until the world changes.
     observer: Observer,
     ms_per_tick: f64,
+    /// Those that the script has yet to be given.
+    warnings: Vec<String>,
 }
 
 impl Session {
@@ -48,9 +50,12 @@ impl Session {
             scene.choose_seed(seed);
         }
         let mut app = App::new();
-        app.add_plugins((SimulationPlugin::new(scene), forces::plugin));
+        app.add_plugins((SimulationPlugin::new(scene.clone()), forces::plugin));
         app.insert_resource(threads.map_or_else(Workers::default, Workers::new));
-        Ok(Self { simulation: Simulation::of_app(app), observer: default(), ms_per_tick: 0.0 })
+        let mut simulation = Simulation::of_app(app);
+        let mut warnings: Vec<_> = scene.warnings.iter().map(ToString::to_string).collect();
+        warnings.extend(lab::warnings_at_start(&scene, &mut simulation.world));
+        Ok(Self { simulation, observer: default(), ms_per_tick: 0.0, warnings })
     }
 
     fn scene(&self) -> &Scene {
@@ -63,9 +68,10 @@ impl Session {
         &mut self.simulation.world
     }
 
-    /// What the scene's user should know.
-    pub fn warnings(&self) -> Vec<String> {
-        self.scene().warnings.iter().map(ToString::to_string).collect()
+    /// What the scene's user should know, and has not yet been told.
+    pub fn take_warnings(&mut self) -> Vec<String> {
+        self.warnings.extend(lab::take_warning(&mut self.simulation.world));
+        std::mem::take(&mut self.warnings)
     }
 
     /// Runs some ticks, unless `after_tick` fails first.

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::refusal;
-use crate::lab::Protocol;
+use crate::lab::{Protocol, RunResult};
 use crate::save::SceneSource;
 use crate::scene::read_bytes;
 use crate::scene::table::MAX_MEGABYTES;
@@ -65,21 +65,23 @@ impl Sweep {
     /// In the order of the table.
     pub fn runs(&self) -> Vec<Run> {
         (0..self.plan.runs())
-            .map(|run| (self.plan.overrides_of(run), self.plan.seed(run)))
+            .map(|run| (self.plan.overrides_of(&self.plan.label(run)), self.plan.seed(run)))
             .collect()
     }
 
     /// What the scene's user should know.
     pub fn warnings(&self) -> Vec<String> {
-        self.plan.scene.warnings.iter().map(ToString::to_string).collect()
+        self.plan.warnings()
     }
 
     /// Does one run on the calling thread, unless `after_tick` fails first. It reads no file.
+    ///
+    /// Returns the run's fields of the table, and its warnings.
     pub fn run<E: From<SceneError>>(
         kit: &[u8],
         (overrides, seed): Run,
         mut after_tick: impl FnMut() -> Result<(), E>,
-    ) -> Result<String, E> {
+    ) -> Result<(String, Vec<String>), E> {
         let Kit { source, files, protocol } = postcard::from_bytes(kit).map_err(refusal)?;
         let file = |path: &Path, _| {
             let missing = || SceneError::unreadable(path, "it was not sent with the sweep");
@@ -88,15 +90,20 @@ impl Sweep {
         let mut scene = source.open_through(&file, &overrides)?;
         scene.choose_seed(seed);
         let prepare = |it: &mut Simulation| it.world.insert_resource(Workers::ALONE);
-        protocol.run(&scene, prepare, |_| after_tick())
+        let RunResult { fields, warnings } = protocol.run(&scene, prepare, |_| after_tick())?;
+        Ok((fields, warnings))
     }
 
-    /// The table that `shoal sweep` writes, from the results of all runs in their order.
-    pub fn table(&self, results: &[String]) -> String {
+    /// The table that `shoal sweep` writes, and the warnings that its rows together give rise to.
+    ///
+    /// `results` has the fields of the runs in their order, and `None` for one that is not finished.
+    pub fn table(&self, results: &[Option<String>]) -> (String, Vec<String>) {
         let mut table = SweepTable::new(&self.plan);
-        for (run, result) in (0..).zip(results) {
-            table.add(format!("{},{result}", self.plan.label(run)));
+        for (run, fields) in (0..).zip(results) {
+            if let Some(fields) = fields {
+                table.add(&self.plan.label(run), fields);
+            }
         }
-        table.to_csv()
+        (table.to_csv(), table.warnings())
     }
 }

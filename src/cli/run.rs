@@ -8,22 +8,20 @@ use super::figure::RunFigure;
 use super::gif_recorder::GifRecorder;
 use super::sampler::Sampler;
 use super::{Failure, outputs, print, progress_bar, remark};
-use crate::bodies::Bodies;
-use crate::flock;
 use crate::summary::Summary;
+use crate::{flock, lab};
 
 pub(super) fn run(args: &RunArgs) -> Result<(), Failure> {
     let options = &args.options;
     let scene = options.open(&args.scene)?;
     let others = [&args.gif, &args.metrics, &args.trajectory, &args.plot.plot];
     args.outputs.check(&args.scene, &scene, others.into_iter().filter_map(Option::as_deref))?;
-    let mut observer = args.measuring.protocol(args.ticks).observer(&scene, scene.first_tick())?;
+    let protocol = args.measuring.protocol(args.ticks);
+    let mut observer = protocol.observer(&scene, scene.first_tick())?;
     let mut figure = RunFigure::new(args, &scene)?;
-    args.measuring.warn_of_early_average(&scene);
+    warn(protocol.warning(&scene));
     let mut simulation = options.start(&scene);
-    if flock::population(&mut simulation.world) < scene.starting_fish() as usize {
-        remark("warning: no cell of this scene can hold a fish, so no random fish were placed");
-    }
+    warn(lab::warnings_at_start(&scene, &mut simulation.world));
     let mut sampler = Sampler::start(args, &scene)?;
     let pace = scene.settings.world.ticks_per_second;
     let mut gif = args
@@ -52,9 +50,7 @@ pub(super) fn run(args: &RunArgs) -> Result<(), Failure> {
         sampler.sample(world, &measures, tick == 0 || tick == args.ticks)?;
     }
     bar.finish_and_clear();
-    if let Some(refusal) = simulation.world.resource_mut::<Bodies>().take_refusal() {
-        remark(&format!("warning: {refusal}"));
-    }
+    warn(lab::take_warning(&mut simulation.world));
     // So that the outputs add nothing to the peak of memory.
     flock::free_scratch(&mut simulation.world);
 
@@ -70,4 +66,11 @@ pub(super) fn run(args: &RunArgs) -> Result<(), Failure> {
     let json =
         serde_json::to_string(&summary).map_err(|error| Failure::System(error.to_string()))?;
     print(&(json + "\n")).and(written)
+}
+
+/// Prints each of some warnings on stderr.
+pub(super) fn warn(warnings: impl IntoIterator<Item = String>) {
+    for warning in warnings {
+        remark(&format!("warning: {warning}"));
+    }
 }

@@ -3,9 +3,7 @@
 use std::path::PathBuf;
 
 use super::args::{Options, counting_number, whole_number};
-use super::remark;
 use crate::lab::Protocol;
-use crate::scene::Scene;
 use crate::sweep::Shard;
 
 #[derive(Debug, clap::Args)]
@@ -53,15 +51,6 @@ pub(super) struct MeasuringArgs {
 impl MeasuringArgs {
     pub(super) fn protocol(&self, ticks: u64) -> Protocol {
         Protocol { ticks, average_from: self.average_from, species: self.species.clone() }
-    }
-
-    pub(super) fn warn_of_early_average(&self, scene: &Scene) {
-        let first_tick = scene.first_tick();
-        if self.average_from.is_some_and(|from| from < first_tick) {
-            remark(&format!(
-                "warning: this save is at tick {first_tick}, so the average starts there"
-            ));
-        }
     }
 }
 

@@ -6,14 +6,19 @@ use std::path::Path;
 
 /// Locks a file, which is created if need be. `None` if the lock is held elsewhere.
 ///
-/// The lock lasts until the file is dropped or the program ends, however it ends.
+/// The lock lasts until the file is dropped or the program ends, however it ends. A file system
+/// that has no locks gives an error, since nothing would keep two writers apart on it.
 pub(crate) fn try_lock(path: &Path) -> io::Result<Option<File>> {
     // Windows does not lock a file that is open only for appending.
     let file = File::options().read(true).write(true).create(true).truncate(false).open(path)?;
-    match file.try_lock() {
-        Err(TryLockError::WouldBlock) => Ok(None),
-        // Some network file systems have no locks, and Shoal must still run on them.
-        Ok(()) | Err(TryLockError::Error(_)) => Ok(Some(file)),
+    Ok(is_taken(file.try_lock())?.then_some(file))
+}
+
+fn is_taken(attempt: Result<(), TryLockError>) -> io::Result<bool> {
+    match attempt {
+        Ok(()) => Ok(true),
+        Err(TryLockError::WouldBlock) => Ok(false),
+        Err(TryLockError::Error(error)) => Err(error),
     }
 }
 
@@ -30,6 +35,12 @@ mod tests {
         // A process that another test starts just now may share the file, so closing is not enough.
         held.unlock().unwrap();
         assert!(try_lock(&path).unwrap().is_some());
+    }
+
+    #[test]
+    fn a_file_system_without_locks_is_an_error_and_not_a_lock() {
+        let attempt = Err(TryLockError::Error(io::ErrorKind::Unsupported.into()));
+        assert_eq!(is_taken(attempt).unwrap_err().kind(), io::ErrorKind::Unsupported);
     }
 
     #[test]

@@ -7,9 +7,11 @@ use super::{Columns, Measures};
 use crate::flock::{FishState, SpeciesTable};
 
 /// The names of [`Averages::over_time`].
-const OVER_TIME: [&str; 3] = ["susceptibility", "binder_cumulant", "accuracy"];
+const OVER_TIME: [&str; 3] = ["susceptibility", "binder_cumulant", "direction_cosine"];
 
 /// A running mean and variance by Welford's method, under which a constant has no spread at all.
+///
+/// Undefined values are left out. If there has been no other, the mean and the variance are NaN.
 #[derive(Clone, Copy, Default)]
 struct Moments {
     count: f64,
@@ -19,14 +21,21 @@ struct Moments {
 
 impl Moments {
     fn add(&mut self, value: f64) {
+        if value.is_nan() {
+            return;
+        }
         let deviation = value - self.mean;
         self.count += 1.0;
         self.mean += deviation / self.count;
         self.squared_deviations += deviation * (value - self.mean);
     }
 
+    fn mean(self) -> f64 {
+        if self.count > 0.0 { self.mean } else { f64::NAN }
+    }
+
     fn variance(self) -> f64 {
-        self.squared_deviations / self.count.max(1.0)
+        self.squared_deviations / self.count
     }
 }
 
@@ -35,6 +44,7 @@ pub(crate) struct Averages {
     /// One for each column but the first, which is the tick.
     by_column: Vec<Moments>,
     last_tick: u64,
+    /// Only of the ticks that have a polarisation.
     fish: Moments,
     polarisation: Moments,
     squared_polarisation: Moments,
@@ -64,22 +74,27 @@ impl Averages {
             moments.add(value);
         }
         self.last_tick = measures.tick;
+        if measures.polarisation.is_nan() {
+            return;
+        }
         self.fish.add(measures.fish as f64);
         self.polarisation.add(measures.polarisation);
         self.squared_polarisation.add(measures.polarisation * measures.polarisation);
         let velocities: DVec2 = fish.iter().map(|fish| fish.velocity.as_dvec2()).sum();
-        self.travel += velocities / fish.len().max(1) as f64;
+        self.travel += velocities / fish.len() as f64;
     }
 
-    /// Each is 0 where it is not defined.
+    /// All are NaN if there never were fish. So is the cumulant if there never was any order, and
+    /// the cosine if the flock has not moved or no species prefers a direction.
     fn over_time(&self) -> [f64; 3] {
-        let second = self.squared_polarisation.mean;
+        let susceptibility = self.fish.mean() * self.polarisation.variance();
+        let second = self.squared_polarisation.mean();
         let fourth = self.squared_polarisation.variance() + second * second;
-        let binder = 1.0 - fourth / (3.0 * second * second);
-        let accuracy = self.travel.normalize_or_zero().dot(self.preferred.normalize_or_zero());
-        let susceptibility = self.fish.mean * self.polarisation.variance();
+        let binder_cumulant = 1.0 - fourth / (3.0 * second * second);
+        let directions = self.travel.try_normalize().zip(self.preferred.try_normalize());
         // Adding zero turns -0 into 0.
-        [susceptibility, if binder.is_finite() { binder } else { 0.0 }, accuracy + 0.0]
+        let cosine = directions.map_or(f64::NAN, |(travel, preferred)| travel.dot(preferred) + 0.0);
+        [susceptibility, binder_cumulant, cosine]
     }
 
     /// Whether a column is of a kind that only averaging gives.
@@ -95,7 +110,7 @@ impl Averages {
     }
 
     pub(super) fn values(&self) -> impl Iterator<Item = f64> {
-        let means = self.by_column.iter().map(|moments| moments.mean);
+        let means = self.by_column.iter().map(|moments| moments.mean());
         let spreads = self.by_column.iter().map(|moments| moments.variance().sqrt());
         [self.last_tick as f64].into_iter().chain(means).chain(self.over_time()).chain(spreads)
     }
@@ -105,7 +120,8 @@ impl Averages {
         let mut mean = json!({ "species": {}, "cells": {} });
         let mut sd = mean.clone();
         for (name, moments) in self.columns.names()[1..].iter().zip(&self.by_column) {
-            for (table, value) in [(&mut mean, moments.mean), (&mut sd, moments.variance().sqrt())]
+            for (table, value) in
+                [(&mut mean, moments.mean()), (&mut sd, moments.variance().sqrt())]
             {
                 match name.split_once('.') {
                     None => table[name] = value.into(),

@@ -7,7 +7,8 @@ use bevy::math::{DVec2, I64Vec2};
 use crate::flock::{FishState, SpeciesTable};
 use crate::sand::{Grid, Materials};
 
-/// How many cells each material that is present fills, and the mean cell of the sand.
+/// How many cells each material that is present fills, and the mean cell of the sand, which is
+/// NaN if there is none.
 pub(super) fn cells(grid: &Grid, materials: &Materials) -> (BTreeMap<String, u64>, DVec2) {
     let sand = materials.named("sand");
     let mut counts = [0; 256];
@@ -20,7 +21,7 @@ pub(super) fn cells(grid: &Grid, materials: &Materials) -> (BTreeMap<String, u64
     });
     let grains = sand.map_or(0, |sand| counts[sand.index()]);
     let named = materials.iter().map(|(id, material)| (&material.name, counts[id.index()]));
-    (present(named), sum_of_places.as_dvec2() / grains.max(1) as f64)
+    (present(named), sum_of_places.as_dvec2() / grains as f64)
 }
 
 /// How many fish each species that is present has.

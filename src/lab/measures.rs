@@ -6,13 +6,17 @@ use bevy::prelude::*;
 use serde::Serialize;
 
 use super::Sample;
+use super::metrics::scalars;
 use crate::scene::Settings;
 
 /// Numbers that describe a world between two ticks.
 ///
-/// Lengths are in flock units and, where the boundary wraps, go the shortest way round. A measure
-/// of too few fish or of no sand is 0.
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+/// Lengths are in flock units and, where the boundary wraps, go the shortest way round.
+///
+/// A measure that is undefined is NaN: every `f64` of fish when there are none, the rotation and
+/// the nearest neighbour of one fish, and the centre of no sand. Two `Measures` are equal if they
+/// are undefined in the same places and agree in all others.
+#[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Measures {
     /// The ticks run so far.
@@ -42,12 +46,42 @@ pub struct Measures {
 }
 
 impl Measures {
-    /// Measures the world of an app that has Shoal's plugins. In any other, all is 0.
+    /// Measures the world of an app that has Shoal's plugins. Any other counts as an empty world.
     pub fn of(world: &World) -> Self {
         if world.contains_resource::<Settings>() {
             Sample::take(world, None).measure(*world.resource()).0
         } else {
             default()
         }
+    }
+}
+
+/// The measures of an empty world at tick 0.
+impl Default for Measures {
+    fn default() -> Self {
+        Self {
+            tick: 0,
+            fish: 0,
+            polarisation: f64::NAN,
+            rotation: f64::NAN,
+            mean_speed: f64::NAN,
+            nearest_neighbour: f64::NAN,
+            groups: 0,
+            largest_group: 0,
+            sand_x: f64::NAN,
+            sand_y: f64::NAN,
+            species: BTreeMap::new(),
+            cells: BTreeMap::new(),
+        }
+    }
+}
+
+/// NaN is unequal to itself, so a derived comparison would find any two worlds without sand unequal.
+impl PartialEq for Measures {
+    fn eq(&self, other: &Self) -> bool {
+        let agree = |(a, b): (f64, f64)| a == b || (a.is_nan() && b.is_nan());
+        scalars(self).zip(scalars(other)).all(agree)
+            && self.species == other.species
+            && self.cells == other.cells
     }
 }

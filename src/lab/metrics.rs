@@ -16,6 +16,11 @@ const SCALARS: [(&str, fn(&Measures) -> f64); 10] = [
     ("sand_y", |measures| measures.sand_y),
 ];
 
+/// Every measure but the counts of species and materials.
+pub(super) fn scalars(measures: &Measures) -> impl Iterator<Item = f64> {
+    SCALARS.iter().map(|(_, value)| value(measures))
+}
+
 /// A scene's columns. Every species and material has one, since any may appear during a run.
 ///
 /// Their names start with a letter and hold no comma or quote, so they need no escaping.
@@ -43,9 +48,8 @@ impl Columns {
     /// A column and the least value that it must have for this measure to be defined.
     pub(crate) fn needs(measure: &str) -> Option<(&'static str, f64)> {
         match measure.trim_start_matches("sd.") {
-            "polarisation" | "mean_speed" | "susceptibility" | "binder_cumulant" | "accuracy" => {
-                Some(("fish", 1.0))
-            }
+            "polarisation" | "mean_speed" | "susceptibility" | "binder_cumulant"
+            | "direction_cosine" => Some(("fish", 1.0)),
             "rotation" | "nearest_neighbour" => Some(("fish", 2.0)),
             "sand_x" | "sand_y" => Some(("cells.sand", 1.0)),
             _ => None,
@@ -62,7 +66,7 @@ impl Columns {
         let counts = (self.species.iter().map(|name| measures.species.get(name)))
             .chain(self.materials.iter().map(|name| measures.cells.get(name)))
             .map(|count| *count.unwrap_or(&0) as f64);
-        SCALARS.iter().map(|(_, value)| value(measures)).chain(counts)
+        scalars(measures).chain(counts)
     }
 
     /// A line of CSV.
@@ -71,7 +75,8 @@ impl Columns {
     }
 }
 
-/// Each number is the shortest text that reads back the same.
+/// Each number is the shortest text that reads back the same, and an undefined one is empty.
 pub(super) fn csv_fields(values: impl Iterator<Item = f64>) -> String {
-    values.map(|value| value.to_string()).collect::<Vec<_>>().join(",")
+    let field = |value: f64| if value.is_nan() { String::new() } else { value.to_string() };
+    values.map(field).collect::<Vec<_>>().join(",")
 }

@@ -13,11 +13,13 @@ mod regime;
 mod sample;
 #[cfg(test)]
 mod tests;
+mod warnings;
 
 pub(crate) use averages::Averages;
 pub(crate) use lesson::Lesson;
 pub use measures::Measures;
 pub(crate) use metrics::Columns;
-pub(crate) use protocol::{Observer, Protocol};
+pub(crate) use protocol::{Observer, Protocol, RunResult};
 pub(crate) use regime::{REGIMES, Regime};
 pub(crate) use sample::Sample;
+pub(crate) use warnings::{take_warning, warnings_at_start};

@@ -4,24 +4,29 @@ use bevy::math::{DVec2, Vec2};
 
 use crate::flock::FishState;
 
-/// Polarisation and rotation. `torus` is the region's size if its edges wrap.
+/// Polarisation and rotation, or NaN for too few fish. `torus` is the region's size if it wraps.
+///
+/// A fish whose velocity is not known counts only towards the centre of mass.
 pub(super) fn order(fish: &[FishState], torus: Option<Vec2>) -> [f64; 2] {
-    if fish.is_empty() {
-        return [0.0; 2];
-    }
-    let count = fish.len() as f64;
     let [xs, ys] = [0, 1].map(|axis| {
         let along = fish.iter().map(|fish| f64::from(fish.position[axis])).collect();
         from_centre(along, torus.map(|size| size[axis].into()))
     });
+    let mut count = 0.0;
     let mut headings = DVec2::ZERO;
     let mut circling = 0.0;
-    for (fish, offset) in fish.iter().zip(xs.into_iter().zip(ys)) {
+    let with_offsets = fish.iter().zip(xs.into_iter().zip(ys));
+    for (fish, offset) in with_offsets.filter(|(fish, _)| !fish.velocity.is_nan()) {
         let heading = fish.velocity.as_dvec2().normalize_or_zero();
+        count += 1.0;
         headings += heading;
         circling += DVec2::from(offset).normalize_or_zero().perp_dot(heading);
     }
-    [headings.length(), circling.abs()].map(|sum| (sum / count).min(1.0))
+    // With no fish this is 0 / 0, which is NaN. `clamp` keeps that, and `min` would not.
+    let [polarisation, rotation] =
+        [headings.length(), circling.abs()].map(|sum| (sum / count).clamp(0.0, 1.0));
+    // A lone fish is its own centre, so there is nothing for it to circle.
+    [polarisation, if fish.len() < 2 { f64::NAN } else { rotation }]
 }
 
 /// Each coordinate's offset from the mean. A circle is first cut open where that leaves the

@@ -3,7 +3,7 @@
 use bevy::prelude::World;
 
 use super::metrics::csv_fields;
-use super::{Averages, Columns, Measures, Sample};
+use super::{Averages, Columns, Measures, Sample, take_warning, warnings_at_start};
 use crate::Simulation;
 use crate::flock::SpeciesId;
 use crate::scene::{Scene, SceneError, find_species};
@@ -16,6 +16,13 @@ pub(crate) struct Protocol {
     pub average_from: Option<u64>,
     /// The name of the one species to measure.
     pub species: Option<String>,
+}
+
+/// What one run of a sweep gives.
+pub(crate) struct RunResult {
+    /// The checksum and the measures, as fields of CSV.
+    pub fields: String,
+    pub warnings: Vec<String>,
 }
 
 impl Protocol {
@@ -41,22 +48,32 @@ impl Protocol {
         })
     }
 
+    /// What to tell a user who asks to average ticks that a save has behind it.
+    pub(crate) fn warning(&self, scene: &Scene) -> Option<String> {
+        let first_tick = scene.first_tick();
+        let starts_earlier = self.average_from.is_some_and(|from| from < first_tick);
+        starts_earlier
+            .then(|| format!("this save is at tick {first_tick}, so the average starts there"))
+    }
+
     /// The names of the fields that [`Self::run`] returns, after the checksum.
     pub(crate) fn column_names(&self, scene: &Scene) -> Vec<String> {
         let columns = Columns::of(scene);
         if self.average_from.is_some() { Averages::names(&columns) } else { columns.names() }
     }
 
-    /// Runs a scene, and returns the checksum and the measures as fields of CSV.
+    /// Runs a scene to its end, unless `after_tick` fails first.
     pub(crate) fn run<E: From<SceneError>>(
         &self,
         scene: &Scene,
         prepare: impl FnOnce(&mut Simulation),
         mut after_tick: impl FnMut(u64) -> Result<(), E>,
-    ) -> Result<String, E> {
+    ) -> Result<RunResult, E> {
         let mut observer = self.observer(scene, scene.first_tick())?;
         let mut simulation = Simulation::new(scene);
         prepare(&mut simulation);
+        let mut warnings: Vec<_> = scene.warnings.iter().map(ToString::to_string).collect();
+        warnings.extend(warnings_at_start(scene, &mut simulation.world));
         observer.observe(&simulation.world);
         for tick in 1..=self.ticks {
             simulation.tick();
@@ -67,10 +84,11 @@ impl Protocol {
             Some(averages) => csv_fields(averages.values()),
             None => csv_fields(Columns::of(scene).values(&observer.measures(&simulation.world))),
         };
-        Ok(format!("{:016x},{measures}", simulation.checksum()))
+        warnings.extend(take_warning(&mut simulation.world));
+        Ok(RunResult { fields: format!("{:016x},{measures}", simulation.checksum()), warnings })
     }
 
-    /// What tells it from any other in a sweep's `setup`. With no option, that is as in 0.1.0.
+    /// What tells it from any other in a sweep's `setup`.
     pub(crate) fn describe(&self) -> String {
         let averaged = self.average_from.map(|tick| format!(" averaged from {tick}"));
         let species = self.species.as_ref().map(|it| format!(" of {}", it.trim().to_lowercase()));

@@ -73,11 +73,9 @@ impl Sample {
         workers: Workers,
     ) -> (Measures, impl Iterator<Item = (usize, u32)> + use<>) {
         let fish = &self.fish;
-        let mean =
-            |sum: f64| if sum.is_finite() && sum > 0.0 { sum / fish.len() as f64 } else { 0.0 };
         let of_motion = || {
             let speeds = fish.iter().map(|fish| fish.velocity.as_dvec2().length());
-            (order::order(fish, self.torus), mean(speeds.sum()))
+            (order::order(fish, self.torus), mean_of_finite(speeds))
         };
         let workers = workers.only_if(fish.len() >= FISH_WORTH_THREADS);
         let (Proximity { nearest, groups }, ([polarisation, rotation], mean_speed)) =
@@ -88,7 +86,7 @@ impl Sample {
             polarisation,
             rotation,
             mean_speed,
-            nearest_neighbour: mean(nearest.into_iter().map(f64::from).sum()),
+            nearest_neighbour: mean_of_finite(nearest.into_iter().map(f64::from)),
             groups: sizes.iter().filter(|&&size| size > 0).count() as u64,
             largest_group: sizes.iter().copied().max().unwrap_or(0).into(),
             ..self.counts.clone()
@@ -110,4 +108,12 @@ impl Sample {
         let places: Vec<_> = self.fish.iter().map(|fish| fish.position).collect();
         Proximity::of(&places, self.torus, self.group_radius, self.vectors)
     }
+}
+
+/// NaN if there are none. This leaves out the speed of a fish that a tracker saw only once, which
+/// is NaN, and the distance from a lone fish to its neighbour, which is infinite.
+fn mean_of_finite(values: impl Iterator<Item = f64>) -> f64 {
+    let finite = values.filter(|value| value.is_finite());
+    let (sum, count) = finite.fold((0.0, 0.0), |(sum, count), value| (sum + value, count + 1.0));
+    sum / count
 }

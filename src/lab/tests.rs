@@ -5,9 +5,12 @@ use std::num::NonZeroUsize;
 use bevy::math::{DVec2, Vec2};
 use rand::RngExt;
 
-use super::{Lesson, Measures, REGIMES, Regime, Sample};
+use super::metrics::{csv_fields, scalars};
+use super::{Lesson, Measures, Protocol, REGIMES, Regime, Sample};
 use crate::edit::Edit;
-use crate::scene::Settings;
+use crate::flock::{FishState, SpeciesId};
+use crate::scene::{Scene, Settings};
+use crate::sim::Workers;
 use crate::testing::{Tank, rng};
 
 /// The offset from one place to another, the shortest way round if there is a torus.
@@ -112,24 +115,86 @@ fn a_mill_measures_the_same_wherever_a_wrapped_edge_cuts_it() {
     }
 }
 
+/// A row of `--metrics` from `fish` to `sand_y`.
+fn scalar_fields(measures: &Measures) -> String {
+    csv_fields(scalars(measures).skip(1))
+}
+
 #[test]
-fn no_fish_one_fish_and_a_pile_on_one_point_have_measures() {
+fn a_measure_of_too_few_fish_or_of_no_sand_is_undefined_and_not_zero() {
+    assert_eq!(scalar_fields(&with_fish("", [])), "0,,,,,0,0,,");
+    assert_eq!(scalar_fields(&with_fish("", [(Vec2::ONE, Vec2::X / 4.0)])), "1,1,,0.25,,1,1,,");
+    let pile_at_rest = with_fish("", [(Vec2::ONE, Vec2::ZERO); 500]);
+    assert_eq!(scalar_fields(&pile_at_rest), "500,0,0,0,0,1,500,,");
+}
+
+#[test]
+fn measures_are_equal_where_both_are_undefined() {
     assert_eq!(with_fish("", []), Measures::default());
-    let numbers = |it: Measures| {
-        (
-            it.polarisation,
-            it.rotation,
-            it.mean_speed,
-            it.nearest_neighbour,
-            it.groups,
-            it.largest_group,
-        )
+    assert_ne!(Measures { rotation: 0.0, ..Measures::default() }, Measures::default());
+}
+
+#[test]
+fn a_fish_without_a_velocity_counts_only_for_what_needs_a_place() {
+    let fields = |fish: &[(f32, Vec2)]| {
+        let state = |(id, &(x, velocity)): (u32, &(f32, Vec2))| FishState {
+            id,
+            species: SpeciesId::default(),
+            position: Vec2::new(x, 0.0),
+            velocity,
+        };
+        let fish: Vec<_> = (0..).zip(fish).map(state).collect();
+        scalar_fields(&Sample::of_frame((0, &fish), None, None, 2.0).measure(Workers::ALONE).0)
     };
-    assert_eq!(numbers(with_fish("", [(Vec2::ONE, Vec2::X / 4.0)])), (1.0, 0.0, 0.25, 0.0, 1, 1));
-    assert_eq!(
-        numbers(with_fish("", [(Vec2::ONE, Vec2::ZERO); 500])),
-        (0.0, 0.0, 0.0, 0.0, 1, 500)
-    );
+    let up = Vec2::Y * 3.0;
+    // The stray draws the centre to one side of both others, which so circle it the same way.
+    assert_eq!(fields(&[(0.0, up), (1.0, up), (8.0, Vec2::NAN)]), "3,1,1,3,3,2,2,,");
+    assert_eq!(fields(&[(0.0, Vec2::NAN), (1.0, Vec2::NAN)]), "2,,,,1,1,2,,");
+}
+
+/// The fields that a summary gains when all ticks of a run are averaged.
+fn averages(toml: &str, ticks: u64) -> serde_json::Value {
+    let scene = Scene::from_toml(toml).unwrap();
+    let protocol = Protocol { average_from: Some(0), ..Protocol::of(ticks) };
+    let mut observer = protocol.observer(&scene, 0).unwrap();
+    let mut tank = Tank::new(toml);
+    observer.observe(&tank.world);
+    for _ in 0..ticks {
+        observer.observe(&tank.run(1).world);
+    }
+    observer.averages().unwrap().to_json().into()
+}
+
+#[test]
+fn ticks_after_the_last_fish_has_gone_are_left_out_of_every_mean_and_spread() {
+    let leaving = "flock = { boundary = 'remove', dt = 1 }
+        fish = [{ position = [9.4, 5], velocity = [0.25, 0] }]";
+    let found = averages(leaving, 9);
+    assert!((found["mean"]["fish"].as_f64().unwrap() - 0.3).abs() < 1e-9, "{found}");
+    for (measure, mean) in [("polarisation", 1.0), ("mean_speed", 0.25)] {
+        assert_eq!([&found["mean"][measure], &found["sd"][measure]], [mean, 0.0], "{measure}");
+    }
+    assert_eq!(found["susceptibility"], 0.0);
+    assert_eq!(found["binder_cumulant"], 1.0 - 1.0 / 3.0);
+    for measure in ["rotation", "nearest_neighbour", "sand_x", "sand_y"] {
+        assert!(found["mean"][measure].is_null() && found["sd"][measure].is_null(), "{measure}");
+    }
+    let never_any = averages("", 2);
+    assert!(never_any["susceptibility"].is_null() && never_any["binder_cumulant"].is_null());
+}
+
+#[test]
+fn the_direction_cosine_needs_a_preference_and_a_flock_that_moves() {
+    let cosine = |preference: f32, velocity: Vec2| {
+        let toml = format!(
+            "species = {{ name = 'sardine', direction = [0, 1], preference = {preference} }}
+            fish = [{{ position = [5, 5], velocity = {velocity} }}]"
+        );
+        averages(&toml, 0)["direction_cosine"].as_f64()
+    };
+    assert!((cosine(1.0, Vec2::new(0.4, -0.3)).unwrap() + 0.6).abs() < 1e-6);
+    assert_eq!(cosine(0.0, Vec2::Y / 4.0), None);
+    assert_eq!(cosine(1.0, Vec2::ZERO), None);
 }
 
 #[test]
@@ -146,7 +211,7 @@ fn species_and_cells_are_counted_and_the_sand_has_a_centre() {
 
 /// The regime of the mean order over the next 500 ticks.
 fn mean_regime(tank: &mut Tank) -> Option<Regime> {
-    let mut mean = Measures { fish: 100, ..Measures::default() };
+    let mut mean = Measures { fish: 100, polarisation: 0.0, rotation: 0.0, ..Measures::default() };
     for _ in 0..20 {
         let now = tank.run(25).measures();
         mean.polarisation += now.polarisation / 20.0;

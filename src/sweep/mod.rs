@@ -1,4 +1,6 @@
 //! Sweeps: one run for every combination of some settings' values, and for every seed.
+//!
+//! A [`Plan`] lists the runs and does them, and a [`SweepTable`] holds their rows.
 
 mod axis;
 mod plan;
@@ -7,7 +9,6 @@ mod shard;
 mod table;
 #[cfg(test)]
 mod tests;
-mod v0_1;
 mod varied_key;
 
 pub(crate) use axis::Axis;

@@ -3,12 +3,12 @@
 use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::setup::Version;
-use super::varied_key::VariedKey;
+use super::setup::setup_of;
+use super::varied_key::{VariedKey, is_window_key};
 use super::{Axis, MAX_RUNS};
-use crate::lab::Protocol;
+use crate::lab::{Protocol, RunResult};
 use crate::save::SceneSource;
-use crate::scene::{Scene, SceneError};
+use crate::scene::{EntryKey, Scene, SceneError, Setting};
 use crate::simulation::Simulation;
 
 /// Every run of a sweep, numbered with the first key changing slowest and the seed fastest.
@@ -17,14 +17,14 @@ pub(crate) struct Plan {
     overrides: Vec<String>,
     pub axes: Vec<Axis>,
     first_seed: u64,
-    repeats: u64,
+    pub(super) repeats: u64,
     pub protocol: Protocol,
     /// Before any key is varied.
     pub scene: Scene,
     /// A hash of all that the runs share, so that rows of another sweep are never taken for these.
     pub(super) setup: String,
-    /// The combination that was last read, with its scene. Reading costs as much as a short run.
-    last_read: Mutex<Option<(u64, Arc<Scene>)>>,
+    /// The overrides that were last read, with their scene. Reading costs as much as a short run.
+    last_read: Mutex<Option<(Vec<String>, Arc<Scene>)>>,
 }
 
 impl Plan {
@@ -46,12 +46,18 @@ impl Plan {
             if names[..nth].contains(name) {
                 return Err(SceneError::new(format!("`{name}` is varied twice")));
             }
-            let sets_it = |set: &String| {
-                set.split('=').next().is_some_and(|key| key.trim().to_lowercase() == **name)
+        }
+        for key in overrides.iter().filter_map(|text| key_of(text)) {
+            let clash = if names.contains(&&key) {
+                "is both set and varied"
+            } else if key == "seed" && seed.is_some() {
+                "is set, but --seed would replace it"
+            } else if is_window_key(&key) {
+                "is for the window, and changes nothing in a sweep"
+            } else {
+                continue;
             };
-            if overrides.iter().any(sets_it) {
-                return Err(SceneError::new(format!("`{name}` is both set and varied")));
-            }
+            return Err(SceneError::new(format!("`{key}` {clash}")));
         }
         let mut scene = source.open(&overrides)?;
         if let Some(seed) = seed {
@@ -63,7 +69,7 @@ impl Plan {
         }
         let first_seed = scene.settings.seed;
         protocol.observer(&scene, scene.first_tick())?;
-        let setup = Version::CURRENT.setup(&source, &overrides, &scene, &protocol);
+        let setup = setup_of(&scene, &protocol);
         Ok(Self {
             source,
             overrides,
@@ -75,6 +81,17 @@ impl Plan {
             setup,
             last_read: Mutex::default(),
         })
+    }
+
+    /// What the user should know before the first run.
+    pub(crate) fn warnings(&self) -> Vec<String> {
+        let of_scene = self.scene.warnings.iter().map(ToString::to_string);
+        of_scene.chain(self.protocol.warning(&self.scene)).collect()
+    }
+
+    /// The tick at which every run ends.
+    pub(crate) fn last_tick(&self) -> u64 {
+        self.scene.first_tick().saturating_add(self.protocol.ticks)
     }
 
     pub(crate) fn runs(&self) -> u64 {
@@ -97,10 +114,10 @@ impl Plan {
         self.axes.iter().flat_map(|axis| &axis.keys)
     }
 
-    /// Those of the whole sweep, and then the run's own values.
-    pub(crate) fn overrides_of(&self, run: u64) -> Vec<String> {
-        let steps = self.axes.iter().zip(self.value_indices(run));
-        let own = steps.flat_map(|(axis, index)| axis.overrides(index));
+    /// For the run with this label: the overrides of the whole sweep, and then its own values.
+    pub(crate) fn overrides_of(&self, label: &str) -> Vec<String> {
+        let own = self.keys().zip(label.split(','));
+        let own = own.map(|(key, value)| format!("{}={value}", key.name));
         self.overrides.iter().cloned().chain(own).collect()
     }
 
@@ -109,7 +126,7 @@ impl Plan {
         self.first_seed.wrapping_add(run % self.repeats)
     }
 
-    /// How a run's row starts: its values and its seed.
+    /// What names a run, and how its row starts: its values and its seed, as fields of CSV.
     pub(crate) fn label(&self, run: u64) -> String {
         let steps = self.axes.iter().zip(self.value_indices(run));
         let values = steps.map(|(axis, index)| axis.label(index) + ",");
@@ -121,7 +138,7 @@ impl Plan {
         self.keys().map(|key| key.name.as_str()).chain(["seed", "checksum"]).collect()
     }
 
-    /// The names of the fields that [`Self::run`] returns.
+    /// The names of the fields of a run's label and of its result.
     pub(super) fn column_names(&self) -> Vec<String> {
         self.leading_columns().into_iter().map(Into::into).chain(self.measure_names()).collect()
     }
@@ -130,40 +147,54 @@ impl Plan {
         self.protocol.column_names(&self.scene)
     }
 
+    #[cfg(any(test, fuzzing))]
     pub(crate) fn scene_of(&self, run: u64) -> Result<Scene, SceneError> {
+        self.scene_labelled(&self.label(run))
+    }
+
+    /// The scene of the run with this label. That may be a run of a table that the plan lacks.
+    fn scene_labelled(&self, label: &str) -> Result<Scene, SceneError> {
+        let seed = label.rsplit(',').next().and_then(|seed| seed.parse().ok());
+        let seed = seed.ok_or_else(|| SceneError::new(format!("the run {label} has no seed")))?;
+        let overrides = self.overrides_of(label);
         let last_read = || self.last_read.lock().unwrap_or_else(PoisonError::into_inner);
-        let combination = run / self.repeats;
         let cached = match &*last_read() {
-            Some((read, scene)) if *read == combination => Some(Arc::clone(scene)),
+            Some((read, scene)) if *read == overrides => Some(Arc::clone(scene)),
             _ => None,
         };
         let shared = match cached {
             Some(scene) => scene,
             None => {
-                let scene = Arc::new(self.source.open(&self.overrides_of(run))?);
-                *last_read() = Some((combination, Arc::clone(&scene)));
+                let scene = Arc::new(self.source.open(&overrides)?);
+                *last_read() = Some((overrides, Arc::clone(&scene)));
                 scene
             }
         };
         let mut scene = Arc::unwrap_or_clone(shared);
-        scene.settings.seed = self.seed(run);
+        scene.choose_seed(seed);
         Ok(scene)
     }
 
-    /// Does a run exactly as `shoal run` would, and returns its fields as CSV.
+    /// Does the run with this label exactly as `shoal run` would.
     pub(crate) fn run(
         &self,
-        run: u64,
+        label: &str,
         prepare: impl FnOnce(&mut Simulation),
         after_tick: impl Fn(u64),
-    ) -> Result<String, SceneError> {
+    ) -> Result<RunResult, SceneError> {
         let report = |tick| {
             after_tick(tick);
             Ok::<_, SceneError>(())
         };
-        let results = self.protocol.run(&self.scene_of(run)?, prepare, report)?;
-        Ok(format!("{},{results}", self.label(run)))
+        self.protocol.run(&self.scene_labelled(label)?, prepare, report)
     }
+}
+
+/// The setting, or the key of a species or a material, that a `KEY=VALUE` gives, in its one spelling.
+fn key_of(text: &str) -> Option<String> {
+    let (key, _) = text.split_once('=')?;
+    let of_entry = EntryKey::parse(key).map(|entry| entry.to_string());
+    of_entry.or_else(|| Setting::named(key).ok().map(|setting| setting.key.into()))
 }
 
 /// Refuses a key whose every value would give the same row.

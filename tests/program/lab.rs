@@ -119,36 +119,6 @@ fn a_killed_sweep_keeps_its_rows_and_goes_on() {
 }
 
 #[test]
-fn a_table_that_the_release_wrote_resumes_and_plots_but_only_for_its_own_sweep() {
-    const RESUME: &str = "sweep sweep-0.1.0.toml --vary flock.noise=0,45 --out sweep-0.1.0.csv";
-    let folder = tempdir().unwrap();
-    let samples = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/samples");
-    for name in ["sweep-0.1.0.toml", "sweep-0.1.0.csv"] {
-        fs::copy(samples.join(name), folder.path().join(name)).unwrap();
-    }
-    let table = folder.path().join("sweep-0.1.0.csv");
-    let released = read_table(&table);
-    let resume = |more| shoal(folder.path(), &format!("{RESUME} {more}")).output().unwrap();
-
-    for other in ["--ticks 21", "--ticks 20 --set flock.dt=0.2"] {
-        let output = resume(other);
-        assert_eq!(output.status.code(), Some(2));
-        assert!(String::from_utf8_lossy(&output.stderr).contains("its rows come from another"));
-        assert_eq!(read_table(&table), released);
-    }
-
-    let output = resume("--ticks 20 --repeats 3 --plot plot.svg");
-    assert!(output.status.success(), "{output:?}");
-    assert_eq!(output.stderr, b"sweep-0.1.0.csv has 4 of the 6 runs already\n");
-    let resumed = read_table(&table);
-    assert_eq!(resumed.len(), 6);
-    for (old, index) in released.iter().zip([0, 1, 3, 4]) {
-        assert!(old.iter().all(|(name, field)| resumed[index][name] == *field), "row {index}");
-    }
-    assert!(fs::read_to_string(folder.path().join("plot.svg")).unwrap().contains("6 runs\n"));
-}
-
-#[test]
 fn one_key_plots_a_line_and_two_a_heat_map() {
     let folder = tempdir().unwrap();
     stdout(
@@ -187,6 +157,13 @@ fn a_bad_sweep_is_refused_before_it_writes_anything() {
             "--vary flock.noise=1,2 --out a.csv --plot a.svg --measure polarization",
             "`polarisation`",
         ),
+        ("--vary flock.noise=1,2 --out a.csv --plot a.svg --lines", "only one is varied"),
+        ("--seed 1 --set seed=2 --out a.csv", "--seed would replace it"),
+        ("--set view.trails=true --out a.csv", "is for the window"),
+        (
+            "--vary flock.noise=1,2 --out a.csv --plot a.svg --measure accuracy",
+            "`direction_cosine`",
+        ),
         ("--out notes.csv", "not this sweep's"),
     ] {
         let output =
@@ -219,6 +196,45 @@ fn a_figure_leaves_out_runs_that_have_nothing_to_measure() {
     let svg = fs::read_to_string(folder.path().join("p.svg")).unwrap();
     assert!(svg.contains("3 runs (3 more had nothing to measure)"));
     assert_eq!(svg.matches("<circle").count(), 3 + 1);
+}
+
+#[test]
+fn an_undefined_measure_is_null_in_json_empty_in_csv_and_a_break_in_a_plot() {
+    let folder = tempdir().unwrap();
+    let events = "event = [{ tick = 8, set.flock.count = 0 }, { tick = 16, set.flock.count = 1 }]";
+    fs::write(folder.path().join("gap.toml"), format!("flock.count = 5\n{events}")).unwrap();
+    let end = summary(folder.path(), "run gap.toml --ticks 24 --metrics m.csv --plot p.svg");
+    assert_eq!(end["polarisation"].as_f64().map(f64::round), Some(1.0));
+    for measure in ["rotation", "nearest_neighbour", "sand_x", "sand_y"] {
+        assert_eq!(end.get(measure), Some(&serde_json::Value::Null), "{measure}");
+    }
+    let row = &read_table(&folder.path().join("m.csv"))[12];
+    assert_eq!([&row["fish"], &row["polarisation"], &row["mean_speed"]], ["0", "", ""]);
+
+    let svg = fs::read_to_string(folder.path().join("p.svg")).unwrap();
+    assert!(svg.contains("(8 samples had nothing to measure)"));
+    assert_eq!(svg.matches("<polygon").count(), 2, "a band before the gap, and one after it");
+}
+
+#[test]
+fn the_summary_and_each_row_of_a_sweep_name_the_version() {
+    let folder = tempdir().unwrap();
+    let printed = stdout(folder.path(), "--version");
+    let version = printed.split_whitespace().last().unwrap();
+    assert_eq!(summary(folder.path(), "run mill --ticks 0")["version"], version);
+    stdout(folder.path(), "sweep mill --ticks 0 --out runs.csv");
+    assert_eq!(read_table(&folder.path().join("runs.csv"))[0]["version"], version);
+}
+
+#[test]
+fn a_sweep_gives_the_warnings_of_its_runs_once_each() {
+    let folder = tempdir().unwrap();
+    let rock = "paint = [{ material = 'stone', rect = [0, 0, 100, 100] }]";
+    fs::write(folder.path().join("rock.toml"), rock).unwrap();
+    let args = "sweep rock.toml --vary flock.count=0,5 --repeats 3 --ticks 1 --out -";
+    let remarks = String::from_utf8(shoal(folder.path(), args).output().unwrap().stderr).unwrap();
+    assert_eq!(remarks.matches("no cell of this scene can hold a fish").count(), 1, "{remarks}");
+    assert!(remarks.contains("varying `flock.count` changed nothing"), "{remarks}");
 }
 
 #[test]

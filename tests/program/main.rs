@@ -11,6 +11,7 @@ mod lab;
 mod message_box;
 #[cfg(all(feature = "gui", target_os = "linux"))]
 mod monkey;
+mod old_sweeps;
 #[cfg(all(feature = "gui", target_os = "linux"))]
 mod packaging;
 mod released;

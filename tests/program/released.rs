@@ -11,7 +11,7 @@ mod own_rule;
 
 use std::path::Path;
 
-use crate::{checksum, shoal};
+use crate::checksum;
 
 /// Runs each scene for its ticks, and compares all checksums at once.
 fn assert_checksums(cases: &[(&str, u32, &str)]) {
@@ -51,26 +51,4 @@ fn scene_files_of_the_release_change_only_by_corrected_rules() {
         ("volcano.toml", 300, "0f1eae985166fada"),
         ("garden.toml", 300, "40505b2e74c18b90"),
     ]);
-}
-
-/// A table of one of these resumes only while the scene keeps its `setup`.
-#[test]
-fn the_scenes_for_study_keep_their_identity_in_a_sweep() {
-    let folder = tempfile::tempdir().unwrap();
-    for (scene, setup) in [
-        ("classic-boids", "s053ea63aae8fbbd7"),
-        ("classic-sand", "sb978d1b49d5a601b"),
-        ("scan-orders", "s42bff6c85c0be1e1"),
-        ("school", "s7f645362c5221056"),
-        ("mill", "sc0369e78ac4894a1"),
-        ("swarm", "s2b5e3734d4d82c4a"),
-        ("ocean", "sd3455d59e72add27"),
-        ("avalanche", "sdad3b90bb9f66825"),
-    ] {
-        shoal(folder.path(), &format!("sweep {scene} --ticks 0 --out {scene}.csv"))
-            .output()
-            .unwrap();
-        let table = std::fs::read_to_string(folder.path().join(format!("{scene}.csv"))).unwrap();
-        assert!(table.contains(setup), "{table}");
-    }
 }

@@ -1,6 +1,5 @@
 """One running scene."""
 
-import json
 import tomllib
 from collections.abc import Mapping
 from types import MappingProxyType
@@ -10,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native
-from ._values import Path, overrides, pass_on, text_of, vectors, whole, whole_or_none
+from ._values import Path, overrides, pass_on, summary_of, text_of, vectors, whole, whole_or_none
 
 _FISH = np.dtype([("id", "u4"), ("species", "u4"), ("position", "f4", 2), ("velocity", "f4", 2)])
 _FURTHEST_CELL = 1_000_000
@@ -39,7 +38,7 @@ class Simulation:
         self._threads = whole_or_none("threads", threads, 1, 1024)
         seed = whole_or_none("seed", seed)
         self._session = _native.Session(scene, None, overrides(set), seed, self._threads)
-        pass_on(self._session.warnings())
+        pass_on(self._session.take_warnings())
 
     def run(
         self, ticks: int, *, average_from: int | None = None, species: str | None = None
@@ -53,12 +52,14 @@ class Simulation:
         if average_from is not None and average_from < self.tick:
             pass_on([f"the simulation is at tick {self.tick}, so the average starts there"])
         self._session.run(whole("ticks", ticks), average_from, species)
+        pass_on(self._session.take_warnings())
 
     def step(self, forces: ArrayLike | None = None) -> None:
         """Runs one tick. `forces`, of the shape of `positions`, are added to those of the rules."""
         if forces is not None:
             self._session.push(vectors("forces", forces, self._session.population()).tobytes())
         self._session.run(1, None, None)
+        pass_on(self._session.take_warnings())
 
     @property
     def tick(self) -> int:
@@ -72,12 +73,12 @@ class Simulation:
 
     @property
     def measures(self) -> dict[str, Any]:
-        """The summary that `shoal run` would print."""
-        return dict(json.loads(self._session.summary(None)))
+        """The summary that `shoal run` would print, with `nan` where that has `null`."""
+        return summary_of(self._session.summary(None))
 
     def measures_of(self, species: str) -> dict[str, Any]:
         """The present tick's summary for the fish of one species."""
-        return dict(json.loads(self._session.summary(species)))
+        return summary_of(self._session.summary(species))
 
     @property
     def positions(self) -> NDArray[np.float32]:

@@ -12,7 +12,10 @@ import numpy as np
 from . import _native
 from ._values import Path, Row, overrides, pass_on, rows_of, whole, whole_or_none
 
+# A run's overrides and its seed.
 Run = tuple[list[str], int]
+# A run's fields of the table, and its warnings.
+Result = tuple[str, list[str]]
 
 
 def sweep(
@@ -35,6 +38,8 @@ def sweep(
 
     The runs go to `executor`, or else to a thread for each core. Each carries the scene and its
     files, so a worker needs only this package, and any run may safely be done twice.
+
+    After Ctrl+C or a failure, the exception has the rows of the finished runs as its `rows`.
     """
     request = {
         "scene": os.fspath(scene),
@@ -49,13 +54,25 @@ def sweep(
         },
     }
     plan = _native.Sweep(json.dumps(request))
-    pass_on(plan.warnings())
-    kit = plan.kit()
-    if executor is None:
-        results = _run_on_threads(kit, plan.runs())
-    else:
-        results = _gather(executor.submit(_run, kit, run) for run in plan.runs())
-    return rows_of(plan.table(results))
+    early_warnings = plan.warnings()
+    pass_on(early_warnings)
+    futures: list[Future[Result]] = []
+    # Warnings are given inside the `try`, since the caller may have made them into errors.
+    try:
+        try:
+            _run_all(plan, executor, futures)
+        finally:
+            rows, late_warnings = _harvest(plan, futures)
+            pass_on([warning for warning in late_warnings if warning not in early_warnings])
+    except BaseException as error:
+        rows, _ = _harvest(plan, futures)
+        vars(error)["rows"] = rows
+        error.add_note(
+            f"The {len(rows)} finished runs of the sweep are in this exception's `rows`; "
+            "at a prompt or in a notebook, that is `sys.last_value.rows`."
+        )
+        raise
+    return rows
 
 
 def _axis(keys: str | Sequence[str], steps: Iterable[Any]) -> str:
@@ -74,11 +91,17 @@ def _axis(keys: str | Sequence[str], steps: Iterable[Any]) -> str:
     return "+".join(f"{name}={','.join(map(str, values))}" for name, values in columns)
 
 
-def _run(kit: bytes, run: Run, watch: Callable[[], None] = lambda: None) -> str:
+def _run(kit: bytes, run: Run, watch: Callable[[], None] = lambda: None) -> Result:
     return _native.run(kit, run, watch)
 
 
-def _run_on_threads(kit: bytes, runs: list[Run]) -> list[str]:
+def _run_all(plan: _native.Sweep, executor: Executor | None, futures: list[Future[Result]]) -> None:
+    """Does every run. Each joins `futures` at once, so the caller has them after a failure."""
+    kit = plan.kit()
+    if executor is not None:
+        _wait_for((executor.submit(_run, kit, run) for run in plan.runs()), futures)
+        return
+
     # Only the main thread hears Ctrl+C, so it tells the runs that are under way.
     is_over = threading.Event()
 
@@ -88,17 +111,30 @@ def _run_on_threads(kit: bytes, runs: list[Run]) -> list[str]:
 
     with ThreadPoolExecutor(os.cpu_count()) as threads:
         try:
-            return _gather(threads.submit(_run, kit, run, watch) for run in runs)
+            _wait_for((threads.submit(_run, kit, run, watch) for run in plan.runs()), futures)
         finally:
             is_over.set()
 
 
-def _gather(submissions: Iterable[Future[str]]) -> list[str]:
-    """The results in order. After a failure or Ctrl+C, the runs that have not begun are dropped."""
-    futures: list[Future[str]] = []
+def _wait_for(submissions: Iterable[Future[Result]], futures: list[Future[Result]]) -> None:
+    """After a failure or Ctrl+C, the runs that have not begun are dropped."""
     try:
         futures.extend(submissions)
-        return [future.result() for future in futures]
+        for future in futures:
+            future.result()
     finally:
         for future in futures:
             future.cancel()
+
+
+def _harvest(plan: _native.Sweep, futures: list[Future[Result]]) -> tuple[list[Row], list[str]]:
+    """The rows of the runs that have finished, in order, and each of their warnings once."""
+    results: list[str | None] = []
+    warnings: list[str] = []
+    for future in futures:
+        has_finished = future.done() and not future.cancelled() and future.exception() is None
+        fields, of_run = future.result() if has_finished else (None, [])
+        results.append(fields)
+        warnings += of_run
+    table, of_table = plan.table(results)
+    return rows_of(table), list(dict.fromkeys(warnings + of_table))

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import math
 import numbers
 import os
 import warnings
@@ -72,8 +73,20 @@ def overrides(settings: Mapping[str, object] | None) -> list[str]:
     return [f"{key}={text_of(value)}" for key, value in (settings or {}).items()]
 
 
+def summary_of(text: str) -> dict[str, Any]:
+    """A summary that Shoal has written, with `nan` for each undefined measure."""
+
+    def with_nan(fields: dict[str, Any]) -> dict[str, Any]:
+        return {name: math.nan if value is None else value for name, value in fields.items()}
+
+    return dict(json.loads(text, object_hook=with_nan))
+
+
 def rows_of(table: str) -> list[Row]:
-    """The rows of a table that Shoal has written, with numbers and flags as such."""
+    """The rows of a table that Shoal has written, with numbers and flags as such.
+
+    An undefined measure is always the one object `math.nan`, so that equal rows compare as equal.
+    """
     rows = csv.DictReader(table.splitlines())
     return [{name: _field(name, text) for name, text in row.items()} for row in rows]
 
@@ -82,6 +95,8 @@ def _field(column: str, text: str) -> object:
     # A checksum may happen to have digits only.
     if column == "checksum":
         return text
+    if not text:
+        return math.nan
     if text.lstrip("-").isdecimal():
         return int(text)
     try:
@@ -90,7 +105,7 @@ def _field(column: str, text: str) -> object:
         return {"true": True, "false": False}.get(text, text)
 
 
-def pass_on(messages: Iterable[str]) -> None:
+def pass_on(messages: Iterable[str], category: type[Warning] = UserWarning) -> None:
     """Raises warnings at the line that called the package."""
     for message in messages:
-        warnings.warn(message, stacklevel=3)
+        warnings.warn(message, category, stacklevel=3)

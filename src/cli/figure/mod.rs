@@ -38,7 +38,9 @@ impl<'a> Figure<'a> {
             return Err(Failure::Usage(format!("--measure takes at most {MAX_MEASURES} names")));
         }
         if let Some(unknown) = measures.iter().find(|name| !known.contains(name)) {
-            let advice = if Averages::gives(unknown) {
+            let advice = if unknown == "accuracy" {
+                "for leaders, plot `direction_cosine`".into()
+            } else if Averages::gives(unknown) {
                 "only a sweep with --average-from has it".into()
             } else {
                 format!("the nearest is `{}`", nearest(unknown, known.iter().map(String::as_str)))

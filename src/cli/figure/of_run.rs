@@ -95,9 +95,16 @@ impl<'a> RunFigure<'a> {
         let names = self.columns.names();
         self.figure.draw(|measure| {
             let column = names.iter().position(|name| name == measure).unwrap_or_default();
-            let values = |rows: &[Vec<f64>]| rows.iter().map(|row| row[column]).collect();
+            let values = |rows: &[Vec<f64>]| {
+                rows.iter().map(|row| row[column]).filter(|value| !value.is_nan()).collect()
+            };
+            let left_out =
+                match self.rows.values().flatten().filter(|row| row[column].is_nan()).count() {
+                    0 => String::new(),
+                    undefined => format!(" ({undefined} samples had nothing to measure)"),
+                };
             Chart {
-                title: self.title.clone(),
+                title: format!("{}{left_out}", self.title),
                 measure: measure.clone(),
                 across: across.clone(),
                 up: Some(AxisScale { name: name.into(), labels: labels.clone(), numbers: None }),

@@ -27,6 +27,9 @@ impl<'a> SweepFigure<'a> {
             axes.push(0);
         }
         let refusal = match axes[..] {
+            [_] if args.lines && plan.axes.len() < 2 => {
+                "--lines draws a line for each value of a second key, but only one is varied".into()
+            }
             [_, second] if args.lines && plan.axes[second].len() > MAX_LINES => {
                 format!(
                     "--lines draws at most {MAX_LINES} lines, one for each value of the second key"
@@ -38,11 +41,29 @@ impl<'a> SweepFigure<'a> {
         Err(Failure::Usage(refusal))
     }
 
-    pub(in crate::cli) fn draw(self, plan: &Plan, table: &SweepTable) -> Result<(), Failure> {
-        self.figure.draw(|measure| self.chart(measure, plan, table))
+    pub(in crate::cli) fn draw(&self, plan: &Plan, table: &SweepTable) -> Result<(), Failure> {
+        let protocol = &plan.protocol;
+        let when = match protocol.average_from {
+            Some(from) => {
+                format!("over ticks {} to {}", from.max(plan.scene.first_tick()), plan.last_tick())
+            }
+            None => format!("after {} ticks", protocol.ticks),
+        };
+        let subject = subject(&plan.scene, protocol.species.as_deref());
+        self.draw_titled(&format!("{subject} {when}"), plan, table)
     }
 
-    fn chart(&self, measure: &str, plan: &Plan, table: &SweepTable) -> Chart {
+    /// Draws the table under a title that need not name the plan's scene.
+    pub(in crate::cli) fn draw_titled(
+        &self,
+        title: &str,
+        plan: &Plan,
+        table: &SweepTable,
+    ) -> Result<(), Failure> {
+        self.figure.draw(|measure| self.chart(title, measure, plan, table))
+    }
+
+    fn chart(&self, title: &str, measure: &str, plan: &Plan, table: &SweepTable) -> Chart {
         // Of keys that move together, the first stands for all.
         let scale = |&nth: &usize| {
             let key = &plan.axes[nth].keys[0];
@@ -62,16 +83,8 @@ impl<'a> SweepFigure<'a> {
         if values.unrecorded > 0 {
             left_out += &format!(" ({} more did not record it)", values.unrecorded);
         }
-        let protocol = &plan.protocol;
-        let first_tick = plan.scene.first_tick();
-        let last_tick = first_tick.saturating_add(protocol.ticks);
-        let when = match protocol.average_from {
-            Some(from) => format!("over ticks {} to {last_tick}", from.max(first_tick)),
-            None => format!("after {} ticks", protocol.ticks),
-        };
-        let subject = subject(&plan.scene, protocol.species.as_deref());
         Chart {
-            title: format!("{subject} {when}, {runs} runs{left_out}"),
+            title: format!("{title}, {runs} runs{left_out}"),
             measure: measure.into(),
             across: scale(&self.axes[0]),
             up: self.axes.get(1).map(scale),

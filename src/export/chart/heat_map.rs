@@ -14,10 +14,9 @@ impl Chart {
         zoom: u32,
     ) -> DrawResult {
         const LEGEND_STEPS: u32 = 64;
-        let means = span(
-            self.samples.iter().map(|(_, runs)| mean(runs)).chain(self.required_values()),
-            0.0,
-        );
+        let defined = self.samples.iter().filter(|(_, runs)| !runs.is_empty());
+        let means =
+            span(defined.clone().map(|(_, runs)| mean(runs)).chain(self.required_values()), 0.0);
         let width = means.end - means.start;
         let colour = |value: f64| {
             ViridisRGB::get_color(((value - means.start) / width).clamp(0.0, 1.0)).filled()
@@ -32,7 +31,7 @@ impl Chart {
             PlotAxis::cells(up),
             [&self.across.name, &up.name],
         )?;
-        chart.draw_series(self.samples.iter().map(|(place, runs)| {
+        chart.draw_series(defined.map(|(place, runs)| {
             let x = self.across.rank(place[0]);
             let y = up.rank(place[1]);
             Rectangle::new([(x - 0.5, y - 0.5), (x + 0.5, y + 0.5)], colour(mean(runs)))

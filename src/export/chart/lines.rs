@@ -26,6 +26,7 @@ const LEGEND_WIDTH: u32 = 130;
 #[derive(Clone, Copy)]
 struct Point {
     x: f64,
+    /// NaN where the measure is undefined.
     mean: f64,
     spread: f64,
 }
@@ -49,9 +50,11 @@ impl Chart {
         }
         lines.iter_mut().for_each(|line| line.sort_by(|a, b| a.x.total_cmp(&b.x)));
         let all = lines.concat();
+        let defined: Vec<_> = all.iter().copied().filter(|point| !point.mean.is_nan()).collect();
         let dotted = self.samples.iter().filter(|_| self.up.is_none());
         let dots = dotted.flat_map(|([x, _], runs)| runs.iter().map(|&y| (x_of(*x), y)));
-        let heights = dots.clone().chain(edge(&all, 1.0)).chain(edge(&all, -1.0)).map(|(_, y)| y);
+        let heights =
+            dots.clone().chain(edge(&defined, 1.0)).chain(edge(&defined, -1.0)).map(|(_, y)| y);
         let across = match self.across.numbers {
             Some(_) => PlotAxis::numbers(span(all.iter().map(|point| point.x), 0.03)),
             None => PlotAxis::cells(&self.across),
@@ -68,24 +71,27 @@ impl Chart {
         )?;
         for (line, colour) in lines.iter().zip(COLOURS) {
             let pale = colour.mix(0.16).filled();
-            if self.across.numbers.is_some() {
-                let band: Vec<_> = edge(line, 1.0).chain(edge(line, -1.0).rev()).collect();
-                chart.draw_series([Polygon::new(band, pale)])?;
-                chart
-                    .draw_series(LineSeries::new(edge(line, 0.0), colour.stroke_width(2 * zoom)))?;
-            } else {
-                let bar = |((x, top), (_, bottom)): ((f64, f64), (f64, f64))| {
-                    Rectangle::new([(x - 0.15, top), (x + 0.15, bottom)], pale)
-                };
-                chart.draw_series(edge(line, 1.0).zip(edge(line, -1.0)).map(bar))?;
+            let stretches = line.split(|point| point.mean.is_nan()).filter(|it| !it.is_empty());
+            for stretch in stretches.clone() {
+                if self.across.numbers.is_some() {
+                    let band: Vec<_> =
+                        edge(stretch, 1.0).chain(edge(stretch, -1.0).rev()).collect();
+                    chart.draw_series([Polygon::new(band, pale)])?;
+                    let stroke = colour.stroke_width(2 * zoom);
+                    chart.draw_series(LineSeries::new(edge(stretch, 0.0), stroke))?;
+                } else {
+                    let bar = |((x, top), (_, bottom)): ((f64, f64), (f64, f64))| {
+                        Rectangle::new([(x - 0.15, top), (x + 0.15, bottom)], pale)
+                    };
+                    chart.draw_series(edge(stretch, 1.0).zip(edge(stretch, -1.0)).map(bar))?;
+                }
             }
             if dots.clone().count() <= MAX_DOTS {
                 let faint = colour.mix(0.35).filled();
                 chart.draw_series(dots.clone().map(|dot| Circle::new(dot, 2 * zoom, faint)))?;
             }
-            chart.draw_series(
-                edge(line, 0.0).map(|at| Circle::new(at, 4 * zoom, colour.filled())),
-            )?;
+            let means = stretches.flat_map(|stretch| edge(stretch, 0.0));
+            chart.draw_series(means.map(|at| Circle::new(at, 4 * zoom, colour.filled())))?;
         }
         self.legend(&legend, zoom)
     }

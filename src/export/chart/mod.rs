@@ -48,7 +48,8 @@ pub(crate) struct Chart {
     pub up: Option<AxisScale>,
     /// Whether each value of `up` has a line. Otherwise two keys make a heat map.
     pub has_lines: bool,
-    /// The runs' results at each place on the two scales. No list is empty.
+    /// The runs' results at each place on the two scales. A list is empty where the measure was
+    /// undefined in every run: a line breaks there, and a heat map has no square.
     pub samples: Vec<([usize; 2], Vec<f64>)>,
 }
 
@@ -139,11 +140,12 @@ impl Chart {
     }
 }
 
+/// NaN for no values.
 fn mean(values: &[f64]) -> f64 {
     values.iter().sum::<f64>() / values.len() as f64
 }
 
-/// The sample standard deviation; 0 for one value.
+/// The sample standard deviation. One value has none, and gets a band of no width.
 fn deviation(values: &[f64]) -> f64 {
     let mean = mean(values);
     let squares: f64 = values.iter().map(|value| (value - mean).powi(2)).sum();

@@ -1,7 +1,10 @@
 //! Reading `--vary`, and telling a sweep's own rows from any others.
 
+use super::{finish, results};
 use crate::lab::Protocol;
 use crate::save::SceneSource;
+use crate::scene::{Field, SETTINGS, Settings};
+use crate::sweep::varied_key::is_window_key;
 use crate::sweep::{Axis, Plan, SweepTable};
 
 fn values(text: &str) -> String {
@@ -12,9 +15,14 @@ fn values(text: &str) -> String {
 }
 
 fn plan(scene: &str, axes: &[&str], ticks: u64) -> Result<Plan, String> {
+    plan_with(scene, &[], axes, ticks)
+}
+
+fn plan_with(scene: &str, overrides: &[&str], axes: &[&str], ticks: u64) -> Result<Plan, String> {
+    let overrides = overrides.iter().map(ToString::to_string).collect();
     let source = SceneSource::Text { name: "scene".into(), toml: scene.into() };
     let axes = axes.iter().map(|axis| Axis::parse(axis).unwrap()).collect();
-    Plan::new(source, Vec::new(), axes, None, 2, Protocol::of(ticks))
+    Plan::new(source, overrides, axes, None, 2, Protocol::of(ticks))
         .map_err(|error| error.to_string())
 }
 
@@ -86,7 +94,7 @@ fn a_plan_refuses_what_only_a_late_run_would_meet() {
 fn a_table_cut_at_any_byte_keeps_exactly_its_whole_rows() {
     let plan = plan("flock.count = 5", &["flock.noise=1,2"], 3).unwrap();
     let mut written = SweepTable::new(&plan);
-    (0..4).rev().for_each(|run| written.add(plan.run(run, |_| {}, |_| {}).unwrap()));
+    finish(&plan, &mut written);
     let table = written.to_csv();
     for end in table.find('\n').unwrap()..=table.len() {
         let whole = &table[..=table[..(end + 1).min(table.len())].rfind('\n').unwrap()];
@@ -102,11 +110,12 @@ fn a_table_cut_at_any_byte_keeps_exactly_its_whole_rows() {
 fn the_rows_of_another_sweep_are_never_taken_for_this_ones() {
     let first = plan("flock.count = 5", &["flock.noise=1"], 3).unwrap();
     let mut written = SweepTable::new(&first);
-    written.add(first.run(0, |_| {}, |_| {}).unwrap());
+    finish(&first, &mut written);
     let accepts = |scene, axis, ticks| {
         SweepTable::read(&plan(scene, &[axis], ticks).unwrap(), &written.to_csv()).is_ok()
     };
     assert!(accepts("flock.count = 5 # a remark", "flock.noise=1,2", 3));
+    assert!(accepts("flock.count = 5\nhint = 'Look'\nview.trails = true", "flock.noise=1", 3));
     assert!(!accepts("flock.count = 5", "flock.noise=1", 4));
     assert!(!accepts("flock.count = 5", "flock.dt=1", 3));
     assert!(!accepts("flock = { count = 5, dt = 0.2 }", "flock.noise=1", 3));
@@ -127,5 +136,52 @@ fn each_run_gets_its_own_values_and_seed_in_whatever_order_it_is_asked_for() {
 fn a_run_gets_the_values_of_every_key_that_moves_together() {
     let plan = plan("", &["species.shark.count=1,3+flock.count=10,30"], 1).unwrap();
     assert_eq!(plan.scene_of(3).unwrap().starting_fish(), 33);
-    assert!(plan.run(3, |_| {}, |_| {}).unwrap().starts_with("3,30,1,"));
+    assert_eq!(plan.label(3), "3,30,1");
+    assert_eq!(results(&plan, "3,30,1").split(',').nth(2), Some("33"));
+}
+
+#[test]
+fn every_setting_that_acts_on_a_run_is_part_of_the_setup() {
+    // In the scene's text, which may also hold the settings that its model does not use.
+    let setup = |scene: &str| plan(scene, &[], 1).unwrap().setup;
+    let plain = setup("");
+    for setting in SETTINGS.iter().filter(|setting| !is_window_key(setting.key)) {
+        let value = match (setting.field)(&mut Settings::default()) {
+            Field::Seed(_) => continue,
+            Field::Number(_, scale) | Field::Count(_, scale) => {
+                scale.limits.end().min(7.0).to_string()
+            }
+            Field::Flag(flag) => (!*flag).to_string(),
+            Field::Choice(choice) => {
+                format!("'{}'", choice.names()[usize::from(choice.chosen() == 0)])
+            }
+            Field::Point(_) => "[7, 7]".into(),
+        };
+        assert_ne!(setup(&format!("{} = {value}", setting.key)), plain, "{}", setting.key);
+    }
+}
+
+#[test]
+fn an_override_that_no_run_would_heed_is_refused() {
+    for (set, axis, cause) in [
+        (" Flock.Noise =3", "flock.noise=1,2", "`flock.noise` is both set and varied"),
+        ("species.'Shark'.speed=3", "species.shark.speed=1,2", "both set and varied"),
+        ("view.trails=true", "flock.noise=1,2", "`view.trails` is for the window"),
+    ] {
+        let error = plan_with("", &[set], &[axis], 1).err().unwrap();
+        assert!(error.contains(cause), "{error}");
+    }
+}
+
+#[test]
+fn a_finished_sweep_names_the_varied_key_that_changed_nothing() {
+    let axes = ["flock.noise=0,9", "species.shark.speed=1,2,3", "flock.dt=0.1,0.2"];
+    let plan = plan("flock.count = 3", &axes, 1).unwrap();
+    let mut table = SweepTable::new(&plan);
+    assert_eq!(table.warnings(), [""; 0]);
+    finish(&plan, &mut table);
+    assert_eq!(
+        table.warnings(),
+        ["varying `species.shark.speed` changed nothing in any run of this scene"]
+    );
 }

@@ -1,81 +1,36 @@
-//! Tables that Shoal 0.1.0 wrote are still recognised, by this version and by later ones.
+//! Tables of other versions open whole, and never come to stand beside rows of other rules.
 
-use std::path::Path;
-
+use super::{finish, results};
 use crate::lab::Protocol;
 use crate::save::SceneSource;
-use crate::scene::{Field, SETTINGS, Scene, Settings, Tables};
-use crate::sweep::setup::Version;
-use crate::sweep::varied_key::is_window_key;
 use crate::sweep::{Axis, Plan, SweepTable};
 
-const SCENE: &str = include_str!("../../../tests/samples/sweep-0.1.0.toml");
-/// Written by 0.1.0 with `--vary flock.noise=0,45 --repeats 2 --ticks 20`.
-const TABLE: &str = include_str!("../../../tests/samples/sweep-0.1.0.csv");
-const TICKS: u64 = 20;
+const THIS_VERSION: &str = env!("CARGO_PKG_VERSION");
 
-/// Built-in entries of a made-up later version. They also change an entry of 0.1.0.
-const LATER_MATERIALS: &str = "
-    [[material]]
-    name = 'later dust'
-    symbol = '§'
-    phase = 'powder'
+const POND: &str = include_str!("../../../tests/samples/sweep-0.1.0.toml");
+/// Written by 0.1.0 with `--vary flock.noise=0,45 --repeats 2 --ticks 20`. Heat has since been
+/// corrected, so its checksums no longer come out the same.
+const POND_TABLE: &str = include_str!("../../../tests/samples/sweep-0.1.0.csv");
 
-    [[material]]
-    name = 'water'
-    description = 'Put in other words.'
+/// The other tables are of this scene, with `--vary flock.count=0,1,6 --repeats 2 --ticks 20`.
+const EXIT: &str = include_str!("../../../tests/samples/sweep-exit.toml");
+const EXIT_0_1: &str = include_str!("../../../tests/samples/sweep-exit-0.1.0.csv");
+const EXIT_0_2: &str = include_str!("../../../tests/samples/sweep-exit-0.2.0.csv");
+/// With `--average-from 0` too. Some of its runs lose their fish on the way.
+const AVERAGED_0_1: &str = include_str!("../../../tests/samples/sweep-exit-averaged-0.1.0.csv");
 
-    [[reaction]]
-    material = 'water'
-    touching = 'later dust'
-    becomes = 'mud'
-
-    [[reaction]]
-    material = 'wood'
-    touching = 'brine'
-    becomes = 'soil'
-";
-const LATER_SPECIES: &str = "\n[[species]]\nname = 'later eel'\n";
-
-fn source(toml: &str) -> SceneSource {
-    SceneSource::Text { name: "scene".into(), toml: toml.into() }
+fn plan_of(toml: &str, axis: &str, repeats: u64, protocol: Protocol) -> Plan {
+    let source = SceneSource::Text { name: "scene".into(), toml: toml.into() };
+    let axes = vec![Axis::parse(axis).unwrap()];
+    Plan::new(source, Vec::new(), axes, None, repeats, protocol).unwrap()
 }
 
-fn plan(repeats: u64) -> Plan {
-    let axes = vec![Axis::parse("flock.noise=0,45").unwrap()];
-    Plan::new(source(SCENE), Vec::new(), axes, None, repeats, Protocol::of(TICKS)).unwrap()
+fn exit_plan(repeats: u64) -> Plan {
+    plan_of(EXIT, "flock.count=0,1,6", repeats, Protocol::of(20))
 }
 
-fn released_setup() -> &'static str {
-    TABLE.trim_end().rsplit(',').next().unwrap()
-}
-
-/// A later version's writer, with a new setting and a new key in every list.
-///
-/// No reader knows these keys, so the scene's name says which of them it has changed.
-fn later_toml(scene: &Scene) -> String {
-    let line = |key: &str| format!("later_{key} = {}\n", scene.name == key);
-    let mut toml = scene.to_standalone_toml();
-    for list in ["material", "reaction", "species", "spout"] {
-        let heading = format!("[[{list}]]\n");
-        toml = toml.replace(&heading, &(heading.clone() + &line(list)));
-    }
-    toml + "\n[later]\n" + &line("setting")
-}
-
-/// A scene as the later version reads it, and its `setup` there.
-fn in_later_version(name: &str, toml: &str) -> (Scene, String) {
-    let materials = Tables::BUILT_IN.materials.to_owned() + LATER_MATERIALS;
-    let species = Tables::BUILT_IN.species.to_owned() + LATER_SPECIES;
-    let tables = Tables { materials: &materials, species: &species, ..Tables::BUILT_IN };
-    let scene = Scene::read_with_tables(tables, name, toml, &[]).unwrap();
-    let setup = Version { tables, to_toml: later_toml }.setup(
-        &source(toml),
-        &[],
-        &scene,
-        &Protocol::of(TICKS),
-    );
-    (scene, setup)
+fn averaged_plan() -> Plan {
+    plan_of(EXIT, "flock.count=0,1,6", 2, Protocol { average_from: Some(0), ..Protocol::of(20) })
 }
 
 /// Each row's field in a column.
@@ -85,174 +40,164 @@ fn column<'a>(table: &'a str, name: &str) -> Vec<&'a str> {
     lines.map(|fields| fields[index]).collect()
 }
 
-fn released_columns() -> impl Iterator<Item = &'static str> {
-    TABLE.lines().next().unwrap().split(',')
+/// A table with one row's field in a column replaced.
+fn with_field(table: &str, row: usize, name: &str, field: &str) -> String {
+    let mut lines: Vec<Vec<_>> = table.lines().map(|line| line.split(',').collect()).collect();
+    let index = lines[0].iter().position(|own| *own == name).unwrap();
+    lines[row + 1][index] = field;
+    lines.iter().map(|fields| fields.join(",") + "\n").collect()
 }
 
-fn finish(plan: &Plan, table: &mut SweepTable) {
-    for run in 0..plan.runs() {
-        if !table.has(run) {
-            table.add(plan.run(run, |_| {}, |_| {}).unwrap());
+/// Reads a table that is to gain rows, and runs again those that it asks for.
+fn resume<'a>(plan: &'a Plan, text: &str) -> Result<SweepTable<'a>, String> {
+    let table = SweepTable::read(plan, text)?;
+    for label in table.rows_to_check(true) {
+        table.check(&label, &results(plan, &label))?;
+    }
+    Ok(table)
+}
+
+fn fresh_table(plan: &Plan) -> String {
+    let mut table = SweepTable::new(plan);
+    finish(plan, &mut table);
+    table.to_csv()
+}
+
+#[test]
+fn a_table_of_each_release_resumes_to_what_a_fresh_sweep_gives() {
+    let plan = exit_plan(3);
+    let fresh = fresh_table(&plan);
+    for (stored, version) in [(EXIT_0_1, "0.1.0"), (EXIT_0_2, "0.2.0")] {
+        let mut table = resume(&plan, stored).unwrap();
+        finish(&plan, &mut table);
+        let resumed = table.to_csv();
+        assert_eq!(column(&resumed, "version"), [version, version, THIS_VERSION].repeat(3));
+        let names = stored.lines().next().unwrap().split(',');
+        for name in names.filter(|name| !["version", "setup"].contains(name)) {
+            assert_eq!(column(&resumed, name), column(&fresh, name), "{name} of {version}");
         }
+        assert_eq!(resume(&plan, &resumed).unwrap().to_csv(), resumed);
     }
-}
-
-/// The checksum covers temperatures, which the release let spread faster upwards than downwards.
-fn uncorrected_columns() -> impl Iterator<Item = &'static str> {
-    released_columns().filter(|&name| name != "checksum")
+    assert_eq!(column(EXIT_0_1, "polarisation")[0], "0");
+    assert_eq!(column(&fresh, "polarisation")[0], "");
 }
 
 #[test]
-fn a_sweep_gives_the_rows_that_the_release_gave() {
-    let plan = plan(2);
-    let mut table = SweepTable::new(&plan);
+fn a_table_whose_rules_have_changed_is_refused_but_keeps_every_value() {
+    let plan = plan_of(POND, "flock.noise=0,45", 2, Protocol::of(20));
+    let error = resume(&plan, POND_TABLE).err().unwrap();
+    for part in ["Shoal 0.1.0", "flock.noise=0, seed=0", "the checksum ca913a648b9d81a1"] {
+        assert!(error.contains(part), "{error}");
+    }
+    let read = SweepTable::read(&plan, POND_TABLE).unwrap().to_csv();
+    for name in POND_TABLE.lines().next().unwrap().split(',') {
+        assert_eq!(column(&read, name), column(POND_TABLE, name), "{name}");
+    }
+}
+
+#[test]
+fn both_ends_of_a_table_are_run_again_even_where_the_plan_lacks_them() {
+    let plan = plan_of(EXIT, "flock.count=1,2", 1, Protocol::of(20));
+    assert_eq!(resume(&plan, EXIT_0_1).unwrap().rows_to_check(true), ["0,0", "6,1"]);
+    for (row, name, field) in
+        [(0, "checksum", "0123456789abcdef"), (5, "mean_speed", "0.5"), (0, "rotation", "0.5")]
+    {
+        let error = resume(&plan, &with_field(EXIT_0_1, row, name, field)).err().unwrap();
+        assert!(error.contains(&format!("had the {name} {field}")), "{error}");
+    }
+}
+
+#[test]
+fn this_versions_rows_are_not_run_again() {
+    let plan = exit_plan(1);
+    assert_eq!(resume(&plan, &fresh_table(&plan)).unwrap().rows_to_check(true), [""; 0]);
+}
+
+#[test]
+fn an_old_table_of_other_settings_is_refused() {
+    let other_ticks = plan_of(EXIT, "flock.count=0,1,6", 2, Protocol::of(21));
+    let other_noise =
+        plan_of(&format!("{EXIT}\nnoise = 5"), "flock.count=0,1,6", 2, Protocol::of(20));
+    for plan in [other_ticks, other_noise, averaged_plan()] {
+        assert!(resume(&plan, EXIT_0_1).err().unwrap().starts_with("its rows come from another"));
+    }
+    let two_sweeps = with_field(EXIT_0_1, 3, "setup", "s0123456789abcdef");
+    assert!(resume(&exit_plan(2), &two_sweeps).err().unwrap().contains("another scene"));
+}
+
+#[test]
+fn an_old_mean_that_counted_zeros_in_never_joins_means_that_leave_them_out() {
+    // Both ends of this table have nothing to average, and so come out the same.
+    let lines: Vec<_> = AVERAGED_0_1.split_inclusive('\n').collect();
+    let hidden = [&lines[..2], &lines[3..], &lines[2..3]].concat().concat();
+    let plan = averaged_plan();
+    assert_eq!(SweepTable::read(&plan, &hidden).unwrap().rows_to_check(false), ["0,0", "0,1"]);
+    let error = resume(&plan, &hidden).err().unwrap();
+    assert!(error.contains("had the polarisation"), "{error}");
+
+    let mut table = resume(&plan, &lines[..3].concat()).unwrap();
     finish(&plan, &mut table);
-    for name in uncorrected_columns() {
-        assert_eq!(column(&table.to_csv(), name), column(TABLE, name), "{name}");
-    }
-}
-
-/// A failure means that users' tables of that scene would be refused.
-#[test]
-fn the_scenes_for_experiments_and_a_released_save_keep_their_setup() {
-    for (scene, expected) in [
-        ("classic-boids", "s789267716fad2f6c"),
-        ("classic-sand", "s98a105aed1ecdf67"),
-        ("scan-orders", "s91d29faffe484e45"),
-        ("school", "sfd492b63725e58a1"),
-        ("mill", "sb56f6737524d5f4a"),
-        ("swarm", "sa4319bdc4a0eaf43"),
-        (concat!(env!("CARGO_MANIFEST_DIR"), "/tests/samples/format-1.shoal"), "se6287b38139a23b1"),
-    ] {
-        let source = SceneSource::read(Path::new(scene)).unwrap();
-        let plan = Plan::new(source, Vec::new(), Vec::new(), None, 1, Protocol::of(1)).unwrap();
-        assert_eq!(plan.setup, expected, "{scene}");
+    let fresh = fresh_table(&plan);
+    for name in ["polarisation", "sd.rotation", "binder_cumulant", "direction_cosine"] {
+        assert_eq!(column(&table.to_csv(), name), column(&fresh, name), "{name}");
     }
 }
 
 #[test]
-fn later_keys_materials_and_reactions_leave_the_setup_as_it_was() {
-    let (_, setup) = in_later_version("scene", SCENE);
-    assert_eq!(setup, released_setup());
+fn an_old_accuracy_is_plotted_as_the_direction_cosine() {
+    let plan = averaged_plan();
+    let table = SweepTable::read(&plan, AVERAGED_0_1).unwrap();
+    let stored =
+        column(AVERAGED_0_1, "accuracy")[4..].iter().map(|it| it.parse().unwrap()).collect();
+    assert_eq!(table.values("direction_cosine").by_combination[2], (vec![2], stored));
 }
 
 #[test]
-fn a_later_key_that_a_scene_changes_makes_it_another_sweep() {
-    for key in ["setting", "material", "reaction", "species", "spout"] {
-        let (_, setup) = in_later_version(key, SCENE);
-        assert_ne!(setup, released_setup(), "{key}");
-    }
-}
-
-#[test]
-fn scenes_that_use_a_later_material_are_told_apart_but_not_by_their_comments() {
-    let setup = |more: &str| {
-        in_later_version("scene", &format!("[[spout]]\nmaterial = 'later dust'\n{more}")).1
+fn shards_of_different_versions_join_only_if_each_comes_out_the_same() {
+    let plan = exit_plan(2);
+    let shard = |table: &str, rows: [usize; 2]| {
+        let lines: Vec<_> = table.split_inclusive('\n').collect();
+        [lines[0], lines[rows[0] + 1], lines[rows[1] + 1]].concat()
     };
-    assert_eq!(setup(""), setup("# a remark"));
-    assert_ne!(setup(""), setup("extent = 5"));
-}
+    let fresh = fresh_table(&plan);
+    // A later version has a measure of its own, and lacks one of this one's.
+    let later = fresh.replace(THIS_VERSION, "9.0.0").replace(",groups,", ",later_measure,");
+    let joined = |old: &str| shard(&fresh, [0, 3]) + &shard(old, [1, 4]) + &shard(&later, [2, 5]);
 
-#[test]
-fn every_setting_that_acts_on_a_run_is_part_of_the_setup() {
-    let setup = |overrides: Vec<String>| {
-        Plan::new(source(""), overrides, Vec::new(), None, 1, Protocol::of(1)).unwrap().setup
-    };
-    let plain = setup(Vec::new());
-    for setting in SETTINGS.iter().filter(|setting| !is_window_key(setting.key)) {
-        let value = match (setting.field)(&mut Settings::default()) {
-            Field::Seed(_) => continue,
-            Field::Number(_, scale) | Field::Count(_, scale) => {
-                scale.limits.end().min(7.0).to_string()
-            }
-            Field::Flag(flag) => (!*flag).to_string(),
-            Field::Choice(choice) => choice.names()[usize::from(choice.chosen() == 0)].into(),
-            Field::Point(_) => "[7, 7]".into(),
-        };
-        assert_ne!(setup(vec![format!("{}={value}", setting.key)]), plain, "{}", setting.key);
-    }
-}
-
-#[test]
-fn a_released_table_gains_later_columns_and_keeps_its_own_fields() {
-    // To a table that lacks `rotation`, that is a later measure.
-    let index = released_columns().position(|name| name == "rotation").unwrap();
-    let without_measure = |line: &str| {
-        let mut fields: Vec<_> = line.split(',').collect();
-        fields.remove(index);
-        fields.join(",") + "\n"
-    };
-    let earlier: String = TABLE.lines().map(without_measure).collect();
-    let mut plan = plan(3);
-    plan.scene = in_later_version("scene", SCENE).0;
-
-    let mut table = SweepTable::read(&plan, &earlier).unwrap();
-    assert_eq!((0..6).filter(|&run| !table.has(run)).collect::<Vec<_>>(), [2, 5]);
-    finish(&plan, &mut table);
+    let table = resume(&plan, &joined(EXIT_0_1)).unwrap();
     let csv = table.to_csv();
-    let in_old_rows = |name| [0, 1, 3, 4].map(|run| column(&csv, name)[run]);
-    for name in released_columns().filter(|name| *name != "rotation") {
-        assert_eq!(in_old_rows(name), *column(TABLE, name), "{name}");
-    }
-    assert_eq!(in_old_rows("rotation"), [""; 4]);
-    assert_eq!(column(&csv, "cells.later dust"), ["", "", "0", "", "", "0"]);
-    assert_eq!(SweepTable::read(&plan, &csv).unwrap().to_csv(), csv);
+    assert_eq!(column(&csv, "version"), [THIS_VERSION, "0.1.0", "9.0.0"].repeat(2));
+    assert_eq!(column(&csv, "later_measure")[5], column(&fresh, "groups")[5]);
+    assert_eq!(table.values("groups").unrecorded, 2);
+    assert_eq!((table.only_version(), table.is_tidy()), (None, false));
 
-    let runs_plotted = |measure| -> Vec<_> {
-        table.values(measure).by_combination.iter().map(|(_, runs)| runs.len()).collect()
-    };
-    assert_eq!(runs_plotted("polarisation"), [3, 3]);
-    assert_eq!(runs_plotted("rotation"), [1, 1]);
-    assert_eq!(table.values("rotation").unrecorded, 4);
+    let changed = with_field(EXIT_0_1, 4, "checksum", "0123456789abcdef");
+    assert!(resume(&plan, &joined(&changed)).err().unwrap().contains("Shoal 0.1.0"));
+    assert!(resume(&plan, &(fresh.clone() + &changed)).err().unwrap().contains("it mixes rules"));
 }
 
 #[test]
-fn shards_of_different_versions_join_and_no_column_is_lost() {
-    let lines: Vec<_> = TABLE.lines().collect();
-    let with_column = |line: &str, field: &str| {
-        let (start, setup) = line.rsplit_once(',').unwrap();
-        format!("{start},{field},{setup}")
-    };
-    let joined = [
-        lines[0].into(),
-        lines[1].into(),
-        with_column(lines[0], "later_measure"),
-        with_column(lines[2], "0.5"),
-        lines[0].into(),
-        lines[3].into(),
-    ];
-    let plan = plan(2);
-    let mut table = SweepTable::read(&plan, &joined.join("\n")).unwrap();
-    finish(&plan, &mut table);
-    let csv = table.to_csv();
-    assert_eq!(column(&csv, "later_measure"), ["", "0.5", "", ""]);
-    assert_eq!(column(&csv, "checksum")[..3], column(TABLE, "checksum")[..3]);
-    for name in uncorrected_columns() {
-        assert_eq!(column(&csv, name), column(TABLE, name), "{name}");
-    }
-}
-
-#[test]
-fn a_value_that_another_program_has_respelt_is_the_same_run() {
-    let plan = plan(2);
-    let respelt = TABLE.replace("\n0,", "\n0.0, ").replace("\n45,", "\n4.5e1,");
-    assert_ne!(respelt, TABLE);
-    let read = |text| SweepTable::read(&plan, text).unwrap().to_csv();
-    assert_eq!(read(&respelt), read(TABLE));
+fn a_value_that_another_program_has_respelt_or_rounded_is_the_same() {
+    let plan = exit_plan(2);
+    let speed: f64 = column(EXIT_0_1, "mean_speed")[5].parse().unwrap();
+    let rounded = with_field(EXIT_0_1, 5, "mean_speed", &format!("{speed:.12e}"));
+    let table = resume(&plan, &rounded.replace("\n6,", "\n6.0, ")).unwrap();
+    assert!((0..plan.runs()).all(|run| table.has(&plan.label(run))));
 }
 
 #[test]
 fn a_table_whose_names_or_labels_were_edited_is_refused() {
-    let plan = plan(2);
+    let plan = exit_plan(2);
     for (from, to, cause) in [
         ("mean_speed", "Mean speed", "its columns are not this sweep's"),
         ("mean_speed", "rotation", "its columns are not this sweep's"),
-        ("flock.noise", "flock.dt", "its columns are not this sweep's"),
-        ("\n45,0,", "\nn/a,0,", "line 4 is not a row"),
-        ("\n45,0,", "\n45,zero,", "line 4 is not a row"),
-        (column(TABLE, "checksum")[0], "1.2E+15", "line 2 is not a row"),
+        ("flock.count", "flock.dt", "its columns are not this sweep's"),
+        ("\n1,0,", "\nn/a,0,", "line 4 is not a row"),
+        ("\n1,0,", "\n1,zero,", "line 4 is not a row"),
+        (column(EXIT_0_2, "checksum")[0], "1.2E+15", "line 2 is not a row"),
+        (",0.2.0,", ",=now(),", "line 2 is not a row"),
     ] {
-        let error = SweepTable::read(&plan, &TABLE.replace(from, to)).err().unwrap();
+        let error = SweepTable::read(&plan, &EXIT_0_2.replace(from, to)).err().unwrap();
         assert!(error.contains(cause), "{to}: {error}");
     }
 }

@@ -41,7 +41,8 @@ fn any_mix_of_sliders_at_their_ends_keeps_every_number_finite() {
             let now = tank.run(15).measures();
             let region = settings.region();
             let measures = [now.polarisation, now.rotation, now.mean_speed, now.nearest_neighbour];
-            assert!(measures.iter().all(|value| value.is_finite()), "seed {seed}: {now:?}");
+            let are_finite = measures.iter().all(|value| value.is_finite());
+            assert!(are_finite || now.fish < 2, "seed {seed}: {now:?}");
             for fish in tank.fish() {
                 assert!(region.contains(fish.position) && fish.velocity.is_finite(), "seed {seed}");
             }

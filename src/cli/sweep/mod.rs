@@ -1,0 +1,71 @@
+//! `shoal sweep`: does the runs on all cores, and writes each row as soon as its run ends.
+
+mod runner;
+mod to_file;
+
+use super::Failure;
+use super::args::SweepArgs;
+use super::figure::SweepFigure;
+use super::outputs::{check_files, is_stdout};
+use super::run::warn;
+use super::table::Table;
+use crate::export;
+use crate::save::SceneSource;
+use crate::sweep::{Axis, Plan, SweepTable};
+use runner::Runner;
+
+pub(super) fn sweep(args: &SweepArgs) -> Result<(), Failure> {
+    let axes = args.vary.iter().map(|text| Axis::parse(text)).collect::<Result<_, _>>()?;
+    let source = SceneSource::read(&args.scene)?;
+    let options = &args.options;
+    let protocol = args.measuring.protocol(args.ticks);
+    let plan =
+        Plan::new(source, options.overrides.clone(), axes, options.seed, args.repeats, protocol)?;
+    let figure = SweepFigure::new(args, &plan)?;
+
+    // A table that cannot be written can still be read and plotted, so it counts as an input.
+    let out = &args.out;
+    let is_read_only = out.is_file() && export::check_writable(out).is_err();
+    let inputs = plan.scene.inputs.iter().chain([&args.scene]).chain(is_read_only.then_some(out));
+    let outputs = (!is_read_only).then_some(out.as_path()).into_iter();
+    check_files(inputs, outputs.chain(args.plot.plot.as_deref()))?;
+
+    let mut runner = Runner::new(&plan, options);
+    let of_shard = (0..plan.runs()).filter(|&run| args.shard.holds(run));
+    let labels: Vec<_> = of_shard.map(|run| plan.label(run)).collect();
+    if labels.is_empty() {
+        warn([format!("the sweep has {} runs, which leaves none for this shard", plan.runs())]);
+    }
+    if !is_stdout(out) && !export::is_stream(out) {
+        return to_file::sweep(&plan, &mut runner, labels, out, figure.as_ref());
+    }
+    let table = sweep_to_stream(&plan, &mut runner, &labels, args)?;
+    conclude(&plan, &table, figure.as_ref())
+}
+
+/// A stream cannot be sorted afterwards, so each row waits for those before it.
+fn sweep_to_stream<'a>(
+    plan: &'a Plan,
+    runner: &mut Runner,
+    labels: &[String],
+    args: &SweepArgs,
+) -> Result<SweepTable<'a>, Failure> {
+    let mut table = SweepTable::new(plan);
+    let mut stream = Table::start(&args.out, &table.header())?;
+    let mut unwritten = labels.iter().peekable();
+    runner.run_all(labels, |label, results| {
+        table.add(label, results);
+        while let Some(line) = unwritten.peek().and_then(|label| table.line(label)) {
+            stream.add(|out| out.write_all(line.as_bytes()))?;
+            unwritten.next();
+        }
+        Ok(())
+    })?;
+    Ok(table)
+}
+
+/// Gives the warnings that only the rows together can show, and draws the figure.
+fn conclude(plan: &Plan, table: &SweepTable, figure: Option<&SweepFigure>) -> Result<(), Failure> {
+    warn(table.warnings());
+    figure.map_or(Ok(()), |figure| figure.draw(plan, table))
+}

@@ -1,0 +1,145 @@
+//! A sweep whose table is a file, which may hold rows already: this version's, or another's.
+
+use std::fs::File;
+use std::path::{Path, PathBuf};
+
+use super::conclude;
+use super::runner::Runner;
+use crate::cli::figure::SweepFigure;
+use crate::cli::outputs::{cannot_write, write_file};
+use crate::cli::run::warn;
+use crate::cli::table::Table;
+use crate::cli::{Failure, remark};
+use crate::sweep::{Plan, SweepTable};
+use crate::{export, scene};
+
+/// Room for the rows of the largest sweep.
+const MAX_MEGABYTES: u64 = 2048;
+
+/// Does those of the runs with these labels that the file lacks, and draws the figure.
+///
+/// Nothing is written until the rows of other versions have been checked. A file that lacks no run
+/// is written only to put it in order, and so it can be plotted from a read-only folder.
+pub(super) fn sweep(
+    plan: &Plan,
+    runner: &mut Runner,
+    labels: Vec<String>,
+    path: &Path,
+    figure: Option<&SweepFigure>,
+) -> Result<(), Failure> {
+    let write_access = export::check_writable(path).map_err(|error| cannot_write(path, &error));
+    let _lock = write_access.is_ok().then(|| TableLock::take(path)).transpose()?;
+    let earlier =
+        if path.exists() { scene::read_file(path, MAX_MEGABYTES)? } else { String::new() };
+    let mut table = SweepTable::read(plan, &earlier).map_err(|cause| cannot_go_on(path, &cause))?;
+    let runs = labels.len();
+    let missing: Vec<_> = labels.into_iter().filter(|label| !table.has(label)).collect();
+
+    if let Some(cause) = find_changed_row(runner, &table, !missing.is_empty())? {
+        // Rows of one version are a result of their own, whatever this version would make of them.
+        let Some((figure, version)) = figure.zip(table.only_version()) else {
+            return Err(cannot_go_on(path, &cause));
+        };
+        let file = path.file_name().unwrap_or_default().display();
+        figure.draw_titled(&format!("{file} by Shoal {version}"), plan, &table)?;
+        if !missing.is_empty() {
+            return Err(cannot_go_on(path, &format!("{cause}. The figure shows its old rows")));
+        }
+        warn([format!("the figure shows {} as it is, but {cause}", path.display())]);
+        return Ok(());
+    }
+
+    let finished = runs - missing.len();
+    if finished > 0 {
+        remark(&format!("{} has {finished} of the {runs} runs already", path.display()));
+    }
+    let is_done = missing.is_empty() && !earlier.is_empty() && table.is_tidy();
+    if write_access.is_ok() && !is_done {
+        complete(runner, &mut table, &missing, path)?;
+    }
+    conclude(plan, &table, figure)?;
+    if missing.is_empty() { Ok(()) } else { write_access }
+}
+
+/// Runs rows of other versions again, and says how the first that has changed differs.
+fn find_changed_row(
+    runner: &mut Runner,
+    table: &SweepTable,
+    will_gain_rows: bool,
+) -> Result<Option<String>, Failure> {
+    // Two at a time, so that the answer comes early and does not depend on which thread ends first.
+    for pair in table.rows_to_check(will_gain_rows).chunks(2) {
+        let mut differences = Vec::new();
+        runner.run_all(pair, |label, results| {
+            let is_second = label != pair[0];
+            differences.extend(table.check(label, results).err().map(|cause| (is_second, cause)));
+            Ok(())
+        })?;
+        if let Some((_, cause)) = differences.into_iter().min() {
+            return Ok(Some(cause));
+        }
+    }
+    Ok(None)
+}
+
+/// Appends the missing runs to the file as they end, and sorts it at last.
+fn complete(
+    runner: &mut Runner,
+    table: &mut SweepTable,
+    missing: &[String],
+    path: &Path,
+) -> Result<(), Failure> {
+    let rewrite =
+        |table: &SweepTable| write_file(path, |out| out.write_all(table.to_csv().as_bytes()));
+    // This drops a row that was cut short, and adds the columns that an older file lacks.
+    rewrite(table)?;
+    let mut file = Table::resume(path)?;
+    runner.run_all(missing, |label, results| {
+        table.add(label, results);
+        file.add(|out| out.write_all(table.line(label).unwrap_or_default().as_bytes()))
+    })?;
+    // Closed first, since Windows does not replace a file that is open.
+    drop(file);
+    rewrite(table)
+}
+
+fn cannot_go_on(path: &Path, cause: &str) -> Failure {
+    Failure::Usage(format!(
+        "cannot go on with {}: {cause}. The file is left as it is; choose another --out",
+        path.display()
+    ))
+}
+
+/// Keeps a second sweep from writing to the same table, until it is dropped.
+struct TableLock {
+    _file: File,
+    path: PathBuf,
+}
+
+impl TableLock {
+    fn take(table: &Path) -> Result<Self, Failure> {
+        let mut path = export::resolve(table);
+        path.add_extension("lock");
+        let cannot_lock = |error| {
+            Failure::System(format!(
+                "cannot lock {}, which keeps other sweeps from the table: {error}. Put the table \
+                 on a disk that has locks, or write it to stdout with --out -",
+                path.display()
+            ))
+        };
+        match export::try_lock(&path).map_err(cannot_lock)? {
+            Some(file) => Ok(Self { _file: file, path }),
+            None => Err(Failure::Usage(format!(
+                "another sweep is writing {}; give each shard a file of its own",
+                table.display()
+            ))),
+        }
+    }
+}
+
+impl Drop for TableLock {
+    fn drop(&mut self) {
+        // A lock file that is left behind is empty and unlocked, and does no harm.
+        let _ = std::fs::remove_file(&self.path);
+    }
+}
