@@ -26,8 +26,8 @@ pub(crate) use desktop::Desktop;
 #[cfg(all(feature = "gui", not(target_family = "wasm")))]
 pub(crate) use disk::data_folder;
 #[cfg(target_family = "wasm")]
-pub(crate) use platform::Job;
-pub(crate) use platform::{FileInfo, Files, Platform, Queue};
+pub(crate) use platform::{FileInfo, Job};
+pub(crate) use platform::{Files, Platform, Queue};
 
 /// Needs a [`Storage`] in the world.
 pub(crate) fn plugin(app: &mut App) {
