@@ -22,7 +22,8 @@ pub(super) struct MeasureArgs {
 
 #[derive(Debug, clap::Args)]
 pub(super) struct TrackArgs {
-    /// One table of all fish, long or wide, or one file for each fish
+    /// One table of all fish, long or wide, or one file for each fish, or a NumPy array of
+    /// frames × fish × 2
     #[arg(value_name = "TRACKS.csv", required = true)]
     files: Vec<PathBuf>,
     /// Frames a second, by which speeds are per second [default: by the file's times]
@@ -34,9 +35,12 @@ pub(super) struct TrackArgs {
     /// The file's y points down, as in a video
     #[arg(long)]
     y_down: bool,
-    /// Which point of a fish is its place, where the file has several
+    /// Which point of a fish is its place, where the file has several [default: their centre]
     #[arg(long, value_name = "NAME")]
     keypoint: Option<String>,
+    /// A point that is less likely than this is a gap [default: 0.6]
+    #[arg(long, value_name = "P", allow_negative_numbers = true)]
+    min_likelihood: Option<f64>,
     /// Say what a column holds, such as id=tag, or with time= that there is none; may be repeated
     #[arg(long = "column", value_name = "ROLE=HEADING", value_parser = column)]
     columns: Vec<(Role, String)>,
@@ -54,6 +58,7 @@ impl TrackArgs {
             scale: self.scale,
             y_down: self.y_down,
             group_radius: self.group_radius,
+            min_likelihood: self.min_likelihood,
             hints: Hints { columns: self.columns.clone(), keypoint: self.keypoint.clone() },
         };
         let tracks = Tracks::read(&read_bytes, &self.files, &options)?;

@@ -17,12 +17,19 @@ pub(super) fn plugin(app: &mut App) {
 /// Fish, frame by frame.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Recording {
-    /// By frame, and then by id.
+    /// By frame, and then by id. A fish that was seen only once has a velocity of NaN.
     pub fish: Vec<FishState>,
     /// Each frame's number, and where its fish end. Never empty.
     pub frames: Vec<(u64, usize)>,
     /// Ids are below this.
     pub ids: u32,
+    /// The position that a replay shows at the world's corner. The positions themselves stay as
+    /// they were read, so that the Lab measures a replay exactly as `shoal measure` does.
+    pub origin: Vec2,
+    /// Whether the fish have species of their own, which are then counted.
+    pub has_species: bool,
+    /// The longest step within a group.
+    pub group_radius: f32,
 }
 
 impl Recording {
@@ -50,7 +57,10 @@ impl Replay {
         let (_, fish) = recording.frame_at(world.resource::<Clock>().tick);
         let region = *world.resource::<Region>();
         let in_region = |fish: &FishState| {
-            Some(FishState { position: region.place_from(fish.position, &measured_in)?, ..*fish })
+            let position = region.place_from(fish.position - recording.origin, &measured_in)?;
+            // The world is drawn and saved, so a fish that has no velocity is at rest in it.
+            let velocity = if fish.velocity.is_nan() { Vec2::ZERO } else { fish.velocity };
+            Some(FishState { position, velocity, ..*fish })
         };
         place_fish(world, fish.iter().filter_map(in_region));
         world.insert_resource(NextFishId(recording.ids));

@@ -3,11 +3,12 @@
 use bevy::math::{DVec2, Vec2};
 
 use super::error::{abridged, encoding_advice};
-use super::name::normalise;
 use super::node::{MAX_COORDINATE, Node};
-use super::table::{FishName, FishTable, Hints, LineError, MAX_MEGABYTES, Sighting};
+use super::table::{
+    FishName, FishTable, Hints, LineError, MAX_MEGABYTES, MIN_LIKELIHOOD, Sighting, species_spelt,
+};
 use super::{Scene, SceneError, Warning, text};
-use crate::flock::{MAX_FISH, NewFish};
+use crate::flock::{MAX_FISH, NewFish, SpeciesId};
 
 pub(super) fn read(node: &Node, scene: &mut Scene) -> Result<(), SceneError> {
     let (path, bytes) = node.file(MAX_MEGABYTES)?;
@@ -23,32 +24,42 @@ pub(super) fn read(node: &Node, scene: &mut Scene) -> Result<(), SceneError> {
     })
 }
 
-/// A fish of the latest frame so far. A mistake in it counts only if no later frame comes.
+/// A point of the latest frame so far. A mistake in it counts only if no later frame comes.
 struct Listed {
     line: u64,
     name: Option<FishName>,
-    /// `None` if it has no position.
-    fish: Option<Result<NewFish, String>>,
+    position: Option<DVec2>,
+    velocity: DVec2,
+    species: Result<Option<SpeciesId>, String>,
 }
 
 /// Adds the fish of a table's last frame, in the order of their ids. `name` is for warnings.
 pub(crate) fn add_rows(name: &str, text: &str, scene: &mut Scene) -> Result<(), LineError> {
-    let hints = Hints::default();
-    let mut listed = last_frame(&FishTable::open(text, &hints)?, scene)?;
-    let mut left_out = listed.iter().filter(|listed| listed.fish.is_none());
-    if let Some(first) = left_out.next() {
-        let fish = 1 + left_out.count();
-        scene.warnings.push(Warning::LeftOut { table: name.into(), fish, first_line: first.line });
-    }
+    let table = FishTable::open(text, &Hints::default())?;
+    let mut listed = last_frame(&table, scene)?;
     // Fish with no id come last.
     listed.sort_by(|a, b| (a.name.is_none(), &a.name).cmp(&(b.name.is_none(), &b.name)));
-    let mut pairs = listed.array_windows();
-    if let Some([_, again]) = pairs.find(|[a, b]| a.name.is_some() && a.name == b.name) {
+    let has_row_for_each_keypoint = table.columns.keypoint.is_some();
+    let is_same_fish = |a: &Listed, b: &Listed| {
+        a.name == b.name && (a.line == b.line || has_row_for_each_keypoint)
+    };
+    let points_by_fish: Vec<_> = listed.chunk_by(is_same_fish).collect();
+
+    let is_lost = |points: &&&[Listed]| points.iter().all(|point| point.position.is_none());
+    let lines_of_lost = || points_by_fish.iter().filter(is_lost).map(|points| points[0].line);
+    if let Some(first_line) = lines_of_lost().min() {
+        let fish = lines_of_lost().count();
+        scene.warnings.push(Warning::LeftOut { table: name.into(), fish, first_line });
+    }
+    let mut pairs = points_by_fish.array_windows().map(|[a, b]| (&a[0], &b[0]));
+    if let Some((_, again)) = pairs.find(|(a, b)| a.name.is_some() && a.name == b.name) {
         scene.warnings.push(Warning::RepeatedId { table: name.into(), line: again.line });
     }
     let mut is_under_way = false;
-    for Listed { line, fish, .. } in listed {
-        let fish = fish.transpose().map_err(|cause| LineError { line, flaw: cause.into() })?;
+    for points in points_by_fish {
+        let line = points[0].line;
+        let fish =
+            new_fish(points, scene).map_err(|cause| LineError { line, flaw: cause.into() })?;
         is_under_way |= fish.is_some_and(|fish| fish.velocity != Vec2::ZERO);
         scene.fish.extend(fish);
     }
@@ -63,7 +74,7 @@ fn last_frame(table: &FishTable, scene: &Scene) -> Result<Vec<Listed>, LineError
     let moment_of = |sighting: &Sighting| match (columns.frame, columns.time) {
         (Some(_), _) => sighting.frame.unwrap_or(0.0),
         (None, Some(_)) => sighting.time.unwrap_or(0.0),
-        (None, None) if columns.is_wide() => sighting.row as f64,
+        (None, None) if columns.has_row_for_each_frame() => sighting.row as f64,
         (None, None) => 0.0,
     };
     let room = MAX_FISH.saturating_sub(scene.starting_fish()) as usize;
@@ -81,15 +92,33 @@ fn last_frame(table: &FishTable, scene: &Scene) -> Result<Vec<Listed>, LineError
         if listed.len() == room {
             return Err(format!("this fish passes the limit of {MAX_FISH}").into());
         }
-        let fish = sighting.position.map(|position| new_fish(position, &sighting, scene));
-        listed.push(Listed { line: sighting.line, name: sighting.name, fish });
+        let is_likely = sighting.likelihood.is_none_or(|likelihood| likelihood >= MIN_LIKELIHOOD);
+        listed.push(Listed {
+            line: sighting.line,
+            name: sighting.name(0),
+            position: sighting.position.filter(|_| is_likely),
+            velocity: sighting.velocity.unwrap_or_default(),
+            species: sighting.species.map(|name| species_named(name, scene)).transpose(),
+        });
         Ok(())
     })?;
     Ok(listed)
 }
 
-fn new_fish(position: DVec2, sighting: &Sighting, scene: &Scene) -> Result<NewFish, String> {
-    let position = position.as_vec2();
+fn species_named(name: &str, scene: &Scene) -> Result<SpeciesId, String> {
+    species_spelt(name, &scene.species_table).ok_or_else(|| {
+        format!("the scene has no species `{}`{}", abridged(name), encoding_advice(name))
+    })
+}
+
+/// A fish at the centre of its points, or `None` if none of them has a position.
+fn new_fish(points: &[Listed], scene: &Scene) -> Result<Option<NewFish>, String> {
+    let seen = points.iter().filter_map(|point| Some((point.position?, point.velocity)));
+    let count = seen.clone().count() as f64;
+    let Some((positions, velocities)) = seen.reduce(|a, b| (a.0 + b.0, a.1 + b.1)) else {
+        return Ok(None);
+    };
+    let position = (positions / count).as_vec2();
     let region = scene.settings.region();
     if !region.contains(position) {
         return Err(format!(
@@ -97,18 +126,12 @@ fn new_fish(position: DVec2, sighting: &Sighting, scene: &Scene) -> Result<NewFi
             region.size
         ));
     }
-    let velocity = sighting.velocity.unwrap_or_default();
+    let velocity = velocities / count;
     if velocity.abs().max_element() > MAX_COORDINATE {
         return Err(format!("its velocity is beyond {MAX_COORDINATE}"));
     }
-    let named = |name: &str| {
-        let known = scene.species_table.named(&normalise(name));
-        known.ok_or_else(|| {
-            format!("the scene has no species `{}`{}", abridged(name), encoding_advice(name))
-        })
-    };
-    let species = sighting.species.map(named).transpose()?;
-    Ok(NewFish { position, velocity: velocity.as_vec2(), species })
+    let species = points[0].species.clone()?;
+    Ok(Some(NewFish { position, velocity: velocity.as_vec2(), species }))
 }
 
 #[cfg(test)]
@@ -145,6 +168,9 @@ mod tests {
             "time,individual,x,y\n0.04,fish10,2.5,1\n0,fish2,1,1\n0.04,fish2,1.5,1\n0,fish10,-7,1",
             "frame,id,X (cm),Y (cm)\n1,0,1.5,1\n1,1,nan,nan\n1,2,2.5,1",
             "x1,y1,x2,y2\n1,1,2,1\n1.5,1,2.5,1",
+            "frame,id,head_x,head_y,tail_x,tail_y\n0,a,2,1,1,1\n0,b,3,1,2,1",
+            "id,keypoint,x,y\na,head,2,1\nb,head,3,1\na,tail,1,1\nb,tail,2,1",
+            "id,x,y,likelihood\na,1.5,1,0.9\nb,7,7,0.1\nc,2.5,1,0.9",
         ] {
             let positions: Vec<_> = read(table).unwrap().iter().map(|fish| fish.position).collect();
             assert_eq!(positions, expected, "{table}");
@@ -206,7 +232,10 @@ mod tests {
             ("1,2\n3,4", 1, "must name the columns"),
             ("frame,left,top\n0,1,2", 1, "there are none in `frame,left,top`"),
             ("x (cm),y (mm)\n1,2", 1, "two units"),
-            ("x,y,x\n1,2,3", 1, "two columns named `x`"),
+            ("x,y,x\n1,2,3", 2, "two columns named `x`"),
+            ("id,x,y,vx,vy,species\n", 1, "no rows of fish"),
+            ("Tank 3\nx,y\ncm,cm\n,\n", 2, "no rows of fish"),
+            ("tick,polarisation,sand_x,sand_y\n0,1,2,3", 1, "a table of measures"),
             ("x,y,vx\n1,2,3", 1, "need each other"),
             ("x,y\n1,2\n\n\n1,two", 5, "`y` must be a number, not `two`"),
             ("x;y\n1.234,5;2", 2, "`x` must be a number without thousands separators"),

@@ -19,7 +19,7 @@ const USUAL_FPS: f64 = 30.0;
 
 impl Tracks {
     pub(crate) fn into_replay(mut self) -> Result<Scene, SceneError> {
-        let fish = &mut self.recording.fish;
+        let fish = &self.recording.fish;
         let bounds =
             fish.iter().fold(Rect::EMPTY, |bounds, fish| bounds.union_point(fish.position));
         let extent = Some(bounds.size().max_element()).filter(|&it| it > 0.0).unwrap_or(1.0);
@@ -33,7 +33,7 @@ impl Tracks {
             )));
         }
         let bounds = bounds.inflate(extent * MARGIN);
-        fish.iter_mut().for_each(|fish| fish.position -= bounds.min);
+        self.recording.origin = bounds.min;
 
         let cells_per_unit = (CELLS / bounds.size().max_element()).min(1e4);
         let cells = (bounds.size() * cells_per_unit).ceil();
@@ -53,7 +53,7 @@ impl Tracks {
             cells.x,
             cells.y,
             fps.clamp(1.0, 1000.0),
-            self.group_radius.min(1e6),
+            self.recording.group_radius.min(1e6),
             (extent * FISH_LENGTH).min(100.0),
             self.seconds_per_frame.unwrap_or(1.0).min(1000.0),
             brisk_speed(&self.recording).min(1e6),
@@ -62,6 +62,8 @@ impl Tracks {
         Ok(Scene {
             replay: Replay(Some((Arc::new(self.recording), scene.settings.region()))),
             species_table: self.scene.species_table,
+            inputs: self.scene.inputs,
+            hint: self.account,
             ..scene
         })
     }
@@ -69,7 +71,11 @@ impl Tracks {
 
 /// The top of the scale of colours for speed. The very fastest are a tracker's jumps.
 fn brisk_speed(recording: &Recording) -> f32 {
-    let mut speeds: Vec<_> = recording.fish.iter().map(|fish| fish.velocity.length()).collect();
+    let speeds = recording.fish.iter().map(|fish| fish.velocity.length());
+    let mut speeds: Vec<_> = speeds.filter(|speed| !speed.is_nan()).collect();
+    if speeds.is_empty() {
+        return 0.0;
+    }
     let rank = speeds.len() * 19 / 20;
     *speeds.select_nth_unstable_by(rank, f32::total_cmp).1
 }

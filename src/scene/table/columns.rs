@@ -1,165 +1,119 @@
-//! Works out from a header what each column of a table of fish holds.
+//! Works out from its headings what each column of a table of fish holds.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 
 use csv::StringRecord;
 
-use super::heading::Heading;
-use super::{FishName, Flaw};
+use super::heading::{Heading, JOINTS};
+use super::points::{self, Clues, Point};
+use super::{Flaw, Hints, Role, anatomy};
 use crate::scene::abridged;
 
-/// What a column holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Role {
-    Frame,
-    Time,
-    Id,
-    Species,
-    Keypoint,
-    Missing,
-    X,
-    Y,
-    Vx,
-    Vy,
-}
-
-impl Role {
-    const ALL: [(&str, Self); 10] = [
-        ("frame", Self::Frame),
-        ("time", Self::Time),
-        ("id", Self::Id),
-        ("species", Self::Species),
-        ("keypoint", Self::Keypoint),
-        ("missing", Self::Missing),
-        ("x", Self::X),
-        ("y", Self::Y),
-        ("vx", Self::Vx),
-        ("vy", Self::Vy),
-    ];
-
-    pub(crate) fn named(name: &str) -> Result<Self, String> {
-        let found = Self::ALL.iter().find(|(own, _)| own.eq_ignore_ascii_case(name.trim()));
-        found.map(|&(_, role)| role).ok_or_else(|| {
-            let known = Self::ALL.map(|(name, _)| name).join(", ");
-            format!("a column cannot hold `{}`; the roles are {known}", abridged(name))
-        })
-    }
-
-    /// The names that its column goes by. Of several in one table, the earliest here counts.
-    fn usual_names(self) -> &'static [&'static str] {
-        match self {
-            Self::Frame => &[
-                "tick",
-                "frame",
-                "frames",
-                "frame_idx",
-                "frame_id",
-                "frame_number",
-                "frame_no",
-                "frame_index",
-            ],
-            Self::Time => &["time", "t", "seconds", "time_s", "time_ms"],
-            Self::Id => &[
-                "id",
-                "individual",
-                "identity",
-                "track",
-                "track_id",
-                "fish",
-                "fish_id",
-                "animal",
-                "particle",
-            ],
-            Self::Species => &["species"],
-            Self::Keypoint => &["keypoint", "bodypart"],
-            Self::Missing => &["missing"],
-            Self::X | Self::Y | Self::Vx | Self::Vy => &[],
-        }
-    }
-}
-
-/// What the user has said about a table.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Hints {
-    /// Columns by their headings. An empty one says that there is none.
-    pub columns: Vec<(Role, String)>,
-    /// Which of a fish's points to take.
-    pub keypoint: Option<String>,
-}
-
-/// TRex's names for the middle of the body, and then the point with no name, best first.
-const MAIN_POINTS: [&str; 3] = ["wcentroid", "centroid", ""];
-
-/// The columns of one position, and of the velocity there.
-#[derive(Clone, Debug)]
-pub(super) struct Point {
-    label: String,
-    /// In a wide table, the fish that it is of.
-    pub fish: Option<FishName>,
-    pub position: [usize; 2],
-    pub velocity: Option<[usize; 2]>,
-}
+/// What a point's likelihood is called after its label, as in `head.score`.
+const LIKELIHOODS: [&str; 3] = ["likelihood", "confidence", "score"];
+/// Words in the headings of an object detector's table, whose `x1,y1,x2,y2` are a box.
+const DETECTOR_WORDS: [&str; 5] = ["class", "cls", "conf", "confidence", "score"];
 
 /// Where each known column is. Others are ignored.
 pub(crate) struct Columns {
     pub(super) headings: Vec<Heading>,
     pub frame: Option<usize>,
     pub time: Option<usize>,
-    pub id: Option<usize>,
+    pub(super) date: Option<usize>,
+    /// Every column that could tell the fish apart, the likeliest first. A wide table has none.
+    pub ids: Vec<usize>,
+    pub(super) arena: Option<usize>,
     pub(super) species: Option<usize>,
-    pub(super) keypoint: Option<usize>,
+    pub keypoint: Option<usize>,
     pub(super) missing: Option<usize>,
-    /// One in a long table, and one for each fish in a wide one.
+    /// The positions that are read from each row. Never empty.
     pub(super) points: Vec<Point>,
+    /// Pairs of columns that have one heading, and so must have the same values.
+    pub(super) twins: Vec<[usize; 2]>,
     /// How many seconds a 1 in the column of time is, if its heading says.
     pub seconds_per_unit: Option<f64>,
+    /// Sentences on how the points were chosen, for the user to check.
+    pub remarks: Vec<String>,
 }
 
 impl Columns {
-    /// `None` if the row names no position, and so is not the header.
-    pub(super) fn of(row: &StringRecord, hints: &Hints) -> Result<Option<Self>, Flaw> {
-        let header = Header { headings: row.iter().map(Heading::new).collect(), hints };
-        let points = header.points()?;
+    /// `None` if the headings name no position, and so are not the header's.
+    pub(super) fn of(headings: Vec<Heading>, hints: &Hints) -> Result<Option<Self>, Flaw> {
+        let mut search = Search { headings: &headings, hints, twins: Vec::new() };
+        let points = search.points()?;
+        if search.is_table_of_measures(&points) {
+            let cause = "this is a table of measures, as the Lab, --metrics and sweeps write, and \
+                         it holds no positions of fish";
+            return Err(Flaw::with_remedy(cause, "tracks come from a tracker or --trajectory"));
+        }
         if points.is_empty() {
             return Ok(None);
         }
-        let id = header.find(Role::Id)?;
-        let keypoint = header.find(Role::Keypoint)?;
-        let wanted_point = hints.keypoint.as_deref().filter(|_| keypoint.is_none());
-        let points = choose(points, id.is_some(), wanted_point)?;
-        let mut frame = header.find(Role::Frame)?;
-        let mut time = header.find(Role::Time)?;
-        if let Some(frames) =
-            time.take_if(|&mut time| header.headings[time].unit.starts_with("frame"))
-        {
-            frame.get_or_insert(frames);
+        let mut ids = search.find_all(Role::Id)?;
+        let keypoint = search.find(Role::Keypoint)?;
+        let clues = Clues {
+            has_ids: !ids.is_empty(),
+            is_from_detector: headings.iter().any(is_of_detector),
+            wanted: hints.keypoint.as_deref().filter(|_| keypoint.is_none()),
+        };
+        let (mut points, remarks) = points::choose(points, &clues)?;
+        if points[0].fish.is_some() {
+            ids.clear();
         }
+        search.settle_likelihoods(&mut points, keypoint.is_some())?;
+        let (frame, time) = search.frame_and_time()?;
+        let date = search.find(Role::Date)?;
+        let arena = search.find(Role::Arena)?;
+        let species = search.find(Role::Species)?;
+        let missing = search.find(Role::Missing)?;
+        let mut twins = search.twins;
+        twins.extend(points.iter().flat_map(|point| &point.twins));
         let columns = Self {
+            seconds_per_unit: time.and_then(|time| headings[time].seconds_per_unit()),
+            headings,
             frame,
             time,
-            id,
+            date,
+            ids,
+            arena,
+            species,
             keypoint,
-            species: header.find(Role::Species)?,
-            missing: header.find(Role::Missing)?,
-            seconds_per_unit: time.and_then(|time| seconds_per_unit(&header.headings[time])),
-            headings: header.headings,
+            missing,
             points,
+            twins,
+            remarks,
         };
         columns.check_units()?;
         Ok(Some(columns))
     }
 
+    /// Whether its headings name the fish, so that each row is a frame.
     pub(crate) fn is_wide(&self) -> bool {
         self.points[0].fish.is_some()
+    }
+
+    /// Whether each row is a frame even if no column numbers it: in a wide table, and in one that
+    /// gives the body parts of a single fish.
+    pub(crate) fn has_row_for_each_frame(&self) -> bool {
+        self.is_wide() || (self.ids.is_empty() && self.points.len() > 1)
+    }
+
+    pub(crate) fn has_likelihoods(&self) -> bool {
+        self.points.iter().any(|point| point.likelihood.is_some())
     }
 
     pub(crate) fn has_depth(&self) -> bool {
         self.headings.iter().any(|heading| heading.label_of("z").is_some())
     }
 
-    /// That of the positions. Empty if the headings have none.
+    /// The unit of the positions. Empty if the headings have none.
     pub(crate) fn unit(&self) -> &str {
         &self.headings[self.points[0].position[0]].unit
+    }
+
+    /// A column's name, short enough for a message.
+    pub(crate) fn name_of(&self, column: usize) -> String {
+        abridged(&self.headings[column].name)
     }
 
     fn check_units(&self) -> Result<(), String> {
@@ -175,146 +129,174 @@ impl Columns {
         }
     }
 
-    /// The fields of a row that should be numbers.
+    /// The fields of a row that may be numbers.
     pub(super) fn numbers_in<'a>(&self, row: &'a StringRecord) -> impl Iterator<Item = &'a str> {
-        let vectors = self.points.iter().flat_map(|point| [Some(point.position), point.velocity]);
-        let all = vectors.flatten().flatten().chain(self.frame).chain(self.time).chain(self.id);
+        let of_points = self.points.iter().flat_map(|point| {
+            let vectors = point.position.into_iter().chain(point.velocity.into_iter().flatten());
+            vectors.chain(point.likelihood)
+        });
+        let all = of_points.chain(self.frame).chain(self.time).chain(self.ids.first().copied());
         all.filter_map(|column| row.get(column)).map(str::trim)
     }
 }
 
-struct Header<'a> {
-    headings: Vec<Heading>,
-    hints: &'a Hints,
+fn is_of_detector(heading: &Heading) -> bool {
+    heading.name.split(JOINTS).any(|word| DETECTOR_WORDS.contains(&word))
+        && !heading.name.contains(|c: char| c.is_ascii_digit())
 }
 
-impl Header<'_> {
-    fn hint(&self, role: Role) -> Option<Heading> {
-        let hint = self.hints.columns.iter().rfind(|(own, _)| *own == role);
-        hint.map(|(_, heading)| Heading::new(heading))
+/// The columns of one quantity, by the fish that a row above names for them and by their label.
+type ByLabel<'a> = BTreeMap<(Option<&'a str>, &'a str), Vec<usize>>;
+
+/// Looks for columns among the headings.
+struct Search<'a> {
+    headings: &'a [Heading],
+    hints: &'a Hints,
+    twins: Vec<[usize; 2]>,
+}
+
+impl<'a> Search<'a> {
+    fn columns_where(&self, test: impl Fn(&Heading) -> bool) -> Vec<usize> {
+        (0..self.headings.len()).filter(|&column| test(&self.headings[column])).collect()
     }
 
-    /// The column with a heading, whose unit may be left out.
-    fn headed(&self, wanted: &Heading) -> Option<usize> {
-        let is_named = |own: &Heading| own.name == wanted.text;
-        let exact = self.headings.iter().position(|own| own.text == wanted.text);
-        exact.or_else(|| self.headings.iter().position(is_named))
+    /// The columns with a heading that the user gave, whose unit may be left out.
+    fn headed(&self, wanted: &str) -> Vec<usize> {
+        let wanted = Heading::new(wanted).text;
+        let exact = self.columns_where(|own| own.text == wanted);
+        if exact.is_empty() { self.columns_where(|own| own.name == wanted) } else { exact }
     }
 
-    fn find(&self, role: Role) -> Result<Option<usize>, Flaw> {
-        if let Some(hint) = self.hint(role) {
-            if hint.text.is_empty() {
-                return Ok(None);
+    fn find(&mut self, role: Role) -> Result<Option<usize>, Flaw> {
+        Ok(self.find_up_to(1, role)?.pop())
+    }
+
+    fn find_all(&mut self, role: Role) -> Result<Vec<usize>, Flaw> {
+        self.find_up_to(usize::MAX, role)
+    }
+
+    /// The column that the user has named for a role, or else those with its usual names.
+    fn find_up_to(&mut self, most: usize, role: Role) -> Result<Vec<usize>, Flaw> {
+        if let Some(hint) = self.hints.heading_for(role) {
+            if hint.trim().is_empty() {
+                return Ok(Vec::new());
             }
-            let unknown = || format!("there is no column `{}`", abridged(&hint.text)).into();
-            return self.headed(&hint).map(Some).ok_or_else(unknown);
+            let unknown = || format!("there is no column `{}`", abridged(hint.trim())).into();
+            return self.headed(hint).first().map(|&column| vec![column]).ok_or_else(unknown);
         }
+        let mut found = Vec::new();
         for name in role.usual_names() {
-            let mut found = (0..self.headings.len()).filter(|&nth| self.headings[nth].is(name));
-            let Some(first) = found.next() else { continue };
-            if found.any(|other| self.headings[other].name == self.headings[first].name) {
-                return Err(named_twice(&self.headings[first]));
+            let columns = self.columns_where(|heading| heading.is(name));
+            let Some((&first, others)) = columns.split_first() else { continue };
+            let is_twin = |other: &&usize| self.headings[**other].name == self.headings[first].name;
+            self.twins.extend(others.iter().filter(is_twin).map(|&other| [first, other]));
+            found.push(first);
+            if found.len() == most {
+                break;
             }
-            return Ok(Some(first));
         }
-        Ok(None)
+        Ok(found)
+    }
+
+    fn frame_and_time(&mut self) -> Result<(Option<usize>, Option<usize>), Flaw> {
+        let frame = self.find(Role::Frame)?;
+        let time = self.find(Role::Time)?;
+        if time.is_some_and(|time| self.headings[time].unit.starts_with("frame")) {
+            return Ok((frame.or(time), None));
+        }
+        // A time stamp seldom says its unit, so it serves only where nothing else tells the frames.
+        if frame.is_none() && time.is_none() && self.hints.heading_for(Role::Time).is_none() {
+            let is_stamp = |heading: &Heading| heading.name.ends_with("timestamp");
+            return Ok((None, self.headings.iter().position(is_stamp)));
+        }
+        Ok((frame, time))
+    }
+
+    /// Shoal's own tables of measures have `sand_x` and `sand_y`, which would pass for a fish.
+    fn is_table_of_measures(&self, points: &[Point]) -> bool {
+        let has = |name: &str| self.headings.iter().any(|heading| heading.is(name));
+        let has_only_sand = points.iter().all(|point| point.label.ends_with("sand"));
+        has_only_sand && (has("sand_x") || (has("polarisation") && has("mean_speed")))
     }
 
     /// Every pair of an x and a y that have the same label, in the order of the columns.
-    fn points(&self) -> Result<Vec<Point>, Flaw> {
-        let velocity_is_given = self.hint(Role::Vx).or_else(|| self.hint(Role::Vy)).is_some();
-        let [xs, ys] =
-            [(Role::X, "x"), (Role::Y, "y")].map(|(role, quantity)| match self.hint(role) {
-                Some(hint) => {
-                    self.headed(&hint).map(|column| ("", vec![column])).into_iter().collect()
-                }
-                None => self.by_label(quantity),
-            });
+    fn points(&mut self) -> Result<Vec<Point>, Flaw> {
+        let xs = self.coordinates(Role::X, "x");
+        let ys = self.coordinates(Role::Y, "y");
         let [vxs, vys] = ["vx", "vy"].map(|quantity| self.by_label(quantity));
-        let only = |columns: Option<&Vec<usize>>| match columns.map(Vec::as_slice) {
-            Some(&[first, _, ..]) => Err(named_twice(&self.headings[first])),
-            columns => Ok(columns.and_then(|columns| columns.first().copied())),
-        };
-        let mut labels: Vec<_> = xs.keys().filter(|label| ys.contains_key(*label)).collect();
-        labels.sort_by_key(|label| xs[*label][0]);
-        let point = |label: &&str| {
-            let velocity = if velocity_is_given {
-                (self.find(Role::Vx)?, self.find(Role::Vy)?)
-            } else {
-                (only(vxs.get(label))?, only(vys.get(label))?)
+        let likelihoods = LIKELIHOODS.map(|quantity| self.by_label(quantity));
+        let is_velocity_named =
+            [Role::Vx, Role::Vy].iter().any(|&role| self.hints.heading_for(role).is_some());
+        let mut points = Vec::new();
+        for (key @ &(fish, label), x) in &xs {
+            let is_of_body_part = self.headings[x[0]].is_of_body_part;
+            let Some(y) = ys.get(key).filter(|_| is_of_body_part || anatomy::is_a_place(label))
+            else {
+                continue;
             };
-            if velocity.0.is_some() != velocity.1.is_some() {
-                return Err(Flaw::from("`vx` and `vy` need each other".to_owned()));
+            let [vx, vy] = if is_velocity_named {
+                [self.find_all(Role::Vx)?, self.find_all(Role::Vy)?]
+            } else {
+                [&vxs, &vys].map(|columns| columns.get(key).cloned().unwrap_or_default())
+            };
+            if vx.is_empty() != vy.is_empty() {
+                return Err("`vx` and `vy` need each other".to_owned().into());
             }
-            only(xs.get(label))?;
-            only(ys.get(label))?;
-            Ok(Point {
-                label: (*label).into(),
-                fish: None,
-                position: [xs[label][0], ys[label][0]],
-                velocity: velocity.0.zip(velocity.1).map(Into::into),
-            })
-        };
-        labels.into_iter().map(point).collect()
+            let likelihood = likelihoods.iter().find_map(|columns| columns.get(key));
+            let twins = [x, y, &vx, &vy]
+                .into_iter()
+                .flat_map(|columns| columns.iter().skip(1).map(|&other| [columns[0], other]));
+            points.push(Point {
+                label: label.into(),
+                fish: fish.map(Into::into),
+                is_body_part: is_of_body_part,
+                position: [x[0], y[0]],
+                velocity: vx.first().zip(vy.first()).map(|(&vx, &vy)| [vx, vy]),
+                // A bare `score` may be anything, so it is left to `settle_likelihoods`.
+                likelihood: likelihood.filter(|_| *key != (None, "")).map(|columns| columns[0]),
+                twins: twins.collect(),
+            });
+        }
+        points.sort_by_key(|point| point.position[0]);
+        Ok(points)
     }
 
-    fn by_label(&self, quantity: &str) -> HashMap<&str, Vec<usize>> {
-        let mut columns: HashMap<_, Vec<_>> = HashMap::new();
+    /// The columns of x or of y. One that the user has named counts as having no label.
+    fn coordinates(&self, role: Role, quantity: &str) -> ByLabel<'a> {
+        let Some(hint) = self.hints.heading_for(role) else { return self.by_label(quantity) };
+        let mut columns = ByLabel::new();
+        for column in self.headed(hint) {
+            columns.entry((self.headings[column].fish.as_deref(), "")).or_insert(vec![column]);
+        }
+        columns
+    }
+
+    fn by_label(&self, quantity: &str) -> ByLabel<'a> {
+        let mut columns = ByLabel::new();
         for (column, heading) in self.headings.iter().enumerate() {
             if let Some(label) = heading.label_of(quantity) {
-                columns.entry(label).or_default().push(column);
+                columns.entry((heading.fish.as_deref(), label)).or_default().push(column);
             }
         }
         columns
     }
-}
 
-/// Decides whether several points are those of one fish, of which one is taken, or one for each fish.
-fn choose(mut points: Vec<Point>, has_ids: bool, wanted: Option<&str>) -> Result<Vec<Point>, Flaw> {
-    let labelled =
-        |label: &str| points.iter().find(|point| point.label.eq_ignore_ascii_case(label)).cloned();
-    let labels = || points.iter().map(|point| point.label.as_str()).filter(|it| !it.is_empty());
-    if let Some(wanted) = wanted {
-        // TRex gives the head no label.
-        let head = || labelled("").filter(|_| wanted.eq_ignore_ascii_case("head"));
-        let point = labelled(wanted).or_else(head);
-        let unknown =
-            || format!("no columns are those of a keypoint `{}`", abridged(wanted)).into();
-        return point.map(|point| vec![point]).ok_or_else(unknown);
-    }
-    if let Some(main) = MAIN_POINTS.into_iter().find_map(labelled) {
-        return Ok(vec![main]);
-    }
-    let is_numbered = labels().all(|label| label.contains(|c: char| c.is_ascii_digit()));
-    match (points.len(), has_ids) {
-        (1, _) if has_ids || !is_numbered => Ok(points),
-        (_, true) => Err(several_keypoints(labels())),
-        _ => {
-            points.iter_mut().for_each(|point| point.fish = Some(FishName::new(&point.label)));
-            Ok(points)
+    /// A point with no likelihood of its own has that of its row. Where each row is a keypoint,
+    /// that may be called `score`.
+    fn settle_likelihoods(
+        &mut self,
+        points: &mut [Point],
+        has_keypoints: bool,
+    ) -> Result<(), Flaw> {
+        let of_row = self.find(Role::Likelihood)?;
+        if self.hints.heading_for(Role::Likelihood).is_some() {
+            points.iter_mut().for_each(|point| point.likelihood = of_row);
+            return Ok(());
         }
-    }
-}
-
-pub(super) fn several_keypoints<'a>(names: impl IntoIterator<Item = &'a str>) -> Flaw {
-    let names = abridged(&names.into_iter().collect::<Vec<_>>().join(", "));
-    let cause =
-        format!("a fish has several keypoints here ({names}), and only one can be its place");
-    Flaw::with_remedy(cause, "choose it with --keypoint NAME")
-}
-
-fn named_twice(heading: &Heading) -> Flaw {
-    let cause = format!("there are two columns named `{}`", abridged(&heading.name));
-    Flaw::with_remedy(cause, "if their headings differ, choose with --column ROLE=HEADING")
-}
-
-fn seconds_per_unit(time: &Heading) -> Option<f64> {
-    match time.unit.as_str() {
-        "s" | "sec" | "seconds" => Some(1.0),
-        "ms" => Some(1e-3),
-        "us" | "µs" => Some(1e-6),
-        "min" => Some(60.0),
-        _ if time.is("time_ms") => Some(1e-3),
-        _ => (time.is("seconds") || time.is("time_s")).then_some(1.0),
+        let score = self.headings.iter().position(|heading| has_keypoints && heading.is("score"));
+        for point in points {
+            point.likelihood = point.likelihood.or(of_row).or(score);
+        }
+        Ok(())
     }
 }

@@ -2,7 +2,10 @@
 
 use std::cmp::Ordering;
 
-/// Names sort as people count, with `fish2` before `fish10`. `1` and `1.0` are the same fish.
+use unicode_normalization::UnicodeNormalization;
+
+/// Names sort as people count, with `fish2` before `fish10`. `1` and `1.0` are the same fish,
+/// and so are two names that differ only in Unicode form.
 #[derive(Clone, Debug)]
 pub(crate) struct FishName {
     stem: String,
@@ -12,12 +15,22 @@ pub(crate) struct FishName {
 
 impl FishName {
     pub(super) fn new(text: &str) -> Self {
+        let text: String = text.nfkc().collect();
         let stem = text.trim_end_matches(|c: char| c.is_ascii_digit());
         Self { stem: stem.into(), number: text[stem.len()..].parse().unwrap_or(f64::NEG_INFINITY) }
     }
 
-    pub(super) fn numbered(number: f64) -> Self {
+    pub(crate) fn numbered(number: f64) -> Self {
         Self { stem: String::new(), number }
+    }
+
+    /// The name of the fish that one arena of several calls by this name.
+    pub(super) fn in_arena(self, arena: &str) -> Self {
+        Self { stem: format!("{arena}\n{}", self.stem), ..self }
+    }
+
+    pub(crate) fn to_lowercase(&self) -> Self {
+        Self { stem: self.stem.to_lowercase(), number: self.number }
     }
 }
 

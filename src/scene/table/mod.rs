@@ -1,29 +1,42 @@
 //! Reads CSV tables of fish: as Shoal writes them, as trackers export them, and as spreadsheets save them.
 //!
 //! A *long* table has a row for each fish in each frame. A *wide* one has a row for each frame, and
-//! columns for each fish.
+//! columns for each fish. In either, a fish may have several *keypoints*, such as its head and tail.
+//!
+//! `header` finds the rows of headings, `columns` and `points` work out what they mean, and `row`
+//! reads the fish in each row below them.
 
+mod anatomy;
 mod columns;
 mod decimal;
 mod fish_name;
+mod header;
 mod heading;
+mod points;
+mod role;
 mod row;
+mod time;
 
 use csv::{ReaderBuilder, StringRecord};
+use unicode_normalization::UnicodeNormalization;
 
 use super::abridged;
+use crate::flock::{SpeciesId, SpeciesTable};
 use columns::Columns;
-pub(crate) use columns::{Hints, Role};
 use decimal::NumberReader;
 pub(crate) use fish_name::FishName;
+use header::Header;
+pub(crate) use role::{Hints, Role};
 use row::Row;
 pub(crate) use row::Sighting;
 
 /// Room for a row for each of the most fish that a world holds.
 pub(crate) const MAX_MEGABYTES: u64 = 512;
-const SEPARATORS: [u8; 4] = *b",;\t|";
-/// A title, or a spreadsheet's `sep=;`, may stand above the header.
-const ROWS_TRIED: usize = 8;
+/// A point that is less likely than this is a gap, unless the user says otherwise. It is
+/// DeepLabCut's own default.
+pub(crate) const MIN_LIKELIHOOD: f64 = 0.6;
+/// A message lists at most this many names.
+const NAMES_LISTED: usize = 6;
 
 /// What is wrong with a table.
 #[derive(Debug, PartialEq)]
@@ -59,47 +72,30 @@ pub(crate) struct LineError {
 /// A table whose header has been found and understood.
 pub(crate) struct FishTable<'a> {
     text: &'a str,
-    separator: u8,
-    header_line: u64,
-    header: StringRecord,
+    header: Header,
     pub columns: Columns,
-    keypoint: Option<&'a str>,
+    /// The keypoint whose rows are read, if the user has chosen one.
+    keypoint: Option<String>,
 }
 
 impl<'a> FishTable<'a> {
-    /// The header is the first row that names the columns of a position.
-    pub(crate) fn open(text: &'a str, hints: &'a Hints) -> Result<Self, LineError> {
-        let mut widest = (1, StringRecord::new());
-        for separator in SEPARATORS {
-            for (line, header) in
-                rows(text, separator).filter(|(_, it)| !is_blank(it)).take(ROWS_TRIED)
-            {
-                if let Some(columns) = Columns::of(&header, hints).map_err(|flaw| flaw.at(line))? {
-                    let keypoint = hints.keypoint.as_deref();
-                    return Ok(Self {
-                        text,
-                        separator,
-                        header_line: line,
-                        header,
-                        columns,
-                        keypoint,
-                    });
-                }
-                if header.len() > widest.1.len() {
-                    widest = (line, header);
-                }
-            }
-        }
-        let (line, header) = widest;
-        let cause = format!(
-            "a row near the top must name the columns of a position, such as x,y or x1,y1,x2,y2, \
-             and there are none in `{}`",
-            abridged(&header.iter().collect::<Vec<_>>().join(","))
-        );
-        Err(Flaw::with_remedy(cause, "name them with --column x=NAME --column y=NAME").at(line))
+    pub(crate) fn open(text: &'a str, hints: &Hints) -> Result<Self, LineError> {
+        let (header, columns) = Header::find(text, hints)?;
+        let keypoint = hints.keypoint.as_deref().filter(|_| columns.keypoint.is_some()).map(folded);
+        Ok(Self { text, header, columns, keypoint })
     }
 
-    /// Calls back with each fish of each row, in the order of the file.
+    /// Whether the first row below the header has a number or a gap for its x, as a table's would
+    /// and a line of other text would not.
+    pub(crate) fn starts_with_data(&self) -> bool {
+        let Some((_, first)) = self.body().find(|(_, row)| !is_blank(row)) else { return false };
+        let [x, y] = self.columns.points[0].position.map(|column| first.get(column).map(str::trim));
+        let is_value = |field: &str| row::is_gap(field) || header::starts_like_a_number(field);
+        x.is_some_and(is_value) && y.is_some_and(is_value)
+    }
+
+    /// Calls back with each point of each row, in the order of the file. A table with no rows is
+    /// refused.
     pub(crate) fn for_each(
         &self,
         mut found: impl FnMut(Sighting) -> Result<(), Flaw>,
@@ -107,42 +103,70 @@ impl<'a> FishTable<'a> {
         let any_number = |test: fn(&str) -> bool| {
             self.body().any(|(_, row)| self.columns.numbers_in(&row).any(test))
         };
-        let numbers = NumberReader::new(self.separator, &any_number);
-        let mut keypoint = self.keypoint.map(str::to_owned);
-        let mut has_rows_of_keypoint = false;
+        let numbers = NumberReader::new(self.header.separator, &any_number);
+        let mut has_rows = false;
         // A row of separators alone is counted: in a wide table it is a frame with every fish lost.
         for (index, (line, record)) in (0..).zip(self.body()).filter(|(_, (_, it))| !is_blank(it)) {
             let row =
                 Row { record: &record, columns: &self.columns, numbers: &numbers, line, index };
-            if let Some(own) = row.keypoint() {
-                let wanted = keypoint.get_or_insert_with(|| own.into());
-                if !wanted.eq_ignore_ascii_case(own) {
-                    if self.keypoint.is_some() {
-                        continue;
-                    }
-                    return Err(columns::several_keypoints([wanted.as_str(), own]).at(line));
-                }
-                has_rows_of_keypoint = true;
+            let wanted_and_own = self.keypoint.as_deref().zip(row.keypoint());
+            if wanted_and_own.is_none_or(|(wanted, own)| is_spelling_of(wanted, own)) {
+                has_rows = true;
+                row.for_each(&mut found).map_err(|flaw| flaw.at(line))?;
             }
-            row.for_each(&mut found).map_err(|flaw| flaw.at(line))?;
         }
-        match self.keypoint.filter(|_| self.columns.keypoint.is_some() && !has_rows_of_keypoint) {
-            Some(wanted) => {
-                let cause = format!("no row has the keypoint `{}`", abridged(wanted));
-                Err(self.in_header(cause.into()))
-            }
-            None => Ok(()),
+        if has_rows {
+            return Ok(());
         }
+        let cause = match &self.keypoint {
+            Some(wanted) => format!("no row has the keypoint `{}`", abridged(wanted)),
+            None => "the table has its heading, but no rows of fish below it".into(),
+        };
+        Err(self.in_header(cause.into()))
     }
 
     pub(crate) fn in_header(&self, flaw: Flaw) -> LineError {
-        flaw.at(self.header_line)
+        flaw.at(self.header.line)
     }
 
     /// Files that were joined end to end repeat the header.
     fn body(&self) -> impl Iterator<Item = (u64, StringRecord)> {
-        rows(self.text, self.separator)
-            .filter(|(line, row)| *line > self.header_line && *row != self.header)
+        rows(self.text, self.header.separator)
+            .filter(|(line, row)| *line > self.header.last_line && !self.header.rows.contains(row))
+    }
+}
+
+/// The form in which names are compared, so that neither letter case nor Unicode form matters.
+pub(crate) fn folded(name: &str) -> String {
+    name.trim().nfkc().collect::<String>().to_lowercase()
+}
+
+/// Whether a name folds to another. This is asked of every row, so plain ASCII takes a short cut.
+fn is_spelling_of(folded_name: &str, name: &str) -> bool {
+    if name.is_ascii() {
+        name.eq_ignore_ascii_case(folded_name)
+    } else {
+        folded(name) == folded_name
+    }
+}
+
+/// The species that a table means by a name, however either is spelt.
+pub(crate) fn species_spelt(name: &str, species_table: &SpeciesTable) -> Option<SpeciesId> {
+    let name = folded(name);
+    species_table.iter().find(|(_, own)| is_spelling_of(&name, &own.name)).map(|(id, _)| id)
+}
+
+/// Names for a message, such as "`head`, `fin` and `tail`". Those of a long list are counted.
+pub(crate) fn listed<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
+    let quoted = |name: &str| format!("`{}`", abridged(name).replace(char::is_control, " "));
+    let mut names: Vec<_> = names.into_iter().map(quoted).collect();
+    if names.len() > NAMES_LISTED {
+        let others = names.split_off(NAMES_LISTED - 1);
+        names.push(format!("{} others", others.len()));
+    }
+    match names.split_last() {
+        Some((last, rest)) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
+        _ => names.concat(),
     }
 }
 

@@ -1,32 +1,65 @@
 //! Reads the fish of one row of a table.
 
-use std::time::UNIX_EPOCH;
-
 use bevy::math::DVec2;
 use csv::StringRecord;
 
-use super::columns::{Columns, Point};
+use super::columns::Columns;
 use super::decimal::{NumberError, NumberReader};
-use super::{FishName, Flaw};
+use super::points::Point;
+use super::{FishName, Flaw, time};
 use crate::scene::abridged;
 
 /// How trackers, R, NumPy and spreadsheets write that they have no value, with or without a sign.
 const GAPS: [&str; 10] =
     ["", "nan", "na", "n/a", "#n/a", "inf", "infinity", "null", "none", "nan(ind)"];
 
-/// One fish in one frame.
+pub(super) fn is_gap(field: &str) -> bool {
+    let unsigned = field.trim_start_matches(['+', '-']);
+    GAPS.iter().any(|gap| gap.eq_ignore_ascii_case(unsigned))
+}
+
+/// One point of one fish in one frame.
 pub(crate) struct Sighting<'a> {
     pub line: u64,
+    /// Whether `time` is a time of day, and so in seconds whatever the heading says.
+    pub is_time_of_day: bool,
     /// Counts the rows below the header, from 0.
     pub row: u64,
     pub frame: Option<f64>,
     /// In seconds, if the table says what its unit is or gives dates.
     pub time: Option<f64>,
-    pub name: Option<FishName>,
+    /// The body part that this point is. Empty if the table gives a fish only one point.
+    pub keypoint: &'a str,
     /// `None` where the tracker has lost the fish.
     pub position: Option<DVec2>,
     pub velocity: Option<DVec2>,
+    pub likelihood: Option<f64>,
     pub species: Option<&'a str>,
+    /// The fish that the point's headings name, in a wide table.
+    fish: Option<&'a str>,
+    source: &'a Row<'a>,
+}
+
+impl Sighting<'_> {
+    /// What the nth of [`Columns::ids`] calls the fish, or in a wide table what the header does.
+    pub(crate) fn id(&self, nth: usize) -> Option<&str> {
+        self.fish.or_else(|| self.source.value(self.source.columns.ids.get(nth).copied()))
+    }
+
+    pub(crate) fn arena(&self) -> Option<&str> {
+        self.source.value(self.source.columns.arena).filter(|_| self.fish.is_none())
+    }
+
+    /// That id as a name, which is the same however it is spelt and is no other arena's.
+    pub(crate) fn name(&self, nth: usize) -> Option<FishName> {
+        let id = self.id(nth)?;
+        let name =
+            self.source.numbers.read(id).map_or_else(|_| FishName::new(id), FishName::numbered);
+        Some(match self.arena() {
+            Some(arena) => name.in_arena(arena),
+            None => name,
+        })
+    }
 }
 
 /// One row below the header.
@@ -52,42 +85,57 @@ impl Row<'_> {
         if self.record.iter().skip(columns.headings.len()).any(|field| !field.trim().is_empty()) {
             return Err("this row has more fields than there are columns".to_owned().into());
         }
+        self.check_twins()?;
         let frame = self.number(columns.frame)?;
         // Beside a frame, a time that cannot be read is no loss.
         let time = self.time().or_else(|cause| frame.map(|_| None).ok_or(cause))?;
+        let is_time_of_day = self.field(columns.time).is_some_and(|text| text.contains(':'));
         let is_missing = self.value(columns.missing).is_some_and(|flag| {
             flag.eq_ignore_ascii_case("true") || self.numbers.read(flag) == Ok(1.0)
         });
         for point in &columns.points {
             found(Sighting {
                 line: self.line,
+                is_time_of_day,
                 row: self.index,
                 frame,
                 time,
-                name: point.fish.clone().or_else(|| self.name()),
+                keypoint: self.keypoint().unwrap_or(&point.label),
                 position: self.position(point)?.filter(|_| !is_missing),
                 velocity: point.velocity.map_or(Ok(None), |columns| self.vector(columns))?,
+                likelihood: self.number(point.likelihood)?,
                 species: self
                     .field(columns.species)
                     .filter(|name| !name.is_empty() && *name != "NA"),
+                fish: point.fish.as_deref(),
+                source: self,
             })?;
         }
         Ok(())
     }
 
-    fn name(&self) -> Option<FishName> {
-        let text = self.value(self.columns.id)?;
-        Some(self.numbers.read(text).map_or_else(|_| FishName::new(text), FishName::numbered))
+    /// A heading may stand twice, as TRex's `frame` does, as long as it is over the same values.
+    fn check_twins(&self) -> Result<(), Flaw> {
+        for &twins in &self.columns.twins {
+            let [first, second] = twins.map(|column| self.value(Some(column)));
+            let number = |field: Option<&str>| self.numbers.read(field?).ok();
+            if first != second && (number(first).is_none() || number(first) != number(second)) {
+                let name = self.columns.name_of(twins[0]);
+                return Err(Flaw::with_remedy(
+                    format!("there are two columns named `{name}`, and here their values differ"),
+                    "if their headings differ, choose with --column ROLE=HEADING",
+                ));
+            }
+        }
+        Ok(())
     }
 
     /// A number, a date with a time of day as R writes it, or a time of day alone.
     fn time(&self) -> Result<Option<f64>, String> {
         match self.value(self.columns.time).filter(|text| text.contains(':')) {
             Some(text) => {
-                let dated = humantime::parse_rfc3339_weak(text)
-                    .or_else(|_| humantime::parse_rfc3339_weak(&format!("1970-01-01 {text}")));
-                let since = dated.ok().and_then(|time| time.duration_since(UNIX_EPOCH).ok());
-                since.map(|since| Some(since.as_secs_f64())).ok_or_else(|| {
+                let seconds = time::seconds_of(text, self.value(self.columns.date));
+                seconds.map(Some).ok_or_else(|| {
                     format!("`{}` is not a time such as 2026-03-24 12:55:23.04", abridged(text))
                 })
             }
@@ -101,7 +149,10 @@ impl Row<'_> {
     fn position(&self, point: &Point) -> Result<Option<DVec2>, String> {
         let [x, y] = point.position.map(|column| self.field(Some(column)));
         if x.is_some_and(|x| !x.is_empty()) && y.is_none() {
-            return Err(format!("the row ends before `{}`", self.heading(point.position[1])));
+            return Err(format!(
+                "the row ends before `{}`",
+                self.columns.name_of(point.position[1])
+            ));
         }
         self.vector(point.position)
     }
@@ -114,7 +165,7 @@ impl Row<'_> {
     fn number(&self, column: Option<usize>) -> Result<Option<f64>, String> {
         let Some((column, text)) = column.zip(self.value(column)) else { return Ok(None) };
         self.numbers.read(text).map(Some).map_err(|error| {
-            let name = self.heading(column);
+            let name = self.columns.name_of(column);
             match error {
                 NumberError::NotANumber => {
                     format!("`{name}` must be a number, not `{}`", abridged(text))
@@ -134,16 +185,9 @@ impl Row<'_> {
         })
     }
 
-    fn heading(&self, column: usize) -> String {
-        abridged(&self.columns.headings[column].name)
-    }
-
     /// A field, unless it is a gap.
     fn value(&self, column: Option<usize>) -> Option<&str> {
-        self.field(column).filter(|field| {
-            let unsigned = field.trim_start_matches(['+', '-']);
-            !GAPS.iter().any(|gap| gap.eq_ignore_ascii_case(unsigned))
-        })
+        self.field(column).filter(|field| !is_gap(field))
     }
 
     fn field(&self, column: Option<usize>) -> Option<&str> {

@@ -1,3 +1,9 @@
+mod arrays;
+mod headers;
+mod identities;
+mod keypoints;
+mod times;
+
 use bevy::math::Vec2;
 
 use super::*;
@@ -23,6 +29,32 @@ fn measures(tables: &[&str], options: &TrackOptions) -> Vec<Measures> {
     read(tables, options).unwrap().measures(None).collect()
 }
 
+fn refusal(table: &str, options: &TrackOptions) -> String {
+    read(&[table], options).err().unwrap_or_else(|| panic!("this was not refused:\n{table}"))
+}
+
+/// Checks that a table has so many fish, which all swim one way at a speed of 3. Returns the account.
+#[track_caller]
+fn assert_swim_at_3(table: &str, options: &TrackOptions, fish: u64) -> String {
+    let tracks = read(&[table], options).unwrap_or_else(|error| panic!("{error}\n{table}"));
+    assert!(tracks.account.starts_with(&format!("{fish} fish")), "{}\n{table}", tracks.account);
+    assert!(tracks.measures(None).count() > 1, "{table}");
+    for frame in tracks.measures(None) {
+        let is_right = (frame.mean_speed - 3.0).abs() < 0.003 && frame.polarisation > 0.9999;
+        assert!(is_right, "{frame:?}\n{table}");
+    }
+    tracks.account
+}
+
+/// A header, and the rows of four frames. Each call is given its frame's number and an x that grows by 3.
+fn table_of(header: &str, rows: impl Fn(u32, u32) -> String) -> String {
+    (0..4).fold(format!("{header}\n"), |table, frame| table + &rows(frame, 10 + 3 * frame) + "\n")
+}
+
+fn plain() -> TrackOptions {
+    TrackOptions::default()
+}
+
 fn at_fps(fps: f64) -> TrackOptions {
     TrackOptions { fps: Some(fps), ..TrackOptions::default() }
 }
@@ -42,6 +74,7 @@ fn each_frame_is_measured_with_velocities_by_differences() {
             tick,
             fish: 2,
             polarisation: 1.0,
+            rotation: 0.0,
             mean_speed: 2.0,
             nearest_neighbour: 3.0,
             groups: 1,
@@ -54,7 +87,6 @@ fn each_frame_is_measured_with_velocities_by_differences() {
 
 #[test]
 fn every_trackers_layout_gives_the_same_measures() {
-    let plain = TrackOptions::default;
     let trex = |y: u32| {
         let row = |frame: u8| {
             let time = f32::from(frame) / 4.0;
@@ -126,7 +158,7 @@ fn a_lost_fish_is_left_out_of_its_frames_and_a_difference_does_not_span_the_gap(
 #[test]
 fn an_ambiguous_file_is_refused_with_the_flag_that_settles_it() {
     let with_ids = "frame,id,x,y\n0,0,1,1";
-    let cases: [(&[&str], _); 12] = [
+    let cases: [(&[&str], _); 11] = [
         (&["frame,time,x,y\n0,0,1,1\n1,#REF!,2,2"], "line 3: this row has no time"),
         (&["t,x,y\n0,1,1\n1,1,2", "t,x,y\n0.001,2,1\n1.001,2,2"], "round the times"),
         (&["t,id,x,y\n5,a,1,1\n5,a,1,2"], "more decimals"),
@@ -135,7 +167,6 @@ fn an_ambiguous_file_is_refused_with_the_flag_that_settles_it() {
         (&["id,x,y\n0,1,1\n0,2,2"], "--column frame=HEADING"),
         (&[with_ids, with_ids], "--column id="),
         (&["frame,id,left,top\n0,0,1,1"], "--column x="),
-        (&["time,id,keypoint,x,y\n0,0,head,1,1\n0,0,tail,1,2"], "--keypoint"),
         (&["frame,time,x,y\n0,0,1,1\n1,0,2,2"], "--fps"),
         (&["frame,x,y\n0.5,1,1"], "--column time="),
         (&["t,x (cm),y (cm)\n0,1,1", "t,x (px),y (px)\n0,1,1"], "1, line 1: its unit is `px`"),

@@ -1,0 +1,174 @@
+//! Recovers the even beat of a camera from times that were rounded.
+//!
+//! At 60 frames a second, times to two decimals are 0.01 or 0.02 apart. Dividing by those would make
+//! the mean speed 11% too high, so one interval is fitted to all of them instead.
+
+use std::collections::BTreeMap;
+
+/// The last places of a number in which rounding can matter.
+const RESOLUTIONS: [f64; 5] = [1.0, 0.1, 0.01, 0.001, 0.0001];
+/// Times such as 0.1, 0.2 and 0.4 are taken to be exact, with a frame left out, and not rounded.
+const COARSEST_ROUNDING: f64 = 0.01;
+/// Rounded times lie in a band round the true line that is one resolution wide. The fitted line is
+/// not quite the true one, so the band round it may be this many resolutions wide.
+const BAND: f64 = 1.25;
+/// The share of a stretch's duration by which a clock may drift and still count as even.
+const DRIFT: f64 = 0.005;
+/// A fitted frame rate this close to a whole number is taken to be that number, if the times agree.
+const NEARLY_WHOLE: f64 = 0.02;
+
+/// The time of one frame.
+#[derive(Clone, Copy)]
+pub(super) struct Stamp {
+    pub frame: f64,
+    pub time: f64,
+}
+
+/// One interval for all frames of files that number them.
+pub(super) struct Beat {
+    pub interval: f64,
+    /// The median time for one frame, and how far a step may be from it without being a pause.
+    usual: f64,
+    leeway: f64,
+}
+
+impl Beat {
+    /// `None` if the times are too uneven for one interval.
+    pub(super) fn of(tracks: &[&[Stamp]]) -> Option<Self> {
+        let steps = tracks.iter().flat_map(|track| track.array_windows());
+        let mut steps: Vec<_> =
+            steps.map(|[a, b]| (b.time - a.time) / (b.frame - a.frame)).collect();
+        let usual = median(&mut steps)?;
+        let resolution = resolution_of(tracks.iter().copied().flatten().map(|stamp| stamp.time));
+        let is_rounded = resolution <= COARSEST_ROUNDING || steps.contains(&0.0);
+        let resolution = if is_rounded { resolution } else { 0.0 };
+        let mut beat = Self { interval: usual, usual, leeway: resolution * BAND + usual / 2.0 };
+
+        let stretches = tracks.iter().flat_map(|track| track.chunk_by(|a, b| beat.is_kept(a, b)));
+        let stretches: Vec<_> = stretches.collect();
+        let interval = fit(&stretches, resolution)?;
+        let is_even = |stretch: &&[Stamp]| {
+            let duration = stretch[stretch.len() - 1].time - stretch[0].time;
+            spread(stretch, interval) <= resolution * BAND + interval + DRIFT * duration
+        };
+        beat.interval = interval;
+        stretches.iter().all(is_even).then_some(beat)
+    }
+
+    fn is_kept(&self, earlier: &Stamp, later: &Stamp) -> bool {
+        let per_frame = (later.time - earlier.time) / (later.frame - earlier.frame);
+        (per_frame - self.usual).abs() <= self.leeway
+    }
+
+    /// The time between two stamps. That of a pause in the recording is the file's own.
+    pub(super) fn time_between(&self, earlier: &Stamp, later: &Stamp) -> f64 {
+        if self.is_kept(earlier, later) {
+            (later.frame - earlier.frame) * self.interval
+        } else {
+            later.time - earlier.time
+        }
+    }
+}
+
+/// For the rising times of a file that does not number its frames: what they were before rounding,
+/// counted from the first, and their interval. `None` unless they are an even beat that was rounded.
+pub(super) fn unrounded(times: &[f64]) -> Option<(Vec<f64>, f64)> {
+    let resolution = resolution_of(times.iter().copied());
+    if resolution == 0.0 || resolution > COARSEST_ROUNDING {
+        return None;
+    }
+    let places_between = |earlier: f64, later: f64| ((later - earlier) / resolution).round() as u64;
+    let shorter = shorter_step(times.array_windows().map(|&[a, b]| places_between(a, b)))?;
+    let is_one_frame = |a: f64, b: f64| (shorter..=shorter + 1).contains(&places_between(a, b));
+    let stamps = numbered(times);
+    let stretches: Vec<_> = stamps.chunk_by(|a, b| is_one_frame(a.time, b.time)).collect();
+    let interval = fit(&stretches, resolution)?;
+    if stretches.iter().any(|stretch| spread(stretch, interval) > resolution * BAND) {
+        return None;
+    }
+    let mut elapsed = vec![0.0];
+    for (index, &[earlier, later]) in times.array_windows().enumerate() {
+        let step = later - earlier;
+        let frames = if is_one_frame(earlier, later) { 1.0 } else { (step / interval).round() };
+        let is_on_beat = frames > 0.0 && (frames * interval - step).abs() <= resolution * BAND;
+        elapsed.push(elapsed[index] + if is_on_beat { frames * interval } else { step });
+    }
+    Some((elapsed, interval))
+}
+
+/// Rounding gives one frame two lengths, one place apart. This is the shorter, if most steps have
+/// one of the two.
+fn shorter_step(steps: impl ExactSizeIterator<Item = u64>) -> Option<u64> {
+    let total = steps.len();
+    let mut counts: BTreeMap<u64, usize> = BTreeMap::new();
+    steps.for_each(|step| *counts.entry(step).or_default() += 1);
+    let pairs = counts
+        .iter()
+        .filter_map(|(&step, &shorter)| Some((step, shorter, *counts.get(&step.checked_add(1)?)?)));
+    let (step, shorter, longer) = pairs.max_by_key(|(_, shorter, longer)| shorter + longer)?;
+    // Steps of one place, with a step of two here and there, are exact times with frames left out.
+    let may_be_exact = step == 1 && longer < 3 && longer <= shorter;
+    (2 * (shorter + longer) > total && !may_be_exact).then_some(step)
+}
+
+/// Whether times that repeat, one for each frame in turn, are an even beat that is faster than their
+/// last place. Those of several unnamed fish repeat too, but each equally often.
+pub(super) fn is_faster_than_resolution(times: &[f64]) -> bool {
+    let repeats: Vec<_> = times.chunk_by(|a, b| a == b).map(<[f64]>::len).collect();
+    // The recording may start and end part of the way through the frames of one time.
+    let [_, inner @ .., _] = repeats.as_slice() else { return false };
+    let fewest_and_most = inner.iter().min().zip(inner.iter().max());
+    let resolution = resolution_of(times.iter().copied());
+    let stamps = numbered(times);
+    fewest_and_most.is_some_and(|(fewest, most)| *most == fewest + 1)
+        && resolution <= COARSEST_ROUNDING
+        && fit(&[&stamps], resolution).is_some_and(|it| spread(&stamps, it) <= resolution * BAND)
+}
+
+pub(super) fn median(values: &mut [f64]) -> Option<f64> {
+    let middle = values.len() / 2;
+    (!values.is_empty()).then(|| *values.select_nth_unstable_by(middle, f64::total_cmp).1)
+}
+
+fn numbered(times: &[f64]) -> Vec<Stamp> {
+    times.iter().enumerate().map(|(frame, &time)| Stamp { frame: frame as f64, time }).collect()
+}
+
+/// The last decimal place that the times use, or 0 if they have many decimals.
+fn resolution_of(times: impl Iterator<Item = f64> + Clone) -> f64 {
+    let divides_all = |place: &f64| {
+        // A date's seconds since 1970 are only good to about a millionth.
+        times.clone().all(|time| (time - (time / place).round() * place).abs() < 2e-6)
+    };
+    RESOLUTIONS.into_iter().find(divides_all).unwrap_or(0.0)
+}
+
+/// The slope of time against frame by least squares, with each stretch free to start at any time.
+fn fit(stretches: &[&[Stamp]], resolution: f64) -> Option<f64> {
+    let (mut covariance, mut variance) = (0.0, 0.0);
+    for stretch in stretches {
+        let first = stretch.first()?;
+        let frames = stretch.iter().map(|stamp| stamp.frame - first.frame);
+        let mean_frame = frames.clone().sum::<f64>() / stretch.len() as f64;
+        for (frame, stamp) in frames.zip(*stretch) {
+            covariance += (frame - mean_frame) * (stamp.time - first.time);
+            variance += (frame - mean_frame) * (frame - mean_frame);
+        }
+    }
+    let fitted = Some(covariance / variance).filter(|slope| *slope > 0.0 && slope.is_finite())?;
+    // A short recording leaves the slope uncertain, and most cameras have a whole frame rate.
+    let whole = fitted.recip().round().recip();
+    let lies_within = |interval, width| stretches.iter().all(|it| spread(it, interval) <= width);
+    let is_whole = (whole / fitted - 1.0).abs() < NEARLY_WHOLE
+        && lies_within(whole, resolution * 1.001)
+        && !lies_within(fitted, resolution * 0.001);
+    Some(if is_whole { whole } else { fitted })
+}
+
+/// The width of the band round a line of this slope that holds all the times.
+fn spread(stretch: &[Stamp], interval: f64) -> f64 {
+    let offsets = stretch
+        .iter()
+        .map(|stamp| stamp.time - stretch[0].time - (stamp.frame - stretch[0].frame) * interval);
+    offsets.clone().fold(0.0, f64::max) - offsets.fold(0.0, f64::min)
+}
