@@ -14,8 +14,6 @@ const COARSEST_ROUNDING: f64 = 0.01;
 const BAND: f64 = 1.25;
 /// The share of a stretch's duration by which a clock may drift and still count as even.
 const DRIFT: f64 = 0.005;
-/// A fitted frame rate this close to a whole number is taken to be that number, if the times agree.
-const NEARLY_WHOLE: f64 = 0.02;
 
 /// The time of one frame.
 #[derive(Clone, Copy)]
@@ -159,7 +157,8 @@ fn fit(stretches: &[&[Stamp]], resolution: f64) -> Option<f64> {
     // A short recording leaves the slope uncertain, and most cameras have a whole frame rate.
     let whole = fitted.recip().round().recip();
     let lies_within = |interval, width| stretches.iter().all(|it| spread(it, interval) <= width);
-    let is_whole = (whole / fitted - 1.0).abs() < NEARLY_WHOLE
+    let standard_error = resolution / (12.0 * variance).sqrt();
+    let is_whole = (whole - fitted).abs() < 2.0 * standard_error
         && lies_within(whole, resolution * 1.001)
         && !lies_within(fitted, resolution * 0.001);
     Some(if is_whole { whole } else { fitted })
