@@ -74,7 +74,7 @@ fn open(mut source: impl Read) -> Result<NpyFile<impl Read>, Flaw> {
     let length_bytes = if start.get(NPY_MAGIC.len()) == Some(&1) { 8..10 } else { 8..12 };
     let text_start = length_bytes.end;
     let length = start.get(length_bytes).unwrap_or_default();
-    let length = length.iter().rfold(0, |sum, &byte| sum << 8 | usize::from(byte));
+    let length = length.iter().rfold(0, |sum, &byte| (sum << 8) | usize::from(byte));
     let text = start.get(text_start..).and_then(|rest| rest.get(..length));
     let text = text.ok_or_else(|| damaged("its header is cut short or too long"))?;
     if text.iter().filter(|byte| b"([{".contains(byte)).count() > MAX_HEADER_BRACKETS {

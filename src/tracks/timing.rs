@@ -6,6 +6,9 @@ use super::rounding::{self, Beat, Stamp};
 use crate::scene::SceneError;
 use crate::scene::table::Flaw;
 
+/// A fit that changes no step by more than this share of a frame is not worth a remark.
+const NEGLIGIBLE: f64 = 1e-3;
+
 pub(super) struct Timing {
     /// For each pose, the time since the one before it. That of a fish's first pose means nothing.
     pub since_previous: Vec<f64>,
@@ -50,7 +53,11 @@ impl Timing {
         let tracks: Vec<_> = tracks.collect();
         if let Some(beat) = Beat::of(&tracks) {
             let timing = Self::by(poses, |a, b| beat.time_between(&stamp(a), &stamp(b)));
-            return Self { remark: Some(fitted(beat.interval)), ..timing };
+            let is_changed = |[a, b]: &[Stamp; 2]| {
+                (beat.time_between(a, b) - (b.time - a.time)).abs() > NEGLIGIBLE * beat.interval
+            };
+            let has_changes = tracks.iter().flat_map(|it| it.array_windows()).any(is_changed);
+            return Self { remark: has_changes.then(|| fitted(beat.interval)), ..timing };
         }
         let has_steps = tracks.len() < poses.len();
         let remark = has_steps.then(|| "The times are uneven, and are used as they stand".into());

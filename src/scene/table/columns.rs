@@ -13,6 +13,8 @@ use crate::scene::abridged;
 const LIKELIHOODS: [&str; 3] = ["likelihood", "confidence", "score"];
 /// Words in the headings of an object detector's table, whose `x1,y1,x2,y2` are a box.
 const DETECTOR_WORDS: [&str; 5] = ["class", "cls", "conf", "confidence", "score"];
+/// The most columns that may repeat a heading. Each is compared with its twin in every row.
+const MAX_TWINS: usize = 256;
 
 /// Where each known column is. Others are ignored.
 pub(crate) struct Columns {
@@ -68,6 +70,9 @@ impl Columns {
         let missing = search.find(Role::Missing)?;
         let mut twins = search.twins;
         twins.extend(points.iter().flat_map(|point| &point.twins));
+        if twins.len() > MAX_TWINS {
+            return Err(format!("over {MAX_TWINS} columns repeat the heading of another").into());
+        }
         let columns = Self {
             seconds_per_unit: time.and_then(|time| headings[time].seconds_per_unit()),
             headings,

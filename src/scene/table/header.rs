@@ -99,17 +99,16 @@ pub(super) fn starts_like_a_number(field: &str) -> bool {
 /// whose they are.
 fn headings_of(row: &StringRecord, above: &[StringRecord]) -> Vec<Heading> {
     let mut headings: Vec<_> = row.iter().map(Heading::new).collect();
-    let is_from_pandas = headings.first().is_some_and(|first| first.is("coords"));
-    if !is_from_pandas && headings.iter().filter(|heading| heading.name == "x").count() < 2 {
-        return headings;
-    }
-    if is_from_pandas {
-        // This cell names its row, and the column below it counts the frames.
-        headings[0] = Heading::new("frame");
+    // In DeepLabCut's tables this cell names its row, and the column below it counts the frames.
+    let titles = headings.iter().position(|heading| heading.is("coords"));
+    match titles {
+        Some(column) => headings[column] = Heading::new("frame"),
+        None if headings.iter().filter(|heading| heading.name == "x").count() > 1 => {}
+        None => return headings,
     }
     let row_of = |role: Role| {
         let is_named = |title: &str| Heading::new(title).is_usual_for(role);
-        above.iter().rfind(|row| row.get(0).is_some_and(is_named))
+        above.iter().rfind(|row| row.get(titles.unwrap_or(0)).is_some_and(is_named))
     };
     let (individuals, body_parts) = (row_of(Role::Id), row_of(Role::Keypoint));
     let labels = body_parts.or(above.last().filter(|_| individuals.is_none()));

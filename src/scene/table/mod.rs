@@ -106,7 +106,15 @@ impl<'a> FishTable<'a> {
         let numbers = NumberReader::new(self.header.separator, &any_number);
         let mut has_rows = false;
         // A row of separators alone is counted: in a wide table it is a frame with every fish lost.
-        for (index, (line, record)) in (0..).zip(self.body()).filter(|(_, (_, it))| !is_blank(it)) {
+        let mut rows = (0..).zip(self.body()).filter(|(_, (_, row))| !is_blank(row)).peekable();
+        let mut has_other_totals = false;
+        while let Some((index, (line, record))) = rows.next() {
+            // A spreadsheet may end in a row of sums. A fish of that name would have earlier rows.
+            let is_total = record.get(0).is_some_and(|it| it.trim().eq_ignore_ascii_case("total"));
+            if is_total && !has_other_totals && rows.peek().is_none() {
+                break;
+            }
+            has_other_totals |= is_total;
             let row =
                 Row { record: &record, columns: &self.columns, numbers: &numbers, line, index };
             let wanted_and_own = self.keypoint.as_deref().zip(row.keypoint());

@@ -43,7 +43,9 @@ pub(crate) struct Sighting<'a> {
 impl Sighting<'_> {
     /// What the nth of [`Columns::ids`] calls the fish, or in a wide table what the header does.
     pub(crate) fn id(&self, nth: usize) -> Option<&str> {
-        self.fish.or_else(|| self.source.value(self.source.columns.ids.get(nth).copied()))
+        let field = || self.source.value(self.source.columns.ids.get(nth).copied());
+        let is_spreadsheet_error = |id: &&str| id.starts_with('#') && id.ends_with(['!', '?']);
+        self.fish.or_else(|| field().filter(|id| !is_spreadsheet_error(id)))
     }
 
     pub(crate) fn arena(&self) -> Option<&str> {
@@ -103,7 +105,9 @@ impl Row<'_> {
                 keypoint: self.keypoint().unwrap_or(&point.label),
                 position: self.position(point)?.filter(|_| !is_missing),
                 velocity: point.velocity.map_or(Ok(None), |columns| self.vector(columns))?,
-                likelihood: self.number(point.likelihood)?,
+                likelihood: self.number(point.likelihood).map_err(|cause| {
+                    Flaw::with_remedy(cause, "if that is no likelihood, add --column likelihood=")
+                })?,
                 species: self
                     .field(columns.species)
                     .filter(|name| !name.is_empty() && *name != "NA"),

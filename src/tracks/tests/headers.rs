@@ -39,6 +39,8 @@ coords,x,y,x,y,x,y,x,y,x,y";
     let one_animal = "scorer,net,net,net,net\nbodyparts,a,a,b,b\ncoords,x,y,x,y";
     let row = |frame, x| format!("{frame},{x},20,{x},22");
     assert_swim_at_3(&table_of(one_animal, row), &plain(), 1);
+    let frames_last = table_of("a,a,bodyparts\nx,y,coords", |frame, x| format!("{x},20,{frame}"));
+    assert_swim_at_3(&frames_last, &plain(), 1);
     assert_swim_at_3(&table_of(",nemo,,dory,\nframe,x,y,x,y", row), &plain(), 2);
 }
 
@@ -48,6 +50,13 @@ fn a_heading_may_stand_twice_only_over_the_same_values() {
     assert_swim_at_3(&table, &plain(), 1);
     let error = refusal(&table.replace("2.000", "7"), &plain());
     assert!(error.contains("line 4: there are two columns named `frame`"), "{error}");
+}
+
+#[test]
+fn a_last_row_of_totals_is_no_fish() {
+    let table = table_of("id,frame,x,y", |frame, x| format!("a,{frame},{x},20"));
+    assert_swim_at_3(&(table.clone() + "Total,6,58,80"), &plain(), 1);
+    assert_eq!(measures(&[&table.replace("a,", "Total,")], &plain()).len(), 4);
 }
 
 #[test]

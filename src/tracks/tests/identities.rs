@@ -50,8 +50,8 @@ fn an_empty_column_of_ids_is_one_fish_unless_a_frame_has_two() {
 #[test]
 fn a_few_points_with_no_id_are_left_out_and_counted() {
     let table = table_of("track,frame,x,y", |frame, x| format!("a,{frame},{x},20"));
-    let account = assert_swim_at_3(&(table.clone() + ",1,70,70"), &plain(), 1);
-    assert!(account.contains("no id are left out: 1 in all"), "{account}");
+    let account = assert_swim_at_3(&(table.clone() + ",1,70,70\n#REF!,2,9,9"), &plain(), 1);
+    assert!(account.contains("no id are left out: 2 in all"), "{account}");
     assert!(refusal(&(table + &",1,70,70\n".repeat(5)), &plain()).contains("have no `track`"));
 }
 

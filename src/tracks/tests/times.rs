@@ -18,7 +18,9 @@ fn rounded_times_bias_no_speed_with_or_without_numbers_of_frames() {
             assert_swim_at_3(&rounded(fps, 7..300, has_frames), &plain(), 1);
         }
     }
-    assert_swim_at_3(&rounded(60.0, 0..13, true), &plain(), 1);
+    let account = assert_swim_at_3(&rounded(60.0, 0..13, true), &plain(), 1);
+    assert!(account.ends_with("fitted to the file's times as 0.01667"), "{account}");
+    assert!(!assert_swim_at_3(&rounded(25.0, 0..13, true), &plain(), 1).contains("fitted"));
     assert_swim_at_3(&rounded(60.0, 0..13, false), &plain(), 1);
 }
 
