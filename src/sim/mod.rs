@@ -29,7 +29,7 @@ pub(crate) use kd_tree::{KdTree, Seeker, squared_distance};
 pub(crate) use line::cells_along;
 pub(crate) use mask::{CellMask, bits_within, ones, runs_in};
 pub(crate) use state::{
-    AddStateSection, Checksum, Register, SavedIVec2, SavedVec2, Section, State,
+    AddStateSection, Checksum, Register, RunNotes, SavedIVec2, SavedVec2, Section, State,
 };
 pub(crate) use union_find::{join_sets, root_of};
 pub(crate) use vectors::Vectors;

@@ -3,7 +3,7 @@
 lab-leans-right = off by { $cells } right
 lab-leans-left = off by { $cells } left
 lab-upright = off by { $cells }
-lab-export = Save every sample so far as a table
+lab-export = Save every sample of this run as a table
 lab-species = Measure
 lab-all-fish = all fish
 lab-frame = Recorded fish: frame { $frame }
@@ -11,6 +11,9 @@ lab-rules = Rules of a
 lab-regime = Gives these fish the settings of the scene "{ $name }". They suit about 100 fish in open water.
 lab-measured = Measured: a { $name }.
 lab-between = Measured: between regimes.
+lab-too-few = Too few fish to have a regime.
+lab-thinned = This run is so long that it keeps one sample in { $ticks } ticks.
+lab-name-taken = Not saved: the fish come from { $file }. Give their measures another name.
 
 lesson-flock = How fish school
 lesson-flock-1 = With no rules, every fish swims straight on and through the others.
@@ -50,6 +53,7 @@ plot-sand = Centre of the sand
 plot-polarisation = polarisation
 plot-rotation = rotation
 plot-tick = tick
+plot-undefined = undefined
 plot-mean-speed = mean speed
 plot-distance = mean distance
 plot-group-count = groups

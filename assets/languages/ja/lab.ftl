@@ -11,6 +11,9 @@ lab-rules = ルール：
 lab-regime = シーン「{ $name }」の設定をこの魚に使います。広い水中の100匹ほどに合う設定です。
 lab-measured = 測定結果：{ $name }
 lab-between = 測定結果：どの状態でもありません
+lab-too-few = 魚が少ないため、状態を測れません
+lab-thinned = 実行が長いため、{ $ticks }ティックごとの測定値を残します。
+lab-name-taken = 保存していません：{ $file }は魚の元のファイルです。測定値には別の名前を付けてください。
 
 lesson-flock = 魚はどう群れるか
 lesson-flock-1 = ルールがなければ、魚はまっすぐ泳ぎ、互いをすり抜けます。
@@ -50,6 +53,7 @@ plot-sand = 砂の中心
 plot-polarisation = 整列度
 plot-rotation = 回転度
 plot-tick = ティック
+plot-undefined = なし
 plot-mean-speed = 平均の速さ
 plot-distance = 平均距離
 plot-group-count = 群れ

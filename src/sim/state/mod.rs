@@ -82,13 +82,26 @@ impl<S: Section> AnySection for S {
 
 /// Everything that changes as a world runs. The default is the state of a new, empty world.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct State(Vec<Arc<dyn AnySection>>);
+pub(crate) struct State {
+    sections: Vec<Arc<dyn AnySection>>,
+    notes: RunNotes,
+}
+
+/// What an observer has noted of the run that led up to the world as it is: the Lab's samples.
+///
+/// They go with a [`State`], so that undo and redo bring back the notes of the run that they return
+/// to. No tick reads them, and they are in neither a save nor the checksum.
+#[derive(Resource, Clone, Debug, Default)]
+pub(crate) struct RunNotes(pub Option<Arc<dyn Any + Send + Sync>>);
 
 impl State {
     /// Copies every registered section, sharing memory with an `earlier` state of the same world.
     pub(crate) fn capture(world: &World, earlier: Option<&Self>) -> Self {
         let kinds = world.resource::<Register>().kinds();
-        Self(kinds.iter().filter_map(|kind| (kind.capture)(world, earlier)).collect())
+        Self {
+            sections: kinds.iter().filter_map(|kind| (kind.capture)(world, earlier)).collect(),
+            notes: world.get_resource().cloned().unwrap_or_default(),
+        }
     }
 
     /// Restores every registered section. One that this state lacks becomes as new.
@@ -96,6 +109,7 @@ impl State {
         for kind in world.resource::<Register>().kinds().to_vec() {
             (kind.restore)(self, world);
         }
+        world.insert_resource(self.notes.clone());
     }
 
     pub(crate) fn get<S: Section>(&self) -> Option<&S> {
@@ -109,11 +123,11 @@ impl State {
     }
 
     pub(crate) fn add(&mut self, section: Arc<dyn AnySection>) {
-        self.0.push(section);
+        self.sections.push(section);
     }
 
     pub(crate) fn sections(&self) -> impl ExactSizeIterator<Item = &dyn AnySection> {
-        self.0.iter().map(|section| &**section)
+        self.sections.iter().map(|section| &**section)
     }
 
     /// Its memory in bytes.

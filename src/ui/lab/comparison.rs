@@ -61,10 +61,9 @@ impl Comparison {
     }
 }
 
-/// How many cells the sand's centre lies to the right of its spout.
+/// How many cells the sand's centre lies to the right of its spout. NaN without either.
 pub(super) fn lean(scene: &Scene, measures: &Measures) -> f64 {
-    let spout = scene.spouts.first().filter(|_| measures.sand_x > 0.0);
-    spout.map_or(0.0, |spout| measures.sand_x - f64::from(spout.at.x))
+    scene.spouts.first().map_or(f64::NAN, |spout| measures.sand_x - f64::from(spout.at.x))
 }
 
 /// Under a world: its choice for the setting, and how far its pile leans.
@@ -75,8 +74,11 @@ pub(super) fn label(painter: &Painter, viewport: Viewport, value: &str, lean: f6
         _ => "lab-upright",
     };
     let context = painter.ctx();
-    let lean = context.say(phrase(side).with("cells", format!("{:.1}", lean.abs())));
-    let text = format!("{}\n{lean}", context.say(format!("choice-{value}")));
+    let mut text = context.say(format!("choice-{value}"));
+    if !lean.is_nan() {
+        text.push('\n');
+        text += &context.say(phrase(side).with("cells", format!("{:.1}", lean.abs())));
+    }
     let top = (viewport.visible.bottom() + 4.0).min(viewport.space.bottom() - 36.0);
     let at = egui::pos2(viewport.visible.center().x, top);
     caption(painter, Align2::CENTER_TOP, at, text, Color32::WHITE);

@@ -1,54 +1,60 @@
-//! Measures the world as it runs, while the Lab panel, a lesson or a colouring asks for it.
+//! Measures the world as it runs: a small one always, and a large one while the Lab panel, a lesson
+//! or a colouring asks for it.
 
-use std::collections::VecDeque;
 use std::sync::Arc;
 
 use bevy::prelude::*;
 
+use super::log::{Entry, INTERVAL, Log, Reading};
 use crate::edit::{History, LoadedScene};
-use crate::flock::{FishId, SpeciesTable};
-use crate::lab::{Columns, Measures, Sample};
-use crate::playback::{Playback, Ticked};
+use crate::flock::{self, FishId, SpeciesId};
+use crate::lab::{Measures, Sample};
+use crate::playback::{Playback, Ticked, WorldReplaced};
 use crate::scene::{ColourBy, Settings};
-use crate::sim::{Clock, Workers};
+use crate::sim::{Clock, RunNotes, Workers};
 use crate::storage::{Files, Queue, Storage};
-use crate::ui::files::{self, FileChosen, FilePurpose};
 use crate::ui::session::OpenScene;
 use crate::ui::shell::{InterfacePass, Stage};
 use crate::view::TintLevels;
 
-/// Ticks between samples, for each million cells.
-const EVERY: u64 = 5;
-/// About an hour at the usual pace. The oldest go first.
-const MAX_SAMPLES: usize = 20_000;
 /// A larger flock is measured in the background, which skips the samples that it has no time for.
 const MAX_FISH_IN_FRAME: usize = 3000;
+/// A world with no more cells than this, and a flock that fits in the frame, is sampled even while
+/// nobody looks. Its table then starts with the run, and not with the opening of the Lab.
+const MAX_CELLS_UNASKED: u64 = 512 * 512;
 /// Crowding counts the fish within this many flock units.
 pub(super) const CROWD_RADIUS: f32 = 1.0;
 
 pub(super) fn plugin(app: &mut App) {
+    let between_ticks = |world: &mut World| measure(world, false);
     app.init_resource::<Measurements>()
-        .add_systems(InterfacePass, (|world: &mut World| measure(world, false)).in_set(Stage::Read))
+        // At the start and after each replacement, since a tick may come before the next pass.
+        .add_systems(PostStartup, between_ticks)
+        .add_observer(move |_: On<WorldReplaced>, mut commands: Commands| {
+            commands.queue(between_ticks);
+        })
+        .add_systems(InterfacePass, between_ticks.in_set(Stage::Read))
         .add_observer(|_: On<Ticked>, mut commands: Commands| {
             commands.queue(|world: &mut World| measure(world, true));
         })
-        .add_observer(|_: On<OpenScene>, mut all: ResMut<Measurements>| all.species = None)
-        .add_observer(export);
+        .add_observer(|_: On<OpenScene>, mut all: ResMut<Measurements>| all.species = None);
 }
 
 /// The measures so far.
 #[derive(Resource, Default)]
 pub(crate) struct Measurements {
-    pub(super) latest: Arc<Measures>,
+    /// Of the chosen species, or else of all fish.
+    pub(super) latest: Measures,
     /// The count that the top of the crowding scale stands for.
     pub(super) most_crowded: u32,
     pub(super) is_wanted_by_lesson: bool,
     /// The name of the one species to measure.
     species: Option<String>,
-    /// By tick. While the player looks at the past, it also holds later ones.
-    samples: VecDeque<Arc<Measures>>,
-    /// Which of the history's runs the samples are of.
-    run: u64,
+    /// While the player looks at the past, it also holds later samples.
+    log: Log,
+    tick_on_show: u64,
+    /// Which of the history's timelines the log is of.
+    timeline: u64,
     last_measured: Option<Version>,
     is_measuring: bool,
 }
@@ -63,41 +69,61 @@ struct Version {
 }
 
 struct Analysis {
-    measures: Measures,
+    of_all_fish: Measures,
+    /// With the name of the species.
+    of_species: Option<(String, Measures)>,
     marks: TintLevels,
     most_crowded: u32,
 }
 
 impl Measurements {
-    /// The samples up to the tick on show.
-    pub(crate) fn samples(
-        &self,
-    ) -> impl DoubleEndedIterator<Item = &Arc<Measures>> + ExactSizeIterator + Clone {
-        self.samples.range(..self.samples.partition_point(|sample| sample.tick <= self.latest.tick))
+    /// The samples of the chosen fish up to the tick on show, newest first.
+    pub(crate) fn samples(&self) -> impl Iterator<Item = &Reading> + Clone {
+        self.log.readings(self.species(), self.tick_on_show)
+    }
+
+    pub(super) fn log(&self) -> &Log {
+        &self.log
     }
 
     pub(super) fn species(&self) -> Option<&str> {
         self.species.as_deref()
     }
 
-    /// Measures one species from now on, or all fish. The plots start again.
+    /// Shows one species from now on, or all fish. Those are sampled whichever is shown.
     pub(super) fn choose_species(&mut self, species: Option<String>) {
         self.species = species;
-        self.samples.clear();
         self.last_measured = None;
-    }
-
-    /// Playing on from the past gives up what followed.
-    fn drop_samples_from(&mut self, tick: u64) {
-        self.samples.truncate(self.samples.partition_point(|sample| sample.tick < tick));
     }
 }
 
-/// Called after each tick, and once a frame for whatever else has changed.
+/// Makes the log that of the run which the world is in, and leaves a copy of it with the world.
+///
+/// Undo, redo and a change of size begin another timeline, and restore the copy that was left with
+/// that world. A scene that starts afresh has none. A rewind stays in its timeline, and so keeps the
+/// later samples until a tick replaces them.
+fn follow_the_world(world: &mut World) {
+    let timeline = world.resource::<History>().timelines;
+    let tick = world.resource::<Clock>().tick;
+    let notes = world.get_resource::<RunNotes>().and_then(|notes| notes.0.clone());
+    let mut all = world.resource_mut::<Measurements>();
+    if all.timeline != timeline {
+        let mut log: Log =
+            notes.and_then(|notes| notes.downcast_ref().cloned()).unwrap_or_default();
+        log.drop_from(tick.saturating_add(1));
+        let species = all.species.take();
+        let is_wanted_by_lesson = all.is_wanted_by_lesson;
+        *all = Measurements { timeline, log, is_wanted_by_lesson, species, ..default() };
+    }
+    all.tick_on_show = tick;
+    let copy = RunNotes(Some(Arc::new(all.log.clone())));
+    world.insert_resource(copy);
+}
+
+/// Called after each tick, and between ticks for whatever else has changed.
 fn measure(world: &mut World, has_ticked: bool) {
     let settings = *world.resource::<Settings>();
     let history = world.resource::<History>();
-    let run = history.timelines;
     let colour_by = settings.view.colour_by;
     let now = Version {
         tick: world.resource::<Clock>().tick,
@@ -105,73 +131,105 @@ fn measure(world: &mut World, has_ticked: bool) {
         replacements: history.replacements,
         colour_by,
     };
-    let is_paused = world.resource::<Playback>().is_paused;
-    let every = EVERY * settings.size().as_u64vec2().element_product().div_ceil(1 << 20);
-
-    // Samples that do not lead up to the world as it is are dropped, whether or not anyone looks.
-    let mut all = world.resource_mut::<Measurements>();
-    if all.run != run {
-        let species = all.species.take();
-        let is_wanted_by_lesson = all.is_wanted_by_lesson;
-        *all = Measurements { run, is_wanted_by_lesson, species, ..default() };
-    }
     if has_ticked {
-        all.drop_samples_from(now.tick);
+        // Playing on from the past gives up what followed.
+        world.resource_mut::<Measurements>().log.drop_from(now.tick);
     }
-    let is_wanted = settings.view.lab
+    follow_the_world(world);
+
+    let all = world.resource::<Measurements>();
+    let cells = settings.size().as_u64vec2().element_product();
+    // Counting cells is slow, so each further million of them puts the samples further apart.
+    let intervals = [INTERVAL * cells.div_ceil(1 << 20), all.log.interval()];
+    let is_at_interval = intervals.iter().all(|&interval| now.tick.is_multiple_of(interval));
+    // Any other sample is only looked at, and stays out of the log.
+    let is_for_log = (has_ticked && is_at_interval) || all.log.is_empty();
+    let is_replaced = all.last_measured.is_none_or(|last| last.replacements != now.replacements);
+    let is_watched = settings.view.lab
         || all.is_wanted_by_lesson
         || matches!(colour_by, ColourBy::Crowding | ColourBy::Group);
-    let is_replaced = all.last_measured.is_none_or(|last| last.replacements != now.replacements);
-    let is_due = is_paused || is_replaced || (has_ticked && now.tick.is_multiple_of(every));
-    if !is_wanted || !is_due || all.last_measured == Some(now) || all.is_measuring {
+    if all.last_measured == Some(now) || all.is_measuring {
         return;
     }
-    all.last_measured = Some(now);
-    all.is_measuring = true;
-    let species = all.species.clone();
-    let only = species.as_ref().and_then(|name| world.resource::<SpeciesTable>().named(name));
-    let sample = Sample::take(world, only);
-    let then =
-        move |analysis, world: &mut World| record(world, analysis, (run, species), has_ticked);
-    if sample.fish.len() <= MAX_FISH_IN_FRAME {
-        then(analyse(&sample, colour_by), world);
+    let is_due = if is_watched {
+        is_for_log || is_replaced || world.resource::<Playback>().is_paused
     } else {
-        let work = move |_: &dyn Files| analyse(&sample, colour_by);
-        world.resource::<Storage>().spawn(Queue::Compute, work, then);
+        is_for_log && cells <= MAX_CELLS_UNASKED && flock::population(world) <= MAX_FISH_IN_FRAME
+    };
+    if is_due {
+        let mut all = world.resource_mut::<Measurements>();
+        all.last_measured = Some(now);
+        all.is_measuring = true;
+        start_analysis(world, colour_by, is_for_log);
     }
 }
 
-/// A sample that no tick led to is one that the player only looks at, and stays out of the series.
-fn record(
-    world: &mut World,
-    analysis: Analysis,
-    (run, species): (u64, Option<String>),
-    follows_a_tick: bool,
-) {
+fn start_analysis(world: &mut World, colour_by: ColourBy, is_for_log: bool) {
+    let all = world.resource::<Measurements>();
+    let timeline = all.timeline;
+    let of_all_fish = take_sample(world, None);
+    let only = chosen_species(world);
+    let of_species = all.species.clone().map(|name| (name, take_sample(world, only)));
+    let fits_in_frame = of_all_fish.fish.len() <= MAX_FISH_IN_FRAME;
+    let work = move |_: &dyn Files| analyse(&of_all_fish, of_species, colour_by);
+    let then = move |analysis, world: &mut World| record(world, analysis, timeline, is_for_log);
+    let storage = world.resource::<Storage>().clone();
+    if fits_in_frame {
+        then(work(storage.files()), world);
+    } else {
+        storage.spawn(Queue::Compute, work, then);
+    }
+}
+
+/// The species that the player has chosen to measure, if any.
+pub(super) fn chosen_species(world: &World) -> Option<SpeciesId> {
+    let name = world.resource::<Measurements>().species()?;
+    world.resource::<LoadedScene>().0.species_table.named(name)
+}
+
+/// Recorded fish are measured as the recording has them, which knows whose velocity is unknown.
+pub(super) fn take_sample(world: &World, only: Option<SpeciesId>) -> Sample {
+    let scene = &world.resource::<LoadedScene>().0;
+    let Some((recording, _)) = &scene.replay.0 else { return Sample::take(world, only) };
+    let tick = world.resource::<Clock>().tick;
+    let (_, fish) = recording.frame_at(tick);
+    let species_table = recording.has_species.then_some(&scene.species_table);
+    Sample::of_frame((tick, fish), species_table, only, recording.group_radius)
+}
+
+fn record(world: &mut World, analysis: Analysis, timeline: u64, is_for_log: bool) {
+    follow_the_world(world);
+    let scene = world.resource::<LoadedScene>().0.clone();
     let mut all = world.resource_mut::<Measurements>();
-    if all.run != run {
+    if all.timeline != timeline {
         return;
     }
     all.is_measuring = false;
-    if all.species != species {
-        return;
+    let Analysis { of_all_fish, of_species, marks, most_crowded } = analysis;
+    let is_of_chosen_fish = all.species() == of_species.as_ref().map(|(name, _)| name.as_str());
+    if is_of_chosen_fish {
+        all.latest = of_species.as_ref().map_or(&of_all_fish, |(_, measures)| measures).clone();
+        all.most_crowded = most_crowded;
     }
-    let measures = Arc::new(analysis.measures);
-    all.latest = measures.clone();
-    all.most_crowded = analysis.most_crowded;
-    if follows_a_tick || all.samples().len() == 0 {
-        all.drop_samples_from(measures.tick);
-        all.samples.push_back(measures);
-        if all.samples.len() > MAX_SAMPLES {
-            all.samples.pop_front();
-        }
+    if is_for_log {
+        let reading = |measures| Reading::new(measures, &scene);
+        all.log.add(Entry {
+            of_all_fish: reading(of_all_fish),
+            of_species: of_species.map(|(name, measures)| Box::new((name, reading(measures)))),
+        });
+        follow_the_world(world);
     }
-    if !analysis.marks.0.is_empty() {
-        world.insert_resource(analysis.marks);
+    if is_of_chosen_fish && !marks.0.is_empty() {
+        world.insert_resource(marks);
     }
 }
 
-fn analyse(sample: &Sample, colour_by: ColourBy) -> Analysis {
+fn analyse(
+    of_all_fish: &Sample,
+    of_species: Option<(String, Sample)>,
+    colour_by: ColourBy,
+) -> Analysis {
+    let sample = of_species.as_ref().map_or(of_all_fish, |(_, sample)| sample);
     let (measures, groups) = sample.measure(Workers::ALONE);
     let mut most_crowded = 0;
     let levels: Vec<u8> = match colour_by {
@@ -189,24 +247,9 @@ fn analyse(sample: &Sample, colour_by: ColourBy) -> Analysis {
         _ => Vec::new(),
     };
     let marks = TintLevels(sample.fish.iter().map(|fish| FishId(fish.id)).zip(levels).collect());
-    Analysis { measures, marks, most_crowded }
-}
-
-/// Writes the table that `shoal run --metrics` does.
-fn export(
-    chosen: On<FileChosen>,
-    all: Res<Measurements>,
-    scene: Res<LoadedScene>,
-    storage: Res<Storage>,
-) {
-    if chosen.purpose != FilePurpose::ExportMeasures {
-        return;
-    }
-    let scene = scene.0.clone();
-    let samples: Vec<_> = all.samples().cloned().collect();
-    files::export(&storage, chosen.path.clone(), move |out| {
-        let columns = Columns::of(&scene);
-        out.write_all(columns.header().as_bytes())?;
-        samples.iter().try_for_each(|sample| out.write_all(columns.row(sample).as_bytes()))
-    });
+    let (of_all_fish, of_species) = match of_species {
+        Some((name, _)) => (of_all_fish.measure(Workers::ALONE).0, Some((name, measures))),
+        None => (measures, None),
+    };
+    Analysis { of_all_fish, of_species, marks, most_crowded }
 }

@@ -3,6 +3,7 @@
 use bevy::prelude::*;
 use bevy_egui::egui::{Button, ComboBox, RichText, ScrollArea, Sides, Ui};
 
+use super::log::INTERVAL;
 use super::measurements::Measurements;
 use super::plots::{self, REGIME_COLOURS};
 use crate::edit::LoadedScene;
@@ -50,6 +51,10 @@ pub(super) fn show(
             }
             let height = plots_height * if has_fish { 0.45 } else { 0.8 };
             plots::over_time(ui, &measurements, &scene.0, &mut chosen_plot, height);
+            let interval = measurements.log().interval();
+            if interval > INTERVAL {
+                ui.label(theme::hint(ui.say(phrase("lab-thinned").with("ticks", interval))));
+            }
             ui.separator();
             markings(ui, &mut settings, has_fish);
         });
@@ -120,6 +125,7 @@ fn species_choice(ui: &mut Ui, measurements: &mut Measurements) {
 fn measured_regime(ui: &mut Ui, latest: &Measures) {
     ui.label(theme::hint(match Regime::of(latest) {
         Some(regime) => ui.say(phrase("lab-measured").with("name", ui.translate(regime.name))),
+        None if latest.rotation.is_nan() => ui.say("lab-too-few"),
         None => ui.say("lab-between"),
     }));
 }

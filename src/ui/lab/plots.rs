@@ -1,10 +1,9 @@
 //! The Lab panel's two plots: the plane of order, and measures over time.
 
 use bevy_egui::egui::{Align2, Color32, ComboBox, RichText, Stroke, Ui};
-use egui_plot::{
-    GridInput, GridMark, HoverPosition, Line, Plot, PlotPoint, PlotPoints, Points, Polygon, Text,
-};
+use egui_plot::{GridInput, GridMark, HoverPosition, Line, Plot, PlotPoint, Points, Polygon, Text};
 
+use super::log::Reading;
 use super::measurements::Measurements;
 use crate::lab::{Measures, REGIMES, Regime};
 use crate::language::Language;
@@ -19,41 +18,49 @@ const SECOND: Color32 = theme::WARNING;
 pub(super) const REGIME_COLOURS: [Color32; 3] = [FIRST, SECOND, Color32::from_rgb(214, 150, 255)];
 
 /// A line: its name, its colour and its value in a sample.
-type Series<'a> = (String, Color32, Box<dyn Fn(&Measures) -> f64 + 'a>);
+type Series<'a> = (String, Color32, Box<dyn Fn(&Reading) -> f64 + 'a>);
 type Lines = for<'a> fn(&'a Scene, &Measures, Language) -> Vec<Series<'a>>;
 
 const PLOTS: [(&str, Lines); 8] = [
     ("plot-order", |_, _, words| {
         vec![
-            (words.say("plot-polarisation"), FIRST, Box::new(|m| m.polarisation)),
-            (words.say("plot-rotation"), SECOND, Box::new(|m| m.rotation)),
+            (words.say("plot-polarisation"), FIRST, Box::new(|it| it.measures.polarisation)),
+            (words.say("plot-rotation"), SECOND, Box::new(|it| it.measures.rotation)),
         ]
     }),
     ("plot-speed", |_, _, words| {
-        vec![(words.say("plot-mean-speed"), FIRST, Box::new(|m| m.mean_speed))]
+        vec![(words.say("plot-mean-speed"), FIRST, Box::new(|it| it.measures.mean_speed))]
     }),
     ("plot-nearest", |_, _, words| {
-        vec![(words.say("plot-distance"), FIRST, Box::new(|m| m.nearest_neighbour))]
+        vec![(words.say("plot-distance"), FIRST, Box::new(|it| it.measures.nearest_neighbour))]
     }),
     ("plot-groups", |_, _, words| {
-        vec![(words.say("plot-group-count"), FIRST, Box::new(|m| m.groups as f64))]
+        vec![(words.say("plot-group-count"), FIRST, Box::new(|it| it.measures.groups as f64))]
     }),
     ("plot-largest", |_, _, words| {
-        vec![(words.say("plot-members"), FIRST, Box::new(|m| m.largest_group as f64))]
+        vec![(words.say("plot-members"), FIRST, Box::new(|it| it.measures.largest_group as f64))]
     }),
     ("plot-species", |scene, now, words| {
         let present =
             scene.species_table.iter().filter(|(_, it)| now.species.contains_key(&it.name));
-        present.map(|(_, it)| count_of(words, &it.name, it.colours[0], |m| &m.species)).collect()
+        present
+            .map(|(id, it)| {
+                count_of(words, &it.name, it.colours[0], move |it| it.fish_of(id.index()))
+            })
+            .collect()
     }),
     ("plot-cells", |scene, now, words| {
         let present = scene.materials.iter().filter(|(_, it)| now.cells.contains_key(&it.name));
-        present.map(|(_, it)| count_of(words, &it.name, it.colour(u8::MAX), |m| &m.cells)).collect()
+        present
+            .map(|(id, it)| {
+                count_of(words, &it.name, it.colour(u8::MAX), move |it| it.cells_of(id.index()))
+            })
+            .collect()
     }),
     ("plot-sand", |_, _, _| {
         vec![
-            ("x".into(), FIRST, Box::new(|m| m.sand_x)),
-            ("y".into(), SECOND, Box::new(|m| m.sand_y)),
+            ("x".into(), FIRST, Box::new(|it| it.measures.sand_x)),
+            ("y".into(), SECOND, Box::new(|it| it.measures.sand_y)),
         ]
     }),
 ];
@@ -64,15 +71,11 @@ fn count_of(
     language: Language,
     name: &str,
     colour: [u8; 3],
-    counts: fn(&Measures) -> &std::collections::BTreeMap<String, u64>,
+    count: impl Fn(&Reading) -> u32 + 'static,
 ) -> Series<'_> {
     // Lightened, or a dark material's line would not show.
     let colour = theme::rgb(colour).lerp_to_gamma(Color32::WHITE, 0.25);
-    (
-        language.translate(name),
-        colour,
-        Box::new(move |m| counts(m).get(name).map_or(0.0, |&count| count as f64)),
-    )
+    (language.translate(name), colour, Box::new(move |reading| count(reading).into()))
 }
 
 /// A plot that follows the run and cannot be dragged, so that the wheel scrolls the panel.
@@ -92,8 +95,7 @@ fn fixed_plot(name: &str, height: f32) -> Plot<'_> {
 pub(super) fn plane(ui: &mut Ui, measurements: &Measurements, height: f32) {
     let place = |measures: &Measures| [measures.polarisation, measures.rotation];
     let language = ui.language();
-    let path: PlotPoints =
-        measurements.samples().rev().take(PATH_SAMPLES).map(|it| place(it)).collect();
+    let path = measurements.samples().take(PATH_SAMPLES).map(|it| place(&it.measures));
     fixed_plot("plane", height)
         .default_x_bounds(-0.03, 1.03)
         .default_y_bounds(-0.04, 1.04)
@@ -126,10 +128,13 @@ pub(super) fn plane(ui: &mut Ui, measurements: &Measurements, height: f32) {
                         .anchor(side),
                 );
             }
-            plot.line(Line::new("path", path).color(Color32::from_white_alpha(150)));
-            plot.points(
-                Points::new("now", place(&measurements.latest)).radius(4.0).color(Color32::WHITE),
-            );
+            for stretch in stretches(path) {
+                plot.line(Line::new("path", stretch).color(Color32::from_white_alpha(150)));
+            }
+            let now = place(&measurements.latest);
+            if is_defined(&now) {
+                plot.points(Points::new("now", now).radius(4.0).color(Color32::WHITE));
+            }
         });
 }
 
@@ -152,8 +157,8 @@ pub(super) fn over_time(
     }
     let (title, lines) = PLOTS[chosen];
     let lines = lines(scene, &measurements.latest, language);
-    let samples = measurements.samples().rev().take(TIME_SAMPLES);
-    let first_tick = samples.clone().next_back().map_or(0.0, |first| first.tick as f64);
+    let samples = measurements.samples().take(TIME_SAMPLES);
+    let first_tick = samples.clone().last().map_or(0.0, |first| first.measures.tick as f64);
     let hover = |at: &HoverPosition| match at {
         HoverPosition::NearDataPoint { plot_name, position, .. } => Some(format!(
             "{plot_name} {}\n{} {}",
@@ -166,6 +171,7 @@ pub(super) fn over_time(
     fixed_plot(title, height)
         .include_x(first_tick)
         .include_x(first_tick + 100.0)
+        .include_x(measurements.latest.tick as f64)
         .include_y(0.0)
         .include_y(if chosen == 0 { 1.0 } else { 0.01 })
         .x_grid_spacer(|input| few_marks(input, 3.5))
@@ -176,20 +182,34 @@ pub(super) fn over_time(
         .label_formatter(hover)
         .show(ui, |plot| {
             for (name, colour, value) in &lines {
-                let points: PlotPoints =
-                    samples.clone().map(|it| [it.tick as f64, value(it)]).collect();
-                plot.line(Line::new(name, points).color(*colour));
+                let points = samples.clone().map(|it| [it.measures.tick as f64, value(it)]);
+                for stretch in stretches(points) {
+                    plot.line(Line::new(name, stretch).color(*colour));
+                }
             }
         });
+    let latest = Reading::new(measurements.latest.clone(), scene);
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing.x = 14.0;
         for (name, colour, value) in &lines {
+            let value = value(&latest);
+            let value = if value.is_nan() { language.say("plot-undefined") } else { figure(value) };
             // With spaces that do not break, a name stays beside its value.
-            let text =
-                format!("{name} {}", figure(value(&measurements.latest))).replace(' ', "\u{a0}");
+            let text = format!("{name} {value}").replace(' ', "\u{a0}");
             ui.label(RichText::new(text).font(theme::FIGURES).color(*colour));
         }
     });
+}
+
+fn is_defined(point: &[f64; 2]) -> bool {
+    point.iter().all(|value| !value.is_nan())
+}
+
+/// The parts of a line, which breaks wherever its measure is undefined.
+fn stretches(points: impl Iterator<Item = [f64; 2]>) -> Vec<Vec<[f64; 2]>> {
+    let points: Vec<_> = points.collect();
+    let parts = points.split(|point| !is_defined(point));
+    parts.filter(|part| !part.is_empty()).map(<[_]>::to_vec).collect()
 }
 
 /// At most about `most` steps of a round size. The usual marks leave a small plot with no numbers.
@@ -209,4 +229,16 @@ fn figure(value: f64) -> String {
 
 fn on_axis(value: f64) -> String {
     if value.fract() == 0.0 { figure(value) } else { figure(value).trim_end_matches('0').into() }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_line_breaks_where_its_measure_is_undefined() {
+        let values = [f64::NAN, 0.0, 1.0, f64::NAN, f64::NAN, 2.0];
+        let points = (0_u8..).zip(values).map(|(tick, value)| [tick.into(), value]);
+        assert_eq!(stretches(points), [vec![[1.0, 0.0], [2.0, 1.0]], vec![[5.0, 2.0]]]);
+    }
 }

@@ -1,0 +1,83 @@
+//! Writes the Lab's CSV: the table of `shoal run --metrics` or, for recorded fish, of `shoal measure`.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use bevy::prelude::*;
+
+use super::measurements::{Measurements, chosen_species, take_sample};
+use crate::edit::LoadedScene;
+use crate::lab::{Columns, Measures, Sample};
+use crate::language::phrase;
+use crate::scene::Scene;
+use crate::sim::{Clock, Workers};
+use crate::storage::Storage;
+use crate::ui::files::{self, FileChosen, FilePurpose};
+use crate::ui::shell::Notices;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_observer(|chosen: On<FileChosen>, mut commands: Commands| {
+        if chosen.purpose == FilePurpose::ExportMeasures {
+            let path = chosen.path.clone();
+            commands.queue(|world: &mut World| export(world, path));
+        }
+    });
+}
+
+fn export(world: &mut World, path: PathBuf) {
+    let scene = world.resource::<LoadedScene>().0.clone();
+    if is_named_as_an_input(&path, &scene) {
+        let name = path.file_name().unwrap_or_default().display();
+        world.resource_mut::<Notices>().tell(phrase("lab-name-taken").with("file", name));
+        return;
+    }
+    let storage = world.resource::<Storage>();
+    let only = chosen_species(world);
+    if let Some((recording, _)) = scene.replay.0.clone() {
+        // Every frame once and under its own number, however much of the replay has been shown.
+        files::export(storage, path, move |out| {
+            let species_table = recording.has_species.then_some(&scene.species_table);
+            let frames = (0..recording.frames.len()).map(|index| {
+                Sample::of_frame(
+                    recording.frame(index),
+                    species_table,
+                    only,
+                    recording.group_radius,
+                )
+            });
+            write_table(&scene, frames.map(|frame| frame.measure(Workers::ALONE).0), out)
+        });
+        return;
+    }
+
+    let all = world.resource::<Measurements>();
+    // A large world has no samples until the Lab opens, and its table then holds the present.
+    let present = all.samples().next().is_none().then(|| take_sample(world, only));
+    let log = all.log().clone();
+    let species = all.species().map(str::to_owned);
+    let last_tick = world.resource::<Clock>().tick;
+    files::export(storage, path, move |out| {
+        let newest_first: Vec<_> = log.readings(species.as_deref(), last_tick).collect();
+        let rows = newest_first.into_iter().rev().map(|reading| reading.to_measures(&scene));
+        let present = present.as_ref().map(|sample| sample.measure(Workers::ALONE).0);
+        write_table(&scene, rows.chain(present), out)
+    });
+}
+
+/// Measures must not take the place of the tracks that they come from, nor be mistaken for them.
+/// Only names are compared, since the page does not know which folder a file is in.
+fn is_named_as_an_input(path: &Path, scene: &Scene) -> bool {
+    let name = path.file_name().unwrap_or_default();
+    let mut inputs = scene.inputs.iter().map(PathBuf::as_path).chain([Path::new(&scene.name)]);
+    inputs.any(|input| input.file_name().is_some_and(|own| own.eq_ignore_ascii_case(name)))
+}
+
+fn write_table(
+    scene: &Scene,
+    mut rows: impl Iterator<Item = Measures>,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let columns = Columns::of(scene);
+    out.write_all(columns.header().as_bytes())?;
+    rows.try_for_each(|measures| out.write_all(columns.row(&measures).as_bytes()))
+}
