@@ -183,8 +183,8 @@ fn run(
 }
 
 #[pyfunction]
-fn measure(python: Python, request: &str) -> Outcome<Vec<u8>> {
-    Ok(python.detach(|| bindings::measure(request))?)
+fn measure(python: Python, request: &str, array: &[u8]) -> Outcome<(Vec<u8>, String)> {
+    Ok(python.detach(|| bindings::measure(request, array))?)
 }
 
 #[pymodule]

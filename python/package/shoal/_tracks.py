@@ -4,41 +4,86 @@ import json
 import math
 import os
 from collections.abc import Iterable, Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from . import _native
-from ._values import Path, Row, rows_of
+from ._values import Path, Row, pass_on, rows_of
+
+
+class TracksAccount(UserWarning):
+    """Says how tracks were understood: their fish, frames, gaps and units."""
+
+
+class Frames(list[Row]):
+    """A dict of measures for each frame. `account` says how the tracks were understood."""
+
+    account: str
 
 
 def measure(
-    tracks: Path | Iterable[Path],
+    tracks: Path | Iterable[Path] | ArrayLike,
     *,
     fps: float | None = None,
     scale: float | None = None,
     y_down: bool = False,
     keypoint: str | None = None,
+    min_likelihood: float | None = None,
     columns: Mapping[str, str] | None = None,
     group_radius: float | None = None,
     species: str | None = None,
-) -> list[Row]:
-    """Measures a tracker's CSV file, or one for each fish, and returns a dict for each frame.
+) -> Frames:
+    """Measures tracks, and returns a dict for each frame.
 
-    `pandas.DataFrame` makes of them the table that `shoal measure` writes. The arguments are that
-    command's flags; `columns={"id": "tag"}` is `--column id=tag`.
+    `tracks` is a tracker's table, a `.npy` or `.npz` file, one file for each fish, or an array of
+    frames x fish x 2 with `nan` for a gap.
+
+    `pandas.DataFrame` makes of the dicts the table that `shoal measure` writes. The arguments are
+    that command's flags; `columns={"id": "tag"}` is `--column id=tag`. What the command says of the
+    fish, frames and gaps is given as a `TracksAccount` warning, and as the result's `account`.
     """
-    if hasattr(tracks, "to_csv"):
-        raise TypeError("tracks must be paths; write a DataFrame to a file with its to_csv")
-    paths = [tracks] if isinstance(tracks, str | os.PathLike) else tracks
+    source, array = _source(tracks)
     request = {
-        "paths": [os.fspath(path) for path in paths],
+        "source": source,
         "fps": _finite("fps", fps),
         "scale": _finite("scale", scale),
         "y_down": bool(y_down),
         "keypoint": keypoint,
+        "min_likelihood": _finite("min_likelihood", min_likelihood),
         "columns": list((columns or {}).items()),
         "group_radius": _finite("group_radius", group_radius),
         "species": species,
     }
-    return rows_of(_native.measure(json.dumps(request)).decode())
+    table, account = _native.measure(json.dumps(request), array)
+    pass_on([account], TracksAccount)
+    frames = Frames(rows_of(table.decode()))
+    frames.account = account
+    return frames
+
+
+def _source(tracks: object) -> tuple[dict[str, object], bytes]:
+    """The paths of some files, or else the shape of an array and its bytes."""
+    if hasattr(tracks, "to_csv"):
+        raise TypeError("tracks must be paths or an array; write a DataFrame with its to_csv")
+    if isinstance(tracks, Mapping):
+        raise TypeError(f"tracks must be paths or one array; choose one of {list(tracks)}")
+    if isinstance(tracks, str | os.PathLike):
+        return {"paths": [os.fspath(tracks)]}, b""
+    if isinstance(tracks, Iterable) and getattr(tracks, "ndim", 1) == 1:
+        tracks = items = list(tracks)
+        if all(isinstance(item, str | os.PathLike) for item in items):
+            return {"paths": [os.fspath(path) for path in items]}, b""
+
+    array: NDArray[Any] = np.ma.asarray(tracks)
+    if array.dtype.kind not in "fiu":
+        raise TypeError(f"tracks must be paths or real numbers, not {array.dtype}")
+    if array.ndim != 3 or array.shape[2] != 2:
+        raise ValueError(f"tracks must have the shape (frames, fish, 2), not {array.shape}")
+    # What a mask hides is a gap, whatever number lies under it.
+    positions = np.ma.filled(array.astype(np.float64), np.nan)
+    return {"array": {"frames": array.shape[0], "fish": array.shape[1]}}, positions.tobytes()
 
 
 def _finite(name: str, value: float | None) -> float | None:
