@@ -1,28 +1,6 @@
 // The picture that covers the world while the program loads, or once it has stopped.
 
-/** These show while the program's own translations are out of reach. The Japanese is model-made. */
-const TEXTS = {
-  en: {
-    noGraphics:
-      "Shoal needs WebGL2, which this browser lacks or has switched off. Try another browser, or switch on its hardware acceleration.",
-    notLoaded:
-      "Shoal could not be loaded. Check the connection, and that the browser is up to date.",
-    stopped: "Shoal has stopped. Start again, and it offers its autosave.",
-    reload: "Start again",
-    rescue: "Download the world",
-  },
-  ja: {
-    noGraphics:
-      "Shoal には WebGL2 が必要です。別のブラウザーを使うか、ハードウェアアクセラレーションを有効にしてください。",
-    notLoaded: "Shoal を読み込めませんでした。接続と、ブラウザーが最新かどうかを確認してください。",
-    stopped: "Shoal が停止しました。再起動すると自動保存から復元できます。",
-    reload: "再起動",
-    rescue: "世界をダウンロード",
-  },
-};
-
-const language = new URLSearchParams(location.search).get("lang") ?? navigator.language;
-const texts = language.startsWith("ja") ? TEXTS.ja : TEXTS.en;
+import { texts } from "./texts.js";
 
 /** @param {string} id */
 export function element(id) {
@@ -57,7 +35,7 @@ export function showFailure(what, cause, rescue) {
  * @param {string} id
  * @param {string} text
  */
-function show(id, text) {
+export function show(id, text) {
   const shown = element(id);
   shown.textContent = text;
   shown.hidden = false;

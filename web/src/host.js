@@ -1,6 +1,9 @@
 // What the program calls, by `src/ui/browser/host.rs`, and the news that it collects in each frame.
 
+import { element } from "./cover.js";
 import * as files from "./files.js";
+import { explain, withGesture } from "./gesture.js";
+import { texts } from "./texts.js";
 
 /** The page's memory must hold a file several times over. */
 const MAX_FILE_MEGABYTES = 256;
@@ -40,12 +43,35 @@ export function showAddress(link) {
 /** @param {string} link */
 export async function share(link) {
   showAddress(link);
-  try {
-    await navigator.clipboard.writeText(link);
-    tell({ kind: "copied" });
-  } catch {
-    tell({ kind: "notCopied" });
-  }
+  tell({ kind: (await copy(link, texts.copyLink)) ? "copied" : "notCopied" });
+}
+
+/** @param {string} text */
+export function copyText(text) {
+  copy(text, texts.copyText);
+}
+
+/**
+ * @param {string} text
+ * @param {string} label
+ */
+async function copy(text, label) {
+  // There is no clipboard where the page is not served securely.
+  if (!navigator.clipboard) return false;
+  return withGesture(() => navigator.clipboard.writeText(text), label);
+}
+
+export function isFullScreen() {
+  return Boolean(document.fullscreenElement);
+}
+
+/** @param {boolean} isWanted */
+export function setFullScreen(isWanted) {
+  // The whole page and not just the canvas, which would leave the element for typing behind.
+  const enter = () => document.documentElement.requestFullscreen();
+  if (!document.fullscreenEnabled) explain(texts.noFullScreen);
+  else if (isWanted) withGesture(enter, texts.fillScreen);
+  else document.exitFullscreen().catch(console.warn);
 }
 
 export function dropFragment() {
@@ -66,10 +92,13 @@ export function stop(cause) {
  * @param {boolean} isImport
  */
 export function pick(accept, isImport) {
-  const picker = document.createElement("input");
-  Object.assign(picker, { type: "file", accept, multiple: !isImport });
+  // It stays in the document, so that it cannot be collected as garbage while the player chooses.
+  const picker = /** @type {HTMLInputElement} */ (element("picker"));
+  // Without a value, choosing the same file again is a change too.
+  Object.assign(picker, { accept, multiple: !isImport, value: "" });
   picker.onchange = () => take([...(picker.files ?? [])], isImport);
-  picker.click();
+  // Unlike `click`, this says when it is refused.
+  withGesture(() => picker.showPicker(), texts.chooseFile);
 }
 
 /**

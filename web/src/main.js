@@ -4,26 +4,15 @@ import * as cover from "./cover.js";
 import * as files from "./files.js";
 import * as host from "./host.js";
 import * as input from "./input.js";
+import { downloadProgram } from "./loader.js";
 import start, * as program from "./shoal.js";
 
 const world = cover.element("world");
 
-/** Fetches and compiles the program. It is stored gzipped, because a plain server would not compress it. */
-async function download() {
-  const response = await fetch(new URL("shoal.wasm.gzip", import.meta.url));
-  if (!response.ok || !response.body) throw new Error(`HTTP ${response.status}`);
-  const total = Number(cover.element("loader").dataset.bytes);
-  let received = 0;
-  const counter = new TransformStream({
-    transform(chunk, output) {
-      received += chunk.length;
-      cover.showProgress(received / total);
-      output.enqueue(chunk);
-    },
-  });
-  const code = response.body.pipeThrough(counter).pipeThrough(new DecompressionStream("gzip"));
-  const headers = { "Content-Type": "application/wasm" };
-  return WebAssembly.compileStreaming(new Response(code, { headers }));
+function download() {
+  const { packed, unpacked } = cover.element("loader").dataset;
+  const sizes = { packed: Number(packed), unpacked: Number(unpacked) };
+  return downloadProgram(new URL("shoal.wasm.gzip", import.meta.url), sizes, cover.showProgress);
 }
 
 function onFirstFrame() {

@@ -2,8 +2,8 @@
 
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import { gzipSync } from "node:zlib";
-import { running, Site, summary, TINY, until } from "./site.js";
+import { gunzipSync, gzipSync } from "node:zlib";
+import { eventually, running, Site, summary, TINY, until } from "./site.js";
 
 const SCENE = "?scene=classic-boids&ticks=5";
 const site = await Site.start();
@@ -49,13 +49,30 @@ test("after one visit it works offline, and then takes a new version", async (t)
   await running(tab);
   assert.match(await tab.locator("#loader").getAttribute("src"), /^app-next/);
   const caches = () => tab.evaluate(() => window.caches.keys());
-  const deadline = Date.now() + 60_000;
-  while (!(await caches()).every((name) => name.includes("app-next"))) {
-    assert.ok(Date.now() < deadline, `${await caches()}`);
-    await tab.waitForTimeout(300);
-  }
+  await eventually(async () => (await caches()).every((name) => name.includes("app-next")));
   assert.equal((await caches()).length, 1);
 });
+
+for (const [host, { change, encoding }] of Object.entries({
+  "marks it as gzipped, so that the browser unpacks it": {
+    change: (bytes) => bytes,
+    encoding: "gzip",
+  },
+  "unpacks it": { change: gunzipSync },
+  "packs it once more": { change: (bytes) => gzipSync(bytes, { level: 1 }), encoding: "gzip" },
+})) {
+  test(`the program loads from a host that ${host}`, async (t) => {
+    const { readFile, headersOf } = site;
+    t.after(() => Object.assign(site, { readFile, headersOf }));
+    const isProgram = (name) => name.endsWith(".gzip");
+    site.readFile = async (name) =>
+      isProgram(name) ? change(await readFile(name)) : readFile(name);
+    site.headersOf = (name) =>
+      isProgram(name) && encoding ? { "Content-Encoding": encoding } : headersOf(name);
+    const tab = await site.open(await site.visitor(t, TINY), SCENE);
+    await until(tab, (now) => now.tick === 5);
+  });
+}
 
 test("without WebGL2 a plain message says so", async (t) => {
   const tab = await (await site.visitor(t)).newPage();

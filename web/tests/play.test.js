@@ -6,11 +6,13 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import {
+  CHROMIUM_ONLY,
   click,
   desktopSummary,
   drag,
   frames,
   MENU,
+  openFile,
   press,
   running,
   SANDBOX,
@@ -50,9 +52,7 @@ test("a desktop's save opens by the picker and by a drop", async (t) => {
   const tab = await site.open(await site.visitor(t), SANDBOX);
   const save = join(folder, "水槽.shoal");
   const picked = desktopSummary("mill", "--ticks", 10, "--save", save);
-  const picker = tab.waitForEvent("filechooser");
-  await press(tab, "Control+o");
-  await (await picker).setFiles(save);
+  await openFile(tab, save);
   await until(tab, (now) => now.checksum === picked.checksum);
   assert.equal(await tab.title(), "水槽.shoal - Shoal");
 
@@ -68,69 +68,77 @@ test("a desktop's save opens by the picker and by a drop", async (t) => {
   await until(tab, (now) => now.checksum === dropped.checksum);
 });
 
-test("on a phone one finger draws, two do not, and the page stays still", async (t) => {
-  const phone = {
-    viewport: { width: 390, height: 844 },
-    hasTouch: true,
-    isMobile: true,
-    deviceScaleFactor: 2,
-  };
-  const visitor = await site.visitor(t, phone);
-  const tab = await site.open(visitor, SANDBOX);
-  assert.equal(await tab.locator("canvas").getAttribute("width"), "780");
-  const session = await visitor.newCDPSession(tab);
-  const swipe = async (...steps) => {
-    for (const [index, fingers] of [...steps, []].entries()) {
-      const type = index === 0 ? "touchStart" : fingers.length ? "touchMove" : "touchEnd";
-      const touchPoints = fingers.map(([x, y], id) => ({ x, y, id }));
-      await session.send("Input.dispatchTouchEvent", { type, touchPoints });
-      await frames(tab);
-    }
-  };
-  await swipe(
-    [
-      [150, 400],
-      [240, 400],
-    ],
-    [
-      [100, 380],
-      [290, 420],
-    ],
-  );
-  assert.equal((await summary(tab)).cells.sand, undefined);
-  await swipe([[150, 450]], [[190, 400]], [[240, 300]]);
-  await until(tab, (now) => now.cells.sand > 10);
-  assert.deepEqual(await tab.evaluate(() => [scrollX, scrollY, visualViewport.scale]), [0, 0, 1]);
-});
+test(
+  "on a phone one finger draws, two do not, and the page stays still",
+  CHROMIUM_ONLY,
+  async (t) => {
+    const phone = {
+      viewport: { width: 390, height: 844 },
+      hasTouch: true,
+      isMobile: true,
+      deviceScaleFactor: 2,
+    };
+    const visitor = await site.visitor(t, phone);
+    const tab = await site.open(visitor, SANDBOX);
+    assert.equal(await tab.locator("canvas").getAttribute("width"), "780");
+    const session = await visitor.newCDPSession(tab);
+    const swipe = async (...steps) => {
+      for (const [index, fingers] of [...steps, []].entries()) {
+        const type = index === 0 ? "touchStart" : fingers.length ? "touchMove" : "touchEnd";
+        const touchPoints = fingers.map(([x, y], id) => ({ x, y, id }));
+        await session.send("Input.dispatchTouchEvent", { type, touchPoints });
+        await frames(tab);
+      }
+    };
+    await swipe(
+      [
+        [150, 400],
+        [240, 400],
+      ],
+      [
+        [100, 380],
+        [290, 420],
+      ],
+    );
+    assert.equal((await summary(tab)).cells.sand, undefined);
+    await swipe([[150, 450]], [[190, 400]], [[240, 300]]);
+    await until(tab, (now) => now.cells.sand > 10);
+    assert.deepEqual(await tab.evaluate(() => [scrollX, scrollY, visualViewport.scale]), [0, 0, 1]);
+  },
+);
 
-test("keys and an input method name a stamp, and then keys work on the world again", async (t) => {
-  const visitor = await site.visitor(t);
-  const tab = await site.open(visitor, SANDBOX);
-  await drag(tab, [450, 200], [650, 200]);
-  await press(tab, "Control+a");
-  await click(tab, MENU.edit, MENU.keepStamp);
-  for (const key of ["a", "n", "Backspace"]) await press(tab, key);
-  const session = await visitor.newCDPSession(tab);
-  await session.send("Input.imeSetComposition", {
-    text: "すな",
-    selectionStart: 2,
-    selectionEnd: 2,
-  });
-  await frames(tab);
-  await session.send("Input.insertText", { text: "砂山" });
-  await frames(tab);
-  await press(tab, "Enter");
-  await press(tab, "n");
-  await until(tab, (now) => now.tick === 1);
+test(
+  "keys and an input method name a stamp, and then keys work on the world again",
+  CHROMIUM_ONLY,
+  async (t) => {
+    const visitor = await site.visitor(t);
+    const tab = await site.open(visitor, SANDBOX);
+    await drag(tab, [450, 200], [650, 200]);
+    await press(tab, "Control+a");
+    await click(tab, MENU.edit, MENU.keepStamp);
+    for (const key of ["a", "n", "Backspace"]) await press(tab, key);
+    const session = await visitor.newCDPSession(tab);
+    await session.send("Input.imeSetComposition", {
+      text: "すな",
+      selectionStart: 2,
+      selectionEnd: 2,
+    });
+    await frames(tab);
+    await session.send("Input.insertText", { text: "砂山" });
+    await frames(tab);
+    await press(tab, "Enter");
+    await press(tab, "n");
+    await until(tab, (now) => now.tick === 1);
 
-  await tab.reload();
-  await running(tab);
-  const names = await tab.evaluate(async () => {
-    const loader = document.querySelector("#loader");
-    return (await import(new URL("files.js", loader.src))).names();
-  });
-  assert.ok(names.includes("kept/stamps/a砂山.shoal"), `${names}`);
-});
+    await tab.reload();
+    await running(tab);
+    const names = await tab.evaluate(async () => {
+      const loader = document.querySelector("#loader");
+      return (await import(new URL("files.js", loader.src))).names();
+    });
+    assert.ok(names.includes("kept/stamps/a砂山.shoal"), `${names}`);
+  },
+);
 
 test("an embedded tank leaves the focus to the page round it", async (t) => {
   const tab = await (await site.visitor(t)).newPage();

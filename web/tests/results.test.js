@@ -2,7 +2,8 @@
 
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import { click, desktop, desktopSummary, MENU, Site, summary, TINY, until } from "./site.js";
+import { IS_FIREFOX } from "./browsers.js";
+import { copyLink, desktop, desktopSummary, MENU, Site, summary, TINY, until } from "./site.js";
 
 const site = await Site.start();
 after(() => site.stop());
@@ -16,7 +17,8 @@ test("every built-in scene gives the desktop's summary", async (t) => {
     .map((line) => line.split(" ")[0]);
   assert.ok(scenes.length > 20);
   const results = ({ ms_per_tick, threads, simd, ...rest }) => rest;
-  for (const scene of scenes) {
+  // Each scene takes a start of the page. These few have every kind of rule between them.
+  for (const scene of IS_FIREFOX ? ["harbour", "volcano", "mill"] : scenes) {
     const ticks = scene === "million" ? 3 : 60;
     await tab.goto(`${site.address}?scene=${scene}&ticks=${ticks}&embed=1&set=view.plain=true`);
     await tab.waitForFunction(() => window.shoal);
@@ -48,12 +50,9 @@ test("a link to a moment opens paused, in a page and on the desktop", async (t) 
 });
 
 test("the menu copies a short link to these settings", async (t) => {
-  const visitor = await site.visitor(t, { permissions: ["clipboard-read", "clipboard-write"] });
-  const tab = await site.open(visitor, "?scene=classic-boids&seed=5&ticks=20");
-  await click(tab, MENU.file, MENU.copyStart);
-  await tab.waitForURL(/#1\./);
-  const link = await tab.evaluate(() => navigator.clipboard.readText());
-  assert.ok(link === tab.url() && link.length < 200, link);
+  const tab = await site.open(await site.visitor(t), "?scene=classic-boids&seed=5&ticks=20");
+  const link = await copyLink(tab, MENU.copyStart);
+  assert.ok(link === (await tab.evaluate(() => location.href)) && link.length < 200, link);
   const wanted = desktopSummary("classic-boids", "--seed", 5, "--ticks", 20);
   assert.equal(desktopSummary(link, "--ticks", 20).checksum, wanted.checksum);
 });

@@ -1,11 +1,12 @@
-// Serves web/dist as a plain file server would, and opens it in Chromium.
+// Serves web/dist as a plain file server would, and opens it in a browser.
 
 import { execFileSync } from "node:child_process";
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import { extname, join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
-import { chromium } from "playwright-core";
+import { IS_FIREFOX, launch } from "./browsers.js";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 export const DIST = join(ROOT, "web/dist");
@@ -13,6 +14,10 @@ const PROGRAM = process.env.SHOAL ?? join(ROOT, "target/debug/shoal");
 const FOLDER = "/class/7b/";
 const TYPES = { ".html": "text/html", ".js": "text/javascript", ".svg": "image/svg+xml" };
 
+/** How long a test waits for anything. Only one that fails takes that long. */
+export const PATIENCE_MS = 120_000;
+/** The options of a test that needs Chromium's own protocol. */
+export const CHROMIUM_ONLY = { skip: IS_FIREFOX && "it needs Chromium's protocol" };
 /** WebGL2 runs in software here, so a test that does not look or click has few pixels drawn. */
 export const TINY = { viewport: { width: 240, height: 300 } };
 /** An empty box, paused, with sand in hand. */
@@ -21,9 +26,13 @@ export const SANDBOX = "?scene=classic-sand&ticks=0";
 export const MENU = {
   file: [52, 19],
   restore: [110, 122],
-  copyStart: [150, 231],
+  copyMoment: [150, 231],
+  copyStart: [150, 256],
+  import: [130, 315],
   edit: [87, 19],
   keepStamp: [130, 232],
+  view: [127, 19],
+  fullScreen: [170, 290],
 };
 
 /** What the desktop program prints. */
@@ -41,17 +50,22 @@ export class Site {
   isDown = false;
   /** Lets a test serve another version. */
   readFile = (name) => readFile(join(DIST, name));
+  /** Lets a test play another kind of host. */
+  headersOf = (name) => ({ "Content-Type": TYPES[extname(name)] ?? "application/octet-stream" });
 
+  /** Starts the server and a browser. */
   static async start() {
+    const site = await Site.serve();
+    site.browser = await launch();
+    return site;
+  }
+
+  /** Starts the server alone. */
+  static async serve() {
     const site = new Site();
     site.server = createServer((request, response) => site.answer(request, response));
-    await new Promise((listening) => site.server.listen(0, "127.0.0.1", listening));
+    await new Promise((listening) => site.server.unref().listen(0, "127.0.0.1", listening));
     site.address = `http://127.0.0.1:${site.server.address().port}${FOLDER}`;
-    const found = () => execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
-    site.browser = await chromium.launch({
-      executablePath: process.env.CHROMIUM ?? found(),
-      args: ["--enable-unsafe-swiftshader", "--use-angle=swiftshader", "--disable-quic"],
-    });
     return site;
   }
 
@@ -62,7 +76,7 @@ export class Site {
     const bytes = await this.readFile(name).catch(() => undefined);
     if (!bytes || !pathname.startsWith(FOLDER)) return response.writeHead(404).end();
     this.served.set(name, bytes);
-    response.writeHead(200, { "Content-Type": TYPES[extname(name)] ?? "application/octet-stream" });
+    response.writeHead(200, this.headersOf(name));
     response.end(bytes);
   }
 
@@ -70,7 +84,7 @@ export class Site {
   async visitor(test, options = {}) {
     const viewport = { width: 1120, height: 600 };
     const visitor = await this.browser.newContext({ viewport, locale: "en", ...options });
-    visitor.setDefaultTimeout(120_000);
+    visitor.setDefaultTimeout(PATIENCE_MS);
     test?.after(() => visitor.close());
     return visitor;
   }
@@ -84,7 +98,7 @@ export class Site {
   }
 
   async stop() {
-    await this.browser.close();
+    await this.browser?.close();
     this.server.close();
     this.server.closeAllConnections();
   }
@@ -105,15 +119,83 @@ export function summary(tab) {
   return tab.evaluate(() => window.shoal.summary());
 }
 
+/** Asks until the answer is truthy, and returns it. */
+export async function eventually(ask, describe = () => `never ${ask}`) {
+  const deadline = Date.now() + PATIENCE_MS;
+  for (;;) {
+    const answer = await ask();
+    if (answer) return answer;
+    if (Date.now() > deadline) throw new Error(describe());
+    await sleep(300);
+  }
+}
+
 /** Waits for a summary of which something holds, and returns it. */
 export async function until(tab, holds) {
-  const deadline = Date.now() + 120_000;
-  for (;;) {
-    const now = await summary(tab);
-    if (holds(now)) return now;
-    if (Date.now() > deadline) throw new Error(`never ${holds}: ${JSON.stringify(now)}`);
-    await tab.waitForTimeout(300);
-  }
+  let now;
+  const ask = async () => {
+    now = await summary(tab);
+    return holds(now);
+  };
+  await eventually(ask, () => `never ${holds}: ${JSON.stringify(now)}`);
+  return now;
+}
+
+/** Finds out what is on the clipboard by a real paste, which the program does not get. */
+export async function clipboard(tab) {
+  await tab.evaluate(() => {
+    window.pasted = undefined;
+    const take = (event) => {
+      event.stopImmediatePropagation();
+      window.pasted = [event.clipboardData.getData("text/plain")];
+    };
+    window.addEventListener("paste", take, { capture: true, once: true });
+  });
+  await press(tab, "Control+v");
+  return (await eventually(() => tab.evaluate(() => window.pasted)))[0];
+}
+
+/**
+ * Waits for something that needs a gesture. After a very slow frame the page asks for a further press,
+ * and then gets it.
+ */
+export async function granted(tab, isDone) {
+  const placeOfButton = () => {
+    const { x, y, width, height } = document.querySelector("#proceed").getBoundingClientRect();
+    return width > 0 && [Math.round(x + width / 2), Math.round(y + height / 2)];
+  };
+  return eventually(
+    async () => {
+      const place = await tab.evaluate(placeOfButton);
+      if (place) await click(tab, place);
+      return isDone();
+    },
+    () => `never ${isDone}`,
+  );
+}
+
+/** Chooses an entry of the File menu, and returns the link that this puts on the clipboard. */
+export async function copyLink(tab, entry) {
+  await tab.evaluate(() => {
+    window.hasCopied = false;
+    navigator.clipboard.writeText = async (text) => {
+      await Clipboard.prototype.writeText.call(navigator.clipboard, text);
+      window.hasCopied = true;
+    };
+  });
+  await click(tab, MENU.file, entry);
+  await granted(tab, () => tab.evaluate(() => window.hasCopied));
+  return clipboard(tab);
+}
+
+/** Presses Ctrl+O, and chooses a file. */
+export async function openFile(tab, path) {
+  let picker;
+  tab.once("filechooser", (opened) => {
+    picker = opened;
+  });
+  await press(tab, "Control+o");
+  await (await granted(tab, () => picker)).setFiles(path);
 }
 
 export async function drag(tab, ...places) {

@@ -13,6 +13,14 @@ extern "C" {
     pub(super) fn show_address(address: &str);
     /// Puts a link into the address bar and, if the browser allows it, on the clipboard.
     pub(super) fn share(link: &str);
+    /// Puts text on the clipboard.
+    #[wasm_bindgen(js_name = copyText)]
+    pub(super) fn copy_text(text: &str);
+    #[wasm_bindgen(js_name = isFullScreen)]
+    pub(super) fn is_full_screen() -> bool;
+    /// Asks the browser to fill the screen with the page, or to stop. It may refuse.
+    #[wasm_bindgen(js_name = setFullScreen)]
+    pub(super) fn set_full_screen(is_wanted: bool);
     #[wasm_bindgen(js_name = dropFragment)]
     pub(super) fn drop_fragment();
     /// The first frame has run.

@@ -4,9 +4,10 @@
 
 use bevy::prelude::*;
 use bevy_egui::EguiInput;
-use bevy_egui::egui::{Event, ImeEvent};
+use bevy_egui::egui::{Event, ImeEvent, OutputCommand};
 use wasm_bindgen::prelude::wasm_bindgen;
 
+use super::host;
 use crate::ui::shell::{InterfacePass, RootUi, Stage};
 
 #[wasm_bindgen(raw_module = "./typing.js")]
@@ -19,7 +20,7 @@ extern "C" {
 }
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(InterfacePass, follow_focus.in_set(Stage::Commit));
+    app.add_systems(InterfacePass, (follow_focus, copy_text).in_set(Stage::Commit));
 }
 
 fn follow_focus(root: Res<RootUi>) {
@@ -30,6 +31,17 @@ fn follow_focus(root: Res<RootUi>) {
         }
         None => stop_typing(),
     }
+}
+
+/// `bevy_egui` would write to the clipboard from within the frame, which Safari refuses.
+fn copy_text(root: Res<RootUi>) {
+    root.ctx().output_mut(|output| {
+        output.commands.retain(|command| {
+            let OutputCommand::CopyText(text) = command else { return true };
+            host::copy_text(text);
+            false
+        });
+    });
 }
 
 /// A draft is what an input method shows before the player accepts it.

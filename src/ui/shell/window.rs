@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::pass::{InterfacePass, RootUi, Stage};
 use super::theme;
 use crate::language::Language;
+use crate::sim::IN_BROWSER;
 
 /// The points that the bars need.
 const MIN_ROOM: egui::Vec2 = egui::vec2(360.0, 360.0);
@@ -21,7 +22,8 @@ pub(super) fn plugin(app: &mut App) {
         InterfacePass,
         (
             (apply_scale, size_for_fingers).in_set(Stage::Prepare),
-            apply_full_screen.in_set(Stage::Commit),
+            // A browser may refuse, so the page asks in a way of its own.
+            apply_full_screen.run_if(|| !IN_BROWSER).in_set(Stage::Commit),
         ),
     );
 }
