@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::Simulation;
+use crate::fluid::Currents;
 use crate::save::{self, Parts};
 use crate::scene::{BuiltIn, SETTINGS, Scene, SceneError, Setting, Settings};
 use crate::snapshot::Snapshot;
@@ -57,6 +58,24 @@ pub(crate) fn to_moment(snapshot: &Snapshot) -> Result<String, SceneError> {
         text: lines::shorten(&snapshot.to_scene().to_standalone_toml()),
         sections,
     })
+}
+
+/// Whether a link to this moment would be much shorter, and short enough to send, once the
+/// world's currents had been [rounded](Currents::round).
+pub(crate) fn is_worth_rounding(snapshot: &Snapshot) -> bool {
+    /// A world that takes more memory is slow to pack, and its cells alone all but fill a link.
+    const MAX_STATE_BYTES: usize = 4 << 20;
+    const MIN_CHARACTERS_SAVED: usize = 4000;
+    let Some(exact) = snapshot.state.get::<Currents>() else { return false };
+    if snapshot.state.bytes() > MAX_STATE_BYTES {
+        return false;
+    }
+    let mut rounded = exact.clone();
+    rounded.round();
+    let fragments = [to_moment(snapshot), packing::pack(exact), packing::pack(&rounded)];
+    let [Ok(whole), Ok(exact), Ok(rounded)] = fragments else { return false };
+    let saved = exact.len().saturating_sub(rounded.len());
+    saved >= MIN_CHARACTERS_SAVED && whole.len() <= LONGEST_OFFERED + saved
 }
 
 /// The fragment that opens a scene at its start.

@@ -7,6 +7,7 @@ use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use flate2::Compression;
 use flate2::bufread::DeflateDecoder;
 use flate2::write::DeflateEncoder;
+use serde::Serialize;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::{Link, damaged, from_newer_release, refusal};
@@ -15,7 +16,7 @@ use crate::scene::SceneError;
 const VERSION: u32 = 1;
 const MAX_UNPACKED_MEGABYTES: usize = 32;
 
-pub(super) fn pack(link: &Link) -> Result<String, SceneError> {
+pub(super) fn pack(link: &impl Serialize) -> Result<String, SceneError> {
     let mut packer = DeflateEncoder::new(Vec::new(), Compression::default());
     packer.write_all(&postcard::to_stdvec(link).map_err(refusal)?).map_err(refusal)?;
     let mut bytes = packer.finish().map_err(refusal)?;

@@ -6,6 +6,7 @@ use rand::RngExt;
 
 use super::lines::Piece;
 use super::*;
+use crate::edit::Edit;
 use crate::scene::BUILT_IN;
 use crate::testing::{Tank, rng};
 
@@ -69,6 +70,30 @@ fn a_drawing_of_3000_cells_takes_a_few_thousand_characters() {
     ];
     let fragment = moment_of(Tank::built_in("empty", &drawing).run(300));
     assert!(fragment.len() < 6000, "{}", fragment.len());
+}
+
+#[test]
+fn rounded_wind_and_currents_make_a_short_link_that_goes_on_exactly() {
+    let fire = "{ material = 'fire', ellipse = [230, 104, 10, 10] }";
+    let water = "{ material = 'water', rect = [0, 0, 120, 60] }";
+    for (disturbance, ticks, limit) in [(fire, 5, 4000), (fire, 120, 4000), (water, 30, 20_000)] {
+        let paint =
+            format!("paint=[{{ material = 'wood', rect = [200, 97, 100, 7] }}, {disturbance}]");
+        let mut tank = Tank::built_in("empty", &[&paint]);
+        assert!(is_worth_rounding(&Snapshot::capture(&mut tank.run(ticks).world, None)));
+        tank.edit(Edit::RoundCurrents);
+        let short = moment_of(&mut tank);
+        assert!(short.len() < limit, "{} characters with {disturbance}", short.len());
+        assert_eq!(checksum_after(20, &opened(&short).unwrap()), tank.run(20).checksum());
+    }
+}
+
+#[test]
+fn currents_are_not_rounded_where_that_gains_little_or_not_enough() {
+    let still = Tank::built_in("empty", &["paint={ rect = [0, 0, 100, 7] }"]);
+    for mut tank in [still, Tank::built_in("aquarium", &[])] {
+        assert!(!is_worth_rounding(&Snapshot::capture(&mut tank.run(3).world, None)));
+    }
 }
 
 #[test]

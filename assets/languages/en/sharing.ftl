@@ -6,9 +6,14 @@ form-link = Open a link
 form-link-hint = Paste it here
 form-too-long = Too large for a link
 form-too-long-why = This world would take { $count } characters, and messages cut a link of over { $limit }. Send it as a file instead.
+form-too-long-start = Copy a link to its start instead
+form-no-drawing = This link leaves out your drawing
+form-no-drawing-why = It starts the scene afresh with your settings, and has nothing that you have drawn or added since the scene was opened or saved.
+form-no-drawing-moment = Link to the world as it is now
+form-no-drawing-start = Leave the drawing out
 
-menu-link-start = Copy link: these settings, from the start
-menu-link-moment = Copy link: this very moment
+menu-link-moment = Copy link: this world, as it is now
+menu-link-start = Copy link: only the scene and its settings
 menu-link-open = Open a link…
 
 news-link-copied = The link is copied

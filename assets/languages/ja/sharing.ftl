@@ -6,9 +6,14 @@ form-link = リンクを開く
 form-link-hint = ここに貼り付け
 form-too-long = リンクには大きすぎます
 form-too-long-why = この世界は { $count } 文字になります。{ $limit } 文字を超えるリンクは途中で切れるため、ファイルで送ってください。
+form-too-long-start = 代わりに最初の状態へのリンクをコピー
+form-no-drawing = このリンクに描いたものは入りません
+form-no-drawing-why = 今の設定でシーンを最初から始めます。シーンを開くか保存した後に描いたものや追加したものは入りません。
+form-no-drawing-moment = 今の世界へのリンクにする
+form-no-drawing-start = 描いたものを入れずにコピー
 
-menu-link-start = リンクをコピー：この設定で最初から
-menu-link-moment = リンクをコピー：今この瞬間
+menu-link-moment = リンクをコピー：今の世界をそのまま
+menu-link-start = リンクをコピー：シーンと設定だけ
 menu-link-open = リンクを開く…
 
 news-link-copied = リンクをコピーしました

@@ -1,29 +1,21 @@
 //! Makes a link in the background and puts it on the clipboard, or else offers a file.
 
 use bevy::prelude::*;
-use bevy_egui::egui::Context;
 
-use crate::edit::{LoadedScene, Snapshot};
-use crate::language::phrase;
+use super::questions::{DrawingLeftOut, TooLong};
+use crate::edit::{Change, Edit, History, LoadedScene, Snapshot};
 use crate::link;
-use crate::playback::Requests;
+use crate::playback::{self, Requests};
 use crate::scene::{Scene, SceneError, Settings};
 use crate::sim::IN_BROWSER;
 use crate::storage::{Files, Queue, Storage};
-use crate::ui::input::Action;
 use crate::ui::session::Baseline;
-use crate::ui::shell::{
-    Dialog, InterfacePass, Notices, OpenDialog, RootUi, Stage, Words, accept_or_cancel, modal,
-    report, theme,
-};
+use crate::ui::shell::{InterfacePass, Notices, OpenDialog, RootUi, Stage, report};
 
 pub(super) fn plugin(app: &mut App) {
-    app.insert_resource(PageAddress(link::PAGE.into())).add_message::<LinkMade>().add_observer(
-        |copy: On<CopyLink>, mut requests: ResMut<Requests>| {
-            let kind = *copy;
-            requests.follow_up(move |world| make(kind, world));
-        },
-    );
+    app.insert_resource(PageAddress(link::PAGE.into()))
+        .add_message::<LinkMade>()
+        .add_observer(on_copy);
     // A browser may refuse, so the page copies in a way of its own.
     if !IN_BROWSER {
         app.add_systems(InterfacePass, copy_to_clipboard.in_set(Stage::Commit));
@@ -44,18 +36,49 @@ pub(crate) struct PageAddress(pub String);
 #[derive(Message)]
 pub(crate) struct LinkMade(pub String);
 
-fn make(kind: CopyLink, world: &mut World) {
-    let storage = world.resource::<Storage>().clone();
-    match kind {
-        CopyLink::Start => {
-            let scene = start_of(world);
-            storage.spawn(Queue::Read, move |_: &dyn Files| link::to_start(&scene), offer);
+fn on_copy(copy: On<CopyLink>, mut requests: ResMut<Requests>) {
+    let kind = *copy;
+    requests.follow_up(move |world| match kind {
+        CopyLink::Moment => link_to_moment(world),
+        CopyLink::Start if start_lacks_drawing(world) => {
+            world.resource_mut::<OpenDialog>().open(DrawingLeftOut);
         }
-        CopyLink::Moment => {
-            let snapshot = Snapshot::capture(world, None);
-            storage.spawn(Queue::Read, move |_: &dyn Files| link::to_moment(&snapshot), offer);
-        }
+        CopyLink::Start => link_to_start(world),
+    });
+}
+
+/// Moving air and water may be rounded to fit. That is done to the world itself, so that it and the
+/// link's copy still go on alike.
+fn link_to_moment(world: &mut World) {
+    let mut snapshot = Snapshot::capture(world, None);
+    // A run that follows from a scene and its seed alone must stay exactly that run.
+    let is_handmade = snapshot.loaded.is_save()
+        || world.resource::<Baseline>().saved.is_some()
+        || start_lacks_drawing(world);
+    if is_handmade && link::is_worth_rounding(&snapshot) {
+        world.resource_mut::<Requests>().amend(Edit::RoundCurrents);
+        playback::apply_requests(world);
+        snapshot = Snapshot::capture(world, None);
     }
+    let make = move |_: &dyn Files| link::to_moment(&snapshot);
+    world.resource::<Storage>().spawn(Queue::Read, make, move |fragment, world| {
+        offer(fragment, !is_handmade, world);
+    });
+}
+
+pub(super) fn link_to_start(world: &mut World) {
+    let scene = start_of(world);
+    let make = move |_: &dyn Files| link::to_start(&scene);
+    world.resource::<Storage>().spawn(Queue::Read, make, |fragment, world| {
+        offer(fragment, false, world);
+    });
+}
+
+/// Whether the player has drawn since the world was last opened or saved.
+fn start_lacks_drawing(world: &World) -> bool {
+    let history = world.resource::<History>();
+    history.work().change == Change::Drawn
+        && world.resource::<Baseline>().has_unsaved_changes(history)
 }
 
 /// The world as it was last opened or saved, with the present settings.
@@ -65,11 +88,11 @@ fn start_of(world: &World) -> Scene {
     scene.with_settings(scene.restarting(*world.resource::<Settings>()))
 }
 
-fn offer(fragment: Result<String, SceneError>, world: &mut World) {
+fn offer(fragment: Result<String, SceneError>, offers_start: bool, world: &mut World) {
     let Some(fragment) = report("failure-export", fragment, world) else { return };
     let link = format!("{}#{fragment}", world.resource::<PageAddress>().0);
     if link.len() > link::LONGEST_OFFERED {
-        world.resource_mut::<OpenDialog>().open(TooLong { characters: link.len() });
+        world.resource_mut::<OpenDialog>().open(TooLong { characters: link.len(), offers_start });
     } else {
         world.write_message(LinkMade(link));
     }
@@ -87,26 +110,5 @@ fn copy_to_clipboard(
         } else {
             "news-link-copied"
         });
-    }
-}
-
-struct TooLong {
-    characters: usize,
-}
-
-impl Dialog for TooLong {
-    fn show(&mut self, context: &Context, world: &mut World) -> bool {
-        modal(context, |ui| {
-            ui.set_max_width(300.0);
-            ui.heading(ui.say("form-too-long"));
-            let text = phrase("form-too-long-why")
-                .with("count", theme::grouped(self.characters as u64))
-                .with("limit", theme::grouped(link::LONGEST_OFFERED as u64));
-            ui.label(ui.say(text));
-            if accept_or_cancel(ui, "form-save-file", true) {
-                world.trigger(Action::SaveAs);
-                world.flush();
-            }
-        })
     }
 }
