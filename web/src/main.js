@@ -25,6 +25,12 @@ function onFirstFrame() {
   // A frame may be under way when there is news.
   host.events.addEventListener("news", () => queueMicrotask(program.wake));
   window.addEventListener("pagehide", program.keep);
+  // The question also gives the browser time to store what `keep` has just written.
+  window.addEventListener("beforeunload", (event) => {
+    const isAtRisk = program.hasUnwrittenWork() || files.hasUnstored();
+    program.keep();
+    if (isAtRisk) event.preventDefault();
+  });
   document.addEventListener("visibilitychange", () => {
     if (document.hidden) program.keep();
   });

@@ -4,5 +4,6 @@ export default function start(options: { module_or_path: WebAssembly.Module }): 
 export function summary(): string;
 export function fragment(): string;
 export function saved(): Uint8Array<ArrayBuffer>;
+export function hasUnwrittenWork(): boolean;
 export function keep(): void;
 export function wake(): void;

@@ -1,6 +1,7 @@
 //! What the interface does only in a page: it follows the address, and takes files and a font from the browser.
 
 mod font;
+mod full_screen;
 pub(crate) mod host;
 mod picker;
 mod typing;
@@ -25,7 +26,7 @@ pub(crate) fn plugin(app: &mut App) {
     // A page may fill the screen only in answer to a click.
     app.world_mut().resource_mut::<Appearance>().is_full_screen = false;
     app.insert_resource(PageAddress(host::page()))
-        .add_plugins((font::plugin, picker::plugin, typing::plugin))
+        .add_plugins((font::plugin, full_screen::plugin, picker::plugin, typing::plugin))
         .add_observer(|_: On<OpenScene>| host::drop_fragment())
         .add_systems(Update, (take_news, share_link, drop_outdated_link));
 }

@@ -1,27 +1,18 @@
-//! Answers a request for a file: by the browser's picker, or with the name of a download.
+//! Answers a request to open a file, by the browser's picker.
 
 use bevy::prelude::*;
 
 use super::host;
-use crate::edit::LoadedScene;
 use crate::storage::Storage;
-use crate::ui::files::{Browse, CurrentFile, FileChosen, FilePurpose, RecentFiles};
+use crate::ui::files::{Browse, FilePurpose, RecentFiles};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(browse).add_systems(PreStartup, forget_earlier_files);
 }
 
-fn browse(
-    browse: On<Browse>,
-    current: Res<CurrentFile>,
-    scene: Res<LoadedScene>,
-    mut commands: Commands,
-) {
+fn browse(browse: On<Browse>) {
     let purpose = browse.0;
-    if purpose.writes() {
-        let name = format!("{}.{}", current.title(&scene.0), purpose.extensions()[0]);
-        commands.trigger(FileChosen { purpose, path: name.into() });
-    } else {
+    if !purpose.writes() {
         // A scene may name other files, and a phone greys out any extension that it does not know.
         let is_import = purpose == FilePurpose::ImportPicture;
         host::pick(if is_import { "image/png,image/jpeg" } else { "" }, is_import);
