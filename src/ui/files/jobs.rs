@@ -24,7 +24,7 @@ pub(super) fn read_scene(files: &dyn Files, path: &Path) -> Outcome<Scene> {
     let read_named = |path: &Path, max_megabytes: u64| {
         files.read(path, max_megabytes).map_err(|error| SceneError::new(error.to_string()))
     };
-    if tracks::is_table(path) {
+    if tracks::is_table_among(&read_named, path) {
         return Ok(Tracks::read(&read_named, &[path.into()], &default())?.into_replay()?);
     }
     let name = path.to_string_lossy().into_owned();
