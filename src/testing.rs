@@ -8,6 +8,7 @@ use crate::edit::{Edit, Snapshot};
 use crate::flock::{self, FishState};
 use crate::sand::{Brush, Grid, Ink, MaterialId, Materials, Tip};
 use crate::save::{self, SceneSource};
+use crate::scene::read_bytes;
 use crate::{Scene, Simulation, export};
 
 pub(crate) fn rng(seed: u64) -> Xoshiro256PlusPlus {
@@ -20,6 +21,11 @@ pub(crate) struct Tank(pub Simulation);
 impl Tank {
     pub(crate) fn new(toml: &str) -> Self {
         Self(Simulation::new(&Scene::from_toml(toml).unwrap()))
+    }
+
+    /// It may hold what a scene file may not but a save can, such as a gravity beyond the fluid's.
+    pub(crate) fn as_saved(toml: &str) -> Self {
+        Self(Simulation::new(&Scene::read_through(&read_bytes, "scene", toml, &[]).unwrap()))
     }
 
     pub(crate) fn built_in(name: &str, overrides: &[&str]) -> Self {

@@ -45,7 +45,9 @@ pub(crate) use saved::{FishSection, HuntersSection, components_by_id, restore_co
 pub use species::SpeciesId;
 pub(crate) use species::{Species, SpeciesTable};
 pub use steering::Steer;
-pub(crate) use steering::{AddRule, Focus, HeldLure, Hunter, Lure, RuleForce, forces_on, seek};
+pub(crate) use steering::{
+    AddRule, Focus, HeldLure, Hunter, LONGEST_FEELER, Lure, RuleForce, forces_on, seek,
+};
 
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<FlockRules>()

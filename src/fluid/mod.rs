@@ -22,7 +22,7 @@ use bevy::prelude::*;
 use crate::sim::{AddStateSection, Phase, Tick};
 pub(crate) use currents::{Currents, Field, NODE, NODES_A_SIDE};
 pub(crate) use drives::{HeldStirrer, Pump, Pumps, Push, Pushes, Stirrer};
-pub(crate) use rules::{FluidRules, MAX_SPEED, gravity_of, is_on};
+pub(crate) use rules::{FluidRules, GRAVITY_LIMITS, MAX_SPEED, gravity_of, is_on};
 
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<FluidRules>()

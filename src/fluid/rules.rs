@@ -8,13 +8,13 @@ use crate::sim::{Clock, Dice};
 /// The fastest that liquid or air moves along an axis, in cells a tick.
 pub(crate) const MAX_SPEED: f32 = 12.0;
 /// Without some gravity a liquid would never level, and with more its ripples would outrun a tick.
-const GRAVITY: std::ops::RangeInclusive<f32> = 0.01..=1.0;
+pub(crate) const GRAVITY_LIMITS: std::ops::RangeInclusive<f32> = 0.01..=1.0;
 /// The density of water, which all others are measured against.
 pub(crate) const WATER: f32 = 1000.0;
 
 /// The gravity that the fluid feels, in cells a tick, each tick.
 pub(crate) fn gravity_of(sand: SandRules) -> f32 {
-    sand.gravity.clamp(*GRAVITY.start(), *GRAVITY.end())
+    sand.gravity.clamp(*GRAVITY_LIMITS.start(), *GRAVITY_LIMITS.end())
 }
 
 /// The `[fluid]` table of a scene.

@@ -17,7 +17,8 @@ const HUNGRY_BELOW: f32 = 0.7;
 const MEAL: f32 = 0.5;
 /// In cells: how far a fish can bite, and the furthest that it can smell whatever the radius.
 const BITE: i32 = 2;
-const FURTHEST_SMELL: f32 = 96.0;
+/// In cells. It bounds the cost of a fish's search, whatever the radius.
+pub(crate) const FURTHEST_SMELL: f32 = 96.0;
 /// What is left of the earlier built-in forces on a fish that is after food. At full strength, avoidance
 /// would keep it from food that lies on the ground.
 const DISTRACTION: f32 = 0.3;

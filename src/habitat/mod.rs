@@ -22,6 +22,7 @@ use crate::flock::{AddRule, FishId};
 use crate::fluid;
 use crate::sim::{CatchUp, Phase, ReadsCells, Tick};
 pub(crate) use corpse::{Corpse, corpses, remove_corpses_where};
+pub(crate) use feeding::FURTHEST_SMELL;
 pub(crate) use for_fish::ForFish;
 pub(crate) use life::Life;
 pub(crate) use rules::{Habitat, LifeRules};

@@ -59,12 +59,24 @@ pub(super) fn read_world(
     state.sections().try_for_each(|section| section.check_against(&tables)).map_err(damaged)?;
     let scene =
         Scene { state: Some(state), count_changes: count_changes(&saved, &wanted), ..wanted };
+    let tick = scene.first_tick();
+    if entries_over_by(tick, &scene) > entries_over_by(tick, &saved) {
+        return Err(Fault::File(format!(
+            "it is at tick {tick}, so the event, ramp or spout that `--set` adds is over already"
+        )));
+    }
     if scene.starting_fish() > MAX_FISH {
         return Err(Fault::File(format!(
             "`--set` would take it past the limit of {MAX_FISH} fish"
         )));
     }
     Ok(scene)
+}
+
+/// How many of a scene's events, ramps and spouts have nothing left to do after a tick.
+fn entries_over_by(tick: u64, scene: &Scene) -> usize {
+    let dry = scene.spouts.iter().filter(|spout| spout.last_tick.is_some_and(|last| last <= tick));
+    scene.timetable.changes_over_by(tick) + dry.count()
 }
 
 /// The species whose `count` the overrides have changed, and by how much.

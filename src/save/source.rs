@@ -54,7 +54,8 @@ impl SceneSource {
         self.open_with(&REGISTER, overrides)
     }
 
-    /// Opens it, with another way than the disk to read the pictures and tables that it names.
+    /// Opens it, with any way to read the pictures and tables that it names. It only warns of what
+    /// the world would ignore, and leaves the refusing to the caller.
     pub(crate) fn open_through(
         &self,
         files: ReadFile,
@@ -62,7 +63,9 @@ impl SceneSource {
     ) -> Result<Scene, SceneError> {
         match self {
             Self::Text { name, toml } => Scene::read_through(files, name, toml, overrides),
-            Self::Save { .. } => self.open(overrides),
+            Self::Save { name, bytes } => {
+                decode::read(bytes, name, overrides, &REGISTER).map_err(|fault| fault.in_file(name))
+            }
         }
     }
 
@@ -74,9 +77,9 @@ impl SceneSource {
     ) -> Result<Scene, SceneError> {
         match self {
             Self::Text { name, toml } => Scene::read(name, toml, overrides),
-            Self::Save { name, bytes } => {
-                decode::read(bytes, name, overrides, register).map_err(|fault| fault.in_file(name))
-            }
+            Self::Save { name, bytes } => decode::read(bytes, name, overrides, register)
+                .map_err(|fault| fault.in_file(name))?
+                .obeying(overrides),
         }
     }
 }

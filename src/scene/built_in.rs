@@ -5,7 +5,7 @@ use super::{Scene, SceneError};
 
 /// The materials and species that a scene file starts from, as TOML.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Tables<'a> {
+pub(super) struct Tables<'a> {
     /// With their reactions.
     pub materials: &'a str,
     /// The materials and reactions that came after the first release.
@@ -14,13 +14,13 @@ pub(crate) struct Tables<'a> {
 }
 
 impl Tables<'static> {
-    pub(crate) const BUILT_IN: Self = Self {
+    pub(super) const BUILT_IN: Self = Self {
         materials: include_str!("../../assets/materials.toml"),
         additions: include_str!("../../assets/additions.toml"),
         species: include_str!("../../assets/species.toml"),
     };
     /// What a save starts from, because it holds all of its own.
-    pub(crate) const EMPTY: Self = Self { materials: "", additions: "", species: "" };
+    pub(super) const EMPTY: Self = Self { materials: "", additions: "", species: "" };
 }
 
 /// A scene file from `assets/scenes`.

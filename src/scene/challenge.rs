@@ -2,6 +2,7 @@
 
 use bevy::prelude::*;
 
+use super::ignored::Severity;
 use super::lists::bounds;
 use super::node::{Node, or};
 use super::setting::Named;
@@ -94,6 +95,10 @@ pub(super) fn read(node: &Node, scene: &mut Scene) -> Result<(), SceneError> {
         return Err(
             node.error(format!("a `challenge` needs 1 to {MAX_GOALS} `[[challenge.goal]]`"))
         );
+    }
+    if scene.challenge.is_some() && !node.is_override() {
+        let message = "this `challenge` replaces the one before it, since a scene has only one";
+        scene.note_ignored(node, Severity::Harmless, message);
     }
     let tools = tools.iter().flat_map(Node::one_or_more).map(|tool| tool.choice(Tool::NAMES));
     let allowed = allowed.iter().flat_map(Node::one_or_more);

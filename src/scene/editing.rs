@@ -10,7 +10,7 @@ use crate::language::{Phrase, phrase};
 use crate::sand::{Material, MaterialId, Materials, Matter, Reaction};
 
 /// What every scene file starts from.
-static PLAIN: LazyLock<Option<Scene>> = LazyLock::new(|| Scene::from_toml("").ok());
+pub(super) static PLAIN: LazyLock<Option<Scene>> = LazyLock::new(|| Scene::from_toml("").ok());
 
 /// Why a change cannot be made, and the part of the entry that is at fault.
 #[derive(Clone, Debug, PartialEq)]
@@ -39,7 +39,7 @@ impl Scene {
         )
     }
 
-    fn edited(self: &Arc<Self>) -> Self {
+    pub(super) fn edited(self: &Arc<Self>) -> Self {
         Self { original: Some(self.original.as_ref().unwrap_or(self).clone()), ..Self::clone(self) }
     }
 
@@ -125,7 +125,7 @@ impl Scene {
 }
 
 /// "sand 2", or "sand 3" if that is taken.
-fn free_name(source: &str, is_taken: impl Fn(&str) -> bool) -> String {
+pub(super) fn free_name(source: &str, is_taken: impl Fn(&str) -> bool) -> String {
     let stem = source.trim_end_matches(|c: char| c.is_ascii_digit() || c == ' ');
     let stem: String = stem.chars().take(name::MAX_CHARS - " 255".len()).collect();
     (2..).map(|nth| format!("{stem} {nth}")).find(|name| !is_taken(name)).unwrap_or(stem)

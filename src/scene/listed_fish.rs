@@ -2,6 +2,8 @@
 
 use bevy::prelude::*;
 
+use super::effect::no_effect;
+use super::ignored::Severity;
 use super::node::{Node, or};
 use super::{Scene, SceneError, species};
 use crate::flock::{MAX_FISH, NewFish};
@@ -29,6 +31,10 @@ pub(super) fn read(node: &Node, scene: &mut Scene) -> Result<(), SceneError> {
     }
     let species = or(species, None, |node| species::named(node, &scene.species_table).map(Some))?;
     let velocity = or(velocity, Vec2::ZERO, Node::point)?;
+    if let Some(idle) = spacing.as_ref().filter(|_| count == 1) {
+        let message = no_effect(&idle.key, "it needs a `count` above 1");
+        scene.note_ignored(idle, Severity::Harmless, message);
+    }
     let spacing = or(spacing, 0.5, |node| node.number(0.0..=1e6))?;
     for offset in lattice(count as usize) {
         let position = middle + offset * spacing;

@@ -87,6 +87,13 @@ fn read_spout(node: &Node, scene: &mut Scene) -> Result<(), SceneError> {
     Ok(())
 }
 
+/// Whether any cell of a spout's diamond lies in a world of this size.
+pub(super) fn pours_into(spout: &Spout, size: IVec2) -> bool {
+    let nearest = spout.at.clamp(IVec2::ZERO, size - 1);
+    let distance = (spout.at.as_i64vec2() - nearest.as_i64vec2()).abs().element_sum();
+    distance < i64::from(spout.brush.extent)
+}
+
 fn read_pump(node: &Node, scene: &mut Scene) -> Result<(), SceneError> {
     let [Some(rect), Some(velocity)] = node.fields(["rect", "velocity"])? else {
         return Err(node.error("each `pump` needs a `rect` and a `velocity`"));
@@ -97,7 +104,7 @@ fn read_pump(node: &Node, scene: &mut Scene) -> Result<(), SceneError> {
     }
     let limit = f64::from(MAX_SPEED);
     let velocity = velocity.array("[x, y]", |speed| speed.number(-limit..=limit))?;
-    // As with paint, what lies outside the world is left out.
+    // As with paint, the part that lies outside the world is left out.
     let pump = Pump { rect: area, velocity: velocity.into() };
     scene.pumps.extend(pump.within(scene.settings.region().cells));
     Ok(())

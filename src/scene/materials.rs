@@ -3,7 +3,7 @@
 use super::error::{abridged, nearest};
 use super::name::normalise;
 use super::node::{Node, update};
-use super::{Scene, SceneError};
+use super::{Scene, SceneError, limits};
 use crate::sand::{
     Growth, Heat, MAX_STEPS, Material, MaterialId, MaterialSet, Materials, Matter, ToFish,
 };
@@ -80,7 +80,7 @@ fn define_keys(node: &Node, id: MaterialId, materials: &mut Materials) -> Result
     if !was_gas && material.phase == Matter::Gas {
         material.density = 1.0;
     }
-    update(&mut material.density, density, |node| node.number(0.001..=100_000.0))?;
+    update(&mut material.density, density, |node| node.number(limits::DENSITY))?;
     update(&mut material.flow, flow, |node| node.number(0.01..=8.0))?;
     update(&mut material.top_speed, top_speed, |node| node.number(0.01..=MAX_STEPS.into()))?;
     update(&mut material.repose, repose, |node| node.number(5.0..=90.0))?;
@@ -88,7 +88,7 @@ fn define_keys(node: &Node, id: MaterialId, materials: &mut Materials) -> Result
     update(&mut material.temperature, temperature, read_heat)?;
     update(&mut material.keeps_temperature, keeps_temperature, Node::flag)?;
     update(&mut material.conductivity, conductivity, Node::share)?;
-    update(&mut material.heat_capacity, heat_capacity, |node| node.number(1.0..=1000.0))?;
+    update(&mut material.heat_capacity, heat_capacity, |node| node.number(limits::HEAT_CAPACITY))?;
     update(&mut material.to_fish, to_fish, |node| node.choice(&TO_FISH))?;
     let old_growth = material.growth;
     update(&mut material.growth, growth, |node| {

@@ -1,13 +1,19 @@
 //! Scenes: what a person writes to describe a world. They are read from TOML, checked and spawned.
 
 mod additions;
+mod adoption;
+mod audit;
 mod built_in;
 mod catalogue;
 mod challenge;
 mod editing;
+mod effect;
 mod error;
+mod export;
 mod fish_table;
+mod ignored;
 mod layers;
+pub(crate) mod limits;
 mod listed_fish;
 mod lists;
 mod materials;
@@ -37,7 +43,8 @@ use crate::flock::{FishSection, NewFish, Replay, SpeciesId, SpeciesTable};
 use crate::fluid::Pump;
 use crate::sand::{Materials, Spout};
 use crate::sim::{ClockSection, State};
-pub(crate) use built_in::{BUILT_IN, BuiltIn, DEFAULT_SCENE, Shelf, Tables};
+pub(crate) use adoption::Adoption;
+pub(crate) use built_in::{BUILT_IN, BuiltIn, DEFAULT_SCENE, Shelf};
 pub(crate) use catalogue::{MAX_SIDE, SETTINGS};
 pub(crate) use challenge::{Challenge, Counted, Goal, Target};
 pub(crate) use editing::{Mistake, Part};
@@ -50,6 +57,7 @@ pub(crate) use name::is_allowed as is_allowed_name;
 pub(crate) use overrides::EntryKey;
 pub(crate) use paint::{Paint, Shape};
 pub(crate) use picture::Picture;
+pub(crate) use read::settings_in;
 pub(crate) use setting::{Field, Setting, SettingGroup, SliderScale};
 pub(crate) use settings::{Backdrop, ColourBy, FlowOverlay, Settings, ViewSettings};
 pub(crate) use species::{find as find_species, find_or_add as find_or_add_species};
@@ -97,7 +105,8 @@ impl Scene {
     ///
     /// # Errors
     ///
-    /// If the text is not TOML, or has an unknown key or a value outside its limits.
+    /// If the text is not TOML, or has an unknown key, a value outside its limits, or a pump or a
+    /// spout outside the world.
     pub fn from_toml(text: &str) -> Result<Self, SceneError> {
         Self::read("scene", text, &[])
     }
@@ -152,10 +161,13 @@ impl Scene {
 
     /// Reads the text of a scene file, with `KEY=VALUE` overrides. Its paths count from `name`.
     pub(crate) fn read(name: &str, text: &str, overrides: &[String]) -> Result<Self, SceneError> {
-        Self::read_through(&read_bytes, name, text, overrides)
+        Self::read_through(&read_bytes, name, text, overrides)?
+            .obeying(overrides)?
+            .without_mistakes()
     }
 
-    /// The same, with another way to read the pictures and tables that it names.
+    /// The same, with another way to read the pictures and tables that it names. It only warns of
+    /// what the world would ignore, as a link needs; see `ignored`.
     pub(crate) fn read_through(
         files: ReadFile,
         name: &str,

@@ -89,6 +89,15 @@ impl<'a> Node<'a> {
         matches!(self.document.origin, Origin::Override(_))
     }
 
+    pub(super) fn is_in_save(&self) -> bool {
+        matches!(self.document.origin, Origin::Save)
+    }
+
+    /// The name of the file or of the override that it stands in.
+    pub(super) fn source(&self) -> &'a str {
+        self.document.name
+    }
+
     /// The last part of the key.
     pub(super) fn name(&self) -> &str {
         self.key.rsplit('.').next().unwrap_or_default()

@@ -23,6 +23,12 @@ impl EntryKey {
         ["species", "material"].contains(&list.as_str()).then_some(Self { list, name, key })
     }
 
+    /// The name of the species whose fish it changes, unless it is a material's or says how many there are.
+    pub(crate) fn changed_species(&self) -> Option<&str> {
+        let is_number_of_fish = ["count", "share"].contains(&self.key.as_str());
+        (self.list == "species" && !is_number_of_fish).then_some(&self.name)
+    }
+
     /// Whether it takes whole numbers only.
     pub(crate) fn is_whole(&self) -> bool {
         ["count", "stripes", "growth.height"].contains(&self.key.as_str())
@@ -62,8 +68,13 @@ pub(super) struct Override {
 }
 
 impl Override {
+    /// What messages call it.
+    pub(super) fn name_of(text: &str) -> String {
+        format!("--set {}", abridged(text))
+    }
+
     pub(super) fn new(text: &str) -> Result<Self, SceneError> {
-        let name = format!("--set {}", abridged(text));
+        let name = Self::name_of(text);
         let (key, value) =
             text.split_once('=').filter(|(key, _)| !key.trim().is_empty()).ok_or_else(|| {
                 SceneError::new(format!("{name}: write it as KEY=VALUE, such as flock.count=500"))

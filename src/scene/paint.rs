@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 
-use crate::sand::{Grid, Ink, MaterialId, Materials, places_of};
+use crate::sand::{Grid, Ink, MaterialId, Materials, Matter, places_of};
 use crate::sim::Dice;
 
 /// One `[[paint]]`.
@@ -35,6 +35,28 @@ pub(crate) enum Paint {
 }
 
 impl Paint {
+    /// Whether any of it lies in a world of this size.
+    pub(super) fn reaches_into(&self, size: IVec2) -> bool {
+        match self {
+            Self::Fill { shape, .. } => shape.runs(size).any(|(_, run)| !run.is_empty()),
+            Self::Map { at, rows } => {
+                let width = rows.iter().map(Vec::len).max().unwrap_or(0);
+                let extent = IVec2::new(width as i32, rows.len() as i32);
+                let world = IRect::from_corners(IVec2::ZERO, size);
+                !IRect::from_corners(*at, at + extent).intersect(world).is_empty()
+            }
+        }
+    }
+
+    pub(super) fn has_solid(&self, materials: &Materials) -> bool {
+        let is_solid = |id: &MaterialId| materials[*id].phase == Matter::Solid;
+        match self {
+            Self::Fill { ink: Ink::Cells { material, .. }, .. } => is_solid(material),
+            Self::Fill { .. } => false,
+            Self::Map { rows, .. } => rows.iter().flatten().flatten().any(is_solid),
+        }
+    }
+
     /// Calls back with each place of a world of this size that it paints, whatever that held.
     pub(crate) fn for_each_place(&self, size: IVec2, dice: Dice, found: impl FnMut(IVec2)) {
         match self {

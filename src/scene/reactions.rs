@@ -2,6 +2,8 @@
 
 use bevy::math::IVec2;
 
+use super::effect::no_effect;
+use super::ignored::Severity;
 use super::materials::{named, read_heat, read_set, tagged};
 use super::node::{Node, or};
 use super::{Scene, SceneError};
@@ -29,7 +31,9 @@ pub(super) fn read(node: &Node, scene: &mut Scene) -> Result<(), SceneError> {
     let name = if is_from_tag { owner.text()? } else { &materials[owners[0]].name };
     let reaction =
         read_reaction(node, materials).map_err(|error| error.within("a reaction of", name))?;
-    for id in owners {
+    let count = |all: &Materials| owners.iter().map(|&id| all[id].reactions.len()).sum::<usize>();
+    let count_before = count(materials);
+    for &id in &owners {
         add(Reaction { is_from_tag, ..reaction }, id, materials);
         if materials[id].reactions.len() > MAX_REACTIONS {
             let name = &materials[id].name;
@@ -37,6 +41,16 @@ pub(super) fn read(node: &Node, scene: &mut Scene) -> Result<(), SceneError> {
                 node.error(format!("`{name}` passes the limit of {MAX_REACTIONS} reactions"))
             );
         }
+    }
+    let idle_because = if reaction.chance == 0.0 {
+        (count(materials) == count_before)
+            .then_some("its `chance` is 0, and there is none with its trigger to remove")
+    } else {
+        (reaction.touching == Some(MaterialSet::default()))
+            .then_some("no material is left in its `touching`")
+    };
+    if let Some(cause) = idle_because {
+        scene.note_ignored(node, Severity::Harmless, no_effect("reaction", cause));
     }
     Ok(())
 }

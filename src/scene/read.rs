@@ -2,18 +2,18 @@
 
 use std::sync::Arc;
 
+use super::audit::{Mention, Written, audit};
+use super::built_in::Tables;
+use super::effect::{BODIES_SWITCH, FISH_COUNT, FLUID_SWITCH};
 use super::lists::{self, FISH_TABLE};
 use super::node::{Document, Node, Origin};
 use super::overrides::Override;
-use super::{ReadFile, SETTINGS, Scene, SceneError, Settings, Tables, Warning, read_bytes};
+use super::{ReadFile, SETTINGS, Scene, SceneError, Setting, Settings, Warning, read_bytes};
 use crate::flock::{Replay, SpeciesTable};
 use crate::sand::Materials;
 
 const DESCRIPTION: &str = "description";
 const HINT: &str = "hint";
-const FISH_COUNT: &str = "flock.count";
-const FLUID_SWITCH: &str = "fluid.enabled";
-const BODIES_SWITCH: &str = "bodies.enabled";
 /// The tables of materials and of species.
 const BUILT_IN_DOCUMENTS: usize = 2;
 const ON_DISK: Origin = Origin::File(&read_bytes);
@@ -27,18 +27,6 @@ pub(super) fn read(
 ) -> Result<Scene, SceneError> {
     let tables = if matches!(origin, Origin::Save) { Tables::EMPTY } else { Tables::BUILT_IN };
     read_layers(tables, Document { name, text, origin }, overrides)
-}
-
-impl Scene {
-    /// Reads a scene file as if these were the built-in materials and species.
-    pub(crate) fn read_with_tables(
-        tables: Tables,
-        name: &str,
-        text: &str,
-        overrides: &[String],
-    ) -> Result<Self, SceneError> {
-        read_layers(tables, Document { name, text, origin: ON_DISK }, overrides)
-    }
 }
 
 /// Reads the tables, then the scene, then the overrides. Each changes what came before it.
@@ -77,6 +65,7 @@ fn read_layers(tables: Tables, main: Document, overrides: &[String]) -> Result<S
     let mut found = FoundKeys::default();
     let mut built_in_lists = 0;
     let mut amendments = Vec::new();
+    let mut own_settings = scene.settings;
     for (nth, (document, root)) in documents.iter().zip(&parsed).enumerate() {
         if nth == BUILT_IN_DOCUMENTS {
             built_in_lists = found.lists.len();
@@ -92,6 +81,9 @@ fn read_layers(tables: Tables, main: Document, overrides: &[String]) -> Result<S
                 HINT => scene.hint = entry.text()?.into(),
                 _ => read_key(entry, &mut scene.settings, &mut found)?,
             }
+        }
+        if nth == BUILT_IN_DOCUMENTS {
+            own_settings = scene.settings;
         }
     }
     if found.replaces_random_fish() {
@@ -115,10 +107,27 @@ fn read_layers(tables: Tables, main: Document, overrides: &[String]) -> Result<S
             scene = scene.with_settings(settings);
         }
     }
+    let lists = &[own, &amendments].concat();
+    audit(&Written { settings: &found.mentions, lists, own_settings }, &mut scene)?;
     if found.overridden.contains(&"seed") || scene.settings.flock.noise == 0.0 {
         scene.warnings.retain(|warning| *warning != Warning::SameNoise);
     }
     Ok(scene)
+}
+
+/// The settings that one `KEY=VALUE` gives a value. There are none if it has a mistake.
+pub(crate) fn settings_in(text: &str) -> Vec<&'static Setting> {
+    let read = || -> Result<_, SceneError> {
+        let line = Override::new(text)?;
+        let document = line.document(&read_bytes);
+        let root = document.parse()?;
+        let mut found = FoundKeys::default();
+        for entry in Node::root(&document, &root).entries()? {
+            read_key(entry, &mut Settings::default(), &mut found)?;
+        }
+        Ok(found.mentions.iter().map(|mention| mention.setting).collect())
+    };
+    read().unwrap_or_default()
 }
 
 /// What can be acted on only once every setting is known.
@@ -128,8 +137,8 @@ struct FoundKeys<'a> {
     lists: Vec<Node<'a>>,
     /// The settings that `--set` gives.
     overridden: Vec<&'static str>,
-    has_fluid_switch: bool,
-    has_bodies_switch: bool,
+    /// The last mention of each setting, which is the one that counts.
+    mentions: Vec<Mention<'a>>,
 }
 
 impl FoundKeys<'_> {
@@ -146,10 +155,11 @@ impl FoundKeys<'_> {
             let list = self.lists.iter().find(|list| list.key == key);
             list.map_or(Ok(()), |list| Err(list.error(format!("{what} needs `{switch} = true`"))))
         };
-        if !self.has_fluid_switch && !scene.pumps.is_empty() {
+        let is_given = |key| self.mentions.iter().any(|mention| mention.setting.key == key);
+        if !is_given(FLUID_SWITCH) && !scene.pumps.is_empty() {
             refuse("pump", "a `pump`", FLUID_SWITCH)?;
         }
-        if !self.has_bodies_switch && scene.paint.iter().any(|layer| layer.is_loose) {
+        if !is_given(BODIES_SWITCH) && scene.paint.iter().any(|layer| layer.is_loose) {
             refuse("paint", "`paint.loose`", BODIES_SWITCH)?;
         }
         Ok(())
@@ -164,8 +174,8 @@ fn read_key<'a>(
 ) -> Result<(), SceneError> {
     if let Some(setting) = SETTINGS.iter().find(|setting| setting.key == node.key) {
         found.overridden.extend(node.is_override().then_some(setting.key));
-        found.has_fluid_switch |= node.key == FLUID_SWITCH;
-        found.has_bodies_switch |= node.key == BODIES_SWITCH;
+        found.mentions.retain(|earlier| earlier.setting.key != setting.key);
+        found.mentions.push(Mention { node: node.clone(), setting, tick: None });
         return setting.read(&node, settings);
     }
     if lists::keys().any(|key| key == node.key) {

@@ -5,7 +5,7 @@ use bevy::math::Vec2;
 use super::error::abridged;
 use super::name::{self, normalise};
 use super::node::{Node, update};
-use super::{Scene, SceneError};
+use super::{Scene, SceneError, limits};
 use crate::flock::{MAX_FISH, Rule, SpeciesId, SpeciesTable};
 
 /// Adds a species, or changes the keys that an entry gives of a known one.
@@ -68,7 +68,7 @@ fn update_rule(rule: &mut Rule, node: &Node) -> Result<(), SceneError> {
 }
 
 fn read_factor(node: &Node) -> Result<f32, SceneError> {
-    node.number(0.0..=100.0)
+    node.number(limits::FACTOR)
 }
 
 /// Changes a species that the scene must have already.

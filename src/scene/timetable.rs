@@ -2,13 +2,18 @@
 //!
 //! What is due follows from the tick alone, so they have no state of their own to save or rewind.
 
+use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use bevy::prelude::*;
 
+use super::audit::Mention;
+use super::effect::GRAVITY;
 use super::node::Node;
 use super::write::{Entry, text};
 use super::{Field, SETTINGS, Scene, SceneError, Setting, Settings};
+use crate::fluid::{GRAVITY_LIMITS, gravity_of};
 use crate::sim::{Clock, Phase, Tick};
 
 /// Each is looked at in every tick.
@@ -94,6 +99,49 @@ impl Timetable {
                 .any(|ramp| ramp.setting.key == key && ramp.value_at(tick).is_some())
     }
 
+    /// Whether it sets a key at any tick.
+    pub(crate) fn moves(&self, key: &str) -> bool {
+        self.events.iter().any(|event| event.setting.key == key)
+            || self.ramps.iter().any(|ramp| ramp.setting.key == key)
+    }
+
+    /// How many of its changes are over once a tick has run.
+    pub(crate) fn changes_over_by(&self, tick: u64) -> usize {
+        self.events.iter().filter(|event| event.tick <= tick).count()
+            + self.ramps.iter().filter(|ramp| ramp.ticks[1] <= tick).count()
+    }
+
+    /// The settings that a run goes through: those at its start, after each event and at both ends
+    /// of each ramp. Each comes with the ticks until the next.
+    pub(super) fn stages(
+        &self,
+        mut settings: Settings,
+    ) -> impl Iterator<Item = (RangeInclusive<u64>, Settings)> {
+        let of_events = self.events.iter().map(|event| event.tick);
+        let of_ramps = self.ramps.iter().flat_map(|ramp| ramp.ticks);
+        let turning_points: BTreeSet<_> = of_events.chain(of_ramps).chain([0]).collect();
+        let mut ticks = turning_points.into_iter().peekable();
+        std::iter::from_fn(move || {
+            let first = ticks.next()?;
+            // The settings at the start have had the changes of tick 0 already.
+            if first > 0 {
+                self.apply(first, &mut settings);
+            }
+            Some((first..=ticks.peek().map_or(u64::MAX, |next| next - 1), settings))
+        })
+    }
+
+    /// Brings each gravity that it sets within the limits of moving water.
+    pub(super) fn fit_gravity(&mut self) {
+        for event in self.events.iter_mut().filter(|event| event.setting.key == GRAVITY) {
+            event.source.sand.gravity = gravity_of(event.source.sand);
+        }
+        let [least, most] = [*GRAVITY_LIMITS.start(), *GRAVITY_LIMITS.end()].map(f64::from);
+        for ramp in self.ramps.iter_mut().filter(|ramp| ramp.setting.key == GRAVITY) {
+            ramp.values = ramp.values.map(|value| value.clamp(least, most));
+        }
+    }
+
     pub(super) fn sort(&mut self) {
         self.events.sort_by_key(|event| event.tick);
     }
@@ -131,26 +179,47 @@ pub(super) fn read_event(node: &Node, scene: &mut Scene) -> Result<(), SceneErro
     let [Some(tick), Some(set)] = node.fields(["tick", "set"])? else {
         return Err(node.error("each `event` needs a `tick` and a `set`"));
     };
-    read_changes(&set, read_tick(&tick)?, &mut Arc::make_mut(&mut scene.timetable).events)
+    let tick = read_tick(&tick)?;
+    for (value, setting) in settings_in(&set)? {
+        let mut source = Settings::default();
+        setting.read(&value, &mut source)?;
+        Arc::make_mut(&mut scene.timetable).events.push(Event { tick, setting, source });
+    }
+    Ok(())
 }
 
-/// The keys may be dotted in quotes, or nested tables.
-fn read_changes(table: &Node, tick: u64, events: &mut Vec<Event>) -> Result<(), SceneError> {
+/// Each value in an event's `set`. The keys may be dotted in quotes, or nested tables.
+fn settings_in<'a>(table: &Node<'a>) -> Result<Vec<(Node<'a>, &'static Setting)>, SceneError> {
+    let mut found = Vec::new();
     for entry in table.entries()? {
         let key = entry.key.trim_start_matches(SET_PREFIX);
         let is_table_of = |setting: &Setting| {
             setting.key.strip_prefix(key).is_some_and(|rest| rest.starts_with('.'))
         };
         if SETTINGS.iter().any(is_table_of) {
-            read_changes(&entry, tick, events)?;
-            continue;
+            found.extend(settings_in(&entry)?);
+        } else {
+            let setting = changeable(&entry, key)?;
+            found.push((entry, setting));
         }
-        let setting = changeable(&entry, key)?;
-        let mut source = Settings::default();
-        setting.read(&entry, &mut source)?;
-        events.push(Event { tick, setting, source });
     }
-    Ok(())
+    Ok(found)
+}
+
+/// The settings that an event or a ramp changes. The entry has been read without a mistake.
+pub(super) fn changes_in<'a>(entry: &Node<'a>) -> Result<Vec<Mention<'a>>, SceneError> {
+    let mut mentions = Vec::new();
+    if let (Some(tick), Some(set)) = (entry.entry("tick")?, entry.entry("set")?) {
+        let tick = Some(read_tick(&tick)?);
+        let all = settings_in(&set)?.into_iter();
+        mentions.extend(all.map(|(node, setting)| Mention { node, setting, tick }));
+    }
+    if let (Some(ticks), Some(node)) = (entry.entry("ticks")?, entry.entry("key")?) {
+        let [first, _] = ticks.array("[first, last]", read_tick)?;
+        let setting = changeable(&node, node.text()?)?;
+        mentions.push(Mention { node, setting, tick: Some(first) });
+    }
+    Ok(mentions)
 }
 
 pub(super) fn read_ramp(node: &Node, scene: &mut Scene) -> Result<(), SceneError> {

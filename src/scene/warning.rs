@@ -2,8 +2,12 @@
 
 use std::fmt;
 
+use super::ignored::Ignored;
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Warning {
+    /// A key has no effect, or another than its value promises.
+    Ignored(Ignored),
     /// A table of fish had no position for this many in its last frame.
     LeftOut { table: String, fish: usize, first_line: u64 },
     /// A run starts again from a table of fish, with a seed that nobody has chosen for it.
@@ -17,6 +21,7 @@ pub(crate) enum Warning {
 impl fmt::Display for Warning {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match self {
+            Self::Ignored(ignored) => ignored.message.fmt(out),
             Self::LeftOut { table, fish: 1, first_line } => {
                 write!(out, "{table}, line {first_line}: 1 fish has no position, and is left out")
             }

@@ -9,7 +9,7 @@ use super::materials::{PHASES, TO_FISH};
 use super::reactions::SIDES;
 use super::{SETTINGS, Scene};
 use crate::bodies::BodiesSection;
-use crate::flock::{Rule, Species};
+use crate::flock::{NewFish, Rule, Species};
 use crate::fluid::Pump;
 use crate::sand::{
     CellsSection, Heat, Ink, Material, MaterialId, MaterialSet, Materials, Reaction, Spout,
@@ -29,12 +29,9 @@ impl Scene {
             + &self.challenge_toml()
     }
 
-    /// A scene file: the settings, what differs from the built-in tables, and the cells as a map.
-    /// Fish start at random, as many as there are.
+    /// A scene file: the settings, what differs from the built-in tables, the listed fish, and the
+    /// cells as a map.
     pub(crate) fn to_toml(&self) -> String {
-        let mut scene = self.clone();
-        scene.settings.fish_count =
-            self.starting_fish().saturating_sub(self.species_table.counted());
         let plain = Self::from_toml("").unwrap_or_else(|_| self.clone());
         let own_materials = new_entries(self.material_entries(), &plain.material_entries());
         let own_species = new_entries(self.species_entries(), &plain.species_entries());
@@ -49,7 +46,7 @@ impl Scene {
             });
             gone.map(|&old| reaction(&kept.name, &Reaction { chance: 0.0, ..old }, &base.materials))
         });
-        scene.settings_toml()
+        self.settings_toml()
             + &own_materials
             + &removed.collect::<String>()
             + &own_reactions
@@ -58,6 +55,7 @@ impl Scene {
             + &self.pumps_toml()
             + &self.timetable.to_toml()
             + &self.challenge_toml()
+            + &self.fish_toml()
             + &self.map_toml()
     }
 
@@ -96,6 +94,15 @@ impl Scene {
 
     fn species_entries(&self) -> Vec<String> {
         self.species_table.iter().map(|(_, entry)| species(entry)).collect()
+    }
+
+    fn fish_toml(&self) -> String {
+        let entry = |&NewFish { position, velocity, species }: &NewFish| {
+            let name = species.map(|id| text(&self.species_table[id].name));
+            let entry = Entry::new("fish").with_some("species", name);
+            entry.with("position", position).with("velocity", velocity).0
+        };
+        self.fish.iter().map(entry).collect()
     }
 
     fn spouts_toml(&self) -> String {

@@ -72,10 +72,8 @@ impl Snapshot {
         }
     }
 
-    /// A scene file with its settings and cells. The fish start at random, as many as there are.
+    /// A scene file with its settings, cells and fish.
     pub(crate) fn to_toml(&self) -> String {
-        // The file starts at tick 0, before anything that the timetable has done.
-        let settings = self.loaded.timetable.rewound(self.settings, self.loaded.settings);
-        Scene { settings, ..self.to_scene() }.to_toml()
+        self.to_scene().export(self.loaded.settings)
     }
 }

@@ -37,7 +37,7 @@ fn hull(material: &str, [x, y, width, height]: [i32; 4], wall: i32) -> String {
 fn tank([width, height]: [i32; 2], paint: &[String], keys: &str) -> Tank {
     let defaults = ["sand.gravity = 0.06", "fluid.enabled = true"];
     let unset = defaults.into_iter().filter(|line| !keys.contains(&line[..12]));
-    Tank::new(&format!(
+    Tank::as_saved(&format!(
         "world = {{ width = {width}, height = {height} }}\nbodies.enabled = true\n{}\npaint = [{}]\n{keys}",
         unset.collect::<Vec<_>>().join("\n"),
         paint.join(", ")

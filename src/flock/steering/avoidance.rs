@@ -13,7 +13,7 @@ use crate::sim::cells_along;
 /// Left-hand feelers as (forward, left) and the share of the radius that each reaches.
 const SIDE_FEELERS: [(Vec2, f32); 2] = [(Vec2::new(0.8, 0.6), 0.8), (Vec2::new(0.28, 0.96), 0.45)];
 /// The longest feeler in cells, which bounds the cost of a fish whatever the radius.
-const LONGEST_FEELER: f32 = 64.0;
+pub(crate) const LONGEST_FEELER: f32 = 64.0;
 /// A turning fish also swims on, or a school that meets a wall would stall against it.
 const THRUST: f32 = 0.3;
 

@@ -20,6 +20,7 @@ use super::{
     FishId, FlockRules, Force, Neighbours, Position, Rule, SpeciesId, SpeciesTable, Velocity,
 };
 use crate::sim::{Phase, Tick};
+pub(crate) use avoidance::LONGEST_FEELER;
 pub(crate) use chase::Hunter;
 pub(crate) use cursor::{HeldLure, Lure};
 pub(crate) use inspection::{AddRule, Focus, RuleForce, forces_on};

@@ -147,7 +147,8 @@ fn the_checksum_tells_apart_seeds_ticks_and_the_smallest_change() {
 #[test]
 fn living_worlds_give_the_same_bits_at_every_vector_width_and_thread_count() {
     for scene in ["aquarium", "volcano"] {
-        let start = || Tank::built_in(scene, &["flock.count=1500", "life.fasting_ticks=400"]);
+        let hungry = ["flock.count=1500", "life.hunger=true", "life.fasting_ticks=400"];
+        let start = || Tank::built_in(scene, &hungry);
         assert_same_bits(scene, start, 20, &[1, 3]);
         // Hunger takes longer to show, so the two extremes run on.
         let plain = checksum_after(start(), 300, Vectors::OFF, 1);

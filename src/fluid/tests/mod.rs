@@ -30,7 +30,7 @@ fn scene(size: [i32; 2], rects: &[(&str, [i32; 4])], keys: &str) -> String {
 }
 
 fn tank(size: [i32; 2], rects: &[(&str, [i32; 4])], keys: &str) -> Tank {
-    Tank::new(&scene(size, rects, keys))
+    Tank::as_saved(&scene(size, rects, keys))
 }
 
 impl Tank {

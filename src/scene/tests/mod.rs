@@ -2,7 +2,9 @@
 
 mod challenges;
 mod editing;
+mod effect;
 mod encodings;
+mod exporting;
 mod names;
 mod pictures;
 mod reading;

@@ -41,7 +41,10 @@ fn each_setting_has_a_field_of_its_own() {
             }
             Field::Point(_) => "[7, 7]".into(),
         };
-        let read = with_overrides(&[&format!("{}={value}", setting.key)]).unwrap().settings;
+        // As a link is read, since many of these have no effect in the default world.
+        let set = [format!("{}={value}", setting.key)];
+        let read =
+            Scene::read_through(&crate::scene::read_bytes, "scene", "", &set).unwrap().settings;
         let changed: Vec<_> = SETTINGS
             .iter()
             .filter(|other| other.show(read) != other.show(Settings::default()))

@@ -1,0 +1,250 @@
+//! Goes through what a user wrote, once the whole scene is known, and notes what it would ignore.
+//!
+//! It cannot be done while reading, since a later key may give an earlier one its use. `effect` has
+//! the rules for settings, and `ignored` says which findings are refused.
+
+use std::collections::HashMap;
+
+use bevy::prelude::*;
+
+use super::effect::{BODIES_SWITCH, FLUID_SWITCH, GRAVITY, no_effect};
+use super::ignored::Severity::{Harmless, Mistake};
+use super::lists::{bounds, pours_into};
+use super::node::Node;
+use super::timetable::changes_in;
+use super::{SETTINGS, Scene, SceneError, Setting, Settings};
+use crate::sand::{Material, Matter};
+
+/// A place where the user gives a setting a value.
+#[derive(Clone)]
+pub(super) struct Mention<'a> {
+    pub node: Node<'a>,
+    pub setting: &'static Setting,
+    /// For an event or a ramp, the tick from which the value holds.
+    pub tick: Option<u64>,
+}
+
+/// What the user wrote, in the scene and in its overrides.
+pub(super) struct Written<'a> {
+    /// The last mention of each setting.
+    pub settings: &'a [Mention<'a>],
+    /// With those that amend a species or a material.
+    pub lists: &'a [Node<'a>],
+    /// The settings before any override. What only an override makes idle is no fault of the file.
+    pub own_settings: Settings,
+}
+
+pub(super) fn audit(written: &Written, scene: &mut Scene) -> Result<(), SceneError> {
+    let mut mentions = written.settings.to_vec();
+    for key in ["event", "ramp"] {
+        for entry in written.entries(key)? {
+            mentions.extend(changes_in(&entry)?);
+        }
+    }
+    let uses = Uses::in_run_of(scene);
+    for mention in &mentions {
+        check_setting(mention, written, &uses, scene);
+    }
+    check_gravity(&mentions, scene);
+    for entry in written.entries("species")? {
+        check_species(&entry, written, &uses, scene)?;
+    }
+    for entry in written.entries("material")? {
+        check_material(&entry, scene)?;
+    }
+    check_places(written, scene)?;
+    check_switched_off_lists(written, scene)
+}
+
+impl<'a> Written<'a> {
+    fn entries(&self, key: &str) -> Result<Vec<Node<'a>>, SceneError> {
+        let lists = self.lists.iter().filter(|list| list.key == key).map(Node::items);
+        Ok(lists.collect::<Result<Vec<_>, _>>()?.concat())
+    }
+}
+
+/// When each setting is in use, since an event may switch the model or turn the fluid on.
+struct Uses {
+    /// The last tick after which a setting is in use. One that never is has no entry.
+    last_ticks: HashMap<&'static str, u64>,
+    at_end: Settings,
+}
+
+impl Uses {
+    fn in_run_of(scene: &Scene) -> Self {
+        let mut last_ticks = HashMap::new();
+        let mut at_end = scene.settings;
+        for (ticks, settings) in scene.timetable.stages(scene.settings) {
+            let used = SETTINGS.iter().filter(|it| it.unused_because(&settings).is_none());
+            last_ticks.extend(used.map(|setting| (setting.key, *ticks.end())));
+            at_end = settings;
+        }
+        Self { last_ticks, at_end }
+    }
+
+    /// Why a value that holds from some tick on is never used, if it never is.
+    fn never_because(&self, setting: &Setting, from_tick: u64) -> Option<&'static str> {
+        let is_used = self.last_ticks.get(setting.key).is_some_and(|&last| last >= from_tick);
+        setting.unused_because(&self.at_end).filter(|_| !is_used)
+    }
+}
+
+fn check_setting(mention: &Mention, written: &Written, uses: &Uses, scene: &mut Scene) {
+    let Mention { node, setting, tick } = mention;
+    let own = &written.own_settings;
+    let message = if let Some(cause) = uses.never_because(setting, tick.unwrap_or(0)) {
+        let is_meant = match (tick, node.is_override()) {
+            (Some(_), _) => true,
+            (None, true) => setting.asks_for_something(&scene.settings),
+            // An exported scene has every key, most of them at their defaults.
+            (None, false) => !setting.is_default(own) && setting.unused_because(own).is_some(),
+        };
+        is_meant.then(|| no_effect(setting.key, cause))
+    } else if tick.is_some() {
+        let is_too_late = setting.key == "view.run_up" && *tick > Some(0);
+        is_too_late.then(|| no_effect(setting.key, "it counts only at the start"))
+    } else if node.is_override() {
+        // A point outside the region is the only way to take a scene's resting cursor away.
+        let lifts_cursor = setting.key == "flock.cursor.at" && own.flock.cursor_at.is_some();
+        setting.out_of_reach(&scene.settings).filter(|_| !lifts_cursor)
+    } else {
+        setting.out_of_reach(&scene.settings).filter(|_| !setting.is_default(own))
+    };
+    if let Some(message) = message {
+        scene.note_ignored(node, Harmless, message);
+    }
+}
+
+/// Three keys share the fault. It goes to an override if one has a part in it, and else to gravity.
+fn check_gravity(mentions: &[Mention], scene: &mut Scene) {
+    let first_fault = scene
+        .timetable
+        .stages(scene.settings)
+        .find_map(|(ticks, settings)| Some((*ticks.start(), settings, settings.gravity_fault()?)));
+    let Some((tick, settings, message)) = first_fault else { return };
+    let in_force = |key: &str| {
+        let so_far = mentions.iter().filter(|it| it.setting.key == key && it.tick <= Some(tick));
+        so_far.max_by_key(|mention| mention.tick).map(|mention| &mention.node)
+    };
+    let gravity = in_force(GRAVITY);
+    let fluid = in_force(FLUID_SWITCH).filter(|_| settings.fluid.enabled);
+    let bodies = in_force(BODIES_SWITCH).filter(|_| settings.bodies.enabled);
+    let overriding = [gravity, fluid, bodies].into_iter().flatten().find(|it| it.is_override());
+    if let Some(node) = overriding.or(gravity) {
+        scene.note_ignored(node, Mistake, message);
+    }
+}
+
+/// A species' radii and weights are multiples of the flock's, and are used only where those are.
+fn check_species(
+    entry: &Node,
+    written: &Written,
+    uses: &Uses,
+    scene: &mut Scene,
+) -> Result<(), SceneError> {
+    for rule in ["separation", "alignment", "cohesion"] {
+        let Some(table) = entry.entry(rule)? else { continue };
+        for factor in table.entries()? {
+            let setting = Setting::named(&format!("flock.{rule}.{}", factor.name()))?;
+            let is_meant = factor.is_override()
+                || (factor.number(f64::MIN..=f64::MAX)? != 1.0
+                    && setting.unused_because(&written.own_settings).is_some());
+            if is_meant && let Some(cause) = uses.never_because(setting, 0) {
+                scene.note_ignored(&factor, Harmless, no_effect(&factor.key, cause));
+            }
+        }
+    }
+    let id = scene.species_table.named(&entry.entry_name()?).unwrap_or_default();
+    let has_preference =
+        scene.species_table[id].preference != 0.0 || entry.entry("preference")?.is_some();
+    if !has_preference && let Some(direction) = entry.entry("direction")? {
+        let message = no_effect(&direction.key, "it needs a `preference` above 0");
+        scene.note_ignored(&direction, Harmless, message);
+    }
+    Ok(())
+}
+
+fn check_material(entry: &Node, scene: &mut Scene) -> Result<(), SceneError> {
+    let id = scene.materials.named(&entry.entry_name()?).unwrap_or_default();
+    let Material { phase, flow, top_speed, keeps_temperature, heat_capacity, .. } =
+        scene.materials[id];
+    let plain = Material::default();
+    for field in entry.entries()? {
+        let (is_default, cause) = match (field.name(), phase) {
+            ("flow", Matter::Solid) => (flow == plain.flow, "a solid does not flow"),
+            ("flow", Matter::Powder | Matter::Gas) if flow > 1.0 => {
+                (false, "for a powder or a gas it is a chance, and 1 is always")
+            }
+            ("top_speed", Matter::Solid) => (top_speed == plain.top_speed, "it is a solid"),
+            ("top_speed", Matter::Gas) if top_speed > 1.0 => {
+                (top_speed == plain.top_speed, "a gas rises by at most 1 cell a tick")
+            }
+            ("heat_capacity", _) if keeps_temperature => {
+                (heat_capacity == plain.heat_capacity, "the material has `keeps_temperature`")
+            }
+            _ => continue,
+        };
+        if field.is_override() || !is_default {
+            scene.note_ignored(&field, Harmless, no_effect(&field.key, cause));
+        }
+    }
+    Ok(())
+}
+
+/// What lies partly outside the world is clipped. This finds what lies wholly outside it.
+fn check_places(written: &Written, scene: &mut Scene) -> Result<(), SceneError> {
+    let size = scene.settings.region().cells;
+    let world = IRect::from_corners(IVec2::ZERO, size);
+    let outside = |what: &str| {
+        format!("this `{what}` has no cell inside the world, which is {} by {}", size.x, size.y)
+    };
+    for (entry, layer) in written.entries("paint")?.iter().zip(scene.paint.clone()) {
+        if !layer.paint.reaches_into(size) {
+            scene.note_ignored(entry, Harmless, outside("paint"));
+        } else if layer.is_loose && !layer.paint.has_solid(&scene.materials) {
+            let message = no_effect("paint.loose", "this entry paints no solid");
+            scene.note_ignored(entry, Harmless, message);
+        }
+    }
+    for (entry, spout) in written.entries("spout")?.iter().zip(scene.spouts.clone()) {
+        if !pours_into(&spout, size) {
+            scene.note_ignored(entry, Mistake, outside("spout"));
+        }
+    }
+    let misses_world = |entry: &Node| match entry.entry("rect")? {
+        Some(rect) => Ok::<_, SceneError>(bounds(&rect)?.intersect(world).is_empty()),
+        None => Ok(false),
+    };
+    for entry in written.entries("pump")? {
+        if misses_world(&entry)? {
+            scene.note_ignored(&entry, Mistake, outside("pump"));
+        }
+    }
+    for challenge in written.entries("challenge")? {
+        for goal in challenge.entry("goal")?.iter().flat_map(Node::one_or_more) {
+            if misses_world(&goal)? {
+                scene.note_ignored(&goal, Harmless, outside("challenge.goal"));
+            }
+        }
+    }
+    Ok(())
+}
+
+/// A file may switch its own pumps or bodies off, but those that `--set` adds are meant to act.
+fn check_switched_off_lists(written: &Written, scene: &mut Scene) -> Result<(), SceneError> {
+    let is_ever = |is_on: fn(&Settings) -> bool| {
+        scene.timetable.stages(scene.settings).any(|(_, settings)| is_on(&settings))
+    };
+    let has_fluid = is_ever(|settings| settings.fluid.enabled);
+    let has_bodies = is_ever(|settings| settings.bodies.enabled);
+    for pump in written.entries("pump")?.iter().filter(|it| it.is_override() && !has_fluid) {
+        scene.note_ignored(pump, Harmless, format!("a `pump` needs `{FLUID_SWITCH} = true`"));
+    }
+    for (entry, layer) in written.entries("paint")?.iter().zip(scene.paint.clone()) {
+        if entry.is_override() && layer.is_loose && !has_bodies {
+            let message = format!("`paint.loose` needs `{BODIES_SWITCH} = true`");
+            scene.note_ignored(entry, Harmless, message);
+        }
+    }
+    Ok(())
+}

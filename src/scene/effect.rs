@@ -1,0 +1,167 @@
+//! Says when a setting has no effect, or another than its value promises.
+//!
+//! The reader refuses such a setting in `--set`, and the panel hides one that is unused. So a new
+//! setting that depends on another gets its line here, and both follow.
+
+use bevy::math::Vec2;
+
+use super::{FlowOverlay, SceneError, Setting, Settings};
+use crate::flock::{Boundary, LONGEST_FEELER, Model};
+use crate::fluid::{GRAVITY_LIMITS, gravity_of};
+use crate::habitat::{FURTHEST_SMELL, Habitat};
+
+pub(super) const GRAVITY: &str = "sand.gravity";
+pub(super) const FLUID_SWITCH: &str = "fluid.enabled";
+pub(super) const BODIES_SWITCH: &str = "bodies.enabled";
+pub(super) const FISH_COUNT: &str = "flock.count";
+
+impl Setting {
+    /// Why a world with these settings takes no notice of this one, if it takes none.
+    pub(crate) fn unused_because(&self, settings: &Settings) -> Option<&'static str> {
+        unused_by_model(self.key, settings).or_else(|| switched_off(self.key, settings))
+    }
+
+    /// Refuses the value that this has in `settings`, if a running world would not obey it.
+    pub(crate) fn check_change(&self, settings: &Settings) -> Result<(), SceneError> {
+        let unused = self.unused_because(settings).filter(|_| self.asks_for_something(settings));
+        let is_about_gravity = [GRAVITY, FLUID_SWITCH, BODIES_SWITCH].contains(&self.key);
+        let fault = unused
+            .map(|cause| no_effect(self.key, cause))
+            .or_else(|| self.out_of_reach(settings))
+            .or_else(|| settings.gravity_fault().filter(|_| is_about_gravity));
+        fault.map_or(Ok(()), |fault| Err(SceneError::new(fault)))
+    }
+
+    /// False for a value such as `life.hunger = false` outside water: it asks for what is so anyway.
+    pub(super) fn asks_for_something(&self, settings: &Settings) -> bool {
+        unused_by_model(self.key, settings).is_some() || !self.is_default(settings)
+    }
+
+    pub(super) fn is_default(&self, settings: &Settings) -> bool {
+        self.show(*settings) == self.show(Settings::default())
+    }
+
+    /// A message, if its value is within its own limits but beyond those that other settings give it.
+    pub(super) fn out_of_reach(&self, settings: &Settings) -> Option<String> {
+        let Settings { flock, life, view, .. } = settings;
+        let region = settings.region();
+        let key = self.key;
+        let at_most = |value: f32, most: f32, what: &str| {
+            (value > most).then(|| format!("`{key}` = {value} would act as {most}, {what}"))
+        };
+        match key {
+            "flock.min_speed" => at_most(flock.min_speed, flock.max_speed, "the `flock.max_speed`"),
+            "flock.start_radius" => at_most(
+                flock.start_radius,
+                region.size.min_element() / 2.0,
+                "the radius of the largest disc in the region",
+            ),
+            "flock.avoidance.radius" => at_most(
+                flock.avoidance.radius,
+                LONGEST_FEELER / region.cells_per_unit,
+                &format!("since a fish feels at most {LONGEST_FEELER} cells ahead"),
+            ),
+            "life.food.radius" => at_most(
+                life.food.radius,
+                FURTHEST_SMELL / region.cells_per_unit,
+                &format!("since a fish notices food within at most {FURTHEST_SMELL} cells"),
+            ),
+            "flock.cursor.at" => {
+                let at = flock.cursor_at?;
+                let is_inside = at.cmpgt(Vec2::ZERO).all() && at.cmplt(region.size).all();
+                let cause = format!("it is not inside the region, [0, 0] to {}", region.size);
+                (!is_inside).then(|| no_effect(key, &cause))
+            }
+            "view.centre" => {
+                let at = view.centre?;
+                let is_inside =
+                    at.cmpge(Vec2::ZERO).all() && at.cmple(region.cells.as_vec2()).all();
+                (!is_inside).then(|| {
+                    format!("`{key}` lies outside the world, [0, 0] to {} cells", region.cells)
+                })
+            }
+            _ => None,
+        }
+    }
+}
+
+impl Settings {
+    /// Whether gravity has the narrower limits of moving water, which bodies share.
+    pub(crate) fn limits_gravity(&self) -> bool {
+        self.fluid.enabled || self.bodies.enabled
+    }
+
+    /// A message, if water or bodies would fall under another gravity than the sand.
+    pub(super) fn gravity_fault(&self) -> Option<String> {
+        let gravity = self.sand.gravity;
+        let switch = if self.fluid.enabled { FLUID_SWITCH } else { BODIES_SWITCH };
+        (self.limits_gravity() && !GRAVITY_LIMITS.contains(&gravity)).then(|| {
+            format!(
+                "with `{switch}`, `{GRAVITY}` must be from {} to {}, not {gravity}",
+                GRAVITY_LIMITS.start(),
+                GRAVITY_LIMITS.end()
+            )
+        })
+    }
+
+    /// Gives the sand the gravity that water and bodies feel. Returns whether that was a change.
+    pub(crate) fn fit_gravity(&mut self) -> bool {
+        let has_fault = self.gravity_fault().is_some();
+        if has_fault {
+            self.sand.gravity = gravity_of(self.sand);
+        }
+        has_fault
+    }
+}
+
+pub(super) fn no_effect(key: &str, cause: &str) -> String {
+    format!("`{key}` has no effect, because {cause}")
+}
+
+/// It follows `Model::restrict`, and a test holds the two together.
+fn unused_by_model(key: &str, settings: &Settings) -> Option<&'static str> {
+    let is_for_boids = matches!(
+        key,
+        "flock.min_speed"
+            | "flock.separation.weight"
+            | "flock.alignment.weight"
+            | "flock.cohesion.weight"
+    );
+    let is_beyond_vicsek = matches!(
+        key,
+        "flock.field_of_view"
+            | "flock.max_turn"
+            | "flock.separation.radius"
+            | "flock.cohesion.radius"
+    );
+    match settings.flock.model {
+        Model::Vicsek if is_for_boids || is_beyond_vicsek => {
+            Some("the `vicsek` model does not use it")
+        }
+        Model::Couzin if is_for_boids => Some("the `couzin` model does not use it"),
+        Model::Couzin if key == "flock.alignment.radius" && settings.flock.merged_zones => {
+            Some("the `couzin` model does not use it with `flock.merged_zones`")
+        }
+        _ => None,
+    }
+}
+
+fn switched_off(key: &str, settings: &Settings) -> Option<&'static str> {
+    let Settings { flock, fluid, life, view, habitat, .. } = settings;
+    Some(match key {
+        "flock.merged_zones" if flock.model != Model::Couzin => "only the `couzin` model uses it",
+        "flock.neighbours_wrap" if flock.boundary != Boundary::Wrap => {
+            "it needs `flock.boundary = \"wrap\"`"
+        }
+        "fluid.rheotaxis" | "fluid.wakes" | "view.flow" if !fluid.enabled => {
+            "it needs `fluid.enabled = true`"
+        }
+        "view.flow" if view.heat && view.flow != FlowOverlay::Off => "`view.heat` takes its place",
+        _ if key.starts_with("life.") && *habitat != Habitat::Water => {
+            "it needs `flock.habitat = \"water\"`"
+        }
+        "life.fasting_ticks" if !life.hunger => "it needs `life.hunger = true`",
+        "life.limit" if !life.breeding => "it needs `life.breeding = true`",
+        _ => return None,
+    })
+}
