@@ -9,9 +9,10 @@ use clap::{Parser, Subcommand, ValueEnum};
 use super::outputs::Outputs;
 pub(super) use super::sweep_args::{MeasuringArgs, PlotArgs, SweepArgs};
 use super::tracks::{MeasureArgs, TrackArgs};
-use super::{Failure, remark};
+use super::{Failure, idle_flags, remark};
 use crate::Simulation;
 use crate::link::{self, Address};
+use crate::look::Trails;
 use crate::save::SceneSource;
 use crate::scene::{DEFAULT_SCENE, Scene};
 use crate::sim::{Vectors, Workers};
@@ -134,8 +135,9 @@ enum Simd {
 
 impl Options {
     pub(super) fn open(&self, scene: &Path) -> Result<Scene, Failure> {
+        idle_flags::check_repeats(self)?;
         let mut scene = match scene.to_str().filter(|text| link::is_link(text)) {
-            Some(link) => Address::open_given(link, &self.overrides)?,
+            Some(link) => Address::open_given(link, &self.overrides)?.obeying(&self.overrides)?,
             None if tracks::is_table(scene) => {
                 return Err(Failure::Usage(format!(
                     "{} is a table and not a scene. Play it back with `shoal play`, measure it with \
@@ -152,10 +154,12 @@ impl Options {
         Ok(scene)
     }
 
-    /// A scene's starting state, with these threads and vectors.
+    /// A scene's starting state for a run without a window, with these threads and vectors.
     pub(super) fn start(&self, scene: &Scene) -> Simulation {
         let mut simulation = Simulation::new(scene);
         self.apply_to(&mut simulation.world);
+        Trails::follow(&mut simulation.world);
+        idle_flags::warn_of_keys_without_subject(self, scene, &mut simulation.world);
         simulation
     }
 

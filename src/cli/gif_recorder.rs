@@ -4,8 +4,8 @@ use std::io::{self, Write};
 
 use bevy::prelude::World;
 
-use crate::export::{self, Animation};
-use crate::look::Painter;
+use crate::export::Animation;
+use crate::look::{Look, Painter};
 
 const MAX_FRAMES: u64 = 300;
 const FRAMES_PER_SECOND: f32 = 20.0;
@@ -14,8 +14,8 @@ const FRAMES_PER_SECOND: f32 = 20.0;
 pub(super) struct GifRecorder {
     /// The first failure is kept for the end, so that the run still finishes.
     animation: io::Result<Animation>,
-    /// Present for the lit look.
-    painter: Option<Painter>,
+    painter: Painter,
+    look: Look,
     ticks_per_frame: u64,
     seconds_per_frame: f32,
 }
@@ -26,7 +26,12 @@ impl GifRecorder {
         let ticks_per_frame = (real_time_ticks as u64).max(ticks.div_ceil(MAX_FRAMES));
         Self {
             animation: Ok(Animation::default()),
-            painter: is_lit.then(Painter::default),
+            painter: Painter::default(),
+            look: if is_lit {
+                Look::Lit { longest_side: Animation::LONGEST_SIDE }
+            } else {
+                Look::Flat
+            },
             ticks_per_frame,
             seconds_per_frame: real_time_ticks / ticks_per_second,
         }
@@ -38,10 +43,7 @@ impl GifRecorder {
         if !tick.is_multiple_of(self.ticks_per_frame) {
             return;
         }
-        let picture = match &mut self.painter {
-            Some(painter) => painter.picture(world, Animation::LONGEST_SIDE),
-            None => export::picture(world),
-        };
+        let picture = self.painter.as_viewed(world, self.look);
         if let Err(error) = animation.add(&picture, self.seconds_per_frame) {
             self.animation = Err(error);
         }

@@ -5,6 +5,7 @@ mod bench;
 mod failure;
 mod figure;
 mod gif_recorder;
+mod idle_flags;
 mod outputs;
 mod run;
 mod sampler;
@@ -39,7 +40,7 @@ pub fn main() -> ExitCode {
         error.exit()
     });
     let outcome = match args.command {
-        Some(Command::Run(args)) => run::run(&args),
+        Some(Command::Run(args)) => idle_flags::check_run(&args).and_then(|()| run::run(&args)),
         Some(Command::Sweep(args)) => sweep::sweep(&args),
         Some(Command::Measure(args)) => tracks::measure(&args),
         Some(Command::Bench(args)) => bench::bench(&args),

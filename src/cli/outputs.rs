@@ -7,11 +7,10 @@ use bevy::prelude::World;
 
 use super::{Failure, write_stdout};
 use crate::edit::Snapshot;
-use crate::look::Painter;
+use crate::look::{Look, Painter};
 use crate::{Scene, export, save};
 
-/// In pixels.
-const LIT_PICTURE_SIDE: u32 = 1280;
+const LIT_PICTURE: Look = Look::Lit { longest_side: 1280 };
 
 type Writer = fn(&mut World, &mut dyn Write) -> io::Result<()>;
 
@@ -23,12 +22,12 @@ pub(super) struct Outputs {
     /// At the end, write the cells as a map of symbols
     #[arg(long, value_name = "FILE.txt")]
     cells: Option<PathBuf>,
-    /// At the end, write a picture with one pixel for each cell, unless --lit is given
+    /// At the end, write a picture of the view, as many pixels wide as the world has cells unless --lit is given
     #[arg(long, value_name = "FILE.png")]
-    png: Option<PathBuf>,
+    pub png: Option<PathBuf>,
     /// At the end, save the world, to be opened or run on later
     #[arg(long, value_name = "FILE.shoal")]
-    save: Option<PathBuf>,
+    pub save: Option<PathBuf>,
     /// Draw pictures and GIFs as the window does, with light, texture and shaped fish
     #[arg(long)]
     pub lit: bool,
@@ -37,9 +36,9 @@ pub(super) struct Outputs {
 impl Outputs {
     fn files(&self) -> impl Iterator<Item = (&Path, Writer)> {
         let picture: Writer = if self.lit {
-            |world, out| Painter::default().picture(world, LIT_PICTURE_SIDE).write_png(out)
+            |world, out| Painter::default().as_viewed(world, LIT_PICTURE).write_png(out)
         } else {
-            |world, out| export::picture(world).write_png(out)
+            |world, out| Painter::default().as_viewed(world, Look::Flat).write_png(out)
         };
         let all: [(_, Writer); 4] = [
             (&self.fish, |world, out| export::fish_csv(world, out)),

@@ -3,6 +3,7 @@
 mod animation;
 mod chart;
 mod file;
+mod framing;
 mod image;
 mod lock;
 mod picture;
@@ -17,9 +18,10 @@ use crate::sand::{Grid, Materials};
 pub(crate) use animation::Animation;
 pub(crate) use chart::{AxisScale, Chart, ChartFormat, MAX_LINES};
 pub(crate) use file::{check_writable, is_stream, remove_old_drafts, resolve, write_whole};
+pub(crate) use framing::Framing;
 pub(crate) use image::Image;
 pub(crate) use lock::try_lock;
-pub(crate) use picture::picture;
+pub(crate) use picture::{draw_dashes, flat_cells, picture};
 pub(crate) use rows::RowFile;
 
 /// The columns of [`fish_rows`].

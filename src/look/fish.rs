@@ -4,12 +4,13 @@
 
 use bevy::prelude::*;
 
-use super::{LightMap, Sheet, filtered, linear, saturate, smoothstep};
-use crate::flock::{Species, SpeciesTable, all_fish};
+use super::painter::Sheet;
+use super::{LightMap, filtered, linear, saturate, seconds_at, smoothstep};
+use crate::flock::{FishState, Species, SpeciesTable, all_fish};
 use crate::habitat::ForFish;
 use crate::sand::{Grid, Materials};
 use crate::scene::Settings;
-use crate::sim::{Dice, Purpose};
+use crate::sim::{Clock, Dice, Purpose};
 
 /// No fish is drawn shorter than this, so that it stays visible.
 const MIN_PIXELS: f32 = 2.2;
@@ -25,14 +26,22 @@ pub(crate) fn fish_length(settings: &Settings, fish: usize) -> f32 {
     (settings.view.fish_length * settings.world.cells_per_unit).min(longest)
 }
 
-pub(super) fn paint(sheet: &mut Sheet, world: &World, light: &LightMap, seconds: f32) {
+/// Without a map of light, every fish is in full daylight. A tint takes the place of its own colours.
+pub(super) fn paint(
+    sheet: &mut Sheet,
+    world: &World,
+    light: Option<&LightMap>,
+    tint_of: impl Fn(&FishState) -> Option<[u8; 3]>,
+) {
     let settings = world.resource::<Settings>();
+    let seconds = seconds_at(world.resource::<Clock>().tick as f64, settings);
+    let framing = sheet.framing;
     let grid = world.resource::<Grid>();
     let materials = world.resource::<Materials>();
     let species_table = world.resource::<SpeciesTable>();
     let colours = species_table.tabulate(|species| species.colours.map(linear));
     let all = all_fish(world);
-    let length = fish_length(settings, all.len()) * sheet.pixels_per_cell;
+    let length = fish_length(settings, all.len()) * framing.pixels_per_cell;
     for fish in all {
         let species = &species_table[fish.species];
         let place = fish.position * settings.world.cells_per_unit;
@@ -42,31 +51,34 @@ pub(super) fn paint(sheet: &mut Sheet, world: &World, light: &LightMap, seconds:
         let true_length = length * species.size * 0.82.lerp(1.15, nearness);
         let half_length = 0.5 * true_length.max(MIN_PIXELS);
         let opacity = (0.5 * true_length / half_length).max(0.2);
-        let [depth, day, ..] = light.at(place / settings.size().as_vec2()).to_array();
+        let light = light.map_or(Vec4::Y, |map| map.at(place / settings.size().as_vec2()));
+        let [depth, day, ..] = light.to_array();
         let flash = 0.35 * smoothstep(0.3, 0.8, heading.y.abs());
         let lit = filtered(depth * 0.6) * (0.7.lerp(1.0, nearness) + flash) * (0.6 + 0.4 * day);
+        let (own_colours, stripes) = match tint_of(&fish).map(linear) {
+            Some(tint) => ([tint, tint.lerp(Vec3::ONE, 0.1), tint], 0),
+            None => (colours[fish.species.index()], species.stripes),
+        };
         let figure = Figure {
             species,
-            colours: colours[fish.species.index()].map(|colour| colour * lit),
+            colours: own_colours.map(|colour| colour * lit),
+            stripes,
             phase: 15.0 * seconds + 100.0 * nearness,
             pixel: half_length.recip(),
         };
 
         // A fish that swims left is mirrored, not upside down.
         let up = heading.perp() * heading.x.signum();
-        let centre = place * sheet.pixels_per_cell;
+        let centre = framing.point_of(place);
         let reach = (heading.abs() + up.abs() * HALF_HEIGHT * species.height) * half_length + 1.0;
-        let low = (centre - reach).as_ivec2().max(IVec2::ZERO);
-        let high = (centre + reach).as_ivec2().min(sheet.size - 1);
-        for at in (low.y..=high.y).flat_map(|y| (low.x..=high.x).map(move |x| IVec2::new(x, y))) {
+        for at in framing.pixels_between(centre - reach, centre + reach) {
             let point = at.as_vec2() + 0.5;
-            let cell = grid.get((point / sheet.pixels_per_cell).as_ivec2());
+            let cell = grid.get(framing.place_of(at).as_ivec2());
             if cell.is_some_and(|cell| !materials[cell.material].is_terrain()) {
                 let offset = (point - centre) / half_length;
                 let own = Vec2::new(offset.dot(heading), offset.dot(up) / species.height);
                 let colour = figure.colour(own);
-                let pixel =
-                    &mut sheet.pixels[((sheet.size.y - 1 - at.y) * sheet.size.x + at.x) as usize];
+                let pixel = &mut sheet.pixels[framing.index_of(at)];
                 *pixel = pixel.lerp(colour.xyz(), colour.w * opacity);
             }
         }
@@ -77,6 +89,7 @@ struct Figure<'a> {
     species: &'a Species,
     /// Of the back, the belly and the fins.
     colours: [Vec3; 3],
+    stripes: u32,
     /// Of the tail's beat.
     phase: f32,
     /// A pixel's size in its own coordinates.
@@ -103,7 +116,7 @@ impl Figure<'_> {
         let [back, belly, fins] = self.colours;
         let in_body = saturate(body * height / self.pixel + 0.5) * f32::from(x.abs() < 1.05);
         let in_fin = saturate(tail.max(dorsal).max(pectoral) / self.pixel + 0.5);
-        let stripes = self.species.stripes as f32;
+        let stripes = self.stripes as f32;
         let stripe = (0.17 - (((x + 0.62) * stripes / 1.4).rem_euclid(1.0) - 0.5).abs())
             / (self.pixel * stripes.max(1.0));
         let flank = belly.lerp(back, smoothstep(-0.14, 0.06, y));

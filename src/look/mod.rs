@@ -1,63 +1,47 @@
-//! The lit look, as far as it needs no GPU: the map of light, the patterns of materials, and a
-//! painter of pictures.
+//! How a world looks, as far as that needs no GPU: the map of light, the patterns of materials, what
+//! the views show, and a painter of pictures.
 //!
-//! The window's shaders read the same map and patterns. `cells` and `fish` shade as `lit.wgsl` and
-//! `fish.wgsl` do, so a change to one of a pair belongs in the other too.
+//! The window reads the same maps, tints and trails. `cells`, `values` and `fish` shade as `lit.wgsl`,
+//! `plain.wgsl` and `fish.wgsl` do, so a change to one of a pair belongs in the other too.
 
+pub(crate) mod awake;
 mod cells;
 mod fish;
+mod flow;
 mod light;
+mod markings;
+mod painter;
 mod patterns;
+mod sight;
 #[cfg(test)]
 mod tests;
+mod tint;
+mod trails;
+mod values;
+#[cfg(test)]
+mod view_tests;
 
 use bevy::prelude::*;
 
-use crate::export::Image;
-use crate::scene::Settings;
-use crate::sim::{Clock, Workers};
+use crate::export::Framing;
+use crate::scene::{FlowOverlay, Settings};
 pub(crate) use fish::fish_length;
+pub(crate) use flow::{Arrow, OverlayMap, arrows, shown_overlay, speed_at_level};
 pub(crate) use light::LightMap;
+pub(crate) use painter::{Look, Painter};
 pub(crate) use patterns::{PATTERN_SIDE, PATTERNS, Pattern};
+pub(crate) use sight::Sight;
+pub(crate) use tint::{CROWD_RADIUS, TintLevels, level_of_heading, level_of_speed, tint};
+pub(crate) use trails::Trails;
 
-/// Draws pictures of one world. In a series of them, glow and smoke linger.
-#[derive(Default)]
-pub(crate) struct Painter {
-    light: LightMap,
+/// Whether the view may be lit. Colours that show heat or flow must not be changed by light.
+pub(crate) fn allows_light(settings: &Settings) -> bool {
+    !settings.view.plain && !settings.view.heat && shown_overlay(settings) == FlowOverlay::Off
 }
 
-/// Linear colours, top row first.
-struct Sheet {
-    size: IVec2,
-    pixels_per_cell: f32,
-    pixels: Vec<Vec3>,
-}
-
-impl Painter {
-    /// The whole world, with this many pixels along its longer side.
-    pub(crate) fn picture(&mut self, world: &World, longest_side: u32) -> Image {
-        let settings = world.resource::<Settings>();
-        let tick = world.resource::<Clock>().tick;
-        self.light.update(world.resource(), world.resource(), tick);
-        let seconds = seconds_at(tick as f64, settings);
-        let shader = cells::Shader::new(world, &self.light, seconds);
-
-        let cells = settings.size().as_vec2();
-        let pixels_per_cell = longest_side as f32 / cells.max_element();
-        let size = (cells * pixels_per_cell).round().as_ivec2().max(IVec2::ONE);
-        let pixels = vec![Vec3::ZERO; size.element_product() as usize];
-        let mut sheet = Sheet { size, pixels_per_cell, pixels };
-        let rows = sheet.pixels.chunks_mut(size.x as usize).rev().enumerate();
-        world.resource::<Workers>().for_each(rows, |(y, row)| {
-            for (x, pixel) in row.iter_mut().enumerate() {
-                let place = (Vec2::new(x as f32, y as f32) + 0.5) / pixels_per_cell;
-                *pixel = shader.colour(place, pixels_per_cell);
-            }
-        });
-        fish::paint(&mut sheet, world, &self.light, seconds);
-
-        Image { size: size.as_uvec2(), pixels: sheet.pixels.into_iter().map(srgb).collect() }
-    }
+fn sight_of<'a>(world: &'a World, framing: &Framing) -> Sight<'a> {
+    let (cells, scale) = (framing.cells(), framing.pixels_per_cell);
+    Sight::new(world.resource(), world.resource(), world.resource(), world.resource(), cells, scale)
 }
 
 /// The time that moves the light. It starts over before an `f32` gets coarse.

@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::edit::Edit;
+use crate::export::Image;
 use crate::testing::Tank;
 
 fn tank(keys: &str) -> Tank {

@@ -11,12 +11,11 @@ use bytemuck::{Pod, Zeroable};
 use super::WorldView;
 use super::instances::InstanceBuffer;
 use super::pose::{Motion, Pose};
-use super::tint::{TintLevels, level_of_heading, tint};
 use crate::flock::{
     BATCH, FishId, FlockRules, Position, SpeciesId, SpeciesTable, Velocity, tables,
 };
 use crate::habitat::Corpse;
-use crate::look::fish_length;
+use crate::look::{TintLevels, fish_length, level_of_heading, level_of_speed, tint};
 use crate::scene::{ColourBy, Settings};
 use crate::sim::Workers;
 
@@ -118,7 +117,7 @@ fn pose_fish(
     played: Res<Time<Virtual>>,
     workers: Res<Workers>,
 ) {
-    let FlockRules { dt, min_speed, max_speed, .. } = settings.flock;
+    let FlockRules { dt, max_speed, .. } = settings.flock;
     let cells_per_unit = settings.world.cells_per_unit;
     let colour_by = settings.view.colour_by;
     let motion = Motion::new(&real, &played, &species_table, max_speed);
@@ -132,10 +131,7 @@ fn pose_fish(
         let level = match colour_by {
             ColourBy::Species => return species.index() as u32,
             ColourBy::Heading => level_of_heading(heading),
-            ColourBy::Speed => {
-                ((velocity.0.length() - min_speed) / (max_speed - min_speed).max(1e-6) * 255.0)
-                    as u8
-            }
+            ColourBy::Speed => level_of_speed(velocity.0, &settings.flock),
             _ => pose.tint_level,
         };
         species.index() as u32 | tints[usize::from(level)]

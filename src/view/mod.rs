@@ -11,17 +11,16 @@ mod light;
 mod pipelines;
 mod pose;
 mod texture;
-mod tint;
 
 use bevy::prelude::*;
 use bevy::render::RenderApp;
 
-use crate::scene::{FlowOverlay, Settings};
+use crate::look;
+pub(crate) use crate::look::{TintLevels, shown_overlay, speed_at_level, tint};
+use crate::scene::Settings;
 pub(crate) use failure::RenderFailure;
 pub(crate) use fish::PoseFish;
-pub(crate) use flow::{shown_overlay, speed_at_level};
 pub(crate) use pose::Pose;
-pub(crate) use tint::{TintLevels, tint};
 
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<WorldView>().add_systems(Startup, spawn_camera).add_plugins((
@@ -60,10 +59,8 @@ impl WorldView {
         self.rect.width() / self.cells.width().max(1e-6)
     }
 
-    /// Colours that show heat or flow must not be changed by light.
     pub(crate) fn is_lit(&self, settings: &Settings) -> bool {
-        let shows_values = settings.view.heat || shown_overlay(settings) != FlowOverlay::Off;
-        !self.prefers_plain && !settings.view.plain && !shows_values
+        !self.prefers_plain && look::allows_light(settings)
     }
 }
 

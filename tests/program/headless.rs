@@ -88,6 +88,11 @@ fn bad_input_gets_one_line_and_status_2() {
         ("reef --set flock.dt=NaN", "`flock.dt` must be a number"),
         ("reef --set flock.cohesion.radius=-1", "from 0 to"),
         ("reef --set world.height=99999999", "from 1 to 16384"),
+        ("vicsek --set flock.cohesion.weight=2", "the `vicsek` model does not use it"),
+        ("http://localhost/?scene=couzin --set flock.min_speed=1", "the `couzin` model"),
+        ("reef --set sand.gravity=2", "from 0.01 to 1"),
+        ("reef --lit", "needs --png or --gif"),
+        ("reef --seed 1 --set seed=2", "both give a seed"),
         ("fine.toml --cells ./fine.toml", "named twice"),
     ] {
         let message = refusal(folder.path(), &format!("run --ticks 1 --fish f.csv {args}"));
@@ -193,4 +198,43 @@ fn a_save_that_was_changed_with_set_can_be_saved_and_opened_again() {
     assert_eq!(summary(folder.path(), "run a.shoal --ticks 1")["fish"], 100);
     let message = refusal(folder.path(), "run a.shoal --ticks 1 --set flock.count=3");
     assert!(message.contains("flock.count"), "{message}");
+}
+
+#[test]
+fn a_key_that_nothing_in_the_run_acts_on_gets_a_warning() {
+    let folder = tempdir().unwrap();
+    let remarks = |flags: &str| {
+        let output = shoal(folder.path(), &format!("run --ticks 0 {flags}")).output().unwrap();
+        assert!(output.status.success(), "{flags}");
+        String::from_utf8(output.stderr).unwrap()
+    };
+    for (flags, cause, remedy) in [
+        ("classic-boids --set view.trails=true", "no --png or --gif", "--png a.png"),
+        ("classic-boids --set tools.brush_extent=9", "for the window", "--save a.shoal"),
+        ("classic-sand --set flock.noise=9", "there are no fish", "--set flock.count=5"),
+        ("classic-boids --set flock.fear.weight=9", "no fish hunts", "--set species.shark.count=1"),
+        ("classic-boids --set species.tang.speed=2", "that species", "--set species.tang.share=1"),
+        ("classic-boids --set flock.cursor.weight=9", "cursor.at", "--set flock.cursor.at=5,5"),
+    ] {
+        assert!(remarks(flags).contains(cause), "{flags}");
+        assert_eq!(remarks(&format!("{flags} {remedy}")), "");
+    }
+    assert!(remarks("mill --set flock.dt=0.1 --set flock.dt=0.2").contains("the last counts"));
+}
+
+#[test]
+fn pictures_and_gifs_show_the_view() {
+    let folder = tempdir().unwrap();
+    let files = |flags: &str| {
+        stdout(
+            folder.path(),
+            &format!("run classic-boids --ticks 8 --png a.png --gif a.gif {flags}"),
+        );
+        ["a.png", "a.gif"].map(|name| fs::read(folder.path().join(name)).unwrap())
+    };
+    for look in ["", "--lit"] {
+        let [usual_png, usual_gif] = files(look);
+        let [png, gif] = files(&format!("{look} --set view.trails=true"));
+        assert!(png != usual_png && gif != usual_gif, "{look}");
+    }
 }

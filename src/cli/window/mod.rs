@@ -14,9 +14,9 @@ use bevy::prelude::*;
 use bevy::render::RenderPlugin;
 use bevy::window::{ExitSystems, WindowResolution};
 
-use super::Failure;
 use super::args::{Options, WindowArgs};
 use super::tracks::TrackArgs;
+use super::{Failure, idle_flags};
 use crate::scene::read_bytes;
 use crate::tracks::{self, Tracks};
 use crate::view::RenderFailure;
@@ -30,7 +30,14 @@ const NO_GPU: &str = "no GPU with Vulkan, Metal, DirectX 12 or OpenGL was found.
 
 pub(super) fn open(args: &WindowArgs) -> Result<(), Failure> {
     crash::explain_panics();
-    let scene = if tracks::is_table(&args.scene) && args.options.overrides.is_empty() {
+    let Options { seed, overrides, .. } = &args.options;
+    let scene = if let Err(failure) = idle_flags::check_window(args) {
+        Err(failure)
+    } else if tracks::is_table(&args.scene) && seed.is_some() {
+        Err(Failure::Usage(
+            "recorded tracks are played as they are, so --seed has no effect".into(),
+        ))
+    } else if tracks::is_table(&args.scene) && overrides.is_empty() {
         Tracks::read(&read_bytes, std::slice::from_ref(&args.scene), &default())
             .and_then(Tracks::into_replay)
             .map_err(Failure::from)

@@ -1,10 +1,8 @@
 //! Shows currents and wind: specks, foam, bending plants, pumps and the overlays.
 
 mod gpu;
-mod overlay;
 mod particles;
 mod plants;
-mod sight;
 mod sprite;
 #[cfg(test)]
 mod tests;
@@ -13,16 +11,14 @@ use bevy::prelude::*;
 
 use super::{PoseFish, WorldView};
 use crate::fluid::{Currents, Pumps};
+use crate::look::{self, OverlayMap, Sight, shown_overlay};
 use crate::sand::{Grid, Materials};
 use crate::scene::{FlowOverlay, Settings};
 use crate::sim::Clock;
 pub(super) use gpu::{FlowBuffers, render_plugin};
-use overlay::OverlayMap;
-pub(crate) use overlay::speed_at_level;
 use particles::Particles;
 use plants::Plants;
 pub(super) use plants::is_water_crown;
-use sight::Sight;
 pub(super) use sprite::Sprite;
 
 pub(super) fn plugin(app: &mut App) {
@@ -57,7 +53,14 @@ impl FlowPicture {
         self.overlay.bounds()
     }
 
-    fn update(&mut self, sight: &Sight, settings: &Settings, pumps: &Pumps, moment: f64) {
+    fn update(
+        &mut self,
+        sight: &Sight,
+        is_lit: bool,
+        settings: &Settings,
+        pumps: &Pumps,
+        moment: f64,
+    ) {
         // Play resumes up to a tick behind the moment at which it paused.
         let is_rewound = moment < self.moment - 1.0;
         if is_rewound || sight.grid.was_reset_since(self.revision) || !settings.fluid.enabled {
@@ -73,7 +76,7 @@ impl FlowPicture {
 
         let overlay = shown_overlay(settings);
         self.overlay.update(sight, overlay);
-        if sight.is_lit {
+        if is_lit {
             self.particles.advance(sight, ticks);
             self.plants.bend(sight, ticks);
             self.sprites.extend(self.plants.sprites(sight));
@@ -83,19 +86,10 @@ impl FlowPicture {
             self.particles = Particles::default();
         }
         if overlay == FlowOverlay::Velocity {
-            self.sprites.extend(overlay::arrows(sight));
+            self.sprites.extend(look::arrows(sight).map(Sprite::from));
         }
         let in_sight = pumps.0.iter().filter(|pump| sight.overlaps(pump.rect.as_rect()));
         self.sprites.extend(in_sight.map(|pump| Sprite::pump(pump, moment)));
-    }
-}
-
-/// The heat view comes first, and without the fluid there is no flow to show.
-pub(crate) fn shown_overlay(settings: &Settings) -> FlowOverlay {
-    if settings.fluid.enabled && !settings.view.heat {
-        settings.view.flow
-    } else {
-        FlowOverlay::Off
     }
 }
 
@@ -109,6 +103,8 @@ fn update_picture(
     clock: Res<Clock>,
     world_view: Res<WorldView>,
 ) {
-    let sight = Sight::new(&grid, &materials, &currents, &settings, &world_view);
-    picture.update(&sight, &settings, &pumps, clock.tick as f64 - f64::from(world_view.lag));
+    let scale = world_view.pixels_per_cell();
+    let sight = Sight::new(&grid, &materials, &currents, &settings, world_view.cells, scale);
+    let moment = clock.tick as f64 - f64::from(world_view.lag);
+    picture.update(&sight, world_view.is_lit(&settings), &settings, &pumps, moment);
 }

@@ -2,9 +2,9 @@
 
 use bevy::prelude::*;
 
-use super::sight::Sight;
 use super::sprite::{Shape, Sprite};
 use crate::fluid::{Field, NODE};
+use crate::look::Sight;
 use crate::sand::{Flag, RowBits, TILE};
 use crate::sim::{Dice, Purpose, ones};
 

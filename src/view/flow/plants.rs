@@ -5,8 +5,8 @@
 
 use bevy::prelude::*;
 
-use super::sight::Sight;
 use super::sprite::{Shape, Sprite};
+use crate::look::Sight;
 use crate::sand::{Cell, Flag, Material, MaterialId, Materials, Matter, TILE};
 use crate::sim::ones;
 

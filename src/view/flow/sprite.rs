@@ -5,6 +5,7 @@ use bevy::render::render_resource::VertexFormat;
 use bytemuck::{Pod, Zeroable};
 
 use crate::fluid::Pump;
+use crate::look::Arrow;
 
 /// The numbers must match those in `sprites.wgsl`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,6 +31,12 @@ pub(in crate::view) struct Sprite {
     pub amount: f32,
     /// The [`Shape`] in the lowest byte. Above that a plant has its material and its shade.
     pub look: u32,
+}
+
+impl From<Arrow> for Sprite {
+    fn from(Arrow { centre, heading, half_size, opacity }: Arrow) -> Self {
+        Self { centre, heading, half_size, amount: opacity, look: Shape::Arrow as u32 }
+    }
 }
 
 impl Sprite {

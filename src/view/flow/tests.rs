@@ -3,8 +3,8 @@
 use bevy::prelude::*;
 
 use super::FlowPicture;
-use super::sight::Sight;
 use super::sprite::{Shape, Sprite};
+use crate::look::Sight;
 use crate::scene::{FlowOverlay, Settings};
 use crate::view::WorldView;
 use crate::{Scene, Simulation};
@@ -38,9 +38,21 @@ impl Fixture {
     fn draw(&mut self) {
         let world = &self.simulation.world;
         let settings = world.resource();
-        let sight =
-            Sight::new(world.resource(), world.resource(), world.resource(), settings, &self.view);
-        self.picture.update(&sight, settings, world.resource(), self.tick.into());
+        let sight = Sight::new(
+            world.resource(),
+            world.resource(),
+            world.resource(),
+            settings,
+            self.view.cells,
+            self.view.pixels_per_cell(),
+        );
+        self.picture.update(
+            &sight,
+            self.view.is_lit(settings),
+            settings,
+            world.resource(),
+            self.tick.into(),
+        );
     }
 
     fn play(&mut self, ticks: u32) {

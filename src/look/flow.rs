@@ -2,11 +2,10 @@
 
 use bevy::prelude::*;
 
-use super::sight::Sight;
-use super::sprite::{Shape, Sprite};
+use super::{Sight, bilinear};
 use crate::fluid::{Field, NODE, NODES_A_SIDE};
 use crate::sand::TILE;
-use crate::scene::FlowOverlay;
+use crate::scene::{FlowOverlay, Settings};
 
 /// A texel is a node, or as many nodes as it takes to keep within this many texels each way.
 const MAX_TEXELS: f32 = 256.0;
@@ -19,9 +18,18 @@ const ARROW_SPACING: f32 = 20.0;
 /// A slower flow gets no arrow.
 const SLOWEST_ARROW: f32 = 0.03;
 
+/// The heat view comes first, and without the fluid there is no flow to show.
+pub(crate) fn shown_overlay(settings: &Settings) -> FlowOverlay {
+    if settings.fluid.enabled && !settings.view.heat {
+        settings.view.flow
+    } else {
+        FlowOverlay::Off
+    }
+}
+
 /// The overlay's values on a lattice over the part of the world that is in sight.
 #[derive(Default)]
-pub(super) struct OverlayMap {
+pub(crate) struct OverlayMap {
     /// The lower left corner, in cells.
     corner: IVec2,
     /// The side of a texel, in cells.
@@ -33,11 +41,11 @@ pub(super) struct OverlayMap {
 }
 
 impl OverlayMap {
-    pub(super) fn bounds(&self) -> Vec4 {
+    pub(crate) fn bounds(&self) -> Vec4 {
         (self.corner.as_vec2(), (self.size * self.stride).as_vec2()).into()
     }
 
-    pub(super) fn update(&mut self, sight: &Sight, overlay: FlowOverlay) {
+    pub(crate) fn update(&mut self, sight: &Sight, overlay: FlowOverlay) {
         self.texels.clear();
         if overlay == FlowOverlay::Off || sight.cells.is_empty() {
             return;
@@ -64,6 +72,14 @@ impl OverlayMap {
             let wetness = f32::from(is_wet[index]);
             [byte(liquid[index] * wetness), byte(air[index]), byte(wetness), 0]
         }));
+    }
+
+    /// The channels at a place, from 0 to 1, blended as the GPU's sampler blends them.
+    pub(super) fn at(&self, place: Vec2) -> Vec4 {
+        bilinear((place - self.corner.as_vec2()) / self.stride as f32, |texel| {
+            let index = self.index_of(texel.min(self.size - 1).max(IVec2::ZERO));
+            index.map_or(Vec4::ZERO, |index| Vec4::from(self.texels[index].map(f32::from)) / 255.0)
+        })
     }
 
     /// The centre of a texel, in cells.
@@ -160,8 +176,18 @@ pub(crate) fn speed_at_level(level: f32) -> f32 {
     level * level * TOP_SPEED
 }
 
+/// A white arrow that points with the flow. Lengths are in cells.
+pub(crate) struct Arrow {
+    pub centre: Vec2,
+    /// Of length 1.
+    pub heading: Vec2,
+    /// Along the heading and across it.
+    pub half_size: Vec2,
+    pub opacity: f32,
+}
+
 /// Arrows on a lattice that is fixed to the world, so that they hold still during a pan.
-pub(super) fn arrows(sight: &Sight) -> impl Iterator<Item = Sprite> {
+pub(crate) fn arrows(sight: &Sight) -> impl Iterator<Item = Arrow> {
     let spacing = (ARROW_SPACING / sight.pixels_per_cell / NODE as f32).ceil() * NODE as f32;
     let first = (sight.cells.min / spacing).as_ivec2();
     let last = (sight.cells.max / spacing).as_ivec2();
@@ -174,12 +200,11 @@ pub(super) fn arrows(sight: &Sight) -> impl Iterator<Item = Sprite> {
         let field = if is_wet { &sight.currents.liquid } else { &sight.currents.air };
         let velocity = field.velocity_at(centre);
         let shows = velocity.length() > SLOWEST_ARROW && (is_wet || sight.is_airy(centre));
-        shows.then(|| Sprite {
+        shows.then(|| Arrow {
             centre,
             heading: velocity.normalize(),
             half_size: Vec2::new(0.2 + 0.35 * speed_level(velocity), 0.17) * longest,
-            amount: if is_wet { 0.85 } else { 0.45 },
-            look: Shape::Arrow as u32,
+            opacity: if is_wet { 0.85 } else { 0.45 },
         })
     })
 }

@@ -1,0 +1,112 @@
+//! Colours that show something about a fish other than its species.
+
+use std::f32::consts::TAU;
+
+use bevy::prelude::*;
+
+use crate::flock::{FishId, FishState, FlockRules};
+use crate::lab::Sample;
+use crate::sand::blend;
+use crate::scene::{ColourBy, Settings};
+
+/// From low to high. All are bright enough to show on a dark sea.
+const RAMP: [[u8; 3]; 4] = [[70, 110, 255], [40, 225, 210], [255, 230, 70], [255, 80, 60]];
+const GREY: [u8; 3] = [140, 146, 156];
+/// Crowding counts the fish within this many flock units.
+pub(crate) const CROWD_RADIUS: f32 = 1.0;
+
+/// The crowding or the group of each fish, as a level for [`tint`], sorted by id.
+#[derive(Resource, Default)]
+pub(crate) struct TintLevels(pub Vec<(FishId, u8)>);
+
+impl TintLevels {
+    /// The levels of a sample's fish, and the count that the top of the crowding scale stands for.
+    /// `groups` are those that measuring the sample gives.
+    pub(crate) fn of_sample(
+        sample: &Sample,
+        groups: impl Iterator<Item = (usize, u32)>,
+        colour_by: ColourBy,
+    ) -> (Self, u32) {
+        let mut most_crowded = 0;
+        let levels: Vec<u8> = match colour_by {
+            // A group keeps its colour for as long as it keeps its oldest fish.
+            ColourBy::Group => {
+                let level = |first: usize| (sample.fish[first].id % 255 * 97 % 255 + 1) as u8;
+                groups.map(|(first, size)| if size > 1 { level(first) } else { 0 }).collect()
+            }
+            ColourBy::Crowding => {
+                let counts = sample.crowding(CROWD_RADIUS);
+                // In steps, so that the scale holds still.
+                most_crowded = counts.iter().copied().fold(8, u32::max).next_power_of_two();
+                counts.iter().map(|count| (count * 255 / most_crowded) as u8).collect()
+            }
+            _ => Vec::new(),
+        };
+        let ids = sample.fish.iter().map(|fish| FishId(fish.id));
+        (Self(ids.zip(levels).collect()), most_crowded)
+    }
+
+    pub(crate) fn of(&self, id: FishId) -> u8 {
+        self.0.binary_search_by_key(&id, |&(id, _)| id).map_or(0, |index| self.0[index].1)
+    }
+}
+
+/// The sRGB colour of a level. For groups, level 0 is a fish on its own.
+pub(crate) fn tint(colour_by: ColourBy, level: u8) -> [u8; 3] {
+    let share = f32::from(level) / 255.0;
+    match colour_by {
+        ColourBy::Species => GREY,
+        ColourBy::Group if level == 0 => GREY,
+        ColourBy::Heading | ColourBy::Group => bright_colour(share * 359.0),
+        ColourBy::Speed | ColourBy::Crowding => {
+            let along = (share * 3.0).min(2.999);
+            blend(RAMP[along as usize], RAMP[along as usize + 1], along.fract())
+        }
+    }
+}
+
+/// The colour that the view gives each of a world's fish, unless that is its species' own.
+pub(super) fn tints_in(world: &World) -> impl Fn(&FishState) -> Option<[u8; 3]> {
+    let settings = world.resource::<Settings>();
+    let colour_by = settings.view.colour_by;
+    let mut levels = TintLevels::default();
+    if matches!(colour_by, ColourBy::Crowding | ColourBy::Group) {
+        let sample = Sample::take(world, None);
+        let (_, groups) = sample.measure(*world.resource());
+        (levels, _) = TintLevels::of_sample(&sample, groups, colour_by);
+    }
+    move |fish| {
+        let level = match colour_by {
+            ColourBy::Species => return None,
+            ColourBy::Heading => level_of_heading(fish.velocity),
+            ColourBy::Speed => level_of_speed(fish.velocity, &settings.flock),
+            ColourBy::Crowding | ColourBy::Group => levels.of(FishId(fish.id)),
+        };
+        Some(tint(colour_by, level))
+    }
+}
+
+/// The sRGB colour of a hue in degrees, by the HSL model. Bevy's colours come only with the window.
+fn bright_colour(hue: f32) -> [u8; 3] {
+    const SATURATION: f32 = 0.95;
+    const LIGHTNESS: f32 = 0.6;
+    let swing = SATURATION * (1.0 - LIGHTNESS);
+    // The circle has twelve steps, and each channel goes round it from a step of its own.
+    [0.0, 8.0, 4.0].map(|start: f32| {
+        let step = (start + hue / 30.0) % 12.0;
+        let channel = LIGHTNESS - swing * (step - 3.0).min(9.0 - step).clamp(-1.0, 1.0);
+        (channel * 255.0).round() as u8
+    })
+}
+
+/// From the flock's least speed to its top speed.
+#[inline]
+pub(crate) fn level_of_speed(velocity: Vec2, rules: &FlockRules) -> u8 {
+    let span = (rules.max_speed - rules.min_speed).max(1e-6);
+    ((velocity.length() - rules.min_speed) / span * 255.0) as u8
+}
+
+/// Counted anticlockwise from the right.
+pub(crate) fn level_of_heading(heading: Vec2) -> u8 {
+    (heading.to_angle() / TAU * 256.0) as i32 as u8
+}
