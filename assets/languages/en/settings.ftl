@@ -145,7 +145,11 @@ editor-choose = Choose a material first.
 editor-copy = Make a copy
 editor-export = Export scene…
 editor-intro = Changes act at once, can be undone, and are saved with this world.
-editor-waiting = Your latest changes wait until you have mended the mistake that is marked below.
+editor-waiting = The part that is marked below waits until you have mended its mistake.
+editor-name-dropped = The new name could not be used, so the old one stays.
+editor-phase-dropped = The new phase could not be used, so the old one stays.
+editor-reaction-dropped = A reaction had a mistake, so your changes to the reactions since then were not kept.
+editor-export-leaves = A scene starts at tick 0, and holds no heat, no motion of cells or bodies, and no hunger. Its first lines say what is left out. To keep everything, use Save.
 
 mistake-materials = a world has at most { $limit } materials
 mistake-species = a world has at most { $limit } species
@@ -161,9 +165,12 @@ mistake-copies = it can have `copies` or `releases`, but not both
 mistake-edge = the world's `edge` cannot become anything, nor be copied
 mistake-idle = it does nothing; give it `becomes`, `other_becomes`, `releases`, `temperature` or `blast`
 
+news-gravity = Moving water and loose bodies need a gravity from 0.01 to 1, so it is now { $gravity }.
 news-warning = Note: { $cause }
 
 panel-restore = Back to the scene's value, { $value }
+panel-type-number = Not in force: type a number from { $least } to { $most }, with a point before any decimals.
+panel-type-whole = Not in force: type a whole number from { $least } to { $most }.
 panel-any = any
 panel-restore-all = Restore all defaults
 panel-make-room = Make room: { $factor }× wider

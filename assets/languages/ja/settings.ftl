@@ -145,7 +145,11 @@ editor-choose = 先に素材を選んでください。
 editor-copy = コピーを作る
 editor-export = シーンを書き出す…
 editor-intro = 変更はすぐに反映され、元に戻せて、この世界と一緒に保存されます。
-editor-waiting = 下に示した誤りを直すまで、最新の変更は反映されません。
+editor-waiting = 下に示した部分は、誤りを直すまで反映されません。
+editor-name-dropped = 新しい名前は使えないため、元の名前のままです。
+editor-phase-dropped = 新しい状態は使えないため、元の状態のままです。
+editor-reaction-dropped = 反応に誤りがあったため、その後の反応の変更は保存されていません。
+editor-export-leaves = シーンは最初から始まり、熱、セルや物体の動き、空腹は含まれません。含まれないものはファイルの先頭に書かれています。すべて残すには保存を使ってください。
 
 mistake-materials = 素材は一つの世界に{ $limit }個までです
 mistake-species = 魚の種は一つの世界に{ $limit }までです
@@ -161,9 +165,12 @@ mistake-copies = 「複製する」と「放出」は同時に使えません
 mistake-edge = 世界の端は変化させることも複製することもできません
 mistake-idle = 何も起きません。「変化」「相手の変化」「放出」「温度」「爆発」のどれかを設定してください
 
+news-gravity = 動く水と物体には 0.01 から 1 の重力が必要なため、{ $gravity } にしました。
 news-warning = 注意：{ $cause }
 
 panel-restore = シーンの値（{ $value }）に戻す
+panel-type-number = 未適用：{ $least } から { $most } までの数を入力してください。小数点は「.」です。
+panel-type-whole = 未適用：{ $least } から { $most } までの整数を入力してください。
 panel-any = なし
 panel-restore-all = すべて初期値に戻す
 panel-make-room = 空間を{ $factor }倍に広げる

@@ -7,8 +7,9 @@ use bevy_egui::egui::{self, Pos2, Rect};
 use super::viewport::Viewport;
 use crate::edit::LoadedScene;
 use crate::flock::Region;
-use crate::playback::WorldReplaced;
-use crate::scene::Scene;
+use crate::playback::{Ticked, WorldReplaced};
+use crate::scene::{Scene, Settings};
+use crate::sim::Clock;
 use crate::ui::input::Action;
 
 /// Zooming stops when a cell is this many points wide.
@@ -21,7 +22,10 @@ const FOLLOWING_ZOOM: f32 = 3.0;
 
 pub(super) fn plugin(app: &mut App) {
     let camera = Camera::opening(&app.world().resource::<LoadedScene>().0);
-    app.insert_resource(camera).add_observer(on_action).add_observer(look_at_new_world);
+    app.insert_resource(camera)
+        .add_observer(on_action)
+        .add_observer(look_at_new_world)
+        .add_observer(follow_timetable);
 }
 
 /// How close the player looks, and where.
@@ -139,5 +143,23 @@ fn look_at_new_world(
         *camera = Camera::opening(&scene.0);
     } else if replaced.is_other_size {
         *camera = Camera::default();
+    }
+}
+
+/// A scene's events and ramps may move the view.
+fn follow_timetable(
+    _: On<Ticked>,
+    scene: Res<LoadedScene>,
+    settings: Res<Settings>,
+    clock: Res<Clock>,
+    mut camera: ResMut<Camera>,
+) {
+    let is_due = |key| scene.0.timetable.sets(key, clock.tick);
+    if is_due("view.zoom") {
+        camera.zoom = settings.view.zoom;
+        camera.opening_zoom = None;
+    }
+    if let Some(cell) = settings.view.centre.filter(|_| is_due("view.centre")) {
+        camera.centre = cell / settings.size().as_vec2();
     }
 }

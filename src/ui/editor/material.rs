@@ -3,9 +3,9 @@
 use bevy_egui::egui::{Button, CollapsingHeader, Ui};
 
 use super::reaction;
-use super::widgets::{choice, explain, named, row, slider, switch, text};
+use super::widgets::{choice, explain, named, row, slider, slider_within, switch, text};
 use crate::sand::{Heat, Material, Materials, Matter};
-use crate::scene::{MAX_COLOURS, Mistake, PHASES, Part, TO_FISH};
+use crate::scene::{MAX_COLOURS, Mistake, PHASES, Part, TO_FISH, limits};
 use crate::ui::shell::Words;
 use crate::ui::shell::icon;
 
@@ -58,6 +58,7 @@ fn phase(ui: &mut Ui, material: &mut Material) {
         let plain = Material::default();
         material.repose = plain.repose;
         material.sinks = plain.sinks;
+        material.flow = material.flow.min(plain.flow);
         if material.phase == Matter::Gas {
             material.density = 1.0;
         } else if before == Matter::Gas {
@@ -68,10 +69,13 @@ fn phase(ui: &mut Ui, material: &mut Material) {
 
 fn motion(ui: &mut Ui, material: &mut Material) {
     let densities = if material.phase == Matter::Gas { 0.1..=10.0 } else { 50.0..=20_000.0 };
-    slider(ui, "editor-density", &mut material.density, densities);
+    slider_within(ui, "editor-density", &mut material.density, densities, limits::DENSITY);
     if material.phase != Matter::Solid {
-        slider(ui, "editor-flow", &mut material.flow, 0.01..=8.0);
-        slider(ui, "editor-top-speed", &mut material.top_speed, 0.01..=16.0);
+        // For a powder or a gas it is a chance, and more than 1 would change nothing.
+        let most_flow = if material.phase == Matter::Liquid { 8.0 } else { 1.0 };
+        slider(ui, "editor-flow", &mut material.flow, 0.01..=most_flow);
+        let fastest = if material.phase == Matter::Gas { 1.0 } else { 16.0 };
+        slider(ui, "editor-top-speed", &mut material.top_speed, 0.01..=fastest);
     }
     if material.phase == Matter::Powder {
         slider(ui, "editor-repose", &mut material.repose, 5.0..=90.0);
@@ -89,12 +93,15 @@ fn motion(ui: &mut Ui, material: &mut Material) {
 fn heat(ui: &mut Ui, material: &mut Material) {
     let before = material.temperature.unwrap_or_default().celsius();
     let mut degrees = before;
-    slider(ui, "editor-temperature", &mut degrees, -273.0..=2000.0);
+    slider_within(ui, "editor-temperature", &mut degrees, -273.0..=2000.0, Heat::LIMITS);
     if degrees != before {
         material.temperature = Some(Heat::from_celsius(degrees));
     }
     let keeps = &mut material.keeps_temperature;
     switch(ui, "editor-keeps", keeps);
     slider(ui, "editor-conductivity", &mut material.conductivity, 0.0..=1.0);
-    slider(ui, "editor-capacity", &mut material.heat_capacity, 1.0..=100.0);
+    if !material.keeps_temperature {
+        let capacity = &mut material.heat_capacity;
+        slider_within(ui, "editor-capacity", capacity, 1.0..=100.0, limits::HEAT_CAPACITY);
+    }
 }

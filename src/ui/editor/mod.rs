@@ -1,8 +1,10 @@
 //! The panel in which a player copies and changes materials and species.
 //!
-//! The forms change a draft. Each change that makes sense goes to the running world at once, and one
-//! that does not stays in the draft, with its explanation beside it.
+//! The forms change a draft. Each change that makes sense goes to the running world at once, each
+//! letter of a name too, so nothing is waiting when the panel closes or the world is saved. A part
+//! that makes no sense stays in the draft, with its explanation beside it.
 
+mod draft;
 mod material;
 mod reaction;
 mod species;
@@ -11,24 +13,31 @@ mod widgets;
 use bevy::prelude::*;
 use bevy_egui::egui::{ScrollArea, Ui};
 
-use super::files::{Browse, FilePurpose};
+use super::files::{Browse, FileChosen, FilePurpose};
 use super::input::Action;
 use super::session::PlayerSettings;
 use super::shell::{Notices, Words, theme};
 use super::tools::{Palette, ToolInfo};
 use crate::edit::{Edit, LoadedScene};
-use crate::flock::{Species, SpeciesId};
 use crate::playback::{Requests, WorldReplaced};
-use crate::sand::{Material, MaterialId};
-use crate::scene::{Mistake, Scene, Tool};
+use crate::sand::MaterialId;
+use crate::scene::{Mistake, Part, Tool};
 use crate::ui::shell::icon;
+use draft::Draft;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Editor>()
         .add_observer(|_: On<WorldReplaced>, mut editor: ResMut<Editor>| *editor = default())
-        .add_observer(|action: On<Action>, mut editor: ResMut<Editor>| {
-            if matches!(*action, Action::Toggle(_)) {
-                *editor = default();
+        .add_observer(
+            |action: On<Action>, mut editor: ResMut<Editor>, mut notices: ResMut<Notices>| {
+                if matches!(*action, Action::Toggle(_)) {
+                    editor.drop_draft(&mut notices);
+                }
+            },
+        )
+        .add_observer(|chosen: On<FileChosen>, mut notices: ResMut<Notices>| {
+            if chosen.purpose == FilePurpose::ExportScene {
+                notices.add_warning("editor-export-leaves");
             }
         });
 }
@@ -37,34 +46,22 @@ pub(super) fn plugin(app: &mut App) {
 pub(crate) struct Editor {
     draft: Option<Draft>,
     mistake: Option<Mistake>,
-    /// A change that waits until the player has finished typing, so that half a name never counts.
-    unsent: Option<Scene>,
-    /// Whether a slider is being dragged, all of which is one step to undo.
+    /// The entry's name before the player began to type. It is in force while the typed one cannot
+    /// be, so that "water", which is taken, does not leave the entry called "wate".
+    old_name: String,
+    /// Whether a slider is being dragged or a name typed, all of which is one step to undo.
     is_adjusting: bool,
 }
 
-/// The entry that is chosen in the palette, as the form shows it.
-#[derive(Clone, PartialEq)]
-enum Draft {
-    Material(MaterialId, Material),
-    Species(SpeciesId, Species),
-}
-
-impl Draft {
-    fn of_choice(scene: &Scene, palette: &Palette, tool: Tool) -> Self {
-        if tool == Tool::AddFish {
-            let id = palette.species.unwrap_or_default();
-            Self::Species(id, scene.species_table[id].clone())
-        } else {
-            Self::Material(palette.material, scene.materials[palette.material].clone())
-        }
-    }
-
-    fn is_same_entry(&self, other: &Self) -> bool {
-        match (self, other) {
-            (Self::Material(a, _), Self::Material(b, _)) => a == b,
-            (Self::Species(a, _), Self::Species(b, _)) => a == b,
-            _ => false,
+impl Editor {
+    /// Says so if a part of the draft never came into force.
+    fn drop_draft(&mut self, notices: &mut Notices) {
+        if let Some(mistake) = std::mem::take(self).mistake {
+            notices.tell(match mistake.part {
+                Part::Name => "editor-name-dropped",
+                Part::Phase => "editor-phase-dropped",
+                Part::Reaction(_) => "editor-reaction-dropped",
+            });
         }
     }
 }
@@ -76,15 +73,19 @@ pub(crate) fn show(
     settings: Res<PlayerSettings>,
     mut editor: ResMut<Editor>,
     mut requests: ResMut<Requests>,
+    mut notices: ResMut<Notices>,
     mut commands: Commands,
 ) {
     let scene = &scene.0;
     let chosen = Draft::of_choice(scene, &palette, settings.tools.selected);
-    let before =
-        editor.draft.take().filter(|draft| draft.is_same_entry(&chosen)).unwrap_or_else(|| {
-            editor.mistake = None;
-            chosen
-        });
+    if editor.draft.as_ref().is_some_and(|draft| !draft.is_same_entry(&chosen)) {
+        editor.drop_draft(&mut notices);
+    }
+    let was_typing = ui.ctx().text_edit_focused();
+    if !was_typing || editor.draft.is_none() {
+        editor.old_name = chosen.name().into();
+    }
+    let before = editor.draft.take().unwrap_or(chosen);
     let mut draft = before.clone();
 
     if let Draft::Material(MaterialId::EMPTY, _) = draft {
@@ -110,24 +111,20 @@ pub(crate) fn show(
         Draft::Material(id, entry) => {
             ui.push_id(id.index(), |ui| material::form(ui, entry, &scene.materials, mistake));
         }
-        Draft::Species(_, entry) => species::form(ui, entry, mistake),
+        Draft::Species(_, entry) => species::form(ui, entry, &settings, mistake),
     });
 
     if draft != before {
-        let edited = match &draft {
-            Draft::Material(id, entry) => scene.with_material(*id, entry),
-            Draft::Species(id, entry) => scene.with_species(*id, entry),
-        };
-        editor.mistake = edited.as_ref().err().cloned();
-        editor.unsent = edited.ok();
-    }
-    if let Some(edited) = editor.unsent.take_if(|_| !ui.ctx().text_edit_focused()) {
-        if !std::mem::replace(&mut editor.is_adjusting, true) {
-            requests.checkpoint();
+        let (edited, mistake) = draft.apply(scene, &editor.old_name);
+        editor.mistake = mistake;
+        if let Some(edited) = edited {
+            if !std::mem::replace(&mut editor.is_adjusting, true) {
+                requests.checkpoint();
+            }
+            requests.amend(Edit::Redefine(edited.into()));
         }
-        requests.amend(Edit::Redefine(edited.into()));
     }
-    editor.is_adjusting &= ui.input(|input| input.pointer.any_down());
+    editor.is_adjusting &= ui.ctx().text_edit_focused() || ui.input(|it| it.pointer.any_down());
     editor.draft = Some(draft);
 }
 

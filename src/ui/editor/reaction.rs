@@ -5,12 +5,13 @@ use bevy_egui::egui::{
     Button, CollapsingHeader, DragValue, PopupCloseBehavior, RichText, ScrollArea, Ui,
 };
 
-use super::widgets::{choice, explain, named, row, slider, switch};
+use super::widgets::{choice, explain, named, row, slider, slider_within, switch};
 use crate::language::{Language, phrase};
 use crate::sand::{Heat, MAX_STEPS, MaterialId, MaterialSet, Materials, Reaction};
 use crate::scene::{Mistake, Part, SIDES, abridged};
 use crate::ui::shell::Words;
 use crate::ui::shell::icon;
+use crate::ui::shell::setting_widgets::NumberField;
 
 /// A line of the panel has room for about this many letters.
 const TITLE_LETTERS: usize = 38;
@@ -89,7 +90,8 @@ fn form(ui: &mut Ui, reaction: &mut Reaction, all: &Materials) {
     }
     degrees(ui, "editor-above", &mut reaction.above, 100.0);
     degrees(ui, "editor-below", &mut reaction.below, 0.0);
-    slider(ui, "editor-chance", &mut reaction.chance, 0.0001..=1.0);
+    // A scene file takes a chance of 0 to mean that there is no such reaction.
+    slider_within(ui, "editor-chance", &mut reaction.chance, 0.0001..=1.0, 1e-9..=1.0);
 
     let materials = all.iter().map(|(id, material)| (ui.translate(&material.name), Some(id)));
     let products: Vec<_> = [("–".into(), None)].into_iter().chain(materials).collect();
@@ -126,7 +128,15 @@ fn degrees(ui: &mut Ui, id: &'static str, heat: &mut Option<Heat>, usual: f32) {
         let mut degrees = heat.map_or(usual, Heat::celsius);
         let switch = ui.checkbox(&mut is_set, "");
         if is_set {
-            ui.add(DragValue::new(&mut degrees).range(Heat::LIMITS).suffix(" °C"));
+            let field = NumberField::new::<f32>(ui, Heat::LIMITS, 0);
+            let number = DragValue::new(&mut degrees)
+                .range(Heat::LIMITS)
+                .suffix(" °C")
+                .update_while_editing(false)
+                .custom_formatter(|number, _| field.text_of(number))
+                .custom_parser(|text| field.intercept(text));
+            ui.add(number);
+            field.settle(ui, id, &mut degrees);
         }
         *heat = is_set.then(|| Heat::from_celsius(degrees));
         switch

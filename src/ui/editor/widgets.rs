@@ -3,11 +3,12 @@
 use std::ops::RangeInclusive;
 
 use bevy_egui::egui::emath::Numeric;
-use bevy_egui::egui::{ComboBox, Response, RichText, Slider, SliderClamping, TextEdit, Ui};
+use bevy_egui::egui::{ComboBox, Response, RichText, TextEdit, Ui};
 
 use crate::language::phrase;
 use crate::scene::{Mistake, Part};
 use crate::ui::shell::icon;
+use crate::ui::shell::setting_widgets::NumberField;
 use crate::ui::shell::{Words, theme};
 
 const LABEL_WIDTH: f32 = 92.0;
@@ -32,22 +33,36 @@ fn help(ui: &mut Ui, id: &str) {
     ui.label(theme::hint(ui.say(format!("{id}-help"))));
 }
 
-/// A range that starts above zero and spans a hundredfold is logarithmic.
+/// A slider that spans all the values that its key may have.
 pub(super) fn slider<T: Numeric>(
     ui: &mut Ui,
     id: &'static str,
     value: &mut T,
     range: RangeInclusive<T>,
 ) {
+    // By way of their text, so that a typed 0.3 is not below the `f32` that is nearest to it.
+    let limit = |end: &T| (end.to_f64() as f32).to_string().parse().unwrap_or_default();
+    let limits = limit(range.start())..=limit(range.end());
+    slider_within(ui, id, value, range, limits);
+}
+
+/// A slider over the usual values, beside which any number within the limits can be typed.
+/// A range that starts above zero and spans a hundredfold is logarithmic.
+pub(super) fn slider_within<T: Numeric>(
+    ui: &mut Ui,
+    id: &'static str,
+    value: &mut T,
+    range: RangeInclusive<T>,
+    limits: RangeInclusive<f64>,
+) {
     let [least, most] = [range.start(), range.end()].map(|end| end.to_f64());
-    let slider = Slider::new(value, range)
-        .logarithmic(least > 0.0 && most >= 100.0 * least)
-        .clamping(SliderClamping::Edits)
-        .custom_parser(|text| {
-            text.trim().replace(',', ".").parse().ok().filter(|it: &f64| it.is_finite())
-        })
-        .update_while_editing(false);
-    row(ui, id, |ui| ui.add(slider));
+    let field = NumberField::new::<T>(ui, limits, 0);
+    row(ui, id, |ui| {
+        let is_logarithmic = least > 0.0 && most >= 100.0 * least;
+        let response = ui.add(field.slider(value, range).logarithmic(is_logarithmic));
+        field.settle(ui, id, value);
+        response
+    });
 }
 
 pub(super) fn switch(ui: &mut Ui, id: &'static str, is_on: &mut bool) {

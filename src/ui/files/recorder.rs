@@ -179,8 +179,6 @@ fn on_file_chosen(chosen: On<FileChosen>, storage: Res<Storage>) {
         if world.contains_resource::<Recording>() {
             return world.resource_mut::<Notices>().tell("news-busy");
         }
-        // A film of a paused world would be a still.
-        world.resource_mut::<Playback>().is_paused &= !is_gif;
         world.insert_resource(Recording::new(world.resource::<Storage>().clone(), path, is_gif));
     });
 }
@@ -189,6 +187,7 @@ fn record(
     If(mut recording): If<ResMut<Recording>>,
     world_view: Res<WorldView>,
     time: Res<Time<Real>>,
+    mut playback: ResMut<Playback>,
     mut commands: Commands,
 ) {
     recording.age_in_frames += 1;
@@ -215,6 +214,11 @@ fn record(
         }
     };
     commands.spawn(Screenshot::primary_window()).observe(receive);
+    // A film of a paused world would be a still. It plays from here on, so that the first frame
+    // shows a drawing as it was left.
+    if recording.is_gif && recording.requested == 0 {
+        playback.is_paused = false;
+    }
     recording.requested += 1;
     recording.seconds += seconds;
     if !recording.is_gif || recording.seconds >= MAX_GIF_SECONDS {

@@ -64,9 +64,11 @@ const COMMANDS: &[Shortcut] = &[
 pub(super) fn plugin(app: &mut App) {
     app.insert_resource(Shortcuts(COMMANDS.to_vec())).add_systems(
         InterfacePass,
-        (trigger_actions, drop_text_for_new_dialog)
+        (
+            save_while_typing,
+            (trigger_actions, drop_text_for_new_dialog).chain().run_if(keys_are_free),
+        )
             .chain()
-            .run_if(keys_are_free)
             .in_set(Stage::Input),
     );
 }
@@ -103,6 +105,30 @@ impl Shortcut {
 
 fn keys_are_free(root: Res<RootUi>, dialog: Res<OpenDialog>) -> bool {
     !root.ctx().text_edit_focused() && !dialog.is_open()
+}
+
+/// A text field has no use for the keys that save. They end the typing, and act in the next pass,
+/// once what was typed has reached the world.
+fn save_while_typing(
+    root: Res<RootUi>,
+    dialog: Res<OpenDialog>,
+    shortcuts: Res<Shortcuts>,
+    mut waiting: Local<Option<Action>>,
+    mut commands: Commands,
+) {
+    if let Some(action) = waiting.take() {
+        commands.trigger(action);
+    }
+    if dialog.is_open() || !root.ctx().text_edit_focused() {
+        return;
+    }
+    let mut saving =
+        shortcuts.iter().filter(|it| matches!(it.action, Action::Save | Action::SaveAs));
+    let pressed = root.input_mut(|input| saving.find(|it| input.consume_key(it.modifiers, it.key)));
+    if let Some(shortcut) = pressed {
+        *waiting = Some(shortcut.action);
+        root.memory_mut(|memory| memory.focused().map(|field| memory.surrender_focus(field)));
+    }
 }
 
 /// Keys that are used here are taken out, or Space would also press the focused button.

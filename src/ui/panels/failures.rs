@@ -1,28 +1,47 @@
-//! Shows what has failed, in a strip of its own above the world.
+//! Shows what has failed and what the player is warned of, in a strip of its own above the world.
 
 use bevy::prelude::*;
-use bevy_egui::egui::{Align, Label, Layout, Panel, RichText};
+use bevy_egui::egui::{Align, Color32, Label, Layout, Panel, RichText, ScrollArea, Ui};
 
 use super::layout;
+use crate::edit::LoadedScene;
+use crate::language::Phrase;
 use crate::ui::shell::{InterfacePass, Notices, RootUi, Stage, Words, theme};
 
+/// Warnings that would take more than this share of the window's height scroll.
+const MOST_OF_HEIGHT: f32 = 0.25;
+
 pub(super) fn plugin(app: &mut App) {
+    // The first scene is loaded with the app, and is not opened as later ones are.
+    let first_scene = app.world().resource::<LoadedScene>().0.clone();
+    app.world_mut().resource_mut::<Notices>().warn(&first_scene.warnings);
     app.add_systems(InterfacePass, show.after(layout::show).in_set(Stage::Panels));
 }
 
 fn show(mut root: ResMut<RootUi>, mut notices: ResMut<Notices>) {
-    if notices.failures.is_empty() {
+    if notices.failures.is_empty() && notices.warnings.is_empty() {
         return;
     }
+    let most_height = root.ctx().content_rect().height() * MOST_OF_HEIGHT;
     Panel::top("failures").frame(theme::panel_frame()).resizable(false).show(&mut root, |ui| {
-        notices.failures.retain(|failure| {
-            let row = ui.with_layout(Layout::right_to_left(Align::Min), |ui| {
-                let is_dismissed = ui.button(ui.say("button-close")).clicked();
-                let text = RichText::new(ui.say(failure.clone())).color(theme::DANGER);
-                ui.vertical(|ui| ui.add(Label::new(text).wrap()));
-                is_dismissed
-            });
-            !row.inner
+        rows(ui, &mut notices.failures, theme::DANGER);
+        if !notices.warnings.is_empty() {
+            let list =
+                ScrollArea::vertical().max_height(most_height).min_scrolled_height(most_height);
+            list.show(ui, |ui| rows(ui, &mut notices.warnings, theme::WARNING));
+        }
+    });
+}
+
+/// Each has a button that takes it off the list.
+fn rows(ui: &mut Ui, messages: &mut Vec<Phrase>, colour: Color32) {
+    messages.retain(|message| {
+        let row = ui.with_layout(Layout::right_to_left(Align::Min), |ui| {
+            let is_dismissed = ui.button(ui.say("button-close")).clicked();
+            let text = RichText::new(ui.say(message.clone())).color(colour);
+            ui.vertical(|ui| ui.add(Label::new(text).wrap()));
+            is_dismissed
         });
+        !row.inner
     });
 }

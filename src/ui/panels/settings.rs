@@ -5,7 +5,6 @@ use bevy_egui::egui::{CollapsingHeader, Color32, RichText, ScrollArea, Separator
 
 use super::crowd_advice::{self, CrowdAdvice};
 use crate::edit::LoadedScene;
-use crate::flock::Model;
 use crate::habitat::Habitat;
 use crate::language::phrase;
 use crate::playback::Requests;
@@ -42,7 +41,8 @@ pub(super) fn show(
 
     ScrollArea::vertical().id_salt(&scene.name).auto_shrink(false).show(ui, |ui| {
         for Section { group, title, starts_open } in sections(scene, ui) {
-            let is_shown = |it: &&Setting| it.panel == Some(group) && !is_idle(it, &shown);
+            let is_shown =
+                |it: &&Setting| it.panel == Some(group) && it.unused_because(&shown).is_none();
             let rows: Vec<_> = SETTINGS.iter().filter(is_shown).collect();
             if rows.is_empty() {
                 continue;
@@ -64,27 +64,16 @@ pub(super) fn show(
         }
     });
 
+    // A save may come with a gravity beyond those limits, and keeps it until the player moves these.
+    let falling = |it: &Settings| (it.sand.gravity, it.fluid.enabled, it.bodies.enabled);
+    if falling(&shown) != falling(&settings.chosen)
+        && let Some(news) = setting_widgets::fit_gravity(&mut shown)
+    {
+        notices.tell(news);
+    }
     settings.chosen = Settings { fish_count: settings.fish_count, ..shown };
     if shown.fish_count != fish.0 && scene.allows_tool(Tool::AddFish) {
         settings.set_population(shown.fish_count, scene, &mut requests);
-    }
-}
-
-/// Whether a setting does nothing, because its switch is off or the flock's model has no use for it.
-fn is_idle(setting: &Setting, settings: &Settings) -> bool {
-    let rules = &settings.flock;
-    match setting.key {
-        "flock.merged_zones" => rules.model != Model::Couzin,
-        "flock.min_speed"
-        | "flock.separation.weight"
-        | "flock.alignment.weight"
-        | "flock.cohesion.weight" => rules.model != Model::Boids,
-        "flock.field_of_view"
-        | "flock.max_turn"
-        | "flock.separation.radius"
-        | "flock.cohesion.radius" => rules.model == Model::Vicsek,
-        "flock.alignment.radius" => rules.model == Model::Couzin && rules.merged_zones,
-        key => key.starts_with("fluid.") && key != "fluid.enabled" && !settings.fluid.enabled,
     }
 }
 

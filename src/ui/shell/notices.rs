@@ -3,6 +3,7 @@
 use bevy::prelude::*;
 
 use crate::language::{Phrase, phrase};
+use crate::scene::Warning;
 
 const NEWS_SECONDS: f32 = 6.0;
 
@@ -16,12 +17,27 @@ pub(crate) struct Notices {
     seconds_left: f32,
     /// The latest of each kind. It stays until that kind of work succeeds, or it is dismissed.
     pub failures: Vec<Phrase>,
+    /// About the world on show. Each stays until it is dismissed, or another world is opened.
+    pub warnings: Vec<Phrase>,
 }
 
 impl Notices {
     pub(crate) fn tell(&mut self, news: impl Into<Phrase>) {
         self.news = Some(news.into());
         self.seconds_left = NEWS_SECONDS;
+    }
+
+    /// Shows the warnings of a scene that is being opened, in place of those of the last.
+    pub(crate) fn warn(&mut self, warnings: &[Warning]) {
+        self.warnings =
+            warnings.iter().map(|it| phrase("news-warning").with("cause", it)).collect();
+    }
+
+    /// Adds one that is about what the player has just done.
+    pub(crate) fn add_warning(&mut self, warning: impl Into<Phrase>) {
+        let warning = warning.into();
+        self.warnings.retain(|shown| *shown != warning);
+        self.warnings.push(warning);
     }
 
     /// `kind` is the id of a text that says what failed, and has a place for the cause.

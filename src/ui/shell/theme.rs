@@ -76,6 +76,10 @@ pub(super) fn install(context: &egui::Context) {
     context.options_mut(|options| options.zoom_with_keyboard = false);
     // A slow click is still a click.
     context.options_mut(|options| options.input_options.max_click_duration = f64::INFINITY);
+    // A drag elsewhere ends the typing too, or the keys would go on writing into the field.
+    context.options_mut(|options| {
+        options.input_options.surrender_focus_on = egui::SurrenderFocusOn::Presses;
+    });
     context.set_fonts(fonts());
     size_widgets(context, false);
     context.set_theme(egui::Theme::Dark);

@@ -6,7 +6,10 @@ use egui_kittest::kittest::Queryable;
 
 use super::harness::TestWindow;
 use crate::edit::{History, LoadedScene};
-use crate::sand::Materials;
+use crate::playback::Playback;
+use crate::sand::{Material, Materials};
+use crate::scene::Scene;
+use crate::ui::files::FilePurpose;
 use crate::ui::tools::Palette;
 
 fn with_copy() -> TestWindow {
@@ -78,5 +81,78 @@ fn a_name_counts_only_once_it_is_typed_in_full() {
         typed.chars().for_each(|letter| window.send([Event::Text(letter.into())]));
         window.press(Modifiers::NONE, Key::Enter);
         assert_eq!(name(&window), expected);
+    }
+}
+
+fn in_hand(window: &TestWindow) -> &Material {
+    &window.get::<Materials>()[window.get::<Palette>().material]
+}
+
+/// Replaces the text of a field, and leaves the cursor in it.
+fn type_into(window: &mut TestWindow, role: Role, label: &str, text: &str) {
+    window.get_by_role_and_label(role, label).click();
+    window.frames(2);
+    window.press(Modifiers::COMMAND, Key::A);
+    text.chars().for_each(|letter| window.send([Event::Text(letter.into())]));
+}
+
+#[test]
+fn a_name_without_enter_and_dragged_sliders_are_kept_when_the_drawer_closes() {
+    for (typed, name) in [("grit", "grit"), ("water", "sand 2")] {
+        let mut window = with_copy();
+        type_into(&mut window, Role::TextInput, "Name", typed);
+        window.drag_slider_to_its_end("Density");
+        window.drag_slider_to_its_end("Glow");
+        let was_paused = window.get::<Playback>().is_paused;
+        window.press(Modifiers::NONE, Key::Space);
+        assert_ne!(window.get::<Playback>().is_paused, was_paused);
+        window.click(&["Close"]);
+        let made = in_hand(&window);
+        assert_eq!((made.name.as_str(), made.density, made.glow), (name, 20_000.0, 1.0));
+        assert_eq!(window.query_by_label_contains("the old one stays").is_some(), typed != name);
+        assert_eq!(window.get::<History>().steps()[0], 4);
+    }
+}
+
+#[test]
+fn a_number_without_enter_is_kept_when_the_drawer_closes() {
+    let mut window = with_copy();
+    type_into(&mut window, Role::SpinButton, "Density", "123");
+    window.click(&["Close"]);
+    assert_eq!(in_hand(&window).density, 123.0);
+}
+
+#[test]
+fn the_key_that_saves_works_while_typing_and_saves_what_was_typed() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("own.shoal");
+    let mut window = with_copy();
+    window.choose_file(FilePurpose::Save, &path);
+    type_into(&mut window, Role::TextInput, "Name", "grit");
+    type_into(&mut window, Role::SpinButton, "Density", "123");
+    window.press(Modifiers::COMMAND, Key::S);
+    window.frames(2);
+    window.finish_jobs();
+    let saved = Scene::open(&path, &[]).unwrap().materials;
+    assert_eq!(saved.named("grit").map(|id| saved[id].density), Some(123.0));
+}
+
+#[test]
+fn a_typed_value_beyond_the_slider_is_taken_exactly_or_refused_with_its_limits() {
+    let mut window = with_copy();
+    for (typed, density, is_refused) in [
+        ("50000", 50_000.0, false),
+        ("200000", 50_000.0, true),
+        ("1,600", 50_000.0, true),
+        ("0,5", 0.5, false),
+        ("12.345678", 12.345_678, false),
+        ("", 12.345_678, false),
+    ] {
+        type_into(&mut window, Role::SpinButton, "Density", typed);
+        window.press(Modifiers::NONE, Key::Enter);
+        window.frames(2);
+        assert_eq!(in_hand(&window).density, density, "{typed}");
+        let refusal = window.query_by_label_contains("from 0.001 to 100000");
+        assert_eq!(refusal.is_some(), is_refused, "{typed}");
     }
 }

@@ -46,7 +46,7 @@ fn a_quick_shortcut_acts_on_a_text_field_and_types_no_letter() {
     window.strike(&[letter(KeyCode::KeyO, "o"), letter(KeyCode::KeyI, "i")].concat());
     window.strike(&chord(KeyCode::KeyA, "a"));
     assert_eq!(typed(&window), "oi");
-    window.strike(&[&letter(KeyCode::KeyL, "l")[..], &chord(KeyCode::KeyS, "s")].concat());
+    window.strike(&[&letter(KeyCode::KeyL, "l")[..], &chord(KeyCode::KeyD, "d")].concat());
     assert_eq!(typed(&window), "l");
 }
 

@@ -2,9 +2,11 @@
 
 use bevy::prelude::*;
 
+use crate::language::Phrase;
 use crate::playback::Requests;
+use crate::scene::Settings;
 use crate::ui::session::PlayerSettings;
-use crate::ui::shell::Notices;
+use crate::ui::shell::{Notices, setting_widgets};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(turn_on);
@@ -21,7 +23,23 @@ fn turn_on(
     mut notices: ResMut<Notices>,
 ) {
     if !settings.fluid.enabled {
-        settings.amend(&mut requests, |settings| settings.fluid.enabled = true);
-        notices.tell("news-fluid");
+        let news = switch_on(&mut settings, &mut requests, |it| it.fluid.enabled = true);
+        notices.tell(news.unwrap_or_else(|| "news-fluid".into()));
     }
+}
+
+/// Turns on moving water or bodies, which limit gravity. Returns the news if gravity had to change.
+pub(super) fn switch_on(
+    settings: &mut PlayerSettings,
+    requests: &mut Requests,
+    switch: fn(&mut Settings),
+) -> Option<Phrase> {
+    let mut switched = settings.chosen;
+    switch(&mut switched);
+    let news = setting_widgets::fit_gravity(&mut switched);
+    settings.amend(requests, |settings| {
+        switch(settings);
+        settings.sand.gravity = switched.sand.gravity;
+    });
+    news
 }

@@ -5,6 +5,7 @@ use std::ops::Range;
 use bevy::prelude::*;
 
 use super::clipboard::Selection;
+use super::fluid_switch::switch_on;
 use super::pen::{Palette, Pen};
 use crate::bodies::{Bodies, MAX_BODIES, MAX_SIDE, Refusal};
 use crate::edit::Edit;
@@ -65,8 +66,8 @@ fn act_on_selection(
 
 fn turn_on(settings: &mut PlayerSettings, requests: &mut Requests, notices: &mut Notices) {
     if !settings.bodies.enabled {
-        settings.amend(requests, |settings| settings.bodies.enabled = true);
-        notices.tell("news-bodies");
+        let news = switch_on(settings, requests, |it| it.bodies.enabled = true);
+        notices.tell(news.unwrap_or_else(|| "news-bodies".into()));
     }
 }
 

@@ -1,13 +1,17 @@
 //! The widgets that edit one setting of the catalogue.
 
-use bevy_egui::egui::{self, RichText, Slider, SliderClamping, Ui};
+mod number_field;
+
+use bevy_egui::egui::{self, RichText, Ui};
 
 use super::theme;
 use super::words::Words;
 use crate::flock::Model;
-use crate::language::phrase;
+use crate::fluid::GRAVITY_LIMITS;
+use crate::language::{Phrase, phrase};
 use crate::scene::{Field, Setting, Settings, SliderScale};
 use crate::ui::shell::icon;
+pub(crate) use number_field::NumberField;
 
 /// Where a slider that ends in infinity gets to before that.
 const LARGEST_FINITE: f64 = 1000.0;
@@ -46,7 +50,13 @@ pub(crate) fn editor(ui: &mut Ui, setting: &Setting, settings: &mut Settings) {
     let is_zone = settings.flock.model == Model::Couzin
         && setting.key.starts_with("flock.")
         && setting.key.ends_with(".radius");
+    let is_limited_gravity = setting.key == "sand.gravity" && settings.limits_gravity();
     match (setting.field)(settings) {
+        Field::Number(value, mut scale) if is_limited_gravity => {
+            scale.limits = f64::from(*GRAVITY_LIMITS.start())..=f64::from(*GRAVITY_LIMITS.end());
+            scale.slider = scale.limits.clone();
+            slider(ui, setting, value, &scale);
+        }
         Field::Number(value, mut scale) if is_zone => {
             scale.slider = 0.0..=WIDEST_ZONE;
             slider(ui, setting, value, &scale);
@@ -72,33 +82,15 @@ fn slider<T: egui::emath::Numeric>(
     scale: &SliderScale,
 ) {
     let range = T::from_f64(*scale.slider.start())..=T::from_f64(*scale.slider.end());
-    // A scene may hold a value beyond the slider's end, and only an edit may change it.
-    let slider = Slider::new(value, range)
-        .logarithmic(scale.logarithmic)
-        .clamping(SliderClamping::Edits)
-        .update_while_editing(false);
-    let slider = if T::INTEGRAL {
-        let parse = |text: &str| {
-            text.replace([',', ' '], "").parse().ok().filter(|number: &f64| number.is_finite())
-        };
-        slider.custom_formatter(|number, _| theme::grouped(number as u64)).custom_parser(parse)
-    } else {
-        let any = ui.say("panel-any");
-        let unlimited = any.clone();
-        let parse = move |text: &str| {
-            let number = text.trim().replace(',', ".").replace(&unlimited, "inf").parse();
-            number.ok().filter(|number: &f64| !number.is_nan())
-        };
-        let decimals = if *scale.slider.end() > 100.0 { 0 } else { 2 };
-        let show = move |number: f64, _| {
-            if number.is_finite() { format!("{number:.decimals$}") } else { any.clone() }
-        };
-        slider
-            .largest_finite(LARGEST_FINITE)
-            .fixed_decimals(decimals)
-            .custom_formatter(show)
-            .custom_parser(parse)
-    };
-    let response = ui.add(slider);
+    let decimals = if T::INTEGRAL || *scale.slider.end() > 100.0 { 0 } else { 2 };
+    let field = NumberField::new::<T>(ui, scale.limits.clone(), decimals);
+    let slider = field.slider(value, range).logarithmic(scale.logarithmic);
+    let response = ui.add(slider.largest_finite(LARGEST_FINITE).fixed_decimals(decimals));
     ui.ctx().accesskit_node_builder(response.id, |node| node.set_label(setting.key));
+    field.settle(ui, setting.key, value);
+}
+
+/// Brings gravity within the limits of moving water and bodies. Returns the news, if it had to.
+pub(crate) fn fit_gravity(settings: &mut Settings) -> Option<Phrase> {
+    settings.fit_gravity().then(|| phrase("news-gravity").with("gravity", settings.sand.gravity))
 }
