@@ -13,7 +13,6 @@ use super::input::Action;
 use super::shell::{InterfacePass, Notices, Stage, report};
 use crate::edit::Edit;
 use crate::flock;
-use crate::language::phrase;
 use crate::playback::{Playback, Requests};
 use crate::scene::{BuiltIn, FlowOverlay, Scene};
 use crate::storage::{Queue, Storage};
@@ -55,9 +54,7 @@ fn open_scene(
 ) {
     let scene = &open.0;
     notices.clear_failure("failure-open");
-    if let Some(warning) = scene.warnings.first() {
-        notices.tell(phrase("news-warning").with("cause", warning));
-    }
+    notices.warn(&scene.warnings);
     settings.prepare_for(scene);
     *playback = Playback::at_start_of(scene);
     requests.edit(Edit::Load(scene.clone()));
