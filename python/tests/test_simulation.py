@@ -143,6 +143,11 @@ def test_another_thread_runs_meanwhile_and_its_ctrl_c_stops_a_run():
         (lambda sim: sim.run(5, average_from=6), shoal.SceneError, "ends at tick 5"),
         (lambda sim: sim.set({"flock.dt": 1, "noise": 1}), shoal.SceneError, "`flock.noise`"),
         (lambda sim: sim.set({"flock.noise": np.nan}), shoal.SceneError, "from 0 to 180"),
+        (
+            lambda sim: sim.set({"flock.min_speed": 0.1, "flock.model": "vicsek"}),
+            shoal.SceneError,
+            "does not use",
+        ),
         (lambda sim: sim.set({"world.width": 9}), shoal.SceneError, "cannot change"),
         (lambda sim: sim.paint("snad", (0, 0, 1, 1)), shoal.SceneError, "`sand`"),
         (lambda sim: sim.paint("sand", np.ones((3, 3), bool)), ValueError, r"\(100, 100\)"),

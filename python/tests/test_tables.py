@@ -37,6 +37,15 @@ def test_a_sweep_is_the_table_of_the_command_line(command_line):
     assert_same_table(rows, "table.csv")
 
 
+def test_a_sweep_refuses_a_setting_only_if_none_of_its_models_uses_it() -> None:
+    weight = {"flock.cohesion.weight": 2}
+    with pytest.raises(shoal.SceneError, match="does not use it"):
+        shoal.sweep("school", set=weight, vary={"flock.model": ["vicsek", "couzin"]}, ticks=1)
+    with pytest.warns(UserWarning, match="in some runs"):
+        rows = shoal.sweep("school", set=weight, vary={"flock.model": ["vicsek", "boids"]}, ticks=1)
+    assert len(rows) == 2
+
+
 def test_a_run_without_fish_does_not_pull_a_mean_down() -> None:
     rows = shoal.sweep("school", vary={"flock.count": [0, 1]}, ticks=1)
     assert math.isnan(rows[0]["polarisation"])

@@ -14,7 +14,7 @@ use crate::edit::{Edit, LoadedScene, Snapshot};
 use crate::flock::{self, FishState, MAX_FISH, NewFish, Region};
 use crate::fluid::Currents;
 use crate::lab::{self, Observer, Protocol};
-use crate::look::Painter;
+use crate::look::{Look, Painter, Trails};
 use crate::sand::{Grid, Ink, MaterialId};
 use crate::save::{self, SceneSource};
 use crate::scene::{Paint, SETTINGS, Setting, Settings, Shape, find_material, find_species};
@@ -53,6 +53,7 @@ impl Session {
         app.add_plugins((SimulationPlugin::new(scene.clone()), forces::plugin));
         app.insert_resource(threads.map_or_else(Workers::default, Workers::new));
         let mut simulation = Simulation::of_app(app);
+        Trails::follow(&mut simulation.world);
         let mut warnings: Vec<_> = scene.warnings.iter().map(ToString::to_string).collect();
         warnings.extend(lab::warnings_at_start(&scene, &mut simulation.world));
         Ok(Self { simulation, observer: default(), ms_per_tick: 0.0, warnings })
@@ -187,6 +188,10 @@ impl Session {
         for (key, value) in changes {
             Setting::changeable(key)?.parse("set", value, &mut settings)?;
         }
+        // Only now, since one change may give another its use.
+        for (key, _) in changes {
+            Setting::changeable(key)?.check_change(&settings)?;
+        }
         settings.change_in_run(self.world_mut());
         Ok(())
     }
@@ -244,6 +249,6 @@ impl Session {
 
     /// A PNG of the world as the window draws it.
     pub fn picture(&self, longest_side: u32) -> io::Result<Vec<u8>> {
-        Painter::default().picture(&self.simulation.world, longest_side).to_png()
+        Painter::default().as_viewed(&self.simulation.world, Look::Lit { longest_side }).to_png()
     }
 }

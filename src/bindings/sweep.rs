@@ -11,7 +11,7 @@ use crate::save::SceneSource;
 use crate::scene::read_bytes;
 use crate::scene::table::MAX_MEGABYTES;
 use crate::sim::Workers;
-use crate::sweep::{Axis, Plan, SweepTable};
+use crate::sweep::{Axis, Plan, SweepTable, open_run};
 use crate::{SceneError, Simulation};
 
 /// The arguments of `shoal sweep`.
@@ -71,7 +71,7 @@ impl Sweep {
 
     /// What the scene's user should know.
     pub fn warnings(&self) -> Vec<String> {
-        self.plan.warnings()
+        self.plan.warnings.clone()
     }
 
     /// Does one run on the calling thread, unless `after_tick` fails first. It reads no file.
@@ -87,7 +87,7 @@ impl Sweep {
             let missing = || SceneError::unreadable(path, "it was not sent with the sweep");
             files.get(path).cloned().ok_or_else(missing)
         };
-        let mut scene = source.open_through(&file, &overrides)?;
+        let (mut scene, _) = open_run(&source, &file, &overrides)?;
         scene.choose_seed(seed);
         let prepare = |it: &mut Simulation| it.world.insert_resource(Workers::ALONE);
         let RunResult { fields, warnings } = protocol.run(&scene, prepare, |_| after_tick())?;

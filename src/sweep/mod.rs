@@ -3,6 +3,7 @@
 //! A [`Plan`] lists the runs and does them, and a [`SweepTable`] holds their rows.
 
 mod axis;
+mod overrides;
 mod plan;
 mod setup;
 mod shard;
@@ -12,6 +13,7 @@ mod tests;
 mod varied_key;
 
 pub(crate) use axis::Axis;
+pub(crate) use overrides::open_run;
 pub(crate) use plan::Plan;
 pub(crate) use shard::Shard;
 pub(crate) use table::SweepTable;

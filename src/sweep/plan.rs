@@ -1,14 +1,14 @@
 //! Lists the runs of a sweep, builds the scene of each, and runs it to get its row.
 
-use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex, PoisonError};
 
+use super::overrides::{check_keys, check_runs, open_run};
 use super::setup::setup_of;
-use super::varied_key::{VariedKey, is_window_key};
+use super::varied_key::VariedKey;
 use super::{Axis, MAX_RUNS};
 use crate::lab::{Protocol, RunResult};
 use crate::save::SceneSource;
-use crate::scene::{EntryKey, Scene, SceneError, Setting};
+use crate::scene::{Scene, SceneError, Warning, read_bytes};
 use crate::simulation::Simulation;
 
 /// Every run of a sweep, numbered with the first key changing slowest and the seed fastest.
@@ -21,6 +21,8 @@ pub(crate) struct Plan {
     pub protocol: Protocol,
     /// Before any key is varied.
     pub scene: Scene,
+    /// What the user should know before the first run.
+    pub warnings: Vec<String>,
     /// A hash of all that the runs share, so that rows of another sweep are never taken for these.
     pub(super) setup: String,
     /// The overrides that were last read, with their scene. Reading costs as much as a short run.
@@ -41,32 +43,21 @@ impl Plan {
         if runs.is_none_or(|runs| runs > MAX_RUNS) {
             return Err(SceneError::new(format!("a sweep has at most {MAX_RUNS} runs")));
         }
-        let names: Vec<_> = axes.iter().flat_map(|axis| &axis.keys).map(|key| &key.name).collect();
-        for (nth, name) in names.iter().enumerate() {
-            if names[..nth].contains(name) {
-                return Err(SceneError::new(format!("`{name}` is varied twice")));
-            }
-        }
-        for key in overrides.iter().filter_map(|text| key_of(text)) {
-            let clash = if names.contains(&&key) {
-                "is both set and varied"
-            } else if key == "seed" && seed.is_some() {
-                "is set, but --seed would replace it"
-            } else if is_window_key(&key) {
-                "is for the window, and changes nothing in a sweep"
-            } else {
-                continue;
-            };
-            return Err(SceneError::new(format!("`{key}` {clash}")));
-        }
-        let mut scene = source.open(&overrides)?;
+        check_keys(&overrides, &axes, seed.is_some())?;
+        // No run has this scene, so what it alone would ignore is no fault.
+        let mut scene = source.open_through(&read_bytes, &overrides)?;
         if let Some(seed) = seed {
             scene.choose_seed(seed);
         }
-        names.iter().try_for_each(|name| check_effect(name, &scene))?;
-        for doubtful in doubtful_combinations(&axes) {
-            source.open(&[overrides.clone(), doubtful].concat())?;
+        for key in axes.iter().flat_map(|axis| &axis.keys) {
+            check_effect(&key.name, &scene)?;
         }
+        let mut warnings = check_runs(&source, &overrides, &axes)?;
+        // Each run has a seed chosen for it, so only this scene can tell that the user chose none.
+        if scene.warnings.contains(&Warning::SameNoise) {
+            warnings.push(Warning::SameNoise.to_string());
+        }
+        warnings.extend(protocol.warning(&scene));
         let first_seed = scene.settings.seed;
         protocol.observer(&scene, scene.first_tick())?;
         let setup = setup_of(&scene, &protocol);
@@ -78,15 +69,10 @@ impl Plan {
             repeats,
             protocol,
             scene,
+            warnings,
             setup,
             last_read: Mutex::default(),
         })
-    }
-
-    /// What the user should know before the first run.
-    pub(crate) fn warnings(&self) -> Vec<String> {
-        let of_scene = self.scene.warnings.iter().map(ToString::to_string);
-        of_scene.chain(self.protocol.warning(&self.scene)).collect()
     }
 
     /// The tick at which every run ends.
@@ -165,7 +151,8 @@ impl Plan {
         let shared = match cached {
             Some(scene) => scene,
             None => {
-                let scene = Arc::new(self.source.open(&overrides)?);
+                let (scene, _) = open_run(&self.source, &read_bytes, &overrides)?;
+                let scene = Arc::new(scene);
                 *last_read() = Some((overrides, Arc::clone(&scene)));
                 scene
             }
@@ -190,13 +177,6 @@ impl Plan {
     }
 }
 
-/// The setting, or the key of a species or a material, that a `KEY=VALUE` gives, in its one spelling.
-fn key_of(text: &str) -> Option<String> {
-    let (key, _) = text.split_once('=')?;
-    let of_entry = EntryKey::parse(key).map(|entry| entry.to_string());
-    of_entry.or_else(|| Setting::named(key).ok().map(|setting| setting.key.into()))
-}
-
 /// Refuses a key whose every value would give the same row.
 fn check_effect(key: &str, scene: &Scene) -> Result<(), SceneError> {
     let cause = if scene.is_save() && key.ends_with(".share") {
@@ -207,18 +187,4 @@ fn check_effect(key: &str, scene: &Scene) -> Result<(), SceneError> {
         return Ok(());
     };
     Err(SceneError::new(format!("varying `{key}` would change nothing, because {cause}")))
-}
-
-/// Overrides for every combination of the values that may clash with the rest of the scene.
-fn doubtful_combinations(axes: &[Axis]) -> Vec<Vec<String>> {
-    axes.iter().fold(vec![Vec::new()], |so_far, axis| {
-        let steps: BTreeSet<_> = axis.keys.iter().flat_map(VariedKey::doubtful_steps).collect();
-        if steps.is_empty() {
-            return so_far;
-        }
-        let with_step = |step| {
-            so_far.iter().map(move |it| it.iter().cloned().chain(axis.overrides(step)).collect())
-        };
-        steps.into_iter().flat_map(with_step).collect()
-    })
 }

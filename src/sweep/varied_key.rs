@@ -73,12 +73,10 @@ impl VariedKey {
 
     /// The indices of the values that a scene may refuse. A number that is refused is an extreme.
     pub(super) fn doubtful_steps(&self) -> Vec<usize> {
-        let can_clash = self.name.starts_with("world.") || self.name == "flock.count";
-        if !can_clash && matches!(self.kind, Kind::Setting(_)) {
-            return Vec::new();
-        }
         let steps = 0..self.values.len();
-        let Some(numbers) = self.numbers() else { return steps.collect() };
+        // With `inf` too, so that one such value does not make every step doubtful.
+        let numbers: Result<Vec<f64>, _> = self.values.iter().map(|value| value.parse()).collect();
+        let Ok(numbers) = numbers else { return steps.collect() };
         let by_size = |a: &usize, b: &usize| numbers[*a].total_cmp(&numbers[*b]);
         steps.clone().min_by(by_size).into_iter().chain(steps.max_by(by_size)).collect()
     }

@@ -34,7 +34,7 @@ pub(super) fn sweep(args: &SweepArgs) -> Result<(), Failure> {
     let of_shard = (0..plan.runs()).filter(|&run| args.shard.holds(run));
     let labels: Vec<_> = of_shard.map(|run| plan.label(run)).collect();
     if labels.is_empty() {
-        warn([format!("the sweep has {} runs, which leaves none for this shard", plan.runs())]);
+        warn([format!("this shard has no run, since the whole sweep has only {}", plan.runs())]);
     }
     if !is_stdout(out) && !export::is_stream(out) {
         return to_file::sweep(&plan, &mut runner, labels, out, figure.as_ref());

@@ -27,12 +27,12 @@ pub(super) struct Runner<'a> {
 impl<'a> Runner<'a> {
     /// Gives the plan's own warnings at once.
     pub(super) fn new(plan: &'a Plan, options: &Options) -> Self {
-        warn(plan.warnings());
+        warn(plan.warnings.clone());
         Self {
             plan,
             threads: options.workers().threads(),
             vectors: options.vectors(),
-            warnings_given: plan.warnings().into_iter().collect(),
+            warnings_given: plan.warnings.iter().cloned().collect(),
         }
     }
 

@@ -166,6 +166,11 @@ fn an_override_that_no_run_would_heed_is_refused() {
     for (set, axis, cause) in [
         (" Flock.Noise =3", "flock.noise=1,2", "`flock.noise` is both set and varied"),
         ("species.'Shark'.speed=3", "species.shark.speed=1,2", "both set and varied"),
+        ("flock={ noise = 3 }", "flock.noise=1,2", "both set and varied"),
+        ("flock.model=vicsek", "flock.cohesion.weight=1,2", "--vary flock.cohesion.weight=1: "),
+        ("flock.min_speed=0.1", "flock.model=vicsek,couzin", "model does not use it"),
+        ("flock.max_speed=1", "flock.min_speed=0.5,2,0.7", "--vary flock.min_speed=2: "),
+        ("fluid.enabled=true", "sand.gravity=0.5,0,0.2", "--vary sand.gravity=0: "),
         ("view.trails=true", "flock.noise=1,2", "`view.trails` is for the window"),
     ] {
         let error = plan_with("", &[set], &[axis], 1).err().unwrap();
@@ -184,4 +189,20 @@ fn a_finished_sweep_names_the_varied_key_that_changed_nothing() {
         table.warnings(),
         ["varying `species.shark.speed` changed nothing in any run of this scene"]
     );
+}
+
+#[test]
+fn an_override_that_only_some_runs_use_acts_in_those_and_is_warned_of() {
+    let scene = "flock = { count = 40, model = 'vicsek' }";
+    let models = ["flock.model=vicsek,boids"];
+    let plain = plan(scene, &models, 2).unwrap();
+    for set in ["flock.cohesion.weight=3", "species.sardine.cohesion.weight=3"] {
+        let weighted = plan_with(scene, &[set], &models, 2).unwrap();
+        assert_eq!(results(&weighted, "vicsek,0"), results(&plain, "vicsek,0"));
+        assert_ne!(results(&weighted, "boids,0"), results(&plain, "boids,0"));
+        let [warning] = &weighted.warnings[..] else { panic!("{:?}", weighted.warnings) };
+        assert!(warning.starts_with("in some runs") && warning.contains("`vicsek`"), "{warning}");
+    }
+    // The scene's own gravity of 0 would not do for the fluid, but no run has it.
+    assert!(plan_with("", &["fluid.enabled=true"], &["sand.gravity=0.1,0.5"], 1).is_ok());
 }
