@@ -3,8 +3,9 @@
 use bevy::prelude::Res;
 use bevy_egui::egui::{Align2, Color32, Mesh, Rect};
 
-use super::measurements::{CROWD_RADIUS, Measurements};
+use super::measurements::Measurements;
 use crate::language::phrase;
+use crate::look::CROWD_RADIUS;
 use crate::scene::{ColourBy, FlowOverlay};
 use crate::ui::canvas::{Canvas, caption};
 use crate::ui::session::{FishCount, PlayerSettings};

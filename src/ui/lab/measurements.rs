@@ -7,7 +7,7 @@ use bevy::prelude::*;
 
 use super::log::{Entry, INTERVAL, Log, Reading};
 use crate::edit::{History, LoadedScene};
-use crate::flock::{self, FishId, SpeciesId};
+use crate::flock::{self, SpeciesId};
 use crate::lab::{Measures, Sample};
 use crate::playback::{Playback, Ticked, WorldReplaced};
 use crate::scene::{ColourBy, Settings};
@@ -22,8 +22,6 @@ const MAX_FISH_IN_FRAME: usize = 3000;
 /// A world with no more cells than this, and a flock that fits in the frame, is sampled even while
 /// nobody looks. Its table then starts with the run, and not with the opening of the Lab.
 const MAX_CELLS_UNASKED: u64 = 512 * 512;
-/// Crowding counts the fish within this many flock units.
-pub(super) const CROWD_RADIUS: f32 = 1.0;
 
 pub(super) fn plugin(app: &mut App) {
     let between_ticks = |world: &mut World| measure(world, false);
@@ -231,22 +229,7 @@ fn analyse(
 ) -> Analysis {
     let sample = of_species.as_ref().map_or(of_all_fish, |(_, sample)| sample);
     let (measures, groups) = sample.measure(Workers::ALONE);
-    let mut most_crowded = 0;
-    let levels: Vec<u8> = match colour_by {
-        // A group keeps its colour for as long as it keeps its oldest fish.
-        ColourBy::Group => {
-            let level = |first: usize| (sample.fish[first].id % 255 * 97 % 255 + 1) as u8;
-            groups.map(|(first, size)| if size > 1 { level(first) } else { 0 }).collect()
-        }
-        ColourBy::Crowding => {
-            let counts = sample.crowding(CROWD_RADIUS);
-            // In steps, so that the scale holds still.
-            most_crowded = counts.iter().copied().fold(8, u32::max).next_power_of_two();
-            counts.iter().map(|count| (count * 255 / most_crowded) as u8).collect()
-        }
-        _ => Vec::new(),
-    };
-    let marks = TintLevels(sample.fish.iter().map(|fish| FishId(fish.id)).zip(levels).collect());
+    let (marks, most_crowded) = TintLevels::of_sample(sample, groups, colour_by);
     let (of_all_fish, of_species) = match of_species {
         Some((name, _)) => (of_all_fish.measure(Workers::ALONE).0, Some((name, measures))),
         None => (measures, None),
