@@ -91,6 +91,7 @@ fn sort(fixes: &mut Fixes) -> Result<Vec<f64>, SceneError> {
     if fixes.options.fps.is_some() && fixes.clock == Clock::Times {
         timing::take_times_for_frames(fixes)?;
     }
+    timing::refuse_undated_midnight(fixes)?;
     let sort_and_list_moments = |fixes: &mut [Fix]| {
         let mut moments: Vec<_> = fixes.iter().map(|fix| fix.moment).collect();
         moments.sort_unstable_by(f64::total_cmp);

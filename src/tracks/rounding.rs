@@ -81,8 +81,15 @@ pub(super) fn unrounded(times: &[f64]) -> Option<(Vec<f64>, f64)> {
     let stamps = numbered(times);
     let stretches: Vec<_> = stamps.chunk_by(|a, b| is_one_frame(a.time, b.time)).collect();
     let interval = fit(&stretches, resolution)?;
-    if stretches.iter().any(|stretch| spread(stretch, interval) > resolution * BAND) {
-        return None;
+    let widest = stretches.iter().map(|stretch| spread(stretch, interval)).fold(0.0, f64::max);
+    if widest > resolution * BAND {
+        if let Some(found) = on_whole_rate(times, resolution, interval) {
+            return Some(found);
+        }
+        // A clock that jitters by less than half a frame still keeps the beat.
+        if widest > resolution * BAND + interval / 2.0 {
+            return None;
+        }
     }
     let mut elapsed = vec![0.0];
     for (index, &[earlier, later]) in times.array_windows().enumerate() {
@@ -92,6 +99,38 @@ pub(super) fn unrounded(times: &[f64]) -> Option<(Vec<f64>, f64)> {
         elapsed.push(elapsed[index] + if is_on_beat { frames * interval } else { step });
     }
     Some((elapsed, interval))
+}
+
+/// At 75 frames a second, a step of 0.02 is one frame or two, so frames that are left out cannot be
+/// told by their steps. This looks for a whole frame rate on whose beat all the times lie. Counting
+/// every step as one frame gave the interval `longest`, so the true one is no longer.
+fn on_whole_rate(times: &[f64], resolution: f64, longest: f64) -> Option<(Vec<f64>, f64)> {
+    let slowest = longest.recip().floor() as u32;
+    let intervals = (slowest.max(1)..=slowest + slowest / 4).map(|rate| f64::from(rate).recip());
+    // Any times lie on a beat that is hardly longer than their last place.
+    intervals.filter(|&interval| interval > 1.04 * resolution).find_map(|interval| {
+        let mut phases: Vec<_> = times.iter().map(|time| (time - times[0]) % interval).collect();
+        phases.sort_unstable_by(f64::total_cmp);
+        phases.push(phases[0] + interval);
+        // Rounding spreads the phases over one resolution, and leaves the rest of the beat empty.
+        let gaps = phases.array_windows().map(|&[before, after]| (after - before, after));
+        let (gap, band_start) = gaps.max_by(|one, other| one.0.total_cmp(&other.0))?;
+        let on_beat = band_start + (interval - gap) / 2.0;
+        let frame = |time: f64| ((time - times[0] - on_beat) / interval).round();
+        let elapsed = |&time: &f64| (frame(time) - frame(times[0])) * interval;
+        (interval - gap <= resolution * 1.001)
+            .then(|| (times.iter().map(elapsed).collect(), interval))
+    })
+}
+
+/// Whether the last place of these rising times is so large a share of their steps that taking
+/// them at their word would raise a mean speed by about 1% or more.
+pub(super) fn could_bias_speeds(times: &[f64]) -> bool {
+    let resolution = resolution_of(times.iter().copied());
+    let places = times.array_windows().map(|&[a, b]| ((b - a) / resolution).round() as u64);
+    resolution > 0.0
+        && resolution <= COARSEST_ROUNDING
+        && shorter_step(places).is_some_and(|it| it < 5)
 }
 
 /// Rounding gives one frame two lengths, one place apart. This is the shorter, if most steps have

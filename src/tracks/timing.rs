@@ -1,5 +1,7 @@
 //! Works out how much time passes between one pose of a fish and its next.
 
+use std::collections::BTreeSet;
+
 use super::fixes::{Clock, Fix, Fixes, is_frame_number};
 use super::frames::Pose;
 use super::rounding::{self, Beat, Stamp};
@@ -68,7 +70,16 @@ impl Timing {
         let unrounded = rounding::unrounded(moments);
         let times = unrounded.as_ref().map_or(moments, |(times, _)| times);
         let timing = Self::by(poses, |a, b| times[b.frame] - times[a.frame]);
-        Self { remark: unrounded.map(|(_, interval)| fitted(interval)), ..timing }
+        let is_doubtful = || {
+            rounding::could_bias_speeds(moments).then(|| {
+            "The times are uneven and coarsely rounded, and are used as they stand, so speeds may be \
+             too high. If the frames were even, go by the rows with --column time= --fps N".into()
+        })
+        };
+        Self {
+            remark: unrounded.map(|(_, interval)| fitted(interval)).or_else(is_doubtful),
+            ..timing
+        }
     }
 }
 
@@ -80,12 +91,45 @@ fn fitted(interval: f64) -> String {
 /// With `--fps`, a column of time must count frames, as animovement's does by default.
 pub(super) fn take_times_for_frames(fixes: &mut Fixes) -> Result<(), SceneError> {
     fixes.clock = Clock::Frames;
-    let odd = fixes.all.iter().find(|fix| !is_frame_number(fix.moment));
-    odd.map_or(Ok(()), |fix| {
-        let cause = "its times are not the numbers of frames, so --fps has nothing to count";
+    let cause = "its times are not the numbers of frames, so --fps has nothing to count";
+    let odd =
+        fixes.all.iter().find(|fix| fixes.findings.has_seconds || !is_frame_number(fix.moment));
+    if let Some(fix) = odd {
         let remedy = "count the rows with --column time= or leave --fps out";
-        Err(fixes.error_in(fix, Flaw::with_remedy(cause, remedy)))
-    })
+        return Err(fixes.error_in(fix, Flaw::with_remedy(cause, remedy)));
+    }
+    // Whole milliseconds look like numbers of frames, but no two of them are neighbours.
+    let moments: BTreeSet<u64> = fixes.all.iter().map(|fix| fix.moment as u64).collect();
+    let are_consecutive = moments.len() < 2 || moments.iter().any(|it| moments.contains(&(it + 1)));
+    match fixes.all.first().filter(|_| !are_consecutive) {
+        Some(fix) => {
+            let remedy = "leave --fps out or, if they are, say so with --column frame=HEADING";
+            Err(fixes.error_in(fix, Flaw::with_remedy(cause, remedy)))
+        }
+        None => Ok(()),
+    }
+}
+
+/// Sorted by times of day alone, the rows after midnight would come first. The fixes are in the
+/// order of their rows.
+pub(super) fn refuse_undated_midnight(fixes: &Fixes) -> Result<(), SceneError> {
+    const DAY: f64 = 86_400.0;
+    let passes_midnight = |[earlier, later]: &&[Fix; 2]| {
+        earlier.file == later.file
+            && (DAY - 600.0..DAY).contains(&earlier.moment)
+            && later.moment < 600.0
+    };
+    let has_only_times_of_day = fixes.clock == Clock::Times && fixes.findings.has_seconds;
+    // A recording of a whole day falls as far from one fish's last row to the next one's first.
+    let has_noon = || fixes.all.iter().any(|fix| (0.4 * DAY..0.6 * DAY).contains(&fix.moment));
+    match fixes.all.array_windows().find(passes_midnight) {
+        Some([_, later]) if has_only_times_of_day && !has_noon() => {
+            let cause = "its times pass midnight, and have no date";
+            let remedy = "add a column `date`, or one of frames";
+            Err(fixes.error_in(later, Flaw::with_remedy(cause, remedy)))
+        }
+        _ => Ok(()),
+    }
 }
 
 /// At 120 frames a second, times to two decimals repeat. If the order of the rows shows which frame

@@ -26,12 +26,35 @@ fn rounded_times_bias_no_speed_with_or_without_numbers_of_frames() {
 
 #[test]
 fn frames_that_are_left_out_take_their_time() {
-    for fps in [10.0, 30.0, 60.0, 100.0] {
+    for fps in [10.0, 30.0, 60.0, 70.0, 75.0, 80.0, 90.0, 100.0] {
         for has_frames in [true, false] {
             let frames = (0..200).filter(|frame| ![50, 120, 121, 122].contains(frame));
             assert_swim_at_3(&rounded(fps, frames, has_frames), &plain(), 1);
         }
     }
+}
+
+#[test]
+fn a_clock_that_jitters_and_is_rounded_biases_no_speed() {
+    let table = (0..400).fold("time,x,y\n".to_owned(), |table, frame| {
+        let time = f64::from(frame) / 60.0;
+        let jitter = 0.002 * f64::from(frame * frame % 7 - 2) / 2.0;
+        table + &format!("{:.2},{},20\n", 1.0 + time + jitter, 3.0 * time)
+    });
+    assert_swim_at_3(&table, &plain(), 1);
+}
+
+#[test]
+fn a_frame_rate_does_not_take_milliseconds_or_seconds_for_frames() {
+    for table in ["time,x,y\n0,0,0\n33,1,0\n67,2,0", "seconds,x,y\n0,0,0\n1,1,0\n2,2,0"] {
+        assert!(refusal(table, &at_fps(30.0)).contains("not the numbers of frames"), "{table}");
+    }
+}
+
+#[test]
+fn times_that_pass_midnight_without_a_date_are_refused() {
+    let table = "time,x,y\n23:59:58,0,0\n23:59:59,3,0\n0:00:00,6,0";
+    assert!(refusal(table, &plain()).contains("pass midnight"));
 }
 
 #[test]
