@@ -23,7 +23,9 @@ pub(super) struct OwnWorld {
 impl OwnWorld {
     pub(super) fn put_aside(world: &mut World) -> Self {
         playback::apply_requests(world);
-        let snapshot = Snapshot::capture(world, None).into();
+        // A rewound world may lack what was drawn later, and must not come back in its place.
+        let present = world.resource::<History>().present().cloned();
+        let snapshot = present.unwrap_or_else(|| Snapshot::capture(world, None)).into();
         let baseline = world.resource::<Baseline>();
         Self {
             snapshot,

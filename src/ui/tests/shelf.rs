@@ -210,6 +210,17 @@ fn a_world_from_the_shelf_or_from_an_undo_goes_on_in_its_own_entry() {
 }
 
 #[test]
+fn a_lesson_that_is_started_in_the_past_gives_back_the_present() {
+    let mut window = tab(&Arc::default(), "one");
+    window.play(5).draw(20);
+    window.press(PLAIN, Key::Space);
+    window.get_mut::<Requests>().seek(1);
+    window.click(&["Lab", "How sand falls", "Leave"]);
+    window.wait(9);
+    window.assert_shelf(&[("box", 20)]);
+}
+
+#[test]
 fn each_tab_restores_its_own_world_and_a_new_one_the_latest() {
     let files = Arc::default();
     let [mut first, mut second] = ["first", "second"].map(|name| tab(&files, name));
@@ -369,6 +380,11 @@ fn on_a_full_disk_the_player_is_asked_and_no_world_is_lost() {
     assert_eq!(window.app.should_exit(), None);
 
     files.is_full.store(false, Relaxed);
+    window.click(&["Save \"box\" as a file"]);
+    window.choose_file(FilePurpose::Download, "rescued.shoal");
+    window.press(PLAIN, Key::Escape);
+    window.choose_file(FilePurpose::Open, "rescued.shoal");
+    assert_eq!(window.count("sand"), 20);
     window.wait(9);
     tab(&files, "two").assert_shelf(&[("box", 10), ("box 2", 20)]);
 }

@@ -35,7 +35,7 @@ impl Monkey {
     /// Does something in one of the tabs, and says what.
     fn step(&mut self) -> String {
         let nth = self.dice.random_range(0..TABS.len());
-        let choice = self.dice.random_range(0..20);
+        let choice = self.dice.random_range(0..22);
         let window = &mut self.tabs[nth];
         match choice {
             0..6 => {
@@ -72,6 +72,7 @@ impl Monkey {
                 self.tabs.remove(nth);
                 self.tabs.insert(nth, tab(&self.files, TABS[nth]));
             }
+            20 => window.click(&["Lab", "How sand falls", "Leave"]),
             _ => self.use_shelf(nth, choice),
         }
         format!("{choice} in tab {nth}")
