@@ -21,17 +21,23 @@ export async function readAll() {
 
 /**
  * Makes all of some changes or none. A name without an entry is removed.
- * @param {[string, Entry | undefined][]} changes
+ * @param {() => [string, Entry | undefined][]} changes Asked again for a second try, which must not
+ *   put older bytes over those of a later write.
  */
 export async function write(changes) {
   try {
     // Without a wait if it can be, because a closing tab would not get to a later step.
-    await commit(connection ?? (await connect()), changes);
+    await commit(connection ?? (await connect()), changes());
   } catch (error) {
-    if (error instanceof DOMException && error.name === "QuotaExceededError") throw error;
+    if (isFull(error)) throw error;
     // iOS drops the connection of a page in the background, and does not always say so.
-    await commit(await connect(), changes);
+    await commit(await connect(), changes());
   }
+}
+
+/** @param {unknown} error */
+export function isFull(error) {
+  return error instanceof DOMException && error.name === "QuotaExceededError";
 }
 
 async function connect() {

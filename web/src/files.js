@@ -47,6 +47,7 @@ export async function openThen(start, onChange) {
       changedElsewhere.add(data.name);
       set(data.name, data.entry);
     };
+    window.addEventListener("pageshow", ({ persisted }) => persisted && readAgain());
     readTabFiles();
     await readDatabase();
   } catch (error) {
@@ -57,9 +58,26 @@ export async function openThen(start, onChange) {
 
 async function readDatabase() {
   for (const [name, entry] of await database.readAll()) {
-    if (!changedElsewhere.has(name)) set(name, entry);
+    if (!changedElsewhere.has(name) && !(hasRead && isUnstored(name))) set(name, entry);
   }
   hasRead = true;
+}
+
+/**
+ * A page that comes back from the browser's cache has missed what other tabs did. Until it has caught
+ * up it forgets the worlds, so that it makes a new entry sooner than write over a later drawing.
+ */
+function readAgain() {
+  changedElsewhere.clear();
+  for (const name of names()) {
+    if (name.startsWith(KEPT) && isWork(name) && !isUnstored(name)) files.delete(name);
+  }
+  readDatabase().catch(fail);
+}
+
+/** @param {string} name */
+function isUnstored(name) {
+  return unsent.has(name) || [...underWay].some((names) => names.includes(name));
 }
 
 function readTabFiles() {
@@ -115,7 +133,7 @@ async function store() {
   isStoreQueued = false;
   try {
     if (!hasRead) await readDatabase();
-    await database.write(names.map((name) => [name, files.get(name)]));
+    await send(names);
     if (names.some(isWork)) askToPersist();
     if (failure && unsent.size === 0) {
       failure = undefined;
@@ -124,8 +142,25 @@ async function store() {
   } catch (error) {
     for (const name of names) unsent.add(name);
     fail(error);
+    if (database.isFull(error)) await storeWhatFits(names);
   }
   underWay.delete(names);
+}
+
+/** @param {string[]} names */
+function send(names) {
+  return database.write(() => names.map((name) => [name, files.get(name)]));
+}
+
+/**
+ * One world that is too large must not keep the smaller ones out.
+ * @param {string[]} names
+ */
+async function storeWhatFits(names) {
+  for (const name of names.filter((name) => files.has(name))) {
+    unsent.delete(name);
+    await send([name]).catch(() => unsent.add(name));
+  }
 }
 
 /** @param {unknown} error */
@@ -152,7 +187,7 @@ function askToPersist() {
 
 /** Whether closing the page now could lose a world or a stamp. */
 export function hasUnstored() {
-  return [...unsent, ...[...underWay].flat()].some((name) => isWork(name) && files.has(name));
+  return names().some((name) => isWork(name) && isUnstored(name));
 }
 
 export function isStoring() {
@@ -220,10 +255,10 @@ export function names() {
 
 /** @param {string} name */
 export function remove(name) {
-  // A full database refuses a whole transaction that adds anything, so making room goes alone. If
-  // this fails, the change below still removes the file.
-  if (failure && hasRead) database.write([[name, undefined]]).catch(console.warn);
   change(name, undefined);
+  // A full database refuses a whole transaction that adds anything, so making room goes alone. If
+  // this fails, the change above still removes the file.
+  if (failure && hasRead) send([name]).catch(console.warn);
 }
 
 /**

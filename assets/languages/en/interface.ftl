@@ -128,6 +128,7 @@ form-needs = The contents need { $width } × { $height } cells.
 form-open = Open
 form-not-kept = Your world is not kept
 form-not-kept-why = Your latest changes could not be stored, and will be lost if Shoal ends now.
+form-save-world = Save "{ $name }" as a file…
 form-quit-anyway = Quit anyway
 form-save-file = Save a file
 

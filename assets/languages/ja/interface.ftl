@@ -127,6 +127,7 @@ form-needs = 中身には{ $width } × { $height }セル必要です。
 form-open = 開く
 form-not-kept = 世界が残っていません
 form-not-kept-why = 最新の変更を保存できませんでした。今終了すると失われます。
+form-save-world = 「{ $name }」をファイルに保存…
 form-quit-anyway = それでも終了
 form-save-file = ファイルに保存
 

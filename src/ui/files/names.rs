@@ -31,7 +31,7 @@ impl WorldName<'_> {
     pub(crate) fn for_file(&self, purpose: FilePurpose, exists: impl Fn(&str) -> bool) -> String {
         let own = self.in_language(Language::English);
         let stem = file_safe(&match (purpose, &self.download) {
-            (FilePurpose::Download, Some(download)) => download.0.label.name.clone(),
+            (FilePurpose::Download, Some(download)) => download.name.clone(),
             // Never the name of a file of tracks, which is a CSV too.
             (FilePurpose::ExportMeasures, _) => format!("{own}-measures"),
             _ => own,

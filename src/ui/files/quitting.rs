@@ -5,6 +5,7 @@ use bevy::window::WindowCloseRequested;
 use bevy_egui::egui::Context;
 
 use super::shelf::autosave::Autosave;
+use crate::language::phrase;
 use crate::sim::IN_BROWSER;
 use crate::ui::input::Action;
 use crate::ui::shell::{Dialog, OpenDialog, Words, modal};
@@ -52,11 +53,16 @@ impl Dialog for NotKept {
             ui.heading(ui.say("form-not-kept"));
             ui.label(ui.say("form-not-kept-why"));
             ui.add_space(6.0);
-            ui.horizontal_wrapped(|ui| {
-                if ui.button(ui.say("form-save-file")).clicked() {
-                    world.trigger(Action::SaveAs);
-                    world.flush();
+            for download in world.resource::<Autosave>().unwritten() {
+                if ui
+                    .button(ui.say(phrase("form-save-world").with("name", &download.name)))
+                    .clicked()
+                {
+                    download.ask(world);
                 }
+            }
+            ui.add_space(6.0);
+            ui.horizontal(|ui| {
                 if ui.button(ui.say("form-quit-anyway")).clicked() {
                     world.write_message(AppExit::Success);
                 }

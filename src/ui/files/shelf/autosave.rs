@@ -10,6 +10,7 @@ use std::time::Duration;
 use bevy::prelude::*;
 
 use super::Shelf;
+use super::download::Download;
 use super::folder::Folder;
 use super::last_world::LastWorldNotes;
 use super::outbox::{Capture, Outbox};
@@ -135,6 +136,11 @@ impl Autosave {
         let captured = self.latest.as_ref().map(|(version, _)| version.changes);
         let is_uncaptured = captured != Some(world.resource::<History>().changes);
         (is_uncaptured && is_present_kept(world)) || self.outbox.holds_changes()
+    }
+
+    /// The worlds that are waiting to be written.
+    pub(in crate::ui) fn unwritten(&self) -> Vec<Download> {
+        self.outbox.unwritten()
     }
 
     /// Writes the waiting captures, for a page that is hidden and so gets no further frame.

@@ -4,6 +4,7 @@
 //! written into the `folder`. `requests` does what the player asks of the worlds there.
 
 pub(super) mod autosave;
+mod download;
 mod folder;
 mod last_world;
 mod outbox;
@@ -18,16 +19,22 @@ use super::jobs::DataFolder;
 use crate::storage::Storage;
 use crate::ui::shell::{Notices, chosen_language};
 pub(crate) use autosave::{LessonScenes, ShelfName};
+pub(super) use download::Download;
 use folder::Folder;
 pub(crate) use folder::{Entry, MAX_NAME_LETTERS};
 pub(crate) use last_world::LastWorld;
 pub(crate) use pictures::{Picture, Pictures};
-pub(super) use requests::Download;
 pub(crate) use requests::{Shelf, ShelfRequest};
 
 pub(super) fn plugin(app: &mut App) {
     open_folder(app.world_mut());
-    app.add_plugins((last_world::plugin, autosave::plugin, requests::plugin, pictures::plugin));
+    app.add_plugins((
+        last_world::plugin,
+        autosave::plugin,
+        requests::plugin,
+        download::plugin,
+        pictures::plugin,
+    ));
 }
 
 /// The folder in which the worlds are kept, if this window keeps any.

@@ -7,6 +7,7 @@ use std::collections::HashMap;
 use std::io;
 use std::sync::{Arc, Mutex};
 
+use super::download::Download;
 use super::folder::{Fingerprint, Folder, Label, WorldId};
 use super::last_world::LastWorldNotes;
 use crate::edit::{Edit, Snapshot, WorkId};
@@ -67,6 +68,16 @@ impl Outbox {
         })
     }
 
+    /// The waiting worlds, for a player who wants them as files because the shelf cannot take them.
+    pub(super) fn unwritten(&self) -> Vec<Download> {
+        let download = |capture: &Arc<Capture>| {
+            let name = self.place_of(capture.work).map_or(capture.name.clone(), |place| place.name);
+            let capture = capture.clone();
+            Download::new(name, move |_| capture.to_save())
+        };
+        lock(&self.waiting).iter().map(download).collect()
+    }
+
     pub(super) fn place_of(&self, work: WorkId) -> Option<Place> {
         lock(&self.places).get(&work).cloned()
     }
@@ -106,14 +117,7 @@ impl Outbox {
     }
 
     fn write_one(&self, files: &dyn Files, capture: &Capture) -> io::Result<()> {
-        let loaded = &capture.snapshot.loaded;
-        let recording = loaded.replay.0.as_ref().map(|_| loaded.name.clone());
-        let mut bytes = Vec::new();
-        match recording {
-            Some(_) => save::write(&without_fish(&capture.snapshot), &mut bytes)?,
-            None => save::write(&capture.snapshot, &mut bytes)?,
-        }
-
+        let bytes = capture.to_save()?;
         let earlier = self.place_of(capture.work);
         let name = earlier.as_ref().map_or(&capture.name, |place| &place.name).clone();
         // If another window has changed or deleted the world meanwhile, this one becomes a new entry.
@@ -126,11 +130,31 @@ impl Outbox {
         self.set_place(capture.work, place.clone());
 
         if !self.folder.has_label(files, &id) {
-            let name =
-                self.folder.write_label(files, &id, Label { name: place.name, recording })?;
+            let name = self.folder.write_label(
+                files,
+                &id,
+                Label { name: place.name, recording: capture.recording() },
+            )?;
             self.set_place(capture.work, Place { name, ..place });
         }
         if capture.is_lesson { Ok(()) } else { self.notes.write(files, &id) }
+    }
+}
+
+impl Capture {
+    /// The name of the file of tracks that the world was playing.
+    fn recording(&self) -> Option<String> {
+        let loaded = &self.snapshot.loaded;
+        loaded.replay.0.as_ref().map(|_| loaded.name.clone())
+    }
+
+    fn to_save(&self) -> io::Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        match self.recording() {
+            Some(_) => save::write(&without_fish(&self.snapshot), &mut bytes)?,
+            None => save::write(&self.snapshot, &mut bytes)?,
+        }
+        Ok(bytes)
     }
 }
 

@@ -7,6 +7,7 @@ use std::io;
 use bevy::prelude::*;
 
 use super::autosave::{self, Autosave};
+use super::download::Download;
 use super::folder::{Entry, Fingerprint, Folder, Label, WorldId};
 use super::last_world::LastWorld;
 use super::outbox::Place;
@@ -15,9 +16,8 @@ use crate::edit::{Change, History, Work};
 use crate::playback::{self, Requests};
 use crate::save::{self, SceneSource};
 use crate::storage::{Files, Queue, Storage};
-use crate::ui::files::jobs::{self, Outcome};
+use crate::ui::files::jobs::Outcome;
 use crate::ui::files::names::file_safe;
-use crate::ui::files::{Browse, FileChosen, FilePurpose};
 use crate::ui::session::OpenUnsaved;
 use crate::ui::shell::{Notices, report};
 
@@ -25,12 +25,10 @@ pub(super) fn plugin(app: &mut App) {
     let is_kept = app.world().contains_resource::<Folder>();
     app.insert_resource(Shelf { is_kept, entries: None, is_out_of_room: false });
     if is_kept {
-        app.add_observer(write_download).add_observer(
-            |request: On<ShelfRequest>, mut requests: ResMut<Requests>| {
-                let request = request.event().clone();
-                requests.follow_up(|world| answer(request, world));
-            },
-        );
+        app.add_observer(|request: On<ShelfRequest>, mut requests: ResMut<Requests>| {
+            let request = request.event().clone();
+            requests.follow_up(|world| answer(request, world));
+        });
     }
 }
 
@@ -57,10 +55,6 @@ pub(crate) enum ShelfRequest {
     Download(Entry),
     Delete(Entry),
 }
-
-/// The world for which the player is choosing a file.
-#[derive(Resource)]
-pub(crate) struct Download(pub Entry);
 
 fn answer(request: ShelfRequest, world: &mut World) {
     let folder = world.resource::<Folder>().clone();
@@ -89,8 +83,7 @@ fn answer(request: ShelfRequest, world: &mut World) {
             change_then_list(world, move |files| folder.copy(files, &entry.id));
         }
         ShelfRequest::Download(entry) => {
-            world.insert_resource(Download(entry));
-            world.trigger(Browse(FilePurpose::Download));
+            Download::new(entry.label.name, move |files| folder.read(files, &entry.id)).ask(world);
         }
         ShelfRequest::Delete(entry) => {
             if is_present(&entry) {
@@ -142,25 +135,4 @@ fn open(world: &World, folder: Folder, id: WorldId) {
             world.resource_mut::<Notices>().fail("failure-recording-gone", recording);
         }
     });
-}
-
-fn write_download(
-    chosen: On<FileChosen>,
-    download: If<Res<Download>>,
-    folder: Res<Folder>,
-    storage: Res<Storage>,
-) {
-    if chosen.purpose != FilePurpose::Download {
-        return;
-    }
-    let (folder, id, path) = (folder.clone(), download.0.0.id.clone(), chosen.path.clone());
-    storage.spawn(
-        Queue::Write,
-        move |files| folder.read(files, &id),
-        |bytes, world| {
-            if let Some(bytes) = report("failure-export", bytes, world) {
-                jobs::export(world.resource(), path, move |out| out.write_all(&bytes));
-            }
-        },
-    );
 }
