@@ -13,6 +13,7 @@ lab-measured = Measured: a { $name }.
 lab-between = Measured: between regimes.
 lab-too-few = Too few fish to have a regime.
 lab-thinned = This run is so long that it keeps one sample in { $ticks } ticks.
+lab-starts-late = The table starts at tick { $tick }. A large world is measured only while the Lab is open, and one species only once it is chosen.
 lab-name-taken = Not saved: the fish come from { $file }. Give their measures another name.
 
 lesson-flock = How fish school

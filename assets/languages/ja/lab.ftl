@@ -13,6 +13,7 @@ lab-measured = 測定結果：{ $name }
 lab-between = 測定結果：どの状態でもありません
 lab-too-few = 魚が少ないため、状態を測れません
 lab-thinned = 実行が長いため、{ $ticks }ティックごとの測定値を残します。
+lab-starts-late = 表はティック{ $tick }から始まります。大きな世界はラボを開いている間だけ、一つの種は選んだ後だけ測定されます。
 lab-name-taken = 保存していません：{ $file }は魚の元のファイルです。測定値には別の名前を付けてください。
 
 lesson-flock = 魚はどう群れるか

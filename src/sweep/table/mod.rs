@@ -144,7 +144,8 @@ impl<'a> SweepTable<'a> {
         values
     }
 
-    /// A warning for each varied key whose values all gave the same results, seed by seed.
+    /// A warning for each varied key whose values all gave the same results, seed by seed, and one
+    /// for old means that may be too low.
     ///
     /// No check of the scene could foresee every such key, such as the speed of an absent species.
     pub(crate) fn warnings(&self) -> Vec<String> {
@@ -167,6 +168,14 @@ impl<'a> SweepTable<'a> {
                 let key = &axis.keys[0].name;
                 warnings.push(format!("varying `{key}` changed nothing in any run of this scene"));
             }
+        }
+        let diluted = self.rows.values().filter(|row| self.may_be_diluted(row)).count();
+        if diluted > 0 {
+            warnings.push(format!(
+                "in {diluted} rows from Shoal 0.1.0 the fish may have died out for a while, and \
+                 that version counted such ticks as 0 in its means; for true means, sweep again \
+                 with another --out"
+            ));
         }
         warnings
     }

@@ -31,7 +31,7 @@ fn export(world: &mut World, path: PathBuf) {
         world.resource_mut::<Notices>().tell(phrase("lab-name-taken").with("file", name));
         return;
     }
-    let storage = world.resource::<Storage>();
+    let storage = &world.resource::<Storage>().clone();
     let only = chosen_species(world);
     if let Some((recording, _)) = scene.replay.0.clone() {
         // Every frame once and under its own number, however much of the replay has been shown.
@@ -56,6 +56,12 @@ fn export(world: &mut World, path: PathBuf) {
     let log = all.log().clone();
     let species = all.species().map(str::to_owned);
     let last_tick = world.resource::<Clock>().tick;
+    let first_reading = log.readings(species.as_deref(), last_tick).last();
+    let first_tick = first_reading.map_or(last_tick, |reading| reading.measures.tick);
+    if first_tick > scene.first_tick() {
+        let warning = phrase("lab-starts-late").with("tick", first_tick);
+        world.resource_mut::<Notices>().add_warning(warning);
+    }
     files::export(storage, path, move |out| {
         let newest_first: Vec<_> = log.readings(species.as_deref(), last_tick).collect();
         let rows = newest_first.into_iter().rev().map(|reading| reading.to_measures(&scene));
