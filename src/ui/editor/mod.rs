@@ -114,6 +114,8 @@ pub(crate) fn show(
         Draft::Species(_, entry) => species::form(ui, entry, &settings, mistake),
     });
 
+    // A press begins another step, also where it ends the typing.
+    editor.is_adjusting &= !ui.input(|input| input.pointer.any_pressed());
     if draft != before {
         let (edited, mistake) = draft.apply(scene, &editor.old_name);
         editor.mistake = mistake;

@@ -90,7 +90,14 @@ fn in_hand(window: &TestWindow) -> &Material {
 
 /// Replaces the text of a field, and leaves the cursor in it.
 fn type_into(window: &mut TestWindow, role: Role, label: &str, text: &str) {
-    window.get_by_role_and_label(role, label).click();
+    // A slider's number has no label of its own, and is found by its row.
+    let labelled = if role == Role::SpinButton { Role::Slider } else { role };
+    let row = window.get_by_role_and_label(labelled, label).rect().center().y;
+    window
+        .get_all_by_role(role)
+        .find(|field| field.rect().y_range().contains(row))
+        .unwrap()
+        .click();
     window.frames(2);
     window.press(Modifiers::COMMAND, Key::A);
     text.chars().for_each(|letter| window.send([Event::Text(letter.into())]));
