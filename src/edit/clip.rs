@@ -4,12 +4,13 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 
-use crate::flock::{self, FishSection, FishState, NewFish, Region, SpeciesTable};
+use super::Edit;
+use crate::flock::{self, FishSection, FishState, NewFish, Region, SpeciesId};
 use crate::fluid::{Pump, Pumps};
-use crate::sand::{Brush, Cell, CellsSection, Grid, Ink, Materials, Spout, Spouts};
-use crate::scene::Scene;
+use crate::sand::{Brush, Cell, CellsSection, Grid, Ink, MaterialSet, Spout, Spouts};
+use crate::scene::{Adoption, Scene};
 use crate::sim::State;
-use crate::snapshot::Snapshot;
+use crate::snapshot::{LoadedScene, Snapshot};
 
 /// Places are in cells, from its lower left corner.
 #[derive(Clone, Debug)]
@@ -97,22 +98,18 @@ impl Clip {
         }
     }
 
-    /// Its empty cells leave the world's alone. Materials and species are matched by name, and
-    /// what this world does not know is left out.
+    /// Its empty cells leave the world's alone. The world gains the materials and species that it
+    /// lacks, and what it has no room for is left out.
     pub(super) fn paste(&self, world: &mut World, corner: IVec2) {
-        let here = world.resource::<Materials>();
+        let Adoption { scene, materials, species } =
+            self.adoption_by(&world.resource::<LoadedScene>().0);
+        if let Some(scene) = scene {
+            Edit::Redefine(scene.into()).make(world);
+        }
         let region = *world.resource::<Region>();
-        let materials = self.tables.materials.tabulate(|_, material| here.named(&material.name));
-        let species = self
-            .tables
-            .species_table
-            .tabulate(|species| world.resource::<SpeciesTable>().named(&species.name));
         // At rest, because its cells may have been turned away from the way that they were going.
         let cells = self.cells.iter().filter_map(|&(at, cell)| {
-            Some((
-                corner + at,
-                Cell { material: materials[cell.material.index()]?, ..cell.at_rest() },
-            ))
+            Some((corner + at, Cell { material: materials.get(cell.material)?, ..cell.at_rest() }))
         });
         world.resource_mut::<Grid>().place(cells);
         let spouts = self.spouts.iter().filter(|spout| {
@@ -120,7 +117,7 @@ impl Clip {
         });
         world.resource_mut::<Spouts>().0.extend(spouts.filter_map(|&spout| {
             let Ink::Cells { material, density, .. } = spout.brush.ink else { return None };
-            let ink = Ink::Cells { material: materials[material.index()]?, density, over: None };
+            let ink = Ink::Cells { material: materials.get(material)?, density, over: None };
             Some(Spout { at: corner + spout.at, brush: Brush { ink, ..spout.brush }, ..spout })
         }));
         let pumps =
@@ -138,18 +135,34 @@ impl Clip {
         flock::add_fish(world, &new_fish.collect::<Vec<_>>());
     }
 
-    /// What a paste would leave out, by name.
-    pub(crate) fn unknown_to(&self, scene: &Scene) -> Vec<&str> {
-        let materials =
-            self.cells.iter().map(|(_, cell)| self.tables.materials[cell.material].name.as_str());
+    /// The names of what a paste would leave out, because a table of the scene is full.
+    pub(crate) fn left_out_by(&self, scene: &Arc<Scene>) -> Vec<&str> {
+        let adoption = self.adoption_by(scene);
+        let materials = self.materials().iter().filter(|&id| adoption.materials.get(id).is_none());
         let species =
-            self.fish.iter().map(|fish| self.tables.species_table[fish.species].name.as_str());
-        let [materials, species]: [std::collections::BTreeSet<_>; 2] =
-            [materials.collect(), species.collect()];
-        let materials = materials.into_iter().filter(|name| scene.materials.named(name).is_none());
+            self.species().into_iter().filter(|id| adoption.species[id.index()].is_none());
         materials
-            .chain(species.into_iter().filter(|name| scene.species_table.named(name).is_none()))
+            .map(|id| self.tables.materials[id].name.as_str())
+            .chain(species.map(|id| self.tables.species_table.name_of(id)))
             .collect()
+    }
+
+    fn adoption_by(&self, scene: &Arc<Scene>) -> Adoption {
+        scene.adopting(&self.tables, self.materials(), &self.species())
+    }
+
+    /// Those of its cells, and those that its spouts pour.
+    fn materials(&self) -> MaterialSet {
+        let poured = self.spouts.iter().filter_map(|spout| match spout.brush.ink {
+            Ink::Cells { material, .. } => Some(material),
+            Ink::Warmth(_) => None,
+        });
+        self.cells.iter().map(|(_, cell)| cell.material).chain(poured).collect()
+    }
+
+    fn species(&self) -> Vec<SpeciesId> {
+        let all = self.tables.species_table.iter().map(|(id, _)| id);
+        all.filter(|&id| self.fish.iter().any(|fish| fish.species == id)).collect()
     }
 
     /// A world of its own size, which is how a stamp is saved.

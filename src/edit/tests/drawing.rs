@@ -82,20 +82,6 @@ fn a_clip_is_pasted_turned_or_mirrored_with_its_fish() {
 }
 
 #[test]
-fn a_stamp_finds_its_materials_by_name_in_another_world() {
-    let source = Tank::from_map(
-        "material = [{ name = 'goo', symbol = '1' }, { name = 'jade', symbol = '2' }]",
-        &["12#"],
-    );
-    let stamp =
-        Clip::from_scene(copy(&source, IRect::new(0, 0, 3, 1)).to_snapshot().to_scene()).unwrap();
-    let mut tank = Tank::from_map("material = [{ name = 'jade', symbol = 'J' }]", &["..."]);
-    assert_eq!(stamp.unknown_to(&tank.world.resource::<LoadedScene>().0), ["goo"]);
-    tank.edit(Edit::Paste { clip: Arc::new(stamp), corner: IVec2::ZERO });
-    assert_eq!(tank.map(), [".J#"]);
-}
-
-#[test]
 fn clearing_an_area_removes_its_cells_fish_and_spouts() {
     let mut tank = Tank::new(
         "paint = [{ rect = [0, 0, 100, 1] }]\nfish = [{ position = [1, 5] }, { position = [9, 5] }]",

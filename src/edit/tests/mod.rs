@@ -3,4 +3,5 @@
 mod basics;
 mod drawing;
 mod pumps;
+mod stamps;
 mod time;

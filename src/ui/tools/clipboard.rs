@@ -92,9 +92,9 @@ fn act_on_clipboard(
         (Action::Paste, Some(clip)) => {
             clipboard.is_pasting = true;
             selection.0 = None;
-            let unknown = clip.unknown_to(&scene.0).join(", ");
-            if !unknown.is_empty() {
-                notices.tell(phrase("news-left-out").with("names", unknown));
+            let left_out = clip.left_out_by(&scene.0).join(", ");
+            if !left_out.is_empty() {
+                notices.tell(phrase("news-left-out").with("names", left_out));
             }
         }
         (Action::Rotate, Some(clip)) if is_pasting => clipboard.clip = Some(clip.rotated().into()),
