@@ -1,5 +1,6 @@
 //! Stamps: selections that are kept under a name, for any later world.
 
+use std::io;
 use std::path::{Path, PathBuf};
 
 use bevy::prelude::*;
@@ -70,20 +71,32 @@ fn path_of(folder: &Path, name: &str) -> PathBuf {
 fn keep(world: &World, folder: PathBuf, name: String, area: IRect) {
     let clip = tools::copy(world, area);
     let path = path_of(&folder, &name);
+    let target = path.clone();
     let write = move |files: &dyn Files| {
-        files
-            .prepare_folder(&folder)
-            .and_then(|()| files.write(&path, &mut |out| save::write(&clip.to_snapshot(), out)))
-            .map_err(|error| cannot_write(&path, &error))
+        files.prepare_folder(&folder)?;
+        files.write(&target, &mut |out| save::write(&clip.to_snapshot(), out))
     };
-    world.resource::<Storage>().spawn(Queue::Write, write, |written, world| {
+    world.resource::<Storage>().spawn(Queue::Write, write, move |written, world| {
+        let written = written.map_err(|error| cannot_write(&path, &error));
         if report("failure-stamp", written, world).is_some() {
-            world.resource_mut::<Notices>().tell(phrase("news-kept").with("name", &name));
-            let mut stamps = world.resource_mut::<Stamps>();
-            stamps.0.push(name);
-            stamps.0.sort();
+            // A browser finds out only later that its storage is full.
+            let then = move |stored, world: &mut World| finish_keeping(stored, path, name, world);
+            world.resource::<Storage>().when_stored(then);
         }
     });
+}
+
+fn finish_keeping(stored: io::Result<()>, path: PathBuf, name: String, world: &mut World) {
+    let stored = stored.map_err(|error| cannot_write(&path, &error));
+    if report("failure-stamp", stored, world).is_none() {
+        // The page would go on trying to store it, and take the room that a world needs.
+        let remove = move |files: &dyn Files| files.remove(&path);
+        return world.resource::<Storage>().spawn(Queue::Write, remove, |_, _| {});
+    }
+    world.resource_mut::<Notices>().tell(phrase("news-kept").with("name", &name));
+    let mut stamps = world.resource_mut::<Stamps>();
+    stamps.0.push(name);
+    stamps.0.sort();
 }
 
 fn paste(storage: &Storage, path: PathBuf) {

@@ -19,6 +19,7 @@ mod pump;
 mod reset;
 mod shelf;
 mod shelf_monkey;
+mod stamps;
 mod stir;
 mod tools;
 mod touch;
