@@ -48,7 +48,7 @@ use crate::SimulationPlugin;
 use crate::playback::{self, ApplyRequests};
 use crate::storage::{self, DeliverResults, Desktop, Storage};
 use crate::view::{self, PoseFish};
-pub(crate) use files::{autosave_path, title_plugin};
+pub(crate) use files::{shelf_path, title_plugin};
 pub(crate) use rest::plugin as rest_plugin;
 #[cfg(test)]
 pub(crate) use shell::theme::fonts;

@@ -1,4 +1,4 @@
-//! Tells the player what went wrong and where their autosave is, when the window ends in a fault.
+//! Tells the player what went wrong and where their worlds are kept, when the window ends in a fault.
 
 use std::panic;
 use std::path::PathBuf;
@@ -7,32 +7,32 @@ use std::sync::{Once, OnceLock};
 use super::message_box;
 use crate::cli::remark;
 
-/// Global, as the panic hook is.
-static AUTOSAVE: OnceLock<PathBuf> = OnceLock::new();
+/// The folder of My worlds. It is global because the panic hook, which needs it, is global too.
+static SHELF: OnceLock<PathBuf> = OnceLock::new();
 
-pub(super) fn set_autosave_path(path: PathBuf) {
-    AUTOSAVE.get_or_init(|| path);
+pub(super) fn set_shelf_path(path: PathBuf) {
+    SHELF.get_or_init(|| path);
 }
 
-/// Adds a line on where the autosave is to a message, if there is an autosave.
-pub(super) fn with_autosave_advice(message: &str) -> String {
-    match AUTOSAVE.get().filter(|path| path.exists()) {
+/// Adds a line that says where the player's worlds are, if any has been kept.
+pub(super) fn with_shelf_advice(message: &str) -> String {
+    match SHELF.get().filter(|path| path.exists()) {
         Some(path) => format!(
-            "{message}\nYour last autosave is safe in {}. The next start offers it.",
+            "{message}\nYour worlds are safe in {}. File > My worlds opens them.",
             path.display()
         ),
         None => message.into(),
     }
 }
 
-/// The hook saves nothing: the world may be half changed, and the last autosave is whole.
+/// The hook saves nothing: the world may be half changed, and the copy on the shelf is whole.
 pub(super) fn explain_panics() {
     let usual_hook = panic::take_hook();
     let explained = Once::new();
     panic::set_hook(Box::new(move |panic| {
         usual_hook(panic);
         explained.call_once(|| {
-            let advice = with_autosave_advice(
+            let advice = with_shelf_advice(
                 "Shoal has met a fault of its own. Please report it with the lines above.",
             );
             remark(&format!("\n{advice}"));
@@ -45,22 +45,22 @@ pub(super) fn explain_panics() {
 mod tests {
     use std::{env, fs, process, thread};
 
-    const AUTOSAVE: &str = "SHOAL_TEST_AUTOSAVE";
+    const SHELF: &str = "SHOAL_TEST_SHELF";
 
     /// The hook is the whole process's, so the test starts itself again to panic.
     #[test]
-    fn a_panic_says_where_the_autosave_is() {
-        if let Some(path) = env::var_os(AUTOSAVE) {
+    fn a_panic_says_where_the_worlds_are() {
+        if let Some(path) = env::var_os(SHELF) {
             super::explain_panics();
-            super::set_autosave_path(path.into());
+            super::set_shelf_path(path.into());
             panic!("on purpose");
         }
         let folder = tempfile::tempdir().unwrap();
-        let path = folder.path().join("autosave.shoal");
-        fs::write(&path, "").unwrap();
+        let path = folder.path().join("worlds");
+        fs::create_dir(&path).unwrap();
         let output = process::Command::new(env::current_exe().unwrap())
             .args(["--exact", "--nocapture", thread::current().name().unwrap()])
-            .env(AUTOSAVE, &path)
+            .env(SHELF, &path)
             .output();
         let said = String::from_utf8(output.unwrap().stderr).unwrap();
         assert!(said.contains("on purpose") && said.contains(path.to_str().unwrap()), "{said}");

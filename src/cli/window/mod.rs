@@ -66,8 +66,8 @@ fn play(scene: Scene, args: &WindowArgs) -> Result<(), Failure> {
         ui::rest_plugin,
         ui::title_plugin,
     ));
-    if let Some(path) = ui::autosave_path(app.world()) {
-        crash::set_autosave_path(path);
+    if let Some(path) = ui::shelf_path(app.world()) {
+        crash::set_shelf_path(path);
     }
     if cfg!(target_os = "macos") {
         sudden_exit::write_outputs_then(&mut app, args.outputs.clone());
@@ -91,7 +91,7 @@ pub(super) fn run(mut app: App) -> Result<(), Failure> {
         Some(RenderFailure(cause)) => format!("the window closed because {cause}"),
         None => "the window closed after an error".into(),
     };
-    Err(Failure::System(crash::with_autosave_advice(&message)))
+    Err(Failure::System(crash::with_shelf_advice(&message)))
 }
 
 /// Bevy drops the world before `App::run` returns, so whatever needs it runs in the last frame.

@@ -39,7 +39,7 @@ pub(crate) use recorder::Recording;
 pub(super) use shelf::autosave::Autosave;
 pub(crate) use shelf::{
     Entry, LastWorld, LessonScenes, MAX_NAME_LETTERS, Picture, Pictures, Shelf, ShelfName,
-    ShelfRequest, shelf_path as autosave_path,
+    ShelfRequest, shelf_path,
 };
 pub(crate) use stamps::{StampRequest, Stamps};
 pub(crate) use title::plugin as title_plugin;
