@@ -27,60 +27,47 @@
     )
 )]
 
+mod algorithms;
+mod api;
 #[cfg(not(target_family = "wasm"))]
 #[doc(hidden)]
 pub mod bindings;
 mod bodies;
 #[cfg(not(target_family = "wasm"))]
 mod cli;
-mod contents;
 mod edit;
-mod export;
-mod features;
 mod flock;
 mod fluid;
-#[cfg(any(test, fuzzing))]
-pub mod fuzzing;
 mod habitat;
-#[doc(hidden)]
-pub mod harness;
 mod lab;
-mod language;
-mod link;
-mod look;
 #[cfg(all(feature = "gui", target_family = "wasm"))]
 mod page;
-mod playback;
 mod sand;
 mod save;
 mod scene;
-mod senses;
-mod sim;
-mod simulation;
-mod snapshot;
-mod storage;
-mod summary;
-mod sweep;
 #[cfg(test)]
 mod testing;
-mod tracks;
+mod text;
+mod tick;
 #[cfg(feature = "gui")]
 mod ui;
-#[cfg(feature = "gui")]
 mod view;
 
+pub use api::contents::{CellView, Cells, FishView};
+pub use api::senses::Senses;
+pub use api::simulation::{Simulation, SimulationPlugin};
 #[cfg(not(target_family = "wasm"))]
 #[doc(hidden)]
 pub use cli::main;
-pub use contents::{CellView, Cells, FishView};
 pub use flock::{FishId, Force, Neighbour, Position, SpeciesId, Steer, Velocity};
 pub use lab::Measures;
 #[cfg(all(feature = "gui", target_family = "wasm"))]
 #[doc(hidden)]
 pub use page::main;
 pub use scene::{Scene, SceneError};
-pub use senses::Senses;
-pub use sim::Tick;
-pub use simulation::{Simulation, SimulationPlugin};
+pub use tick::Tick;
 #[cfg(feature = "gui")]
 pub use ui::InterfacePlugin;
+
+/// A page has one thread and little memory, so some limits are lower there.
+const IN_BROWSER: bool = cfg!(target_family = "wasm");

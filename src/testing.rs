@@ -6,10 +6,11 @@ use rand::rngs::Xoshiro256PlusPlus;
 
 use crate::edit::{Edit, Snapshot};
 use crate::flock::{self, FishState};
+use crate::lab::tables;
 use crate::sand::{Brush, Grid, Ink, MaterialId, Materials, Tip};
 use crate::save::{self, SceneSource};
 use crate::scene::read_bytes;
-use crate::{Scene, Simulation, export};
+use crate::{Scene, Simulation};
 
 pub(crate) fn rng(seed: u64) -> Xoshiro256PlusPlus {
     Xoshiro256PlusPlus::seed_from_u64(seed)
@@ -91,7 +92,7 @@ impl Tank {
     /// The cells as symbols, top row first.
     pub(crate) fn map(&self) -> Vec<String> {
         let mut text = Vec::new();
-        export::cell_map(&self.world, &mut text).unwrap();
+        tables::cell_map(&self.world, &mut text).unwrap();
         String::from_utf8(text).unwrap().lines().map(Into::into).collect()
     }
 

@@ -1,4 +1,4 @@
-// Draws the cells with light, texture and smooth edges. `look/cells.rs` does the same without a GPU.
+// Draws the cells with light, texture and smooth edges. `view/look/cells.rs` does the same without a GPU.
 #import shoal::common::{Cell, Light, EMPTY, FIRELIGHT, GAS, LIQUID, frame, haze_map, light_map, patterns}
 #import shoal::common::{repeating_sampler, smooth_sampler, backdrop_at, caustics, cell_at, clip_position}
 #import shoal::common::{colour_of, corner_of_view, filtered, is_airy, light_at, sway_at, wave}

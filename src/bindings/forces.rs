@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use crate::sim::Phase;
+use crate::tick::Phase;
 use crate::{FishId, Force, Tick};
 
 pub(super) fn plugin(app: &mut App) {

@@ -1,8 +1,12 @@
-//! What the Python package in `python` is built on. Not part of the API.
+//! What the packages beside this one need from inside it. Not part of the API.
 //!
-//! Arrays cross as native bytes, and results as the JSON and CSV that the command line writes.
+//! `peers` serves the benchmarks against other programs, and `fuzzing` the fuzzers. The rest is what the
+//! Python package is built on. There, arrays cross as native bytes, and results as the JSON and CSV that the command line writes.
 
 mod forces;
+#[cfg(any(test, fuzzing))]
+pub mod fuzzing;
+pub mod peers;
 mod session;
 mod sweep;
 mod tracks;

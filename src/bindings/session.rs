@@ -10,17 +10,19 @@ use bevy::prelude::*;
 
 use super::forces::{self, GivenForces};
 use super::refusal;
+use crate::algorithms::Workers;
 use crate::edit::{Edit, LoadedScene, Snapshot};
 use crate::flock::{self, FishState, MAX_FISH, NewFish, Region};
 use crate::fluid::Currents;
+use crate::lab::summary::Summary;
 use crate::lab::{self, Observer, Protocol};
-use crate::look::{Look, Painter, Trails};
 use crate::sand::{Grid, Ink, MaterialId};
 use crate::save::{self, SceneSource};
 use crate::scene::{Paint, SETTINGS, Setting, Settings, Shape, find_material, find_species};
-use crate::sim::{self, Clock, Workers};
-use crate::summary::Summary;
-use crate::{Scene, SceneError, Simulation, SimulationPlugin, export};
+use crate::tick::{self, Clock};
+use crate::view::look::Painter;
+use crate::view::look::{Look, Painter, Trails};
+use crate::{Scene, SceneError, Simulation, SimulationPlugin};
 
 /// A running scene.
 pub struct Session {
@@ -232,7 +234,7 @@ impl Session {
         }
         let new_fish = |[position, velocity]: [Vec2; 2]| NewFish { position, velocity, species };
         let new_fish: Vec<_> = motions.into_iter().map(new_fish).collect();
-        sim::change_between_ticks(self.world_mut(), |world| flock::add_fish(world, &new_fish));
+        tick::change_between_ticks(self.world_mut(), |world| flock::add_fish(world, &new_fish));
         Ok(())
     }
 
@@ -241,7 +243,7 @@ impl Session {
         let snapshot = Snapshot::capture(&mut self.simulation.world, None);
         let mut bytes = Vec::new();
         match path {
-            Some(path) => export::write_whole(path, |out| save::write(&snapshot, out))?,
+            Some(path) => save::write_whole(path, |out| save::write(&snapshot, out))?,
             None => save::write(&snapshot, &mut bytes)?,
         }
         Ok(bytes)

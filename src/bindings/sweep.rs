@@ -6,12 +6,14 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::refusal;
+use crate::algorithms::Workers;
+use crate::algorithms::Workers;
+use crate::lab::sweep::{Axis, Plan, SweepTable};
+use crate::lab::sweep::{Axis, Plan, SweepTable, open_run};
 use crate::lab::{Protocol, RunResult};
 use crate::save::SceneSource;
 use crate::scene::read_bytes;
 use crate::scene::table::MAX_MEGABYTES;
-use crate::sim::Workers;
-use crate::sweep::{Axis, Plan, SweepTable, open_run};
 use crate::{SceneError, Simulation};
 
 /// The arguments of `shoal sweep`.

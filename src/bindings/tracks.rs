@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use super::refusal;
 use crate::SceneError;
+use crate::lab::tracks::{TrackOptions, Tracks};
 use crate::scene::read_bytes;
 use crate::scene::table::{Hints, Role};
-use crate::tracks::{TrackOptions, Tracks};
 
 /// The arguments of `shoal measure`.
 #[derive(serde::Deserialize)]

@@ -10,8 +10,9 @@ use super::placing::Swing;
 use super::shape::Shape;
 use super::sleep::Rest;
 use super::solver::Bearing;
+use crate::algorithms::rotation;
 use crate::sand::{Grid, Material, Materials, Matter};
-use crate::sim::{SavedVec2, rotation};
+use crate::tick::SavedVec2;
 
 /// The fastest that any point of a body moves, in cells a tick.
 pub(super) const MAX_SPEED: f32 = 6.0;

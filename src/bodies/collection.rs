@@ -4,8 +4,8 @@ use bevy::prelude::*;
 
 use super::body::{Body, Footprint};
 use super::pieces::{Run, bounds_of, merged, pieces_of_runs};
+use crate::algorithms::CellMask;
 use crate::sand::{Grid, Materials, places_of};
-use crate::sim::CellMask;
 
 pub(crate) const MAX_BODIES: usize = 1000;
 /// In cells, along either axis.
@@ -23,12 +23,12 @@ pub(crate) struct Bodies {
     /// The revision of the grid at which their cells were last checked.
     pub(super) checked_at: u64,
     /// The latest limit that has been reached, until someone has said so.
-    pub(super) refusal: Option<Refusal>,
+    pub(super) refusal: Option<LooseError>,
 }
 
 /// What could not be done as it was asked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub(crate) enum Refusal {
+pub(crate) enum LooseError {
     #[error("The world has reached its limit of {MAX_BODIES} bodies. Further pieces stay fixed.")]
     TooMany,
     #[error("A body is at most {MAX_SIDE} cells wide and high. A larger piece stays fixed.")]
@@ -38,7 +38,7 @@ pub(crate) enum Refusal {
 }
 
 impl Bodies {
-    pub(crate) fn take_refusal(&mut self) -> Option<Refusal> {
+    pub(crate) fn take_refusal(&mut self) -> Option<LooseError> {
         self.refusal.take()
     }
 
@@ -57,7 +57,7 @@ impl Bodies {
     pub(super) fn is_full(&mut self) -> bool {
         let is_full = self.list.len() >= MAX_BODIES;
         if is_full {
-            self.refusal = Some(Refusal::TooMany);
+            self.refusal = Some(LooseError::TooMany);
         }
         is_full
     }
@@ -70,7 +70,7 @@ impl Bodies {
             let ends =
                 piece.clone().flat_map(|(y, xs)| [xs.start, xs.end - 1].map(|x| IVec2::new(x, y)));
             if bounds_of(&ends.collect::<Vec<_>>()).size().max_element() > MAX_SIDE {
-                self.refusal = Some(Refusal::TooLarge);
+                self.refusal = Some(LooseError::TooLarge);
                 continue;
             }
             if self.is_full() {

@@ -5,7 +5,7 @@ use bevy::prelude::*;
 
 use super::body::Body;
 use super::surroundings::Surroundings;
-use crate::sim::{Bitmap, ones};
+use crate::algorithms::{Bitmap, ones};
 
 /// Cells within this distance of a point decide the slope of a surface, which smooths its steps.
 const SMOOTHING: f32 = 2.5;

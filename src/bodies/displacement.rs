@@ -6,8 +6,9 @@ use super::body::{Body, Footprint};
 use super::placing::Site;
 use super::room::Plan;
 use super::surroundings::Surroundings;
+use crate::algorithms::{Bitmap, cells_along};
 use crate::sand::{Cell, GridWriter, Materials, Matter};
-use crate::sim::{Bitmap, Purpose, cells_along};
+use crate::tick::Purpose;
 
 /// This many trapped cells of liquid seep past a body, and one for each 16 of its own. More stop it,
 /// as they would a piston.

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use bevy::prelude::*;
 
 use super::body::is_rigid;
+use crate::algorithms::{CellMask, ones};
 use crate::sand::{Cell, Flag, Grid, Material, Materials, TILE};
-use crate::sim::{CellMask, ones};
 
 /// Solids from this density up, such as brick, stone and metal, hold lighter ones.
 const ANCHOR_DENSITY: f32 = 1800.0;

@@ -5,7 +5,7 @@ use bevy::prelude::*;
 
 use super::BodyRules;
 use super::body::{Body, Tie, is_rigid};
-use super::collection::{Bodies, Refusal};
+use super::collection::{Bodies, LooseError};
 use super::pieces::{Run, add_to_runs};
 use super::sleep::Rest;
 use crate::sand::{Grid, MaterialId, Materials, places_of};
@@ -71,7 +71,7 @@ pub(crate) fn pin(world: &mut World, at: IVec2) {
         body.pin = Some(body.tie_at(at.as_vec2()));
         body.rest = Rest::default();
     } else if is_on {
-        bodies.refusal.get_or_insert(Refusal::NothingToPin(at));
+        bodies.refusal.get_or_insert(LooseError::NothingToPin(at));
     }
 }
 

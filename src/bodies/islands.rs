@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use super::body::{Body, MAX_SPEED};
-use crate::sim::{join_sets, root_of};
+use crate::algorithms::{join_sets, root_of};
 
 /// A body may touch what lies within this many cells of its bounds, and as far as it moves.
 const NEAR: f32 = 1.0;

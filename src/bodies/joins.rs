@@ -8,8 +8,8 @@ use bevy::prelude::*;
 
 use super::ground::{Ground, Losses, Words};
 use super::pieces::Run;
+use crate::algorithms::{CellMask, bits_within, ones, runs_in, runs_through};
 use crate::sand::TILE;
-use crate::sim::{CellMask, bits_within, ones, runs_in, runs_through};
 
 /// Powder is the ground if it is this deep, or lies on an anchor. Less may be falling past.
 const BED_DEPTH: i32 = 3;

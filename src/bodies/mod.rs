@@ -31,8 +31,8 @@ mod upkeep;
 
 use bevy::prelude::*;
 
-use crate::sim::{AddStateSection, CatchUp, Phase, ReadsCells, Tick};
-pub(crate) use collection::{Bodies, MAX_BODIES, MAX_SIDE, Refusal};
+use crate::tick::{AddStateSection, CatchUp, Phase, ReadsCells, Tick};
+pub(crate) use collection::{Bodies, LooseError, MAX_BODIES, MAX_SIDE};
 pub(crate) use handling::{HeldGrab, fix, grab, pin, set_loose, unpin};
 pub(crate) use pieces::add_to_runs;
 pub(crate) use saved::BodiesSection;

@@ -6,7 +6,7 @@ use std::ops::Range;
 use bevy::math::I64Vec2;
 use bevy::prelude::*;
 
-use crate::sim::{join_sets, root_of};
+use crate::algorithms::{join_sets, root_of};
 
 /// The steps to the eight cells around one.
 pub(super) const AROUND: [IVec2; 8] = [

@@ -11,8 +11,9 @@ use super::ground::Ground;
 use super::pieces::centroid_of;
 use super::shears::turned;
 use super::surroundings::Surroundings;
+use crate::algorithms::CellMask;
 use crate::sand::{Grid, Materials};
-use crate::sim::{CellMask, Dice};
+use crate::tick::Dice;
 
 /// Cells move once the pose is this share of a step ahead. It is over a half, so they do not flicker.
 const HYSTERESIS: f32 = 0.6;

@@ -10,7 +10,7 @@ use bevy::prelude::*;
 
 use super::shape::SIDES;
 use super::surroundings::Surroundings;
-use crate::sim::Bitmap;
+use crate::algorithms::Bitmap;
 
 /// Where each displaced cell goes. Places count from the origin of the surroundings.
 pub(super) struct Plan {

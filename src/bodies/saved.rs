@@ -8,8 +8,9 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use super::body::{Body, MAX_SPEED};
 use super::collection::{Bodies, MAX_BODIES, MAX_SIDE};
 use super::handling::HeldGrab;
+use crate::algorithms::CellMask;
 use crate::sand::GridSize;
-use crate::sim::{CellMask, Section};
+use crate::tick::Section;
 
 /// Further than a body's pose ever strays from its cells, in cells.
 const SLACK: f32 = 16.0;

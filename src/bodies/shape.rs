@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use super::pieces::{bounds_of, centroid_of};
-use crate::sim::Bitmap;
+use crate::algorithms::Bitmap;
 
 pub(super) const SIDES: [IVec2; 4] = [IVec2::NEG_X, IVec2::X, IVec2::NEG_Y, IVec2::Y];
 /// One face stands for at least this many edges of cells.

@@ -8,7 +8,7 @@ use std::ops::Range;
 use bevy::prelude::*;
 
 use super::pieces::in_reading_order;
-use crate::sim::rotation;
+use crate::algorithms::rotation;
 
 /// The exact rotation by the whole quarter turns nearest to an angle, and the angle that is left.
 pub(super) fn quarter_turns(radians: f32) -> (IVec2, f32) {

@@ -9,9 +9,9 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 use super::body::{Body, Motion, Pose, wrapped};
 use super::collection::Bodies;
 use super::handling::HeldGrab;
+use crate::algorithms::bits_within;
 use crate::fluid::{Currents, gravity_of};
 use crate::sand::{Flag, Grid, Materials, Matter, SandRules, TILE};
-use crate::sim::bits_within;
 
 /// A body sleeps after this many ticks in which no point of it has strayed by [`STRAY`] cells.
 const TICKS_TO_SLEEP: u8 = 120;

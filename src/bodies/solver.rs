@@ -8,7 +8,8 @@ use super::contacts::{self, Touch};
 use super::forces::Load;
 use super::islands::Island;
 use super::surroundings::Surroundings;
-use crate::sim::{SavedVec2, Workers};
+use crate::algorithms::Workers;
+use crate::tick::SavedVec2;
 
 /// No point moves further between two searches for contacts, so none can cross a thin wall.
 const LONGEST_STEP: f32 = 0.9;

@@ -10,9 +10,10 @@ use super::islands::{Island, islands_of};
 use super::placing;
 use super::solver::{self, Member};
 use super::surroundings::Surroundings;
+use crate::algorithms::{CellMask, Workers};
 use crate::fluid::{Currents, FluidRules, Pushes, gravity_of};
 use crate::sand::{Grid, Materials, SandRules};
-use crate::sim::{CellMask, Clock, Workers};
+use crate::tick::Clock;
 
 /// With fewer bodies than this, waking a thread costs more than it saves.
 const WORTH_THREADS: usize = 16;

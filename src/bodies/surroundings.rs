@@ -4,8 +4,8 @@ use bevy::prelude::*;
 
 use super::body::Body;
 use super::ground::Ground;
+use crate::algorithms::{Bitmap, CellMask, bits_within};
 use crate::sand::{Flag, Grid, TILE};
-use crate::sim::{Bitmap, CellMask, bits_within};
 
 /// They reach at least this far beyond the body: further than it moves and feels in a tick.
 const MARGIN: i32 = 8;

@@ -9,14 +9,14 @@ use clap::{Parser, Subcommand, ValueEnum};
 use super::outputs::Outputs;
 pub(super) use super::sweep_args::{MeasuringArgs, PlotArgs, SweepArgs};
 use super::tracks::{MeasureArgs, TrackArgs};
-use super::{Failure, idle_flags, remark};
+use super::{CommandError, idle_flags, remark};
 use crate::Simulation;
-use crate::link::{self, Address};
-use crate::look::Trails;
+use crate::algorithms::{SimdLevel, Workers};
+use crate::lab::tracks;
 use crate::save::SceneSource;
+use crate::save::link::{self, Address};
 use crate::scene::{DEFAULT_SCENE, Scene};
-use crate::sim::{Vectors, Workers};
-use crate::tracks;
+use crate::view::look::Trails;
 
 /// Falling sand and schooling fish in one living world. With no command, opens the window.
 #[derive(Debug, Parser)]
@@ -134,12 +134,12 @@ enum Simd {
 }
 
 impl Options {
-    pub(super) fn open(&self, scene: &Path) -> Result<Scene, Failure> {
+    pub(super) fn open(&self, scene: &Path) -> Result<Scene, CommandError> {
         idle_flags::check_repeats(self)?;
         let mut scene = match scene.to_str().filter(|text| link::is_link(text)) {
             Some(link) => Address::open_given(link, &self.overrides)?.obeying(&self.overrides)?,
             None if tracks::is_table(scene) => {
-                return Err(Failure::Usage(format!(
+                return Err(CommandError::Usage(format!(
                     "{} is a table and not a scene. Play it back with `shoal play`, measure it with \
                      `shoal measure`, or start from its fish with --set flock.from=FILE",
                     scene.display()
@@ -166,7 +166,7 @@ impl Options {
     /// Gives a world these threads and vectors.
     pub(super) fn apply_to(&self, world: &mut World) {
         world.insert_resource(self.workers());
-        world.insert_resource(self.vectors());
+        world.insert_resource(self.simd_level());
     }
 
     pub(super) fn workers(&self) -> Workers {
@@ -175,10 +175,10 @@ impl Options {
             .map_or_else(Workers::default, Workers::new)
     }
 
-    pub(super) fn vectors(&self) -> Vectors {
+    pub(super) fn simd_level(&self) -> SimdLevel {
         match self.simd {
-            Simd::Auto => Vectors::default(),
-            Simd::Off => Vectors::OFF,
+            Simd::Auto => SimdLevel::default(),
+            Simd::Off => SimdLevel::OFF,
         }
     }
 }

@@ -4,8 +4,8 @@ use std::io::{self, Write};
 
 use bevy::prelude::World;
 
-use crate::export::Animation;
-use crate::look::{Look, Painter};
+use crate::view::Animation;
+use crate::view::look::{Look, Painter};
 
 const MAX_FRAMES: u64 = 300;
 const FRAMES_PER_SECOND: f32 = 20.0;

@@ -6,14 +6,14 @@
 use bevy::prelude::World;
 
 use super::args::{Options, RunArgs, WindowArgs};
-use super::{Failure, remark};
+use super::{CommandError, remark};
 use crate::flock::{SpeciesId, SpeciesTable};
 use crate::scene::{self, EntryKey, Scene};
 
-pub(super) fn check_run(args: &RunArgs) -> Result<(), Failure> {
+pub(super) fn check_run(args: &RunArgs) -> Result<(), CommandError> {
     let has_picture = args.outputs.png.is_some() || args.gif.is_some();
     if args.outputs.lit && !has_picture {
-        return Err(Failure::Usage("--lit draws pictures, so it needs --png or --gif".into()));
+        return Err(CommandError::Usage("--lit draws pictures, so it needs --png or --gif".into()));
     }
     // A save keeps every setting for the window that opens it.
     if args.outputs.save.is_some() {
@@ -35,18 +35,18 @@ pub(super) fn check_run(args: &RunArgs) -> Result<(), Failure> {
     Ok(())
 }
 
-pub(super) fn check_window(args: &WindowArgs) -> Result<(), Failure> {
+pub(super) fn check_window(args: &WindowArgs) -> Result<(), CommandError> {
     if args.outputs.lit && args.outputs.png.is_none() {
-        return Err(Failure::Usage("--lit draws a picture, so it needs --png".into()));
+        return Err(CommandError::Usage("--lit draws a picture, so it needs --png".into()));
     }
     Ok(())
 }
 
 /// Of two values for one setting, only one can count.
-pub(super) fn check_repeats(options: &Options) -> Result<(), Failure> {
+pub(super) fn check_repeats(options: &Options) -> Result<(), CommandError> {
     let keys = keys_of(options);
     if options.seed.is_some() && keys.contains(&"seed") {
-        return Err(Failure::Usage("--seed and --set both give a seed; leave one out".into()));
+        return Err(CommandError::Usage("--seed and --set both give a seed; leave one out".into()));
     }
     for (nth, key) in keys.iter().enumerate() {
         let is_second = keys[..nth].iter().filter(|earlier| *earlier == key).count() == 1;

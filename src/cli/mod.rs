@@ -2,7 +2,7 @@
 
 mod args;
 mod bench;
-mod failure;
+mod error;
 mod figure;
 mod gif_recorder;
 mod idle_flags;
@@ -24,7 +24,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::scene::{BUILT_IN, BuiltIn};
 use args::{Args, Command};
-use failure::Failure;
+use error::CommandError;
 
 /// The whole of the `shoal` program. Not part of the library's API.
 pub fn main() -> ExitCode {
@@ -52,14 +52,14 @@ pub fn main() -> ExitCode {
         }
         Some(Command::Scenes { name: None }) => list_scenes(),
         Some(Command::Scenes { name: Some(name) }) => {
-            BuiltIn::named(&name).map_err(Failure::from).and_then(|scene| print(scene.toml))
+            BuiltIn::named(&name).map_err(CommandError::from).and_then(|scene| print(scene.toml))
         }
         #[cfg(feature = "gui")]
         None => window::open(&args.window),
         #[cfg(feature = "gui")]
         Some(Command::Play(args)) => window::play_back(&args),
         #[cfg(not(feature = "gui"))]
-        None | Some(Command::Play(_)) => Err(Failure::Usage(
+        None | Some(Command::Play(_)) => Err(CommandError::Usage(
             "this build has no window; use `shoal run`, or build with the default features".into(),
         )),
     };
@@ -75,23 +75,23 @@ fn names_a_command() -> bool {
     std::env::args_os().skip(1).any(|word| command.find_subcommand(word).is_some())
 }
 
-fn list_scenes() -> Result<(), Failure> {
+fn list_scenes() -> Result<(), CommandError> {
     let width = BUILT_IN.iter().map(|scene| scene.name.len()).max().unwrap_or(0);
     BUILT_IN.iter().try_for_each(|scene| {
         print(&format!("{:width$}  {}\n", scene.name, scene.read()?.description))
     })
 }
 
-fn print(text: &str) -> Result<(), Failure> {
+fn print(text: &str) -> Result<(), CommandError> {
     write_stdout(|out| out.write_all(text.as_bytes()))
 }
 
 /// A closed pipe, as after `| head`, is not an error.
-fn write_stdout(fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Failure> {
+fn write_stdout(fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), CommandError> {
     let mut stdout = io::BufWriter::new(io::stdout().lock());
     match fill(&mut stdout).and_then(|()| stdout.flush()) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-            Err(Failure::System(format!("cannot write to stdout: {error}")))
+            Err(CommandError::System(format!("cannot write to stdout: {error}")))
         }
         _ => Ok(()),
     }

@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 
 use bevy::prelude::World;
 
-use super::{Failure, write_stdout};
+use super::{CommandError, write_stdout};
 use crate::edit::Snapshot;
-use crate::look::{Look, Painter};
-use crate::{Scene, export, save};
+use crate::lab::tables;
+use crate::view::look::{Look, Painter};
+use crate::{Scene, save};
 
 const LIT_PICTURE: Look = Look::Lit { longest_side: 1280 };
 
@@ -41,8 +42,8 @@ impl Outputs {
             |world, out| Painter::default().as_viewed(world, Look::Flat).write_png(out)
         };
         let all: [(_, Writer); 4] = [
-            (&self.fish, |world, out| export::fish_csv(world, out)),
-            (&self.cells, |world, out| export::cell_map(world, out)),
+            (&self.fish, |world, out| tables::fish_csv(world, out)),
+            (&self.cells, |world, out| tables::cell_map(world, out)),
             (&self.png, picture),
             (&self.save, |world, out| save::write(&Snapshot::capture(world, None), out)),
         ];
@@ -59,13 +60,10 @@ impl Outputs {
         path: &Path,
         scene: &Scene,
         others: impl IntoIterator<Item = &'a Path>,
-    ) -> Result<(), Failure> {
+    ) -> Result<(), CommandError> {
         // Only a save may take the place of the save that it ran on from.
         let is_continued = save::is_save(path)
-            && self
-                .save
-                .as_ref()
-                .is_some_and(|save| export::resolve(save) == export::resolve(path));
+            && self.save.as_ref().is_some_and(|save| save::resolve(save) == save::resolve(path));
         let inputs = scene.inputs.iter().map(PathBuf::as_path);
         check_files(
             inputs.chain((!is_continued).then_some(path)),
@@ -74,7 +72,7 @@ impl Outputs {
     }
 
     /// Writes every file that it can, and reports the first that it cannot.
-    pub(super) fn write(&self, world: &mut World) -> Result<(), Failure> {
+    pub(super) fn write(&self, world: &mut World) -> Result<(), CommandError> {
         let written = self.files().map(|(path, writer)| write_file(path, |out| writer(world, out)));
         written.fold(Ok(()), Result::and)
     }
@@ -84,19 +82,19 @@ impl Outputs {
 pub(super) fn check_files<'a>(
     inputs: impl Iterator<Item = impl AsRef<Path>>,
     outputs: impl IntoIterator<Item = &'a Path>,
-) -> Result<(), Failure> {
+) -> Result<(), CommandError> {
     let files = inputs.filter(|input| input.as_ref().is_file());
-    let mut taken: Vec<_> = files.map(|file| export::resolve(file.as_ref())).collect();
+    let mut taken: Vec<_> = files.map(|file| save::resolve(file.as_ref())).collect();
     for path in outputs.into_iter().filter(|path| !is_stdout(path)) {
-        let resolved = export::resolve(path);
+        let resolved = save::resolve(path);
         if taken.contains(&resolved) {
-            return Err(Failure::Usage(format!(
+            return Err(CommandError::Usage(format!(
                 "{} is named twice; an output cannot replace an input or another output",
                 path.display()
             )));
         }
         taken.push(resolved);
-        export::check_writable(path).map_err(|error| cannot_write(path, &error))?;
+        save::check_writable(path).map_err(|error| cannot_write(path, &error))?;
     }
     Ok(())
 }
@@ -104,15 +102,15 @@ pub(super) fn check_files<'a>(
 pub(super) fn write_file(
     path: &Path,
     fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-) -> Result<(), Failure> {
+) -> Result<(), CommandError> {
     if is_stdout(path) {
         return write_stdout(fill);
     }
-    export::write_whole(path, fill).map_err(|error| cannot_write(path, &error))
+    save::write_whole(path, fill).map_err(|error| cannot_write(path, &error))
 }
 
-pub(super) fn cannot_write(path: &Path, error: &io::Error) -> Failure {
-    Failure::System(format!("cannot write {}: {error}", path.display()))
+pub(super) fn cannot_write(path: &Path, error: &io::Error) -> CommandError {
+    CommandError::System(format!("cannot write {}: {error}", path.display()))
 }
 
 pub(super) fn is_stdout(path: &Path) -> bool {

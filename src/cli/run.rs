@@ -7,11 +7,11 @@ use super::args::RunArgs;
 use super::figure::RunFigure;
 use super::gif_recorder::GifRecorder;
 use super::sampler::Sampler;
-use super::{Failure, outputs, print, progress_bar, remark};
-use crate::summary::Summary;
+use super::{CommandError, outputs, print, progress_bar, remark};
+use crate::lab::summary::Summary;
 use crate::{flock, lab};
 
-pub(super) fn run(args: &RunArgs) -> Result<(), Failure> {
+pub(super) fn run(args: &RunArgs) -> Result<(), CommandError> {
     let options = &args.options;
     let scene = options.open(&args.scene)?;
     let others = [&args.gif, &args.metrics, &args.trajectory, &args.plot.plot];
@@ -64,7 +64,7 @@ pub(super) fn run(args: &RunArgs) -> Result<(), Failure> {
         spent.as_nanos() as f64 / args.ticks.max(1) as f64 / 1e6,
     );
     let json =
-        serde_json::to_string(&summary).map_err(|error| Failure::System(error.to_string()))?;
+        serde_json::to_string(&summary).map_err(|error| CommandError::System(error.to_string()))?;
     print(&(json + "\n")).and(written)
 }
 

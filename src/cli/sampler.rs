@@ -5,13 +5,13 @@ use std::ops::Deref;
 
 use bevy::prelude::World;
 
-use super::Failure;
+use super::CommandError;
 use super::args::RunArgs;
 use super::table::Table;
-use crate::export::{self, FISH_COLUMNS};
+use crate::lab::tables::{self, FISH_COLUMNS};
 use crate::lab::{Columns, Measures};
 use crate::scene::Scene;
-use crate::sim::Clock;
+use crate::tick::Clock;
 
 pub(super) struct Sampler<'a> {
     every: u64,
@@ -21,7 +21,7 @@ pub(super) struct Sampler<'a> {
 }
 
 impl<'a> Sampler<'a> {
-    pub(super) fn start(args: &'a RunArgs, scene: &Scene) -> Result<Self, Failure> {
+    pub(super) fn start(args: &'a RunArgs, scene: &Scene) -> Result<Self, CommandError> {
         let columns = Columns::of(scene);
         let start = |path: &'a Option<_>, header: String| {
             path.as_deref().map(|path| Table::start(path, &header)).transpose()
@@ -40,7 +40,7 @@ impl<'a> Sampler<'a> {
         world: &World,
         measures: &impl Deref<Target = Measures>,
         is_an_end: bool,
-    ) -> Result<(), Failure> {
+    ) -> Result<(), CommandError> {
         let tick = world.resource::<Clock>().tick;
         if !(is_an_end || tick.is_multiple_of(self.every)) {
             return Ok(());
@@ -48,7 +48,7 @@ impl<'a> Sampler<'a> {
         if let Some(table) = &mut self.metrics {
             table.add(|out| out.write_all(self.columns.row(measures).as_bytes()))?;
         }
-        let fish = |out: &mut dyn Write| export::fish_rows(world, &format!("{tick},"), out);
+        let fish = |out: &mut dyn Write| tables::fish_rows(world, &format!("{tick},"), out);
         self.trajectory.as_mut().map_or(Ok(()), |table| table.add(fish))
     }
 }

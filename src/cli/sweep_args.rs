@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::args::{Options, counting_number, whole_number};
 use crate::lab::Protocol;
-use crate::sweep::Shard;
+use crate::lab::sweep::Shard;
 
 #[derive(Debug, clap::Args)]
 pub(super) struct SweepArgs {

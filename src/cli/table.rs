@@ -4,8 +4,8 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use super::outputs::{cannot_write, is_stdout};
-use super::{Failure, write_stdout};
-use crate::export::RowFile;
+use super::{CommandError, write_stdout};
+use crate::lab::tables::RowFile;
 
 pub(super) struct Table<'a> {
     path: &'a Path,
@@ -14,7 +14,7 @@ pub(super) struct Table<'a> {
 }
 
 impl<'a> Table<'a> {
-    pub(super) fn start(path: &'a Path, header: &str) -> Result<Self, Failure> {
+    pub(super) fn start(path: &'a Path, header: &str) -> Result<Self, CommandError> {
         let file = (!is_stdout(path)).then(|| RowFile::create(path)).transpose();
         let mut table = Self { path, file: file.map_err(|error| cannot_write(path, &error))? };
         table.add(|out| out.write_all(header.as_bytes()))?;
@@ -22,7 +22,7 @@ impl<'a> Table<'a> {
     }
 
     /// Appends to a file that has its header already.
-    pub(super) fn resume(path: &'a Path) -> Result<Self, Failure> {
+    pub(super) fn resume(path: &'a Path) -> Result<Self, CommandError> {
         let file = RowFile::append_to(path).map_err(|error| cannot_write(path, &error))?;
         Ok(Self { path, file: Some(file) })
     }
@@ -30,7 +30,7 @@ impl<'a> Table<'a> {
     pub(super) fn add(
         &mut self,
         fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-    ) -> Result<(), Failure> {
+    ) -> Result<(), CommandError> {
         let Some(file) = &mut self.file else { return write_stdout(fill) };
         let mut rows = Vec::new();
         fill(&mut rows)

@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use super::outputs::{check_files, write_file};
-use super::{Failure, remark};
+use super::{CommandError, remark};
+use crate::lab::tracks::{TrackOptions, Tracks};
 use crate::scene::read_bytes;
 use crate::scene::table::{Hints, Role};
-use crate::tracks::{TrackOptions, Tracks};
 
 #[derive(Debug, clap::Args)]
 pub(super) struct MeasureArgs {
@@ -52,7 +52,7 @@ pub(super) struct TrackArgs {
 
 impl TrackArgs {
     /// Says on stderr how the files were understood.
-    pub(super) fn read(&self) -> Result<Tracks, Failure> {
+    pub(super) fn read(&self) -> Result<Tracks, CommandError> {
         let options = TrackOptions {
             fps: self.fps,
             scale: self.scale,
@@ -67,7 +67,7 @@ impl TrackArgs {
     }
 }
 
-pub(super) fn measure(args: &MeasureArgs) -> Result<(), Failure> {
+pub(super) fn measure(args: &MeasureArgs) -> Result<(), CommandError> {
     check_files(args.tracks.files.iter(), [args.out.as_path()])?;
     let tracks = args.tracks.read()?;
     let species = args.species.as_deref().map(|name| tracks.species(name)).transpose()?;

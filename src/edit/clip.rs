@@ -8,9 +8,9 @@ use super::Edit;
 use crate::flock::{self, FishSection, FishState, NewFish, Region, SpeciesId};
 use crate::fluid::{Pump, Pumps};
 use crate::sand::{Brush, Cell, CellsSection, Grid, Ink, MaterialSet, Spout, Spouts};
+use crate::save::snapshot::{LoadedScene, Snapshot};
 use crate::scene::{Adoption, Scene};
-use crate::sim::State;
-use crate::snapshot::{LoadedScene, Snapshot};
+use crate::tick::State;
 
 /// Places are in cells, from its lower left corner.
 #[derive(Clone, Debug)]

@@ -4,8 +4,8 @@ use std::ops::{Range, RangeInclusive};
 
 use bevy::prelude::*;
 
+use crate::algorithms::CellMask;
 use crate::sand::{Grid, Ink, Materials, Matter};
-use crate::sim::CellMask;
 
 const ALL_ROWS: RangeInclusive<i32> = i32::MIN..=i32::MAX;
 

@@ -11,10 +11,10 @@ use super::{Change, Edit, LeftWork, Snapshot, Work, WorkId};
 use crate::bodies::HeldGrab;
 use crate::fluid::HeldStirrer;
 use crate::sand::HeldBrush;
-use crate::sim::Clock;
+use crate::tick::Clock;
 
 /// Undo and redo together keep at most this much, but always one step.
-const UNDO_BYTES: usize = if crate::sim::IN_BROWSER { 128 << 20 } else { 320 << 20 };
+const UNDO_BYTES: usize = if crate::IN_BROWSER { 128 << 20 } else { 320 << 20 };
 const UNDO_STEPS: usize = 500;
 
 /// What the player asks of the world or of its past.
@@ -92,7 +92,7 @@ impl History {
         std::mem::take(&mut self.left_work)
     }
 
-    /// Runs a tick as [`crate::sim::run_tick`] does, and records it.
+    /// Runs a tick as [`crate::tick::run_tick`] does, and records it.
     pub(crate) fn run_tick(&mut self, world: &mut World, deadline: Option<Instant>) -> bool {
         self.give_up_future(world);
         let is_finished = self.timeline.run_tick(world, deadline);

@@ -20,9 +20,9 @@ use crate::habitat::{self, ForFish};
 use crate::sand::{
     Brush, BrushPath, Grid, HeldBrush, Ink, MaterialId, Materials, Spout, Spouts, places_of,
 };
+pub(crate) use crate::save::snapshot::{LoadedScene, Snapshot};
 use crate::scene::{Paint, Scene, Settings, Shape};
-use crate::sim::{self, Clock, Dice};
-pub(crate) use crate::snapshot::{LoadedScene, Snapshot};
+use crate::tick::{self, Clock, Dice};
 pub(crate) use clip::{Clip, holds};
 pub(crate) use flood::flood;
 pub(crate) use history::{History, Request};
@@ -128,7 +128,7 @@ impl Edit {
 
     pub(crate) fn apply(self, world: &mut World) {
         if self.changes_state(world) && !self.replaces_world() {
-            sim::change_between_ticks(world, |world| self.make(world));
+            tick::change_between_ticks(world, |world| self.make(world));
         } else {
             self.make(world);
         }

@@ -12,13 +12,13 @@ use crate::flock::{HeldLure, KeptComponents};
 use crate::fluid::HeldStirrer;
 use crate::sand::HeldBrush;
 use crate::scene::Settings;
-use crate::sim::{self, Clock};
+use crate::tick::{self, Clock};
 
 /// How far back it reaches, and the time between two kept states, in simulated seconds.
 const SECONDS_KEPT: f32 = 40.0;
 const SECONDS_APART: f32 = 0.5;
 /// A world so large that this is not enough is rewound less far.
-const MAX_BYTES: usize = if crate::sim::IN_BROWSER { 96 << 20 } else { 192 << 20 };
+const MAX_BYTES: usize = if crate::IN_BROWSER { 96 << 20 } else { 192 << 20 };
 
 /// A kept state, and the edits that followed it with the tick after which each was made.
 struct Keyframe {
@@ -43,10 +43,10 @@ impl Timeline {
         self.keyframes.front().map(|first| first.tick..=self.head)
     }
 
-    /// Runs a tick as [`sim::run_tick`] does, and records it.
+    /// Runs a tick as [`tick::run_tick`] does, and records it.
     pub(super) fn run_tick(&mut self, world: &mut World, deadline: Option<Instant>) -> bool {
         self.cut_at_present(world);
-        let finished = sim::run_tick(world, deadline);
+        let finished = tick::run_tick(world, deadline);
         self.head = world.resource::<Clock>().tick;
         let pace = world.resource::<Settings>().world.ticks_per_second;
         if finished
@@ -96,7 +96,7 @@ impl Timeline {
         let mut edits = keyframe.edits.iter().peekable();
         for now in keyframe.tick..=tick.max(keyframe.tick) {
             if now > keyframe.tick {
-                sim::run_tick(world, None);
+                tick::run_tick(world, None);
             }
             while let Some((_, edit)) = edits.next_if(|(after, _)| *after == now) {
                 edit.clone().apply(world);

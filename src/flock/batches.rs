@@ -3,7 +3,7 @@
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
-use crate::sim::{Cores, Vectors, Workers};
+use crate::algorithms::{Cores, SimdLevel, Workers};
 
 /// Fish in one job: enough to repay taking it, few enough to stay in a core's cache.
 pub(crate) const BATCH: usize = 8192;
@@ -12,7 +12,7 @@ pub(crate) const BATCH: usize = 8192;
 #[derive(SystemParam)]
 pub(crate) struct Compute<'w> {
     workers: Res<'w, Workers>,
-    vectors: Res<'w, Vectors>,
+    simd_level: Res<'w, SimdLevel>,
 }
 
 impl Compute<'_> {
@@ -21,7 +21,7 @@ impl Compute<'_> {
     }
 
     pub(super) fn cores(&self) -> Cores {
-        Cores::new(*self.workers, *self.vectors)
+        Cores::new(*self.workers, *self.simd_level)
     }
 
     /// Does every job. Mark `work` `#[inline(always)]`, so that it is built for each vector width.

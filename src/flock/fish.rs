@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::SpeciesId;
-use crate::sim::SavedVec2;
+use crate::tick::SavedVec2;
 
 /// Names a fish for life. Results depend on ids, never on entities or their order in storage.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

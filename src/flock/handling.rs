@@ -3,8 +3,8 @@
 use bevy::prelude::*;
 
 use super::{FishId, FlockRules};
-use crate::sim::rotation;
-use crate::sim::{Dice, Purpose};
+use crate::algorithms::rotation;
+use crate::tick::{Dice, Purpose};
 
 /// Below this speed a fish has no heading.
 const STILL: f32 = 1e-15;

@@ -12,7 +12,8 @@ use super::{
     Boundary, FishId, FlockRules, Force, Obstacles, Position, Region, SpeciesId, SpeciesTable,
     Velocity, for_each_outside,
 };
-use crate::sim::{CellMask, Clock, Dice, Phase, Tick, cells_along};
+use crate::algorithms::{CellMask, cells_along};
+use crate::tick::{Clock, Dice, Phase, Tick};
 
 pub(super) fn plugin(app: &mut App) {
     let removes = |rules: Res<FlockRules>| rules.boundary == Boundary::Remove;

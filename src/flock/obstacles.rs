@@ -5,7 +5,7 @@ use std::ops::Range;
 use bevy::prelude::*;
 
 use super::{Position, Region};
-use crate::sim::{CellMask, cells_along, ones};
+use crate::algorithms::{CellMask, cells_along, ones};
 
 /// The cells that fish steer round and never enter.
 #[derive(Resource, Clone, Debug, Default)]

@@ -11,10 +11,10 @@ use super::{
     BATCH, FishId, FishState, FlockRules, Hunter, Obstacles, Position, Region, SpeciesId,
     SpeciesTable, Velocity, added_components, remove_fish,
 };
-use crate::sim::{Clock, Purpose};
+use crate::tick::{Clock, Purpose};
 
 /// The most fish that a world holds.
-pub(crate) const MAX_FISH: u32 = if crate::sim::IN_BROWSER { 1_000_000 } else { 4_000_000 };
+pub(crate) const MAX_FISH: u32 = if crate::IN_BROWSER { 1_000_000 } else { 4_000_000 };
 
 /// The id that the next new fish gets.
 #[derive(Resource, Clone, Copy, Debug, Default)]

@@ -6,7 +6,7 @@ use bevy::prelude::*;
 
 use super::population::place_fish;
 use super::{FishState, NextFishId, Region};
-use crate::sim::{Clock, Phase, Tick};
+use crate::tick::{Clock, Phase, Tick};
 
 pub(super) fn plugin(app: &mut App) {
     let show = |mut commands: Commands| commands.queue(Replay::show_frame);

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{Boundary, Model};
-use crate::sim::{SavedIVec2, SavedVec2};
+use crate::tick::{SavedIVec2, SavedVec2};
 
 /// How far a steering rule looks and how hard it pulls.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

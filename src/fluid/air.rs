@@ -9,9 +9,8 @@ use super::drift::{Carrier, Medium, lying_on};
 use super::drives::Drives;
 use super::rules::Conditions;
 use super::solver::{Accuracy, Nodes};
+use crate::algorithms::{Bitmap, Cores};
 use crate::sand::{Flag, Grid, GridWriter, Heat, TILE};
-use crate::sim::Bitmap;
-use crate::sim::Cores;
 
 /// The share of its speed that air loses in a tick.
 const DRAG: f32 = 0.01;

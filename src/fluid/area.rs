@@ -7,9 +7,8 @@ use bevy::prelude::*;
 
 use super::currents::{Field, FieldTile, NODE, NODES_A_SIDE, STAYS_AWAKE, TileKey};
 use super::solver::{Layout, Nodes};
+use crate::algorithms::{Bitmap, bits_within};
 use crate::sand::{Grid, RowBits, TILE};
-use crate::sim::Bitmap;
-use crate::sim::bits_within;
 
 /// Once an area has been left alone for this many ticks, ever faster flow counts as calm. So every
 /// tank sleeps in the end, also one whose whole cells keep more motion alive than most.

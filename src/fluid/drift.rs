@@ -5,9 +5,9 @@ use bevy::prelude::*;
 
 use super::rules::{Conditions, WATER};
 use super::solver::Nodes;
+use crate::algorithms::{Bitmap, cells_along};
 use crate::sand::{GridWriter, Material, Matter};
-use crate::sim::Bitmap;
-use crate::sim::{Purpose, cells_along};
+use crate::tick::Purpose;
 
 /// Whatever is lighter than this keeps up with the wind. Snow is, and ash nearly.
 const BLOWN_FREELY: f32 = 400.0;

@@ -19,7 +19,7 @@ mod waking;
 
 use bevy::prelude::*;
 
-use crate::sim::{AddStateSection, Phase, Tick};
+use crate::tick::{AddStateSection, Phase, Tick};
 pub(crate) use currents::{Currents, Field, NODE, NODES_A_SIDE};
 pub(crate) use drives::{HeldStirrer, Pump, Pumps, Push, Pushes, Stirrer};
 pub(crate) use rules::{FluidRules, GRAVITY_LIMITS, MAX_SPEED, gravity_of, is_on};

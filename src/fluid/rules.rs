@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use crate::sand::{MaterialId, Materials, SandRules};
-use crate::sim::{Clock, Dice};
+use crate::tick::{Clock, Dice};
 
 /// The fastest that liquid or air moves along an axis, in cells a tick.
 pub(crate) const MAX_SPEED: f32 = 12.0;

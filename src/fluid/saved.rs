@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use super::currents::{Currents, Field, FieldTile, TileKey};
 use super::{HeldStirrer, MAX_SPEED};
 use crate::sand::{GridSize, TILE};
-use crate::sim::Section;
+use crate::tick::Section;
 
 /// Far above the pressure at the bottom of the deepest world.
 pub(super) const MAX_PRESSURE: f32 = 1e9;

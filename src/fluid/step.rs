@@ -11,8 +11,9 @@ use super::drives::Drives;
 use super::liquid::{self, Flow};
 use super::rules::Conditions;
 use super::{HeldStirrer, Pumps, Pushes};
+use crate::algorithms::{Cores, SimdLevel, Workers};
 use crate::sand::{FlowState, FlowTile, Grid, Materials, SandRules, TILE};
-use crate::sim::{Clock, Cores, Vectors, Workers};
+use crate::tick::Clock;
 
 /// Levelling leaves a tile's liquid to the flow for this many ticks after it last moved.
 const STIRRED_FOR: u8 = 150;
@@ -44,7 +45,7 @@ pub(super) fn flow(
     stirrer: Res<HeldStirrer>,
     pushes: Res<Pushes>,
     workers: Res<Workers>,
-    vectors: Res<Vectors>,
+    simd_level: Res<SimdLevel>,
 ) {
     flow_state.is_on = true;
     flow_state.tiles.clear();
@@ -54,7 +55,7 @@ pub(super) fn flow(
     }
     let conditions = Conditions::new(&materials, *sand, *clock);
     let drives = Drives { pumps: &pumps.0, stirrer: stirrer.0 };
-    let cores = Cores::new(*workers, *vectors);
+    let cores = Cores::new(*workers, *simd_level);
 
     let liquid_jobs = liquid::areas(&currents.liquid, &grid).into_iter().map(Job::Liquid);
     let air_jobs = air::areas(&currents.air, &grid).into_iter().map(Job::Air);

@@ -7,8 +7,8 @@ use bevy::prelude::*;
 use super::area::{bounds_of, tiles_in};
 use super::currents::{Currents, Gust, tile_of};
 use super::{HeldStirrer, Pumps, Pushes};
+use crate::algorithms::{bits_within, ones};
 use crate::sand::{Cell, Disturbances, Flag, Grid, Heat, Materials, RowBits, TILE};
-use crate::sim::{bits_within, ones};
 
 /// A tile's liquid wakes if this many of its cells move by themselves, or are warm or cold.
 const RESTLESS_CELLS: usize = 16;

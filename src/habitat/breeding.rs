@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use super::life::BREATH;
 use super::{Life, LifeRules};
 use crate::flock::{self, FishId, NewFish, Position, SpeciesId, SpeciesTable, Velocity};
-use crate::sim::{Clock, Purpose};
+use crate::tick::{Clock, Purpose};
 
 /// The chance that a well-fed fish breeds in a tick.
 const CHANCE: f32 = 1.0 / 2000.0;

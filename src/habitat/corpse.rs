@@ -6,7 +6,7 @@ use super::ForFish;
 use super::surroundings::{GRAVITY, Surroundings};
 use crate::flock::SpeciesId;
 use crate::sand::{Grid, Materials, Matter, ToFish};
-use crate::sim::Clock;
+use crate::tick::Clock;
 
 /// In cells a tick.
 const SINKING_SPEED: f32 = 0.3;

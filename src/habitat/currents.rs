@@ -6,13 +6,13 @@ use bevy::prelude::*;
 
 use super::surroundings::Surroundings;
 use super::{Corpse, ForFish};
+use crate::algorithms::cells_along;
 use crate::flock::{
     FishId, FlockRules, Focus, Force, Hunter, Obstacles, Position, Region, SpeciesId, SpeciesTable,
     Velocity,
 };
 use crate::fluid::{Currents, FluidRules, MAX_SPEED, NODE, Push, Pushes};
 use crate::sand::Matter;
-use crate::sim::cells_along;
 
 /// A fish starts to face a current at this share of its top speed, and does so fully at the second.
 const NOTICED: (f32, f32) = (0.12, 0.35);

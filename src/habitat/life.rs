@@ -8,7 +8,7 @@ use super::surroundings::Surroundings;
 use super::{Corpse, LifeRules};
 use crate::flock::{FishId, Hunter, Position, SpeciesId, remove_fish};
 use crate::sand::ToFish;
-use crate::sim::{Dice, Purpose};
+use crate::tick::{Dice, Purpose};
 
 /// Ticks that a fish survives out of water.
 pub(super) const BREATH: u16 = 300;

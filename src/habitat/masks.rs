@@ -8,9 +8,9 @@ use bevy::prelude::*;
 use super::ForFish;
 use super::Habitat;
 use super::warmth::TOO_WARM;
+use crate::algorithms::CellMask;
 use crate::flock::Obstacles;
 use crate::sand::{Cell, Flag, Grid, Materials, TILE, ToFish};
-use crate::sim::CellMask;
 
 /// What `habitat` has read from the grid.
 #[derive(Resource, Default)]

@@ -20,7 +20,7 @@ use bevy::prelude::*;
 
 use crate::flock::{AddRule, FishId};
 use crate::fluid;
-use crate::sim::{CatchUp, Phase, ReadsCells, Tick};
+use crate::tick::{CatchUp, Phase, ReadsCells, Tick};
 pub(crate) use corpse::{Corpse, corpses, remove_corpses_where};
 pub(crate) use feeding::FURTHEST_SMELL;
 pub(crate) use for_fish::ForFish;

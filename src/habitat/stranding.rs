@@ -7,7 +7,7 @@ use super::life::BREATH;
 use super::surroundings::{GRAVITY, Surroundings};
 use crate::flock::{FishId, FlockRules, Obstacles, Position, Velocity};
 use crate::sand::Matter;
-use crate::sim::{Clock, Purpose};
+use crate::tick::{Clock, Purpose};
 
 /// The chance that a fresh fish on the ground jumps in a tick. It tires as its breath runs out.
 const FLOP_CHANCE: f32 = 0.15;

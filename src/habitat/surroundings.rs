@@ -4,9 +4,9 @@ use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
 use super::ForFish;
+use crate::algorithms::cells_along;
 use crate::flock::Region;
 use crate::sand::{Grid, Material, Materials};
-use crate::sim::cells_along;
 
 /// Speed gained in a tick by a fish in the air, in cells a tick.
 pub(super) const GRAVITY: f32 = 0.07;

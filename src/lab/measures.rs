@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::Sample;
 use super::metrics::scalars;
+use crate::Simulation;
 use crate::scene::Settings;
 
 /// Numbers that describe a world between two ticks.
@@ -43,6 +44,13 @@ pub struct Measures {
     pub species: BTreeMap<String, u64>,
     /// The number of cells of each material that is present, by name.
     pub cells: BTreeMap<String, u64>,
+}
+
+impl Simulation {
+    /// Measures the present state.
+    pub fn measures(&self) -> Measures {
+        Measures::of(&self.world)
+    }
 }
 
 impl Measures {

@@ -1,7 +1,9 @@
-//! Measures a world, names the flock's regime, and holds the guided lessons.
+//! Measures worlds and real fish, runs sweeps, and writes the results as tables, charts and a summary.
+//! It also holds the guided lessons.
 
 mod averages;
 mod census;
+pub(crate) mod chart;
 mod goals;
 mod lesson;
 mod measures;
@@ -11,8 +13,12 @@ mod protocol;
 mod proximity;
 mod regime;
 mod sample;
+pub(crate) mod summary;
+pub(crate) mod sweep;
+pub(crate) mod tables;
 #[cfg(test)]
 mod tests;
+pub(crate) mod tracks;
 mod warnings;
 
 pub(crate) use averages::Averages;

@@ -7,7 +7,7 @@ use super::{Averages, Columns, Measures, Sample, take_warning, warnings_at_start
 use crate::Simulation;
 use crate::flock::SpeciesId;
 use crate::scene::{Scene, SceneError, find_species};
-use crate::sim::Clock;
+use crate::tick::Clock;
 
 #[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Protocol {

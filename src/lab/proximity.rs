@@ -6,8 +6,8 @@ use bevy::math::{IVec2, Rect, Vec2};
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, f32x16, mask32x16, u32x16};
 
-use crate::sim::{
-    KdTree, Vectors, counting_sort, items_by_place, join_sets, root_of, squared_distance,
+use crate::algorithms::{
+    KdTree, SimdLevel, counting_sort, items_by_place, join_sets, root_of, squared_distance,
 };
 
 /// With more fish than this in the average fish's square, the tree is faster.
@@ -26,8 +26,13 @@ pub(super) struct Proximity {
 
 impl Proximity {
     /// `torus` is the region's size if its edges wrap. The scalar path always takes the tree.
-    pub(super) fn of(places: &[Vec2], torus: Option<Vec2>, radius: f32, vectors: Vectors) -> Self {
-        if let Some(level) = vectors.0
+    pub(super) fn of(
+        places: &[Vec2],
+        torus: Option<Vec2>,
+        radius: f32,
+        simd_level: SimdLevel,
+    ) -> Self {
+        if let Some(level) = simd_level.0
             && let Some(grid) = Grid::new(places, torus, radius)
         {
             return dispatch!(level, simd => grid.search(simd, radius));
@@ -230,7 +235,8 @@ mod tests {
 
     #[test]
     fn fish_that_are_all_but_in_one_place_are_no_distance_apart() {
-        let found = Proximity::of(&[Vec2::ZERO, Vec2::splat(1e-30)], None, 0.0, Vectors::default());
+        let found =
+            Proximity::of(&[Vec2::ZERO, Vec2::splat(1e-30)], None, 0.0, SimdLevel::default());
         assert_eq!(found.nearest, [0.0; 2]);
     }
 
@@ -246,8 +252,8 @@ mod tests {
             let place = |_| Vec2::new(rng.random(), rng.random()).powf(2.0) * size;
             let places: Vec<_> = (0..2 + case * 2).map(place).collect();
             let tree = KdTree::new(places.iter().copied(), torus);
-            for vectors in Vectors::all() {
-                let found = Proximity::of(&places, torus, radius, vectors);
+            for simd_level in SimdLevel::all() {
+                let found = Proximity::of(&places, torus, radius, simd_level);
                 assert_eq!(found.nearest, tree.nearest_distances(), "case {case}");
                 assert_eq!(found.groups, tree.groups(radius), "case {case}");
             }

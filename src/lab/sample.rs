@@ -4,9 +4,10 @@ use bevy::prelude::*;
 
 use super::proximity::Proximity;
 use super::{Measures, census, order};
+use crate::algorithms::{KdTree, SimdLevel, Workers};
 use crate::flock::{Boundary, FishState, SpeciesId, SpeciesTable, all_fish};
 use crate::scene::Settings;
-use crate::sim::{Clock, KdTree, Vectors, Workers};
+use crate::tick::Clock;
 
 const FISH_WORTH_THREADS: usize = 4000;
 
@@ -17,7 +18,7 @@ pub(crate) struct Sample {
     torus: Option<Vec2>,
     group_radius: f32,
     counts: Measures,
-    vectors: Vectors,
+    simd_level: SimdLevel,
 }
 
 impl Sample {
@@ -28,7 +29,7 @@ impl Sample {
         let (cells, sand) = census::cells(world.resource(), world.resource());
         let mut sample = Self::of_fish(all_fish(world), Some(species_table), only);
         sample.torus = (settings.flock.boundary == Boundary::Wrap).then(|| settings.region().size);
-        sample.vectors = *world.resource();
+        sample.simd_level = *world.resource();
         sample.group_radius = settings.view.group_radius;
         if sample.group_radius == 0.0 {
             let is_present = |name| sample.counts.species.contains_key(name);
@@ -64,7 +65,7 @@ impl Sample {
             fish.retain(|fish| fish.species == only);
         }
         let counts = Measures { fish: fish.len() as u64, species, ..default() };
-        Self { fish, torus: None, group_radius: 0.0, counts, vectors: default() }
+        Self { fish, torus: None, group_radius: 0.0, counts, simd_level: default() }
     }
 
     /// The measures, and for each fish the index of the first of its group and the group's size.
@@ -106,7 +107,7 @@ impl Sample {
 
     fn proximity(&self) -> Proximity {
         let places: Vec<_> = self.fish.iter().map(|fish| fish.position).collect();
-        Proximity::of(&places, self.torus, self.group_radius, self.vectors)
+        Proximity::of(&places, self.torus, self.group_radius, self.simd_level)
     }
 }
 

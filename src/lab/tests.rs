@@ -7,10 +7,10 @@ use rand::RngExt;
 
 use super::metrics::{csv_fields, scalars};
 use super::{Lesson, Measures, Protocol, REGIMES, Regime, Sample};
+use crate::algorithms::Workers;
 use crate::edit::Edit;
 use crate::flock::{FishState, SpeciesId};
 use crate::scene::{Scene, Settings};
-use crate::sim::Workers;
 use crate::testing::{Tank, rng};
 
 /// The offset from one place to another, the shortest way round if there is a torus.

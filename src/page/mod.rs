@@ -9,10 +9,10 @@ use bevy::log::{Level, LogPlugin};
 use bevy::prelude::*;
 use bevy::winit::WinitSettings;
 
-use crate::link::Address;
+use crate::save::link::Address;
 use crate::scene::{BuiltIn, DEFAULT_SCENE};
-use crate::storage::Storage;
 use crate::ui::browser::{self, host};
+use crate::ui::storage::Storage;
 use crate::{InterfacePlugin, SimulationPlugin, ui};
 
 /// The whole of the page's program. Not part of the library's API.

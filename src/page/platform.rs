@@ -14,7 +14,7 @@ use jiff::tz::Offset;
 use wasm_bindgen::prelude::*;
 
 use crate::scene::SceneError;
-use crate::storage::{FileInfo, Files, Job, Platform, Queue, lock};
+use crate::ui::storage::{FileInfo, Files, Job, Platform, Queue, lock};
 
 /// The only folder that outlasts the tab.
 const DATA_FOLDER: &str = "kept";

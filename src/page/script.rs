@@ -10,16 +10,17 @@ use bevy::prelude::*;
 use bevy::winit::{EventLoopProxyWrapper, WinitUserEvent};
 use wasm_bindgen::prelude::*;
 
+use crate::Simulation;
 use crate::edit::{History, Snapshot};
 use crate::lab::Observer;
-use crate::playback::{Statistics, WorldReplaced};
+use crate::lab::summary::Summary;
+use crate::save::{self, link};
 use crate::scene::Settings;
-use crate::sim::Clock;
-use crate::storage::{Files, Storage};
-use crate::summary::Summary;
+use crate::tick::Clock;
 use crate::ui::browser::{self, host};
+use crate::ui::playback::{Statistics, WorldReplaced};
+use crate::ui::storage::{Files, Storage};
 use crate::view::RenderFailure;
-use crate::{Simulation, link, save};
 
 thread_local! {
     static PRESENT: RefCell<Option<Present>> = const { RefCell::new(None) };

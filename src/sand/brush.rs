@@ -5,7 +5,8 @@ use std::ops::Range;
 use bevy::prelude::*;
 
 use super::{Grid, Heat, MaterialId, Materials};
-use crate::sim::{Clock, Dice, Purpose, cells_along};
+use crate::algorithms::cells_along;
+use crate::tick::{Clock, Dice, Purpose};
 
 // Warming and chilling stop at these temperatures, in degrees Celsius.
 const COLDEST: f32 = -100.0;

@@ -1,7 +1,7 @@
 //! The inputs that all cells share in one tick: materials, dice, gravity and scan order.
 
 use super::{Disturbances, Materials, SandRules, Scan, behaviour};
-use crate::sim::{Clock, Dice};
+use crate::tick::{Clock, Dice};
 
 /// What is the same for every cell in one tick.
 pub(super) struct TickContext<'a> {

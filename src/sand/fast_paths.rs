@@ -7,7 +7,8 @@ use super::context::TickContext;
 use super::row_bits::{Flag, MIDDLE};
 use super::writer::GridWriter;
 use super::{Heat, TILE, behaviour};
-use crate::sim::{Purpose, ones};
+use crate::algorithms::ones;
+use crate::tick::Purpose;
 
 /// Passes over the turn of a resting cell that is settled, or that fails this tick's roll to sink.
 /// Returns whether it did. Unlike the masks of a row, it sees into the next column.

@@ -7,7 +7,8 @@ use bevy::prelude::*;
 
 use super::patch::SIDES;
 use super::{Cell, Grid, Heat, Material, Materials, TILE};
-use crate::sim::{Clock, Dice, Purpose, Workers, ones};
+use crate::algorithms::{Workers, ones};
+use crate::tick::{Clock, Dice, Purpose};
 
 /// The share of a difference that a warm or cold cell passes across one edge, at conductivity 1.
 const CONDUCTION: f32 = 0.2;

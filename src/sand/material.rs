@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use bytemuck::{Pod, Zeroable};
 
 use super::{Cell, Heat, MAX_STEPS, Reaction};
-use crate::sim::{Dice, Purpose};
+use crate::tick::{Dice, Purpose};
 
 /// The angle at which a powder piles if each grain slides to any empty lower diagonal.
 const CLASSIC_REPOSE: f32 = 45.0;

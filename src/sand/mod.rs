@@ -23,7 +23,7 @@ mod writer;
 
 use bevy::prelude::*;
 
-use crate::sim::{AddStateSection, Phase, Tick};
+use crate::tick::{AddStateSection, Phase, Tick};
 
 pub(crate) use behaviour::Reaction;
 pub(crate) use brush::{Brush, BrushPath, HeldBrush, Ink, Spout, Spouts, Tip, places_of};

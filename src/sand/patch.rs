@@ -10,7 +10,7 @@ use bevy::math::IVec2;
 use super::context::TickContext;
 use super::writer::GridWriter;
 use super::{Cell, Material, MaterialId, Matter};
-use crate::sim::{Dice, Purpose};
+use crate::tick::{Dice, Purpose};
 
 pub(super) const HERE: IVec2 = IVec2::ZERO;
 pub(super) const UP: IVec2 = IVec2::Y;

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use super::cell::SPEED_ONE;
-use crate::sim::{Dice, Purpose};
+use crate::tick::{Dice, Purpose};
 
 /// The `[sand]` table of a scene.
 #[derive(Resource, Clone, Copy, Debug, PartialEq)]

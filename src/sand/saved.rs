@@ -8,7 +8,7 @@ use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::{Cell, Grid, Materials, TILE, occupied_in_tile};
-use crate::sim::{Checksum, Section};
+use crate::tick::{Checksum, Section};
 
 const CELLS_IN_TILE: usize = TILE * TILE;
 

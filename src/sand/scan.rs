@@ -13,7 +13,8 @@ use super::writer::GridWriter;
 use super::{
     Disturbances, FlowState, Grid, LooseSolids, Materials, SandRules, TILE, behaviour, strips,
 };
-use crate::sim::{Clock, Vectors, Workers, bits_within};
+use crate::algorithms::{SimdLevel, Workers, bits_within};
+use crate::tick::Clock;
 
 /// With fewer awake rows than this, waking a thread costs more than it saves.
 pub(super) const ROWS_WORTH_THREADS: usize = 256;
@@ -27,7 +28,7 @@ pub(super) fn move_cells(
     mut disturbances: ResMut<Disturbances>,
     clock: Res<Clock>,
     workers: Res<Workers>,
-    vectors: Res<Vectors>,
+    simd_level: Res<SimdLevel>,
 ) {
     disturbances.begin_scan();
     let awake = grid.awake_rows();
@@ -36,7 +37,7 @@ pub(super) fn move_cells(
     }
     let workers = workers.only_if(awake >= ROWS_WORTH_THREADS);
     // The scalar path takes every turn singly, and so checks the shortcuts.
-    let mut context = TickContext::new(&materials, *rules, *clock, vectors.0.is_some());
+    let mut context = TickContext::new(&materials, *rules, *clock, simd_level.0.is_some());
     context.has_flow = flow.is_on;
     context.has_loose_solids = loose_solids.0;
     context.disturbances = Some(&disturbances);
@@ -53,7 +54,7 @@ pub(super) fn move_cells(
             if pass == 0 {
                 writer.up_to_date = strip.clone();
             }
-            vectors.widen(
+            simd_level.widen(
                 #[inline(always)]
                 || scan_strip(&mut writer, &strip, &context),
             );

@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use super::TILE;
 use super::cell::MAX_STEPS;
-use crate::sim::{Dice, Purpose};
+use crate::tick::{Dice, Purpose};
 
 /// Worlds up to this width are one strip, and so follow the scan order exactly.
 const WIDEST_UNCUT: i32 = 256;

@@ -6,12 +6,12 @@ use bevy::prelude::*;
 use flate2::bufread::DeflateDecoder;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::input::{Fault, Input, damaged};
+use super::input::{Input, SaveError, damaged};
 use super::{MAGIC, VERSION, format_1};
 use crate::flock::{MAX_FISH, SpeciesId};
 use crate::sand::TileCells;
 use crate::scene::{self, Scene, abridged};
-use crate::sim::{Register, State};
+use crate::tick::{Register, State};
 
 const MAX_TOML_BYTES: usize = (scene::MAX_MEGABYTES as usize) << 20;
 const MAX_SECTIONS: usize = 256;
@@ -25,7 +25,7 @@ pub(super) fn read(
     name: &str,
     overrides: &[String],
     register: &Register,
-) -> Result<Scene, Fault> {
+) -> Result<Scene, SaveError> {
     let (version, body) = read_header(file)?;
     let mut input = Input(BufReader::new(DeflateDecoder::new(body)));
     let toml = input.text(MAX_TOML_BYTES, "settings")?;
@@ -44,11 +44,11 @@ pub(super) fn read_world(
     name: &str,
     overrides: &[String],
     register: &Register,
-) -> Result<Scene, Fault> {
+) -> Result<Scene, SaveError> {
     let mut input = Input(state);
-    let saved = Scene::from_standalone_toml(name, toml, &[]).map_err(Fault::Scene)?;
-    let wanted = Scene::from_standalone_toml(name, toml, overrides).map_err(Fault::Scene)?;
-    check_overrides(&saved, &wanted).map_err(|why| Fault::File(why.into()))?;
+    let saved = Scene::from_standalone_toml(name, toml, &[]).map_err(SaveError::Scene)?;
+    let wanted = Scene::from_standalone_toml(name, toml, overrides).map_err(SaveError::Scene)?;
+    check_overrides(&saved, &wanted).map_err(|why| SaveError::File(why.into()))?;
 
     let state = match version {
         1 => format_1::read_state(&mut input, &saved)?,
@@ -61,12 +61,12 @@ pub(super) fn read_world(
         Scene { state: Some(state), count_changes: count_changes(&saved, &wanted), ..wanted };
     let tick = scene.first_tick();
     if entries_over_by(tick, &scene) > entries_over_by(tick, &saved) {
-        return Err(Fault::File(format!(
+        return Err(SaveError::File(format!(
             "it is at tick {tick}, so the event, ramp or spout that `--set` adds is over already"
         )));
     }
     if scene.starting_fish() > MAX_FISH {
-        return Err(Fault::File(format!(
+        return Err(SaveError::File(format!(
             "`--set` would take it past the limit of {MAX_FISH} fish"
         )));
     }
@@ -101,16 +101,16 @@ fn check_overrides(saved: &Scene, wanted: &Scene) -> Result<(), &'static str> {
 }
 
 /// Checks the header, and returns the format's version and the compressed body.
-fn read_header(file: &[u8]) -> Result<(u32, &[u8]), Fault> {
-    let truncated = || Fault::File(format!("it is truncated, at {} bytes", file.len()));
+fn read_header(file: &[u8]) -> Result<(u32, &[u8]), SaveError> {
+    let truncated = || SaveError::File(format!("it is truncated, at {} bytes", file.len()));
     if !MAGIC.starts_with(&file[..file.len().min(MAGIC.len())]) {
-        return Err(Fault::File("it is not a Shoal save".into()));
+        return Err(SaveError::File("it is not a Shoal save".into()));
     }
     let (version, rest) =
         file.get(MAGIC.len()..).and_then(<[u8]>::split_first_chunk).ok_or_else(truncated)?;
     let version = u32::from_le_bytes(*version);
     if version > VERSION {
-        return Err(Fault::File(format!(
+        return Err(SaveError::File(format!(
             "a newer Shoal saved it, in format {version}; this one reads up to format {VERSION}"
         )));
     }
@@ -133,14 +133,14 @@ fn read_sections(
     input: &mut Input<impl Read>,
     scene: &Scene,
     register: &Register,
-) -> Result<State, Fault> {
+) -> Result<State, SaveError> {
     let longest = SECTION_ALLOWANCE + super::tiles_in(scene) * TileCells::BYTES;
     let mut state = State::default();
     for _ in 0..input.count(MAX_SECTIONS, "sections")? {
         let tag = input.text(MAX_TAG_BYTES, "tags")?;
         // Opened without it, the world would run on differently and the next save would lose it.
         let decode = register.decoder(&tag).ok_or_else(|| {
-            Fault::File(format!(
+            SaveError::File(format!(
                 "a newer Shoal saved it, with a section `{}` that this one does not know",
                 abridged(&tag).escape_debug()
             ))

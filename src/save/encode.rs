@@ -7,8 +7,8 @@ use flate2::write::DeflateEncoder;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::{MAGIC, VERSION};
+use crate::save::snapshot::Snapshot;
 use crate::scene;
-use crate::snapshot::Snapshot;
 
 pub(crate) fn write(snapshot: &Snapshot, out: &mut dyn Write) -> io::Result<()> {
     let toml = snapshot.to_scene().to_standalone_toml();

@@ -4,19 +4,19 @@ use std::io::Read;
 
 use bevy::prelude::*;
 
-use super::input::{Fault, Input, damaged};
+use super::input::{Input, SaveError, damaged};
 use crate::flock::{FishSection, FishState, Hunter, HuntersSection, MAX_FISH, SpeciesId};
 use crate::habitat::{CorpsesSection, Life, LifeSection};
 use crate::sand::{CellsSection, TileCells};
 use crate::scene::Scene;
-use crate::sim::{ClockSection, State};
+use crate::tick::{ClockSection, State};
 
 /// The flags that say which parts follow a fish.
 const HAS_LIFE: u8 = 1;
 const HUNTS: u8 = 2;
 const NO_QUARRY: u32 = u32::MAX;
 
-pub(super) fn read_state(input: &mut Input<impl Read>, scene: &Scene) -> Result<State, Fault> {
+pub(super) fn read_state(input: &mut Input<impl Read>, scene: &Scene) -> Result<State, SaveError> {
     let region = scene.settings.region();
     let tick = u64::from_le_bytes(input.bytes()?);
     let next_id = input.u32()?;
@@ -57,7 +57,7 @@ pub(super) fn read_state(input: &mut Input<impl Read>, scene: &Scene) -> Result<
         .with(cells))
 }
 
-fn read_fish(input: &mut Input<impl Read>, scene: &Scene) -> Result<FishState, Fault> {
+fn read_fish(input: &mut Input<impl Read>, scene: &Scene) -> Result<FishState, SaveError> {
     let id = input.u32()?;
     let species = read_species(input, scene)?;
     let position = read_vector(input)?;
@@ -65,12 +65,12 @@ fn read_fish(input: &mut Input<impl Read>, scene: &Scene) -> Result<FishState, F
     Ok(FishState { id, species, position, velocity })
 }
 
-fn read_species(input: &mut Input<impl Read>, scene: &Scene) -> Result<SpeciesId, Fault> {
+fn read_species(input: &mut Input<impl Read>, scene: &Scene) -> Result<SpeciesId, SaveError> {
     let [index] = input.bytes()?;
     let species = scene.species_table.iter().nth(index.into());
     species.map(|(id, _)| id).ok_or_else(|| damaged("a fish is of no known species"))
 }
 
-fn read_vector(input: &mut Input<impl Read>) -> Result<Vec2, Fault> {
+fn read_vector(input: &mut Input<impl Read>) -> Result<Vec2, SaveError> {
     Ok(Vec2::new(f32::from_le_bytes(input.bytes()?), f32::from_le_bytes(input.bytes()?)))
 }

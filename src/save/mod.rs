@@ -1,12 +1,18 @@
-//! `.shoal` files: a snapshot of a world, compressed and checksummed. `docs/saves.md` has the layout.
+//! Keeps a world: in memory as a `snapshot`, in a `.shoal` file, or in a `link`.
+//!
+//! A file is a snapshot, compressed and checksummed. `docs/saves.md` has its layout.
 
 mod decode;
 mod encode;
 mod format_1;
+mod image;
 mod input;
+pub(crate) mod link;
+pub(crate) mod snapshot;
 mod source;
 #[cfg(test)]
 mod tests;
+mod whole_file;
 
 use std::path::Path;
 
@@ -16,7 +22,9 @@ pub(crate) use decode::Parts;
 #[cfg(any(test, fuzzing))]
 pub(crate) use encode::seal;
 pub(crate) use encode::{write, write_sections};
+pub(crate) use image::Image;
 pub(crate) use source::SceneSource;
+pub(crate) use whole_file::{check_writable, is_stream, remove_old_drafts, resolve, write_whole};
 
 pub(crate) const EXTENSION: &str = "shoal";
 /// The line breaks and the Ctrl-Z show when a file has been mangled as text.

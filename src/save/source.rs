@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use super::{MAGIC, MAX_MEGABYTES, Parts, decode, has_extension, is_save};
-use crate::features::REGISTER;
+use crate::scene::features::REGISTER;
 use crate::scene::{self, BuiltIn, ReadFile, Scene, SceneError};
-use crate::sim::Register;
+use crate::tick::Register;
 
 impl Scene {
     /// Opens a built-in scene by name, or a scene file or a save by path.

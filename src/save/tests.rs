@@ -9,9 +9,9 @@ use super::{VERSION, seal, write};
 use crate::flock::{FishSection, FishState};
 use crate::habitat::{CorpsesSection, Life, LifeSection};
 use crate::sand::{Cell, CellsSection};
-use crate::sim::{ClockSection, State};
-use crate::snapshot::Snapshot;
+use crate::save::snapshot::Snapshot;
 use crate::testing::{Tank, rng};
+use crate::tick::{ClockSection, State};
 use crate::{Scene, Simulation};
 
 const FORMAT_1: &[u8] = include_bytes!("../../tests/samples/format-1.shoal");

@@ -8,7 +8,7 @@ use std::collections::HashMap;
 use bevy::prelude::*;
 
 use super::effect::{BODIES_SWITCH, FLUID_SWITCH, GRAVITY, no_effect};
-use super::ignored::Severity::{Harmless, Mistake};
+use super::ignored::Severity::{EntryError, Harmless};
 use super::lists::{bounds, pours_into};
 use super::node::Node;
 use super::timetable::changes_in;
@@ -131,7 +131,7 @@ fn check_gravity(mentions: &[Mention], scene: &mut Scene) {
     let bodies = in_force(BODIES_SWITCH).filter(|_| settings.bodies.enabled);
     let overriding = [gravity, fluid, bodies].into_iter().flatten().find(|it| it.is_override());
     if let Some(node) = overriding.or(gravity) {
-        scene.note_ignored(node, Mistake, message);
+        scene.note_ignored(node, EntryError, message);
     }
 }
 
@@ -208,7 +208,7 @@ fn check_places(written: &Written, scene: &mut Scene) -> Result<(), SceneError> 
     }
     for (entry, spout) in written.entries("spout")?.iter().zip(scene.spouts.clone()) {
         if !pours_into(&spout, size) {
-            scene.note_ignored(entry, Mistake, outside("spout"));
+            scene.note_ignored(entry, EntryError, outside("spout"));
         }
     }
     let misses_world = |entry: &Node| match entry.entry("rect")? {
@@ -217,7 +217,7 @@ fn check_places(written: &Written, scene: &mut Scene) -> Result<(), SceneError> 
     };
     for entry in written.entries("pump")? {
         if misses_world(&entry)? {
-            scene.note_ignored(&entry, Mistake, outside("pump"));
+            scene.note_ignored(&entry, EntryError, outside("pump"));
         }
     }
     for challenge in written.entries("challenge")? {

@@ -3,10 +3,10 @@
 use super::setting::Field::{Choice, Count, Flag, Number, Point, Seed};
 use super::setting::{Named, Setting, SettingGroup, SliderScale};
 use super::{Backdrop, ColourBy, FlowOverlay};
+use crate::IN_BROWSER;
 use crate::flock::{Boundary, MAX_FISH, Model};
 use crate::habitat::Habitat;
 use crate::sand::Scan;
-use crate::sim::IN_BROWSER;
 
 /// The largest brush or spout.
 pub(super) const MAX_EXTENT: u32 = 1024;

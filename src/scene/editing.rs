@@ -6,15 +6,15 @@ use super::materials::{check_phase, free_letter, is_reserved};
 use super::reactions::{self, MAX_REACTIONS};
 use super::{Scene, name};
 use crate::flock::{Species, SpeciesId, SpeciesTable};
-use crate::language::{Phrase, phrase};
 use crate::sand::{Material, MaterialId, Materials, Matter, Reaction};
+use crate::text::{Phrase, phrase};
 
 /// What every scene file starts from.
 pub(super) static PLAIN: LazyLock<Option<Scene>> = LazyLock::new(|| Scene::from_toml("").ok());
 
 /// Why a change cannot be made, and the part of the entry that is at fault.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Mistake {
+pub(crate) struct EntryError {
     pub part: Part,
     pub cause: Phrase,
 }
@@ -26,8 +26,8 @@ pub(crate) enum Part {
     Reaction(usize),
 }
 
-fn mistake(part: Part, cause: impl Into<Phrase>) -> Mistake {
-    Mistake { part, cause: cause.into() }
+fn mistake(part: Part, cause: impl Into<Phrase>) -> EntryError {
+    EntryError { part, cause: cause.into() }
 }
 
 impl Scene {
@@ -47,7 +47,7 @@ impl Scene {
     pub(crate) fn with_copy_of_material(
         self: &Arc<Self>,
         source: MaterialId,
-    ) -> Result<(Self, MaterialId), Mistake> {
+    ) -> Result<(Self, MaterialId), EntryError> {
         let mut scene = self.edited();
         let materials = &mut scene.materials;
         let name = free_name(&materials[source].name, |name| materials.named(name).is_some());
@@ -72,7 +72,7 @@ impl Scene {
     pub(crate) fn with_copy_of_species(
         self: &Arc<Self>,
         source: SpeciesId,
-    ) -> Result<(Self, SpeciesId), Mistake> {
+    ) -> Result<(Self, SpeciesId), EntryError> {
         let mut scene = self.edited();
         let table = &mut scene.species_table;
         let name = free_name(&table[source].name, |name| table.named(name).is_some());
@@ -87,7 +87,7 @@ impl Scene {
         self: &Arc<Self>,
         id: MaterialId,
         material: &Material,
-    ) -> Result<Self, Mistake> {
+    ) -> Result<Self, EntryError> {
         let is_built_in =
             |name: &str| PLAIN.iter().any(|plain| plain.materials.named(name).is_some());
         let is_taken = |name: &str| self.materials.named(name).is_some() || is_reserved(name);
@@ -113,7 +113,7 @@ impl Scene {
         self: &Arc<Self>,
         id: SpeciesId,
         species: &Species,
-    ) -> Result<Self, Mistake> {
+    ) -> Result<Self, EntryError> {
         let is_built_in =
             |name: &str| PLAIN.iter().any(|plain| plain.species_table.named(name).is_some());
         let is_taken = |name: &str| self.species_table.named(name).is_some();
@@ -137,7 +137,7 @@ fn renamed(
     new: &str,
     is_built_in: impl Fn(&str) -> bool,
     is_taken: impl Fn(&str) -> bool,
-) -> Result<String, Mistake> {
+) -> Result<String, EntryError> {
     let new = name::normalise(new);
     let cause = if new == old {
         return Ok(new);

@@ -10,7 +10,7 @@ use super::node::MAX_COORDINATE;
 use super::{Scene, Settings};
 use crate::flock::{FishSection, FishState, NewFish, SpeciesId, SpeciesTable};
 use crate::fluid::gravity_of;
-use crate::sim::State;
+use crate::tick::State;
 
 /// More would make a file that nobody can edit, and a crowd has no arrangement to keep.
 const MOST_LISTED_FISH: usize = 10_000;

@@ -23,7 +23,7 @@ pub(super) enum Severity {
     /// A file may have good reason to hold it, such as the weights for a model to switch to.
     Harmless,
     /// The world would not be the one that is described.
-    Mistake,
+    EntryError,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -76,7 +76,7 @@ impl Scene {
 
     /// Refuses a scene file for its mistakes.
     pub(crate) fn without_mistakes(self) -> Result<Self, SceneError> {
-        self.refused_for(|ignored| ignored.severity == Severity::Mistake)
+        self.refused_for(|ignored| ignored.severity == Severity::EntryError)
     }
 
     fn refused_for(self, is_fault: impl Fn(&Ignored) -> bool) -> Result<Self, SceneError> {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use bevy::prelude::*;
 
 use crate::sand::{Grid, Ink, MaterialId, Materials, Matter, places_of};
-use crate::sim::Dice;
+use crate::tick::Dice;
 
 /// One `[[paint]]`.
 #[derive(Clone, Debug)]

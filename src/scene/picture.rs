@@ -10,7 +10,7 @@ use image::{DynamicImage, GenericImageView, ImageDecoder, ImageFormat, ImageRead
 use super::{Paint, SceneError};
 use crate::sand::{MaterialId, Materials, blend};
 
-const MAX_PIXELS: u64 = if crate::sim::IN_BROWSER { 25_000_000 } else { 64_000_000 };
+const MAX_PIXELS: u64 = if crate::IN_BROWSER { 25_000_000 } else { 64_000_000 };
 
 /// A decoded picture, turned the way that it is meant to be seen.
 pub(crate) struct Picture {

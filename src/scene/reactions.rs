@@ -7,8 +7,8 @@ use super::ignored::Severity;
 use super::materials::{named, read_heat, read_set, tagged};
 use super::node::{Node, or};
 use super::{Scene, SceneError};
-use crate::language::Language;
 use crate::sand::{MAX_STEPS, MaterialId, MaterialSet, Materials, Reaction};
+use crate::text::Language;
 
 pub(crate) const SIDES: [(&str, IVec2); 4] =
     [("top", IVec2::Y), ("bottom", IVec2::NEG_Y), ("left", IVec2::NEG_X), ("right", IVec2::X)];

@@ -7,7 +7,7 @@ use bevy::prelude::*;
 use super::error::{abridged, nearest_key};
 use super::node::Node;
 use super::{SETTINGS, SceneError, Settings};
-use crate::sim::IN_BROWSER;
+use crate::IN_BROWSER;
 
 /// One single-valued scene key. Its default is its value in `Settings::default()`.
 #[derive(Debug)]

@@ -4,17 +4,18 @@ use bevy::prelude::*;
 
 use super::timetable::TimetableInForce;
 use super::{Scene, Settings};
+use crate::algorithms::CellMask;
 use crate::bodies;
 use crate::flock::{self, NewFish, Position, Region, Replay};
 use crate::fluid::Pumps;
 use crate::habitat::Corpse;
 use crate::sand::{Grid, GridSize, HeldBrush, Spouts};
-use crate::sim::{self, CellMask, Clock, Dice, State};
+use crate::tick::{self, Clock, Dice, State};
 
 impl Scene {
     /// Replaces whatever is in the world with this scene's starting state.
     pub(crate) fn spawn(&self, world: &mut World) {
-        sim::change_between_ticks(world, |world| {
+        tick::change_between_ticks(world, |world| {
             self.insert_tables(world);
             world.insert_resource(Clock { seed: self.settings.seed, tick: 0 });
             world.insert_resource(Spouts(self.spouts.clone()));
@@ -27,19 +28,19 @@ impl Scene {
         });
         if self.is_save() {
             for &(species, change) in &self.count_changes {
-                sim::change_between_ticks(world, |world| {
+                tick::change_between_ticks(world, |world| {
                     flock::change_population(world, change, Some(species));
                 });
             }
             return;
         }
-        sim::change_between_ticks(world, |world| {
+        tick::change_between_ticks(world, |world| {
             self.lay_paint(world);
             flock::add_fish(world, &self.fish);
             Replay::show_frame(world);
         });
         // A change of its own, because random fish must see the painted walls to avoid them.
-        sim::change_between_ticks(world, |world| {
+        tick::change_between_ticks(world, |world| {
             for (id, species) in self.species_table.iter() {
                 flock::add_random_fish(world, species.count as usize, Some(id));
             }
@@ -119,9 +120,9 @@ impl Settings {
     /// Puts them in force between two ticks. Fish come or go by as many as `flock.count` changes.
     pub(crate) fn change_in_run(self, world: &mut World) {
         let more_fish = i64::from(self.fish_count) - i64::from(world.resource::<Self>().fish_count);
-        sim::change_between_ticks(world, |world| self.enforce(world));
+        tick::change_between_ticks(world, |world| self.enforce(world));
         if more_fish != 0 {
-            sim::change_between_ticks(world, |world| {
+            tick::change_between_ticks(world, |world| {
                 flock::change_population(world, more_fish, None)
             });
         }

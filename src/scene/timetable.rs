@@ -14,7 +14,7 @@ use super::node::Node;
 use super::write::{Entry, text};
 use super::{Field, SETTINGS, Scene, SceneError, Setting, Settings};
 use crate::fluid::{GRAVITY_LIMITS, gravity_of};
-use crate::sim::{Clock, Phase, Tick};
+use crate::tick::{Clock, Phase, Tick};
 
 /// Each is looked at in every tick.
 const MAX_RAMPS: usize = 1000;

@@ -14,7 +14,7 @@ use crate::fluid::Pump;
 use crate::sand::{
     CellsSection, Heat, Ink, Material, MaterialId, MaterialSet, Materials, Reaction, Spout,
 };
-use crate::sim::State;
+use crate::tick::State;
 
 impl Scene {
     /// The settings, the spouts and the whole of both tables, which then need no built-in entry.

@@ -19,6 +19,8 @@
 //! | `session` | The player's settings, opening a scene, and Reset |
 //! | `input` | Actions, their keys and their buttons |
 //! | `shell` | The egui pass, the theme, the language, notices, dialogs and shared widgets |
+//! | `playback` | Pause, speed and the queue of edits, without egui |
+//! | `storage` | Files, background jobs and the clock, on a desktop or in a browser |
 
 #[cfg(target_family = "wasm")]
 pub(crate) mod browser;
@@ -32,9 +34,11 @@ mod inspect;
 mod lab;
 mod links;
 mod panels;
+pub(crate) mod playback;
 mod rest;
 mod session;
 mod shell;
+pub(crate) mod storage;
 #[cfg(test)]
 mod tests;
 mod tools;
@@ -45,8 +49,8 @@ use bevy::prelude::*;
 use bevy_egui::EguiPlugin;
 
 use crate::SimulationPlugin;
-use crate::playback::{self, ApplyRequests};
-use crate::storage::{self, DeliverResults, Desktop, Storage};
+use crate::ui::playback::{self, ApplyRequests};
+use crate::ui::storage::{self, DeliverResults, Desktop, Storage};
 use crate::view::{self, PoseFish};
 pub(crate) use files::{shelf_path, title_plugin};
 pub(crate) use rest::plugin as rest_plugin;

@@ -9,8 +9,8 @@ use bevy_egui::egui::Event;
 use bevy_egui::{EguiInput, EguiPreUpdateSet};
 
 use super::files::Recording;
-use crate::playback::Playback;
-use crate::storage::Storage;
+use crate::ui::playback::Playback;
+use crate::ui::storage::Storage;
 
 /// Not part of `InterfacePlugin`, since it would put another app's own systems to sleep too.
 pub(crate) fn plugin(app: &mut App) {

@@ -87,7 +87,7 @@ fn is_sound_build_command(line: &str) -> bool {
             }
         }
         ["pip", "install", .., package] | ["python3", package] => exists(package),
-        ["fuzz/run", target, ..] => exists(&format!("fuzz/targets/{target}.rs")),
+        ["tests/fuzz/run", target, ..] => exists(&format!("tests/fuzz/targets/{target}.rs")),
         [
             script @ (".ci/run" | "packaging/archive" | "python/test" | "web/build" | "web/test"
             | "web/bench"),

@@ -8,10 +8,10 @@ use std::ops::Range;
 use bevy::prelude::*;
 
 use super::{Conditions, Load};
+use crate::algorithms::{Bitmap, rotation};
 use crate::bodies::body::{Body, wrapped};
 use crate::bodies::surroundings::Surroundings;
 use crate::sand::{Material, Matter};
-use crate::sim::{Bitmap, rotation};
 
 /// The liquid beside a row is the mean of this many cells, since the nearest are disturbed.
 const SAMPLED: u32 = 8;

@@ -7,9 +7,9 @@ use bevy::prelude::*;
 use rand::RngExt;
 
 use super::{fixed, hull, loose, pinned, tank};
+use crate::algorithms::{Bitmap, SimdLevel, Workers};
 use crate::bodies::shears::turned;
 use crate::edit::{Edit, History, Request};
-use crate::sim::{Bitmap, Vectors, Workers};
 use crate::testing::{Tank, rng};
 
 /// Bodies of many shapes tumble into a breaking wave, with sand, oil and kelp.
@@ -138,13 +138,13 @@ flock = { count = 60, habitat = 'water', boundary = 'reflect' }";
 
 #[test]
 fn threads_and_vectors_change_no_bit() {
-    let checksum = |threads: usize, vectors: Vectors| {
+    let checksum = |threads: usize, simd_level: SimdLevel| {
         let mut tank = storm(1, FIRE);
         tank.world.insert_resource(Workers::new(NonZeroUsize::new(threads).unwrap()));
-        tank.world.insert_resource(vectors);
+        tank.world.insert_resource(simd_level);
         tank.run(300).checksum()
     };
-    assert_eq!(checksum(1, Vectors::OFF), checksum(4, Vectors::default()));
+    assert_eq!(checksum(1, SimdLevel::OFF), checksum(4, SimdLevel::default()));
 }
 
 #[test]

@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use super::{fixed, loose, tank};
 use crate::Scene;
 use crate::bodies::Bodies;
-use crate::bodies::collection::Refusal;
+use crate::bodies::collection::LooseError;
 use crate::edit::{Edit, Snapshot};
 use crate::sand::Ink;
 use crate::scene::{Paint, Shape};
@@ -98,10 +98,10 @@ fn past_a_limit_pieces_stay_fixed_and_the_world_says_why() {
     let specks: Vec<_> =
         (0..1003).map(|nth| loose("wood", [nth % 40 * 3, 9 + nth / 40 * 3, 1, 1])).collect();
     let mut crowded = tank([120, 100], &specks, "");
-    assert_eq!((crowded.bodies().len(), refusal(&mut crowded)), (1000, Some(Refusal::TooMany)));
+    assert_eq!((crowded.bodies().len(), refusal(&mut crowded)), (1000, Some(LooseError::TooMany)));
     assert_eq!(crowded.run(100).count("wood"), 1003);
     let mut wide = tank([600, 20], &[loose("wood", [0, 9, 513, 2])], "");
-    assert_eq!((wide.bodies().len(), refusal(&mut wide)), (0, Some(Refusal::TooLarge)));
+    assert_eq!((wide.bodies().len(), refusal(&mut wide)), (0, Some(LooseError::TooLarge)));
 }
 
 #[test]

@@ -15,13 +15,13 @@ use bevy::window::PresentMode;
 use bevy::winit::WinitSettings;
 
 use super::{Table, format_time, median};
+use crate::api::simulation::PacedElsewhere;
 use crate::cli::args::Options;
-use crate::cli::{Failure, print, remark, window};
+use crate::cli::{CommandError, print, remark, window};
 use crate::edit::Edit;
 use crate::sand::Grid;
-use crate::simulation::PacedElsewhere;
 use crate::view::{self, PoseFish, WorldView};
-use crate::{Scene, sim};
+use crate::{Scene, tick};
 
 /// Frames for the shaders to compile and the cells to be sent, in which no tick runs.
 const WARM_UP: usize = 15;
@@ -45,7 +45,11 @@ struct Stopwatch {
     results: mpsc::Sender<Vec<Parts>>,
 }
 
-pub(super) fn bench(scenes: Vec<Scene>, options: &Options, table: &Table) -> Result<(), Failure> {
+pub(super) fn bench(
+    scenes: Vec<Scene>,
+    options: &Options,
+    table: &Table,
+) -> Result<(), CommandError> {
     let Some((first, rest)) = scenes.split_first() else { return Ok(()) };
     let without_overlap = |all: PluginGroupBuilder| all.disable::<PipelinedRenderingPlugin>();
     let mut app = match window::start(first.clone(), options, without_overlap) {
@@ -133,7 +137,7 @@ fn time_frame(world: &mut World) {
         }
         watch.tick_began = Instant::now();
         if watch.frames.len() >= WARM_UP {
-            sim::run_tick(world, None);
+            tick::run_tick(world, None);
         }
         watch.tick_ended = Instant::now();
     });

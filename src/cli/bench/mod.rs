@@ -6,10 +6,10 @@ mod frames;
 use std::time::Instant;
 
 use super::args::BenchArgs;
-use super::{Failure, print, progress_bar};
+use super::{CommandError, print, progress_bar};
 use crate::Scene;
 
-pub(super) fn bench(args: &BenchArgs) -> Result<(), Failure> {
+pub(super) fn bench(args: &BenchArgs) -> Result<(), CommandError> {
     let options = &args.options;
     let scenes: Vec<_> =
         args.scenes.iter().map(|scene| options.open(scene)).collect::<Result<_, _>>()?;
@@ -18,7 +18,7 @@ pub(super) fn bench(args: &BenchArgs) -> Result<(), Failure> {
         "Ticks 1 to {}, in ms (threads: {}, simd: {})\n{}",
         args.ticks,
         options.workers().threads(),
-        options.vectors().name(),
+        options.simd_level().name(),
         table.row("scene", ["fish", "area", "mean", "median", "slowest"])
     ))?;
     for scene in &scenes {

@@ -5,11 +5,11 @@ mod of_sweep;
 
 use std::path::Path;
 
-use super::Failure;
+use super::CommandError;
 use super::args::PlotArgs;
 use super::outputs::write_file;
-use crate::export::{Chart, ChartFormat};
 use crate::lab::Averages;
+use crate::lab::chart::{Chart, ChartFormat};
 use crate::scene::{Scene, abridged, nearest};
 pub(super) use of_run::RunFigure;
 pub(super) use of_sweep::SweepFigure;
@@ -26,16 +26,25 @@ struct Figure<'a> {
 
 impl<'a> Figure<'a> {
     /// `None` if no figure is asked for. `known` are the names of the columns.
-    fn new(args: &'a PlotArgs, known: &[String], has_fish: bool) -> Result<Option<Self>, Failure> {
+    fn new(
+        args: &'a PlotArgs,
+        known: &[String],
+        has_fish: bool,
+    ) -> Result<Option<Self>, CommandError> {
         let Some(path) = args.plot.as_deref() else { return Ok(None) };
         let format = ChartFormat::of(path).ok_or_else(|| {
-            Failure::Usage(format!("--plot {}: the name must end in .svg or .png", path.display()))
+            CommandError::Usage(format!(
+                "--plot {}: the name must end in .svg or .png",
+                path.display()
+            ))
         })?;
         let wanted =
             args.measure.as_deref().unwrap_or(if has_fish { "polarisation" } else { "sand_x" });
         let measures: Vec<_> = wanted.split(',').map(|name| name.trim().to_lowercase()).collect();
         if measures.len() > MAX_MEASURES {
-            return Err(Failure::Usage(format!("--measure takes at most {MAX_MEASURES} names")));
+            return Err(CommandError::Usage(format!(
+                "--measure takes at most {MAX_MEASURES} names"
+            )));
         }
         if let Some(unknown) = measures.iter().find(|name| !known.contains(name)) {
             let advice = if unknown == "accuracy" {
@@ -45,7 +54,7 @@ impl<'a> Figure<'a> {
             } else {
                 format!("the nearest is `{}`", nearest(unknown, known.iter().map(String::as_str)))
             };
-            return Err(Failure::Usage(format!(
+            return Err(CommandError::Usage(format!(
                 "--measure {}: there is no such measure; {advice}",
                 abridged(unknown).escape_debug(),
             )));
@@ -53,7 +62,7 @@ impl<'a> Figure<'a> {
         Ok(Some(Self { path, format, measures }))
     }
 
-    fn draw(&self, chart_of: impl FnMut(&String) -> Chart) -> Result<(), Failure> {
+    fn draw(&self, chart_of: impl FnMut(&String) -> Chart) -> Result<(), CommandError> {
         let charts: Vec<_> = self.measures.iter().map(chart_of).collect();
         write_file(self.path, |out| Chart::write(&charts, self.format, out))
     }

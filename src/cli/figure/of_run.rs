@@ -6,12 +6,12 @@ use std::ops::Deref;
 use bevy::prelude::World;
 
 use super::{Figure, subject};
-use crate::cli::Failure;
+use crate::cli::CommandError;
 use crate::cli::args::RunArgs;
-use crate::export::{AxisScale, Chart, MAX_LINES};
+use crate::lab::chart::{AxisScale, Chart, MAX_LINES};
 use crate::lab::{Columns, Measures};
 use crate::scene::{Ramp, Scene};
-use crate::sim::Clock;
+use crate::tick::Clock;
 
 /// The axis has this many steps. A tick counts towards the nearest.
 const STEPS: f64 = 24.0;
@@ -33,7 +33,10 @@ pub(in crate::cli) struct RunFigure<'a> {
 
 impl<'a> RunFigure<'a> {
     /// `None` if no figure is asked for.
-    pub(in crate::cli) fn new(args: &'a RunArgs, scene: &Scene) -> Result<Option<Self>, Failure> {
+    pub(in crate::cli) fn new(
+        args: &'a RunArgs,
+        scene: &Scene,
+    ) -> Result<Option<Self>, CommandError> {
         let columns = Columns::of(scene);
         let figure = Figure::new(&args.plot, &columns.names(), scene.starting_fish() > 0)?;
         let Some(figure) = figure else { return Ok(None) };
@@ -44,7 +47,7 @@ impl<'a> RunFigure<'a> {
         let key = ramps.first().map(|ramp| ramp.setting.key);
         ramps.retain(|ramp| Some(ramp.setting.key) == key);
         if ramps.len() > MAX_LINES {
-            return Err(Failure::Usage(format!("--plot shows at most {MAX_LINES} ramps")));
+            return Err(CommandError::Usage(format!("--plot shows at most {MAX_LINES} ramps")));
         }
         let ends = || ramps.iter().flat_map(|ramp| ramp.values);
         let least = ends().reduce(f64::min).unwrap_or(first_tick as f64);
@@ -78,7 +81,7 @@ impl<'a> RunFigure<'a> {
         self.rows.entry([step.min(STEPS as usize), line]).or_default().push(row);
     }
 
-    pub(in crate::cli) fn draw(&self) -> Result<(), Failure> {
+    pub(in crate::cli) fn draw(&self) -> Result<(), CommandError> {
         let [least, greatest] = self.span;
         let steps = (0..=STEPS as u32).map(|it| least + (greatest - least) * f64::from(it) / STEPS);
         let across = AxisScale {

@@ -1,10 +1,10 @@
 //! Draws a sweep's measures over its varied keys.
 
 use super::{Figure, subject};
-use crate::cli::Failure;
+use crate::cli::CommandError;
 use crate::cli::args::SweepArgs;
-use crate::export::{AxisScale, Chart, MAX_LINES};
-use crate::sweep::{Plan, SweepTable};
+use crate::lab::chart::{AxisScale, Chart, MAX_LINES};
+use crate::lab::sweep::{Plan, SweepTable};
 
 pub(in crate::cli) struct SweepFigure<'a> {
     figure: Figure<'a>,
@@ -15,7 +15,10 @@ pub(in crate::cli) struct SweepFigure<'a> {
 
 impl<'a> SweepFigure<'a> {
     /// `None` if no figure is asked for.
-    pub(in crate::cli) fn new(args: &'a SweepArgs, plan: &Plan) -> Result<Option<Self>, Failure> {
+    pub(in crate::cli) fn new(
+        args: &'a SweepArgs,
+        plan: &Plan,
+    ) -> Result<Option<Self>, CommandError> {
         let has_fish =
             plan.scene.starting_fish() > 0 || plan.keys().any(|key| key.name.ends_with(".count"));
         let Some(figure) = Figure::new(&args.plot, &plan.measure_names(), has_fish)? else {
@@ -38,10 +41,10 @@ impl<'a> SweepFigure<'a> {
             [_] | [_, _] => return Ok(Some(Self { figure, axes, has_lines: args.lines })),
             _ => format!("--plot shows one or two varied keys, not {}", axes.len()),
         };
-        Err(Failure::Usage(refusal))
+        Err(CommandError::Usage(refusal))
     }
 
-    pub(in crate::cli) fn draw(&self, plan: &Plan, table: &SweepTable) -> Result<(), Failure> {
+    pub(in crate::cli) fn draw(&self, plan: &Plan, table: &SweepTable) -> Result<(), CommandError> {
         let protocol = &plan.protocol;
         let when = match protocol.average_from {
             Some(from) => {
@@ -59,7 +62,7 @@ impl<'a> SweepFigure<'a> {
         title: &str,
         plan: &Plan,
         table: &SweepTable,
-    ) -> Result<(), Failure> {
+    ) -> Result<(), CommandError> {
         self.figure.draw(|measure| self.chart(title, measure, plan, table))
     }
 

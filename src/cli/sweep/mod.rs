@@ -3,18 +3,17 @@
 mod runner;
 mod to_file;
 
-use super::Failure;
+use super::CommandError;
 use super::args::SweepArgs;
 use super::figure::SweepFigure;
 use super::outputs::{check_files, is_stdout};
 use super::run::warn;
 use super::table::Table;
-use crate::export;
-use crate::save::SceneSource;
-use crate::sweep::{Axis, Plan, SweepTable};
+use crate::lab::sweep::{Axis, Plan, SweepTable};
+use crate::save::{self, SceneSource};
 use runner::Runner;
 
-pub(super) fn sweep(args: &SweepArgs) -> Result<(), Failure> {
+pub(super) fn sweep(args: &SweepArgs) -> Result<(), CommandError> {
     let axes = args.vary.iter().map(|text| Axis::parse(text)).collect::<Result<_, _>>()?;
     let source = SceneSource::read(&args.scene)?;
     let options = &args.options;
@@ -25,7 +24,7 @@ pub(super) fn sweep(args: &SweepArgs) -> Result<(), Failure> {
 
     // A table that cannot be written can still be read and plotted, so it counts as an input.
     let out = &args.out;
-    let is_read_only = out.is_file() && export::check_writable(out).is_err();
+    let is_read_only = out.is_file() && save::check_writable(out).is_err();
     let inputs = plan.scene.inputs.iter().chain([&args.scene]).chain(is_read_only.then_some(out));
     let outputs = (!is_read_only).then_some(out.as_path()).into_iter();
     check_files(inputs, outputs.chain(args.plot.plot.as_deref()))?;
@@ -36,7 +35,7 @@ pub(super) fn sweep(args: &SweepArgs) -> Result<(), Failure> {
     if labels.is_empty() {
         warn([format!("this shard has no run, since the whole sweep has only {}", plan.runs())]);
     }
-    if !is_stdout(out) && !export::is_stream(out) {
+    if !is_stdout(out) && !save::is_stream(out) {
         return to_file::sweep(&plan, &mut runner, labels, out, figure.as_ref());
     }
     let table = sweep_to_stream(&plan, &mut runner, &labels, args)?;
@@ -49,7 +48,7 @@ fn sweep_to_stream<'a>(
     runner: &mut Runner,
     labels: &[String],
     args: &SweepArgs,
-) -> Result<SweepTable<'a>, Failure> {
+) -> Result<SweepTable<'a>, CommandError> {
     let mut table = SweepTable::new(plan);
     let mut stream = Table::start(&args.out, &table.header())?;
     let mut unwritten = labels.iter().peekable();
@@ -65,7 +64,11 @@ fn sweep_to_stream<'a>(
 }
 
 /// Gives the warnings that only the rows together can show, and draws the figure.
-fn conclude(plan: &Plan, table: &SweepTable, figure: Option<&SweepFigure>) -> Result<(), Failure> {
+fn conclude(
+    plan: &Plan,
+    table: &SweepTable,
+    figure: Option<&SweepFigure>,
+) -> Result<(), CommandError> {
     warn(table.warnings());
     figure.map_or(Ok(()), |figure| figure.draw(plan, table))
 }

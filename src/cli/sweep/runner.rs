@@ -6,12 +6,12 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::mpsc;
 
 use crate::Simulation;
+use crate::algorithms::{SimdLevel, Workers};
 use crate::cli::args::Options;
 use crate::cli::run::warn;
-use crate::cli::{Failure, progress_bar};
+use crate::cli::{CommandError, progress_bar};
 use crate::lab::RunResult;
-use crate::sim::{Vectors, Workers};
-use crate::sweep::Plan;
+use crate::lab::sweep::Plan;
 
 /// Threads share the progress bar, so they report to it only this often.
 const TICKS_PER_REPORT: u64 = 64;
@@ -19,7 +19,7 @@ const TICKS_PER_REPORT: u64 = 64;
 pub(super) struct Runner<'a> {
     plan: &'a Plan,
     threads: usize,
-    vectors: Vectors,
+    simd_level: SimdLevel,
     /// Many runs may have the same warning, and it is given once.
     warnings_given: HashSet<String>,
 }
@@ -31,7 +31,7 @@ impl<'a> Runner<'a> {
         Self {
             plan,
             threads: options.workers().threads(),
-            vectors: options.vectors(),
+            simd_level: options.simd_level(),
             warnings_given: plan.warnings.iter().cloned().collect(),
         }
     }
@@ -43,9 +43,9 @@ impl<'a> Runner<'a> {
     pub(super) fn run_all(
         &mut self,
         labels: &[String],
-        mut keep: impl FnMut(&str, &str) -> Result<(), Failure>,
-    ) -> Result<(), Failure> {
-        let Self { plan, threads, vectors, .. } = *self;
+        mut keep: impl FnMut(&str, &str) -> Result<(), CommandError>,
+    ) -> Result<(), CommandError> {
+        let Self { plan, threads, simd_level, .. } = *self;
         let runs = labels.len();
         let workers_per_run =
             Workers::new(NonZeroUsize::new(threads / runs.max(1)).unwrap_or(NonZeroUsize::MIN));
@@ -56,7 +56,7 @@ impl<'a> Runner<'a> {
         let work = |sender: mpsc::Sender<_>| {
             let prepare = |simulation: &mut Simulation| {
                 simulation.world.insert_resource(workers_per_run);
-                simulation.world.insert_resource(vectors);
+                simulation.world.insert_resource(simd_level);
             };
             let report = |tick: u64| {
                 if tick.is_multiple_of(TICKS_PER_REPORT) {

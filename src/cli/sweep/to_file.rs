@@ -9,9 +9,10 @@ use crate::cli::figure::SweepFigure;
 use crate::cli::outputs::{cannot_write, write_file};
 use crate::cli::run::warn;
 use crate::cli::table::Table;
-use crate::cli::{Failure, remark};
-use crate::sweep::{Plan, SweepTable};
-use crate::{export, scene};
+use crate::cli::{CommandError, remark};
+use crate::lab::sweep::{Plan, SweepTable};
+use crate::lab::tables;
+use crate::{save, scene};
 
 /// Room for the rows of the largest sweep.
 const MAX_MEGABYTES: u64 = 2048;
@@ -26,8 +27,8 @@ pub(super) fn sweep(
     labels: Vec<String>,
     path: &Path,
     figure: Option<&SweepFigure>,
-) -> Result<(), Failure> {
-    let write_access = export::check_writable(path).map_err(|error| cannot_write(path, &error));
+) -> Result<(), CommandError> {
+    let write_access = save::check_writable(path).map_err(|error| cannot_write(path, &error));
     let _lock = write_access.is_ok().then(|| TableLock::take(path)).transpose()?;
     let earlier =
         if path.exists() { scene::read_file(path, MAX_MEGABYTES)? } else { String::new() };
@@ -66,7 +67,7 @@ fn find_changed_row(
     runner: &mut Runner,
     table: &SweepTable,
     will_gain_rows: bool,
-) -> Result<Option<String>, Failure> {
+) -> Result<Option<String>, CommandError> {
     // Two at a time, so that the answer comes early and does not depend on which thread ends first.
     for pair in table.rows_to_check(will_gain_rows).chunks(2) {
         let mut differences = Vec::new();
@@ -88,7 +89,7 @@ fn complete(
     table: &mut SweepTable,
     missing: &[String],
     path: &Path,
-) -> Result<(), Failure> {
+) -> Result<(), CommandError> {
     let rewrite =
         |table: &SweepTable| write_file(path, |out| out.write_all(table.to_csv().as_bytes()));
     // This drops a row that was cut short, and adds the columns that an older file lacks.
@@ -103,8 +104,8 @@ fn complete(
     rewrite(table)
 }
 
-fn cannot_go_on(path: &Path, cause: &str) -> Failure {
-    Failure::Usage(format!(
+fn cannot_go_on(path: &Path, cause: &str) -> CommandError {
+    CommandError::Usage(format!(
         "cannot go on with {}: {cause}. The file is left as it is; choose another --out",
         path.display()
     ))
@@ -117,19 +118,19 @@ struct TableLock {
 }
 
 impl TableLock {
-    fn take(table: &Path) -> Result<Self, Failure> {
-        let mut path = export::resolve(table);
+    fn take(table: &Path) -> Result<Self, CommandError> {
+        let mut path = save::resolve(table);
         path.add_extension("lock");
         let cannot_lock = |error| {
-            Failure::System(format!(
+            CommandError::System(format!(
                 "cannot lock {}, which keeps other sweeps from the table: {error}. Put the table \
                  on a disk that has locks, or write it to stdout with --out -",
                 path.display()
             ))
         };
-        match export::try_lock(&path).map_err(cannot_lock)? {
+        match tables::try_lock(&path).map_err(cannot_lock)? {
             Some(file) => Ok(Self { _file: file, path }),
-            None => Err(Failure::Usage(format!(
+            None => Err(CommandError::Usage(format!(
                 "another sweep is writing {}; give each shard a file of its own",
                 table.display()
             ))),

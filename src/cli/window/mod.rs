@@ -16,9 +16,9 @@ use bevy::window::{ExitSystems, WindowResolution};
 
 use super::args::{Options, WindowArgs};
 use super::tracks::TrackArgs;
-use super::{Failure, idle_flags};
+use super::{CommandError, idle_flags};
+use crate::lab::tracks::{self, Tracks};
 use crate::scene::read_bytes;
-use crate::tracks::{self, Tracks};
 use crate::view::RenderFailure;
 use crate::{InterfacePlugin, Scene, SimulationPlugin, ui};
 use graphics::GraphicsPlugin;
@@ -28,19 +28,19 @@ const NO_DISPLAY: &str = "cannot open a window. Shoal needs a desktop with X11 o
 const NO_GPU: &str = "no GPU with Vulkan, Metal, DirectX 12 or OpenGL was found. Install your graphics card's driver; \
     on Debian or Ubuntu, the packages mesa-vulkan-drivers and libvulkan1 work even without a card";
 
-pub(super) fn open(args: &WindowArgs) -> Result<(), Failure> {
+pub(super) fn open(args: &WindowArgs) -> Result<(), CommandError> {
     crash::explain_panics();
     let Options { seed, overrides, .. } = &args.options;
     let scene = if let Err(failure) = idle_flags::check_window(args) {
         Err(failure)
     } else if tracks::is_table(&args.scene) && seed.is_some() {
-        Err(Failure::Usage(
+        Err(CommandError::Usage(
             "recorded tracks are played as they are, so --seed has no effect".into(),
         ))
     } else if tracks::is_table(&args.scene) && overrides.is_empty() {
         Tracks::read(&read_bytes, std::slice::from_ref(&args.scene), &default())
             .and_then(Tracks::into_replay)
-            .map_err(Failure::from)
+            .map_err(CommandError::from)
     } else {
         args.options.open(&args.scene)
     };
@@ -49,17 +49,17 @@ pub(super) fn open(args: &WindowArgs) -> Result<(), Failure> {
 }
 
 /// `shoal play`.
-pub(super) fn play_back(args: &TrackArgs) -> Result<(), Failure> {
+pub(super) fn play_back(args: &TrackArgs) -> Result<(), CommandError> {
     crash::explain_panics();
     let scene = args.read()?.into_replay()?;
     // The list of recent files could not open it again with its flags.
     play(scene, &WindowArgs { scene: default(), options: default(), outputs: default() })
 }
 
-fn play(scene: Scene, args: &WindowArgs) -> Result<(), Failure> {
+fn play(scene: Scene, args: &WindowArgs) -> Result<(), CommandError> {
     args.outputs.check(&args.scene, &scene, [])?;
     let mut app = start(scene, &args.options, |plugins| plugins).map_err(|advice| {
-        Failure::System(format!("{advice}. To run without a window, use `shoal run`"))
+        CommandError::System(format!("{advice}. To run without a window, use `shoal run`"))
     })?;
     app.add_plugins((
         InterfacePlugin::of_shoal(args.scene.clone()),
@@ -82,7 +82,7 @@ fn play(scene: Scene, args: &WindowArgs) -> Result<(), Failure> {
 }
 
 /// Runs the app until its window closes.
-pub(super) fn run(mut app: App) -> Result<(), Failure> {
+pub(super) fn run(mut app: App) -> Result<(), CommandError> {
     let failure = on_exit(&mut app, |world| world.get_resource::<RenderFailure>().cloned());
     if app.run().is_success() {
         return Ok(());
@@ -91,7 +91,7 @@ pub(super) fn run(mut app: App) -> Result<(), Failure> {
         Some(RenderFailure(cause)) => format!("the window closed because {cause}"),
         None => "the window closed after an error".into(),
     };
-    Err(Failure::System(crash::with_shelf_advice(&message)))
+    Err(CommandError::System(crash::with_shelf_advice(&message)))
 }
 
 /// Bevy drops the world before `App::run` returns, so whatever needs it runs in the last frame.

@@ -49,7 +49,7 @@ mod tests {
     use clap::{Args, Command, FromArgMatches};
 
     use super::*;
-    use crate::{Scene, SimulationPlugin, sim};
+    use crate::{Scene, SimulationPlugin, tick};
 
     #[test]
     fn clearing_the_world_writes_its_last_frame_unless_the_exit_was_orderly() {
@@ -61,7 +61,7 @@ mod tests {
             let mut app = App::new();
             app.add_plugins(SimulationPlugin::new(Scene::open("mill", &[]).unwrap())).finish();
             write_outputs_then(&mut app, Outputs::from_arg_matches(&matches).unwrap());
-            sim::run_tick(app.world_mut(), None);
+            tick::run_tick(app.world_mut(), None);
             app.world_mut().run_schedule(PostUpdate);
             if is_orderly {
                 cancel(app.world_mut());

@@ -185,7 +185,7 @@ fn looking_back_and_undoing_nothing_are_no_changes() {
                 .present()
                 .unwrap()
                 .state
-                .get::<crate::sim::ClockSection>()
+                .get::<crate::tick::ClockSection>()
                 .unwrap()
                 .tick
         ),

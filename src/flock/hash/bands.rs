@@ -8,9 +8,9 @@ use bevy::prelude::*;
 
 use super::batch::{Batch, Entry, are_in_id_order};
 use super::{Layout, take_front};
+use crate::algorithms::Workers;
 use crate::flock::batches::{BATCH, Compute, tables};
 use crate::flock::{FishId, Neighbours, Position, SpeciesId, Velocity};
-use crate::sim::Workers;
 
 /// A band has from this many to twice as many, if the fish are spread evenly.
 const FISH_PER_BAND: usize = 5000;

@@ -6,8 +6,8 @@ use bevy::prelude::*;
 use bytemuck::{Pod, Zeroable};
 
 use super::Layout;
+use crate::algorithms::counting_sort;
 use crate::flock::{FishId, Neighbours, Position, SpeciesId, Velocity};
-use crate::sim::counting_sort;
 
 /// A band has three zones: its lowest row of buckets, its middle, and its highest row.
 const ZONES: usize = 3;

@@ -16,7 +16,7 @@ use bevy::prelude::*;
 use super::batches::BATCH;
 use super::handling::{heading_at_rest, heading_of};
 use super::{FishId, Neighbours, Position, SpeciesId, Velocity};
-use crate::sim::{Cores, Workers};
+use crate::algorithms::{Cores, Workers};
 pub(super) use bands::{AllFish, Band, Bands};
 pub(super) use batch::Entry;
 pub(crate) use layout::Layout;

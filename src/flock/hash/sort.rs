@@ -2,8 +2,8 @@
 
 use super::batch::Entry;
 use super::take_front;
+use crate::algorithms::{counting_sort, items_by_place};
 use crate::flock::SpeciesId;
-use crate::sim::{counting_sort, items_by_place};
 
 /// A part of the hash's arrays, to be filled.
 pub(super) struct Arrays<'a> {

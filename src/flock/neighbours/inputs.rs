@@ -5,7 +5,7 @@ use bevy::prelude::*;
 
 use crate::flock::hash::AllFish;
 use crate::flock::{FlockRules, Obstacles, Region, SpeciesTable};
-use crate::sim::Clock;
+use crate::tick::Clock;
 
 /// A summary of all that the neighbour sums depend on.
 #[derive(PartialEq)]

@@ -14,10 +14,11 @@ use super::Neighbours;
 use super::group::{Group, SAME_PLACE, Sums};
 use super::lanes::{Lanes, Scalar, Wide};
 use super::nearest::{Chosen, Crowds};
+use crate::algorithms::{SimdLevel, rotation};
 use crate::flock::hash::{SpatialHash, around};
 use crate::flock::models::{BoidSums, CouzinSums, Model, VicsekSums};
 use crate::flock::{FlockRules, Obstacles, Region, Species, SpeciesTable};
-use crate::sim::{Clock, Dice, Purpose, Vectors, rotation};
+use crate::tick::{Clock, Dice, Purpose};
 
 /// Everything that the sums depend on.
 pub(in crate::flock) struct Kernel<'a> {
@@ -37,7 +38,7 @@ pub(in crate::flock) struct Kernel<'a> {
     /// The cosine of half the field of view, if there is a blind angle.
     pub view: Option<f32>,
     pub dice: Dice,
-    pub vectors: Vectors,
+    pub simd_level: SimdLevel,
 }
 
 /// The squared radii of separation, alignment and cohesion.
@@ -49,7 +50,7 @@ pub(in crate::flock) enum Reach {
 impl Kernel<'_> {
     /// Fills in `out` for the turns from `first` on. Without `nearest`, a turn is a slot.
     pub(super) fn run(&self, first: usize, out: &mut [Neighbours]) {
-        match self.vectors.0.filter(|_| self.nearest == 0) {
+        match self.simd_level.0.filter(|_| self.nearest == 0) {
             Some(level) => dispatch!(level, simd => self.run_on(Wide(simd), first, out, |_| false)),
             None => self.run_on(Scalar, first, out, |_| false),
         }
@@ -233,7 +234,7 @@ pub(super) struct KernelInputs<'w> {
     species_table: Res<'w, SpeciesTable>,
     pub obstacles: Res<'w, Obstacles>,
     pub clock: Res<'w, Clock>,
-    vectors: Res<'w, Vectors>,
+    simd_level: Res<'w, SimdLevel>,
 }
 
 impl KernelInputs<'_> {
@@ -265,7 +266,7 @@ impl KernelInputs<'_> {
             view: (rules.field_of_view < 360.0)
                 .then(|| rotation(90.0 - rules.field_of_view / 2.0).y),
             dice: self.clock.dice(),
-            vectors: *self.vectors,
+            simd_level: *self.simd_level,
         }
     }
 }

@@ -6,9 +6,9 @@ use std::ops::Range;
 use bevy::prelude::*;
 
 use super::kernel::Kernel;
+use crate::algorithms::{KdTree, Seeker, Workers, squared_distance};
 use crate::flock::Region;
 use crate::flock::hash::{SpatialHash, around};
-use crate::sim::{KdTree, Seeker, Workers, squared_distance};
 
 /// A bucket of more fish than this is searched by a tree.
 const CROWDED: usize = 48;

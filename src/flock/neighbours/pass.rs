@@ -16,7 +16,7 @@ use crate::flock::batches::{BATCH, Compute};
 use crate::flock::hash::{AllFish, Band, Bands, Entry, SpatialHash};
 use crate::flock::species::find_present_species;
 use crate::flock::{Hunter, Layout, Obstacles};
-use crate::sim::{Deadline, Phase, Tick};
+use crate::tick::{Deadline, Phase, Tick};
 
 /// Fish in one job. Few, because a fish in a crowd is slow and the deadline is read between jobs.
 const JOB: usize = 256;

@@ -3,12 +3,12 @@
 use bevy::prelude::*;
 
 use super::Focus;
+use crate::algorithms::cells_along;
 use crate::flock::batches::{BATCH, Compute, tables};
 use crate::flock::{
     Boundary, FlockRules, Force, Obstacles, Position, Region, Rule, SpeciesId, SpeciesTable,
     Velocity, for_each_outside,
 };
-use crate::sim::cells_along;
 
 /// Left-hand feelers as (forward, left) and the share of the radius that each reaches.
 const SIDE_FEELERS: [(Vec2, f32); 2] = [(Vec2::new(0.8, 0.6), 0.8), (Vec2::new(0.28, 0.96), 0.45)];

@@ -9,7 +9,7 @@ use bevy::prelude::*;
 
 use super::{BuiltInRules, trace};
 use crate::flock::{Force, Neighbours};
-use crate::sim::Tick;
+use crate::tick::Tick;
 
 /// One rule's part of the force on a fish.
 #[derive(Clone, Debug, PartialEq)]

@@ -19,7 +19,7 @@ use super::hash::Bands;
 use super::{
     FishId, FlockRules, Force, Neighbours, Position, Rule, SpeciesId, SpeciesTable, Velocity,
 };
-use crate::sim::{Phase, Tick};
+use crate::tick::{Phase, Tick};
 pub(crate) use avoidance::LONGEST_FEELER;
 pub(crate) use chase::Hunter;
 pub(crate) use cursor::{HeldLure, Lure};

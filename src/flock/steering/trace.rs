@@ -18,7 +18,7 @@ use indexmap::IndexSet;
 
 use super::{BuiltInRules, RuleForce, Steer};
 use crate::flock::{FishId, Force};
-use crate::sim::{Clock, Phase, Tick};
+use crate::tick::{Clock, Phase, Tick};
 
 pub(super) fn plugin(app: &mut App) {
     let has_rules = |trace: Res<Trace>| !trace.rules.is_empty();

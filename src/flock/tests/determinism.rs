@@ -5,11 +5,12 @@ use std::num::NonZeroUsize;
 use bevy::platform::time::Instant;
 use bevy::prelude::*;
 
+use crate::algorithms::{SimdLevel, Workers};
 use crate::edit::Edit;
 use crate::flock::{FishId, Position, Velocity};
 use crate::scene::Settings;
-use crate::sim::{self, Vectors, Workers};
 use crate::testing::Tank;
+use crate::tick;
 
 const CROWD: &str = "
     world = { width = 900, height = 700 }
@@ -17,8 +18,8 @@ const CROWD: &str = "
     paint = [{ ellipse = [100, 100, 200, 80] }, { material = 'sand', rect = [0, 500, 900, 150], density = 0.4 }]
     fish = [{ position = [1, 1] }, { position = [1, 1] }]";
 
-fn checksum_after(mut tank: Tank, ticks: usize, vectors: Vectors, threads: usize) -> u64 {
-    tank.world.insert_resource(vectors);
+fn checksum_after(mut tank: Tank, ticks: usize, simd_level: SimdLevel, threads: usize) -> u64 {
+    tank.world.insert_resource(simd_level);
     tank.world.insert_resource(Workers::new(NonZeroUsize::new(threads).unwrap()));
     tank.run(ticks).checksum()
 }
@@ -26,11 +27,11 @@ fn checksum_after(mut tank: Tank, ticks: usize, vectors: Vectors, threads: usize
 /// Runs a world with every vector width on each of some thread counts, and compares the checksums.
 fn assert_same_bits(name: &str, start: impl Fn() -> Tank, ticks: usize, thread_counts: &[usize]) {
     let mut first = None;
-    for vectors in Vectors::all() {
+    for simd_level in SimdLevel::all() {
         for &threads in thread_counts {
-            let checksum = checksum_after(start(), ticks, vectors, threads);
+            let checksum = checksum_after(start(), ticks, simd_level, threads);
             let expected = *first.get_or_insert(checksum);
-            assert_eq!(checksum, expected, "{}, {threads} threads: {name}", vectors.name());
+            assert_eq!(checksum, expected, "{}, {threads} threads: {name}", simd_level.name());
         }
     }
 }
@@ -73,7 +74,7 @@ fn the_order_and_the_tables_in_which_fish_are_stored_do_not_matter() {
 }
 
 fn tick_in_slices(tank: &mut Tank) -> usize {
-    (1..).find(|_| sim::run_tick(&mut tank.world, Some(Instant::now()))).unwrap()
+    (1..).find(|_| tick::run_tick(&mut tank.world, Some(Instant::now()))).unwrap()
 }
 
 #[test]
@@ -97,7 +98,7 @@ fn an_edit_in_the_middle_of_a_slow_tick_counts_as_made_before_it() {
     {
         let mut interrupted = Tank::new(CROWD);
         let mut plain = Tank::new(CROWD);
-        assert!(!sim::run_tick(&mut interrupted.world, Some(Instant::now())));
+        assert!(!tick::run_tick(&mut interrupted.world, Some(Instant::now())));
         interrupted.edit(edit.clone());
         tick_in_slices(&mut interrupted);
         plain.edit(edit);
@@ -117,7 +118,7 @@ fn an_apps_change_to_a_fish_in_the_middle_of_a_slow_tick_counts_as_made_before_i
     for change in changes {
         let mut interrupted = Tank::new(CROWD);
         let mut plain = Tank::new(CROWD);
-        assert!(!sim::run_tick(&mut interrupted.world, Some(Instant::now())));
+        assert!(!tick::run_tick(&mut interrupted.world, Some(Instant::now())));
         for world in [&mut interrupted.world, &mut plain.world] {
             let mut fish = world.query_filtered::<Entity, With<crate::Position>>();
             let first = fish.iter(world).next().unwrap();
@@ -151,8 +152,8 @@ fn living_worlds_give_the_same_bits_at_every_vector_width_and_thread_count() {
         let start = || Tank::built_in(scene, &hungry);
         assert_same_bits(scene, start, 20, &[1, 3]);
         // Hunger takes longer to show, so the two extremes run on.
-        let plain = checksum_after(start(), 300, Vectors::OFF, 1);
-        assert_eq!(checksum_after(start(), 300, Vectors::default(), 3), plain, "{scene}");
+        let plain = checksum_after(start(), 300, SimdLevel::OFF, 1);
+        assert_eq!(checksum_after(start(), 300, SimdLevel::default(), 3), plain, "{scene}");
     }
 }
 

@@ -2,14 +2,13 @@
 
 use bevy::prelude::*;
 
+use crate::algorithms::{Bitmap, ones};
 use crate::fluid::area::Area;
 use crate::fluid::drift::lying_on;
 use crate::fluid::rules::Conditions;
 use crate::fluid::solver::{Nodes, block_of};
 use crate::fluid::{NODE, NODES_A_SIDE};
 use crate::sand::{Flag, Grid, MaterialId, TILE};
-use crate::sim::Bitmap;
-use crate::sim::ones;
 
 /// A node that is at least this full is liquid to the solver.
 const FULL_ENOUGH: f32 = 0.5;

@@ -10,11 +10,11 @@ use super::contents::Contents;
 use super::pieces::Pieces;
 use super::smoothing;
 use super::surface::Outline;
+use crate::algorithms::Bitmap;
 use crate::fluid::rules::Conditions;
 use crate::fluid::solver::Nodes;
 use crate::sand::GridWriter;
-use crate::sim::Bitmap;
-use crate::sim::Purpose;
+use crate::tick::Purpose;
 
 /// How much chance counts in the choice of a hollow or a point, in neighbours.
 const RANDOMNESS: f32 = 2.0;

@@ -4,11 +4,11 @@ use bevy::prelude::*;
 
 use super::contents::Contents;
 use super::exchange::Moved;
+use crate::algorithms::{Bitmap, cells_along};
 use crate::fluid::rules::Conditions;
 use crate::fluid::solver::Nodes;
 use crate::sand::{Cell, GridWriter, Heat};
-use crate::sim::Bitmap;
-use crate::sim::{Purpose, cells_along};
+use crate::tick::Purpose;
 
 /// The temperatures that the flow brings, read before any cell moves.
 pub(super) struct CarriedHeat {

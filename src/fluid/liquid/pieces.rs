@@ -4,8 +4,7 @@ use std::ops::Range;
 
 use bevy::prelude::*;
 
-use crate::sim::Bitmap;
-use crate::sim::{join_sets, root_of};
+use crate::algorithms::{Bitmap, join_sets, root_of};
 
 /// Cells are in one piece if a chain of cells that share edges joins them.
 pub(super) struct Pieces {

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use super::contents::Contents;
-use crate::sim::Bitmap;
+use crate::algorithms::Bitmap;
 
 /// A spike fills a notch that lies in the same band of this many rows, and at most this far along.
 const BAND: i32 = 8;

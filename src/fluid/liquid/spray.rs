@@ -9,7 +9,7 @@ use crate::fluid::area::Area;
 use crate::fluid::rules::Conditions;
 use crate::fluid::solver::Nodes;
 use crate::sand::{Cell, Grid, GridWriter};
-use crate::sim::Purpose;
+use crate::tick::Purpose;
 
 // These two speeds are for a gravity of 1.
 /// A drop that the flow leaves behind flies on if it was faster than this.

@@ -7,10 +7,10 @@ use std::ops::Range;
 
 use bevy::prelude::*;
 
+use crate::algorithms::Bitmap;
 use crate::fluid::rules::Conditions;
 use crate::fluid::solver::Nodes;
-use crate::sim::Bitmap;
-use crate::sim::{Dice, Purpose};
+use crate::tick::{Dice, Purpose};
 
 /// 2^32 divided by the golden ratio: its multiples are spread evenly.
 const GOLDEN: u32 = 0x9e37_79b9;

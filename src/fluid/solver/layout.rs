@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::greater;
-use crate::sim::Cores;
+use crate::algorithms::Cores;
 
 /// Empty rows below the first row of nodes, and above the last row of faces.
 const MARGIN: usize = 2;

@@ -16,7 +16,7 @@ mod walls;
 use bevy::prelude::*;
 
 use super::MAX_SPEED;
-use crate::sim::Cores;
+use crate::algorithms::Cores;
 pub(super) use layout::Layout;
 pub(super) use pressure::Accuracy;
 pub(super) use walls::block_of;

@@ -5,7 +5,7 @@
 
 use super::Layout;
 use super::layout::Band;
-use crate::sim::Cores;
+use crate::algorithms::Cores;
 
 /// The weights of the two Jacobi sweeps before and after each coarser grid. Together they damp
 /// the errors that are too fine for it best (Chebyshev's polynomial for 0.5 to 2).

@@ -4,8 +4,8 @@
 //! pressure passes through a wall, wherever it lies. A face is open where two rooms touch.
 
 use super::Nodes;
+use crate::algorithms::Bitmap;
 use crate::fluid::{NODE, NODES_A_SIDE};
-use crate::sim::Bitmap;
 
 /// The cells of a node as 16 bits, bottom row first and from left to right.
 const WHOLE: u16 = u16::MAX;

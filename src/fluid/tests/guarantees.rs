@@ -6,11 +6,11 @@ use bevy::prelude::*;
 use rand::RngExt;
 
 use super::{scene, tank};
+use crate::algorithms::{SimdLevel, Workers};
 use crate::edit::{Edit, History, Request};
 use crate::fluid::{Pump, Stirrer};
 use crate::sand::Grid;
 use crate::scene::Settings;
-use crate::sim::{Vectors, Workers};
 use crate::testing::{Tank, rng};
 
 /// A wave of two liquids over sand and kelp, with fish, a pump, a fire and a charge.
@@ -178,9 +178,9 @@ fn left_alone_a_tank_ends_level_and_sleeps() {
 fn any_threads_vectors_or_sleep_give_the_same_bits() {
     // The second is large enough for its loops to be shared between threads.
     for (scene, ticks) in [(storm(330, 100), 120), (storm(1500, 420), 6)] {
-        let checksum = |vectors: Vectors, threads: usize, wakes_all: bool| {
+        let checksum = |simd_level: SimdLevel, threads: usize, wakes_all: bool| {
             let mut tank = Tank::new(&scene);
-            tank.world.insert_resource(vectors);
+            tank.world.insert_resource(simd_level);
             tank.world.insert_resource(Workers::new(NonZeroUsize::new(threads).unwrap()));
             for _ in 0..ticks {
                 if wakes_all {
@@ -190,11 +190,11 @@ fn any_threads_vectors_or_sleep_give_the_same_bits() {
             }
             tank.checksum()
         };
-        let expected = checksum(Vectors::OFF, 1, true);
-        for vectors in Vectors::all() {
+        let expected = checksum(SimdLevel::OFF, 1, true);
+        for simd_level in SimdLevel::all() {
             for threads in [1, 3] {
                 assert_eq!(
-                    checksum(vectors, threads, false),
+                    checksum(simd_level, threads, false),
                     expected,
                     "{vectors:?} on {threads} threads"
                 );

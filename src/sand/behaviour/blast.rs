@@ -2,10 +2,11 @@
 
 use bevy::math::{IVec2, Vec2};
 
+use crate::algorithms::cells_along;
 use crate::sand::cell::SPEED_ONE;
 use crate::sand::patch::{HERE, Patch};
 use crate::sand::{Cell, Heat, Matter};
-use crate::sim::{Purpose, cells_along};
+use crate::tick::Purpose;
 
 /// A throw's speed at the centre of a blast, per cell of radius, at a gravity of 1.
 const THROW: f32 = 1.6;

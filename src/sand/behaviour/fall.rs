@@ -7,7 +7,7 @@ use crate::sand::cell::SPEED_ONE;
 use crate::sand::context::TickContext;
 use crate::sand::patch::{DOWN, HERE, LEFT, Patch, RIGHT};
 use crate::sand::{Cell, MAX_STEPS, Matter};
-use crate::sim::Purpose;
+use crate::tick::Purpose;
 
 /// Returns whether the cell has somewhere to fall, in which case its turn is over.
 #[inline(always)]

@@ -3,10 +3,11 @@
 use bevy::math::IVec2;
 
 use super::fall::accelerated;
+use crate::algorithms::cells_along;
 use crate::sand::cell::SPEED_ONE;
 use crate::sand::patch::{HERE, Patch};
 use crate::sand::{Cell, Matter};
-use crate::sim::{Purpose, cells_along};
+use crate::tick::Purpose;
 
 /// Thrown things come down even where gravity is set to 0.
 const MIN_GRAVITY: i16 = SPEED_ONE / 16;

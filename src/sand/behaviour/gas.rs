@@ -4,7 +4,7 @@ use bevy::math::IVec2;
 
 use crate::sand::Matter;
 use crate::sand::patch::{DOWN, HERE, Patch, UP};
-use crate::sim::Purpose;
+use crate::tick::Purpose;
 
 pub(super) fn rise(patch: &mut Patch) {
     let ahead = if patch.material.sinks { DOWN } else { UP };

@@ -2,7 +2,7 @@
 
 use crate::sand::Cell;
 use crate::sand::patch::{HERE, Patch, RIGHT, UP};
-use crate::sim::Purpose;
+use crate::tick::Purpose;
 
 /// How often a stem grows aslant.
 const STEM_SLANT: f32 = 0.22;

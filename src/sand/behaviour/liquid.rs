@@ -5,7 +5,7 @@
 use super::{fall, flight, sink};
 use crate::sand::patch::{DOWN, HERE, LEFT, Patch, RIGHT, UP};
 use crate::sand::{Cell, Matter};
-use crate::sim::Purpose;
+use crate::tick::Purpose;
 
 /// The chance that a running cell loses one cell a tick of its speed.
 const FRICTION: f32 = 0.25;

@@ -6,7 +6,7 @@ use super::blast::blast;
 use super::roots;
 use crate::sand::patch::{DOWN, HERE, Patch, SIDES, UP};
 use crate::sand::{Cell, Heat, MaterialId, MaterialSet, Matter};
-use crate::sim::Purpose;
+use crate::tick::Purpose;
 
 /// One `[[reaction]]` of a material. `docs/materials.md` explains each field.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -4,7 +4,7 @@
 
 use crate::sand::patch::{DOWN, HERE, LEFT, Patch, RIGHT};
 use crate::sand::{Material, Matter};
-use crate::sim::Purpose;
+use crate::tick::Purpose;
 
 /// The chance that a cell with nothing to hold it withers in a tick.
 const WITHERING: f32 = 0.2;

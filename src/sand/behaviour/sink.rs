@@ -5,7 +5,7 @@ use bevy::math::IVec2;
 use crate::sand::context::TickContext;
 use crate::sand::patch::{DOWN, HERE, LEFT, Patch, RIGHT, prefers_left};
 use crate::sand::{Material, Materials, Matter};
-use crate::sim::{Dice, Purpose};
+use crate::tick::{Dice, Purpose};
 
 // The limits of the speed at which anything sinks through a liquid, in cells a tick.
 const SLOWEST_SINKING: f32 = 0.08;

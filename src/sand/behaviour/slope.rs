@@ -8,7 +8,7 @@ use bevy::math::IVec2;
 use super::{fall, sink};
 use crate::sand::patch::{DOWN, HERE, LEFT, Patch, RIGHT, UP};
 use crate::sand::{Cell, MAX_STEPS};
-use crate::sim::Purpose;
+use crate::tick::Purpose;
 
 pub(super) fn settle(patch: &mut Patch) {
     let slope = tangent(patch.material.repose);

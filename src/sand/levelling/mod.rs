@@ -13,7 +13,8 @@ use bevy::prelude::*;
 use super::patch::{SIDES, UP};
 use super::writer::GridWriter;
 use super::{Cell, Disturbances, FlowState, Grid, Materials};
-use crate::sim::{Clock, Cores, Dice, Purpose, Vectors, Workers};
+use crate::algorithms::{Cores, SimdLevel, Workers};
+use crate::tick::{Clock, Dice, Purpose};
 use pools::{Change, Pools};
 use surface::{HEAD_PER_CELL, SurfaceCell, Surfaces, floats};
 
@@ -45,9 +46,9 @@ pub(super) fn level(
     mut disturbances: ResMut<Disturbances>,
     clock: Res<Clock>,
     workers: Res<Workers>,
-    vectors: Res<Vectors>,
+    simd_level: Res<SimdLevel>,
 ) {
-    let cores = Cores::new(*workers, *vectors);
+    let cores = Cores::new(*workers, *simd_level);
     disturbances.uneven.clear();
     let interval = if flow.has_waves() { INTERVAL_WITH_WAVES } else { 1 };
     if !clock.tick.is_multiple_of(interval) {

@@ -5,9 +5,9 @@ use std::ops::Range;
 use bevy::prelude::*;
 
 use super::tile_row::{TileRow, pooled_at};
+use crate::algorithms::{Cores, join_sets, ones, root_of};
 use crate::sand::row_bits::Flag;
 use crate::sand::{Grid, MaterialId, Materials, TILE};
-use crate::sim::{Cores, join_sets, ones, root_of};
 
 /// With fewer wet tiles than this to read, waking a thread costs more than it saves.
 const TILES_WORTH_THREADS: usize = 24;

@@ -7,10 +7,11 @@ use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 
 use super::pools::{Pools, Run, overlapping};
+use crate::algorithms::{Workers, bits_within};
 use crate::sand::patch::UP;
 use crate::sand::row_bits::{Flag, LIGHT_LIQUID};
 use crate::sand::{Grid, Material, MaterialId, Materials, Matter, TILE};
-use crate::sim::{Dice, Purpose, Workers, bits_within};
+use crate::tick::{Dice, Purpose};
 
 /// The unit of head, which is pressure as a height of liquid: this much is one cell of a pool's
 /// own.

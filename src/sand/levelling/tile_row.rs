@@ -3,9 +3,9 @@
 use bevy::math::IVec2;
 
 use super::pools::Run;
+use crate::algorithms::{join_sets, ones};
 use crate::sand::row_bits::Flag;
 use crate::sand::{Grid, MaterialId, Materials, TILE};
-use crate::sim::{join_sets, ones};
 
 /// The runs of one row of a tile, as masks.
 #[derive(Clone, Copy, Default)]

@@ -6,11 +6,12 @@ use std::ops::Range;
 use bevy::prelude::*;
 use rand::RngExt;
 
+use crate::algorithms::{SimdLevel, Workers};
 use crate::edit::Edit;
 use crate::sand::scan::ROWS_WORTH_THREADS;
 use crate::sand::{Cell, Grid, MaterialId, Materials, SandRules, Scan, strips};
-use crate::sim::{Clock, Purpose, Vectors, Workers};
 use crate::testing::{Tank, rng};
+use crate::tick::{Clock, Purpose};
 
 /// The classic rules, written as plainly as they can be.
 struct Reference {
@@ -164,21 +165,21 @@ fn jumble(seed: u64, width: i32, gravity: f32) -> String {
 #[test]
 fn every_material_gives_the_same_cells_at_every_vector_width_and_thread_count() {
     let scene = jumble(1, 2000, 0.5);
-    let checksum = |vectors: Vectors, threads| {
+    let checksum = |simd_level: SimdLevel, threads| {
         let mut tank = Tank::new(&scene);
-        tank.world.insert_resource(vectors);
+        tank.world.insert_resource(simd_level);
         tank.world.insert_resource(Workers::new(NonZeroUsize::new(threads).unwrap()));
         assert!(tank.run(20).grid().awake_rows() >= ROWS_WORTH_THREADS, "too calm for threads");
         tank.checksum()
     };
-    let expected = checksum(Vectors::OFF, 1);
-    for vectors in Vectors::all() {
+    let expected = checksum(SimdLevel::OFF, 1);
+    for simd_level in SimdLevel::all() {
         for threads in [1, 3] {
             assert_eq!(
-                checksum(vectors, threads),
+                checksum(simd_level, threads),
                 expected,
                 "{}, {threads} threads",
-                vectors.name()
+                simd_level.name()
             );
         }
     }
@@ -194,7 +195,7 @@ fn giving_every_cell_its_own_turn_in_every_tick_changes_nothing_for_any_material
         let mut sleeping = Tank::new(&scene);
         let mut woken = Tank::new(&scene);
         woken.world.insert_resource(Workers::new(NonZeroUsize::MIN));
-        woken.world.insert_resource(Vectors::OFF);
+        woken.world.insert_resource(SimdLevel::OFF);
         for tick in 1..=300 {
             woken.world.resource_mut::<Grid>().wake_all();
             assert!(

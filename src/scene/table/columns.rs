@@ -6,7 +6,7 @@ use csv::StringRecord;
 
 use super::heading::{Heading, JOINTS};
 use super::points::{self, Clues, Point};
-use super::{Flaw, Hints, Role, anatomy};
+use super::{Hints, Role, TableError, anatomy};
 use crate::scene::abridged;
 
 /// What a point's likelihood is called after its label, as in `head.score`.
@@ -40,13 +40,16 @@ pub(crate) struct Columns {
 
 impl Columns {
     /// `None` if the headings name no position, and so are not the header's.
-    pub(super) fn of(headings: Vec<Heading>, hints: &Hints) -> Result<Option<Self>, Flaw> {
+    pub(super) fn of(headings: Vec<Heading>, hints: &Hints) -> Result<Option<Self>, TableError> {
         let mut search = Search { headings: &headings, hints, twins: Vec::new() };
         let points = search.points()?;
         if search.is_table_of_measures(&points) {
             let cause = "this is a table of measures, as the Lab, --metrics and sweeps write, and \
                          it holds no positions of fish";
-            return Err(Flaw::with_remedy(cause, "tracks come from a tracker or --trajectory"));
+            return Err(TableError::with_remedy(
+                cause,
+                "tracks come from a tracker or --trajectory",
+            ));
         }
         if points.is_empty() {
             return Ok(None);
@@ -137,8 +140,8 @@ impl Columns {
     /// The fields of a row that may be numbers.
     pub(super) fn numbers_in<'a>(&self, row: &'a StringRecord) -> impl Iterator<Item = &'a str> {
         let of_points = self.points.iter().flat_map(|point| {
-            let vectors = point.position.into_iter().chain(point.velocity.into_iter().flatten());
-            vectors.chain(point.likelihood)
+            let simd_level = point.position.into_iter().chain(point.velocity.into_iter().flatten());
+            simd_level.chain(point.likelihood)
         });
         let all = of_points.chain(self.frame).chain(self.time).chain(self.ids.first().copied());
         all.filter_map(|column| row.get(column)).map(str::trim)
@@ -172,16 +175,16 @@ impl<'a> Search<'a> {
         if exact.is_empty() { self.columns_where(|own| own.name == wanted) } else { exact }
     }
 
-    fn find(&mut self, role: Role) -> Result<Option<usize>, Flaw> {
+    fn find(&mut self, role: Role) -> Result<Option<usize>, TableError> {
         Ok(self.find_up_to(1, role)?.pop())
     }
 
-    fn find_all(&mut self, role: Role) -> Result<Vec<usize>, Flaw> {
+    fn find_all(&mut self, role: Role) -> Result<Vec<usize>, TableError> {
         self.find_up_to(usize::MAX, role)
     }
 
     /// The column that the user has named for a role, or else those with its usual names.
-    fn find_up_to(&mut self, most: usize, role: Role) -> Result<Vec<usize>, Flaw> {
+    fn find_up_to(&mut self, most: usize, role: Role) -> Result<Vec<usize>, TableError> {
         if let Some(hint) = self.hints.heading_for(role) {
             if hint.trim().is_empty() {
                 return Ok(Vec::new());
@@ -203,7 +206,7 @@ impl<'a> Search<'a> {
         Ok(found)
     }
 
-    fn frame_and_time(&mut self) -> Result<(Option<usize>, Option<usize>), Flaw> {
+    fn frame_and_time(&mut self) -> Result<(Option<usize>, Option<usize>), TableError> {
         let frame = self.find(Role::Frame)?;
         let time = self.find(Role::Time)?;
         if time.is_some_and(|time| self.headings[time].unit.starts_with("frame")) {
@@ -225,7 +228,7 @@ impl<'a> Search<'a> {
     }
 
     /// Every pair of an x and a y that have the same label, in the order of the columns.
-    fn points(&mut self) -> Result<Vec<Point>, Flaw> {
+    fn points(&mut self) -> Result<Vec<Point>, TableError> {
         let xs = self.coordinates(Role::X, "x");
         let ys = self.coordinates(Role::Y, "y");
         let [vxs, vys] = ["vx", "vy"].map(|quantity| self.by_label(quantity));
@@ -292,7 +295,7 @@ impl<'a> Search<'a> {
         &mut self,
         points: &mut [Point],
         has_keypoints: bool,
-    ) -> Result<(), Flaw> {
+    ) -> Result<(), TableError> {
         let of_row = self.find(Role::Likelihood)?;
         if self.hints.heading_for(Role::Likelihood).is_some() {
             points.iter_mut().for_each(|point| point.likelihood = of_row);

@@ -8,7 +8,7 @@ use csv::StringRecord;
 use super::columns::Columns;
 use super::heading::Heading;
 use super::row::is_gap;
-use super::{Flaw, Hints, LineError, Role, folded, is_blank, rows};
+use super::{Hints, LineError, Role, TableError, folded, is_blank, rows};
 use crate::scene::abridged;
 
 const SEPARATORS: [u8; 4] = *b",;\t|";
@@ -150,7 +150,7 @@ fn with_units(mut headings: Vec<Heading>, units: &StringRecord) -> Vec<Heading> 
     headings
 }
 
-fn no_position_in(row: &StringRecord) -> Flaw {
+fn no_position_in(row: &StringRecord) -> TableError {
     let cause = format!(
         "a row near the top must name the columns of a position, such as x,y or x1,y1,x2,y2, \
          and there are none in `{}`",
@@ -158,8 +158,8 @@ fn no_position_in(row: &StringRecord) -> Flaw {
     );
     let has_names = row.iter().map(str::trim).any(|it| !is_gap(it) && !starts_like_a_number(it));
     if has_names {
-        Flaw::with_remedy(cause, "name them with --column x=NAME --column y=NAME")
+        TableError::with_remedy(cause, "name them with --column x=NAME --column y=NAME")
     } else {
-        Flaw::with_remedy(cause, "add a first row of headings, such as frame,id,x,y")
+        TableError::with_remedy(cause, "add a first row of headings, such as frame,id,x,y")
     }
 }

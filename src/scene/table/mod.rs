@@ -40,13 +40,13 @@ const NAMES_LISTED: usize = 6;
 
 /// What is wrong with a table.
 #[derive(Debug, PartialEq)]
-pub(crate) struct Flaw {
+pub(crate) struct TableError {
     pub cause: String,
     /// What to do about it, for a command that has the flags.
     pub remedy: Option<&'static str>,
 }
 
-impl Flaw {
+impl TableError {
     pub(crate) fn with_remedy(cause: impl Into<String>, remedy: &'static str) -> Self {
         Self { cause: cause.into(), remedy: Some(remedy) }
     }
@@ -56,7 +56,7 @@ impl Flaw {
     }
 }
 
-impl From<String> for Flaw {
+impl From<String> for TableError {
     fn from(cause: String) -> Self {
         Self { cause, remedy: None }
     }
@@ -66,7 +66,7 @@ impl From<String> for Flaw {
 #[derive(Debug, PartialEq)]
 pub(crate) struct LineError {
     pub line: u64,
-    pub flaw: Flaw,
+    pub flaw: TableError,
 }
 
 /// A table whose header has been found and understood.
@@ -98,7 +98,7 @@ impl<'a> FishTable<'a> {
     /// refused.
     pub(crate) fn for_each(
         &self,
-        mut found: impl FnMut(Sighting) -> Result<(), Flaw>,
+        mut found: impl FnMut(Sighting) -> Result<(), TableError>,
     ) -> Result<(), LineError> {
         let any_number = |test: fn(&str) -> bool| {
             self.body().any(|(_, row)| self.columns.numbers_in(&row).any(test))
@@ -133,7 +133,7 @@ impl<'a> FishTable<'a> {
         Err(self.in_header(cause.into()))
     }
 
-    pub(crate) fn in_header(&self, flaw: Flaw) -> LineError {
+    pub(crate) fn in_header(&self, flaw: TableError) -> LineError {
         flaw.at(self.header.line)
     }
 

@@ -2,7 +2,7 @@
 //! which of them are read.
 
 use super::anatomy::{self, Reading};
-use super::{Flaw, folded, listed};
+use super::{TableError, folded, listed};
 use crate::scene::abridged;
 
 /// TRex's names for the middle of the body, and then the point with no label, best first.
@@ -42,7 +42,7 @@ pub(super) struct Clues<'a> {
 pub(super) fn choose(
     mut points: Vec<Point>,
     clues: &Clues,
-) -> Result<(Vec<Point>, Vec<String>), Flaw> {
+) -> Result<(Vec<Point>, Vec<String>), TableError> {
     let mut remarks = Vec::new();
     let wanted = clues.wanted.map(folded);
     let is_one_label_wanted = points.iter().any(|point| Some(&point.label) == wanted.as_ref());

@@ -6,7 +6,7 @@ use csv::StringRecord;
 use super::columns::Columns;
 use super::decimal::{NumberError, NumberReader};
 use super::points::Point;
-use super::{FishName, Flaw, time};
+use super::{FishName, TableError, time};
 use crate::scene::abridged;
 
 /// How trackers, R, NumPy and spreadsheets write that they have no value, with or without a sign.
@@ -80,8 +80,8 @@ impl Row<'_> {
 
     pub(super) fn for_each(
         &self,
-        found: &mut impl FnMut(Sighting) -> Result<(), Flaw>,
-    ) -> Result<(), Flaw> {
+        found: &mut impl FnMut(Sighting) -> Result<(), TableError>,
+    ) -> Result<(), TableError> {
         let columns = self.columns;
         // Decimal commas without quotes would otherwise shift every number.
         if self.record.iter().skip(columns.headings.len()).any(|field| !field.trim().is_empty()) {
@@ -106,7 +106,10 @@ impl Row<'_> {
                 position: self.position(point)?.filter(|_| !is_missing),
                 velocity: point.velocity.map_or(Ok(None), |columns| self.vector(columns))?,
                 likelihood: self.number(point.likelihood).map_err(|cause| {
-                    Flaw::with_remedy(cause, "if that is no likelihood, add --column likelihood=")
+                    TableError::with_remedy(
+                        cause,
+                        "if that is no likelihood, add --column likelihood=",
+                    )
                 })?,
                 species: self
                     .field(columns.species)
@@ -119,13 +122,13 @@ impl Row<'_> {
     }
 
     /// A heading may stand twice, as TRex's `frame` does, as long as it is over the same values.
-    fn check_twins(&self) -> Result<(), Flaw> {
+    fn check_twins(&self) -> Result<(), TableError> {
         for &twins in &self.columns.twins {
             let [first, second] = twins.map(|column| self.value(Some(column)));
             let number = |field: Option<&str>| self.numbers.read(field?).ok();
             if first != second && (number(first).is_none() || number(first) != number(second)) {
                 let name = self.columns.name_of(twins[0]);
-                return Err(Flaw::with_remedy(
+                return Err(TableError::with_remedy(
                     format!("there are two columns named `{name}`, and here their values differ"),
                     "if their headings differ, choose with --column ROLE=HEADING",
                 ));

@@ -94,7 +94,7 @@ fn each_mistake_names_its_part_and_its_cause() {
         let mistake = scene.with_material(tank.material(name), &material).unwrap_err();
         assert!(
             mistake.part == part
-                && crate::language::Language::English.say(mistake.cause.clone()).contains(cause),
+                && crate::text::Language::English.say(mistake.cause.clone()).contains(cause),
             "{mistake:?}"
         );
     };

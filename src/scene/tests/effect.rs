@@ -4,7 +4,7 @@ use rand::RngExt;
 
 use crate::Simulation;
 use crate::edit::{Edit, Snapshot};
-use crate::link::Address;
+use crate::save::link::Address;
 use crate::save::{self, SceneSource};
 use crate::scene::{BUILT_IN, Field, SETTINGS, Scene, SceneError, Setting, Settings};
 use crate::testing::{Tank, rng};

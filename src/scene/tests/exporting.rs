@@ -7,8 +7,8 @@ use crate::bodies::BodiesSection;
 use crate::edit::{Edit, Snapshot};
 use crate::flock::SpeciesTable;
 use crate::scene::{BUILT_IN, Scene, Settings};
-use crate::sim::Section;
 use crate::testing::Tank;
+use crate::tick::Section;
 
 fn exported(tank: &mut Tank) -> String {
     Snapshot::capture(&mut tank.world, None).to_toml()

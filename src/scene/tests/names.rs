@@ -1,7 +1,8 @@
 //! Names of materials and species in any script.
 
+use crate::Simulation;
+use crate::lab::tables;
 use crate::scene::{Scene, add_fish_rows};
-use crate::{Simulation, export};
 
 fn scene_naming(name: &str) -> Result<Scene, String> {
     let name = toml::Value::from(name);
@@ -37,7 +38,7 @@ fn a_name_in_any_script_is_read_and_written_back() {
 
         let mut again = Scene::from_standalone_toml("", &scene.to_standalone_toml(), &[]).unwrap();
         let mut table = Vec::new();
-        export::fish_csv(&simulation.world, &mut table).unwrap();
+        tables::fish_csv(&simulation.world, &mut table).unwrap();
         add_fish_rows("", str::from_utf8(&table).unwrap(), &mut again).unwrap();
         add_fish_rows("", &format!("x,y,species\n1,1,{name}"), &mut again).unwrap();
         let species: Vec<_> = again.fish.iter().map(|fish| fish.species).collect();

@@ -92,7 +92,7 @@ fn exif_segment(exif: &[u8]) -> Vec<u8> {
 }
 
 fn pixels(bytes: &[u8]) -> Vec<[u8; 3]> {
-    crate::export::Image::from_bytes("picture", bytes).unwrap().pixels
+    crate::save::Image::from_bytes("picture", bytes).unwrap().pixels
 }
 
 #[test]

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use crate::language::Language;
 use crate::scene::{Field, SETTINGS, Scene, Setting, Settings};
+use crate::text::Language;
 
 #[test]
 fn the_reference_lists_every_setting_as_it_is_declared() {

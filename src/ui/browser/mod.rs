@@ -16,10 +16,10 @@ use super::links::{LinkMade, PageAddress};
 use super::session::OpenScene;
 use super::shell::{Appearance, Notices, report};
 use crate::edit::History;
-use crate::link::Address;
-use crate::playback::{self, Playback};
+use crate::save::link::Address;
 use crate::scene::SceneError;
-use crate::storage::Files;
+use crate::ui::playback::{self, Playback};
+use crate::ui::storage::Files;
 use host::News;
 
 pub(crate) fn plugin(app: &mut App) {

@@ -3,8 +3,8 @@
 use bevy::prelude::*;
 
 use super::host;
-use crate::storage::Storage;
 use crate::ui::files::{Browse, FilePurpose, RecentFiles};
+use crate::ui::storage::Storage;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(browse).add_systems(PreStartup, forget_earlier_files);

@@ -7,10 +7,10 @@ use bevy_egui::egui::{self, Pos2, Rect};
 use super::viewport::Viewport;
 use crate::edit::LoadedScene;
 use crate::flock::Region;
-use crate::playback::{Ticked, WorldReplaced};
 use crate::scene::{Scene, Settings};
-use crate::sim::Clock;
+use crate::tick::Clock;
 use crate::ui::input::Action;
+use crate::ui::playback::{Ticked, WorldReplaced};
 
 /// Zooming stops when a cell is this many points wide.
 const LARGEST_CELL: f32 = 64.0;

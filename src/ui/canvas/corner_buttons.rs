@@ -6,8 +6,7 @@ use bevy_egui::egui::{self, Align2, Area, Color32, Frame};
 use super::area::{Canvas, is_not_filmed};
 use super::camera::Camera;
 use crate::ui::input::{Action, ActionButtons};
-use crate::ui::shell::icon;
-use crate::ui::shell::{Appearance, InterfacePass, Stage};
+use crate::ui::shell::{Appearance, InterfacePass, Stage, icon};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(InterfacePass, show.run_if(is_not_filmed).in_set(Stage::Captions));

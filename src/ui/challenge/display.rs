@@ -7,13 +7,12 @@ use bevy_egui::egui::{
 
 use super::Attempt;
 use crate::edit::LoadedScene;
-use crate::language::phrase;
 use crate::scene::{BUILT_IN, Goal, Shelf, Target};
+use crate::text::phrase;
 use crate::ui::canvas::Canvas;
 use crate::ui::input::Action;
 use crate::ui::session::{OpenBuiltIn, PlayerSettings};
-use crate::ui::shell::icon;
-use crate::ui::shell::{RootUi, Words, theme};
+use crate::ui::shell::{RootUi, Words, icon, theme};
 
 const SOLVED: Color32 = Color32::from_rgb(28, 128, 62);
 

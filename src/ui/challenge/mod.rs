@@ -8,8 +8,8 @@ use super::session::PlayerSettings;
 use super::shell::{InterfacePass, Notices, Stage};
 use super::tools::Palette;
 use crate::edit::LoadedScene;
-use crate::playback::{Requests, Ticked, WorldReplaced};
-use crate::sim::Clock;
+use crate::tick::Clock;
+use crate::ui::playback::{Requests, Ticked, WorldReplaced};
 
 /// Ticks between two counts.
 const EVERY: u64 = 6;

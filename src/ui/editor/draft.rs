@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::flock::{Species, SpeciesId};
 use crate::sand::{Material, MaterialId};
-use crate::scene::{Mistake, Part, Scene, Tool};
+use crate::scene::{EntryError, Part, Scene, Tool};
 use crate::ui::tools::Palette;
 
 /// The entry that is chosen in the palette, as the form shows it.
@@ -45,7 +45,7 @@ impl Draft {
         &self,
         scene: &Arc<Scene>,
         old_name: &str,
-    ) -> (Option<Scene>, Option<Mistake>) {
+    ) -> (Option<Scene>, Option<EntryError>) {
         // The name, the phase and the reactions can each be wrong once.
         const TRIES: usize = 4;
         let mut sound = self.clone();

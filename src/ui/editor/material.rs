@@ -5,15 +5,14 @@ use bevy_egui::egui::{Button, CollapsingHeader, Ui};
 use super::reaction;
 use super::widgets::{choice, explain, named, row, slider, slider_within, switch, text};
 use crate::sand::{Heat, Material, Materials, Matter};
-use crate::scene::{MAX_COLOURS, Mistake, PHASES, Part, TO_FISH, limits};
-use crate::ui::shell::Words;
-use crate::ui::shell::icon;
+use crate::scene::{EntryError, MAX_COLOURS, PHASES, Part, TO_FISH, limits};
+use crate::ui::shell::{Words, icon};
 
 pub(super) fn form(
     ui: &mut Ui,
     material: &mut Material,
     all: &Materials,
-    mistake: Option<&Mistake>,
+    mistake: Option<&EntryError>,
 ) {
     text(ui, "editor-name", &mut material.name);
     explain(ui, mistake, Part::Name);

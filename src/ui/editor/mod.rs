@@ -19,9 +19,9 @@ use super::session::PlayerSettings;
 use super::shell::{Notices, Words, theme};
 use super::tools::{Palette, ToolInfo};
 use crate::edit::{Edit, LoadedScene};
-use crate::playback::{Requests, WorldReplaced};
 use crate::sand::MaterialId;
-use crate::scene::{Mistake, Part, Tool};
+use crate::scene::{EntryError, Part, Tool};
+use crate::ui::playback::{Requests, WorldReplaced};
 use crate::ui::shell::icon;
 use draft::Draft;
 
@@ -45,7 +45,7 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Resource, Default)]
 pub(crate) struct Editor {
     draft: Option<Draft>,
-    mistake: Option<Mistake>,
+    mistake: Option<EntryError>,
     /// The entry's name before the player began to type. It is in force while the typed one cannot
     /// be, so that "water", which is taken, does not leave the entry called "wate".
     old_name: String,
@@ -147,7 +147,7 @@ fn copy(world: &mut World, source: &Draft) {
     match copied {
         Ok(scene) => {
             world.resource_mut::<Requests>().edit(Edit::Redefine(scene.into()));
-            crate::playback::apply_requests(world);
+            crate::ui::playback::apply_requests(world);
             world.insert_resource(palette);
             let tool = &mut world.resource_mut::<PlayerSettings>().into_inner().tools.selected;
             if *tool != Tool::AddFish && !ToolInfo::of(*tool).lays_material() {

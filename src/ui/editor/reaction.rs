@@ -6,12 +6,11 @@ use bevy_egui::egui::{
 };
 
 use super::widgets::{choice, explain, named, row, slider, slider_within, switch};
-use crate::language::{Language, phrase};
 use crate::sand::{Heat, MAX_STEPS, MaterialId, MaterialSet, Materials, Reaction};
-use crate::scene::{Mistake, Part, SIDES, abridged};
-use crate::ui::shell::Words;
-use crate::ui::shell::icon;
+use crate::scene::{EntryError, Part, SIDES, abridged};
+use crate::text::{Language, phrase};
 use crate::ui::shell::setting_widgets::NumberField;
+use crate::ui::shell::{Words, icon};
 
 /// A line of the panel has room for about this many letters.
 const TITLE_LETTERS: usize = 38;
@@ -20,7 +19,7 @@ pub(super) fn list(
     ui: &mut Ui,
     reactions: &mut Vec<Reaction>,
     all: &Materials,
-    mistake: Option<&Mistake>,
+    mistake: Option<&EntryError>,
 ) {
     ui.label(RichText::new(ui.say("editor-reactions")).strong());
     let mut removed = None;

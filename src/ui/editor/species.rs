@@ -3,16 +3,16 @@
 use bevy_egui::egui::{RichText, Ui};
 
 use super::widgets::{explain, row, slider, slider_within, switch, text};
+use crate::algorithms::rotation;
 use crate::flock::Species;
-use crate::scene::{Mistake, Part, Setting, Settings, limits};
-use crate::sim::rotation;
+use crate::scene::{EntryError, Part, Setting, Settings, limits};
 use crate::ui::shell::Words;
 
 pub(super) fn form(
     ui: &mut Ui,
     species: &mut Species,
     settings: &Settings,
-    mistake: Option<&Mistake>,
+    mistake: Option<&EntryError>,
 ) {
     text(ui, "editor-species-name", &mut species.name);
     explain(ui, mistake, Part::Name);

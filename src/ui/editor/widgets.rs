@@ -5,11 +5,10 @@ use std::ops::RangeInclusive;
 use bevy_egui::egui::emath::Numeric;
 use bevy_egui::egui::{ComboBox, Response, RichText, TextEdit, Ui};
 
-use crate::language::phrase;
-use crate::scene::{Mistake, Part};
-use crate::ui::shell::icon;
+use crate::scene::{EntryError, Part};
+use crate::text::phrase;
 use crate::ui::shell::setting_widgets::NumberField;
-use crate::ui::shell::{Words, theme};
+use crate::ui::shell::{Words, icon, theme};
 
 const LABEL_WIDTH: f32 = 92.0;
 /// What a slider leaves of its row for its number.
@@ -102,7 +101,7 @@ pub(super) fn named<T: Copy>(ui: &Ui, choices: &[(&str, T)]) -> Vec<(String, T)>
 }
 
 /// Says what is wrong with a part of the entry, if anything is.
-pub(super) fn explain(ui: &mut Ui, mistake: Option<&Mistake>, part: Part) {
+pub(super) fn explain(ui: &mut Ui, mistake: Option<&EntryError>, part: Part) {
     if let Some(mistake) = mistake.filter(|mistake| mistake.part == part) {
         let cause = ui.say(mistake.cause.clone()).replace('`', "\"").replace('_', " ");
         let text = format!(

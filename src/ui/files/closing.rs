@@ -11,9 +11,9 @@ use bevy::prelude::*;
 use super::preferences;
 use super::recorder::Recording;
 use super::shelf::autosave;
-use crate::language::Language;
+use crate::text::Language;
 use crate::ui::shell::Notices;
-use crate::{playback, storage};
+use crate::ui::{playback, storage};
 
 #[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct AfterLast;

@@ -7,7 +7,7 @@ use bevy::prelude::*;
 
 use crate::Scene;
 use crate::edit::{LoadedScene, Snapshot};
-use crate::playback::WorldReplaced;
+use crate::ui::playback::WorldReplaced;
 use crate::ui::session::{Baseline, OpenScene};
 
 /// Each holds a whole world, so only this many are kept.

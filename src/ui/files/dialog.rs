@@ -10,9 +10,9 @@ use super::browse::{Browse, FileChosen, FilePurpose};
 use super::dialog_labels;
 use super::names::WorldName;
 use super::recent::RecentFiles;
-use crate::language::phrase;
-use crate::storage::Storage;
+use crate::text::phrase;
 use crate::ui::shell::{Dialog, InterfacePass, Notices, OpenDialog, RootUi, Stage, Words};
+use crate::ui::storage::Storage;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(open_dialog)

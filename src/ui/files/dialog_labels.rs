@@ -2,7 +2,7 @@
 
 use egui_file_dialog::FileDialogLabels;
 
-use crate::language::Language;
+use crate::text::Language;
 
 pub(super) fn labels(language: Language) -> FileDialogLabels {
     let with_icon = |icon: char, id: &'static str| format!("{icon}  {}", language.say(id));

@@ -6,8 +6,8 @@ use bevy_egui::egui::{Context, TextEdit};
 use super::browse::{Browse, FileChosen, FilePurpose};
 use super::names::{WorldName, file_safe};
 use super::shelf::MAX_NAME_LETTERS;
-use crate::storage::Storage;
 use crate::ui::shell::{Dialog, OpenDialog, Words, accept_or_cancel, modal};
+use crate::ui::storage::Storage;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(name_download);

@@ -5,10 +5,11 @@ use std::io::{self, Write};
 use bevy::prelude::*;
 use bevy::render::render_resource::TextureFormat;
 
-use crate::export::{self, Animation};
+use crate::save;
+use crate::view::Animation;
 
 pub(super) enum Encoder {
-    Png(Option<export::Image>),
+    Png(Option<save::Image>),
     Gif(Box<Animation>),
     Failed(io::Error),
 }
@@ -39,7 +40,7 @@ impl Encoder {
     }
 }
 
-fn crop(window: &Image, area: URect) -> Option<export::Image> {
+fn crop(window: &Image, area: URect) -> Option<save::Image> {
     let area = area.intersect(URect::from_corners(UVec2::ZERO, window.size()));
     if area.is_empty() {
         return None;
@@ -56,5 +57,5 @@ fn crop(window: &Image, area: URect) -> Option<export::Image> {
         .take(area.height() as usize)
         .flat_map(|row| &row[area.min.x as usize..area.max.x as usize])
         .map(|pixel| order.map(|channel| pixel[channel]));
-    Some(export::Image { size: area.size(), pixels: pixels.collect() })
+    Some(save::Image { size: area.size(), pixels: pixels.collect() })
 }

@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 
 use bevy::prelude::*;
 
-use crate::language::phrase;
+use crate::lab::tracks::{self, Tracks};
 use crate::save::{self, SceneSource};
 use crate::scene::{self, Picture, Scene, SceneError};
-use crate::storage::{Files, Queue, Storage};
-use crate::tracks::{self, Tracks};
+use crate::text::phrase;
 use crate::ui::shell::{Notices, report};
+use crate::ui::storage::{Files, Queue, Storage};
 
 /// Where the interface keeps its own files. Absent if it keeps none.
 #[derive(Resource, Deref)]
@@ -82,7 +82,7 @@ pub(super) fn say_saved(path: &Path, world: &mut World) {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::storage::testing::Memory;
+    use crate::ui::storage::testing::Memory;
 
     #[test]
     fn a_table_that_a_scene_names_is_read_from_the_same_storage() {

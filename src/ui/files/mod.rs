@@ -24,8 +24,8 @@ mod title;
 use bevy::prelude::*;
 
 use super::shell::Notices;
-use crate::sim::IN_BROWSER;
-use crate::storage::Storage;
+use crate::IN_BROWSER;
+use crate::ui::storage::Storage;
 pub(crate) use browse::{Browse, FileChosen, FilePurpose};
 #[cfg(target_family = "wasm")]
 pub(crate) use closing::{AfterLast, KeepCurrent};

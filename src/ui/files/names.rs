@@ -7,7 +7,7 @@ use super::browse::FilePurpose;
 use super::current::CurrentFile;
 use super::shelf::{Download, ShelfName};
 use crate::edit::LoadedScene;
-use crate::language::Language;
+use crate::text::Language;
 
 #[derive(SystemParam)]
 pub(crate) struct WorldName<'w> {

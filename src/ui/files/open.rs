@@ -10,12 +10,12 @@ use super::jobs::{Outcome, read_picture, read_scene};
 use super::shelf::LastWorld;
 use super::{current, recent};
 use crate::edit::{Edit, LoadedScene};
-use crate::playback::{self, Playback, Requests};
 use crate::scene::Paint;
-use crate::storage::{Files, Queue, Storage};
 use crate::ui::input::Action;
+use crate::ui::playback::{self, Playback, Requests};
 use crate::ui::session::{OpenScene, PlayerSettings};
 use crate::ui::shell::{Notices, report};
+use crate::ui::storage::{Files, Queue, Storage};
 use crate::ui::tools::Selection;
 
 pub(super) fn plugin(app: &mut App) {

@@ -9,10 +9,10 @@ use serde::{Deserialize, Serialize};
 
 use super::jobs::{self, DataFolder};
 use super::recent::RecentFiles;
-use crate::language::Language;
-use crate::storage::{Files, Storage};
+use crate::text::Language;
 use crate::ui::hints::{Hint, Hints};
 use crate::ui::shell::{Appearance, Drawer};
+use crate::ui::storage::{Files, Storage};
 use crate::ui::tools::Pen;
 
 const FILE_NAME: &str = "preferences.toml";

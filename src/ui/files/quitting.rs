@@ -5,8 +5,8 @@ use bevy::window::WindowCloseRequested;
 use bevy_egui::egui::Context;
 
 use super::shelf::autosave::Autosave;
-use crate::language::phrase;
-use crate::sim::IN_BROWSER;
+use crate::IN_BROWSER;
+use crate::text::phrase;
 use crate::ui::input::Action;
 use crate::ui::shell::{Dialog, OpenDialog, Words, modal};
 

@@ -9,10 +9,10 @@ use bevy_egui::egui::{Context, TextureHandle, TextureOptions};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::jobs::DataFolder;
-use crate::export::{self, Image};
-use crate::storage::{Files, Queue, Storage};
+use crate::save::Image;
 use crate::ui::shell::theme;
-use crate::{Scene, Simulation};
+use crate::ui::storage::{Files, Queue, Storage};
+use crate::{Scene, Simulation, view};
 
 const MAX_RECENT: usize = 8;
 const THUMBNAIL_SIDE: u32 = 192;
@@ -65,7 +65,7 @@ pub(super) fn remember(
     paths.truncate(MAX_RECENT);
 
     let draw = move |files: &dyn Files| {
-        let picture = export::picture(&Simulation::new(&scene(files)?).world);
+        let picture = view::picture(&Simulation::new(&scene(files)?).world);
         Some(picture.resized(picture.size_within(THUMBNAIL_SIDE)))
     };
     storage.spawn(Queue::Compute, draw, |image, world| {

@@ -10,12 +10,12 @@ use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
 use super::browse::{Browse, FileChosen, FilePurpose};
 use super::encoder::Encoder;
 use super::jobs::{cannot_write, say_saved};
-use crate::language::{Phrase, phrase};
-use crate::playback::{ApplyRequests, Playback};
-use crate::storage::{self, Files, Queue, Storage};
+use crate::text::{Phrase, phrase};
 use crate::ui::canvas::CanvasUse;
 use crate::ui::input::Action;
+use crate::ui::playback::{ApplyRequests, Playback};
 use crate::ui::shell::{Notices, report};
+use crate::ui::storage::{self, Files, Queue, Storage};
 use crate::view::WorldView;
 
 const MAX_GIF_SECONDS: f32 = 10.0;

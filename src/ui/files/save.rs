@@ -12,13 +12,12 @@ use super::names::WorldName;
 use super::shelf::ShelfRequest;
 use super::{download, recent};
 use crate::edit::{History, LoadedScene, Snapshot};
-use crate::playback::Requests;
-use crate::save;
-use crate::sim::IN_BROWSER;
-use crate::storage::Storage;
 use crate::ui::input::Action;
+use crate::ui::playback::Requests;
 use crate::ui::session::Baseline;
 use crate::ui::shell::Notices;
+use crate::ui::storage::Storage;
+use crate::{IN_BROWSER, save};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(on_action).add_observer(on_file_chosen);

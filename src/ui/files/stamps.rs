@@ -7,12 +7,12 @@ use bevy::prelude::*;
 
 use super::jobs::{DataFolder, Outcome, cannot_write, read_scene};
 use crate::edit::Clip;
-use crate::language::phrase;
-use crate::playback::Requests;
 use crate::save;
-use crate::storage::{Files, Queue, Storage};
+use crate::text::phrase;
 use crate::ui::input::Action;
+use crate::ui::playback::Requests;
 use crate::ui::shell::{Notices, report};
+use crate::ui::storage::{Files, Queue, Storage};
 use crate::ui::tools::{self, Clipboard};
 
 const FOLDER: &str = "stamps";

@@ -4,8 +4,7 @@ use std::f32::consts::TAU;
 
 use bevy_egui::egui::{Align2, Color32, FontId, Painter, Pos2, Rect, StrokeKind, Vec2, vec2};
 
-use crate::ui::shell::icon;
-use crate::ui::shell::theme;
+use crate::ui::shell::{icon, theme};
 
 const SECONDS_A_ROUND: f64 = 3.0;
 const SIZE: f32 = 46.0;

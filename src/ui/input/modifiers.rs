@@ -9,7 +9,7 @@ use bevy_egui::egui::{self, Event, Modifiers};
 use bevy_egui::helpers::bevy_to_egui_physical_key;
 use bevy_egui::{EguiClipboard, EguiInput, EguiPreUpdateSet};
 
-use crate::sim::IN_BROWSER;
+use crate::IN_BROWSER;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(

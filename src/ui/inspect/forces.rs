@@ -4,7 +4,7 @@ use bevy_egui::egui::Color32;
 
 use super::inspector::InspectedFish;
 use crate::flock::{FlockRules, Rule, RuleForce};
-use crate::language::Language;
+use crate::text::Language;
 use crate::ui::shell::theme;
 
 /// For rules that have no colour of their own, in turn.

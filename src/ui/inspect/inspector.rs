@@ -3,10 +3,10 @@
 use bevy::prelude::*;
 
 use crate::flock::{self, FishId, FlockRules, Position, Region, RuleForce, SpeciesTable, Velocity};
-use crate::playback::WorldReplaced;
 use crate::scene::{Settings, Tool};
 use crate::ui::canvas::Camera;
 use crate::ui::input::Action;
+use crate::ui::playback::WorldReplaced;
 use crate::ui::session::PlayerSettings;
 use crate::ui::shell::{InterfacePass, Stage};
 use crate::view::{Pose, WorldView};

@@ -5,7 +5,7 @@ use bevy_egui::egui::{self, Color32, Shape, Stroke};
 
 use super::forces::{name_of, neighbour_rules, shown_forces};
 use super::inspector::{InspectedFish, Inspector, explains_a_fish};
-use crate::language::phrase;
+use crate::text::phrase;
 use crate::ui::canvas::{Camera, Canvas};
 use crate::ui::session::{FishCount, PlayerSettings};
 use crate::ui::shell::{Words, theme};

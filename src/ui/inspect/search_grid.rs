@@ -5,7 +5,7 @@ use bevy_egui::egui::{self, Color32, Stroke};
 
 use super::inspector::Inspector;
 use crate::flock::Layout;
-use crate::language::phrase;
+use crate::text::phrase;
 use crate::ui::canvas::Canvas;
 use crate::ui::session::{FishCount, PlayerSettings};
 use crate::ui::shell::{Words, theme};

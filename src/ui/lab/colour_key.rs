@@ -4,13 +4,14 @@ use bevy::prelude::Res;
 use bevy_egui::egui::{Align2, Color32, Mesh, Rect};
 
 use super::measurements::Measurements;
-use crate::language::phrase;
-use crate::look::CROWD_RADIUS;
 use crate::scene::{ColourBy, FlowOverlay};
+use crate::text::phrase;
+use crate::text::phrase;
 use crate::ui::canvas::{Canvas, caption};
 use crate::ui::session::{FishCount, PlayerSettings};
 use crate::ui::shell::icon::{ARROW_DOWN, ARROW_LEFT, ARROW_RIGHT, ARROW_UP};
 use crate::ui::shell::{Words, theme};
+use crate::view::look::CROWD_RADIUS;
 use crate::view::{shown_overlay, tint};
 
 pub(super) fn paint(

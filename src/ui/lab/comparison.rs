@@ -7,9 +7,9 @@ use bevy_egui::egui::{self, Align2, Color32, Mesh, Painter, StrokeKind};
 
 use crate::Simulation;
 use crate::lab::Measures;
-use crate::language::phrase;
 use crate::sand::{Grid, Materials};
 use crate::scene::{Scene, Setting};
+use crate::text::phrase;
 use crate::ui::canvas::{Camera, Viewport, caption, plumb_lines};
 use crate::ui::shell::{Words, theme};
 

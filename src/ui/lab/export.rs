@@ -6,14 +6,15 @@ use std::path::{Path, PathBuf};
 use bevy::prelude::*;
 
 use super::measurements::{Measurements, chosen_species, take_sample};
+use crate::algorithms::Workers;
 use crate::edit::LoadedScene;
 use crate::lab::{Columns, Measures, Sample};
-use crate::language::phrase;
 use crate::scene::Scene;
-use crate::sim::{Clock, Workers};
-use crate::storage::Storage;
+use crate::text::phrase;
+use crate::tick::Clock;
 use crate::ui::files::{self, FileChosen, FilePurpose};
 use crate::ui::shell::Notices;
+use crate::ui::storage::Storage;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(|chosen: On<FileChosen>, mut commands: Commands| {

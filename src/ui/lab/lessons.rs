@@ -10,18 +10,17 @@ use super::measurements::Measurements;
 use super::own_world::OwnWorld;
 use crate::edit::{Edit, LoadedScene};
 use crate::lab::Lesson;
-use crate::language::phrase;
-use crate::playback::{Playback, Requests, WorldReplaced};
 use crate::scene::{Scene, SceneError, Setting};
-use crate::sim::Clock;
-use crate::storage::{Queue, Storage};
+use crate::text::phrase;
+use crate::tick::Clock;
 use crate::ui::canvas::{Canvas, CanvasUse};
 use crate::ui::files::LessonScenes;
 use crate::ui::hints::Hints;
 use crate::ui::inspect::Inspector;
+use crate::ui::playback::{Playback, Requests, WorldReplaced};
 use crate::ui::session::{OpenScene, PlayerSettings};
-use crate::ui::shell::icon;
-use crate::ui::shell::{InterfacePass, RootUi, Stage, Words, report, theme};
+use crate::ui::shell::{InterfacePass, RootUi, Stage, Words, icon, report, theme};
+use crate::ui::storage::{Queue, Storage};
 
 pub(super) fn plugin(app: &mut App) {
     app.insert_resource(Lessons(Lesson::all()))

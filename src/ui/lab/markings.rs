@@ -3,11 +3,13 @@
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Stroke};
 
-use crate::look::awake::{AWAKE_COLOUR, AWAKE_OPACITY, VELOCITY_COLOUR, awake_marks, moving_cells};
 use crate::sand::{Grid, Materials};
 use crate::ui::canvas::Canvas;
 use crate::ui::session::PlayerSettings;
 use crate::ui::shell::{Words, theme};
+use crate::view::look::awake::{
+    AWAKE_COLOUR, AWAKE_OPACITY, VELOCITY_COLOUR, awake_marks, moving_cells,
+};
 
 pub(super) fn paint(
     mut canvas: ResMut<Canvas>,

@@ -6,15 +6,16 @@ use std::sync::Arc;
 use bevy::prelude::*;
 
 use super::log::{Entry, INTERVAL, Log, Reading};
+use crate::algorithms::Workers;
 use crate::edit::{History, LoadedScene};
 use crate::flock::{self, SpeciesId};
 use crate::lab::{Measures, Sample};
-use crate::playback::{Playback, Ticked, WorldReplaced};
 use crate::scene::{ColourBy, Settings};
-use crate::sim::{Clock, RunNotes, Workers};
-use crate::storage::{Files, Queue, Storage};
+use crate::tick::{Clock, RunNotes};
+use crate::ui::playback::{Playback, Ticked, WorldReplaced};
 use crate::ui::session::OpenScene;
 use crate::ui::shell::{InterfacePass, Stage};
+use crate::ui::storage::{Files, Queue, Storage};
 use crate::view::TintLevels;
 
 /// A larger flock is measured in the background, which skips the samples that it has no time for.

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use bevy::prelude::*;
 
 use crate::edit::{Edit, History, Snapshot, Work};
-use crate::playback::{self, Playback, Requests};
 use crate::ui::canvas::Camera;
+use crate::ui::playback::{self, Playback, Requests};
 use crate::ui::session::{Baseline, PlayerSettings};
 use crate::ui::tools::Palette;
 

@@ -9,13 +9,14 @@ use super::plots::{self, REGIME_COLOURS};
 use crate::edit::LoadedScene;
 use crate::flock::Model;
 use crate::lab::{Measures, REGIMES, Regime};
-use crate::language::phrase;
 use crate::scene::{Field, SETTINGS, SettingGroup, Settings};
+use crate::text::phrase;
 use crate::ui::files::{Browse, FilePurpose};
 use crate::ui::input::{Action, ActionButtons};
 use crate::ui::session::{FishCount, PlayerSettings};
-use crate::ui::shell::icon;
-use crate::ui::shell::{Appearance, Notices, RootUi, Words, setting_widgets, side_panel, theme};
+use crate::ui::shell::{
+    Appearance, Notices, RootUi, Words, icon, setting_widgets, side_panel, theme,
+};
 
 const WIDTH: f32 = 280.0;
 /// The height of everything but the plots.

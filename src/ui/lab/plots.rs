@@ -6,8 +6,8 @@ use egui_plot::{GridInput, GridMark, HoverPosition, Line, Plot, PlotPoint, Point
 use super::log::Reading;
 use super::measurements::Measurements;
 use crate::lab::{Measures, REGIMES, Regime};
-use crate::language::Language;
 use crate::scene::Scene;
+use crate::text::Language;
 use crate::ui::shell::{Words, theme};
 
 /// The latest samples that each plot shows.

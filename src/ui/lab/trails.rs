@@ -3,11 +3,12 @@
 use bevy::prelude::*;
 use bevy_egui::egui;
 
-use crate::look::Trails;
-use crate::playback::WorldReplaced;
 use crate::ui::canvas::Canvas;
+use crate::ui::playback::WorldReplaced;
+use crate::ui::playback::{Ticked, WorldReplaced};
 use crate::ui::session::PlayerSettings;
 use crate::ui::shell::theme;
+use crate::view::look::Trails;
 
 pub(super) fn plugin(app: &mut App) {
     Trails::follow(app.world_mut());

@@ -3,14 +3,14 @@
 use bevy::prelude::*;
 
 use super::questions::{DrawingLeftOut, TooLong};
+use crate::IN_BROWSER;
 use crate::edit::{Change, Edit, History, LoadedScene, Snapshot};
-use crate::link;
-use crate::playback::{self, Requests};
+use crate::save::link;
 use crate::scene::{Scene, SceneError, Settings};
-use crate::sim::IN_BROWSER;
-use crate::storage::{Files, Queue, Storage};
+use crate::ui::playback::{self, Requests};
 use crate::ui::session::Baseline;
 use crate::ui::shell::{InterfacePass, Notices, OpenDialog, RootUi, Stage, report};
+use crate::ui::storage::{Files, Queue, Storage};
 
 pub(super) fn plugin(app: &mut App) {
     app.insert_resource(PageAddress(link::PAGE.into()))

@@ -3,13 +3,13 @@
 use bevy::prelude::*;
 use bevy_egui::egui::{Context, Event, TextEdit};
 
-use crate::link::{self, Address};
-use crate::storage::{Queue, Storage};
+use crate::save::link::{self, Address};
 use crate::ui::session::OpenScene;
 use crate::ui::shell::{
     Dialog, InterfacePass, Notices, OpenDialog, RootUi, Stage, Words, accept_or_cancel, modal,
     report, theme,
 };
+use crate::ui::storage::{Queue, Storage};
 use crate::ui::tools::Clipboard;
 
 pub(super) fn plugin(app: &mut App) {

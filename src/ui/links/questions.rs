@@ -4,8 +4,8 @@ use bevy::prelude::*;
 use bevy_egui::egui::{Context, Ui};
 
 use super::copy::{CopyLink, link_to_start};
-use crate::language::phrase;
-use crate::link;
+use crate::save::link;
+use crate::text::phrase;
 use crate::ui::input::Action;
 use crate::ui::shell::{Dialog, Words, accept_or_cancel, modal, theme};
 

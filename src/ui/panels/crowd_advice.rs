@@ -4,8 +4,8 @@ use bevy::prelude::*;
 use bevy_egui::egui::{Button, RichText, Ui};
 
 use crate::flock;
-use crate::language::phrase;
-use crate::playback::Statistics;
+use crate::text::phrase;
+use crate::ui::playback::Statistics;
 use crate::ui::session::PlayerSettings;
 use crate::ui::shell::{Notices, RootUi, Words, theme};
 

@@ -5,7 +5,7 @@ use bevy_egui::egui::{Align, Color32, Label, Layout, Panel, RichText, ScrollArea
 
 use super::layout;
 use crate::edit::LoadedScene;
-use crate::language::Phrase;
+use crate::text::Phrase;
 use crate::ui::shell::{InterfacePass, Notices, RootUi, Stage, Words, theme};
 
 /// Warnings that would take more than this share of the window's height scroll.

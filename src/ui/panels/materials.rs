@@ -7,14 +7,13 @@ use bevy_egui::egui::{self, Label, RichText, ScrollArea, TextEdit, Ui};
 use super::{bar, tiles};
 use crate::edit::LoadedScene;
 use crate::flock::SpeciesId;
-use crate::language::Language;
 use crate::sand::MaterialId;
 use crate::scene::Tool;
+use crate::text::Language;
 use crate::ui::hints::{Hint, Hints};
 use crate::ui::input::{Action, ActionButtons};
 use crate::ui::session::PlayerSettings;
-use crate::ui::shell::icon;
-use crate::ui::shell::{Appearance, Drawer, Words, theme};
+use crate::ui::shell::{Appearance, Drawer, Words, icon, theme};
 use crate::ui::tools::{Palette, ToolInfo};
 
 const USUAL: [&str; 6] = ["sand", "water", "stone", "wood", "fire", "food"];

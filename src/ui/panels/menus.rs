@@ -7,11 +7,10 @@ use bevy_egui::egui::{self, Button, RichText, ScrollArea, Ui};
 use super::my_worlds::MyWorlds;
 use super::size_form::SizeForm;
 use super::stamps;
+use crate::IN_BROWSER;
 use crate::edit::{Edit, History, LoadedScene};
-use crate::language::{Language, phrase};
-use crate::playback::Requests;
 use crate::scene::FlowOverlay;
-use crate::sim::IN_BROWSER;
+use crate::text::{Language, phrase};
 use crate::ui::canvas::Camera;
 use crate::ui::files::{
     Browse, FileChosen, FilePurpose, LastWorld, RecentFiles, Recording, Shelf, ShelfRequest,
@@ -19,9 +18,9 @@ use crate::ui::files::{
 use crate::ui::input::{Action, ActionButtons};
 use crate::ui::lab::{Lessons, StartLesson};
 use crate::ui::links::{CopyLink, LinkForm};
+use crate::ui::playback::Requests;
 use crate::ui::session::{FishCount, PlayerSettings};
-use crate::ui::shell::icon;
-use crate::ui::shell::{Appearance, Drawer, OpenDialog, Words, show_widget, theme};
+use crate::ui::shell::{Appearance, Drawer, OpenDialog, Words, icon, show_widget, theme};
 use crate::ui::tools::{Clipboard, Selection};
 
 const SCALES: [f32; 7] = [0.75, 1.0, 1.25, 1.5, 2.0, 2.5, 3.0];

@@ -8,14 +8,14 @@ use bevy_egui::egui::{
 use indicatif::DecimalBytes;
 
 use super::picker::framed_picture;
-use crate::language::phrase;
-use crate::storage::Storage;
+use crate::text::phrase;
 use crate::ui::files::{
     Entry, MAX_NAME_LETTERS, Picture, Pictures, Shelf, ShelfName, ShelfRequest,
 };
 use crate::ui::shell::{
     Dialog, InterfacePass, OpenDialog, RootUi, Stage, Words, icon, modal, theme,
 };
+use crate::ui::storage::Storage;
 
 const LEAST_CARD_WIDTH: f32 = 156.0;
 const MAX_COLUMNS: usize = 4;

@@ -9,13 +9,12 @@ use bevy_egui::egui::{
 
 use super::previews::{Preview, Previews};
 use crate::edit::{History, LoadedScene};
-use crate::language::phrase;
 use crate::scene::{Scene, Shelf};
-use crate::storage::Storage;
+use crate::text::phrase;
 use crate::ui::files::{CurrentFile, WorldName};
 use crate::ui::session::{Baseline, OpenBuiltIn, OpenScene};
-use crate::ui::shell::icon;
-use crate::ui::shell::{Words, theme};
+use crate::ui::shell::{Words, icon, theme};
+use crate::ui::storage::Storage;
 
 const LEAST_CARD_WIDTH: f32 = 160.0;
 const MAX_COLUMNS: f32 = 5.0;

@@ -6,12 +6,11 @@ use std::sync::Arc;
 use bevy::prelude::*;
 use bevy_egui::egui::{ColorImage, Context, TextureHandle, TextureOptions};
 
-use crate::Simulation;
-use crate::look::Painter;
 use crate::scene::{BUILT_IN, BuiltIn, Scene, Settings};
-use crate::sim::IN_BROWSER;
-use crate::storage::{Files, Queue, Storage};
 use crate::ui::shell::theme;
+use crate::ui::storage::{Files, Queue, Storage};
+use crate::view::look::Painter;
+use crate::{IN_BROWSER, Simulation};
 
 /// In pixels.
 const LONGEST_SIDE: u32 = 352;

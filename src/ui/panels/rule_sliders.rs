@@ -9,8 +9,8 @@ use bevy_egui::egui::{
 use super::tiles;
 use crate::edit::LoadedScene;
 use crate::flock::{FlockRules, Model};
-use crate::language::phrase;
-use crate::sim::Clock;
+use crate::text::phrase;
+use crate::tick::Clock;
 use crate::ui::hints::{Hint, Hints};
 use crate::ui::inspect::Inspector;
 use crate::ui::session::PlayerSettings;

@@ -6,12 +6,11 @@ use bevy_egui::egui::{CollapsingHeader, Color32, RichText, ScrollArea, Separator
 use super::crowd_advice::{self, CrowdAdvice};
 use crate::edit::LoadedScene;
 use crate::habitat::Habitat;
-use crate::language::phrase;
-use crate::playback::Requests;
 use crate::scene::{Field, SETTINGS, Scene, Setting, SettingGroup, Settings, Tool, ViewSettings};
+use crate::text::phrase;
+use crate::ui::playback::Requests;
 use crate::ui::session::{CrowdScale, FishCount, PlayerSettings};
-use crate::ui::shell::icon;
-use crate::ui::shell::{Notices, Words, setting_widgets, theme};
+use crate::ui::shell::{Notices, Words, icon, setting_widgets, theme};
 
 const LABEL_WIDTH: f32 = 76.0;
 /// What a slider leaves of its row for its number and its restore button.

@@ -6,10 +6,10 @@ use bevy_egui::egui::{Context, DragValue, RichText, Ui};
 use crate::edit::Edit;
 use crate::flock::{Position, Region};
 use crate::fluid::Pumps;
-use crate::language::phrase;
-use crate::playback::Requests;
 use crate::sand::{Grid, Spouts};
 use crate::scene::{BuiltIn, MAX_SIDE};
+use crate::text::phrase;
+use crate::ui::playback::Requests;
 use crate::ui::session::{OpenScene, PlayerSettings};
 use crate::ui::shell::{Dialog, Words, accept_or_cancel, modal, report, theme};
 

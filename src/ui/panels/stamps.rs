@@ -3,10 +3,9 @@
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Button, Context, TextEdit, Ui};
 
-use crate::language::phrase;
+use crate::text::phrase;
 use crate::ui::files::{StampRequest, Stamps};
-use crate::ui::shell::icon;
-use crate::ui::shell::{Dialog, OpenDialog, Words, accept_or_cancel, modal, theme};
+use crate::ui::shell::{Dialog, OpenDialog, Words, accept_or_cancel, icon, modal, theme};
 use crate::ui::tools::Selection;
 
 pub(super) fn show(

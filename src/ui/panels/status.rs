@@ -6,10 +6,10 @@ use bevy_egui::egui::{Button, Color32, FontId, Label, ProgressBar, RichText, Ui}
 
 use super::crowd_advice::{self, CrowdAdvice};
 use crate::edit::LoadedScene;
-use crate::language::{Language, phrase};
-use crate::playback::{Playback, Statistics};
 use crate::scene::{Scene, Tool};
+use crate::text::{Language, phrase};
 use crate::ui::files::{LastWorld, Recording, ShelfRequest};
+use crate::ui::playback::{Playback, Statistics};
 use crate::ui::session::PlayerSettings;
 use crate::ui::shell::{Appearance, Drawer, Notices, Words, theme};
 use crate::ui::tools::{Clipboard, Palette, ToolInfo};

@@ -5,13 +5,12 @@ use bevy_egui::egui::style::HandleShape;
 use bevy_egui::egui::{self, Button, Label, RichText, Slider, SliderClamping, Ui};
 
 use crate::edit::History;
-use crate::language::phrase;
-use crate::playback::{Playback, Requests, Statistics};
-use crate::sim::Clock;
+use crate::text::phrase;
+use crate::tick::Clock;
 use crate::ui::input::{Action, ActionButtons};
+use crate::ui::playback::{Playback, Requests, Statistics};
 use crate::ui::session::PlayerSettings;
-use crate::ui::shell::icon;
-use crate::ui::shell::{Words, show_widget, theme};
+use crate::ui::shell::{Words, icon, show_widget, theme};
 
 /// Below this width its three parts take a row each.
 const ONE_ROW: f32 = 800.0;

@@ -5,12 +5,11 @@ use bevy_egui::egui::{ComboBox, Ui};
 
 use super::stamps;
 use crate::edit::LoadedScene;
-use crate::language::phrase;
 use crate::sand::{Materials, Tip};
 use crate::scene::{Settings, Tool};
+use crate::text::phrase;
 use crate::ui::session::PlayerSettings;
-use crate::ui::shell::icon;
-use crate::ui::shell::{Words, setting_widgets, show_widget, theme};
+use crate::ui::shell::{Words, icon, setting_widgets, show_widget, theme};
 use crate::ui::tools::{Covers, Palette, Pen, ToolInfo, ToolOption, size_setting};
 
 const TIPS: [(Tip, &str, &str); 3] = [

@@ -9,8 +9,7 @@ use crate::scene::Tool;
 use crate::ui::hints::{Hint, Hints};
 use crate::ui::input::{Action, ActionButtons};
 use crate::ui::session::PlayerSettings;
-use crate::ui::shell::icon;
-use crate::ui::shell::{Appearance, Drawer};
+use crate::ui::shell::{Appearance, Drawer, icon};
 use crate::ui::tools::ToolInfo;
 
 const USUAL: [Tool; 6] =

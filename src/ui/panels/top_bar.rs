@@ -5,10 +5,9 @@ use bevy_egui::egui::{self, Align, Layout, RichText, Ui};
 
 use super::{menus, picker, status};
 use crate::edit::History;
-use crate::playback::Playback;
 use crate::ui::input::{Action, ActionButtons};
-use crate::ui::shell::icon;
-use crate::ui::shell::{Appearance, Drawer, show_widget, theme};
+use crate::ui::playback::Playback;
+use crate::ui::shell::{Appearance, Drawer, icon, show_widget, theme};
 
 /// Below this width the menus fold into one.
 const WIDTH_FOR_MENUS: f32 = 1100.0;

@@ -6,9 +6,9 @@ use bevy::prelude::*;
 
 use super::{OpenScene, PlayerSettings};
 use crate::edit::{Edit, History, LoadedScene, Snapshot};
-use crate::playback::Requests;
 use crate::scene::Scene;
 use crate::ui::input::Action;
+use crate::ui::playback::Requests;
 
 pub(super) fn plugin(app: &mut App) {
     app.insert_resource(Baseline { saved: None, changes: Some(0) })

@@ -3,8 +3,8 @@
 use bevy::prelude::*;
 
 use super::PlayerSettings;
-use crate::playback::{Playback, Statistics};
 use crate::ui::input::Action;
+use crate::ui::playback::{Playback, Statistics};
 use crate::ui::shell::{Appearance, Notices};
 use crate::view::WorldView;
 

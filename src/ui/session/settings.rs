@@ -4,9 +4,9 @@ use bevy::prelude::*;
 
 use super::crowd_scale::CrowdScale;
 use crate::edit::{Edit, LoadedScene};
-use crate::playback::{Requests, Ticked, WorldReplaced};
 use crate::scene::{Scene, Settings};
-use crate::sim::Clock;
+use crate::tick::Clock;
+use crate::ui::playback::{Requests, Ticked, WorldReplaced};
 use crate::ui::shell::{InterfacePass, RootUi, Stage};
 
 pub(super) fn plugin(app: &mut App) {

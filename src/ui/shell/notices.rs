@@ -2,8 +2,8 @@
 
 use bevy::prelude::*;
 
-use crate::language::{Phrase, phrase};
 use crate::scene::Warning;
+use crate::text::{Phrase, phrase};
 
 const NEWS_SECONDS: f32 = 6.0;
 

@@ -2,9 +2,9 @@
 
 use bevy_egui::egui::{self, Color32, FontId, Frame, Margin, RichText, TextStyle, vec2};
 
-use crate::export::Image;
-use crate::language::JAPANESE_FONT;
-use crate::sim::IN_BROWSER;
+use crate::IN_BROWSER;
+use crate::save::Image;
+use crate::text::JAPANESE_FONT;
 
 pub(crate) const ACCENT: Color32 = Color32::from_rgb(86, 204, 226);
 pub(crate) const WARNING: Color32 = Color32::from_rgb(255, 190, 90);

@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use super::pass::{InterfacePass, RootUi, Stage};
 use super::theme;
-use crate::language::Language;
-use crate::sim::IN_BROWSER;
+use crate::IN_BROWSER;
+use crate::text::Language;
 
 /// The points that the bars need.
 const MIN_ROOM: egui::Vec2 = egui::vec2(360.0, 360.0);

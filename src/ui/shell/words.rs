@@ -5,7 +5,7 @@ use bevy_egui::egui::{Context, Id};
 
 use super::pass::{InterfacePass, RootUi, Stage};
 use super::window::Appearance;
-use crate::language::{Language, Phrase};
+use crate::text::{Language, Phrase};
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<SystemLanguage>().add_systems(InterfacePass, choose.in_set(Stage::Prepare));

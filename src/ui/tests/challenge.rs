@@ -1,8 +1,8 @@
 //! A challenge in the window: its limits, and when it counts as solved.
 
 use super::*;
-use crate::storage::Storage;
-use crate::storage::testing::Threadless;
+use crate::ui::storage::Storage;
+use crate::ui::storage::testing::Threadless;
 
 fn build_a_wall() -> TestWindow {
     let toml = "tools.brush_extent = 1

@@ -9,7 +9,7 @@ use bevy::prelude::{App, AppExit, First, Last, MessageWriter, PostUpdate, Resour
 use bevy::prelude::{IntoScheduleConfigs, resource_exists};
 
 use super::*;
-use crate::storage::{Desktop, Storage};
+use crate::ui::storage::{Desktop, Storage};
 
 #[derive(Resource)]
 struct Ending;

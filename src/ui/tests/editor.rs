@@ -6,10 +6,10 @@ use egui_kittest::kittest::Queryable;
 
 use super::harness::TestWindow;
 use crate::edit::{History, LoadedScene};
-use crate::playback::Playback;
 use crate::sand::{Material, Materials};
 use crate::scene::Scene;
 use crate::ui::files::FilePurpose;
+use crate::ui::playback::Playback;
 use crate::ui::tools::Palette;
 
 fn with_copy() -> TestWindow {

@@ -7,13 +7,13 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::*;
 use crate::edit::LoadedScene;
-use crate::export::Image;
 use crate::sand::Tip;
-use crate::storage::Storage;
-use crate::storage::testing::{Memory, Threadless};
+use crate::save::Image;
 use crate::ui::files::{CurrentFile, FileChosen, RecentFiles};
 use crate::ui::hints::{Hint, Hints};
 use crate::ui::shell::Appearance;
+use crate::ui::storage::Storage;
+use crate::ui::storage::testing::{Memory, Threadless};
 use crate::ui::tools::Pen;
 
 #[test]

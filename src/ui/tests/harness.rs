@@ -18,16 +18,16 @@ use bevy_egui::{EguiContext, EguiOutput, PrimaryEguiContext};
 use egui_kittest::Node;
 use egui_kittest::kittest::{self, Queryable};
 
-use crate::language::Language;
 use crate::scene::Settings;
-use crate::sim::{Checksum, Clock};
-use crate::storage::Storage;
-use crate::storage::testing::Threadless;
 use crate::testing::Tank;
+use crate::text::Language;
+use crate::tick::{Checksum, Clock};
 use crate::ui::canvas::Canvas;
 use crate::ui::files::{FileChosen, FilePurpose};
 use crate::ui::session::PlayerSettings;
 use crate::ui::shell::{Appearance, Drawer, SystemLanguage};
+use crate::ui::storage::Storage;
+use crate::ui::storage::testing::Threadless;
 use crate::ui::title_plugin;
 use crate::{InterfacePlugin, Scene, SimulationPlugin};
 

@@ -3,9 +3,9 @@
 use bevy::prelude::{IntoScheduleConfigs, Query};
 
 use super::*;
-use crate::storage::Storage;
-use crate::storage::testing::Threadless;
 use crate::ui::inspect::{Inspector, shown_forces};
+use crate::ui::storage::Storage;
+use crate::ui::storage::testing::Threadless;
 use crate::{Force, Steer, Tick};
 
 #[test]

@@ -2,13 +2,13 @@
 
 use super::*;
 use crate::edit::LoadedScene;
+use crate::lab::tracks::{TrackOptions, Tracks};
 use crate::lab::{Columns, Lesson, REGIMES};
-use crate::language::Language;
 use crate::scene::read_bytes;
-use crate::storage::Storage;
-use crate::storage::testing::Threadless;
-use crate::tracks::{TrackOptions, Tracks};
+use crate::text::Language;
 use crate::ui::lab::Measurements;
+use crate::ui::storage::Storage;
+use crate::ui::storage::testing::Threadless;
 
 fn sampled_ticks(window: &TestWindow) -> Vec<u64> {
     let samples = window.get::<Measurements>().samples();

@@ -3,8 +3,8 @@
 use egui_kittest::kittest::NodeT;
 
 use super::*;
-use crate::language::Language;
 use crate::scene::Tool;
+use crate::text::Language;
 use crate::ui::shell::SystemLanguage;
 
 #[test]

@@ -2,13 +2,13 @@
 
 use super::*;
 use crate::scene::Tool;
-use crate::sim::Clock;
-use crate::storage::Storage;
-use crate::storage::testing::Threadless;
+use crate::tick::Clock;
 use crate::ui::canvas::Canvas;
 use crate::ui::hints::{Hint, Hints};
 use crate::ui::inspect::Inspector;
 use crate::ui::shell::Appearance;
+use crate::ui::storage::Storage;
+use crate::ui::storage::testing::Threadless;
 
 const AT_A_GLANCE: [&str; 9] = [
     "Attract",

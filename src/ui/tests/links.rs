@@ -3,11 +3,11 @@
 use bevy::prelude::{MessageReader, ResMut, Resource, Update};
 
 use super::*;
-use crate::link;
-use crate::storage::Storage;
-use crate::storage::testing::Threadless;
+use crate::save::link;
 use crate::ui::links::LinkMade;
 use crate::ui::shell::OpenDialog;
+use crate::ui::storage::Storage;
+use crate::ui::storage::testing::Threadless;
 
 #[test]
 fn a_pasted_link_opens_its_world_and_undo_brings_back_the_players_own() {

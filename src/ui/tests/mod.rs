@@ -34,7 +34,7 @@ use super::files::FilePurpose;
 use super::session::{OpenScene, PlayerSettings};
 use super::shell::Drawer;
 use crate::edit::{Edit, History};
-use crate::playback::{Playback, Requests};
 use crate::testing::Tank;
+use crate::ui::playback::{Playback, Requests};
 use crate::{Scene, Simulation};
 use harness::{COMMAND, PLAIN, TestWindow, button, key_down};

@@ -2,13 +2,13 @@
 
 use super::*;
 use crate::edit::LoadedScene;
-use crate::language::Language;
 use crate::scene::BUILT_IN;
-use crate::storage::Storage;
-use crate::storage::testing::Threadless;
+use crate::text::Language;
 use crate::ui::input::Shortcuts;
 use crate::ui::panels::Previews;
 use crate::ui::shell::Appearance;
+use crate::ui::storage::Storage;
+use crate::ui::storage::testing::Threadless;
 
 #[test]
 fn a_slider_changes_the_world_and_has_a_way_back() {
@@ -189,7 +189,8 @@ fn a_pile_that_slows_the_world_brings_the_advice_to_heed_only_the_nearest() {
         let mut window =
             TestWindow::of(TestWindow::app(Scene::from_toml(&scene).unwrap(), storage));
         window.play(1);
-        window.app.world_mut().resource_mut::<crate::playback::Statistics>().slowed_to = Some(0.2);
+        window.app.world_mut().resource_mut::<crate::ui::playback::Statistics>().slowed_to =
+            Some(0.2);
         window.frames(3);
         window.query_by_label(ADVICE).is_some().then_some(window)
     };

@@ -10,12 +10,12 @@ use bevy::prelude::Entity;
 use bevy::window::WindowCloseRequested;
 
 use super::*;
-use crate::export::Image;
+use crate::save::Image;
 use crate::scene::Tool;
-use crate::storage::testing::{Memory, Threadless};
-use crate::storage::{Files, Storage};
 use crate::ui::files::{Entry, Shelf, ShelfRequest};
 use crate::ui::shell::OpenDialog;
+use crate::ui::storage::testing::{Memory, Threadless};
+use crate::ui::storage::{Files, Storage};
 
 /// An empty box in which sand stays where it is drawn, so a drawing can be known by its cells.
 pub(super) fn still_box() -> Scene {

@@ -9,8 +9,8 @@ use rand::{RngExt, SeedableRng};
 
 use super::shelf::{still_box, tab};
 use super::*;
-use crate::storage::testing::Memory;
 use crate::ui::files::ShelfRequest;
+use crate::ui::storage::testing::Memory;
 
 const STEPS: usize = 60;
 const TABS: [&str; 2] = ["first", "second"];

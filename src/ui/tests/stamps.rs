@@ -3,9 +3,9 @@
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::*;
-use crate::storage::Storage;
-use crate::storage::testing::Threadless;
 use crate::ui::files::{StampRequest, Stamps};
+use crate::ui::storage::Storage;
+use crate::ui::storage::testing::Threadless;
 
 fn keep_stamp(window: &mut TestWindow) {
     window.trigger(StampRequest::Keep { name: "bar".into(), area: IRect::new(5, 5, 20, 20) });

@@ -6,9 +6,9 @@ use super::gesture::{Gesture, Stroke, StrokeStarted};
 use super::pen::Palette;
 use crate::edit::Edit;
 use crate::flock::SpeciesTable;
-use crate::playback::Requests;
 use crate::scene::Tool;
 use crate::ui::canvas::Canvas;
+use crate::ui::playback::Requests;
 use crate::ui::session::PlayerSettings;
 use crate::ui::shell::{InterfacePass, RootUi, Stage};
 

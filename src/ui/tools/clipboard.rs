@@ -5,10 +5,10 @@ use std::sync::Arc;
 use bevy::prelude::*;
 
 use crate::edit::{Clip, Edit, LoadedScene};
-use crate::language::phrase;
-use crate::playback::{Requests, WorldReplaced};
 use crate::scene::Tool;
+use crate::text::phrase;
 use crate::ui::input::Action;
+use crate::ui::playback::{Requests, WorldReplaced};
 use crate::ui::session::PlayerSettings;
 use crate::ui::shell::Notices;
 

@@ -10,10 +10,10 @@ use super::gesture::{Gesture, Stroke, StrokeEnded};
 use super::loose::Drawn;
 use super::pen::{Brushes, Palette};
 use crate::edit::{self, Edit};
-use crate::playback::Requests;
 use crate::sand::{Brush, BrushPath, Grid, Materials, Tip};
 use crate::scene::{Paint, Shape, Tool};
 use crate::ui::canvas::{Canvas, is_not_filmed};
+use crate::ui::playback::Requests;
 use crate::ui::shell::{InterfacePass, Stage};
 
 pub(super) fn plugin(app: &mut App) {

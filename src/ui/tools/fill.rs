@@ -8,10 +8,10 @@ use super::gesture::StrokeStarted;
 use super::loose::Drawn;
 use super::pen::{Brushes, Palette};
 use crate::edit::{self, Edit};
-use crate::playback::Requests;
 use crate::sand::{Grid, Materials};
 use crate::scene::Tool;
 use crate::ui::canvas::{Canvas, is_not_filmed};
+use crate::ui::playback::Requests;
 use crate::ui::session::PlayerSettings;
 use crate::ui::shell::{InterfacePass, Stage};
 

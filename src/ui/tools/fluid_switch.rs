@@ -2,9 +2,9 @@
 
 use bevy::prelude::*;
 
-use crate::language::Phrase;
-use crate::playback::Requests;
 use crate::scene::Settings;
+use crate::text::Phrase;
+use crate::ui::playback::Requests;
 use crate::ui::session::PlayerSettings;
 use crate::ui::shell::{Notices, setting_widgets};
 

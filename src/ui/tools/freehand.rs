@@ -9,9 +9,9 @@ use super::loose::Drawn;
 use super::pen::Brushes;
 use crate::edit::{self, Edit};
 use crate::fluid::Pumps;
-use crate::playback::{Requests, WorldReplaced};
 use crate::sand::{Brush, BrushPath, Ink, MaterialId};
 use crate::scene::Tool;
+use crate::ui::playback::{Requests, WorldReplaced};
 use crate::ui::session::PlayerSettings;
 use crate::ui::shell::{InterfacePass, Stage};
 

@@ -9,10 +9,10 @@ use bevy_egui::egui::{self, PointerButton, Pos2};
 use super::clipboard::Clipboard;
 use super::paste;
 use crate::edit::LoadedScene;
-use crate::playback::WorldReplaced;
 use crate::scene::Tool;
 use crate::ui::canvas::{Canvas, CanvasUse};
 use crate::ui::input::Action;
+use crate::ui::playback::WorldReplaced;
 use crate::ui::session::PlayerSettings;
 use crate::ui::shell::{InterfacePass, RootUi, Stage};
 

@@ -7,9 +7,9 @@ use super::gesture::{Gesture, StrokeStarted};
 use super::loose::NOTHING_LOOSE;
 use crate::bodies::Bodies;
 use crate::edit::Edit;
-use crate::playback::{Playback, Requests};
 use crate::scene::Tool;
 use crate::ui::canvas::{Canvas, is_not_filmed};
+use crate::ui::playback::{Playback, Requests};
 use crate::ui::session::PlayerSettings;
 use crate::ui::shell::{InterfacePass, Notices, Stage, theme};
 

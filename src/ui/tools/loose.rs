@@ -7,12 +7,12 @@ use bevy::prelude::*;
 use super::clipboard::Selection;
 use super::fluid_switch::switch_on;
 use super::pen::{Palette, Pen};
-use crate::bodies::{Bodies, MAX_BODIES, MAX_SIDE, Refusal};
+use crate::bodies::{Bodies, LooseError, MAX_BODIES, MAX_SIDE};
 use crate::edit::Edit;
-use crate::language::phrase;
-use crate::playback::Requests;
 use crate::sand::{Materials, Matter};
+use crate::text::phrase;
 use crate::ui::input::Action;
+use crate::ui::playback::Requests;
 use crate::ui::session::PlayerSettings;
 use crate::ui::shell::{InterfacePass, Notices, Stage};
 
@@ -74,9 +74,9 @@ fn turn_on(settings: &mut PlayerSettings, requests: &mut Requests, notices: &mut
 fn tell_limits(mut bodies: ResMut<Bodies>, mut notices: ResMut<Notices>) {
     if let Some(refusal) = bodies.take_refusal() {
         notices.tell(match refusal {
-            Refusal::TooMany => phrase("news-too-many").with("limit", MAX_BODIES),
-            Refusal::TooLarge => phrase("news-too-large").with("limit", MAX_SIDE),
-            Refusal::NothingToPin(at) => phrase("news-no-pin").with("place", at),
+            LooseError::TooMany => phrase("news-too-many").with("limit", MAX_BODIES),
+            LooseError::TooLarge => phrase("news-too-large").with("limit", MAX_SIDE),
+            LooseError::NothingToPin(at) => phrase("news-no-pin").with("place", at),
         });
     }
 }

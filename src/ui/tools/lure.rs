@@ -5,9 +5,9 @@ use bevy::prelude::*;
 use super::gesture::Gesture;
 use crate::edit::Edit;
 use crate::flock::Lure;
-use crate::playback::{Playback, Requests, WorldReplaced};
 use crate::scene::Tool;
 use crate::ui::canvas::Canvas;
+use crate::ui::playback::{Playback, Requests, WorldReplaced};
 use crate::ui::session::PlayerSettings;
 use crate::ui::shell::{InterfacePass, Stage};
 

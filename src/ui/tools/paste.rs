@@ -8,8 +8,8 @@ use super::fluid_switch::FluidNeeded;
 use super::gesture::CanvasPressed;
 use super::pump::pumps_of;
 use crate::edit::Edit;
-use crate::playback::Requests;
 use crate::ui::canvas::{Canvas, CanvasUse};
+use crate::ui::playback::Requests;
 use crate::ui::session::PlayerSettings;
 
 /// At the release, so that a finger too can see the copy and move it into place.

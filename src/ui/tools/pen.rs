@@ -7,9 +7,9 @@ use serde::{Deserialize, Serialize};
 use super::table::{BrushKind, ToolInfo, ToolOption};
 use crate::edit::LoadedScene;
 use crate::flock::SpeciesId;
-use crate::playback::WorldReplaced;
 use crate::sand::{Brush, Ink, MaterialId, Tip};
 use crate::scene::{Scene, Tool};
+use crate::ui::playback::WorldReplaced;
 use crate::ui::session::PlayerSettings;
 
 /// The share of cells that one pass of a sprayed brush fills.

@@ -7,9 +7,9 @@ use super::gesture::StrokeStarted;
 use super::loose::NOTHING_LOOSE;
 use crate::bodies::Bodies;
 use crate::edit::Edit;
-use crate::playback::Requests;
 use crate::scene::Tool;
 use crate::ui::canvas::Canvas;
+use crate::ui::playback::Requests;
 use crate::ui::shell::{InterfacePass, Notices, Stage};
 
 /// In cells, and then the least and the most in points.

@@ -11,10 +11,10 @@ use super::fluid_switch::FluidNeeded;
 use super::gesture::{Gesture, Stroke, StrokeEnded};
 use crate::edit::{Clip, Edit, holds};
 use crate::fluid::{Pump, Pumps};
-use crate::language::phrase;
-use crate::playback::Requests;
 use crate::scene::Tool;
+use crate::text::phrase;
 use crate::ui::canvas::{Canvas, caption, is_not_filmed, outline};
+use crate::ui::playback::Requests;
 use crate::ui::session::PlayerSettings;
 use crate::ui::shell::{InterfacePass, Stage, Words, theme};
 

@@ -6,10 +6,10 @@ use bevy_egui::egui::{self, Color32, Pos2};
 use super::gesture::StrokeStarted;
 use super::pen::Brushes;
 use crate::edit::Edit;
-use crate::playback::Requests;
 use crate::sand::{Ink, Materials, Spout, Spouts};
 use crate::scene::Tool;
 use crate::ui::canvas::{Canvas, Viewport, is_not_filmed};
+use crate::ui::playback::Requests;
 use crate::ui::session::PlayerSettings;
 use crate::ui::shell::{InterfacePass, Stage, theme};
 

@@ -9,9 +9,9 @@ use super::fluid_switch::FluidNeeded;
 use super::gesture::{Gesture, StrokeStarted};
 use crate::edit::Edit;
 use crate::fluid::Stirrer;
-use crate::playback::{Playback, Requests, Ticked, WorldReplaced};
 use crate::scene::{Settings, Tool};
 use crate::ui::canvas::Canvas;
+use crate::ui::playback::{Playback, Requests, Ticked, WorldReplaced};
 use crate::ui::session::PlayerSettings;
 use crate::ui::shell::{InterfacePass, Notices, Stage};
 

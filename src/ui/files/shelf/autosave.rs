@@ -16,14 +16,14 @@ use super::last_world::LastWorldNotes;
 use super::outbox::{Capture, Outbox};
 use crate::Scene;
 use crate::edit::{Change, History, LeftWork, LoadedScene, Snapshot, Work, WorkId};
-use crate::language::phrase;
-use crate::playback::Playback;
 use crate::scene::Settings;
-use crate::sim::Clock;
-use crate::storage::{Files, Queue, Storage};
+use crate::text::phrase;
+use crate::tick::Clock;
 use crate::ui::files::CurrentFile;
+use crate::ui::playback::Playback;
 use crate::ui::session::FishCount;
 use crate::ui::shell::{Notices, chosen_language, report};
+use crate::ui::storage::{Files, Queue, Storage};
 
 const INTERVAL: Duration = Duration::from_secs(5);
 /// An edit is written sooner than a world that is merely running.

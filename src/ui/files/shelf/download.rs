@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 
-use crate::storage::{Files, Queue, Storage};
 use crate::ui::files::{Browse, FileChosen, FilePurpose, jobs};
 use crate::ui::shell::report;
+use crate::ui::storage::{Files, Queue, Storage};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(write_chosen_file);

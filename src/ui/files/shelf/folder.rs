@@ -13,8 +13,8 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::save;
-use crate::storage::Files;
 use crate::ui::files::names::first_free;
+use crate::ui::storage::Files;
 
 pub(crate) const MAX_NAME_LETTERS: usize = 60;
 /// A save's header lies within this many bytes, and holds a checksum of all the rest.

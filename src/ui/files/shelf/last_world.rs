@@ -7,10 +7,10 @@ use bevy::prelude::*;
 
 use super::folder::{Entry, Folder, WorldId};
 use crate::edit::LoadedScene;
-use crate::playback::WorldReplaced;
-use crate::storage::{Files, Storage};
+use crate::ui::playback::WorldReplaced;
 use crate::ui::session::OpenScene;
 use crate::ui::shell::Notices;
+use crate::ui::storage::{Files, Storage};
 use crate::ui::tools::CanvasPressed;
 
 /// Holds the id of the world that was last changed.

@@ -16,8 +16,8 @@ use std::path::PathBuf;
 use bevy::prelude::*;
 
 use super::jobs::DataFolder;
-use crate::storage::Storage;
 use crate::ui::shell::{Notices, chosen_language};
+use crate::ui::storage::Storage;
 pub(crate) use autosave::{LessonScenes, ShelfName};
 pub(super) use download::Download;
 use folder::Folder;

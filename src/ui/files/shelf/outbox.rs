@@ -12,7 +12,7 @@ use super::folder::{Fingerprint, Folder, Label, WorldId};
 use super::last_world::LastWorldNotes;
 use crate::edit::{Edit, Snapshot, WorkId};
 use crate::flock::Replay;
-use crate::storage::{Files, lock};
+use crate::ui::storage::{Files, lock};
 use crate::{Scene, Simulation, save};
 
 pub(crate) struct Outbox {

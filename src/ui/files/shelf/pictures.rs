@@ -14,11 +14,11 @@ use bevy_egui::egui::{Context, TextureHandle, TextureOptions};
 use super::folder::{Entry, Fingerprint, Folder};
 use super::requests::Shelf;
 use crate::Simulation;
-use crate::export::Image;
-use crate::look::Painter;
-use crate::storage::{Files, Queue, Storage};
+use crate::save::Image;
 use crate::ui::files::jobs::{Outcome, read_scene};
 use crate::ui::shell::theme;
+use crate::ui::storage::{Files, Queue, Storage};
+use crate::view::look::Painter;
 
 /// In pixels.
 const LONGEST_SIDE: u32 = 288;

@@ -13,13 +13,13 @@ use super::last_world::LastWorld;
 use super::outbox::Place;
 use crate::Scene;
 use crate::edit::{Change, History, Work};
-use crate::playback::{self, Requests};
 use crate::save::{self, SceneSource};
-use crate::storage::{Files, Queue, Storage};
 use crate::ui::files::jobs::Outcome;
 use crate::ui::files::names::file_safe;
 use crate::ui::session::OpenUnsaved;
 use crate::ui::shell::{Notices, report};
+use crate::ui::storage::{Files, Queue, Storage};
+use crate::ui::storage::{Files, Queue, Storage};
 
 pub(super) fn plugin(app: &mut App) {
     let is_kept = app.world().contains_resource::<Folder>();

@@ -8,8 +8,8 @@ use super::theme;
 use super::words::Words;
 use crate::flock::Model;
 use crate::fluid::GRAVITY_LIMITS;
-use crate::language::{Phrase, phrase};
 use crate::scene::{Field, Setting, Settings, SliderScale};
+use crate::text::{Phrase, phrase};
 use crate::ui::shell::icon;
 pub(crate) use number_field::NumberField;
 

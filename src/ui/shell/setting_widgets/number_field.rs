@@ -9,7 +9,7 @@ use std::ops::RangeInclusive;
 use bevy_egui::egui::emath::Numeric;
 use bevy_egui::egui::{RichText, Slider, SliderClamping, Ui};
 
-use crate::language::phrase;
+use crate::text::phrase;
 use crate::ui::shell::{Words, theme};
 
 /// A number whose text would be longer is shown to four significant digits.

@@ -1,0 +1,41 @@
+//! Runs loops on every core and with vector instructions.
+
+use super::{SimdLevel, Workers};
+
+/// The threads and the instructions that a loop may use.
+#[derive(Clone, Copy)]
+pub(crate) struct Cores {
+    workers: Workers,
+    simd_level: SimdLevel,
+}
+
+impl Cores {
+    pub(crate) fn new(workers: Workers, simd_level: SimdLevel) -> Self {
+        Self { workers, simd_level }
+    }
+
+    pub(crate) fn workers(self) -> Workers {
+        self.workers
+    }
+
+    /// These if the work is large enough to repay waking threads, else the caller's core alone.
+    pub(crate) fn threads_only_if(self, worthwhile: bool) -> Self {
+        Self { workers: self.workers.only_if(worthwhile), ..self }
+    }
+
+    /// See [`Vectors::widen`].
+    #[inline(always)]
+    pub(crate) fn widen<R>(self, work: impl FnOnce() -> R) -> R {
+        self.simd_level.widen(work)
+    }
+
+    /// Does every job. Mark `work` `#[inline(always)]`, so that it is built for each vector width.
+    pub(crate) fn for_each<J>(self, jobs: impl Iterator<Item = J> + Send, work: impl Fn(J) + Sync) {
+        self.workers.for_each(jobs, |job| {
+            self.widen(
+                #[inline(always)]
+                || work(job),
+            );
+        });
+    }
+}

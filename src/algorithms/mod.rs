@@ -1,0 +1,25 @@
+//! Algorithms that know nothing of fish or sand: a k-d tree, union-find, sorting, bit masks, and the
+//! spreading of work over threads and vector instructions.
+
+mod angle;
+mod bitmap;
+mod contention;
+mod cores;
+mod counting_sort;
+mod kd_tree;
+mod line;
+mod mask;
+mod simd;
+mod union_find;
+mod workers;
+
+pub(crate) use angle::rotation;
+pub(crate) use bitmap::{Bitmap, runs_through};
+pub(crate) use cores::Cores;
+pub(crate) use counting_sort::{counting_sort, items_by_place};
+pub(crate) use kd_tree::{KdTree, Seeker, squared_distance};
+pub(crate) use line::cells_along;
+pub(crate) use mask::{CellMask, bits_within, ones, runs_in};
+pub(crate) use simd::Vectors;
+pub(crate) use union_find::{join_sets, root_of};
+pub(crate) use workers::Workers;

@@ -1,0 +1,185 @@
+//! Sorts fixes into frames, and gives each fish a velocity by differences where it has none.
+
+use bevy::math::{DVec2, Vec2};
+
+use super::fixes::{Clock, Fix, Fixes};
+use super::rounding::median;
+use super::timing::{self, Timing};
+use crate::flock::{FishState, Recording};
+use crate::scene::SceneError;
+use crate::scene::table::TableError;
+
+/// Tracks further from the origin than this many times their extent are moved to it.
+const FAR: f64 = 16.0;
+
+/// The points of one fish that were seen in one frame.
+pub(super) struct Pose<'a> {
+    /// Sorted by keypoint, and never empty.
+    points: &'a [Fix],
+    /// The index of its frame.
+    pub frame: usize,
+}
+
+impl Pose<'_> {
+    pub(super) fn first(&self) -> &Fix {
+        &self.points[0]
+    }
+
+    pub(super) fn is_same_fish(&self, other: &Self) -> bool {
+        self.first().fish == other.first().fish
+    }
+
+    /// How far the fish has moved from here to another pose. Only the points that both have count,
+    /// since the centre of all points jumps whenever one of them is lost.
+    fn step_to(&self, other: &Self) -> Option<DVec2> {
+        mean(self.points.iter().filter_map(|own| {
+            let same = other.points.binary_search_by_key(&own.keypoint, |fix| fix.keypoint).ok()?;
+            Some(other.points[same].position? - own.position?)
+        }))
+    }
+}
+
+/// The recording, and the usual time between its frames if that is known.
+pub(super) fn assemble(fixes: &mut Fixes) -> Result<(Recording, Option<f64>), SceneError> {
+    let moments = sort(fixes)?;
+    check_for_doubles(fixes)?;
+    let poses = fixes.all.chunk_by(|a, b| a.fish == b.fish && a.moment == b.moment).map(|points| {
+        Pose { points, frame: moments.partition_point(|&moment| moment < points[0].moment) }
+    });
+    let poses: Vec<_> = poses.collect();
+    let timing = Timing::of(fixes, &poses, &moments)?;
+
+    let origin = origin(&fixes.all);
+    let sighting = |(index, pose): (usize, &Pose)| {
+        let position = mean(pose.points.iter().filter_map(|fix| fix.position)).unwrap_or_default();
+        let velocity = mean(pose.points.iter().filter_map(|fix| fix.velocity))
+            .or_else(|| velocity_by_difference(&poses, index, &timing))
+            .map(|velocity| velocity.as_vec2());
+        let fish = FishState {
+            id: pose.first().fish,
+            species: pose.first().species.unwrap_or_default(),
+            position: (position - origin).as_vec2(),
+            velocity: velocity.filter(|velocity| velocity.is_finite()).unwrap_or(Vec2::NAN),
+        };
+        (pose.frame, fish)
+    };
+    let mut sightings: Vec<_> = poses.iter().enumerate().map(sighting).collect();
+    sightings.sort_by_key(|&(frame, _)| frame);
+    check_for_tracks(fixes, &sightings)?;
+
+    let frame = |(index, &moment): (usize, &f64)| {
+        let number = if fixes.clock == Clock::Times { index as u64 } else { moment as u64 };
+        (number, sightings.partition_point(|&(frame, _)| frame <= index))
+    };
+    let recording = Recording {
+        frames: moments.iter().enumerate().map(frame).collect(),
+        fish: sightings.iter().map(|&(_, fish)| fish).collect(),
+        ids: fixes.fish,
+        has_species: fixes.findings.has_species,
+        ..Recording::default()
+    };
+    let steps = poses.array_windows().zip(&timing.since_previous[1..]);
+    let steps = steps.filter(|([earlier, later], _)| earlier.is_same_fish(later));
+    let usual_interval = median(&mut steps.map(|(_, &step)| step).collect::<Vec<_>>());
+    let is_timed = fixes.options.fps.is_some() || fixes.findings.has_times;
+    fixes.findings.remarks.extend(timing.remark);
+    Ok((recording, usual_interval.filter(|_| is_timed)))
+}
+
+/// Sorts the fixes and drops the gaps. Returns the moment of each frame, with or without fish.
+fn sort(fixes: &mut Fixes) -> Result<Vec<f64>, SceneError> {
+    if fixes.options.fps.is_some() && fixes.clock == Clock::Times {
+        timing::take_times_for_frames(fixes)?;
+    }
+    timing::refuse_undated_midnight(fixes)?;
+    let sort_and_list_moments = |fixes: &mut [Fix]| {
+        let mut moments: Vec<_> = fixes.iter().map(|fix| fix.moment).collect();
+        moments.sort_unstable_by(f64::total_cmp);
+        moments.dedup();
+        fixes.sort_by(Fix::order);
+        moments
+    };
+    let mut moments = sort_and_list_moments(&mut fixes.all);
+    if fixes.clock == Clock::Times && timing::number_repeated_times(&mut fixes.all, &moments) {
+        fixes.clock = Clock::Frames;
+        moments = sort_and_list_moments(&mut fixes.all);
+    }
+    fixes.all.retain(|fix| fix.position.is_some());
+    Ok(moments)
+}
+
+/// Refuses a fish that is in two places in one frame.
+fn check_for_doubles(fixes: &Fixes) -> Result<(), SceneError> {
+    let Some([earlier, later]) = fixes.all.array_windows().find(|[a, b]| a.order(b).is_eq()) else {
+        return Ok(());
+    };
+    let findings = &fixes.findings;
+    let has_ids = findings.has_id_column || findings.is_wide;
+    let remedy = if fixes.clock == Clock::None {
+        "say which column tells the rows apart, with --column frame=HEADING or --column time=HEADING"
+    } else if earlier.file != later.file {
+        "if each file is one fish, whatever its ids say, add --column id="
+    } else if findings.has_empty_id_column {
+        "the column of ids is empty, so have the tracker link its points into tracks, or name \
+         another column with --column id=HEADING"
+    } else if has_ids && fixes.clock == Clock::Times {
+        "export the times with more decimals, or name a column of frames with --column frame=HEADING"
+    } else if has_ids {
+        "if another column tells the fish apart, name it with --column id=HEADING. Tracks that \
+         split or merge cannot be measured"
+    } else {
+        "name the column that tells the fish apart with --column id=HEADING"
+    };
+    let other = fixes.place(earlier.file, earlier.line.into());
+    let cause = format!("the same fish has a position in the same frame in {other}");
+    Err(fixes.error_in(later, TableError::with_remedy(cause, remedy)))
+}
+
+/// Refuses several fish that make no tracks, or no frames, since a column has been misunderstood.
+fn check_for_tracks(fixes: &Fixes, sightings: &[(usize, FishState)]) -> Result<(), SceneError> {
+    let Some(second_fish) = fixes.all.iter().find(|fix| fix.fish != fixes.all[0].fish) else {
+        return Ok(());
+    };
+    let has_several_frames = sightings.array_windows().any(|[a, b]| a.0 != b.0);
+    let has_velocity = sightings.iter().any(|(_, fish)| fish.velocity.is_finite());
+    let is_ever_shared = sightings.array_windows().any(|[a, b]| a.0 == b.0);
+    let flaw = if fixes.findings.has_id_column && has_several_frames && !has_velocity {
+        TableError::with_remedy(
+            "no id comes again in a later frame, so the ids are those of rows and not of fish",
+            "name another column with --column id=HEADING, or add --column id= if it is one fish",
+        )
+    } else if fixes.clock == Clock::Times && !is_ever_shared {
+        TableError::with_remedy(
+            "no two fish ever have the same time, so they never share a frame",
+            "round the times, or name a column of frames with --column frame=HEADING",
+        )
+    } else {
+        return Ok(());
+    };
+    Err(fixes.error_in(second_fish, flaw))
+}
+
+/// The difference is taken with the pose before, as in a tick, unless the next is fewer frames away.
+/// `None` for a fish that is seen only once.
+fn velocity_by_difference(poses: &[Pose], index: usize, timing: &Timing) -> Option<DVec2> {
+    let over_step_to = |later: usize| {
+        let (from, to) = (poses.get(later.checked_sub(1)?)?, poses.get(later)?);
+        let step = from.is_same_fish(to).then(|| from.step_to(to))??;
+        Some((to.frame - from.frame, step / timing.since_previous[later]))
+    };
+    let candidates = [index, index + 1].into_iter().filter_map(over_step_to);
+    candidates.min_by_key(|&(frames, _)| frames).map(|(_, velocity)| velocity)
+}
+
+fn mean(simd_level: impl Iterator<Item = DVec2>) -> Option<DVec2> {
+    let (sum, count) = simd_level.map(|it| (it, 1.0)).reduce(|a, b| (a.0 + b.0, a.1 + b.1))?;
+    Some(sum / count)
+}
+
+/// Map coordinates are millions of metres, and 32 bits would lose the distances between fish.
+fn origin(fixes: &[Fix]) -> DVec2 {
+    let positions = || fixes.iter().filter_map(|fix| fix.position);
+    let low = positions().fold(DVec2::INFINITY, DVec2::min);
+    let high = positions().fold(DVec2::NEG_INFINITY, DVec2::max);
+    if low.abs().max_element() > FAR * (high - low).max_element() { low } else { DVec2::ZERO }
+}

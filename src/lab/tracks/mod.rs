@@ -1,0 +1,187 @@
+//! Tracks of real fish: reads a tracker's files, measures them, and makes a scene that plays them.
+//!
+//! `fixes` gathers the points from tables and arrays, `id_columns` and `roster` say whose they are,
+//! `timing` says when they were seen, and `frames` makes of them a recording with velocities.
+
+mod account;
+mod fixes;
+mod frames;
+mod id_columns;
+mod numpy;
+mod replay;
+mod roster;
+mod rounding;
+#[cfg(test)]
+mod tests;
+mod timing;
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use crate::algorithms::Workers;
+use crate::flock::{Recording, SpeciesId, SpeciesTable};
+use crate::lab::{Columns, Measures, Sample};
+use crate::scene::table::{FishTable, Hints, MAX_MEGABYTES, species_spelt};
+use crate::scene::{ReadFile, Scene, SceneError, find_species, read_bytes, text_of};
+use account::account;
+use fixes::Fixes;
+use numpy::Positions;
+
+/// The default radius of groups is taken from at most this many frames.
+const FRAMES_SAMPLED: usize = 500;
+/// That radius, in median distances to the nearest neighbour.
+const GROUP_RADIUS: f32 = 3.0;
+
+/// What the files do not say.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct TrackOptions {
+    pub fps: Option<f64>,
+    pub scale: Option<f64>,
+    pub y_down: bool,
+    pub group_radius: Option<f64>,
+    /// A point that is less likely than this is a gap.
+    pub min_likelihood: Option<f64>,
+    pub hints: Hints,
+}
+
+impl TrackOptions {
+    fn check(&self) -> Result<(), SceneError> {
+        if self.min_likelihood.is_some_and(|threshold| !(0.0..=1.0).contains(&threshold)) {
+            return Err(SceneError::new("--min-likelihood must be from 0 to 1"));
+        }
+        let numbers =
+            [("--fps", self.fps), ("--scale", self.scale), ("--group-radius", self.group_radius)];
+        let is_wrong = |number: f64| !(1e-9..=1e9).contains(&number);
+        match numbers.iter().find(|(_, number)| number.is_some_and(is_wrong)) {
+            Some((flag, _)) => Err(SceneError::new(format!("{flag} must be from 1e-9 to 1e9"))),
+            None => Ok(()),
+        }
+    }
+}
+
+/// Whether a file on the disk is to be opened as tracks, and not as a scene or a save.
+pub(crate) fn is_table(path: &Path) -> bool {
+    is_table_among(&read_bytes, path)
+}
+
+/// The same for any files. The name settles it, except that a `.txt` may be a table or a scene.
+pub(crate) fn is_table_among(files: ReadFile, path: &Path) -> bool {
+    let extension = path.extension().unwrap_or_default();
+    if !extension.eq_ignore_ascii_case("txt") {
+        return ["csv", "tsv", "npy", "npz"].iter().any(|it| extension.eq_ignore_ascii_case(it));
+    }
+    let text = files(path, MAX_MEGABYTES).and_then(|bytes| text_of(path, &bytes));
+    text.is_ok_and(|text| {
+        FishTable::open(&text, &Hints::default()).is_ok_and(|table| table.starts_with_data())
+    })
+}
+
+pub(crate) struct Tracks {
+    recording: Recording,
+    /// An empty world, which has the files' species as well as the built-in ones.
+    scene: Scene,
+    /// The usual time between frames, if the files or the options tell it.
+    seconds_per_frame: Option<f64>,
+    /// How the files were understood, for their user to check.
+    pub account: String,
+}
+
+impl Tracks {
+    pub(crate) fn read(
+        files: ReadFile,
+        paths: &[PathBuf],
+        options: &TrackOptions,
+    ) -> Result<Self, SceneError> {
+        let add = |fixes: &mut Fixes, species_table: &mut _| fixes.add_files(files, species_table);
+        let mut tracks = Self::gather(paths, options, add)?;
+        tracks.scene.inputs = paths.to_vec();
+        Ok(tracks)
+    }
+
+    /// Tracks from frames × fish × 2 numbers, with the last index changing fastest and `nan` for a
+    /// gap.
+    pub(crate) fn from_array(
+        values: &[f64],
+        frames: usize,
+        fish: usize,
+        options: &TrackOptions,
+    ) -> Result<Self, SceneError> {
+        if values.is_empty() {
+            return Err(SceneError::new("the array is empty"));
+        }
+        if frames.saturating_mul(fish).saturating_mul(2) != values.len() {
+            let count = values.len();
+            return Err(SceneError::new(format!("{count} numbers are not {frames} × {fish} × 2")));
+        }
+        numpy::check_no_hints(&options.hints).map_err(|flaw| SceneError::new(flaw.cause))?;
+        let add = |fixes: &mut Fixes, _: &mut _| fixes.add_array(0, Positions { values, fish });
+        Self::gather(&["the array".into()], options, add)
+    }
+
+    /// Makes tracks of whatever `add` finds in the sources that have these names.
+    fn gather(
+        names: &[PathBuf],
+        options: &TrackOptions,
+        add: impl FnOnce(&mut Fixes, &mut SpeciesTable) -> Result<(), SceneError>,
+    ) -> Result<Self, SceneError> {
+        options.check()?;
+        let name = names.first().ok_or_else(|| SceneError::new("no file of tracks was given"))?;
+        let mut scene = Scene::read(&name.to_string_lossy(), "", &[])?;
+        let mut fixes = Fixes::new(names, options);
+        add(&mut fixes, &mut scene.species_table)?;
+        fixes.finish(&mut scene.species_table)?;
+        let (mut recording, seconds_per_frame) = frames::assemble(&mut fixes)?;
+        recording.group_radius =
+            options.group_radius.map_or_else(|| usual_group_radius(&recording), |it| it as f32);
+        let account = account(&fixes, &recording);
+        Ok(Self { recording, scene, seconds_per_frame, account })
+    }
+
+    pub(crate) fn species(&self, name: &str) -> Result<SpeciesId, SceneError> {
+        if !self.recording.has_species {
+            return Err(SceneError::new(
+                "the tracks name no species; say which column does with --column species=HEADING",
+            ));
+        }
+        let species_table = &self.scene.species_table;
+        let by_any_spelling = species_spelt(name, species_table);
+        by_any_spelling
+            .map_or_else(|| find_species(name, species_table), Ok)
+            .map_err(SceneError::new)
+    }
+
+    /// The measures of each frame, whose number stands for the tick.
+    pub(crate) fn measures(&self, only: Option<SpeciesId>) -> impl Iterator<Item = Measures> {
+        let species_table = self.recording.has_species.then_some(&self.scene.species_table);
+        (0..self.recording.frames.len()).map(move |index| {
+            let frame = self.recording.frame(index);
+            Sample::of_frame(frame, species_table, only, self.recording.group_radius)
+                .measure(Workers::ALONE)
+                .0
+        })
+    }
+
+    /// The table that `--metrics` writes.
+    pub(crate) fn write_measures(
+        &self,
+        only: Option<SpeciesId>,
+        out: &mut dyn Write,
+    ) -> io::Result<()> {
+        let columns = Columns::of(&self.scene);
+        out.write_all(columns.header().as_bytes())?;
+        self.measures(only).try_for_each(|frame| out.write_all(columns.row(&frame).as_bytes()))
+    }
+}
+
+/// Real fish have no rule radius to take it from. It is rounded to two digits, to be quoted.
+fn usual_group_radius(recording: &Recording) -> f32 {
+    let count = recording.frames.len();
+    let sampled = (0..count).step_by(count.div_ceil(FRAMES_SAMPLED));
+    let mut distances: Vec<_> = sampled
+        .flat_map(|it| Sample::of_frame(recording.frame(it), None, None, 0.0).nearest_distances())
+        .filter(|distance| distance.is_finite())
+        .collect();
+    distances.sort_unstable_by(f32::total_cmp);
+    let radius = GROUP_RADIUS * distances.get(distances.len() / 2).unwrap_or(&0.0);
+    format!("{radius:.1e}").parse().unwrap_or(radius)
+}

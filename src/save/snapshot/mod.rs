@@ -1,0 +1,87 @@
+//! A running world caught between two ticks: what undo, rewind and saves are made of.
+
+#[cfg(test)]
+mod tests;
+
+use std::sync::Arc;
+
+use bevy::prelude::*;
+
+use crate::flock::KeptComponents;
+use crate::fluid::Pumps;
+use crate::sand::Spouts;
+use crate::scene::{Scene, Settings, features};
+use crate::tick::State;
+
+/// The scene that the world was loaded from, and that a reset goes back to.
+#[derive(Resource, Clone, Debug)]
+pub(crate) struct LoadedScene(pub Arc<Scene>);
+
+/// A world that holds a scene's starting state.
+pub(super) fn starting_world(scene: &Scene) -> World {
+    let mut world = std::mem::take(App::new().add_plugins(features::plugin).world_mut());
+    scene.spawn(&mut world);
+    world.insert_resource(LoadedScene(scene.clone().into()));
+    world
+}
+
+/// All that is needed to make a world go on exactly as it would have.
+#[derive(Clone, Debug)]
+pub(crate) struct Snapshot {
+    /// It gives the materials and the species, which no tick changes.
+    pub loaded: Arc<Scene>,
+    pub settings: Settings,
+    pub spouts: Spouts,
+    pub pumps: Pumps,
+    pub state: State,
+}
+
+impl Snapshot {
+    /// It shares memory with an `earlier` snapshot of the same world.
+    pub(crate) fn capture(world: &mut World, earlier: Option<&Self>) -> Self {
+        // From now on a removed fish may come back.
+        world.init_resource::<KeptComponents>();
+        Self {
+            loaded: world.resource::<LoadedScene>().0.clone(),
+            settings: *world.resource(),
+            spouts: world.resource::<Spouts>().clone(),
+            pumps: world.resource::<Pumps>().clone(),
+            state: State::capture(world, earlier.map(|earlier| &earlier.state)),
+        }
+    }
+
+    /// Replaces whatever is in the world.
+    pub(crate) fn restore(&self, world: &mut World) {
+        self.to_scene().spawn(world);
+        world.insert_resource(LoadedScene(self.loaded.clone()));
+    }
+
+    /// A scene that resumes it, as an opened save does.
+    pub(crate) fn to_scene(&self) -> Scene {
+        Scene {
+            name: self.loaded.name.clone(),
+            description: self.loaded.description.clone(),
+            hint: self.loaded.hint.clone(),
+            challenge: self.loaded.challenge.clone(),
+            settings: self.settings,
+            materials: self.loaded.materials.clone(),
+            species_table: self.loaded.species_table.clone(),
+            spouts: self.spouts.0.clone(),
+            pumps: self.pumps.0.clone(),
+            fish: Vec::new(),
+            paint: Vec::new(),
+            inputs: Vec::new(),
+            original: None,
+            timetable: self.loaded.timetable.clone(),
+            replay: self.loaded.replay.clone(),
+            count_changes: Vec::new(),
+            warnings: Vec::new(),
+            state: Some(self.state.clone()),
+        }
+    }
+
+    /// A scene file with its settings, cells and fish.
+    pub(crate) fn to_toml(&self) -> String {
+        self.to_scene().export(self.loaded.settings)
+    }
+}

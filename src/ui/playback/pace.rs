@@ -1,0 +1,129 @@
+//! Runs the ticks that are due, within a share of each frame.
+
+use std::time::Duration;
+
+use bevy::platform::time::Instant;
+use bevy::prelude::*;
+
+use super::requests;
+use super::statistics::Statistics;
+use super::transport::Playback;
+use crate::edit::History;
+use crate::flock::NeighbourPass;
+use crate::scene::Settings;
+use crate::tick::Clock;
+use crate::ui::storage::Storage;
+
+/// Ticks may take half of a frame, within these bounds.
+const MIN_BUDGET: Duration = Duration::from_millis(12);
+const MAX_BUDGET: Duration = Duration::from_millis(100);
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Pace>()
+        .add_systems(FixedUpdate, run_due_tick)
+        .add_systems(Update, (resume_or_step, run_up, end_frame).chain().in_set(RunTicks));
+}
+
+/// After this set in `Update`, the frame runs no more ticks.
+#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct RunTicks;
+
+/// Triggered after each tick that is played, but not after those that a rewind replays.
+#[derive(Event)]
+pub(crate) struct Ticked;
+
+/// How the ticks are keeping up with the frames.
+#[derive(Resource, Default)]
+pub(crate) struct Pace {
+    /// How far behind the latest tick to draw, as a share of a tick, so that fish glide.
+    pub lag: f32,
+    /// Set by the frame's first tick.
+    deadline: Option<Instant>,
+    /// Time spent so far on a tick that is not finished.
+    unfinished: Duration,
+    has_dropped_a_tick: bool,
+}
+
+/// A tick that does not fit in the frame is dropped, not owed: the simulation slows instead.
+fn run_due_tick(world: &mut World) {
+    if !world.resource::<Playback>().is_paused && !try_tick(world) {
+        world.resource_mut::<Pace>().has_dropped_a_tick = true;
+    }
+}
+
+/// Goes on with a slow tick in every frame, due or not, and takes the player's single steps.
+fn resume_or_step(world: &mut World) {
+    let playback = *world.resource::<Playback>();
+    if !playback.is_paused {
+        world.resource_mut::<Playback>().steps = 0;
+        if world.resource::<NeighbourPass>().is_under_way() {
+            try_tick(world);
+        }
+    } else if playback.steps > 0 && try_tick(world) {
+        // The requests that follow a tick may have cancelled the steps.
+        let mut playback = world.resource_mut::<Playback>();
+        playback.steps = playback.steps.saturating_sub(1);
+    }
+}
+
+/// Spends all the time that a frame has for ticks, until the scene is under way.
+fn run_up(world: &mut World) {
+    let is_hurrying = |world: &World| {
+        let playback = world.resource::<Playback>();
+        let run_up = world.resource::<Settings>().view.run_up.into();
+        !playback.is_paused
+            && (playback.last_tick.is_some() || world.resource::<Clock>().tick < run_up)
+    };
+    while is_hurrying(world) && try_tick(world) {}
+}
+
+/// Works on a tick if the frame has time left, and says whether it finished.
+fn try_tick(world: &mut World) -> bool {
+    let tick = world.resource::<Clock>().tick;
+    let mut playback = world.resource_mut::<Playback>();
+    if playback.last_tick.take_if(|last| tick >= *last).is_some() {
+        playback.is_paused = true;
+        return false;
+    }
+    let budget = (world.resource::<Time<Real>>().delta() / 2).clamp(MIN_BUDGET, MAX_BUDGET);
+    let start = world.resource::<Storage>().now();
+    let deadline = *world.resource_mut::<Pace>().deadline.get_or_insert(start + budget);
+    if start >= deadline {
+        return false;
+    }
+    if !world.resource::<NeighbourPass>().is_under_way() {
+        world.resource_mut::<Pace>().unfinished = Duration::ZERO;
+    }
+    let is_finished = world
+        .resource_scope(|world, mut history: Mut<History>| history.run_tick(world, Some(deadline)));
+    let spent = world.resource::<Storage>().now() - start;
+    let mut pace = world.resource_mut::<Pace>();
+    pace.unfinished += spent;
+    if is_finished {
+        let cost = std::mem::take(&mut pace.unfinished);
+        world.resource_mut::<Statistics>().count_tick(cost);
+        world.trigger(Ticked);
+        // Or the observers' commands would run in the middle of whatever comes next.
+        world.flush();
+        requests::apply_unless_ticking(world);
+    }
+    is_finished
+}
+
+fn end_frame(
+    mut pace: ResMut<Pace>,
+    mut statistics: ResMut<Statistics>,
+    playback: Res<Playback>,
+    real: Res<Time<Real>>,
+    fixed: Res<Time<Fixed>>,
+) {
+    // Between ticks that come late, gliding would only make the fish shake.
+    let keeps_up = !pace.has_dropped_a_tick && pace.unfinished.is_zero() && !playback.is_paused;
+    pace.lag = if keeps_up { 1.0 - fixed.overstep_fraction() } else { 0.0 };
+    pace.deadline = None;
+    pace.has_dropped_a_tick = false;
+
+    let speed = if playback.is_paused { 0.0 } else { playback.speed };
+    let ticks_due = real.delta().div_duration_f32(fixed.timestep()) * speed;
+    statistics.count_frame(real.delta(), ticks_due, pace.unfinished);
+}

@@ -1,0 +1,154 @@
+//! The uniform that tells the shaders about this frame, the materials and the species.
+
+use bevy::prelude::*;
+use bevy::render::Extract;
+use bevy::render::render_resource::{ShaderType, UniformBuffer};
+use bevy::render::renderer::{RenderDevice, RenderQueue};
+
+use super::WorldView;
+use super::cells::{CellLookup, CellTextures, UploadCells};
+use super::fish::{CROWD, Instances};
+use super::flow::{FlowPicture, is_water_crown};
+use crate::flock::SpeciesTable;
+use crate::habitat::ForFish;
+use crate::sand::Materials;
+use crate::scene::Settings;
+use crate::tick::Clock;
+use crate::view::look::{self, Pattern, linear, shown_overlay};
+
+pub(super) fn render_plugin(app: &mut App) {
+    app.init_resource::<FrameData>().add_systems(ExtractSchedule, upload_frame.after(UploadCells));
+}
+
+/// In a crowd, a fish shorter than this many pixels is one triangle: no shape would show.
+const SHORTEST_SHAPED_FISH: f32 = 5.0;
+/// Added to the phase of a material that crowns a water plant: `CROWN` in `common.wgsl`.
+const CROWN: u8 = 8;
+/// A material's pattern is added to its phase in steps of this: `PATTERN` in `common.wgsl`.
+const PATTERN: u8 = 16;
+
+/// `Frame` in `common.wgsl`.
+#[derive(ShaderType, Clone)]
+pub(super) struct Frame {
+    view: Vec4,
+    size: Vec2,
+    pixels_per_cell: f32,
+    seconds: f32,
+    fish_length: f32,
+    pub shaped_fish: u32,
+    backdrop: u32,
+    heat_view: u32,
+    pub is_lit: u32,
+    bent_plants: u32,
+    overlay: u32,
+    overlay_bounds: Vec4,
+    backdrop_top: Vec4,
+    backdrop_bottom: Vec4,
+    cells: CellLookup,
+    /// The phase and the pattern, the glow, whether it hides fish, and the liquid that it sways in or 0.
+    materials: [Vec4; 256],
+    species: [SpeciesLook; SpeciesTable::LIMIT],
+}
+
+#[derive(ShaderType, Clone, Copy, Default)]
+struct SpeciesLook {
+    back: Vec3,
+    size: f32,
+    belly: Vec3,
+    height: f32,
+    fins: Vec3,
+    stripes: f32,
+}
+
+/// The uniform, and the picture's place in the window.
+#[derive(Resource)]
+pub(super) struct FrameData {
+    pub rect: Rect,
+    pub uniform: UniformBuffer<Frame>,
+}
+
+impl Default for FrameData {
+    fn default() -> Self {
+        let frame = Frame::new(&WorldView::default(), &Settings::default(), Clock::default(), 0);
+        Self { rect: Rect::default(), uniform: frame.into() }
+    }
+}
+
+impl Frame {
+    fn new(world_view: &WorldView, settings: &Settings, clock: Clock, fish: usize) -> Self {
+        let size = settings.region().cells.as_vec2();
+        let pixels_per_cell = world_view.pixels_per_cell();
+        let fish_length = look::fish_length(settings, fish);
+        let [backdrop_top, backdrop_bottom] =
+            settings.view.backdrop.colours().map(|colour| linear(colour).extend(1.0));
+        Self {
+            view: (world_view.cells.min, world_view.cells.size()).into(),
+            size,
+            pixels_per_cell,
+            seconds: look::seconds_at(clock.tick as f64 - f64::from(world_view.lag), settings),
+            fish_length,
+            shaped_fish: (fish < CROWD || fish_length * pixels_per_cell >= SHORTEST_SHAPED_FISH)
+                .into(),
+            backdrop: settings.view.backdrop as u32,
+            heat_view: settings.view.heat.into(),
+            is_lit: world_view.is_lit(settings).into(),
+            bent_plants: 0,
+            overlay: shown_overlay(settings) as u32,
+            overlay_bounds: Vec4::ONE,
+            backdrop_top,
+            backdrop_bottom,
+            cells: default(),
+            materials: [Vec4::ZERO; 256],
+            species: default(),
+        }
+    }
+}
+
+fn material_looks(materials: &Materials) -> [Vec4; 256] {
+    materials.tabulate(|id, material| {
+        let sways_in = materials.liquid_around(material).unwrap_or_default();
+        let crown = if is_water_crown(materials, id) { CROWN } else { 0 };
+        let kind = material.phase as u8 + crown + Pattern::of(material) as u8 * PATTERN;
+        Vec4::new(kind.into(), material.glow, material.is_terrain().into(), sways_in.index() as f32)
+    })
+}
+
+fn upload_frame(
+    world_view: Extract<Res<WorldView>>,
+    settings: Extract<Res<Settings>>,
+    clock: Extract<Res<Clock>>,
+    materials: Extract<Res<Materials>>,
+    species_table: Extract<Res<SpeciesTable>>,
+    fish: Extract<Res<Instances>>,
+    flow: Extract<Res<FlowPicture>>,
+    textures: Res<CellTextures>,
+    mut data: ResMut<FrameData>,
+    device: Res<RenderDevice>,
+    queue: Res<RenderQueue>,
+) {
+    let materials = if materials.is_changed() {
+        material_looks(&materials)
+    } else {
+        data.uniform.get().materials
+    };
+    data.rect = world_view.rect;
+    data.uniform.set(Frame {
+        cells: textures.lookup,
+        bent_plants: flow.draws_plants().into(),
+        overlay_bounds: flow.overlay_bounds(),
+        materials,
+        species: species_table.tabulate(|species| {
+            let [back, belly, fins] = species.colours.map(linear);
+            SpeciesLook {
+                back,
+                belly,
+                fins,
+                size: species.size,
+                height: species.height,
+                stripes: species.stripes as f32,
+            }
+        }),
+        ..Frame::new(&world_view, &settings, **clock, fish.population)
+    });
+    data.uniform.write_buffer(&device, &queue);
+}

@@ -1,0 +1,127 @@
+//! Paints each fish in the shape that `fish.wgsl` gives it.
+//!
+//! A fish's own coordinates run from tail at x = -1 to nose at x = 1, with its back at positive y.
+
+use bevy::prelude::*;
+
+use super::painter::Sheet;
+use super::{LightMap, filtered, linear, saturate, seconds_at, smoothstep};
+use crate::flock::{FishState, Species, SpeciesTable, all_fish};
+use crate::habitat::ForFish;
+use crate::sand::{Grid, Materials};
+use crate::scene::Settings;
+use crate::tick::{Clock, Dice, Purpose};
+
+/// No fish is drawn shorter than this, so that it stays visible.
+const MIN_PIXELS: f32 = 2.2;
+const HALF_HEIGHT: f32 = 0.62;
+/// Fish are drawn smaller once they would cover the world this many times over. Such a crowd
+/// looks the same, and would take seconds to draw at full size.
+const MAX_OVERDRAW: f32 = 4.0;
+
+/// How long a fish of size 1 is drawn, in cells.
+pub(crate) fn fish_length(settings: &Settings, fish: usize) -> f32 {
+    let area = settings.size().as_vec2().element_product();
+    let longest = (2.0 * MAX_OVERDRAW * area / fish.max(1) as f32).sqrt();
+    (settings.view.fish_length * settings.world.cells_per_unit).min(longest)
+}
+
+/// Without a map of light, every fish is in full daylight. A tint takes the place of its own colours.
+pub(super) fn paint(
+    sheet: &mut Sheet,
+    world: &World,
+    light: Option<&LightMap>,
+    tint_of: impl Fn(&FishState) -> Option<[u8; 3]>,
+) {
+    let settings = world.resource::<Settings>();
+    let seconds = seconds_at(world.resource::<Clock>().tick as f64, settings);
+    let framing = sheet.framing;
+    let grid = world.resource::<Grid>();
+    let materials = world.resource::<Materials>();
+    let species_table = world.resource::<SpeciesTable>();
+    let colours = species_table.tabulate(|species| species.colours.map(linear));
+    let all = all_fish(world);
+    let length = fish_length(settings, all.len()) * framing.pixels_per_cell;
+    for fish in all {
+        let species = &species_table[fish.species];
+        let place = fish.position * settings.world.cells_per_unit;
+        let heading = fish.velocity.normalize_or(Vec2::X);
+        // Some fish are smaller and dimmer, as if further from the glass.
+        let nearness = Dice::new(0, 0).fraction(Purpose::Shade, fish.id.into());
+        let true_length = length * species.size * 0.82.lerp(1.15, nearness);
+        let half_length = 0.5 * true_length.max(MIN_PIXELS);
+        let opacity = (0.5 * true_length / half_length).max(0.2);
+        let light = light.map_or(Vec4::Y, |map| map.at(place / settings.size().as_vec2()));
+        let [depth, day, ..] = light.to_array();
+        let flash = 0.35 * smoothstep(0.3, 0.8, heading.y.abs());
+        let lit = filtered(depth * 0.6) * (0.7.lerp(1.0, nearness) + flash) * (0.6 + 0.4 * day);
+        let (own_colours, stripes) = match tint_of(&fish).map(linear) {
+            Some(tint) => ([tint, tint.lerp(Vec3::ONE, 0.1), tint], 0),
+            None => (colours[fish.species.index()], species.stripes),
+        };
+        let figure = Figure {
+            species,
+            colours: own_colours.map(|colour| colour * lit),
+            stripes,
+            phase: 15.0 * seconds + 100.0 * nearness,
+            pixel: half_length.recip(),
+        };
+
+        // A fish that swims left is mirrored, not upside down.
+        let up = heading.perp() * heading.x.signum();
+        let centre = framing.point_of(place);
+        let reach = (heading.abs() + up.abs() * HALF_HEIGHT * species.height) * half_length + 1.0;
+        for at in framing.pixels_between(centre - reach, centre + reach) {
+            let point = at.as_vec2() + 0.5;
+            let cell = grid.get(framing.place_of(at).as_ivec2());
+            if cell.is_some_and(|cell| !materials[cell.material].is_terrain()) {
+                let offset = (point - centre) / half_length;
+                let own = Vec2::new(offset.dot(heading), offset.dot(up) / species.height);
+                let colour = figure.colour(own);
+                let pixel = &mut sheet.pixels[framing.index_of(at)];
+                *pixel = pixel.lerp(colour.xyz(), colour.w * opacity);
+            }
+        }
+    }
+}
+
+struct Figure<'a> {
+    species: &'a Species,
+    /// Of the back, the belly and the fins.
+    colours: [Vec3; 3],
+    stripes: u32,
+    /// Of the tail's beat.
+    phase: f32,
+    /// A pixel's size in its own coordinates.
+    pixel: f32,
+}
+
+impl Figure<'_> {
+    /// With the share of a pixel that it covers there.
+    fn colour(&self, own: Vec2) -> Vec4 {
+        let height = self.species.height;
+        let aft = 0.5 - 0.5 * own.x;
+        let x = own.x;
+        let y = own.y - 0.17 * aft * aft * (self.phase - aft * 3.5).sin() / height.max(1.0);
+
+        // Each part's distance from its edge, positive inside.
+        let along = (x - 0.15) / 0.85;
+        let body = 0.29 * (1.0 - along * along) * (1.0 + 0.3 * along) - y.abs();
+        let tail = ((-0.5 - x) * 0.85 - y.abs()).min(x + 0.8 + 0.5 * y.abs()).min(x + 1.0);
+        let dorsal = (0.56 - 0.95 * (x + 0.02) - y).min(x - 0.02 + 0.1 * y).min(y);
+        let pectoral = (0.46 - 1.1 * (x - 0.2) + y).min(x - 0.33 - 0.3 * y).min(-y);
+        let eye = 0.07 / self.species.size.max(1.0).sqrt()
+            - Vec2::new(x - 0.7, (y - 0.05) * height).length();
+
+        let [back, belly, fins] = self.colours;
+        let in_body = saturate(body * height / self.pixel + 0.5) * f32::from(x.abs() < 1.05);
+        let in_fin = saturate(tail.max(dorsal).max(pectoral) / self.pixel + 0.5);
+        let stripes = self.stripes as f32;
+        let stripe = (0.17 - (((x + 0.62) * stripes / 1.4).rem_euclid(1.0) - 0.5).abs())
+            / (self.pixel * stripes.max(1.0));
+        let flank = belly.lerp(back, smoothstep(-0.14, 0.06, y));
+        let flank = flank.lerp(Vec3::splat(0.9), saturate(stripe + 0.5) * stripes.min(1.0));
+        let colour = fins.lerp(flank, in_body) * (1.0 - 0.92 * saturate(eye / self.pixel + 0.4));
+        colour.extend(in_body.max(0.9 * in_fin))
+    }
+}

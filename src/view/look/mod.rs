@@ -1,0 +1,86 @@
+//! How a world looks, as far as that needs no GPU: the map of light, the patterns of materials, what
+//! the views show, and a painter of pictures.
+//!
+//! The window reads the same maps, tints and trails. `cells`, `values` and `fish` shade as `lit.wgsl`,
+//! `plain.wgsl` and `fish.wgsl` do, so a change to one of a pair belongs in the other too.
+
+pub(crate) mod awake;
+mod cells;
+mod fish;
+mod flow;
+mod light;
+mod markings;
+mod painter;
+mod patterns;
+mod sight;
+#[cfg(test)]
+mod tests;
+mod tint;
+mod trails;
+mod values;
+#[cfg(test)]
+mod view_tests;
+
+use bevy::prelude::*;
+
+use crate::scene::{FlowOverlay, Settings};
+use crate::view::Framing;
+pub(crate) use fish::fish_length;
+pub(crate) use flow::{Arrow, OverlayMap, arrows, shown_overlay, speed_at_level};
+pub(crate) use light::LightMap;
+pub(crate) use painter::{Look, Painter};
+pub(crate) use patterns::{PATTERN_SIDE, PATTERNS, Pattern};
+pub(crate) use sight::Sight;
+pub(crate) use tint::{CROWD_RADIUS, TintLevels, level_of_heading, level_of_speed, tint};
+pub(crate) use trails::Trails;
+
+/// Whether the view may be lit. Colours that show heat or flow must not be changed by light.
+pub(crate) fn allows_light(settings: &Settings) -> bool {
+    !settings.view.plain && !settings.view.heat && shown_overlay(settings) == FlowOverlay::Off
+}
+
+fn sight_of<'a>(world: &'a World, framing: &Framing) -> Sight<'a> {
+    let (cells, scale) = (framing.cells(), framing.pixels_per_cell);
+    Sight::new(world.resource(), world.resource(), world.resource(), world.resource(), cells, scale)
+}
+
+/// The time that moves the light. It starts over before an `f32` gets coarse.
+pub(crate) fn seconds_at(tick: f64, settings: &Settings) -> f32 {
+    const PERIOD: f64 = 1000.0 * std::f64::consts::TAU;
+    (tick / f64::from(settings.world.ticks_per_second) % PERIOD) as f32
+}
+
+/// Decodes sRGB. Bevy's colours come only with the window.
+pub(crate) fn linear(colour: [u8; 3]) -> Vec3 {
+    let decode = |v: f32| if v <= 0.04045 { v / 12.92 } else { ((v + 0.055) / 1.055).powf(2.4) };
+    colour.map(|byte| decode(f32::from(byte) / 255.0)).into()
+}
+
+fn srgb(colour: Vec3) -> [u8; 3] {
+    let encode =
+        |v: f32| if v <= 0.003_130_8 { v * 12.92 } else { 1.055 * v.powf(2.4_f32.recip()) - 0.055 };
+    colour.to_array().map(|value| (encode(value) * 255.0).round() as u8)
+}
+
+/// What is left of white light at a depth. Red goes first.
+fn filtered(depth: f32) -> Vec3 {
+    (-depth * Vec3::new(0.75, 0.55, 0.3)).exp()
+}
+
+fn saturate(value: f32) -> f32 {
+    value.clamp(0.0, 1.0)
+}
+
+fn smoothstep(low: f32, high: f32, value: f32) -> f32 {
+    let share = saturate((value - low) / (high - low));
+    share * share * (3.0 - 2.0 * share)
+}
+
+/// Blends the four texels round a place, which is counted in texels.
+fn bilinear(place: Vec2, texel: impl Fn(IVec2) -> Vec4) -> Vec4 {
+    let corner = (place - 0.5).floor();
+    let share = place - 0.5 - corner;
+    let corner = corner.as_ivec2();
+    let row = |left: IVec2| texel(left).lerp(texel(left + IVec2::X), share.x);
+    row(corner).lerp(row(corner + IVec2::Y), share.y)
+}

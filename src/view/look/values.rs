@@ -1,0 +1,86 @@
+//! Colours cells by their heat, speed or pressure, as `plain.wgsl` does.
+
+use bevy::prelude::*;
+
+use super::{OverlayMap, linear, saturate, shown_overlay, sight_of, smoothstep, srgb};
+use crate::habitat::ForFish;
+use crate::sand::{Cell, Grid, Materials, Matter};
+use crate::save::Image;
+use crate::scene::{FlowOverlay, Settings};
+use crate::view::Framing;
+
+/// The cells in the heat view or in a flow view, if one of them is on.
+pub(super) fn picture(world: &World, framing: &Framing) -> Option<Image> {
+    let settings = world.resource::<Settings>();
+    let overlay = shown_overlay(settings);
+    if !settings.view.heat && overlay == FlowOverlay::Off {
+        return None;
+    }
+    let grid = world.resource::<Grid>();
+    let materials = world.resource::<Materials>();
+    let mut map = OverlayMap::default();
+    map.update(&sight_of(world, framing), overlay);
+    let colour = |pixel: IVec2| {
+        let place = framing.place_of(pixel);
+        let cell = grid.get(place.as_ivec2().min(grid.size() - 1)).unwrap_or_default();
+        srgb(match overlay {
+            FlowOverlay::Off => by_heat(cell, materials),
+            _ => by_flow(cell, materials, map.at(place), overlay),
+        })
+    };
+    let size = framing.size;
+    let pixels = (0..size.y).rev().flat_map(|y| (0..size.x).map(move |x| IVec2::new(x, y)));
+    Some(Image { size: size.as_uvec2(), pixels: pixels.map(colour).collect() })
+}
+
+/// Liquids and gases at room temperature are dim, so that walls stand out.
+fn by_heat(cell: Cell, materials: &Materials) -> Vec3 {
+    let material = &materials[cell.material];
+    if material.phase == Matter::Empty {
+        return Vec3::ZERO;
+    }
+    let celsius = cell.heat.celsius();
+    let colour = Vec3::new(0.19, 0.75, 1.0)
+        .lerp(Vec3::new(0.05, 0.06, 0.085), smoothstep(-50.0, 20.0, celsius))
+        .lerp(Vec3::new(0.58, 0.06, 0.58), saturate((celsius - 20.0) / 80.0))
+        .lerp(Vec3::new(1.0, 0.06, 0.02), saturate((celsius - 100.0) / 300.0))
+        .lerp(Vec3::new(1.0, 0.51, 0.02), saturate((celsius - 400.0) / 500.0))
+        .lerp(Vec3::new(1.0, 1.0, 0.83), saturate((celsius - 900.0) / 600.0));
+    let grain = 0.85 + 0.15 * f32::from(cell.shade) / 255.0;
+    let stands_out = material.is_terrain() || (celsius - 20.0).abs() > 8.0;
+    colour * grain * if stands_out { 1.0 } else { 0.25 }
+}
+
+/// Liquid and air in the colour of their speed or pressure, and all else in grey.
+fn by_flow(cell: Cell, materials: &Materials, levels: Vec4, overlay: FlowOverlay) -> Vec3 {
+    let [liquid_level, air_level, wetness, _] = levels.to_array();
+    let material = &materials[cell.material];
+    let shows_speed = overlay == FlowOverlay::Velocity;
+    let is_water_plant = materials.liquid_around(material).is_some();
+    if material.phase == Matter::Liquid || is_water_plant {
+        let level = liquid_level / wetness.max(0.004);
+        // Bands of equal pressure.
+        let band = if shows_speed { 1.0 } else { 0.86 + 0.14 * (level * 16.0).fract() };
+        return ramp(level) * band * if is_water_plant { 0.6 } else { 1.0 };
+    }
+    let brightness = linear(material.colour(cell.shade)).dot(Vec3::new(0.3, 0.6, 0.1));
+    let grey = Vec3::splat(0.02 + 0.25 * brightness) * material.opacity;
+    if !material.phase.is_airy() {
+        return grey;
+    }
+    if shows_speed {
+        return grey + ramp(air_level) * 0.35 * saturate(air_level * 5.0);
+    }
+    let excess = air_level * 2.0 - 1.0;
+    let hue = if excess > 0.0 { Vec3::new(0.6, 0.16, 0.04) } else { Vec3::new(0.2, 0.1, 0.6) };
+    grey + hue * (excess.abs() - 0.005).max(0.0)
+}
+
+/// From low to high: deep blue, teal, green, yellow, red.
+fn ramp(level: f32) -> Vec3 {
+    Vec3::new(0.008, 0.02, 0.13)
+        .lerp(Vec3::new(0.01, 0.17, 0.5), saturate(level * 5.0))
+        .lerp(Vec3::new(0.02, 0.52, 0.36), saturate(level * 5.0 - 1.0))
+        .lerp(Vec3::new(0.85, 0.68, 0.04), saturate(level * 3.5 - 1.4))
+        .lerp(Vec3::new(0.9, 0.06, 0.03), saturate(level * 3.2 - 2.2))
+}
