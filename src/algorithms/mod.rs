@@ -20,6 +20,6 @@ pub(crate) use counting_sort::{counting_sort, items_by_place};
 pub(crate) use kd_tree::{KdTree, Seeker, squared_distance};
 pub(crate) use line::cells_along;
 pub(crate) use mask::{CellMask, bits_within, ones, runs_in};
-pub(crate) use simd::Vectors;
+pub(crate) use simd::SimdLevel;
 pub(crate) use union_find::{join_sets, root_of};
 pub(crate) use workers::Workers;

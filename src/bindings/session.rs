@@ -20,7 +20,6 @@ use crate::sand::{Grid, Ink, MaterialId};
 use crate::save::{self, SceneSource};
 use crate::scene::{Paint, SETTINGS, Setting, Settings, Shape, find_material, find_species};
 use crate::tick::{self, Clock};
-use crate::view::look::Painter;
 use crate::view::look::{Look, Painter, Trails};
 use crate::{Scene, SceneError, Simulation, SimulationPlugin};
 

@@ -7,8 +7,6 @@ use serde::{Deserialize, Serialize};
 
 use super::refusal;
 use crate::algorithms::Workers;
-use crate::algorithms::Workers;
-use crate::lab::sweep::{Axis, Plan, SweepTable};
 use crate::lab::sweep::{Axis, Plan, SweepTable, open_run};
 use crate::lab::{Protocol, RunResult};
 use crate::save::SceneSource;

@@ -49,13 +49,13 @@ use bevy::prelude::*;
 use bevy_egui::EguiPlugin;
 
 use crate::SimulationPlugin;
-use crate::ui::playback::{self, ApplyRequests};
-use crate::ui::storage::{self, DeliverResults, Desktop, Storage};
 use crate::view::{self, PoseFish};
 pub(crate) use files::{shelf_path, title_plugin};
+use playback::ApplyRequests;
 pub(crate) use rest::plugin as rest_plugin;
 #[cfg(test)]
 pub(crate) use shell::theme::fonts;
+use storage::{DeliverResults, Desktop, Storage};
 
 /// Shoal's window: the picture of the world, the tools and the panels, and playback.
 ///

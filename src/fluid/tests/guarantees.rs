@@ -196,7 +196,7 @@ fn any_threads_vectors_or_sleep_give_the_same_bits() {
                 assert_eq!(
                     checksum(simd_level, threads, false),
                     expected,
-                    "{vectors:?} on {threads} threads"
+                    "{simd_level:?} on {threads} threads"
                 );
             }
         }

@@ -7,7 +7,6 @@ use super::setup::setup_of;
 use super::varied_key::VariedKey;
 use super::{Axis, MAX_RUNS};
 use crate::api::simulation::Simulation;
-use crate::api::simulation::Simulation;
 use crate::lab::{Protocol, RunResult};
 use crate::save::SceneSource;
 use crate::scene::{Scene, SceneError, Warning, read_bytes};

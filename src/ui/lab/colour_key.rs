@@ -6,7 +6,6 @@ use bevy_egui::egui::{Align2, Color32, Mesh, Rect};
 use super::measurements::Measurements;
 use crate::scene::{ColourBy, FlowOverlay};
 use crate::text::phrase;
-use crate::text::phrase;
 use crate::ui::canvas::{Canvas, caption};
 use crate::ui::session::{FishCount, PlayerSettings};
 use crate::ui::shell::icon::{ARROW_DOWN, ARROW_LEFT, ARROW_RIGHT, ARROW_UP};

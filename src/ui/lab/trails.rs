@@ -5,7 +5,6 @@ use bevy_egui::egui;
 
 use crate::ui::canvas::Canvas;
 use crate::ui::playback::WorldReplaced;
-use crate::ui::playback::{Ticked, WorldReplaced};
 use crate::ui::session::PlayerSettings;
 use crate::ui::shell::theme;
 use crate::view::look::Trails;

@@ -16,9 +16,9 @@ use crate::edit::{Change, History, Work};
 use crate::save::{self, SceneSource};
 use crate::ui::files::jobs::Outcome;
 use crate::ui::files::names::file_safe;
+use crate::ui::playback::{self, Requests};
 use crate::ui::session::OpenUnsaved;
 use crate::ui::shell::{Notices, report};
-use crate::ui::storage::{Files, Queue, Storage};
 use crate::ui::storage::{Files, Queue, Storage};
 
 pub(super) fn plugin(app: &mut App) {
