@@ -5,19 +5,21 @@ use std::sync::Arc;
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::pieces::{bounds_of, centroid_of};
-use super::placing::Swing;
+use super::footprint::Footprint;
+use super::hysteresis::Swing;
+use super::pieces::bounds_of;
+use super::pose::{Motion, Pose, wrapped};
 use super::shape::Shape;
-use super::sleep::Rest;
-use super::solver::Bearing;
-use crate::algorithms::rotation;
 use crate::sand::{Grid, Material, Materials, Matter};
 use crate::tick::SavedVec2;
 
-/// The fastest that any point of a body moves, in cells a tick.
-pub(super) const MAX_SPEED: f32 = 6.0;
 /// A scene may give a solid no weight, but a body needs some.
 const LEAST_DENSITY: f32 = 1.0;
+/// A pin or a grab takes a body that is within this many cells.
+pub(super) const REACH: i32 = 4;
+/// A body sleeps after this many ticks in which no point of it has strayed by [`STRAY`] cells.
+pub(super) const TICKS_TO_SLEEP: u8 = 120;
+const STRAY: f32 = 0.3;
 
 /// Whether a cell of a material can be part of a body. Plants bend or break instead.
 pub(super) fn is_rigid(material: &Material) -> bool {
@@ -27,9 +29,7 @@ pub(super) fn is_rigid(material: &Material) -> bool {
 /// Lengths are in cells, with whole coordinates at a cell's centre, and angles in radians.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Body {
-    #[serde(with = "super::saved::shape")]
     pub shape: Arc<Shape>,
-    #[serde(with = "super::saved::footprint")]
     pub footprint: Footprint,
     /// The angle at which the footprint was laid. It follows the pose's in steps.
     pub laid_angle: f32,
@@ -45,66 +45,6 @@ pub(super) struct Body {
     pub rest: Rest,
     /// The solver starts from these, or a tall stack would sag before it found them again.
     pub bearings: Vec<Bearing>,
-}
-
-/// Where a body's cells are in the grid.
-#[derive(Clone, Debug)]
-pub(super) struct Footprint {
-    /// In the order of the shape's cells.
-    pub places: Vec<IVec2>,
-    pub bounds: IRect,
-    pub centroid: Vec2,
-}
-
-impl Footprint {
-    pub(super) fn new(places: Vec<IVec2>) -> Self {
-        Self { bounds: bounds_of(&places), centroid: centroid_of(&places), places }
-    }
-}
-
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub(super) struct Pose {
-    /// Of the centre of mass.
-    #[serde(with = "SavedVec2")]
-    pub position: Vec2,
-    /// Anticlockwise, from -π to π.
-    pub angle: f32,
-}
-
-impl Pose {
-    pub(super) fn rotation(self) -> Vec2 {
-        rotation(self.angle.to_degrees())
-    }
-}
-
-/// The same angle, from -π to π.
-pub(super) fn wrapped(angle: f32) -> f32 {
-    use std::f32::consts::{PI, TAU};
-    if angle.abs() <= PI { angle } else { angle - TAU.copysign(angle) }
-}
-
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub(super) struct Motion {
-    #[serde(with = "SavedVec2")]
-    pub velocity: Vec2,
-    pub spin: f32,
-}
-
-impl Motion {
-    /// The velocity of the point at an offset from the centre of mass.
-    pub(super) fn at(self, arm: Vec2) -> Vec2 {
-        self.velocity + arm.perp() * self.spin
-    }
-
-    /// No point within a radius of the centre of mass is faster.
-    pub(super) fn top_speed(self, radius: f32) -> f32 {
-        self.velocity.length() + self.spin.abs() * radius
-    }
-
-    pub(super) fn limited(self, top_speed: f32, radius: f32) -> Self {
-        let share = (top_speed / self.top_speed(radius)).min(1.0);
-        Self { velocity: self.velocity * share, spin: self.spin * share }
-    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -143,6 +83,24 @@ impl Mass {
     }
 }
 
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Rest {
+    /// How long it has stayed near `pose`.
+    pub ticks: u8,
+    pose: Pose,
+    /// A hash of what lay round it when it last slept.
+    pub neighbourhood: u64,
+}
+
+/// The force that a point of a body's outline bore in the last step.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(super) struct Bearing {
+    /// Its index, and whether it touched the ground.
+    pub point: (u32, bool),
+    #[serde(with = "SavedVec2")]
+    pub force: Vec2,
+}
+
 /// Holds a point of a body at a point of the world, and lets it turn about that.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct Tie {
@@ -151,6 +109,13 @@ pub(super) struct Tie {
     pub on_body: Vec2,
     #[serde(with = "SavedVec2")]
     pub at: Vec2,
+}
+
+impl Tie {
+    /// Whether a tool that is used at a cell would take hold of this pin.
+    pub(super) fn is_near(self, at: IVec2) -> bool {
+        self.at.distance(at.as_vec2()) <= REACH as f32
+    }
 }
 
 impl Body {
@@ -221,5 +186,20 @@ impl Body {
     /// How far its pose is ahead of its cells.
     pub(super) fn lead(&self) -> Vec2 {
         self.pose.position + self.arm_to(self.shape.centroid) - self.footprint.centroid
+    }
+
+    pub(super) fn is_asleep(&self) -> bool {
+        self.rest.ticks >= TICKS_TO_SLEEP
+    }
+
+    /// Counts a tick in which it was free to move.
+    pub(super) fn note_rest(&mut self) {
+        let turned = wrapped(self.pose.angle - self.rest.pose.angle).abs();
+        let strayed = self.pose.position.distance(self.rest.pose.position) + turned * self.radius();
+        if strayed < STRAY && self.grip.is_none() {
+            self.rest.ticks = self.rest.ticks.saturating_add(1).min(TICKS_TO_SLEEP);
+        } else {
+            self.rest = Rest { pose: self.pose, ..default() };
+        }
     }
 }

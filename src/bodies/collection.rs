@@ -2,14 +2,14 @@
 
 use bevy::prelude::*;
 
-use super::body::{Body, Footprint};
+use super::body::{Body, REACH};
+use super::footprint::Footprint;
 use super::pieces::{Run, bounds_of, merged, pieces_of_runs};
+use super::shape::MAX_SIDE;
 use crate::algorithms::CellMask;
 use crate::sand::{Grid, Materials, places_of};
 
 pub(crate) const MAX_BODIES: usize = 1000;
-/// In cells, along either axis.
-pub(crate) const MAX_SIDE: i32 = 512;
 /// A new body leans by this many radians. Nothing real is balanced exactly, and a plank on its end
 /// would otherwise stand in water for ever.
 const LEAN: f32 = 0.003;
@@ -51,6 +51,25 @@ impl Bodies {
     pub(super) fn owner_of(&self, at: IVec2) -> Option<usize> {
         let has_cell = |it: &Footprint| it.bounds.contains(at) && it.places.contains(&at);
         self.list.iter().position(|body| has_cell(&body.footprint))
+    }
+
+    /// The places of the body that a pin or a grab at a cell would take.
+    pub(crate) fn within_reach(&self, at: IVec2) -> Option<&[IVec2]> {
+        Some(&self.list[self.index_near(at)?].footprint.places)
+    }
+
+    /// Whether unpinning at a cell would take out a pin.
+    pub(crate) fn has_pin_near(&self, at: IVec2) -> bool {
+        self.list.iter().any(|body| body.pin.is_some_and(|pin| pin.is_near(at)))
+    }
+
+    pub(super) fn near(&mut self, at: IVec2) -> Option<&mut Body> {
+        self.index_near(at).map(|nth| &mut self.list[nth])
+    }
+
+    fn index_near(&self, at: IVec2) -> Option<usize> {
+        let nearest = self.owned.covers(at).then(|| self.owned.nearest(at, REACH, |_| true))??;
+        self.owner_of(nearest)
     }
 
     /// Whether another body must be refused, which it notes.

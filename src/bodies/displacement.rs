@@ -2,19 +2,30 @@
 
 use bevy::prelude::*;
 
-use super::body::{Body, Footprint};
-use super::placing::Site;
+use super::body::Body;
+use super::footprint::Footprint;
+use super::ground::Ground;
 use super::room::Plan;
 use super::surroundings::Surroundings;
-use crate::algorithms::{Bitmap, cells_along};
-use crate::sand::{Cell, GridWriter, Materials, Matter};
-use crate::tick::Purpose;
+use crate::algorithms::{Bitmap, CellMask, cells_along};
+use crate::sand::{Cell, Grid, GridWriter, Materials, Matter};
+use crate::tick::{Dice, Purpose};
 
 /// This many trapped cells of liquid seep past a body, and one for each 16 of its own. More stop it,
 /// as they would a piston.
 const SEEPAGE: usize = 8;
 /// A faster body splashes, at a gravity of 1.
 const SLOWEST_SPLASH: f32 = 3.0;
+
+/// The world in which cells are moved.
+pub(super) struct Site<'a> {
+    pub grid: &'a mut Grid,
+    pub owned: &'a mut CellMask,
+    pub ground: &'a Ground,
+    pub materials: &'a Materials,
+    pub dice: Dice,
+    pub gravity: f32,
+}
 
 /// Returns false, having at most crushed plants, if trapped liquid is in the way.
 pub(super) fn move_cells(

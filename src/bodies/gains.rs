@@ -5,10 +5,10 @@ use bevy::platform::collections::{HashMap, HashSet};
 use bevy::prelude::*;
 
 use super::body::{Body, is_rigid};
-use super::collection::{Bodies, MAX_SIDE};
+use super::collection::Bodies;
 use super::ground::Ground;
 use super::pieces::{AROUND, add_to_runs};
-use super::shape::SIDES;
+use super::shape::{MAX_SIDE, SIDES};
 use super::shears::quarter_turns;
 use crate::sand::{Grid, Materials};
 

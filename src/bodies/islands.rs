@@ -2,7 +2,8 @@
 
 use bevy::prelude::*;
 
-use super::body::{Body, MAX_SPEED};
+use super::body::Body;
+use super::pose::MAX_SPEED;
 use crate::algorithms::{join_sets, root_of};
 
 /// A body may touch what lies within this many cells of its bounds, and as far as it moves.

@@ -3,9 +3,8 @@
 use bevy::math::FloatOrd;
 use bevy::prelude::*;
 
-use super::body::{Body, Mass, Tie, is_rigid};
+use super::body::{Body, Mass, REACH, Tie, is_rigid};
 use super::collection::Bodies;
-use super::handling::REACH;
 use super::pieces::{chosen, pieces_of};
 use crate::sand::{Grid, Materials};
 

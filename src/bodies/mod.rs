@@ -5,25 +5,30 @@
 //! `docs/bodies.md` has the method.
 
 mod body;
+mod cell_list;
 mod collection;
 mod contacts;
 mod displacement;
+mod edits;
+mod footprint;
 mod forces;
 mod gains;
 mod ground;
-mod handling;
+mod hysteresis;
 mod islands;
-mod joins;
 mod losses;
 mod pieces;
 mod placing;
+mod pose;
 mod room;
+mod rules;
 mod saved;
 mod shape;
 mod shears;
 mod sleep;
 mod solver;
 mod step;
+mod support;
 mod surroundings;
 #[cfg(test)]
 mod tests;
@@ -32,10 +37,12 @@ mod upkeep;
 use bevy::prelude::*;
 
 use crate::tick::{AddStateSection, CatchUp, Phase, ReadsCells, Tick};
-pub(crate) use collection::{Bodies, LooseError, MAX_BODIES, MAX_SIDE};
-pub(crate) use handling::{HeldGrab, fix, grab, pin, set_loose, unpin};
+pub(crate) use collection::{Bodies, LooseError, MAX_BODIES};
+pub(crate) use edits::{HeldGrab, fix, grab, pin, set_loose, unpin};
 pub(crate) use pieces::add_to_runs;
+pub(crate) use rules::BodyRules;
 pub(crate) use saved::BodiesSection;
+pub(crate) use shape::MAX_SIDE;
 
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<BodyRules>()
@@ -44,16 +51,9 @@ pub(crate) fn plugin(app: &mut App) {
         .init_resource::<ground::Ground>()
         .add_state_section::<BodiesSection>()
         .add_systems(CatchUp, upkeep::after_edit.before(ReadsCells))
-        .add_systems(Tick, (sleep::wake, step::step).chain().run_if(is_on).in_set(Phase::Bodies))
+        .add_systems(
+            Tick,
+            (sleep::wake, step::step).chain().run_if(rules::is_on).in_set(Phase::Bodies),
+        )
         .add_systems(Tick, (upkeep::after_tick, forces::feel_blasts).chain().in_set(Phase::Upkeep));
-}
-
-/// The `[bodies]` table of a scene.
-#[derive(Resource, Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct BodyRules {
-    pub enabled: bool,
-}
-
-fn is_on(rules: Res<BodyRules>) -> bool {
-    rules.enabled
 }

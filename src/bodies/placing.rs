@@ -3,23 +3,16 @@
 use std::f32::consts::FRAC_PI_2;
 
 use bevy::prelude::*;
-use serde::{Deserialize, Serialize};
 
-use super::body::{Body, Footprint, wrapped};
-use super::displacement;
-use super::ground::Ground;
+use super::body::Body;
+use super::displacement::{self, Site};
+use super::footprint::Footprint;
+use super::hysteresis::{HYSTERESIS, whole_steps};
 use super::pieces::centroid_of;
+use super::pose::wrapped;
 use super::shears::turned;
 use super::surroundings::Surroundings;
-use crate::algorithms::CellMask;
-use crate::sand::{Grid, Materials};
-use crate::tick::Dice;
 
-/// Cells move once the pose is this share of a step ahead. It is over a half, so they do not flicker.
-const HYSTERESIS: f32 = 0.6;
-/// It grows by this much each time that they step back, up to the second figure.
-const RELUCTANCE: f32 = 0.15;
-const MAX_HYSTERESIS: f32 = 1.6;
 /// In one step of its angle, a body's furthest cell moves about this far.
 const TURN_STEP: f32 = 0.8;
 /// Where cells cannot follow, the pose is held to within this many cells of them.
@@ -27,41 +20,6 @@ const TETHER: f32 = 2.0;
 /// Whole cells differ from the pose by up to one, so a turned body may need a nudge to fit.
 const NUDGES: [[i32; 2]; 9] =
     [[0, 0], [0, 1], [-1, 0], [1, 0], [0, -1], [-1, 1], [1, 1], [-1, -1], [1, -1]];
-
-/// The world in which cells are moved.
-pub(super) struct Site<'a> {
-    pub grid: &'a mut Grid,
-    pub owned: &'a mut CellMask,
-    pub ground: &'a Ground,
-    pub materials: &'a Materials,
-    pub dice: Dice,
-    pub gravity: f32,
-}
-
-/// A floating body's last step, and how many in a row have undone the one before.
-///
-/// Each step changes the level beside it, which can call for the opposite step without end.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub(super) struct Swing {
-    was_positive: bool,
-    reversals: u8,
-}
-
-impl Swing {
-    /// Whether a pose that is this many steps ahead calls for one.
-    fn is_due(self, lead: f32) -> bool {
-        let reversals = if (lead > 0.0) == self.was_positive { 0 } else { self.reversals };
-        lead.abs() > (HYSTERESIS + RELUCTANCE * f32::from(reversals)).min(MAX_HYSTERESIS)
-    }
-
-    fn note(&mut self, step: f32) {
-        if step != 0.0 {
-            let is_back = (step > 0.0) != self.was_positive;
-            self.reversals = if is_back { self.reversals.saturating_add(1) } else { 0 };
-            self.was_positive = step > 0.0;
-        }
-    }
-}
 
 pub(super) fn follow_poses(bodies: &mut [&mut Body], site: &mut Site) {
     let mut behind: Vec<&mut Body> =
@@ -91,11 +49,6 @@ fn next_shift(body: &Body) -> IVec2 {
     let lead = body.lead();
     let is_due = BVec2::new(lead.x.abs() > HYSTERESIS, body.heave.is_due(lead.y));
     Vec2::select(is_due, lead.map(whole_steps), Vec2::ZERO).as_ivec2()
-}
-
-/// A late step is still a single one.
-fn whole_steps(lead: f32) -> f32 {
-    if lead.abs() < MAX_HYSTERESIS + RELUCTANCE { lead.signum() } else { lead.round() }
 }
 
 fn follow_pose(body: &mut Body, site: &mut Site) {

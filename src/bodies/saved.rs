@@ -2,20 +2,20 @@
 
 use bevy::platform::collections::HashSet;
 use bevy::prelude::*;
-use serde::de::Error;
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde::{Deserialize, Serialize};
 
-use super::body::{Body, MAX_SPEED};
-use super::collection::{Bodies, MAX_BODIES, MAX_SIDE};
-use super::handling::HeldGrab;
+use super::body::Body;
+use super::collection::{Bodies, MAX_BODIES};
+use super::edits::HeldGrab;
+use super::footprint::FAR;
+use super::pose::MAX_SPEED;
+use super::shape::MAX_SIDE;
 use crate::algorithms::CellMask;
 use crate::sand::GridSize;
 use crate::tick::Section;
 
 /// Further than a body's pose ever strays from its cells, in cells.
 const SLACK: f32 = 16.0;
-/// Further out than any point of the largest world.
-const FAR: i32 = 1 << 20;
 
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct BodiesSection(Vec<Body>);
@@ -83,57 +83,4 @@ fn is_possible(body: &Body) -> bool {
             .into_iter()
             .flatten()
             .all(|it| is_near(it.at) && is_near(it.on_body))
-}
-
-fn write_cells<S: Serializer>(cells: &[IVec2], serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_seq(cells.iter().map(IVec2::to_array))
-}
-
-/// At least one, and none with a coordinate beyond a limit.
-fn read_cells<'de, D: Deserializer<'de>>(from: D, limit: i32) -> Result<Vec<IVec2>, D::Error> {
-    let cells = Vec::<[i32; 2]>::deserialize(from)?;
-    if cells.is_empty() || cells.as_flattened().iter().any(|it| !(-limit..=limit).contains(it)) {
-        return Err(D::Error::custom("a body is out of range"));
-    }
-    Ok(cells.into_iter().map(IVec2::from).collect())
-}
-
-/// A shape is stored as its cells.
-pub(super) mod shape {
-    use std::sync::Arc;
-
-    use super::*;
-    use crate::bodies::shape::Shape;
-
-    pub(in crate::bodies) fn serialize<S: Serializer>(
-        shape: &Arc<Shape>,
-        to: S,
-    ) -> Result<S::Ok, S::Error> {
-        write_cells(&shape.cells, to)
-    }
-
-    pub(in crate::bodies) fn deserialize<'de, D: Deserializer<'de>>(
-        from: D,
-    ) -> Result<Arc<Shape>, D::Error> {
-        Ok(Shape::new(read_cells(from, MAX_SIDE)?).into())
-    }
-}
-
-/// A footprint is stored as its places.
-pub(super) mod footprint {
-    use super::*;
-    use crate::bodies::body::Footprint;
-
-    pub(in crate::bodies) fn serialize<S: Serializer>(
-        footprint: &Footprint,
-        to: S,
-    ) -> Result<S::Ok, S::Error> {
-        write_cells(&footprint.places, to)
-    }
-
-    pub(in crate::bodies) fn deserialize<'de, D: Deserializer<'de>>(
-        from: D,
-    ) -> Result<Footprint, D::Error> {
-        Ok(Footprint::new(read_cells(from, FAR)?))
-    }
 }

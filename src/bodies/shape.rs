@@ -1,10 +1,14 @@
 //! A body's form in its own frame, which changes only when it gains or loses cells.
 
 use bevy::prelude::*;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use super::cell_list::{read_cells, write_cells};
 use super::pieces::{bounds_of, centroid_of};
 use crate::algorithms::Bitmap;
 
+/// In cells, along either axis.
+pub(crate) const MAX_SIDE: i32 = 512;
 pub(super) const SIDES: [IVec2; 4] = [IVec2::NEG_X, IVec2::X, IVec2::NEG_Y, IVec2::Y];
 /// One face stands for at least this many edges of cells.
 const SHORTEST_FACE: usize = 3;
@@ -78,5 +82,17 @@ impl Shape {
 
     pub(super) fn contains(&self, cell: IVec2) -> bool {
         self.mask.contains(cell - self.corner)
+    }
+}
+
+impl Serialize for Shape {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        write_cells(&self.cells, serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Shape {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        read_cells(deserializer, MAX_SIDE).map(Self::new)
     }
 }

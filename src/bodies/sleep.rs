@@ -3,51 +3,22 @@
 //! Each test depends on the present state alone, so a restored world wakes just as the original does.
 
 use bevy::prelude::*;
-use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::body::{Body, Motion, Pose, wrapped};
+use super::body::TICKS_TO_SLEEP;
 use super::collection::Bodies;
-use super::handling::HeldGrab;
+use super::edits::HeldGrab;
+use super::pose::Motion;
 use crate::algorithms::bits_within;
 use crate::fluid::{Currents, gravity_of};
 use crate::sand::{Flag, Grid, Materials, Matter, SandRules, TILE};
 
-/// A body sleeps after this many ticks in which no point of it has strayed by [`STRAY`] cells.
-const TICKS_TO_SLEEP: u8 = 120;
-const STRAY: f32 = 0.3;
 /// One that has been disturbed has this many ticks to stray before it sleeps again.
 const TRIAL: u8 = 24;
 /// It minds the cells within this distance of its bounds.
 const WATCHED: i32 = 2;
 /// A faster current or wind disturbs it, at a gravity of 1.
 const CALM: f32 = 0.5;
-
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub(super) struct Rest {
-    /// How long it has stayed near `pose`.
-    ticks: u8,
-    pose: Pose,
-    /// A hash of what lay round it when it last slept.
-    neighbourhood: u64,
-}
-
-impl Body {
-    pub(super) fn is_asleep(&self) -> bool {
-        self.rest.ticks >= TICKS_TO_SLEEP
-    }
-
-    /// Counts a tick in which it was free to move.
-    pub(super) fn note_rest(&mut self) {
-        let turned = wrapped(self.pose.angle - self.rest.pose.angle).abs();
-        let strayed = self.pose.position.distance(self.rest.pose.position) + turned * self.radius();
-        if strayed < STRAY && self.grip.is_none() {
-            self.rest.ticks = self.rest.ticks.saturating_add(1).min(TICKS_TO_SLEEP);
-        } else {
-            self.rest = Rest { pose: self.pose, ..default() };
-        }
-    }
-}
 
 pub(super) fn wake(
     mut bodies: ResMut<Bodies>,

@@ -1,15 +1,14 @@
 //! Moves the poses of a group of bodies through one tick, by sequential impulses.
 
 use bevy::prelude::*;
-use serde::{Deserialize, Serialize};
 
-use super::body::{Body, MAX_SPEED, Motion, Tie, wrapped};
+use super::body::{Bearing, Body, Tie};
 use super::contacts::{self, Touch};
 use super::forces::Load;
 use super::islands::Island;
+use super::pose::{MAX_SPEED, Motion, wrapped};
 use super::surroundings::Surroundings;
 use crate::algorithms::Workers;
-use crate::tick::SavedVec2;
 
 /// No point moves further between two searches for contacts, so none can cross a thin wall.
 const LONGEST_STEP: f32 = 0.9;
@@ -116,15 +115,6 @@ fn step(members: &mut [Member], pairs: &[[usize; 2]], time: f32, workers: Worker
         body.pose.position += body.motion.velocity * time;
         body.pose.angle = wrapped(body.pose.angle + body.motion.spin * time);
     }
-}
-
-/// The force that a point of a body's outline bore in the last step.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(super) struct Bearing {
-    /// Its index, and whether it touched the ground.
-    point: (u32, bool),
-    #[serde(with = "SavedVec2")]
-    pub force: Vec2,
 }
 
 /// Keeps two points from closing in on each other, and from sliding while they press.

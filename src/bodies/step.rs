@@ -4,7 +4,8 @@ use bevy::prelude::*;
 
 use super::body::Body;
 use super::collection::Bodies;
-use super::forces::{Conditions, Load};
+use super::displacement::Site;
+use super::forces::{Conditions, load_on};
 use super::ground::Ground;
 use super::islands::{Island, islands_of};
 use super::placing;
@@ -57,7 +58,7 @@ pub(super) fn step(
         }
         moving.push(member.body);
     }
-    let mut site = placing::Site {
+    let mut site = Site {
         grid: &mut grid,
         owned,
         ground: &ground,
@@ -93,7 +94,7 @@ fn member<'a>(
     owned: &CellMask,
 ) -> Member<'a> {
     let around = Surroundings::read(body, conditions.grid, ground, owned);
-    let load = Load::on(body, &around, conditions);
+    let load = load_on(body, &around, conditions);
     if !load.is_afloat {
         body.heave = default();
         body.roll = default();

@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use super::BodyRules;
 use super::collection::Bodies;
 use super::ground::Ground;
-use super::joins::come_loose;
+use super::support::come_loose;
 use super::{gains, losses};
 use crate::sand::{Disturbances, Grid, LooseSolids, Materials, Matter};
 

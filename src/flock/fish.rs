@@ -59,3 +59,20 @@ pub(crate) fn all_fish(world: &World) -> Vec<FishState> {
     fish.sort_unstable_by_key(|fish| fish.id);
     fish
 }
+
+/// A fish whose species hunts.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Hunter {
+    /// The id of the fish that it is after.
+    pub quarry: Option<u32>,
+    pub rest: u16,
+}
+
+impl Hunter {
+    /// Ticks for which a hunter leaves fish alone after a catch.
+    pub(super) const REST: u16 = 240;
+
+    pub(crate) fn has_just_eaten(self) -> bool {
+        self.rest == Self::REST
+    }
+}

@@ -13,6 +13,7 @@ mod neighbours;
 mod obstacles;
 mod population;
 mod recording;
+mod region;
 mod rules;
 mod saved;
 mod species;
@@ -26,9 +27,8 @@ pub(crate) use added_components::{KeptComponents, add_own_component, remove_fish
 pub(crate) use batches::{BATCH, Compute, tables};
 pub(crate) use boundary::Boundary;
 pub use fish::{FishId, Force, Position, Velocity};
-pub(crate) use fish::{FishState, all_fish};
+pub(crate) use fish::{FishState, Hunter, all_fish};
 pub(crate) use hash::Layout;
-pub(crate) use models::Model;
 pub(crate) use nearby::Nearby;
 pub use nearby::Neighbour;
 pub(crate) use neighbours::{
@@ -40,13 +40,14 @@ pub(crate) use population::{
     remove_fish_where, scatter, set_population,
 };
 pub(crate) use recording::{Recording, Replay};
-pub(crate) use rules::{FlockRules, Region, Rule};
+pub(crate) use region::Region;
+pub(crate) use rules::{FlockRules, Model, Rule};
 pub(crate) use saved::{FishSection, HuntersSection, components_by_id, restore_components};
 pub use species::SpeciesId;
 pub(crate) use species::{Species, SpeciesTable};
 pub use steering::Steer;
 pub(crate) use steering::{
-    AddRule, Focus, HeldLure, Hunter, LONGEST_FEELER, Lure, RuleForce, forces_on, seek,
+    AddRule, Focus, HeldLure, LONGEST_FEELER, Lure, RuleForce, forces_on, seek,
 };
 
 pub(crate) fn plugin(app: &mut App) {

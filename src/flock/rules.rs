@@ -1,10 +1,8 @@
 //! The flock's settings and the region that it swims in.
 
 use bevy::prelude::*;
-use serde::{Deserialize, Serialize};
 
-use super::{Boundary, Model};
-use crate::tick::{SavedIVec2, SavedVec2};
+use super::Boundary;
 
 /// How far a steering rule looks and how hard it pulls.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -88,45 +86,49 @@ impl FlockRules {
     }
 }
 
-/// The rectangle that fish swim in, from the origin to `size`, edges included.
-#[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Region {
-    /// In flock units.
-    #[serde(with = "SavedVec2")]
-    pub size: Vec2,
-    /// The same rectangle in cells.
-    #[serde(with = "SavedIVec2")]
-    pub cells: IVec2,
-    pub cells_per_unit: f32,
+/// Which rules the fish follow. `docs/models.md` states each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Model {
+    Boids,
+    Vicsek,
+    Couzin,
 }
 
-impl Region {
-    pub(crate) fn new(cells: UVec2, cells_per_unit: f32) -> Self {
-        Self { size: cells.as_vec2() / cells_per_unit, cells: cells.as_ivec2(), cells_per_unit }
+impl Model {
+    /// Whether the force is a direction to take at top speed, and not an acceleration.
+    pub(crate) fn has_fixed_speed(self) -> bool {
+        self != Self::Boids
     }
 
-    #[inline]
-    pub(crate) fn contains(&self, point: Vec2) -> bool {
-        (point.x >= 0.0) & (point.y >= 0.0) & (point.x <= self.size.x) & (point.y <= self.size.y)
-    }
-
-    /// The cell under a point of the region. The far edges belong to the last cells.
-    #[inline]
-    pub(crate) fn cell_at(&self, point: Vec2) -> IVec2 {
-        (point * self.cells_per_unit).as_ivec2().min(self.cells - 1).max(IVec2::ZERO)
-    }
-
-    /// The point of this region that lies among the same cells as a point of another.
-    pub(crate) fn same_place(&self, point: Vec2, other: &Self) -> Vec2 {
-        (point * (other.cells_per_unit / self.cells_per_unit)).min(self.size)
-    }
-
-    /// Like [`Self::same_place`], but `None` if this region is smaller and does not have that cell.
-    pub(crate) fn place_from(&self, point: Vec2, other: &Self) -> Option<Vec2> {
-        other.cell_at(point).cmplt(self.cells).all().then(|| self.same_place(point, other))
-    }
-
-    pub(crate) fn centre_of(&self, cell: IVec2) -> Vec2 {
-        (cell.as_vec2() + 0.5) / self.cells_per_unit
+    /// The rules, with whatever this model does not use set so that it does nothing.
+    pub(super) fn restrict(self, rules: FlockRules) -> FlockRules {
+        match self {
+            Self::Boids => rules,
+            // Only the radius of alignment, the top speed and the noise count.
+            Self::Vicsek => FlockRules {
+                min_speed: rules.max_speed,
+                max_turn: f32::INFINITY,
+                field_of_view: 360.0,
+                separation: Rule::default(),
+                alignment: Rule { weight: 1.0, ..rules.alignment },
+                cohesion: Rule::default(),
+                ..rules
+            },
+            // The zones have radii but no weights.
+            Self::Couzin => {
+                let zone = |rule: Rule| Rule { weight: 1.0, ..rule };
+                FlockRules {
+                    min_speed: rules.max_speed,
+                    separation: zone(rules.separation),
+                    alignment: zone(if rules.merged_zones {
+                        rules.cohesion
+                    } else {
+                        rules.alignment
+                    }),
+                    cohesion: zone(rules.cohesion),
+                    ..rules
+                }
+            }
+        }
     }
 }

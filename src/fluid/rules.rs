@@ -7,6 +7,8 @@ use crate::tick::{Clock, Dice};
 
 /// The fastest that liquid or air moves along an axis, in cells a tick.
 pub(crate) const MAX_SPEED: f32 = 12.0;
+/// Far above the pressure at the bottom of the deepest world.
+pub(super) const MAX_PRESSURE: f32 = 1e9;
 /// Without some gravity a liquid would never level, and with more its ripples would outrun a tick.
 pub(crate) const GRAVITY_LIMITS: std::ops::RangeInclusive<f32> = 0.01..=1.0;
 /// The density of water, which all others are measured against.

@@ -3,12 +3,10 @@
 use bevy::prelude::*;
 
 use super::currents::{Currents, Field, FieldTile, TileKey};
+use super::rules::MAX_PRESSURE;
 use super::{HeldStirrer, MAX_SPEED};
 use crate::sand::{GridSize, TILE};
 use crate::tick::Section;
-
-/// Far above the pressure at the bottom of the deepest world.
-pub(super) const MAX_PRESSURE: f32 = 1e9;
 
 impl Section for Currents {
     const TAG: &'static str = "currents";

@@ -1,6 +1,6 @@
 //! The inputs that all cells share in one tick: materials, dice, gravity and scan order.
 
-use super::{Disturbances, Materials, SandRules, Scan, behaviour};
+use super::{Disturbances, Materials, SandRules, Scan};
 use crate::tick::{Clock, Dice};
 
 /// What is the same for every cell in one tick.
@@ -27,10 +27,11 @@ impl<'a> TickContext<'a> {
         rules: SandRules,
         clock: Clock,
         takes_shortcuts: bool,
+        sinking_paces: [f32; 256],
     ) -> Self {
         Self {
             takes_shortcuts,
-            sinking_paces: behaviour::sinking_paces(materials),
+            sinking_paces,
             has_flow: false,
             has_loose_solids: false,
             disturbances: None,

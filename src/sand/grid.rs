@@ -4,34 +4,11 @@
 //! then one slice, which a thread can borrow, and a tile is one run of bytes, ready for upload.
 
 use bevy::prelude::*;
-use bytemuck::Zeroable;
 
 use super::row_bits::{Flag, FlagTable, RowBits};
+use super::tile::{Column, TILE, Tile, column_height, contains};
 use super::writer::GridWriter;
 use super::{Cell, MaterialId, Materials};
-
-/// The width of a column and the side of a tile: one bit each in a `u64`.
-pub(crate) const TILE: usize = 64;
-
-/// A summary of one [`TILE`] by [`TILE`] square of a column.
-#[derive(Clone, Copy, Debug, Zeroable)]
-pub(super) struct Tile {
-    /// Rows that may hold an awake cell.
-    pub awake_rows: u64,
-    /// Whether a cell has changed since the last [`Grid::commit`].
-    pub touched: bool,
-    /// The grid's revision when a cell here last changed.
-    revision: u64,
-}
-
-/// A summary of a column's tiles, so that a large world at rest costs next to nothing.
-#[derive(Clone, Copy, Debug, Zeroable)]
-pub(super) struct Column {
-    /// Whether a tile may be awake or touched.
-    pub is_active: bool,
-    /// The latest of its tiles' revisions.
-    revision: u64,
-}
 
 /// Every cell of the world, with y up and the origin at the lower left.
 #[derive(Resource, Clone, Debug, Default)]
@@ -299,17 +276,6 @@ impl Grid {
             }
         }
     }
-}
-
-/// The rows stored for each column: the world's height, rounded up to whole tiles.
-#[inline]
-pub(super) fn column_height(size: IVec2) -> usize {
-    (size.y as usize).next_multiple_of(TILE)
-}
-
-#[inline]
-pub(super) fn contains(size: IVec2, at: IVec2) -> bool {
-    (at.x as u32) < size.x as u32 && (at.y as u32) < size.y as u32
 }
 
 /// The cells of a tile that are not empty, with their places.

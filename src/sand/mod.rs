@@ -12,6 +12,7 @@ mod heat;
 mod levelling;
 mod material;
 mod patch;
+mod reaction;
 mod row_bits;
 mod rules;
 mod saved;
@@ -19,23 +20,25 @@ mod scan;
 mod strips;
 #[cfg(test)]
 mod tests;
+mod tile;
 mod writer;
 
 use bevy::prelude::*;
 
 use crate::tick::{AddStateSection, Phase, Tick};
 
-pub(crate) use behaviour::Reaction;
 pub(crate) use brush::{Brush, BrushPath, HeldBrush, Ink, Spout, Spouts, Tip, places_of};
 pub(crate) use cell::{Cell, Heat, MAX_STEPS};
 pub(crate) use flow::{Disturbances, FlowState, FlowTile, LooseSolids};
-pub(crate) use grid::{Grid, TILE, occupied_in_tile};
+pub(crate) use grid::{Grid, occupied_in_tile};
 pub(crate) use material::{
     Growth, Material, MaterialId, MaterialSet, Materials, Matter, ToFish, blend,
 };
+pub(crate) use reaction::Reaction;
 pub(crate) use row_bits::{Flag, RowBits};
 pub(crate) use rules::{SandRules, Scan};
 pub(crate) use saved::{CellsSection, GridSize, TileCells};
+pub(crate) use tile::TILE;
 pub(crate) use writer::GridWriter;
 
 pub(crate) fn plugin(app: &mut App) {

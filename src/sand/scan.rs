@@ -37,7 +37,9 @@ pub(super) fn move_cells(
     }
     let workers = workers.only_if(awake >= ROWS_WORTH_THREADS);
     // The scalar path takes every turn singly, and so checks the shortcuts.
-    let mut context = TickContext::new(&materials, *rules, *clock, simd_level.0.is_some());
+    let takes_shortcuts = simd_level.0.is_some();
+    let paces = behaviour::sinking_paces(&materials);
+    let mut context = TickContext::new(&materials, *rules, *clock, takes_shortcuts, paces);
     context.has_flow = flow.is_on;
     context.has_loose_solids = loose_solids.0;
     context.disturbances = Some(&disturbances);

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use bevy::math::IVec2;
 
-use super::grid::{self, Column, TILE, Tile};
 use super::row_bits::{Flag, FlagTable, RowBits};
+use super::tile::{self, Column, TILE, Tile};
 use super::{Cell, Heat, MaterialId};
 
 /// Write access to a run of whole columns, addressed in world coordinates.
@@ -33,7 +33,7 @@ impl<'a> GridWriter<'a> {
     ) -> Self {
         Self {
             size,
-            column_height: grid::column_height(size),
+            column_height: tile::column_height(size),
             first_column: 0,
             up_to_date: 0..size.x,
             flag_table,
@@ -76,7 +76,7 @@ impl<'a> GridWriter<'a> {
 
     #[inline]
     pub(super) fn contains(&self, at: IVec2) -> bool {
-        grid::contains(self.size, at)
+        tile::contains(self.size, at)
     }
 
     /// The cell at a place. Beyond the edge of the world there is wall.

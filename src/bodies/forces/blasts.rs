@@ -3,9 +3,9 @@
 use bevy::prelude::*;
 
 use crate::bodies::BodyRules;
-use crate::bodies::body::MAX_SPEED;
+use crate::bodies::body::Rest;
 use crate::bodies::collection::Bodies;
-use crate::bodies::sleep::Rest;
+use crate::bodies::pose::MAX_SPEED;
 use crate::fluid::gravity_of;
 use crate::sand::{Disturbances, SandRules};
 

@@ -7,9 +7,10 @@ use std::ops::Range;
 
 use bevy::prelude::*;
 
-use super::{Conditions, Load};
+use super::load::{Conditions, Load};
 use crate::algorithms::{Bitmap, rotation};
-use crate::bodies::body::{Body, wrapped};
+use crate::bodies::body::Body;
+use crate::bodies::pose::wrapped;
 use crate::bodies::surroundings::Surroundings;
 use crate::sand::{Material, Matter};
 

@@ -1,6 +1,6 @@
 //! Drag: currents and wind push each face of a body towards their own velocity.
 
-use super::{Conditions, Load};
+use super::load::{Conditions, Load};
 use crate::bodies::body::Body;
 use crate::fluid::Push;
 use crate::sand::Matter;

@@ -6,8 +6,9 @@ use std::vec;
 
 use bevy::prelude::*;
 
+use super::Layout;
 use super::batch::{Batch, Entry, are_in_id_order};
-use super::{Layout, take_front};
+use super::sort::take_front;
 use crate::algorithms::Workers;
 use crate::flock::batches::{BATCH, Compute, tables};
 use crate::flock::{FishId, Neighbours, Position, SpeciesId, Velocity};

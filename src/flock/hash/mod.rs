@@ -191,7 +191,3 @@ impl SpatialHash {
 fn wrapped_difference(number: u32, first: u32, count: u32) -> u32 {
     number + if number < first { count } else { 0 } - first
 }
-
-fn take_front<'a, T>(items: &mut &'a mut [T], length: usize) -> &'a mut [T] {
-    items.split_off_mut(..length).unwrap_or_default()
-}

@@ -1,7 +1,6 @@
 //! The second level of the sort: puts the fish of one band in order, by bucket and then by id.
 
 use super::batch::Entry;
-use super::take_front;
 use crate::algorithms::{counting_sort, items_by_place};
 use crate::flock::SpeciesId;
 
@@ -68,4 +67,9 @@ impl Arrays<'_> {
             species[slot] = fish.species();
         }
     }
+}
+
+/// Splits the first `length` items off a slice, so that a job can own them.
+pub(super) fn take_front<'a, T>(items: &mut &'a mut [T], length: usize) -> &'a mut [T] {
+    items.split_off_mut(..length).unwrap_or_default()
 }

@@ -6,19 +6,6 @@ use bevy::prelude::*;
 use crate::flock::neighbours::{
     Group, Kernel, Lanes, Neighbours, Other, Pair, SAME_PLACE, Sums, add_where, store_pair,
 };
-use crate::flock::{FlockRules, Rule};
-
-/// The zones have radii but no weights.
-pub(super) fn restrict(rules: FlockRules) -> FlockRules {
-    let zone = |rule: Rule| Rule { weight: 1.0, ..rule };
-    FlockRules {
-        min_speed: rules.max_speed,
-        separation: zone(rules.separation),
-        alignment: zone(if rules.merged_zones { rules.cohesion } else { rules.alignment }),
-        cohesion: zone(rules.cohesion),
-        ..rules
-    }
-}
 
 pub(in crate::flock) struct CouzinSums<L: Lanes> {
     /// Unit vectors to the fish in the zone of repulsion.

@@ -5,20 +5,6 @@ use bevy::prelude::*;
 use crate::flock::neighbours::{
     Group, Kernel, Lanes, Neighbours, Other, Pair, Sums, add_where, store_pair, unit_or,
 };
-use crate::flock::{FlockRules, Rule};
-
-/// Only the radius of alignment, the top speed and the noise count.
-pub(super) fn restrict(rules: FlockRules) -> FlockRules {
-    FlockRules {
-        min_speed: rules.max_speed,
-        max_turn: f32::INFINITY,
-        field_of_view: 360.0,
-        separation: Rule::default(),
-        alignment: Rule { weight: 1.0, ..rules.alignment },
-        cohesion: Rule::default(),
-        ..rules
-    }
-}
 
 pub(in crate::flock) struct VicsekSums<L: Lanes> {
     headings: Pair<L>,

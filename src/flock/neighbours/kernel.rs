@@ -16,8 +16,8 @@ use super::lanes::{Lanes, Scalar, Wide};
 use super::nearest::{Chosen, Crowds};
 use crate::algorithms::{SimdLevel, rotation};
 use crate::flock::hash::{SpatialHash, around};
-use crate::flock::models::{BoidSums, CouzinSums, Model, VicsekSums};
-use crate::flock::{FlockRules, Obstacles, Region, Species, SpeciesTable};
+use crate::flock::models::{BoidSums, CouzinSums, VicsekSums};
+use crate::flock::{FlockRules, Model, Obstacles, Region, Species, SpeciesTable};
 use crate::tick::{Clock, Dice, Purpose};
 
 /// Everything that the sums depend on.

@@ -1,35 +1,18 @@
 //! The chase: a hunter picks one fish, follows it until it is caught or lost, and then rests.
 
 use bevy::prelude::*;
-use serde::{Deserialize, Serialize};
 
 use super::{Focus, seek};
 use crate::flock::hash::SpatialHash;
 use crate::flock::{
-    FishId, FlockRules, Force, Obstacles, Position, Region, SpeciesId, SpeciesTable, Velocity,
-    remove_fish,
+    FishId, FlockRules, Force, Hunter, Obstacles, Position, Region, SpeciesId, SpeciesTable,
+    Velocity, remove_fish,
 };
 
-/// Ticks for which a hunter leaves fish alone after a catch.
-const REST: u16 = 240;
 /// A fish is caught within this share of the chase's radius.
 const BITE_RANGE: f32 = 0.05;
 /// The share of its top speed at which a hunter cruises.
 const CRUISE: f32 = 0.55;
-
-/// A fish whose species hunts.
-#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Hunter {
-    /// The id of the fish that it is after.
-    pub quarry: Option<u32>,
-    pub rest: u16,
-}
-
-impl Hunter {
-    pub(crate) fn has_just_eaten(self) -> bool {
-        self.rest == REST
-    }
-}
 
 pub(super) fn chase(
     mut commands: Commands,
@@ -86,7 +69,7 @@ pub(super) fn chase(
                 if distance(slot) < BITE_RANGE * rule.radius && !is_walled_off(slot) =>
             {
                 caught.push(hash.ids[slot]);
-                hunter = Hunter { quarry: None, rest: REST };
+                hunter = Hunter { quarry: None, rest: Hunter::REST };
             }
             Some((_, slot)) => {
                 force.0 += rule.weight * seek(hash.position(slot) - position, velocity, top_speed)

@@ -2,8 +2,8 @@
 
 use bevy::prelude::*;
 
-use super::{Fish, Hunter, Steering};
-use crate::flock::{FishId, Obstacles, Position, Region, Rule, SpeciesTable, Velocity};
+use super::{Fish, Steering};
+use crate::flock::{FishId, Hunter, Obstacles, Position, Region, Rule, SpeciesTable, Velocity};
 
 /// How much a fish darts off the hunter's line, against straight away from it.
 const SIDESTEP: f32 = 1.3;

@@ -4,12 +4,11 @@
 //! slider while the world is paused. A user's rule may have state of its own and must not be run an
 //! extra time, so its force is the one that [`trace`](super::trace) recorded in the last tick.
 
-use bevy::ecs::system::SystemId;
 use bevy::prelude::*;
 
-use super::{BuiltInRules, trace};
+use super::register::{Focus, RuleList};
+use super::trace;
 use crate::flock::{Force, Neighbours};
-use crate::tick::Tick;
 
 /// One rule's part of the force on a fish.
 #[derive(Clone, Debug, PartialEq)]
@@ -17,52 +16,6 @@ pub(crate) struct RuleForce {
     pub name: String,
     pub force: Vec2,
     pub is_built_in: bool,
-}
-
-/// The fish that the rules are being run for, outside a tick, with its neighbour sums.
-///
-/// While there is one, a rule must change nothing but that fish's force.
-#[derive(Resource, Default)]
-pub(crate) struct Focus(pub(super) Option<(Entity, Neighbours)>);
-
-impl Focus {
-    /// Whether a rule should steer this fish.
-    pub(crate) fn includes(&self, fish: Entity) -> bool {
-        self.0.is_none_or(|(only, _)| only == fish)
-    }
-}
-
-/// The built-in rules, in the order in which they run.
-#[derive(Resource, Default)]
-pub(super) struct RuleList(Vec<(&'static str, SystemId)>);
-
-#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
-struct NthRule(usize);
-
-/// Lets a plugin add a built-in steering rule.
-pub(crate) trait AddRule {
-    /// Runs it after those added before, since the order of a sum of floats is part of its result,
-    /// and shows it in Inspect under this name.
-    fn add_rule<M>(
-        &mut self,
-        name: &'static str,
-        rule: impl IntoSystem<(), (), M> + Copy + 'static,
-    ) -> &mut Self;
-}
-
-impl AddRule for App {
-    fn add_rule<M>(
-        &mut self,
-        name: &'static str,
-        rule: impl IntoSystem<(), (), M> + Copy + 'static,
-    ) -> &mut Self {
-        let for_one_fish = self.register_system(rule);
-        let mut rules = self.world_mut().get_resource_or_init::<RuleList>();
-        let nth = rules.0.len();
-        rules.0.push((name, for_one_fish));
-        self.configure_sets(Tick, NthRule(nth).before(NthRule(nth + 1)).in_set(BuiltInRules))
-            .add_systems(Tick, rule.in_set(NthRule(nth)))
-    }
 }
 
 /// Every rule's force on a fish. `sums` are its own, from [`neighbours_of`](crate::flock::neighbours_of).
@@ -76,7 +29,10 @@ pub(crate) fn forces_on(
     let built_in = built_in_forces_on(world, fish);
     world.resource_mut::<Focus>().0 = None;
     *world.get_mut(fish)? = last_force;
-    Some([built_in?, trace::users_forces_on(world, fish)].concat())
+    let mut forces = built_in?;
+    let users = trace::users_forces_on(world, fish).into_iter();
+    forces.extend(users.map(|(name, force)| RuleForce { name, force, is_built_in: false }));
+    Some(forces)
 }
 
 /// They add up to the coming tick's force, also where a rule weakens those before it, as food does.

@@ -16,7 +16,7 @@ use bevy::prelude::*;
 use bevy::utils::prelude::ShortName;
 use indexmap::IndexSet;
 
-use super::{BuiltInRules, RuleForce, Steer};
+use super::register::{BuiltInRules, Steer};
 use crate::flock::{FishId, Force};
 use crate::tick::{Clock, Phase, Tick};
 
@@ -71,7 +71,7 @@ fn finish(mut trace: ResMut<Trace>, clock: Res<Clock>, fish: Query<(&FishId, &Fo
 }
 
 /// What each of the user's rules added in the last tick: zero if the fish was not there then.
-pub(super) fn users_forces_on(world: &mut World, fish: Entity) -> Vec<RuleForce> {
+pub(super) fn users_forces_on(world: &mut World, fish: Entity) -> Vec<(String, Vec2)> {
     // The rules are found when the schedule is built. A fault in it shows in the first tick.
     let _ = world.try_schedule_scope(Tick, |world, schedule| {
         schedule.is_changed().then(|| schedule.initialize(world))
@@ -85,11 +85,8 @@ pub(super) fn users_forces_on(world: &mut World, fish: Entity) -> Vec<RuleForce>
         let after = trace.before.get(turn + 1).map_or(&trace.after, |(_, forces)| forces);
         Some(force_in(after)? - force_in(&trace.before[turn].1)?)
     };
-    let rule_force = |(rule, name): &(SystemKey, String)| RuleForce {
-        name: name.clone(),
-        force: added_by(*rule).unwrap_or_default(),
-        is_built_in: false,
-    };
+    let rule_force =
+        |(rule, name): &(SystemKey, String)| (name.clone(), added_by(*rule).unwrap_or_default());
     trace.rules.iter().map(rule_force).collect()
 }
 

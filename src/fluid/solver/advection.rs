@@ -3,7 +3,8 @@
 //! Each face takes the velocity from the point that its fluid comes from. In one step that point
 //! lies within a node of the face, so the value is a weighted sum of nine fixed neighbours.
 
-use super::{Nodes, greater, lesser};
+use super::Nodes;
+use super::float::{greater, lesser};
 use crate::fluid::NODE;
 
 /// From 0 for linear interpolation, which smears eddies away, to 1 for quadratic, which rings.

@@ -1,6 +1,7 @@
 //! Extends the fluid's velocity a few nodes past its surface, where the surface is about to move.
 
 use super::Nodes;
+use super::float::greater;
 
 impl Nodes {
     /// Gives each open face that touches no fluid the mean of its neighbours, layer by layer.
@@ -40,7 +41,7 @@ impl Nodes {
                         let open = band.of(aperture, 0);
                         for i in 0..next.len() {
                             let count = (e[i] + f[i]) + (g[i] + h[i]);
-                            let mean = ((a[i] + b[i]) + (c[i] + d[i])) / super::greater(count, 1.0);
+                            let mean = ((a[i] + b[i]) + (c[i] + d[i])) / greater(count, 1.0);
                             let kept = own[i];
                             next[i] =
                                 if (is_known[i] > 0.0) | (open[i] == 0.0) { kept } else { mean };

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::greater;
+use super::float::greater;
 use crate::algorithms::Cores;
 
 /// Empty rows below the first row of nodes, and above the last row of faces.

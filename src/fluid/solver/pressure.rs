@@ -1,8 +1,9 @@
 //! Finds the pressure that keeps the fluid from being squeezed, by conjugate gradients, and applies it.
 
+use super::Nodes;
+use super::float::{greater, lesser, limited};
 use super::multigrid::{Equations, Multigrid};
-use super::{Nodes, greater, lesser, limited};
-use crate::fluid::saved::MAX_PRESSURE;
+use crate::fluid::rules::MAX_PRESSURE;
 
 /// The surface is taken to be at least this share of a node away from a fluid node's centre.
 const NEAREST_SURFACE: f32 = 0.1;

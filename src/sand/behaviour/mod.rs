@@ -18,7 +18,6 @@ use super::patch::Patch;
 use super::writer::GridWriter;
 use super::{Cell, Heat, Matter};
 pub(super) use fall::free_fall;
-pub(crate) use reaction::Reaction;
 pub(super) use sink::{is_held_back, paces as sinking_paces, sideways as sinking_way};
 
 /// Whether a solid's turn would do no more than keep it awake while it is warm.

@@ -5,62 +5,8 @@ use bevy::math::IVec2;
 use super::blast::blast;
 use super::roots;
 use crate::sand::patch::{DOWN, HERE, Patch, SIDES, UP};
-use crate::sand::{Cell, Heat, MaterialId, MaterialSet, Matter};
+use crate::sand::{Cell, Heat, MaterialId, Matter, Reaction};
 use crate::tick::Purpose;
-
-/// One `[[reaction]]` of a material. `docs/materials.md` explains each field.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Reaction {
-    pub touching: Option<MaterialSet>,
-    /// The one side on which touching counts, if not all four.
-    pub side: Option<IVec2>,
-    pub above: Option<Heat>,
-    pub below: Option<Heat>,
-    pub chance: f32,
-    pub becomes: Option<MaterialId>,
-    pub other_becomes: Option<MaterialId>,
-    pub releases: Option<MaterialId>,
-    pub copies: bool,
-    pub temperature: Option<Heat>,
-    pub blast: u8,
-    /// Whether the material has it from a tag, and not under its own name.
-    pub is_from_tag: bool,
-    /// Whether it is from the first release's table, and no scene has replaced it.
-    pub is_as_released: bool,
-}
-
-impl Reaction {
-    /// Whether it can happen at a temperature.
-    #[inline(always)]
-    pub(crate) fn suits(&self, heat: Heat) -> bool {
-        self.above.is_none_or(|least| heat > least) && self.below.is_none_or(|most| heat < most)
-    }
-
-    /// Whether the neighbour on a side is one that the reaction needs to touch.
-    #[inline(always)]
-    fn has_partner(&self, patch: &Patch, side: IVec2) -> bool {
-        self.touching.is_some_and(|set| set.contains(patch.id_at(side)))
-            && self.side.is_none_or(|only| only == side)
-    }
-
-    /// A partner counts from the tick after it was made, or a chain would run along the scan.
-    fn ready_partners(&self, patch: &Patch) -> impl Iterator<Item = IVec2> {
-        SIDES.into_iter().filter(|&side| self.has_partner(patch, side) && !patch.is_new(side))
-    }
-
-    /// Whether a later entry is a new version of this reaction rather than another one.
-    pub(crate) fn is_replaced_by(&self, later: &Self) -> bool {
-        let trigger = |reaction: &Self| {
-            (reaction.touching, reaction.side, reaction.above.is_some(), reaction.below.is_some())
-        };
-        trigger(self) == trigger(later) && (self.has_trigger() || self.becomes == later.becomes)
-    }
-
-    /// False for one that happens by chance alone.
-    pub(crate) fn has_trigger(&self) -> bool {
-        self.touching.is_some() || self.above.is_some() || self.below.is_some()
-    }
-}
 
 /// Runs the first of the cell's reactions that happens. Returns whether that ends its turn.
 #[inline(always)]
@@ -69,7 +15,7 @@ pub(super) fn react(patch: &mut Patch) -> bool {
     for (nth, reaction) in patch.material.reactions.iter().enumerate() {
         let is_possible = reaction.suits(heat)
             && (reaction.touching.is_none()
-                || SIDES.into_iter().any(|side| reaction.has_partner(patch, side)))
+                || SIDES.into_iter().any(|side| has_partner(patch, reaction, side)))
             && has_room(patch, reaction);
         if is_possible
             && patch.nth_chance(Purpose::React, nth, reaction.chance)
@@ -79,6 +25,18 @@ pub(super) fn react(patch: &mut Patch) -> bool {
         }
     }
     false
+}
+
+/// Whether the neighbour on a side is one that the reaction needs to touch.
+#[inline(always)]
+fn has_partner(patch: &Patch, reaction: &Reaction, side: IVec2) -> bool {
+    reaction.touching.is_some_and(|set| set.contains(patch.id_at(side)))
+        && reaction.side.is_none_or(|only| only == side)
+}
+
+/// A partner counts from the tick after it was made, or a chain would run along the scan.
+fn ready_partners(patch: &Patch, reaction: &Reaction) -> impl Iterator<Item = IVec2> {
+    SIDES.into_iter().filter(|&side| has_partner(patch, reaction, side) && !patch.is_new(side))
 }
 
 /// Whether there is an empty cell for what it gives off, and ground for a plant that it makes.
@@ -98,9 +56,9 @@ fn empty_side(patch: &Patch) -> Option<IVec2> {
 /// Returns false if it has to wait for its partner.
 #[inline(never)]
 fn happen(patch: &mut Patch, reaction: &Reaction) -> bool {
-    let partners = reaction.ready_partners(patch).count();
+    let partners = ready_partners(patch, reaction).count();
     let pick = patch.fraction(Purpose::Partner, HERE) * partners as f32;
-    let partner = reaction.ready_partners(patch).nth(pick as usize);
+    let partner = ready_partners(patch, reaction).nth(pick as usize);
     if reaction.touching.is_some() && partner.is_none() {
         return false;
     }

@@ -5,6 +5,7 @@
 //! so levelling ends, and it costs nothing until a cell changes again.
 
 mod pools;
+mod run;
 mod surface;
 mod tile_row;
 

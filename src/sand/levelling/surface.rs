@@ -6,7 +6,8 @@ use std::ops::Range;
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 
-use super::pools::{Pools, Run, overlapping};
+use super::pools::Pools;
+use super::run::{Run, overlapping};
 use crate::algorithms::{Workers, bits_within};
 use crate::sand::patch::UP;
 use crate::sand::row_bits::{Flag, LIGHT_LIQUID};

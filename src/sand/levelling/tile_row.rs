@@ -2,7 +2,7 @@
 
 use bevy::math::IVec2;
 
-use super::pools::Run;
+use super::run::Run;
 use crate::algorithms::{join_sets, ones};
 use crate::sand::row_bits::Flag;
 use crate::sand::{Grid, MaterialId, Materials, TILE};

@@ -4,14 +4,10 @@ use bevy::platform::collections::HashSet;
 use bevy::prelude::*;
 
 use super::BodyRules;
-use super::body::{Body, Tie, is_rigid};
+use super::body::{Body, Rest, is_rigid};
 use super::collection::{Bodies, LooseError};
 use super::pieces::{Run, add_to_runs};
-use super::sleep::Rest;
 use crate::sand::{Grid, MaterialId, Materials, places_of};
-
-/// A pin or a grab takes a body that is within this many cells.
-pub(super) const REACH: i32 = 4;
 
 /// Where the player is pulling the body that they have grabbed, in cells.
 #[derive(Resource, Clone, Copy, Debug, Default)]
@@ -78,7 +74,7 @@ pub(crate) fn pin(world: &mut World, at: IVec2) {
 /// Takes out the pins near a cell.
 pub(crate) fn unpin(world: &mut World, at: IVec2) {
     for body in &mut world.resource_mut::<Bodies>().list {
-        if body.pin.take_if(|pin| is_near(pin, at)).is_some() {
+        if body.pin.take_if(|pin| pin.is_near(at)).is_some() {
             body.rest = Rest::default();
         }
     }
@@ -92,29 +88,4 @@ pub(crate) fn grab(world: &mut World, at: Vec2) {
     if let Some(body) = bodies.near(at.floor().as_ivec2()) {
         body.grip = Some(body.tie_at(at - 0.5));
     }
-}
-
-impl Bodies {
-    /// The places of the body that a pin or a grab at a cell would take.
-    pub(crate) fn within_reach(&self, at: IVec2) -> Option<&[IVec2]> {
-        Some(&self.list[self.index_near(at)?].footprint.places)
-    }
-
-    /// Whether [`unpin`] at a cell would take out a pin.
-    pub(crate) fn has_pin_near(&self, at: IVec2) -> bool {
-        self.list.iter().any(|body| body.pin.is_some_and(|pin| is_near(&pin, at)))
-    }
-
-    fn near(&mut self, at: IVec2) -> Option<&mut Body> {
-        self.index_near(at).map(|nth| &mut self.list[nth])
-    }
-
-    fn index_near(&self, at: IVec2) -> Option<usize> {
-        let nearest = self.owned.covers(at).then(|| self.owned.nearest(at, REACH, |_| true))??;
-        self.owner_of(nearest)
-    }
-}
-
-fn is_near(pin: &Tie, at: IVec2) -> bool {
-    pin.at.distance(at.as_vec2()) <= REACH as f32
 }

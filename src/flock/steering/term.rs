@@ -1,0 +1,121 @@
+//! Runs the term of a rule for every fish, on every core and with the values of each species.
+
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
+
+use super::Focus;
+use crate::flock::batches::{BATCH, Compute, tables};
+use crate::flock::hash::Bands;
+use crate::flock::{
+    FishId, FlockRules, Force, Neighbours, Position, Rule, SpeciesId, SpeciesTable, Velocity,
+};
+
+/// What a rule may know about one fish.
+#[derive(Clone, Copy)]
+pub(super) struct Fish<'a> {
+    pub species: &'a SpeciesId,
+    pub position: &'a Position,
+    pub neighbours: Neighbours,
+}
+
+/// Lets a rule add its term to the force on every fish.
+#[derive(SystemParam)]
+pub(super) struct Steering<'w, 's> {
+    fish: Query<
+        'w,
+        's,
+        (&'static SpeciesId, &'static Position, &'static mut Force),
+        (With<FishId>, With<Velocity>),
+    >,
+    focus: Res<'w, Focus>,
+    bands: Res<'w, Bands>,
+    rules: Res<'w, FlockRules>,
+    species_table: Res<'w, SpeciesTable>,
+    compute: Compute<'w>,
+}
+
+impl Steering<'_, '_> {
+    /// Like [`Self::add`], but replaces the last tick's force. For the first rule only.
+    pub(super) fn begin_with(
+        &mut self,
+        pick: fn(&FlockRules) -> Rule,
+        term: impl Fn(Rule, Fish) -> Vec2 + Copy + Sync,
+    ) {
+        self.apply(
+            pick,
+            #[inline(always)]
+            move |rule, fish, _| Vec2::ZERO + term(rule, fish),
+        );
+    }
+
+    /// Adds a term. It is given the picked rule's values for each fish's species.
+    pub(super) fn add(
+        &mut self,
+        pick: fn(&FlockRules) -> Rule,
+        term: impl Fn(Rule, Fish) -> Vec2 + Copy + Sync,
+    ) {
+        self.apply(
+            pick,
+            #[inline(always)]
+            move |rule, fish, force| force + term(rule, fish),
+        );
+    }
+
+    fn apply(
+        &mut self,
+        pick: fn(&FlockRules) -> Rule,
+        new_force: impl Fn(Rule, Fish, Vec2) -> Vec2 + Copy + Sync,
+    ) {
+        if let Some(species) = self.species_table.sole() {
+            let rule = pick(&species.rules(&self.rules));
+            self.update(
+                #[inline(always)]
+                move |fish, force| new_force(rule, fish, force),
+            );
+        } else {
+            let rules = &self.species_table.tabulate(|species| pick(&species.rules(&self.rules)));
+            self.update(
+                #[inline(always)]
+                move |fish, force| new_force(rules[fish.species.index()], fish, force),
+            );
+        }
+    }
+
+    pub(super) fn update(&mut self, new_force: impl Fn(Fish, Vec2) -> Vec2 + Copy + Sync) {
+        if let Some((entity, neighbours)) = self.focus.0 {
+            if let Ok((species, position, mut force)) = self.fish.get_mut(entity) {
+                force.0 = new_force(Fish { species, position, neighbours }, force.0);
+            }
+            return;
+        }
+        let mut all_sums = self.bands.sums();
+        for (species, positions, mut forces) in tables(self.fish.contiguous_iter_mut()) {
+            // Every force changes in every tick, so marking them would say nothing.
+            let jobs = forces.bypass_change_detection().chunks_mut(BATCH).zip(&mut all_sums);
+            self.compute.for_each(
+                jobs.enumerate(),
+                #[inline(always)]
+                |(nth, (forces, sums))| {
+                    let first = nth * BATCH;
+                    update_batch(new_force, &species[first..], &positions[first..], sums, forces);
+                },
+            );
+        }
+    }
+}
+
+#[inline(always)]
+fn update_batch(
+    new_force: impl Fn(Fish, Vec2) -> Vec2,
+    species: &[SpeciesId],
+    positions: &[Position],
+    [away, to_match, to_centre]: [&[Vec2]; 3],
+    forces: &mut [Force],
+) {
+    let sums = away.iter().zip(to_match).zip(to_centre);
+    let fish = species.iter().zip(positions).zip(sums);
+    for (((species, position), ((&away, &to_match), &to_centre)), force) in fish.zip(forces) {
+        let neighbours = Neighbours { away, to_match, to_centre };
+        force.0 = new_force(Fish { species, position, neighbours }, force.0);
+    }
+}

@@ -1,0 +1,47 @@
+//! One entry of a material's list of reactions. `behaviour/reaction.rs` carries it out.
+
+use bevy::math::IVec2;
+
+use super::{Heat, MaterialId, MaterialSet};
+
+/// One `[[reaction]]` of a material. `docs/materials.md` explains each field.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Reaction {
+    pub touching: Option<MaterialSet>,
+    /// The one side on which touching counts, if not all four.
+    pub side: Option<IVec2>,
+    pub above: Option<Heat>,
+    pub below: Option<Heat>,
+    pub chance: f32,
+    pub becomes: Option<MaterialId>,
+    pub other_becomes: Option<MaterialId>,
+    pub releases: Option<MaterialId>,
+    pub copies: bool,
+    pub temperature: Option<Heat>,
+    pub blast: u8,
+    /// Whether the material has it from a tag, and not under its own name.
+    pub is_from_tag: bool,
+    /// Whether it is from the first release's table, and no scene has replaced it.
+    pub is_as_released: bool,
+}
+
+impl Reaction {
+    /// Whether it can happen at a temperature.
+    #[inline(always)]
+    pub(crate) fn suits(&self, heat: Heat) -> bool {
+        self.above.is_none_or(|least| heat > least) && self.below.is_none_or(|most| heat < most)
+    }
+
+    /// Whether a later entry is a new version of this reaction rather than another one.
+    pub(crate) fn is_replaced_by(&self, later: &Self) -> bool {
+        let trigger = |reaction: &Self| {
+            (reaction.touching, reaction.side, reaction.above.is_some(), reaction.below.is_some())
+        };
+        trigger(self) == trigger(later) && (self.has_trigger() || self.becomes == later.becomes)
+    }
+
+    /// False for one that happens by chance alone.
+    pub(crate) fn has_trigger(&self) -> bool {
+        self.touching.is_some() || self.above.is_some() || self.below.is_some()
+    }
+}
