@@ -40,6 +40,7 @@ mod flock;
 mod fluid;
 mod habitat;
 mod lab;
+mod life;
 #[cfg(all(feature = "gui", target_family = "wasm"))]
 mod page;
 mod sand;

@@ -16,7 +16,8 @@ use bevy::prelude::*;
 use crate::bodies::{self, HeldGrab};
 use crate::flock::{self, HeldLure, Lure, Region, SpeciesId};
 use crate::fluid::{Currents, HeldStirrer, Pump, Pumps, Stirrer};
-use crate::habitat::{self, ForFish};
+use crate::habitat::ForFish;
+use crate::life;
 use crate::sand::{
     Brush, BrushPath, Grid, HeldBrush, Ink, MaterialId, Materials, Spout, Spouts, places_of,
 };
@@ -231,7 +232,7 @@ fn change_cells(world: &mut World, change: impl FnOnce(&mut Grid, &Materials, Di
 fn clear(world: &mut World, area: IRect) {
     let region = *world.resource::<Region>();
     flock::remove_fish_where(world, |_, position| holds(area, region.cell_at(position)));
-    habitat::remove_corpses_where(world, |position| holds(area, region.cell_at(position)));
+    life::remove_corpses_where(world, |position| holds(area, region.cell_at(position)));
     world
         .resource_mut::<Spouts>()
         .0

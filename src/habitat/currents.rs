@@ -4,8 +4,8 @@ use bevy::ecs::system::SystemParam;
 use bevy::math::FloatPow;
 use bevy::prelude::*;
 
+use super::ForFish;
 use super::surroundings::Surroundings;
-use super::{Corpse, ForFish};
 use crate::algorithms::cells_along;
 use crate::flock::{
     FishId, FlockRules, Focus, Force, Hunter, Obstacles, Position, Region, SpeciesId, SpeciesTable,
@@ -40,13 +40,21 @@ const DARTING: f32 = 3.0;
 
 /// The current, by place in flock units.
 #[derive(SystemParam)]
-pub(super) struct Water<'w> {
+pub(crate) struct Water<'w> {
     currents: Res<'w, Currents>,
     region: Res<'w, Region>,
     rules: Res<'w, FlockRules>,
 }
 
 impl Water<'_> {
+    /// Where the current takes something that cannot swim in one tick. In the air it stays put.
+    pub(crate) fn drift(&self, around: &Surroundings, place: Vec2) -> Vec2 {
+        if self.currents.liquid.is_still() || is_in_air(around, place) {
+            return place;
+        }
+        drifted(around, place, self.current_at(place), |_| true)
+    }
+
     /// In cells a tick.
     fn current_at(&self, place: Vec2) -> Vec2 {
         self.currents.liquid.velocity_at(place * self.region.cells_per_unit)
@@ -152,14 +160,11 @@ pub(super) fn carry(
     around: Surroundings,
     obstacles: Res<Obstacles>,
     mut fish: Query<(&mut Position, &mut Velocity)>,
-    mut corpses: Query<&mut Corpse>,
 ) {
     if water.currents.liquid.is_still() {
         return;
     }
-    let material_at = |place| around.material(water.region.cell_at(place));
-    let is_in_air =
-        |place| material_at(place).is_some_and(|it| it.phase.is_airy() && !it.is_home_to_fish());
+    let is_in_air = |place| is_in_air(&around, place);
     for (mut position, mut velocity) in &mut fish {
         let current = water.current_at(position.0);
         let throws = current.length() > THROWING;
@@ -176,12 +181,6 @@ pub(super) fn carry(
         // Out of the water a fish falls by its own velocity, so it takes the wave's with it.
         if throws && obstacles.is_tank && is_in_air(position.0) {
             velocity.0 = current / water.fish_speed();
-        }
-    }
-    for mut corpse in &mut corpses {
-        if !is_in_air(corpse.position) {
-            corpse.position =
-                drifted(&around, corpse.position, water.current_at(corpse.position), |_| true);
         }
     }
 }
@@ -204,4 +203,9 @@ fn drifted(
         }
     }
     place
+}
+
+fn is_in_air(around: &Surroundings, place: Vec2) -> bool {
+    let material = around.material(around.region.cell_at(place));
+    material.is_some_and(|it| it.phase.is_airy() && !it.is_home_to_fish())
 }

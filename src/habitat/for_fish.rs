@@ -2,6 +2,9 @@
 
 use crate::sand::{Material, Matter, ToFish};
 
+/// In degrees Celsius, well short of what kills.
+pub(crate) const TOO_WARM: f32 = 27.0;
+
 /// Questions about a material that only a fish would ask.
 pub(crate) trait ForFish {
     /// Whether a fish that lives in water swims through it.

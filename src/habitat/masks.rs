@@ -7,14 +7,14 @@ use bevy::prelude::*;
 
 use super::ForFish;
 use super::Habitat;
-use super::warmth::TOO_WARM;
+use super::for_fish::TOO_WARM;
 use crate::algorithms::CellMask;
 use crate::flock::Obstacles;
 use crate::sand::{Cell, Flag, Grid, Materials, TILE, ToFish};
 
 /// What `habitat` has read from the grid.
 #[derive(Resource, Default)]
-pub(super) struct Masks {
+pub(crate) struct Masks {
     /// The revision of the grid that the masks show.
     revision: u64,
     pub food: CellMask,

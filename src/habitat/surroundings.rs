@@ -9,13 +9,13 @@ use crate::flock::Region;
 use crate::sand::{Grid, Material, Materials};
 
 /// Speed gained in a tick by a fish in the air, in cells a tick.
-pub(super) const GRAVITY: f32 = 0.07;
+pub(crate) const GRAVITY: f32 = 0.07;
 /// In cells a tick.
 const FASTEST_FALL: f32 = 4.0;
 
 /// Read access to the cells, by place.
 #[derive(SystemParam)]
-pub(super) struct Surroundings<'w> {
+pub(crate) struct Surroundings<'w> {
     pub grid: Res<'w, Grid>,
     pub materials: Res<'w, Materials>,
     pub region: Res<'w, Region>,
@@ -23,14 +23,14 @@ pub(super) struct Surroundings<'w> {
 
 impl Surroundings<'_> {
     /// `None` beyond the edge of the world.
-    pub(super) fn material(&self, at: IVec2) -> Option<&Material> {
+    pub(crate) fn material(&self, at: IVec2) -> Option<&Material> {
         self.grid.get(at).map(|cell| &self.materials[cell.material])
     }
 
     /// Moves a body by a velocity in cells a tick, along each axis that nothing stops.
     ///
     /// Returns whether it is lying on something.
-    pub(super) fn tumble(&self, position: &mut Vec2, velocity: &mut Vec2) -> bool {
+    pub(crate) fn tumble(&self, position: &mut Vec2, velocity: &mut Vec2) -> bool {
         *velocity = velocity.clamp_length_max(FASTEST_FALL);
         let was_falling = velocity.y < 0.0;
         for axis in 0..2 {

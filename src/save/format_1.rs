@@ -6,7 +6,7 @@ use bevy::prelude::*;
 
 use super::input::{Input, SaveError, damaged};
 use crate::flock::{FishSection, FishState, Hunter, HuntersSection, MAX_FISH, SpeciesId};
-use crate::habitat::{CorpsesSection, Life, LifeSection};
+use crate::life::{CorpsesSection, Life, LifeSection};
 use crate::sand::{CellsSection, TileCells};
 use crate::scene::Scene;
 use crate::tick::{ClockSection, State};

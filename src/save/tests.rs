@@ -7,7 +7,7 @@ use rand::RngExt;
 
 use super::{VERSION, seal, write};
 use crate::flock::{FishSection, FishState};
-use crate::habitat::{CorpsesSection, Life, LifeSection};
+use crate::life::{CorpsesSection, Life, LifeSection};
 use crate::sand::{Cell, CellsSection};
 use crate::save::snapshot::Snapshot;
 use crate::testing::{Tank, rng};

@@ -8,7 +8,8 @@ use bevy::math::Vec2;
 use super::{FlowOverlay, SceneError, Setting, Settings};
 use crate::flock::{Boundary, LONGEST_FEELER, Model};
 use crate::fluid::{GRAVITY_LIMITS, gravity_of};
-use crate::habitat::{FURTHEST_SMELL, Habitat};
+use crate::habitat::Habitat;
+use crate::life::FURTHEST_SMELL;
 
 pub(super) const GRAVITY: &str = "sand.gravity";
 pub(super) const FLUID_SWITCH: &str = "fluid.enabled";

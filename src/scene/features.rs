@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use bevy::prelude::*;
 
 use crate::tick::{self, Register};
-use crate::{bodies, flock, fluid, habitat, sand, scene};
+use crate::{bodies, flock, fluid, habitat, life, sand, scene};
 
 pub(crate) fn plugin(app: &mut App) {
     app.add_plugins((
@@ -14,6 +14,7 @@ pub(crate) fn plugin(app: &mut App) {
         sand::plugin,
         fluid::plugin,
         bodies::plugin,
+        life::plugin,
         habitat::plugin,
         scene::timetable_plugin,
     ));

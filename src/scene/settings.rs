@@ -6,7 +6,8 @@ use super::Tool;
 use crate::bodies::BodyRules;
 use crate::flock::{FlockRules, Region};
 use crate::fluid::FluidRules;
-use crate::habitat::{Habitat, LifeRules};
+use crate::habitat::Habitat;
+use crate::life::LifeRules;
 use crate::sand::SandRules;
 
 /// The values of a scene's single-valued keys. As a resource, those of the running world.

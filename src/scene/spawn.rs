@@ -8,7 +8,7 @@ use crate::algorithms::CellMask;
 use crate::bodies;
 use crate::flock::{self, NewFish, Position, Region, Replay};
 use crate::fluid::Pumps;
-use crate::habitat::Corpse;
+use crate::life::Corpse;
 use crate::sand::{Grid, GridSize, HeldBrush, Spouts};
 use crate::tick::{self, Clock, Dice, State};
 

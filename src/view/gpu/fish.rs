@@ -15,7 +15,7 @@ use crate::algorithms::Workers;
 use crate::flock::{
     BATCH, FishId, FlockRules, Position, SpeciesId, SpeciesTable, Velocity, tables,
 };
-use crate::habitat::Corpse;
+use crate::life::Corpse;
 use crate::scene::{ColourBy, Settings};
 use crate::view::look::{TintLevels, fish_length, level_of_heading, level_of_speed, tint};
 

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::life::BREATH;
+use super::condition::BREATH;
 use super::{Life, LifeRules};
 use crate::flock::{self, FishId, NewFish, Position, SpeciesId, SpeciesTable, Velocity};
 use crate::tick::{Clock, Purpose};

@@ -3,10 +3,9 @@
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::ForFish;
-use super::surroundings::Surroundings;
 use super::{Corpse, LifeRules};
 use crate::flock::{FishId, Hunter, Position, SpeciesId, remove_fish};
+use crate::habitat::{ForFish, Surroundings};
 use crate::sand::ToFish;
 use crate::tick::{Dice, Purpose};
 

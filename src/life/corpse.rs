@@ -2,9 +2,8 @@
 
 use bevy::prelude::*;
 
-use super::ForFish;
-use super::surroundings::{GRAVITY, Surroundings};
 use crate::flock::SpeciesId;
+use crate::habitat::{ForFish, GRAVITY, Inhabitant, Surroundings, Water};
 use crate::sand::{Grid, Materials, Matter, ToFish};
 use crate::tick::Clock;
 
@@ -15,6 +14,7 @@ const REMAINS: [IVec2; 3] = [IVec2::ZERO, IVec2::NEG_X, IVec2::X];
 
 /// A dead fish. It is no part of the flock.
 #[derive(Component, Clone, Copy, Debug, PartialEq)]
+#[require(Inhabitant)]
 pub(crate) struct Corpse {
     /// The id that it had in life.
     pub id: u32,
@@ -43,6 +43,13 @@ pub(crate) fn remove_corpses_where(world: &mut World, goes: impl Fn(Vec2) -> boo
         .collect::<Vec<_>>()
     {
         world.despawn(entity);
+    }
+}
+
+/// Lets the current carry each corpse along.
+pub(super) fn drift(water: Water, around: Surroundings, mut corpses: Query<&mut Corpse>) {
+    for mut corpse in &mut corpses {
+        corpse.position = water.drift(&around, corpse.position);
     }
 }
 

@@ -2,12 +2,9 @@
 
 use bevy::prelude::*;
 
-use super::surroundings::Surroundings;
-use super::{Habitat, Life};
+use super::Life;
 use crate::flock::{FlockRules, Focus, Force, Position, Velocity};
-
-/// In degrees Celsius, well short of what kills.
-pub(super) const TOO_WARM: f32 = 27.0;
+use crate::habitat::{Habitat, Surroundings, TOO_WARM};
 
 /// It feels as far ahead, and turns as hard, as it does for terrain.
 pub(super) fn shun_heat(

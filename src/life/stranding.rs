@@ -3,9 +3,9 @@
 use bevy::prelude::*;
 
 use super::Life;
-use super::life::BREATH;
-use super::surroundings::{GRAVITY, Surroundings};
+use super::condition::BREATH;
 use crate::flock::{FishId, FlockRules, Obstacles, Position, Velocity};
+use crate::habitat::{GRAVITY, Surroundings};
 use crate::sand::Matter;
 use crate::tick::{Clock, Purpose};
 

@@ -2,13 +2,12 @@
 
 use bevy::prelude::*;
 
-use super::ForFish;
-use super::masks::Masks;
-use super::{Habitat, Life, LifeRules};
+use super::{Life, LifeRules};
 use crate::flock::{
     self, FishId, FlockRules, Focus, Force, Hunter, Obstacles, Position, Region, SpeciesId,
     SpeciesTable, Velocity,
 };
+use crate::habitat::{ForFish, Habitat, Masks};
 use crate::sand::{Cell, Grid, Materials};
 
 /// A fish with a fuller belly than this ignores food, while hunger is on.
