@@ -7,6 +7,7 @@ mod docs;
 mod gpu_errors;
 mod headless;
 mod lab;
+mod layers;
 #[cfg(all(feature = "gui", target_os = "linux"))]
 mod message_box;
 #[cfg(all(feature = "gui", target_os = "linux"))]
