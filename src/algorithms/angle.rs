@@ -4,12 +4,14 @@ use bevy::math::Vec2;
 
 /// The cosine and the sine of an angle from -180 to 180 degrees, to within 10⁻⁶.
 ///
-/// Only sums and products, so it gives the same bits everywhere and a loop over it vectorises.
+/// It uses only sums and products, so it gives the same bits everywhere and a loop over it
+/// vectorises.
 #[inline(always)]
 pub(crate) fn rotation(degrees: f32) -> Vec2 {
     let half = degrees * (std::f32::consts::PI / 360.0);
     let squared = half * half;
-    // Taylor series in Horner's form. They converge fast for half the angle, which is then doubled.
+    // These are Taylor series in Horner's form. They converge fast for half the angle, which is
+    // then doubled.
     let series = |divisors: [f32; 6]| {
         divisors.iter().rfold(1.0, |rest, divisor| 1.0 - squared * divisor.recip() * rest)
     };

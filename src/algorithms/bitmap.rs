@@ -8,11 +8,13 @@ use super::ones;
 
 const BITS: usize = u64::BITS as usize;
 
-/// Places count from the area's lower left cell. `&`, `|` and `-` are the operations on sets.
+/// A set of cells of a rectangular area, whose places count from its lower left cell.
+///
+/// `&`, `|` and `-` give the intersection, the union and the difference of two sets of one size.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Bitmap {
-    /// Row by row. An empty word ends each row and an empty row lies below and above them all, so
-    /// that a loop can read any word's neighbours without a test.
+    /// The cells, row by row. An empty word ends each row and an empty row lies below and above
+    /// them all, so that a loop can read any word's neighbours without a test.
     words: Vec<u64>,
     stride: usize,
     height: usize,
@@ -46,7 +48,8 @@ impl Bitmap {
         self.words.iter().fold(0, |any, word| any | word) == 0
     }
 
-    /// Rows just below and just above the area exist too, and are empty.
+    /// The words of a row. The rows just below and just above the area can be read too, and are
+    /// empty.
     #[inline(always)]
     pub(crate) fn row(&self, y: i32) -> &[u64] {
         &self.words[(y + 1) as usize * self.stride..][..self.columns()]
@@ -68,14 +71,15 @@ impl Bitmap {
         (at.x as u32 as usize) < self.columns() * BITS && (at.y as u32 as usize) < self.height
     }
 
-    /// False outside the area.
+    /// Whether a cell is in the set. No place outside the area is.
     #[inline(always)]
     pub(crate) fn contains(&self, at: IVec2) -> bool {
         let x = at.x as usize;
         self.covers(at) && self.word(x / BITS, at.y as usize) >> (x % BITS) & 1 == 1
     }
 
-    /// For some rows from any place upwards, the 64 cells from there rightwards.
+    /// A window on the set: for each of `N` rows from `corner` upwards, the 64 cells from there
+    /// rightwards. The corner may lie outside the area.
     #[inline(always)]
     pub(crate) fn rows_from<const N: usize>(&self, corner: IVec2) -> [u64; N] {
         let column = corner.x.div_euclid(BITS as i32);
@@ -122,7 +126,7 @@ impl Bitmap {
         around.filter(|&cell| self.contains(cell)).count() as u32
     }
 
-    /// Its cells, bottom row first and from left to right.
+    /// The cells of the set, with the bottom row first and from left to right within a row.
     pub(crate) fn cells(&self) -> Vec<IVec2> {
         let mut cells = Vec::new();
         for y in 0..self.height as i32 {
@@ -140,7 +144,7 @@ impl Bitmap {
         Some(IVec2::new(x as i32, (index / self.stride) as i32 - 1))
     }
 
-    /// Its cells that are joined by their edges to one of them.
+    /// A flood fill: the cells of the set that are connected to `seed` through shared edges.
     pub(crate) fn flooded_from(&self, seed: IVec2) -> Self {
         let mut flood = self.cleared();
         flood.insert(seed);
@@ -163,7 +167,7 @@ impl Bitmap {
         }
     }
 
-    /// Calls back with each run of cells in a row, from left to right.
+    /// Calls `found` with the range of x of each run of cells in a row, from left to right.
     #[inline(always)]
     pub(crate) fn for_each_run(&self, y: i32, mut found: impl FnMut(Range<i32>)) {
         let with_end = &self.words[(y + 1) as usize * self.stride..][..self.stride];
@@ -182,7 +186,7 @@ impl Bitmap {
         }
     }
 
-    /// Calls back with the x and the range of y of each run of cells in a column.
+    /// Calls `found` with the x and the range of y of each vertical run of cells.
     #[inline(always)]
     pub(crate) fn for_each_upright_run(&self, mut found: impl FnMut(i32, Range<i32>)) {
         let mut starts = vec![0; self.columns() * BITS];
@@ -200,9 +204,10 @@ impl Bitmap {
         }
     }
 
-    /// The cells of `among` that `pick` chooses, given which of their neighbours are in this set.
+    /// The cells of `among` that `pick` chooses. `pick` is told, for 64 cells at a time, which of
+    /// them and of their four neighbours are in this set, and returns a bit for each cell to keep.
     #[inline(always)]
-    pub(crate) fn select(&self, among: &Self, pick: impl Fn(Neighbours) -> u64) -> Self {
+    pub(crate) fn select(&self, among: &Self, pick: impl Fn(Neighbourhood) -> u64) -> Self {
         let mut chosen = among.clone();
         let stride = self.stride;
         let count = stride * self.height;
@@ -210,7 +215,7 @@ impl Bitmap {
         let [below, before, own, after, above] =
             [0, stride - 1, stride, stride + 1, 2 * stride].map(from);
         for (i, word) in chosen.words[stride..][..count].iter_mut().enumerate() {
-            *word &= pick(Neighbours {
+            *word &= pick(Neighbourhood {
                 own: own[i],
                 left: own[i] << 1 | before[i] >> (BITS - 1),
                 right: own[i] >> 1 | after[i] << (BITS - 1),
@@ -234,16 +239,19 @@ impl Bitmap {
     }
 }
 
-/// The runs of ones in a word that hold any of some of its bits.
+/// The runs of ones in `word` that contain a bit of `seeds`, which must itself be a subset of
+/// `word`.
 pub(crate) fn runs_through(seeds: u64, word: u64) -> u64 {
-    // The carry of a sum runs from a seed to the upper end of its run.
+    // Adding a seed carries from it to the upper end of its run. Reversing the bits does the same
+    // downwards.
     let upwards = |seeds: u64, word: u64| ((word.wrapping_add(seeds) ^ word) | seeds) & word;
     upwards(seeds, word) | upwards(seeds.reverse_bits(), word.reverse_bits()).reverse_bits()
 }
 
-/// For each of 64 cells, whether it and the cell on each side of it are in a set.
+/// Five masks over 64 cells of a row: whether each cell is in a set, and whether its neighbour on
+/// each side is.
 #[derive(Clone, Copy)]
-pub(crate) struct Neighbours {
+pub(crate) struct Neighbourhood {
     pub own: u64,
     pub left: u64,
     pub right: u64,

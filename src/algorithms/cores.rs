@@ -18,12 +18,13 @@ impl Cores {
         self.workers
     }
 
-    /// These if the work is large enough to repay waking threads, else the caller's core alone.
+    /// Keeps the threads if the work is `worthwhile`, and otherwise leaves only the calling thread.
+    /// Waking a thread costs more than a small job.
     pub(crate) fn threads_only_if(self, worthwhile: bool) -> Self {
         Self { workers: self.workers.only_if(worthwhile), ..self }
     }
 
-    /// See [`Vectors::widen`].
+    /// Runs `work` with the chosen vector instructions: see [`SimdLevel::widen`].
     #[inline(always)]
     pub(crate) fn widen<R>(self, work: impl FnOnce() -> R) -> R {
         self.simd_level.widen(work)

@@ -1,6 +1,7 @@
 //! Sorts items whose keys are small numbers, in linear time.
 
-/// A stable sort: fills in where each key's items start and where each item goes, from `first` on.
+/// A stable counting sort. It fills `places` with the sorted index of each item, and `starts` with
+/// the index of each key's first item. Indices count from `first`.
 ///
 /// It ranks the items first and adds the starts last, so no store's address depends on a table
 /// look-up. Most virtual machines forbid loads to overtake such stores, which would serialise the
@@ -26,9 +27,11 @@ pub(crate) fn counting_sort(
     }
 }
 
-/// The item that goes to each place, given each item's place from `first` on.
+/// Inverts the `places` of [`counting_sort`]: fills `items` with the index of the item that goes to
+/// each place.
 ///
-/// Fetching large items by this is faster than sending them: only these indices are scattered.
+/// Large items are quicker to gather by these indices than to scatter to their places, because only
+/// the small indices are then written out of order.
 #[inline(always)]
 pub(crate) fn items_by_place(places: &[u32], first: u32, items: &mut [u32]) {
     for (item, place) in (0..).zip(places) {

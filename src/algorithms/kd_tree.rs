@@ -11,30 +11,34 @@ use super::ones;
 /// The most points that a leaf holds.
 const LEAF_SIZE: usize = 16;
 
-/// Node `n` has the children `2n + 1` and `2n + 2`, which halve its range of points.
+/// A balanced k-d tree of points in two dimensions. Node `n` has the children `2n + 1` and
+/// `2n + 2`, each of which holds half of its points.
 pub(crate) struct KdTree {
-    /// Each with its index in the list that the tree was built from.
+    /// The points in the tree's order, each with its index in the list that the tree was built
+    /// from.
     points: Vec<(Vec2, u32)>,
-    /// Their x and their y again, for vectors to load, with a leaf's worth to spare at the end.
+    /// The x and the y of the points again, as separate arrays for vector loads. Each is padded by
+    /// a leaf's length.
     along: [Vec<f32>; 2],
     bounds: Vec<Rect>,
-    /// For each node, the lowest index under it.
+    /// For each node, the lowest index of any point under it.
     lowest: Vec<u32>,
-    /// Infinite on a plane.
+    /// The size of the region if its edges wrap, and otherwise infinite.
     torus: Vec2,
 }
 
-/// Collects the points that are nearest to a place.
+/// A search for the points nearest to a place, to which [`KdTree::seek`] offers candidates.
 pub(crate) trait Seeker {
-    /// It wants no point at a greater squared distance.
+    /// The greatest squared distance at which a point could still be of use.
     fn furthest(&self) -> f32;
-    /// Whether it could use a point at this squared distance or more, with this index or a higher.
+    /// Whether the search could use a point at this squared distance or more, with this index or a
+    /// higher one. If not, a whole branch of the tree is skipped.
     fn wants(&self, squared_distance: f32, index: u32) -> bool;
-    /// It is given only what it wants.
+    /// Takes a point for which [`Self::wants`] has returned true.
     fn take(&mut self, squared_distance: f32, index: u32);
 }
 
-/// Seeks the distance to the nearest point but one.
+/// A search for the distance from the point `own` to the nearest other point.
 struct NearestOther {
     own: u32,
     least: f32,
@@ -56,7 +60,8 @@ impl Seeker for NearestOther {
     }
 }
 
-/// The shortest way round a torus of this size, which is infinite for a plane.
+/// The squared distance between two points, by the shortest way round a torus of this size. For a
+/// plane, the size is infinite.
 #[inline(always)]
 pub(crate) fn squared_distance(from: Vec2, to: Vec2, torus: Vec2) -> f32 {
     let direct = (to - from).abs();
@@ -82,7 +87,7 @@ impl Branch {
 }
 
 impl KdTree {
-    /// `torus` is the region's size if its edges wrap.
+    /// Builds a tree of some points. `torus` is the region's size if its edges wrap.
     pub(crate) fn new(places: impl Iterator<Item = Vec2>, torus: Option<Vec2>) -> Self {
         let points: Vec<_> = places.zip(0..).collect();
         let bounds = vec![Rect::EMPTY; 2 * points.len().div_ceil(LEAF_SIZE).next_power_of_two()];
@@ -100,7 +105,8 @@ impl KdTree {
         tree
     }
 
-    /// Those of its points, with near ones next to each other.
+    /// The indices of the points in the tree's order, in which near points are mostly next to each
+    /// other.
     pub(crate) fn indices(&self) -> impl Iterator<Item = u32> {
         self.points.iter().map(|&(_, index)| index)
     }
@@ -116,7 +122,8 @@ impl KdTree {
         self.lowest[branch.node] = points.iter().map(|&(_, index)| index).min().unwrap_or(0);
         if let Some([low, high]) = branch.children() {
             let axis = bounds.size().max_position();
-            // Points that share a place are parted by index, so that a search can skip the higher.
+            // Points that share a place are ordered by index, so that a search can skip those with
+            // higher indices.
             let order = |a: &(Vec2, u32), b: &(Vec2, u32)| {
                 a.0[axis].total_cmp(&b.0[axis]).then(a.1.cmp(&b.1))
             };
@@ -135,7 +142,7 @@ impl KdTree {
         direct.min(self.torus + below.min(above)).length_squared()
     }
 
-    /// The same to both children of a node, in one vector.
+    /// The [`Self::squared_gap`] to both children of a node, worked out in one vector.
     #[inline(always)]
     fn squared_gaps(&self, from: Vec2, low_child: usize) -> [f32; 2] {
         let [low, high] = [self.bounds[low_child], self.bounds[low_child + 1]];
@@ -148,7 +155,7 @@ impl KdTree {
         [squares.x + squares.y, squares.z + squares.w]
     }
 
-    /// A bit for each point of a leaf that is no further than a squared distance.
+    /// A bit for each point of a leaf whose squared distance from `from` is at most `furthest`.
     #[inline(always)]
     fn near_in_leaf(&self, leaf: Range<usize>, from: Vec2, furthest: f32) -> u64 {
         let mut near = 0;
@@ -168,7 +175,8 @@ impl KdTree {
         squared_distance(from, to, self.torus)
     }
 
-    /// A value for each point, in the order in which the points were given.
+    /// Works out `value` for each point, by its position in the tree. Returns the values in the
+    /// order in which the points were given.
     fn map<T: Copy + Default>(&self, mut value: impl FnMut(usize) -> T) -> Vec<T> {
         let mut values = vec![T::default(); self.points.len()];
         for (point, (_, index)) in self.points.iter().enumerate() {
@@ -187,7 +195,7 @@ impl KdTree {
         })
     }
 
-    /// Gives a seeker every point that it wants, the nearer ones early.
+    /// Offers a search every point that it wants, with those of nearer branches first.
     #[inline]
     pub(crate) fn seek(&self, from: Vec2, seeker: &mut impl Seeker) {
         if seeker.wants(self.squared_gap(from, self.bounds[0]), 0) {
@@ -197,7 +205,8 @@ impl KdTree {
 
     fn seek_in(&self, branch: Branch, from: Vec2, seeker: &mut impl Seeker) {
         let Some([low, high]) = branch.children() else {
-            // Sifted without a branch first, since most are too far.
+            // Most points of a leaf are too far away, so those are first sifted out without a
+            // branch.
             let near = self.near_in_leaf(branch.points.clone(), from, seeker.furthest());
             let points = &self.points[branch.points];
             for (to, index) in ones(near).map(|nth| points[nth as usize]) {
@@ -247,7 +256,8 @@ impl KdTree {
         }
     }
 
-    /// Joins points that are closer than a radius. Names each point's group by its lowest index.
+    /// Finds the groups of points that are linked by steps shorter than `radius`. Returns for each
+    /// point the lowest index in its group.
     pub(crate) fn groups(&self, radius: f32) -> Vec<u32> {
         let mut search = Search {
             tree: self,

@@ -7,7 +7,8 @@ use bevy::math::IVec2;
 pub(crate) fn cells_along(from: IVec2, to: IVec2) -> impl Iterator<Item = IVec2> {
     let span = (to - from).abs().as_i64vec2();
     let step = (to - from).signum();
-    // Positive while the line leaves the current cell by its side rather than its top or bottom.
+    // This is positive while the line leaves the current cell by its side, and not by its top or
+    // bottom.
     let mut lead = span.x - span.y;
     std::iter::successors(Some(from), move |&at| {
         if at == to {

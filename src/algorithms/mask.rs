@@ -6,16 +6,18 @@ use super::cells_along;
 
 const BITS: usize = u64::BITS as usize;
 
-/// Some of the cells of a world. It holds nothing outside the world.
+/// A set of cells of a world. A place outside the world is never in it.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct CellMask {
     size: IVec2,
-    /// Columns 64 cells wide, one after another, so that a small square is a short run of words.
+    /// The cells, stored in columns that are 64 cells wide, so that a small square is a short run
+    /// of words.
     words: Vec<u64>,
     count: usize,
 }
 
-/// The bits of a word whose first cell is at `left` that lie in a range of x.
+/// A mask over the 64 cells from x = `left` rightwards, with a bit set for each that lies in the
+/// range `xs`.
 #[inline]
 pub(crate) fn bits_within(left: i32, xs: std::ops::Range<i32>) -> u64 {
     let from = |x: i32| u64::MAX.unbounded_shl((x - left).max(0) as u32);
@@ -23,7 +25,7 @@ pub(crate) fn bits_within(left: i32, xs: std::ops::Range<i32>) -> u64 {
 }
 
 impl CellMask {
-    /// A mask of a world that holds every cell, or none.
+    /// Makes a mask for a world of this size, which holds every cell if `full`, and otherwise none.
     pub(crate) fn new(size: IVec2, full: bool) -> Self {
         let mut mask = Self {
             size,
@@ -51,7 +53,7 @@ impl CellMask {
         old ^ bits
     }
 
-    /// The 64 cells from `start` rightwards, as for [`Self::set_word`].
+    /// The 64 cells from `start` rightwards, lowest bit first. `start.x` must be a multiple of 64.
     #[inline]
     pub(crate) fn word(&self, start: IVec2) -> u64 {
         if self.covers(start) { self.words[self.word_index(start)] } else { 0 }
@@ -67,7 +69,7 @@ impl CellMask {
         }
     }
 
-    /// Adds a run of cells of the world.
+    /// Adds the cells with a range of x in one row. They must lie inside the world.
     pub(crate) fn insert_run(&mut self, y: i32, xs: std::ops::Range<i32>) {
         let first_word = xs.start & !(BITS as i32 - 1);
         for left in (first_word..xs.end).step_by(BITS) {
@@ -77,7 +79,8 @@ impl CellMask {
         }
     }
 
-    /// Its cells, as a y and a range of x each. A run ends with its word.
+    /// The cells of the set as runs, each a y and a range of x. A run is split wherever x is a
+    /// multiple of 64.
     pub(crate) fn runs(&self) -> impl Iterator<Item = (i32, std::ops::Range<i32>)> {
         let filled = self.words.iter().enumerate().filter(|(_, word)| **word != 0);
         filled.flat_map(|(index, &word)| runs_in(self.word_start(index), word))
@@ -87,7 +90,7 @@ impl CellMask {
         self.count == 0
     }
 
-    /// Of the world.
+    /// The width and the height of the world, in cells.
     pub(crate) fn size(&self) -> IVec2 {
         self.size
     }
@@ -103,14 +106,15 @@ impl CellMask {
         self.covers(cell) && self.words[self.word_index(cell)] >> (cell.x as usize % BITS) & 1 == 1
     }
 
-    /// Whether it holds any cell of the square that reaches this far from a cell of the world.
+    /// Whether the set has any cell within `reach` of `centre` along both axes. The centre must be
+    /// inside the world.
     #[inline]
     pub(crate) fn any_near(&self, centre: IVec2, reach: i32) -> bool {
         self.columns(centre - reach, centre + reach)
             .any(|(_, rows, bits)| rows.iter().fold(0, |any, row| any | row) & bits != 0)
     }
 
-    /// Whether it holds any cell of the line between two cells of the world.
+    /// Whether the set has any cell on the line between two cells of the world.
     #[inline]
     pub(crate) fn any_between(&self, from: IVec2, to: IVec2) -> bool {
         self.columns(from.min(to), from.max(to))
@@ -118,7 +122,8 @@ impl CellMask {
             && cells_along(from, to).any(|cell| self.contains(cell))
     }
 
-    /// The nearest cell within reach of a cell of the world that passes a test.
+    /// The nearest cell of the set that is within `reach` of `centre` and passes a test. The centre
+    /// must be inside the world.
     pub(crate) fn nearest(
         &self,
         centre: IVec2,
@@ -129,7 +134,8 @@ impl CellMask {
         let mut least = reach * reach + 1;
         for (start, rows, bits) in self.columns(centre - reach, centre + reach) {
             for (y, row) in (start.y..).zip(rows).filter(|(_, row)| *row & bits != 0) {
-                // In each row, only the first cell to the left and to the right is a candidate.
+                // In each word, only the nearest cell to the left of the centre and the nearest to
+                // its right are candidates.
                 let rightwards = bits_within(start.x, centre.x..i32::MAX / 2);
                 let left = row & bits & !rightwards;
                 let right = row & bits & rightwards;
@@ -148,7 +154,9 @@ impl CellMask {
         nearest
     }
 
-    /// For each column of words that a rectangle crosses: its first cell, its rows and its bits.
+    /// The parts of the mask that the rectangle from `low` to `high` covers. For each column of
+    /// words, it gives the place of the lowest word, the words, and a mask of the bits that lie in
+    /// the rectangle.
     #[inline]
     fn columns(&self, low: IVec2, high: IVec2) -> impl Iterator<Item = (IVec2, &[u64], u64)> {
         let low = low.max(IVec2::ZERO);
@@ -165,7 +173,7 @@ impl CellMask {
         cell.x as usize / BITS * self.size.y as usize + cell.y as usize
     }
 
-    /// Numbers the cells that it does not hold, so that one can be drawn at random however few
+    /// Numbers the cells that are not in the set, so that one can be drawn at random however few
     /// there are.
     pub(crate) fn free_cells(&self) -> FreeCells<'_> {
         let totals = (0..self.words.len()).scan(0, |total, index| {
@@ -184,7 +192,7 @@ impl CellMask {
     }
 }
 
-/// The cells that a mask does not hold, by number.
+/// The cells that are not in a mask, numbered from 0.
 pub(crate) struct FreeCells<'a> {
     mask: &'a CellMask,
     running_totals: Vec<u32>,

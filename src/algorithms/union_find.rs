@@ -8,6 +8,8 @@ pub(crate) fn join_sets(parents: &mut [u32], [a, b]: [u32; 2]) {
     parents[a.max(b) as usize] = a.min(b);
 }
 
+/// The root of the set that a member is in. It halves the path as it goes, which keeps later
+/// searches short.
 #[inline(always)]
 pub(crate) fn root_of(parents: &mut [u32], mut member: u32) -> u32 {
     while parents[member as usize] != member {

@@ -12,10 +12,11 @@ use bevy::tasks::{ComputeTaskPool, TaskPoolBuilder, available_parallelism};
 
 use super::contention;
 
-/// A tick hands out jobs about ten times, and waking a thread can take longer than a job. So
-/// threads wait for each other this long before they sleep.
+/// How long a thread spins, waiting for other threads or for more jobs, before it sleeps. A tick
+/// hands out jobs about ten times, and waking a thread can take longer than a job.
 const LONGEST_SPIN: Duration = Duration::from_micros(300);
-/// How often jobs have been handed out. A spinning helper watches it for the next set.
+/// How many times jobs have been handed out. A spinning thread watches this to learn that more have
+/// come.
 static CALLS: AtomicUsize = AtomicUsize::new(0);
 
 /// How many threads a tick may use, the calling one included.
@@ -43,7 +44,8 @@ impl Workers {
         self.threads
     }
 
-    /// These workers if the work is large enough to repay waking them, else the caller alone.
+    /// Returns these workers if the work is `worthwhile`, and otherwise the calling thread alone.
+    /// Waking a thread costs more than a small job.
     pub(crate) fn only_if(self, worthwhile: bool) -> Self {
         if worthwhile { self } else { Self::ALONE }
     }
@@ -66,8 +68,8 @@ impl Workers {
         let help = || {
             helping.fetch_add(1, Relaxed);
             drain();
-            // Spinning helps only if every pool thread is in use: else the next call wakes an idle
-            // one.
+            // Spinning helps only if every thread of the pool is in use. Otherwise the next call
+            // would wake an idle thread anyway.
             if threads > pool.thread_num() {
                 pool.spawn(async move { linger(caller) }).detach();
             }
@@ -109,8 +111,8 @@ impl Workers {
         results
     }
 
-    /// Bevy's compute pool, with a thread for each core but the caller's, unless it is sized
-    /// already.
+    /// Bevy's compute pool. If the app has not made it yet, it is made with a thread for each core
+    /// but the caller's.
     pub(crate) fn pool(self) -> &'static ComputeTaskPool {
         ComputeTaskPool::get_or_init(|| {
             TaskPoolBuilder::new()
@@ -121,10 +123,10 @@ impl Workers {
     }
 }
 
-/// Keeps a helper thread spinning until the next jobs come.
+/// Keeps a thread of the pool spinning until the next jobs come.
 ///
-/// The calling thread may pick up this task too. It is the one to bring those jobs, so it does not
-/// spin.
+/// The calling thread may pick up this task too. It is the one that will bring those jobs, so it
+/// must not spin.
 fn linger(caller: ThreadId) {
     let calls = CALLS.load(Relaxed);
     spin_while(|| thread::current().id() != caller && CALLS.load(Relaxed) == calls);

@@ -6,52 +6,59 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::footprint::Footprint;
-use super::hysteresis::Swing;
+use super::hysteresis::Hysteresis;
 use super::pieces::bounds_of;
 use super::pose::{Motion, Pose, wrapped};
 use super::shape::Shape;
 use crate::sand::{Grid, Material, Materials, Matter};
 use crate::tick::SavedVec2;
 
-/// A scene may give a solid no weight, but a body needs some.
+/// The least density that a cell counts with. A scene may give a solid a density of 0, but a body
+/// must have a mass to divide by.
 const LEAST_DENSITY: f32 = 1.0;
-/// A pin or a grab takes a body that is within this many cells.
+/// The pin and grab tools take hold of a body that is within this many cells of the pointer.
 pub(super) const REACH: i32 = 4;
-/// A body sleeps after this many ticks in which no point of it has strayed by [`STRAY`] cells.
+/// A body sleeps after this many ticks in which no point of it has moved by [`SLEEP_TOLERANCE`]
+/// cells.
 pub(super) const TICKS_TO_SLEEP: u8 = 120;
-const STRAY: f32 = 0.3;
+/// How far any point of a body may move, in cells, while it still counts as being at rest.
+const SLEEP_TOLERANCE: f32 = 0.3;
 
 /// Whether a cell of a material can be part of a body. Plants bend or break instead.
 pub(super) fn is_rigid(material: &Material) -> bool {
     material.phase == Matter::Solid && material.withers_to().is_none()
 }
 
-/// Lengths are in cells, with whole coordinates at a cell's centre, and angles in radians.
+/// A connected piece of solid cells that moves as one.
+///
+/// Lengths are in cells, with whole coordinates at a cell's centre, and angles are in radians.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Body {
     pub shape: Arc<Shape>,
     pub footprint: Footprint,
-    /// The angle at which the footprint was laid. It follows the pose's in steps.
-    pub laid_angle: f32,
-    /// How its cells have lately stepped up and down, and to and fro.
-    pub heave: Swing,
-    pub roll: Swing,
+    /// The angle by which the cells in the grid are turned. It follows the pose's angle in steps.
+    pub footprint_angle: f32,
+    /// How the cells have lately stepped up and down (`heave`), and turned to and fro (`roll`).
+    pub heave: Hysteresis,
+    pub roll: Hysteresis,
     pub pose: Pose,
     pub motion: Motion,
     pub mass: Mass,
-    pub pin: Option<Tie>,
-    /// Where the player holds it.
-    pub grip: Option<Tie>,
-    pub rest: Rest,
-    /// The solver starts from these, or a tall stack would sag before it found them again.
-    pub bearings: Vec<Bearing>,
+    pub pin: Option<Attachment>,
+    /// The point by which the player is holding the body, if any.
+    pub grip: Option<Attachment>,
+    pub sleep: SleepState,
+    /// The contact forces of the last step. The solver starts from them (warm starting), because a
+    /// tall stack would sag if it had to find them afresh in every tick.
+    pub contact_forces: Vec<ContactForce>,
 }
 
+/// A body's mass, and how it is distributed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Mass {
-    /// The sum of its cells' densities.
+    /// The mass, which is the sum of the densities of the body's cells.
     pub total: f32,
-    /// In the shape's frame.
+    /// The centre of mass, in the coordinates of the body's shape.
     #[serde(with = "SavedVec2")]
     pub centre: Vec2,
     /// The moment of inertia about that centre.
@@ -59,7 +66,7 @@ pub(super) struct Mass {
 }
 
 impl Mass {
-    /// Of the cells of a shape, whose materials are read at their places in the grid.
+    /// Works out the mass of a shape's `cells`, whose materials are read from the grid at `places`.
     pub(super) fn of(
         cells: &[IVec2],
         places: &[IVec2],
@@ -77,41 +84,47 @@ impl Mass {
             second_moment += cell.as_dvec2().length_squared() * density;
         }
         let centre = moment / total;
-        // A unit square about its own middle adds a sixth.
+        // The parallel axis theorem moves the moment to the centre of mass. Each cell is a unit
+        // square, whose moment about its own middle is a sixth of its mass.
         let inertia = second_moment - total * centre.length_squared() + total / 6.0;
         Self { total: total as f32, centre: centre.as_vec2(), inertia: inertia as f32 }
     }
 }
 
+/// How near a body is to sleeping. `sleep` wakes it again.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub(super) struct Rest {
-    /// How long it has stayed near `pose`.
+pub(super) struct SleepState {
+    /// For how many ticks the body has stayed near `pose`.
     pub ticks: u8,
     pose: Pose,
-    /// A hash of what lay round it when it last slept.
+    /// A hash of the cells that lay round the body when it last slept. If that changes, the body
+    /// wakes.
     pub neighbourhood: u64,
 }
 
-/// The force that a point of a body's outline bore in the last step.
+/// The force that one point of a body's outline bore in the last step: along the normal as x, and
+/// across it as y.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(super) struct Bearing {
-    /// Its index, and whether it touched the ground.
+pub(super) struct ContactForce {
+    /// The index of the point in the outline, and whether it touched the ground and not another
+    /// body.
     pub point: (u32, bool),
     #[serde(with = "SavedVec2")]
     pub force: Vec2,
 }
 
-/// Holds a point of a body at a point of the world, and lets it turn about that.
+/// A pin or a hand: it holds a point of a body at a point of the world, and lets the body turn
+/// about it.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(super) struct Tie {
-    /// In the shape's frame.
+pub(super) struct Attachment {
+    /// The point of the body, in the coordinates of its shape.
     #[serde(with = "SavedVec2")]
     pub on_body: Vec2,
     #[serde(with = "SavedVec2")]
     pub at: Vec2,
 }
 
-impl Tie {
+impl Attachment {
     /// Whether a tool that is used at a cell would take hold of this pin.
     pub(super) fn is_near(self, at: IVec2) -> bool {
         self.at.distance(at.as_vec2()) <= REACH as f32
@@ -119,7 +132,7 @@ impl Tie {
 }
 
 impl Body {
-    /// A body at rest, of the cells in these places.
+    /// Makes a body at rest from the cells that lie in these places of the grid.
     pub(super) fn new(places: Vec<IVec2>, grid: &Grid, materials: &Materials) -> Self {
         let middle = bounds_of(&places).center();
         let cells: Vec<_> = places.iter().map(|place| place - middle).collect();
@@ -127,20 +140,21 @@ impl Body {
         Self {
             shape: Shape::new(cells).into(),
             footprint: Footprint::new(places),
-            laid_angle: 0.0,
-            heave: Swing::default(),
-            roll: Swing::default(),
+            footprint_angle: 0.0,
+            heave: Hysteresis::default(),
+            roll: Hysteresis::default(),
             pose: Pose { position: middle.as_vec2() + mass.centre, angle: 0.0 },
             motion: Motion::default(),
             mass,
             pin: None,
             grip: None,
-            rest: Rest::default(),
-            bearings: Vec::new(),
+            sleep: SleepState::default(),
+            contact_forces: Vec::new(),
         }
     }
 
-    /// A body that goes on as this one would, with other cells in this one's frame.
+    /// Makes a body of other `cells`, given in this body's coordinates, that moves on as this one
+    /// would.
     pub(super) fn reshaped(
         &self,
         mut cells: Vec<IVec2>,
@@ -152,7 +166,10 @@ impl Body {
         cells.iter_mut().for_each(|cell| *cell -= middle);
         let mass = Mass::of(&cells, &places, grid, materials);
         let arm = self.arm_to(middle.as_vec2() + mass.centre);
-        let recentred = |tie: Tie| Tie { on_body: tie.on_body - middle.as_vec2(), ..tie };
+        let recentred = |attachment: Attachment| Attachment {
+            on_body: attachment.on_body - middle.as_vec2(),
+            ..attachment
+        };
         Self {
             shape: Shape::new(cells).into(),
             footprint: Footprint::new(places),
@@ -161,45 +178,48 @@ impl Body {
             mass,
             pin: self.pin.map(recentred),
             grip: self.grip.map(recentred),
-            rest: Rest::default(),
-            bearings: Vec::new(),
+            sleep: SleepState::default(),
+            contact_forces: Vec::new(),
             ..*self
         }
     }
 
-    /// No point of it is further than this from its centre of mass.
+    /// The greatest distance from the centre of mass that any point of the body can have.
     pub(super) fn radius(&self) -> f32 {
         self.shape.radius + self.mass.centre.length()
     }
 
-    /// The offset from its centre of mass to a point of its shape, in the world's frame.
+    /// The offset from the centre of mass to a point of the shape, turned as the body is in the
+    /// world.
     pub(super) fn arm_to(&self, on_body: Vec2) -> Vec2 {
         self.pose.rotation().rotate(on_body - self.mass.centre)
     }
 
-    /// Ties the point of it that is now at a point of the world.
-    pub(super) fn tie_at(&self, at: Vec2) -> Tie {
+    /// Attaches the body by whichever point of it now lies at `at` in the world.
+    pub(super) fn attach_at(&self, at: Vec2) -> Attachment {
         let undo = self.pose.rotation() * Vec2::new(1.0, -1.0);
-        Tie { on_body: self.mass.centre + undo.rotate(at - self.pose.position), at }
+        Attachment { on_body: self.mass.centre + undo.rotate(at - self.pose.position), at }
     }
 
-    /// How far its pose is ahead of its cells.
+    /// The offset from where the cells are in the grid to where the pose would have them, in cells.
     pub(super) fn lead(&self) -> Vec2 {
         self.pose.position + self.arm_to(self.shape.centroid) - self.footprint.centroid
     }
 
     pub(super) fn is_asleep(&self) -> bool {
-        self.rest.ticks >= TICKS_TO_SLEEP
+        self.sleep.ticks >= TICKS_TO_SLEEP
     }
 
-    /// Counts a tick in which it was free to move.
-    pub(super) fn note_rest(&mut self) {
-        let turned = wrapped(self.pose.angle - self.rest.pose.angle).abs();
-        let strayed = self.pose.position.distance(self.rest.pose.position) + turned * self.radius();
-        if strayed < STRAY && self.grip.is_none() {
-            self.rest.ticks = self.rest.ticks.saturating_add(1).min(TICKS_TO_SLEEP);
+    /// Counts a tick towards sleep if the body has stayed put, and otherwise starts the count
+    /// again.
+    pub(super) fn count_towards_sleep(&mut self) {
+        let turned = wrapped(self.pose.angle - self.sleep.pose.angle).abs();
+        let strayed =
+            self.pose.position.distance(self.sleep.pose.position) + turned * self.radius();
+        if strayed < SLEEP_TOLERANCE && self.grip.is_none() {
+            self.sleep.ticks = self.sleep.ticks.saturating_add(1).min(TICKS_TO_SLEEP);
         } else {
-            self.rest = Rest { pose: self.pose, ..default() };
+            self.sleep = SleepState { pose: self.pose, ..default() };
         }
     }
 }

@@ -11,7 +11,7 @@ pub(super) fn write_cells<S: Serializer>(
     serializer.collect_seq(cells.iter().map(IVec2::to_array))
 }
 
-/// At least one, and none with a coordinate beyond a limit.
+/// Reads a list of cells, and refuses one that is empty or has a coordinate beyond ±`limit`.
 pub(super) fn read_cells<'de, D: Deserializer<'de>>(
     from: D,
     limit: i32,

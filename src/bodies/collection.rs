@@ -18,15 +18,15 @@ const LEAN: f32 = 0.003;
 #[derive(Resource, Default)]
 pub(crate) struct Bodies {
     pub(super) list: Vec<Body>,
-    /// The places of all their cells.
+    /// The places of the grid that hold a cell of any body.
     pub(super) owned: CellMask,
-    /// The revision of the grid at which their cells were last checked.
+    /// The revision of the grid at which the bodies were last checked for cells that had changed.
     pub(super) checked_at: u64,
-    /// The latest limit that has been reached, until someone has said so.
-    pub(super) refusal: Option<LooseError>,
+    /// The latest request that could not be met. It stays here until it is taken to be shown.
+    pub(super) error: Option<LooseError>,
 }
 
-/// What could not be done as it was asked.
+/// Why cells could not be set loose, or a body pinned.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub(crate) enum LooseError {
     #[error("The world has reached its limit of {MAX_BODIES} bodies. Further pieces stay fixed.")]
@@ -38,11 +38,11 @@ pub(crate) enum LooseError {
 }
 
 impl Bodies {
-    pub(crate) fn take_refusal(&mut self) -> Option<LooseError> {
-        self.refusal.take()
+    pub(crate) fn take_error(&mut self) -> Option<LooseError> {
+        self.error.take()
     }
 
-    /// Where bodies are pinned, in cells.
+    /// The position of every pin, in cells from the world's lower left corner.
     pub(crate) fn pins(&self) -> impl Iterator<Item = Vec2> {
         self.list.iter().filter_map(|body| Some(body.pin?.at + 0.5))
     }
@@ -72,16 +72,17 @@ impl Bodies {
         self.owner_of(nearest)
     }
 
-    /// Whether another body must be refused, which it notes.
+    /// Whether the world has no room for another body. If so, this also records the error.
     pub(super) fn is_full(&mut self) -> bool {
         let is_full = self.list.len() >= MAX_BODIES;
         if is_full {
-            self.refusal = Some(LooseError::TooMany);
+            self.error = Some(LooseError::TooMany);
         }
         is_full
     }
 
-    /// Makes a body of each connected piece of some fixed, rigid cells.
+    /// Makes a body of each connected piece of `runs`, whose cells must be rigid and in no body
+    /// yet.
     pub(super) fn loosen(&mut self, runs: Vec<Run>, grid: &mut Grid, materials: &Materials) {
         let runs = merged(runs);
         for piece in pieces_of_runs(&runs) {
@@ -89,7 +90,7 @@ impl Bodies {
             let ends =
                 piece.clone().flat_map(|(y, xs)| [xs.start, xs.end - 1].map(|x| IVec2::new(x, y)));
             if bounds_of(&ends.collect::<Vec<_>>()).size().max_element() > MAX_SIDE {
-                self.refusal = Some(LooseError::TooLarge);
+                self.error = Some(LooseError::TooLarge);
                 continue;
             }
             if self.is_full() {
@@ -103,13 +104,14 @@ impl Bodies {
         }
     }
 
-    /// There must be room.
+    /// Adds a body. The caller must have checked [`Self::is_full`].
     pub(super) fn add(&mut self, body: Body, grid: &mut Grid) {
         self.claim(&body.footprint.places, grid);
         self.list.push(body);
     }
 
-    /// Takes out the bodies that pass a test. Their cells become fixed.
+    /// Removes and returns the bodies that pass a test. Their cells stay in the grid, as fixed
+    /// cells.
     pub(super) fn remove_where(
         &mut self,
         grid: &mut Grid,

@@ -7,43 +7,49 @@ use super::body::Body;
 use super::surroundings::Surroundings;
 use crate::algorithms::{Bitmap, ones};
 
-/// Cells within this distance of a point decide the slope of a surface, which smooths its steps.
+/// The normal of a surface is averaged over the cells within this distance of a contact, so that a
+/// slope made of steps acts like a smooth one.
 const SMOOTHING: f32 = 2.5;
-/// Wider gaps cannot close in one step.
+/// The widest gap that counts as a contact, in cells. A wider one cannot close in one step.
 const WIDEST_GAP: f32 = 1.0;
-/// A contact that lies within this of the line through its neighbours adds nothing to them.
+/// A contact is dropped unless it stands out by this many cells from the line between its
+/// neighbours.
 const FLATNESS: f32 = 0.04;
 
+/// A point of a body's outline that touches something, or is about to.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Touch {
-    /// Which point of the outline it is.
+pub(super) struct ContactPoint {
+    /// The index of the touching point in the body's outline.
     pub nth: u32,
-    /// In the world.
+    /// Where the two touch, in the world's coordinates.
     pub point: Vec2,
-    /// Away from what is touched.
+    /// The unit vector that points out of the thing that is touched.
     pub normal: Vec2,
-    /// Negative where they overlap.
+    /// The distance between the two surfaces, in cells. It is negative where they overlap.
     pub gap: f32,
 }
 
-pub(super) fn with_ground(body: &Body, around: &Surroundings) -> Vec<Touch> {
+/// The points at which a body touches the ground round it.
+pub(super) fn with_ground(body: &Body, around: &Surroundings) -> Vec<ContactPoint> {
     let size = IVec2::new(around.ground.columns() as i32 * 64, around.ground.height() as i32);
     touches(body, &around.ground, size, around.origin.as_vec2(), Vec2::X)
 }
 
-pub(super) fn between(body: &Body, other: &Body) -> Vec<Touch> {
+/// The points at which the outline of `body` touches `other`.
+pub(super) fn between(body: &Body, other: &Body) -> Vec<ContactPoint> {
     let corner = other.pose.position + other.arm_to(other.shape.corner.as_vec2());
     touches(body, &other.shape.mask, other.shape.size, corner, other.pose.rotation())
 }
 
-/// Tests a body's outline against a mask of some size, whose first cell is at `corner`, and that is turned.
+/// Finds where a body's outline touches the cells of a mask. The mask's first cell lies at `corner`
+/// in the world, and the mask is turned about that by `mask_rotation`.
 fn touches(
     body: &Body,
     mask: &Bitmap,
     size: IVec2,
     corner: Vec2,
     mask_rotation: Vec2,
-) -> Vec<Touch> {
+) -> Vec<ContactPoint> {
     let undo = mask_rotation * Vec2::new(1.0, -1.0);
     let rotation = undo.rotate(body.pose.rotation());
     let origin = undo.rotate(body.pose.position - corner) - rotation.rotate(body.mass.centre);
@@ -52,15 +58,16 @@ fn touches(
         let point = origin + rotation.rotate(on_body);
         let (normal, gap) = probe(mask, Some(point).filter(|&point| in_range.contains(point))?)?;
         let point = corner + mask_rotation.rotate(point - normal / 2.0);
-        Some(Touch { nth, point, normal: mask_rotation.rotate(normal), gap })
+        Some(ContactPoint { nth, point, normal: mask_rotation.rotate(normal), gap })
     };
-    essential((0..).zip(&body.shape.outline).filter_map(touch).collect())
+    reduce_contacts((0..).zip(&body.shape.outline).filter_map(touch).collect())
 }
 
-/// The way out from the cells of a mask near a cell's centre, and the gap between them.
+/// The outward normal of the mask's cells near a point, and the gap between them and a cell centred
+/// on that point. `None` if they are too far away to touch.
 #[inline]
 fn probe(mask: &Bitmap, point: Vec2) -> Option<(Vec2, f32)> {
-    // Moved far to the positive side, where a cast rounds down.
+    // A cast rounds towards zero, so the point is first moved to where that means rounding down.
     let corner = (point + 1024.5).as_ivec2() - 1026;
     let rows: [u64; 5] = mask.rows_from(corner).map(|row| row & 0b11111);
     if rows == [0; 5] {
@@ -74,7 +81,8 @@ fn probe(mask: &Bitmap, point: Vec2) -> Option<(Vec2, f32)> {
             let away = from_corner - IVec2::new(x, y).as_vec2();
             let nearness = (SMOOTHING * SMOOTHING - away.length_squared()).max(0.0);
             outwards += away * nearness * nearness;
-            // The cell is a disc here, and those of the mask are squares.
+            // The body's cell counts as a disc, which is alike at any angle. The mask's cells are
+            // squares.
             least_squared = least_squared.min((away.abs() - 0.5).max(Vec2::ZERO).length_squared());
         }
     }
@@ -82,16 +90,16 @@ fn probe(mask: &Bitmap, point: Vec2) -> Option<(Vec2, f32)> {
     if gap < WIDEST_GAP { Some((outwards.try_normalize()?, gap)) } else { None }
 }
 
-/// Of the touches that face about the same way, keeps those that a straight edge could rest on: the
-/// lower hull of their gaps. A plank on a floor then has two, however long it is.
-fn essential(mut touches: Vec<Touch>) -> Vec<Touch> {
+/// Of the contacts that face about the same way, keeps only those that a straight edge could rest
+/// on: the lower convex hull of their gaps. A plank on a floor then has two, however long it is.
+fn reduce_contacts(mut touches: Vec<ContactPoint>) -> Vec<ContactPoint> {
     if touches.len() <= 2 {
         return touches;
     }
-    let way = |touch: &Touch| (touch.normal * 4.5).as_ivec2();
-    let along = |touch: &Touch| way(touch).as_vec2().perp_dot(touch.point);
+    let way = |touch: &ContactPoint| (touch.normal * 4.5).as_ivec2();
+    let along = |touch: &ContactPoint| way(touch).as_vec2().perp_dot(touch.point);
     touches.sort_by_cached_key(|touch| (way(touch).to_array(), FloatOrd(along(touch))));
-    let mut kept: Vec<Touch> = Vec::new();
+    let mut kept: Vec<ContactPoint> = Vec::new();
     for group in touches.chunk_by(|a, b| way(a) == way(b)) {
         let start = kept.len();
         for &next in group {

@@ -5,20 +5,20 @@ use bevy::prelude::*;
 use super::body::Body;
 use super::footprint::Footprint;
 use super::ground::Ground;
-use super::room::Plan;
+use super::room::DisplacementPlan;
 use super::surroundings::Surroundings;
 use crate::algorithms::{Bitmap, CellMask, cells_along};
 use crate::sand::{Cell, Grid, GridWriter, Materials, Matter};
 use crate::tick::{Dice, Purpose};
 
-/// This many trapped cells of liquid seep past a body, and one for each 16 of its own. More stop it,
-/// as they would a piston.
+/// How many trapped cells of liquid may seep past a body in one move, plus one for each 16 cells of
+/// the body. If more are trapped, they stop it as they would a piston.
 const SEEPAGE: usize = 8;
-/// A faster body splashes, at a gravity of 1.
+/// A body splashes if it is faster than this, in cells a tick at a gravity of 1.
 const SLOWEST_SPLASH: f32 = 3.0;
 
-/// The world in which cells are moved.
-pub(super) struct Site<'a> {
+/// The parts of the world that moving a body's cells reads and changes.
+pub(super) struct MoveContext<'a> {
     pub grid: &'a mut Grid,
     pub owned: &'a mut CellMask,
     pub ground: &'a Ground,
@@ -27,21 +27,24 @@ pub(super) struct Site<'a> {
     pub gravity: f32,
 }
 
-/// Returns false, having at most crushed plants, if trapped liquid is in the way.
+/// Moves a body's cells to a new footprint, and the cells in its way to other places.
+///
+/// Returns false if trapped liquid blocks the move. Nothing has then changed, except that plants in
+/// the way are crushed.
 pub(super) fn move_cells(
     body: &Body,
     to: &Footprint,
     around: &mut Surroundings,
-    site: &mut Site,
+    context: &mut MoveContext,
 ) -> bool {
     let origin = around.origin;
     let mut covered = around.own.cleared();
     to.places.iter().for_each(|place| covered.insert(place - origin));
-    crush_plants(&covered, around, site);
+    crush_plants(&covered, around, context);
 
     let shift = (to.centroid - body.footprint.centroid).round().as_ivec2();
     let swept = swept_by(body, to, &covered, around);
-    let mut plan = Plan::new(around, &covered, &swept, to.bounds.center().x - origin.x);
+    let mut plan = DisplacementPlan::new(around, &covered, &swept, to.bounds.center().x - origin.x);
     if !around.grains.is_empty() {
         let fluid = &around.liquid | &around.gas;
         plan.carry_by_columns(&around.grains, &fluid);
@@ -54,7 +57,7 @@ pub(super) fn move_cells(
         return false;
     }
 
-    let Site { materials, dice, gravity, .. } = *site;
+    let MoveContext { materials, dice, gravity, .. } = *context;
     let speed = body.motion.velocity.length();
     let splashed = |cell: Cell, at: IVec2| {
         let is_thrown = speed > SLOWEST_SPLASH * gravity.sqrt()
@@ -67,7 +70,7 @@ pub(super) fn move_cells(
         let outwards = (at.x as f32 - to.centroid.x).signum();
         cell.thrown(Vec2::new(outwards * 0.6 * roll(1), 0.3 + 0.7 * roll(2)) * speed, roll(0))
     };
-    site.grid.edit(|grid| {
+    context.grid.edit(|grid| {
         let own = body.footprint.places.iter().zip(&to.places).filter(|(from, to)| from != to);
         let own = own.map(|(&from, &to)| (to, grid.get(from)));
         let displaced = plan
@@ -84,15 +87,15 @@ pub(super) fn move_cells(
     true
 }
 
-/// A plant in a body's way becomes what it would wither to, which is then displaced.
-fn crush_plants(covered: &Bitmap, around: &mut Surroundings, site: &mut Site) {
+/// Turns each plant in a body's way into what it would wither to, so that it can be displaced.
+fn crush_plants(covered: &Bitmap, around: &mut Surroundings, context: &mut MoveContext) {
     if around.plants.is_empty() {
         return;
     }
     let crushed = (covered & &around.plants).cells();
     let origin = around.origin;
-    let Site { materials, dice, .. } = *site;
-    site.grid.change(crushed.into_iter().map(|at| origin + at), |at, plant| {
+    let MoveContext { materials, dice, .. } = *context;
+    context.grid.change(crushed.into_iter().map(|at| origin + at), |at, plant| {
         let remains = materials[plant.material].withers_to().unwrap_or_default();
         let kind = match materials[remains].phase {
             Matter::Liquid => &mut around.liquid,
@@ -110,7 +113,8 @@ fn crush_plants(covered: &Bitmap, around: &mut Surroundings, site: &mut Site) {
     });
 }
 
-/// The places that the body's cells enter or pass over. A thin wall must not hop over any.
+/// The places that the body's cells leave, enter or pass over. Everything in them is displaced, or
+/// a fast, thin wall would hop over some cells and leave them on its other side.
 fn swept_by(body: &Body, to: &Footprint, covered: &Bitmap, around: &Surroundings) -> Bitmap {
     let mut swept = covered | &around.own;
     let mut has_long_step = false;
@@ -123,12 +127,13 @@ fn swept_by(body: &Body, to: &Footprint, covered: &Bitmap, around: &Surroundings
     if !has_long_step {
         return swept;
     }
-    // The paths of two neighbours may part, and leave a cell between them.
+    // The paths of two neighbouring cells may part, so a cell that lies between two paths counts
+    // too.
     let unwalled = around.yielding();
     swept.select(&(&swept | &unwalled), |it| it.own | (it.left & it.right) | (it.below & it.above))
 }
 
-/// Friction takes the grains on a body along with it sideways.
+/// Moves the grains that lie on a body sideways with it by `shift` cells, as friction would.
 fn drag_cargo(around: &Surroundings, shift: i32, grid: &mut GridWriter, materials: &Materials) {
     if shift == 0 {
         return;

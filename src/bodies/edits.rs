@@ -4,17 +4,17 @@ use bevy::platform::collections::HashSet;
 use bevy::prelude::*;
 
 use super::BodyRules;
-use super::body::{Body, Rest, is_rigid};
+use super::body::{Body, SleepState, is_rigid};
 use super::collection::{Bodies, LooseError};
 use super::pieces::{Run, add_to_runs};
 use crate::sand::{Grid, MaterialId, Materials, places_of};
 
-/// Where the player is pulling the body that they have grabbed, in cells.
+/// The point that the player is pulling a grabbed body towards, in cells. `None` lets go of it.
 #[derive(Resource, Clone, Copy, Debug, Default)]
 pub(crate) struct HeldGrab(pub Option<Vec2>);
 
-/// Makes bodies of the rigid cells in some runs, together with any body that they overlap. With
-/// `only`, it takes just the cells of that material.
+/// Makes bodies of the rigid cells in `runs`, merged with any body that those cells are part of.
+/// With `only`, it takes just the cells of that material.
 pub(crate) fn set_loose(world: &mut World, runs: Vec<Run>, only: Option<MaterialId>) {
     if !world.resource::<BodyRules>().enabled {
         return;
@@ -42,14 +42,15 @@ pub(crate) fn set_loose(world: &mut World, runs: Vec<Run>, only: Option<Material
             bodies.loosen(taken, &mut grid, materials);
             for at in merged.iter().filter_map(|body| Some(body.pin?.at)) {
                 if let Some(body) = bodies.near(at.round().as_ivec2()) {
-                    body.pin = Some(body.tie_at(at));
+                    body.pin = Some(body.attach_at(at));
                 }
             }
         });
     });
 }
 
-/// Fixes every body that has a cell in an area, which includes its lower and left edges only.
+/// Turns every body that has a cell in `area` back into fixed cells. The area includes its lower
+/// and left edges only.
 pub(crate) fn fix(world: &mut World, area: IRect) {
     let holds = |at: &IVec2| at.cmpge(area.min).all() && at.cmplt(area.max).all();
     world.resource_scope(|world, mut bodies: Mut<Bodies>| {
@@ -59,15 +60,15 @@ pub(crate) fn fix(world: &mut World, area: IRect) {
     });
 }
 
-/// Pins the body at a cell there, in place of any pin that it had.
+/// Pins the body nearest to a cell at that cell, in place of any pin that the body had.
 pub(crate) fn pin(world: &mut World, at: IVec2) {
     let is_on = world.resource::<BodyRules>().enabled;
     let mut bodies = world.resource_mut::<Bodies>();
     if let Some(body) = bodies.near(at) {
-        body.pin = Some(body.tie_at(at.as_vec2()));
-        body.rest = Rest::default();
+        body.pin = Some(body.attach_at(at.as_vec2()));
+        body.sleep = SleepState::default();
     } else if is_on {
-        bodies.refusal.get_or_insert(LooseError::NothingToPin(at));
+        bodies.error.get_or_insert(LooseError::NothingToPin(at));
     }
 }
 
@@ -75,17 +76,17 @@ pub(crate) fn pin(world: &mut World, at: IVec2) {
 pub(crate) fn unpin(world: &mut World, at: IVec2) {
     for body in &mut world.resource_mut::<Bodies>().list {
         if body.pin.take_if(|pin| pin.is_near(at)).is_some() {
-            body.rest = Rest::default();
+            body.sleep = SleepState::default();
         }
     }
 }
 
-/// Takes hold of the body at a point, for as long as [`HeldGrab`] has a target.
+/// Takes hold of the body at a point. The grip lasts for as long as [`HeldGrab`] has a target.
 pub(crate) fn grab(world: &mut World, at: Vec2) {
     world.insert_resource(HeldGrab(Some(at)));
     let mut bodies = world.resource_mut::<Bodies>();
     bodies.list.iter_mut().for_each(|body| body.grip = None);
     if let Some(body) = bodies.near(at.floor().as_ivec2()) {
-        body.grip = Some(body.tie_at(at - 0.5));
+        body.grip = Some(body.attach_at(at - 0.5));
     }
 }

@@ -6,13 +6,13 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use super::cell_list::{read_cells, write_cells};
 use super::pieces::{bounds_of, centroid_of};
 
-/// Further out than any point of the largest world.
-pub(super) const FAR: i32 = 1 << 20;
+/// A bound on the coordinates in a save, which lies beyond the edge of the largest world.
+pub(super) const MAX_COORDINATE: i32 = 1 << 20;
 
 /// Where a body's cells are in the grid.
 #[derive(Clone, Debug)]
 pub(super) struct Footprint {
-    /// In the order of the shape's cells.
+    /// The place of each cell, in the same order as the cells of the body's shape.
     pub places: Vec<IVec2>,
     pub bounds: IRect,
     pub centroid: Vec2,
@@ -32,6 +32,6 @@ impl Serialize for Footprint {
 
 impl<'de> Deserialize<'de> for Footprint {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        read_cells(deserializer, FAR).map(Self::new)
+        read_cells(deserializer, MAX_COORDINATE).map(Self::new)
     }
 }

@@ -1,5 +1,5 @@
-//! A cell that has set solid joins a body that it touches. If it touches nothing, as ice does on
-//! open water, it is a body of its own.
+//! Adds cells that have just set or frozen to the body that they touch. One that touches nothing,
+//! like ice on open water, becomes a body of its own.
 
 use bevy::platform::collections::{HashMap, HashSet};
 use bevy::prelude::*;
@@ -12,7 +12,9 @@ use super::shape::{MAX_SIDE, SIDES};
 use super::shears::quarter_turns;
 use crate::sand::{Grid, Materials};
 
-pub(super) fn adopt(
+/// Gives each of this tick's `new_solids` to the body that it touches, or sets it loose if nothing
+/// holds it.
+pub(super) fn add_new_solids(
     bodies: &mut Bodies,
     mut new_solids: Vec<IVec2>,
     grid: &mut Grid,
@@ -22,7 +24,8 @@ pub(super) fn adopt(
     let material_at = |at, grid: &Grid| grid.get(at).map(|cell| &materials[cell.material]);
     new_solids
         .retain(|&at| material_at(at, grid).is_some_and(is_rigid) && !bodies.owned.contains(at));
-    // For each cell of a body that a new one touches, the sides on which they do.
+    // For each cell of a body that has new solid cells beside it, this lists the sides that they
+    // are on.
     let mut touched: HashMap<IVec2, Vec<IVec2>> = HashMap::new();
     for &at in &new_solids {
         if let Some(side) = SIDES.into_iter().find(|&side| bodies.owned.contains(at - side)) {
@@ -36,7 +39,8 @@ pub(super) fn adopt(
         }
     }
 
-    // The world's edge holds too, and a plant holds the fruit that it has just grown.
+    // A new cell stays fixed beside a fixed one, at the world's edge, or beside a plant, whose
+    // fruit it may be.
     let holds = |at| {
         ground.fixed.contains(at)
             || material_at(at, grid).is_none_or(|it| it.withers_to().is_some())
@@ -53,19 +57,20 @@ pub(super) fn adopt(
     bodies.loosen(adrift, grid, materials);
 }
 
-/// The body with the new cells that touch it, after its own, if there are any.
+/// The body with the new cells that touch it added after its own, or `None` if none touches it.
 fn grown(
     body: &Body,
     touched: &HashMap<IVec2, Vec<IVec2>>,
     grid: &Grid,
     materials: &Materials,
 ) -> Option<Body> {
-    let (undo, _) = quarter_turns(-body.laid_angle);
+    let (undo, _) = quarter_turns(-body.footprint_angle);
     let mut taken = HashSet::new();
     let mut gains = Vec::new();
     for (&cell, &place) in body.shape.cells.iter().zip(&body.footprint.places) {
         for &side in touched.get(&place).into_iter().flatten() {
-            // In the body's own frame that side may be taken, and then another must do.
+            // The shape is stored unturned, and may already have a cell on that side. The new cell
+            // then takes any free place next to its neighbour.
             let steps = [undo.rotate(side)].into_iter().chain(SIDES).chain(AROUND);
             let room = steps.map(|step| cell + step).find(|&room| {
                 !body.shape.contains(room)

@@ -8,35 +8,38 @@ use super::body::is_rigid;
 use crate::algorithms::{CellMask, ones};
 use crate::sand::{Cell, Flag, Grid, Material, Materials, TILE};
 
-/// Solids from this density up, such as brick, stone and metal, hold lighter ones.
+/// A fixed solid of at least this density, such as brick, stone or metal, is an anchor for lighter
+/// ones.
 const ANCHOR_DENSITY: f32 = 1800.0;
 
-/// Whether a fixed cell of a material stays whatever becomes of its neighbours.
+/// Whether a material is an *anchor*: a fixed cell of it never comes loose, and holds up the
+/// lighter solids that are joined to it.
 fn is_anchor(material: &Material) -> bool {
     is_rigid(material) && (material.density >= ANCHOR_DENSITY || material.group == "Devices")
 }
 
+/// The cells that bodies stand on and that light solids hang from, as masks of the whole world.
 #[derive(Resource, Default)]
 pub(super) struct Ground {
     /// The revision of the grid that the masks show. `None` while bodies are off.
     revision: Option<u64>,
     /// Every rigid cell that is no part of a body.
     pub fixed: CellMask,
-    /// Those of them that hold others.
+    /// The fixed cells that are anchors.
     pub anchors: CellMask,
-    /// Powder that a post can stand in, which ash and snow are not.
+    /// The powder that is dense enough to hold up a post. Ash and snow are not.
     pub soil: CellMask,
 }
 
-/// Some cells, as the bits of words, by the first place of each word.
-pub(super) type Words = BTreeMap<[i32; 2], u64>;
+/// A set of a few cells: a word of 64 cells of a row, by the place of its leftmost cell.
+pub(super) type SparseMask = BTreeMap<[i32; 2], u64>;
 
-/// What one update has taken out of each mask.
+/// The cells that one [`Ground::update`] has taken out of each of the masks.
 #[derive(Default)]
-pub(super) struct Losses {
-    pub fixed: Words,
-    pub anchors: Words,
-    pub soil: Words,
+pub(super) struct LostCells {
+    pub fixed: SparseMask,
+    pub anchors: SparseMask,
+    pub soil: SparseMask,
 }
 
 impl Ground {
@@ -45,8 +48,8 @@ impl Ground {
         grid: &Grid,
         materials: &Materials,
         owned: &CellMask,
-    ) -> Losses {
-        let mut losses = Losses::default();
+    ) -> LostCells {
+        let mut losses = LostCells::default();
         if self.revision == Some(grid.revision()) {
             return losses;
         }
@@ -60,7 +63,7 @@ impl Ground {
             for ((y, row), bits) in (corner.y..).zip(cells.chunks(TILE)).zip(grid.tile_bits(corner))
             {
                 let start = corner.with_y(y);
-                let replace = |mask: &mut CellMask, word: u64, lost: &mut Words| {
+                let replace = |mask: &mut CellMask, word: u64, lost: &mut SparseMask| {
                     if mask.word(start) != word {
                         let flipped = mask.set_word(start, word);
                         lost.extend(
@@ -81,7 +84,7 @@ impl Ground {
     }
 }
 
-/// Those of some cells of a row whose materials are marked in a table.
+/// Narrows the bits of `cells` to those cells of a tile's row whose materials are true in `table`.
 fn among(cells: u64, row: &[Cell], table: &[bool; 256]) -> u64 {
     let bit = |x: i32| u64::from(table[row[x as usize].material.index()]) << x;
     if cells == u64::MAX && Cell::are_alike(row) {

@@ -2,26 +2,31 @@
 
 use serde::{Deserialize, Serialize};
 
-/// Cells move once the pose is this share of a step ahead. It is over a half, so they do not flicker.
+/// The cells take a step once the pose is this share of a step ahead of them. It is over a half, so
+/// that a pose between two steps does not make them flicker.
 pub(super) const HYSTERESIS: f32 = 0.6;
-/// It grows by this much each time that they step back, up to the second figure.
-const RELUCTANCE: f32 = 0.15;
+/// The threshold grows by this much each time that the cells step back, up to [`MAX_HYSTERESIS`].
+const HYSTERESIS_PER_REVERSAL: f32 = 0.15;
+/// The highest threshold, in steps.
 const MAX_HYSTERESIS: f32 = 1.6;
 
-/// A floating body's last step, and how many in a row have undone the one before.
+/// The direction of a floating body's last step, and how many steps in a row have reversed the one
+/// before.
 ///
-/// Each step changes the level beside it, which can call for the opposite step without end.
+/// Each step changes the level of the water beside the body, which can call for the opposite step,
+/// and so on without end. Raising the threshold after each reversal stops that.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub(super) struct Swing {
+pub(super) struct Hysteresis {
     was_positive: bool,
     reversals: u8,
 }
 
-impl Swing {
-    /// Whether a pose that is this many steps ahead calls for one.
+impl Hysteresis {
+    /// Whether the cells should take a step, given that the pose is `lead` steps ahead of them.
     pub(super) fn is_due(self, lead: f32) -> bool {
         let reversals = if (lead > 0.0) == self.was_positive { 0 } else { self.reversals };
-        lead.abs() > (HYSTERESIS + RELUCTANCE * f32::from(reversals)).min(MAX_HYSTERESIS)
+        lead.abs()
+            > (HYSTERESIS + HYSTERESIS_PER_REVERSAL * f32::from(reversals)).min(MAX_HYSTERESIS)
     }
 
     pub(super) fn note(&mut self, step: f32) {
@@ -33,7 +38,8 @@ impl Swing {
     }
 }
 
-/// A late step is still a single one.
+/// How many steps the cells take when the pose is `lead` steps ahead. A step that the threshold has
+/// only delayed is still a single one, and is not rounded up to two.
 pub(super) fn whole_steps(lead: f32) -> f32 {
-    if lead.abs() < MAX_HYSTERESIS + RELUCTANCE { lead.signum() } else { lead.round() }
+    if lead.abs() < MAX_HYSTERESIS + HYSTERESIS_PER_REVERSAL { lead.signum() } else { lead.round() }
 }

@@ -1,4 +1,5 @@
-//! Groups the bodies that may touch each other in this tick, and so must be solved together.
+//! Groups bodies into *islands*: those that may touch each other in this tick, and so must be
+//! solved together.
 
 use bevy::prelude::*;
 
@@ -6,15 +7,19 @@ use super::body::Body;
 use super::pose::MAX_SPEED;
 use crate::algorithms::{join_sets, root_of};
 
-/// A body may touch what lies within this many cells of its bounds, and as far as it moves.
+/// A body may touch whatever lies within this many cells of its bounds, plus the distance that it
+/// moves.
 const NEAR: f32 = 1.0;
 
+/// A group of bodies that may touch each other, and no body outside it.
 pub(super) struct Island<T> {
     pub members: Vec<T>,
-    /// Those that are near each other, by their places in `members`.
+    /// The pairs of members that are near enough to touch, as indices into `members`.
     pub pairs: Vec<[usize; 2]>,
 }
 
+/// Finds the pairs of bodies whose bounds could meet in this tick, by a sweep along x, and joins
+/// them into islands.
 pub(super) fn islands_of(bodies: &mut [Body], gravity: f32) -> Vec<Island<&mut Body>> {
     let reach_of = |body: &Body| {
         let pull = body.grip.map_or(0.0, |_| MAX_SPEED);
@@ -34,7 +39,7 @@ pub(super) fn islands_of(bodies: &mut [Body], gravity: f32) -> Vec<Island<&mut B
     }
 
     let mut islands: Vec<Island<&mut Body>> = Vec::new();
-    // For each body, its island and its place in that.
+    // For each body, this holds the index of its island and its index among that island's members.
     let mut homes: Vec<(usize, usize)> = Vec::new();
     for (nth, body) in bodies.iter_mut().enumerate() {
         let root = root_of(&mut parents, nth as u32) as usize;

@@ -1,17 +1,20 @@
-//! Weighs again the bodies whose cells have changed, and splits those that are cut.
+//! Rebuilds the bodies whose cells have burnt, melted or been erased, and splits those that are cut
+//! in two.
 
 use bevy::math::FloatOrd;
 use bevy::prelude::*;
 
-use super::body::{Body, Mass, REACH, Tie, is_rigid};
+use super::body::{Attachment, Body, Mass, REACH, is_rigid};
 use super::collection::Bodies;
 use super::pieces::{chosen, pieces_of};
 use crate::sand::{Grid, Materials};
 
-/// A pin or a grip lets go once no cell is this near to it. It may be set a little beside a body.
-const TIE_REACH: f32 = REACH as f32 + 1.5;
+/// A pin or a grip lets go once the body has no cell within this distance of it. It is more than
+/// [`REACH`], because either may have been set a little beside the body.
+const ATTACHMENT_REACH: f32 = REACH as f32 + 1.5;
 
-pub(super) fn shed(bodies: &mut Bodies, grid: &mut Grid, materials: &Materials) {
+/// Replaces each body whose cells have changed by a new body for each piece that is left of it.
+pub(super) fn rebuild_changed(bodies: &mut Bodies, grid: &mut Grid, materials: &Materials) {
     let rigid = materials.tabulate(|_, material| is_rigid(material));
     let is_kept = |at, grid: &Grid| grid.get(at).is_some_and(|cell| rigid[cell.material.index()]);
     let is_changed = |body: &Body| {
@@ -25,7 +28,8 @@ pub(super) fn shed(bodies: &mut Bodies, grid: &mut Grid, materials: &Materials) 
     let remains: Vec<_> =
         removed.iter().map(|old| Remains::of(old, |at| is_kept(at, grid))).collect();
 
-    // Each body's largest piece comes first, so that at the limit only splinters stay fixed.
+    // Every body's largest piece is added first. If the limit on bodies is reached, it is then only
+    // splinters that stay fixed.
     let largest =
         remains.iter().flat_map(|it| (0..it.pieces.len().min(1)).map(move |nth| (it, nth)));
     let splinters = remains.iter().flat_map(|it| (1..it.pieces.len()).map(move |nth| (it, nth)));
@@ -38,12 +42,12 @@ pub(super) fn shed(bodies: &mut Bodies, grid: &mut Grid, materials: &Materials) 
     bodies.checked_at = grid.revision();
 }
 
-/// What is left of a body.
+/// The connected pieces that are left of a body after it has lost cells.
 struct Remains<'a> {
     old: &'a Body,
-    /// Indices of its cells, the largest piece first.
+    /// Each piece as indices into the old body's cells, with the largest piece first.
     pieces: Vec<Vec<usize>>,
-    /// The pieces that keep its pin and its grip.
+    /// The indices of the pieces that keep the old body's pin and its grip.
     pinned: Option<usize>,
     gripped: Option<usize>,
 }
@@ -54,14 +58,15 @@ impl<'a> Remains<'a> {
         let kept: Vec<_> = (0..places.len()).filter(|&nth| is_kept(places[nth])).collect();
         let mut pieces = pieces_of(&chosen(&old.shape.cells, &kept));
         pieces.iter_mut().flatten().for_each(|nth| *nth = kept[*nth]);
-        let nearest_piece = |tie: Tie| {
-            let distance = |cell: usize| old.shape.cells[cell].as_vec2().distance(tie.on_body);
+        let nearest_piece = |attachment: Attachment| {
+            let distance =
+                |cell: usize| old.shape.cells[cell].as_vec2().distance(attachment.on_body);
             let cells = pieces
                 .iter()
                 .enumerate()
                 .flat_map(|(nth, piece)| piece.iter().map(move |&cell| (nth, cell)));
             let (nth, cell) = cells.min_by_key(|&(_, cell)| FloatOrd(distance(cell)))?;
-            (distance(cell) <= TIE_REACH).then_some(nth)
+            (distance(cell) <= ATTACHMENT_REACH).then_some(nth)
         };
         let pinned = old.pin.and_then(nearest_piece);
         let gripped = old.grip.and_then(nearest_piece);

@@ -1,8 +1,22 @@
 //! Bodies: connected pieces of solid cells that fall, turn and float as one.
 //!
-//! A body's cells stay in the grid, where they burn and melt like any other. It has a smooth *pose*,
-//! on which forces and contacts act, and its cells follow that pose as closely as whole cells can.
-//! `docs/bodies.md` has the method.
+//! A body's cells stay in the grid, where they burn and melt like any other. Beside them it has a
+//! smooth *pose* (a position and an angle), on which forces and contacts act. The cells then follow
+//! the pose as closely as whole cells can. `docs/bodies.md` has the method.
+//!
+//! Start with `body`, which says what a body is, and then `step`, which runs a tick. The files form
+//! layers, each of which uses only those before it:
+//!
+//! - The parts of a body: `pieces`, `cell_list`, `shape`, `footprint`, `pose` and `hysteresis`.
+//! - `body` itself, the `collection` of all bodies, and the `ground` that they stand on.
+//! - Moving the poses: `surroundings` reads the cells nearby, `forces` sums what acts on a body,
+//!   `islands` and `contacts` find what touches, and `solver` resolves it all.
+//! - Moving the cells: `shears` turns them, `room` and `displacement` move other cells out of their
+//!   way, and `placing` chooses where they go.
+//! - Changes of shape: `losses` splits bodies, `gains` adds cells that have set, and `support`
+//!   frees fixed pieces that nothing holds any more.
+//! - The ways in: `edits` from scenes and tools, `sleep`, `step` and `upkeep` in the tick, and
+//!   `saved`.
 
 mod body;
 mod cell_list;
@@ -55,5 +69,8 @@ pub(crate) fn plugin(app: &mut App) {
             Tick,
             (sleep::wake, step::step).chain().run_if(rules::is_on).in_set(Phase::Bodies),
         )
-        .add_systems(Tick, (upkeep::after_tick, forces::feel_blasts).chain().in_set(Phase::Upkeep));
+        .add_systems(
+            Tick,
+            (upkeep::after_tick, forces::apply_blasts).chain().in_set(Phase::Upkeep),
+        );
 }

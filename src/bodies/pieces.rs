@@ -20,7 +20,8 @@ pub(super) const AROUND: [IVec2; 8] = [
     IVec2::new(0, -1),
 ];
 
-/// It includes its lower and left edges only. There must be a cell.
+/// The smallest rectangle that holds some cells, of which there must be at least one. Its `max`
+/// lies one beyond the last cell.
 pub(super) fn bounds_of(cells: &[IVec2]) -> IRect {
     let min = cells.iter().fold(IVec2::MAX, |min, &cell| min.min(cell));
     let max = cells.iter().fold(IVec2::MIN, |max, &cell| max.max(cell));
@@ -39,10 +40,10 @@ pub(super) fn in_reading_order(cells: &[IVec2]) -> Vec<usize> {
     order
 }
 
-/// A y and a range of x.
+/// A row's y, and a range of x in that row.
 pub(crate) type Run = (i32, Range<i32>);
 
-/// Adds a cell to some runs. It extends the last one if it can.
+/// Adds a cell to a list of runs, by extending the last run if the cell follows on from it.
 pub(crate) fn add_to_runs(runs: &mut Vec<Run>, cell: IVec2) {
     match runs.last_mut() {
         Some((y, xs)) if IVec2::new(xs.end, *y) == cell => xs.end += 1,
@@ -50,7 +51,7 @@ pub(crate) fn add_to_runs(runs: &mut Vec<Run>, cell: IVec2) {
     }
 }
 
-/// The same cells in reading order, each once.
+/// Sorts runs by row and then from left to right, and joins those that touch or overlap.
 pub(super) fn merged(mut runs: Vec<Run>) -> Vec<Run> {
     runs.retain(|(_, xs)| !xs.is_empty());
     runs.sort_unstable_by_key(|(y, xs)| (*y, xs.start));
@@ -64,7 +65,8 @@ pub(super) fn merged(mut runs: Vec<Run>) -> Vec<Run> {
     runs
 }
 
-/// Groups the indices of [`merged`] runs that touch at edges or corners, the most cells first.
+/// Groups runs, which must be [`merged`], into pieces that are connected at edges or corners.
+/// Returns the indices of each piece's runs, with the largest piece first.
 pub(super) fn pieces_of_runs(runs: &[Run]) -> Vec<Vec<usize>> {
     let mut parents: Vec<u32> = (0..runs.len() as u32).collect();
     let mut first_below = 0;
@@ -94,7 +96,8 @@ pub(super) fn pieces_of_runs(runs: &[Run]) -> Vec<Vec<usize>> {
     pieces
 }
 
-/// Groups the indices of cells likewise.
+/// Groups cells into pieces that are connected at edges or corners. Returns the indices of each
+/// piece's cells, with the largest piece first.
 pub(super) fn pieces_of(cells: &[IVec2]) -> Vec<Vec<usize>> {
     let order = in_reading_order(cells);
     let members: Vec<_> = order.chunk_by(|&a, &b| cells[a] + IVec2::X == cells[b]).collect();

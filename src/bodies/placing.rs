@@ -5,7 +5,7 @@ use std::f32::consts::FRAC_PI_2;
 use bevy::prelude::*;
 
 use super::body::Body;
-use super::displacement::{self, Site};
+use super::displacement::{self, MoveContext};
 use super::footprint::Footprint;
 use super::hysteresis::{HYSTERESIS, whole_steps};
 use super::pieces::centroid_of;
@@ -13,23 +13,27 @@ use super::pose::wrapped;
 use super::shears::turned;
 use super::surroundings::Surroundings;
 
-/// In one step of its angle, a body's furthest cell moves about this far.
+/// One step of a body's angle is so small that its furthest cell moves about this many cells.
 const TURN_STEP: f32 = 0.8;
-/// Where cells cannot follow, the pose is held to within this many cells of them.
-const TETHER: f32 = 2.0;
-/// Whole cells differ from the pose by up to one, so a turned body may need a nudge to fit.
+/// If the cells are blocked and cannot follow the pose, the pose is held within this many cells of
+/// them.
+const MAX_POSE_LEAD: f32 = 2.0;
+/// The offsets that are tried, in order, when a turned body does not fit. Its cells are rounded,
+/// and so may overlap an obstacle by a cell although its pose does not.
 const NUDGES: [[i32; 2]; 9] =
     [[0, 0], [0, 1], [-1, 0], [1, 0], [0, -1], [-1, 1], [1, 1], [-1, -1], [1, -1]];
 
-pub(super) fn follow_poses(bodies: &mut [&mut Body], site: &mut Site) {
+/// Moves the cells of each body whose pose has got a step ahead of them.
+pub(super) fn follow_poses(bodies: &mut [&mut Body], context: &mut MoveContext) {
     let mut behind: Vec<&mut Body> =
         bodies.iter_mut().map(|body| &mut **body).filter(|body| is_behind(body)).collect();
-    // Of bodies that move together, the one in front must make room first.
+    // Bodies are moved front first, so that of two that travel together the leader makes room for
+    // the other.
     let ahead = |body: &Body| body.pose.position.dot(body.motion.velocity.normalize_or_zero());
     behind.sort_by(|a, b| ahead(b).total_cmp(&ahead(a)));
     for body in behind {
-        follow_pose(body, site);
-        tether(body);
+        follow_pose(body, context);
+        limit_pose_lead(body);
     }
 }
 
@@ -37,22 +41,25 @@ fn is_behind(body: &Body) -> bool {
     next_angle(body).is_some() || next_shift(body) != IVec2::ZERO
 }
 
+/// The angle that the cells should turn to, or `None` if the pose has not yet turned far enough.
 fn next_angle(body: &Body) -> Option<f32> {
-    // Whole steps make a right angle, so that a body lies flat on any of its sides.
+    // A right angle is a whole number of steps, so that a body can lie flat on any of its sides.
     let step = FRAC_PI_2 / (FRAC_PI_2 * body.shape.radius / TURN_STEP).ceil();
-    let lead = wrapped(body.pose.angle - body.laid_angle) / step;
-    let steps = (body.laid_angle / step).round() + whole_steps(lead);
+    let lead = wrapped(body.pose.angle - body.footprint_angle) / step;
+    let steps = (body.footprint_angle / step).round() + whole_steps(lead);
     body.roll.is_due(lead).then(|| wrapped(steps * step))
 }
 
+/// By how many cells the footprint should move along each axis to catch up with the pose.
 fn next_shift(body: &Body) -> IVec2 {
     let lead = body.lead();
     let is_due = BVec2::new(lead.x.abs() > HYSTERESIS, body.heave.is_due(lead.y));
     Vec2::select(is_due, lead.map(whole_steps), Vec2::ZERO).as_ivec2()
 }
 
-fn follow_pose(body: &mut Body, site: &mut Site) {
-    let mut around = Surroundings::read(body, site.grid, site.ground, site.owned);
+/// Turns a body's cells if that is due and they fit, and otherwise slides them as far as they fit.
+fn follow_pose(body: &mut Body, context: &mut MoveContext) {
+    let mut around = Surroundings::read(body, context.grid, context.ground, context.owned);
     let room = &(&around.yielding() | &around.own) | &around.plants;
     let origin = around.origin;
     let fitted = |places: &[IVec2], shift: IVec2| {
@@ -74,21 +81,22 @@ fn follow_pose(body: &mut Body, site: &mut Site) {
     let slide = || {
         let mut shifts = shorter_shifts(next_shift(body));
         let places = shifts.find_map(|shift| fitted(&body.footprint.places, shift))?;
-        Some((body.laid_angle, places))
+        Some((body.footprint_angle, places))
     };
     let Some((angle, places)) = turn.or_else(slide) else { return };
     let footprint = Footprint::new(places);
-    if displacement::move_cells(body, &footprint, &mut around, site) {
-        body.footprint.places.iter().for_each(|&at| site.owned.set(at, false));
-        footprint.places.iter().for_each(|&at| site.owned.set(at, true));
+    if displacement::move_cells(body, &footprint, &mut around, context) {
+        body.footprint.places.iter().for_each(|&at| context.owned.set(at, false));
+        footprint.places.iter().for_each(|&at| context.owned.set(at, true));
         body.heave.note((footprint.centroid.y - body.footprint.centroid.y).round());
-        body.roll.note(wrapped(angle - body.laid_angle));
+        body.roll.note(wrapped(angle - body.footprint_angle));
         body.footprint = footprint;
-        body.laid_angle = angle;
+        body.footprint_angle = angle;
     }
 }
 
-/// A shift, and then what is left of it where it does not fit: each axis alone, and less of it.
+/// The shifts to try, best first: the whole shift, each axis alone, a cell higher to clear a bump,
+/// and then the same for ever shorter shifts.
 fn shorter_shifts(shift: IVec2) -> impl Iterator<Item = IVec2> {
     let shortened = std::iter::successors(Some(shift), |&shift| Some(shift - shift.signum()));
     let ways = shortened.take_while(|&shift| shift != IVec2::ZERO).flat_map(|shift| {
@@ -99,18 +107,18 @@ fn shorter_shifts(shift: IVec2) -> impl Iterator<Item = IVec2> {
     ways.filter(|&shift| shift != IVec2::ZERO)
 }
 
-/// Stops a pose that has gone where its cells cannot.
-fn tether(body: &mut Body) {
-    let twist = wrapped(body.pose.angle - body.laid_angle);
-    let most = (TETHER / body.shape.radius).min(FRAC_PI_2);
+/// Pulls a pose back, and stops it, if it has moved too far from cells that are blocked.
+fn limit_pose_lead(body: &mut Body) {
+    let twist = wrapped(body.pose.angle - body.footprint_angle);
+    let most = (MAX_POSE_LEAD / body.shape.radius).min(FRAC_PI_2);
     if twist.abs() > most {
-        body.pose.angle = wrapped(body.laid_angle + most.copysign(twist));
+        body.pose.angle = wrapped(body.footprint_angle + most.copysign(twist));
         body.motion.spin = 0.0;
     }
     let lead = body.lead();
-    if lead.length() > TETHER {
+    if lead.length() > MAX_POSE_LEAD {
         let way = lead.normalize();
-        body.pose.position -= lead - way * TETHER;
+        body.pose.position -= lead - way * MAX_POSE_LEAD;
         body.motion.velocity -= way * body.motion.velocity.dot(way).max(0.0);
     }
 }

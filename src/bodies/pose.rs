@@ -6,15 +6,16 @@ use serde::{Deserialize, Serialize};
 use crate::algorithms::rotation;
 use crate::tick::SavedVec2;
 
-/// The fastest that any point of a body moves, in cells a tick.
+/// The greatest speed of any point of a body, in cells a tick.
 pub(super) const MAX_SPEED: f32 = 6.0;
 
+/// The exact position and angle of a body, which its whole cells can only approximate.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Pose {
-    /// Of the centre of mass.
+    /// The position of the centre of mass, in cells.
     #[serde(with = "SavedVec2")]
     pub position: Vec2,
-    /// Anticlockwise, from -π to π.
+    /// The angle in radians, anticlockwise, from -π to π.
     pub angle: f32,
 }
 
@@ -24,12 +25,13 @@ impl Pose {
     }
 }
 
-/// The same angle, from -π to π.
+/// Brings an angle that is less than a full turn out of range back to between -π and π.
 pub(super) fn wrapped(angle: f32) -> f32 {
     use std::f32::consts::{PI, TAU};
     if angle.abs() <= PI { angle } else { angle - TAU.copysign(angle) }
 }
 
+/// A body's velocity in cells a tick, and its spin in radians a tick, anticlockwise.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Motion {
     #[serde(with = "SavedVec2")]
@@ -43,7 +45,7 @@ impl Motion {
         self.velocity + arm.perp() * self.spin
     }
 
-    /// No point within a radius of the centre of mass is faster.
+    /// An upper bound on the speed of any point within `radius` of the centre of mass.
     pub(super) fn top_speed(self, radius: f32) -> f32 {
         self.velocity.length() + self.spin.abs() * radius
     }

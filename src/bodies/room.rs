@@ -1,7 +1,8 @@
-//! Finds room for the cells that are in a body's way.
+//! Finds new places for the cells that are in a body's way.
 //!
-//! Each stays in its own pool or heap, and so on its own side of a hull. It takes the lowest free
-//! place there. A hole that the body leaves in a pool is filled from the pool's top.
+//! Each such cell stays in its own pool or heap, and so on its own side of a hull, and takes the
+//! lowest free place there. A hole that the body leaves in a pool is filled from the top of that
+//! pool.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -12,28 +13,30 @@ use super::shape::SIDES;
 use super::surroundings::Surroundings;
 use crate::algorithms::Bitmap;
 
-/// Where each displaced cell goes. Places count from the origin of the surroundings.
-pub(super) struct Plan {
-    /// From and to.
+/// A plan of where each displaced cell goes. Places count from the origin of the [`Surroundings`].
+pub(super) struct DisplacementPlan {
+    /// The old and the new place of each cell that moves.
     pub moves: Vec<[IVec2; 2]>,
     /// The places that held no wall, and no part of the body, before it moved.
     unwalled: Bitmap,
-    /// The places whose present cells leave.
+    /// The places whose present cells have to leave.
     evicted: Bitmap,
-    /// Those of them whose cells have a place outside their pool's plan.
+    /// The evicted places whose cells are already provided for, so that levelling their pool skips
+    /// them.
     carried: Bitmap,
     /// The places that the body or an evicted cell leaves, and that the body does not cover.
     vacated: Bitmap,
     /// The places that will be empty unless a cell is sent there.
     free: Bitmap,
-    /// Evicted cells that have found no place on their own side.
+    /// The evicted cells that have found no place on their own side of the body.
     trapped: Vec<IVec2>,
     /// Of two places at one height, the one nearer to this x is taken first.
     middle: i32,
 }
 
-impl Plan {
-    /// The body goes to the places `covered`, by way of those `swept`.
+impl DisplacementPlan {
+    /// Starts a plan for a body that ends up in the places `covered`, and passes through those
+    /// `swept`.
     pub(super) fn new(
         around: &Surroundings,
         covered: &Bitmap,
@@ -57,7 +60,7 @@ impl Plan {
         }
     }
 
-    /// The places that end up empty, and were not before.
+    /// The places that held a cell before the move, and that the plan leaves empty.
     pub(super) fn holes(&self) -> Vec<IVec2> {
         (&self.vacated & &self.free).cells()
     }
@@ -71,7 +74,8 @@ impl Plan {
         }
     }
 
-    /// Has a cell leave although the body is not in its way.
+    /// Takes the cell out of a place that the body does not enter, so that it can fill a hole
+    /// elsewhere.
     fn vacate(&mut self, at: IVec2) {
         self.evicted.insert(at);
         self.carried.insert(at);
@@ -79,7 +83,8 @@ impl Plan {
         self.free.insert(at);
     }
 
-    /// The free places, and those of `lighter` cells that can be sent away.
+    /// The places that a cell can be sent to: the free ones, and those of `lighter` cells, which
+    /// are then evicted in their turn.
     fn open(&self, lighter: &Bitmap) -> Bitmap {
         &self.free | &(lighter - &self.evicted)
     }
@@ -110,7 +115,9 @@ impl Plan {
         }
     }
 
-    /// Plans for each pool of one kind of cell that the move touches. Cells of `lighter` make way.
+    /// Plans the moves in each pool or heap of one `kind` of cell that the body disturbs. Those
+    /// cells may push out `lighter` ones. With `fills_holes`, they also flow into the places that
+    /// the body leaves.
     pub(super) fn make_room(&mut self, kind: &Bitmap, lighter: &Bitmap, fills_holes: bool) {
         if kind.is_empty() {
             return;
@@ -129,12 +136,14 @@ impl Plan {
         }
     }
 
-    /// Returns the evicted cells for which the pool has no place.
+    /// Sends a pool's evicted cells to the lowest open places beside it, and fills holes from its
+    /// surface. Returns the evicted cells for which there is no such place.
     fn level(&mut self, pool: &Bitmap, lighter: &Bitmap, fills_holes: bool) -> Vec<IVec2> {
         let mut leaving = (&(pool & &self.evicted) - &self.carried).cells();
         let kept = pool - &self.evicted;
         let open = self.open(lighter);
-        // A vacated place beside an evicted cell may lie on the other side of the body's wall.
+        // A vacated place next to an evicted cell may lie on the other side of the body's wall, so
+        // a vacated place is offered only if it touches a cell that stays.
         let untouched = &open - &self.vacated;
         let mut offered = &kept.grown(&open) | &pool.grown(&untouched);
         let middle = self.middle;
@@ -161,7 +170,8 @@ impl Plan {
                 continue;
             }
             for next in SIDES.map(|side| to + side) {
-                // Beyond the body's own trail, falling is left to the cells' rules.
+                // The search goes downwards only within the space that the body has left.
+                // Elsewhere, falling is left to the sand's rules.
                 let is_open = open.contains(next) && (next.y >= y || self.vacated.contains(next));
                 if is_open && !offered.contains(next) {
                     offered.insert(next);
@@ -172,11 +182,12 @@ impl Plan {
         leaving
     }
 
-    /// Sends cells to the nearest places that they could have reached before the body moved.
+    /// Sends each cell to the nearest open place that it could have reached before the body moved.
     fn scatter(&mut self, cells: Vec<IVec2>, seed: IVec2, lighter: &Bitmap) {
         let side = self.unwalled.flooded_from(seed);
         let open = self.open(lighter);
-        // What the body has not swept stays on its side, and so does any place beside that.
+        // A cell that the body has not swept is still on the same side of it, and so is any place
+        // next to that cell.
         let mut places = (&side - &self.evicted).grown(&open).cells();
         for from in cells {
             match take_nearest(&mut places, from) {
@@ -186,8 +197,9 @@ impl Plan {
         }
     }
 
-    /// A trapped cell moves along with the body if it can, as one in a pocket does, and otherwise to
-    /// the nearest place that is left. Returns how many cells of liquid have had to do that.
+    /// Places the trapped cells. Each moves along with the body if it can, as a cell in a pocket
+    /// does, and otherwise seeps to the nearest place that is left. Returns how many cells of
+    /// liquid have seeped.
     pub(super) fn settle_the_rest(&mut self, shift: IVec2, liquid: &Bitmap) -> usize {
         if self.trapped.is_empty() {
             return 0;
@@ -200,7 +212,8 @@ impl Plan {
                 seeping.push(from);
             }
         }
-        // The body leaves as many places as it takes, so there is one for each.
+        // The body leaves as many places as it takes, so there is a hole for every one of these
+        // cells.
         let mut holes = self.holes();
         for &from in &seeping {
             if let Some(to) = take_nearest(&mut holes, from + shift) {

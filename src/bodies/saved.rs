@@ -7,21 +7,23 @@ use serde::{Deserialize, Serialize};
 use super::body::Body;
 use super::collection::{Bodies, MAX_BODIES};
 use super::edits::HeldGrab;
-use super::footprint::FAR;
+use super::footprint::MAX_COORDINATE;
 use super::pose::MAX_SPEED;
 use super::shape::MAX_SIDE;
 use crate::algorithms::CellMask;
 use crate::sand::GridSize;
 use crate::tick::Section;
 
-/// Further than a body's pose ever strays from its cells, in cells.
-const SLACK: f32 = 16.0;
+/// A save is refused if a pose lies this many cells outside its body's cells. No tick lets it get
+/// that far.
+const MAX_SAVED_LEAD: f32 = 16.0;
 
+/// A copy of every body of a world.
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct BodiesSection(Vec<Body>);
 
 impl BodiesSection {
-    /// The places of each body's cells, and the cell at which it is pinned.
+    /// For each body, the places of its cells and the cell at which it is pinned, if it is.
     pub(crate) fn footprints(&self) -> impl Iterator<Item = (&[IVec2], Option<IVec2>)> {
         let pin = |body: &Body| body.pin.map(|pin| pin.at.round().as_ivec2());
         self.0.iter().map(move |body| (&body.footprint.places[..], pin(body)))
@@ -36,7 +38,8 @@ impl Section for BodiesSection {
         (!list.is_empty()).then(|| Self(list.clone()))
     }
 
-    /// Cells that a smaller world lacks are shed afterwards, like any that are lost.
+    /// If the world has become smaller, the next upkeep removes the cells that lie outside it, just
+    /// as it does cells that have burnt.
     fn restore(section: Option<&Self>, world: &mut World) {
         let list = section.map(|section| section.0.clone()).unwrap_or_default();
         let mut owned = CellMask::new(world.resource::<GridSize>().0.as_ivec2(), false);
@@ -62,21 +65,22 @@ impl Section for BodiesSection {
     }
 }
 
-/// Whether the rules could have made it. Every comparison fails for NaN.
+/// Whether a body from a file is one that the rules could have made. Each comparison is written so
+/// that NaN fails it.
 fn is_possible(body: &Body) -> bool {
     let Body { shape, footprint, pose, mass, .. } = body;
     let is_angle = |angle: f32| angle.abs() <= 4.0;
-    let is_near = |point: Vec2| point.length() <= FAR as f32;
+    let is_near = |point: Vec2| point.length() <= MAX_COORDINATE as f32;
     shape.cells.len() == footprint.places.len()
         && shape.cells.iter().collect::<HashSet<_>>().len() == shape.cells.len()
         && footprint.bounds.size().max_element() <= 2 * MAX_SIDE
-        && body.bearings.iter().all(|bearing| bearing.force.length() <= 1e15)
+        && body.contact_forces.iter().all(|contact_force| contact_force.force.length() <= 1e15)
         && is_angle(pose.angle)
-        && is_angle(body.laid_angle)
+        && is_angle(body.footprint_angle)
         && (1.0..1e15).contains(&mass.total)
         && (0.1..1e25).contains(&mass.inertia)
         && mass.centre.length() <= shape.radius
-        && body.lead().length() <= shape.radius + SLACK
+        && body.lead().length() <= shape.radius + MAX_SAVED_LEAD
         && body.motion.velocity.length() <= 4.0 * MAX_SPEED
         && body.motion.spin.abs() <= 4.0 * MAX_SPEED
         && [body.pin, body.grip]

@@ -1,4 +1,5 @@
-//! A body's form in its own frame, which changes only when it gains or loses cells.
+//! The form of a body before it is moved or turned, which changes only when it gains or loses
+//! cells.
 
 use bevy::prelude::*;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -7,35 +8,37 @@ use super::cell_list::{read_cells, write_cells};
 use super::pieces::{bounds_of, centroid_of};
 use crate::algorithms::Bitmap;
 
-/// In cells, along either axis.
+/// The greatest width and height of a body, in cells.
 pub(crate) const MAX_SIDE: i32 = 512;
 pub(super) const SIDES: [IVec2; 4] = [IVec2::NEG_X, IVec2::X, IVec2::NEG_Y, IVec2::Y];
-/// One face stands for at least this many edges of cells.
+/// The least length of a [`Face`], in edges of cells.
 const SHORTEST_FACE: usize = 3;
-/// A large shape has longer faces, so that it has about this many on each side.
+/// A large shape gets longer faces, so that it has about this many on each of its four sides.
 const FACES_A_SIDE: usize = 48;
 
-/// Points count from the middle of its bounds, and a cell's centre has whole coordinates.
+/// A body's cells, and what is derived from them. Coordinates count from the middle of its bounds,
+/// and are whole at a cell's centre.
 #[derive(Debug)]
 pub(super) struct Shape {
-    /// Never empty.
+    /// There is always at least one cell.
     pub cells: Vec<IVec2>,
     pub centroid: Vec2,
-    /// No point of it is further than this from the origin.
+    /// The greatest distance from the origin that any point of the shape can have.
     pub radius: f32,
-    /// Its cells, counted from `corner`.
+    /// The same cells as a bitmap, whose first cell lies at `corner`.
     pub mask: Bitmap,
     pub corner: IVec2,
     pub size: IVec2,
-    /// The centres of the cells that have an open side.
+    /// The centres of the cells that have no neighbour on some side. Contacts are tested at these
+    /// points.
     pub outline: Vec<Vec2>,
     pub faces: Vec<Face>,
 }
 
-/// A stretch of the outline, on which currents and wind act.
+/// A short stretch of the outline, on which currents, wind and blasts act as on one flat plate.
 #[derive(Debug)]
 pub(super) struct Face {
-    /// The centre of a cell in its middle.
+    /// The centre of the cell in the middle of the stretch.
     pub point: Vec2,
     pub outwards: Vec2,
     pub length: f32,

@@ -1,6 +1,8 @@
 //! Turns a set of cells by any angle without losing or doubling one.
 //!
-//! Quarter turns are exact. The rest is three shears, each of which slides whole rows or columns.
+//! Quarter turns are exact. The remaining angle θ is made of three shears, by -tan(θ/2) along the
+//! rows, sin θ along the columns and -tan(θ/2) along the rows again. A shear only slides whole rows
+//! or columns, so no two cells can land in one place.
 
 use std::f32::consts::FRAC_PI_2;
 use std::ops::Range;
@@ -10,7 +12,8 @@ use bevy::prelude::*;
 use super::pieces::in_reading_order;
 use crate::algorithms::rotation;
 
-/// The exact rotation by the whole quarter turns nearest to an angle, and the angle that is left.
+/// Splits an angle into the nearest whole number of quarter turns, as a unit vector, and the rest
+/// in radians.
 pub(super) fn quarter_turns(radians: f32) -> (IVec2, f32) {
     let turns = (radians / FRAC_PI_2).round();
     let way = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y][(turns as i32 & 3) as usize];
@@ -25,7 +28,8 @@ pub(super) fn turned(cells: &[IVec2], radians: f32) -> Vec<IVec2> {
     let mirror = IVec2::new(if rest < 0.0 { -1 } else { 1 }, 1);
     let Vec2 { x: cosine, y: sine } = rotation(rest.abs().to_degrees());
     let lean = sine / (1.0 + cosine);
-    // The two shears of rows round at different heights, so that an upright edge steps by single cells.
+    // The two shears of rows get opposite biases, so that they round up in different rows and an
+    // upright edge never steps by two cells at once.
     let slide_of_row = |y: i32, bias: f32| -rounded(y as f32 * lean + bias);
     let sheared_twice = |&cell: &IVec2| {
         let cell = way.rotate(cell) * mirror;
@@ -38,24 +42,25 @@ pub(super) fn turned(cells: &[IVec2], radians: f32) -> Vec<IVec2> {
     places
 }
 
-/// Rounds halves away from zero, without the call into the C library that `round` is on x86.
+/// Rounds to the nearest whole number, with halves away from zero. On x86, `f32::round` is a slow
+/// call into the C library.
 fn rounded(number: f32) -> i32 {
     (number + 0.5_f32.copysign(number)) as i32
 }
 
-/// Neighbouring cells of a row, and how far they have slid.
-struct Slid {
+/// A run of neighbouring cells in a row, and how far the last shear has slid it.
+struct ShearedRun {
     y: i32,
     xs: Range<i32>,
     slide: i32,
 }
 
-/// The last shear, in which higher rows slide further left. A run that would lose touch with one
-/// below it stays behind instead.
+/// Applies the last shear, in which higher rows slide further left. A run that would lose touch
+/// with a run below it slides less far, so that walls stay tight.
 fn slide_rows(places: &mut [IVec2], slide_of_row: impl Fn(i32) -> i32) {
     let order = in_reading_order(places);
     let runs: Vec<_> = order.chunk_by(|&a, &b| places[a] + IVec2::X == places[b]).collect();
-    let mut done: Vec<Slid> = Vec::with_capacity(runs.len());
+    let mut done: Vec<ShearedRun> = Vec::with_capacity(runs.len());
     let mut first_below = 0;
     for members in runs {
         let IVec2 { x: start, y } = places[members[0]];
@@ -70,6 +75,6 @@ fn slide_rows(places: &mut [IVec2], slide_of_row: impl Fn(i32) -> i32) {
         let keeps_clear = left.map(|run| run.xs.end + run.slide - xs.start);
         let slide = keeps_touch.chain(keeps_clear).fold(slide_of_row(y), i32::max);
         members.iter().for_each(|&nth| places[nth].x += slide);
-        done.push(Slid { y, xs, slide });
+        done.push(ShearedRun { y, xs, slide });
     }
 }

@@ -1,6 +1,7 @@
-//! A body that has kept still sleeps, until something changes beside it.
+//! Wakes a sleeping body when something changes beside it.
 //!
-//! Each test depends on the present state alone, so a restored world wakes just as the original does.
+//! Each test depends on the present state alone, so a restored world wakes just as the original
+//! does.
 
 use bevy::prelude::*;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
@@ -13,13 +14,14 @@ use crate::algorithms::bits_within;
 use crate::fluid::{Currents, gravity_of};
 use crate::sand::{Flag, Grid, Materials, Matter, SandRules, TILE};
 
-/// One that has been disturbed has this many ticks to stray before it sleeps again.
-const TRIAL: u8 = 24;
-/// It minds the cells within this distance of its bounds.
+/// A body that has been woken goes back to sleep after this many ticks, unless it starts to move.
+const TICKS_AWAKE_AFTER_WAKING: u8 = 24;
+/// A sleeping body watches the cells within this distance of its bounds.
 const WATCHED: i32 = 2;
-/// A faster current or wind disturbs it, at a gravity of 1.
+/// A current or wind wakes a body if it is faster than this, in cells a tick at a gravity of 1.
 const CALM: f32 = 0.5;
 
+/// Moves each grip to the player's hand, and wakes the sleeping bodies that are held or disturbed.
 pub(super) fn wake(
     mut bodies: ResMut<Bodies>,
     grid: Res<Grid>,
@@ -41,9 +43,9 @@ pub(super) fn wake(
         let watched = body.footprint.bounds.inflate(WATCHED);
         let neighbourhood = hash_of(watched, &grid, &materials);
         let has_changed =
-            std::mem::replace(&mut body.rest.neighbourhood, neighbourhood) != neighbourhood;
+            std::mem::replace(&mut body.sleep.neighbourhood, neighbourhood) != neighbourhood;
         if has_changed || body.grip.is_some() || has_current(watched, &currents, calm) {
-            body.rest.ticks = TICKS_TO_SLEEP - TRIAL;
+            body.sleep.ticks = TICKS_TO_SLEEP - TICKS_AWAKE_AFTER_WAKING;
         }
     }
 }
@@ -68,14 +70,14 @@ fn hash_of(area: IRect, grid: &Grid, materials: &Materials) -> u64 {
     hash
 }
 
-/// Whether liquid or air is faster than `calm` round an area.
+/// Whether liquid or air moves faster than `calm` at any of an area's [`samples`].
 fn has_current(area: IRect, currents: &Currents, calm: f32) -> bool {
     let mut moving = [&currents.liquid, &currents.air].into_iter().filter(|it| !it.is_still());
     moving
         .any(|field| samples(area).iter().any(|at| field.velocity_at(at.as_vec2()).length() > calm))
 }
 
-/// The cells at an area's corners, and midway between each two.
+/// Nine cells of an area: its corners, the middles of its sides, and its centre.
 fn samples(area: IRect) -> [IVec2; 9] {
     std::array::from_fn(|nth| {
         area.min + (area.size() - 1) * IVec2::new(nth as i32 % 3, nth as i32 / 3) / 2

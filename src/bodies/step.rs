@@ -1,10 +1,10 @@
-//! The bodies' part of a tick: moves the poses of each group that is awake, and then their cells.
+//! The bodies' part of a tick: moves the poses of each island that is awake, and then their cells.
 
 use bevy::prelude::*;
 
 use super::body::Body;
 use super::collection::Bodies;
-use super::displacement::Site;
+use super::displacement::MoveContext;
 use super::forces::{Conditions, load_on};
 use super::ground::Ground;
 use super::islands::{Island, islands_of};
@@ -45,7 +45,8 @@ pub(super) fn step(
         Conditions { grid: &grid, materials: &materials, currents: &currents, gravity };
     let mut islands =
         with_loads(islands, workers, |body| member(body, &conditions, &ground, owned));
-    // A large island shares its search for contacts between the threads. Small ones get one each.
+    // A large island shares its search for contacts between the threads. Each small island is one
+    // thread's job.
     let (large, small): (Vec<_>, Vec<_>) =
         islands.iter_mut().partition(|island| island.members.len() >= WORTH_THREADS);
     large.into_iter().for_each(|island| solver::advance(island, workers));
@@ -58,7 +59,7 @@ pub(super) fn step(
         }
         moving.push(member.body);
     }
-    let mut site = Site {
+    let mut context = MoveContext {
         grid: &mut grid,
         owned,
         ground: &ground,
@@ -66,11 +67,11 @@ pub(super) fn step(
         dice: clock.dice(),
         gravity,
     };
-    placing::follow_poses(&mut moving, &mut site);
-    moving.into_iter().for_each(Body::note_rest);
+    placing::follow_poses(&mut moving, &mut context);
+    moving.into_iter().for_each(Body::count_towards_sleep);
 }
 
-/// Makes a member of every body, on all threads.
+/// Reads the surroundings and sums the forces of every body in the islands, on all threads.
 fn with_loads<'a>(
     islands: Vec<Island<&'a mut Body>>,
     workers: Workers,

@@ -1,32 +1,35 @@
-//! Finds the pieces of wood, ice and the like that have just lost their last hold.
+//! Finds the fixed pieces of wood, ice and other light solids that have just lost their last
+//! support.
 //!
-//! A piece that never had one was drawn in mid-air, and stays there. Pieces are followed a word of
-//! 64 cells at a time, because a burning one is followed again in every tick.
+//! A piece is supported if it touches an anchor or stands on soil. One that never had any support
+//! was drawn in mid-air, and stays there. Pieces are searched a word of 64 cells at a time, because
+//! one that burns has to be searched again in every tick.
 
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 
-use super::ground::{Ground, Losses, Words};
+use super::ground::{Ground, LostCells, SparseMask};
 use super::pieces::Run;
 use crate::algorithms::{CellMask, bits_within, ones, runs_in, runs_through};
 use crate::sand::TILE;
 
-/// Powder is the ground if it is this deep, or lies on an anchor. Less may be falling past.
+/// Powder supports a piece if it is this many cells deep, or lies on an anchor. A thinner layer may
+/// only be falling past.
 const BED_DEPTH: i32 = 3;
 
-/// Some cells of a row, as the bits of a word that starts at a place.
+/// Some of 64 cells of a row: the place of the leftmost, and a bit for each.
 type Word = (IVec2, u64);
 
-/// The cells of every light piece that was held before some losses, and is not held now.
-pub(super) fn come_loose(ground: &Ground, losses: &Losses) -> Vec<Run> {
-    let words = |lost: &Words| {
+/// The cells of every light piece that was supported before these losses, and is not now.
+pub(super) fn come_loose(ground: &Ground, losses: &LostCells) -> Vec<Run> {
+    let words = |lost: &SparseMask| {
         lost.iter().map(|(&start, &bits)| (start.into(), bits)).collect::<Vec<Word>>()
     };
     let beside_solids = words(&losses.fixed).into_iter().flat_map(around);
     let on_soil = words(&losses.soil).into_iter().map(|(start, bits)| (start + IVec2::Y, bits));
-    let no_losses = Losses::default();
-    let mut now = Holds::new(ground, &no_losses);
-    let mut before = Holds::new(ground, losses);
+    let no_losses = LostCells::default();
+    let mut now = SupportSearch::new(ground, &no_losses);
+    let mut before = SupportSearch::new(ground, losses);
     let mut loose = Vec::new();
     for (start, bits) in beside_solids.chain(on_soil) {
         for seed in ones(bits & now.light(start)).map(|x| (start, 1 << x)) {
@@ -39,7 +42,7 @@ pub(super) fn come_loose(ground: &Ground, losses: &Losses) -> Vec<Run> {
     loose
 }
 
-/// Some cells and the eight around each, the lower ones last.
+/// The cells of a word together with the eight around each, as words. The lowest row comes last.
 fn around((start, bits): Word) -> impl Iterator<Item = Word> {
     let side = TILE as i32;
     let row = [
@@ -53,22 +56,25 @@ fn around((start, bits): Word) -> impl Iterator<Item = Word> {
     words.filter(|&(_, bits)| bits != 0)
 }
 
-/// What is known so far about which light cells are held.
-struct Holds<'a> {
+/// A search for the support of light cells, which remembers what it has found so far.
+struct SupportSearch<'a> {
     ground: &'a Ground,
-    /// These cells count as if they were still there.
-    lost: &'a Losses,
+    /// Cells that count as if they were still there, so that the search can see the ground as it
+    /// was.
+    lost: &'a LostCells,
     known: HashMap<IVec2, Known>,
 }
 
+/// What a search has found out about 64 cells of a row: which it has visited, and which are
+/// supported.
 #[derive(Clone, Copy, Default)]
 struct Known {
     explored: u64,
     held: u64,
 }
 
-impl<'a> Holds<'a> {
-    fn new(ground: &'a Ground, lost: &'a Losses) -> Self {
+impl<'a> SupportSearch<'a> {
+    fn new(ground: &'a Ground, lost: &'a LostCells) -> Self {
         Self { ground, lost, known: HashMap::new() }
     }
 
@@ -77,10 +83,12 @@ impl<'a> Holds<'a> {
         self.known.get(&start).is_some_and(|known| known.held & cell != 0)
     }
 
-    /// Returns the piece that a light cell is in, if it has no hold and has not been returned before.
+    /// Searches the piece that a light cell is in. Returns its cells if it has no support, and
+    /// nothing if it has one or has been searched before.
     fn explore(&mut self, seed: Word) -> Vec<Word> {
         let mut piece = Vec::new();
-        // Depth first and downwards first, which is where a hold most often is.
+        // The search goes depth first and downwards first, because that is where support most often
+        // is.
         let mut unvisited = vec![seed];
         while let Some((start, touched)) = unvisited.pop() {
             let light = self.light(start);
@@ -109,7 +117,8 @@ impl<'a> Holds<'a> {
         word(&self.ground.fixed, &self.lost.fixed, start) & !self.anchors(start)
     }
 
-    /// What lies beyond the world's edge is one too.
+    /// The anchors among 64 cells of a row. The world's edge counts as an anchor, so a beam that
+    /// touches it does not come loose.
     fn anchors(&self, start: IVec2) -> u64 {
         let anchors = &self.ground.anchors;
         let inside =
@@ -128,6 +137,7 @@ impl<'a> Holds<'a> {
     }
 }
 
-fn word(mask: &CellMask, lost: &Words, start: IVec2) -> u64 {
+/// The 64 cells of a mask from `start` on, together with those that it has lost.
+fn word(mask: &CellMask, lost: &SparseMask, start: IVec2) -> u64 {
     mask.word(start) | lost.get(&start.to_array()).unwrap_or(&0)
 }

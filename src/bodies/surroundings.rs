@@ -1,4 +1,4 @@
-//! What lies round one body, as sets of cells.
+//! Reads the cells round one body into bitmaps, one for each kind of cell.
 
 use bevy::prelude::*;
 
@@ -7,25 +7,28 @@ use super::ground::Ground;
 use crate::algorithms::{Bitmap, CellMask, bits_within};
 use crate::sand::{Flag, Grid, TILE};
 
-/// They reach at least this far beyond the body: further than it moves and feels in a tick.
+/// The bitmaps reach at least this many cells beyond the body, which is further than it moves or
+/// looks in a tick.
 const MARGIN: i32 = 8;
 
-/// Places count from `origin`.
+/// The cells round a body, by kind. Places in the bitmaps count from the cell `origin` of the
+/// world.
 pub(super) struct Surroundings {
     pub origin: IVec2,
     pub own: Bitmap,
     /// The cells of other bodies.
     pub others: Bitmap,
-    /// What it cannot move: fixed cells, the world's edge, and powder that lies on those or on
-    /// another body.
+    /// The cells that the body cannot push aside: fixed cells, the world's edge, and powder that
+    /// lies on those or on another body.
     pub ground: Bitmap,
-    /// All other powder.
+    /// The powder that is not ground, and that the body can therefore push aside.
     pub grains: Bitmap,
     pub liquid: Bitmap,
     pub gas: Bitmap,
     pub empty: Bitmap,
     pub plants: Bitmap,
-    /// Whether it can reach any ground in a tick, and whether any of that is powder.
+    /// Whether any ground is near enough to be touched in this tick, and whether any of that is
+    /// powder.
     pub has_ground: bool,
     pub has_bed: bool,
 }
@@ -59,7 +62,8 @@ impl Surroundings {
             let in_world = bits_within(left, 0..grid.size().x);
             let in_reach = bits_within(left, low.x..high.x) & in_world;
             let near = bits_within(left, bounds.min.x - MARGIN..bounds.max.x + MARGIN);
-            // Powder in the lowest row is taken to go on down to something firm.
+            // The rows below these are not read, so powder in the lowest row is assumed to lie on
+            // something firm.
             let mut bears = u64::MAX;
             for y in 0..it.own.height() {
                 let start = IVec2::new(left, origin.y + y as i32);
@@ -87,12 +91,12 @@ impl Surroundings {
         it
     }
 
-    /// The places within its reach that are empty, or hold what it can push aside.
+    /// The places near the body that are empty, or hold something that it can push aside.
     pub(super) fn yielding(&self) -> Bitmap {
         &(&self.grains | &self.liquid) | &(&self.gas | &self.empty)
     }
 
-    /// The grains that the body carries: those that lie on it, or on each other.
+    /// The grains that the body carries: those that lie on it, or on other such grains.
     pub(super) fn cargo(&self) -> Vec<IVec2> {
         if self.grains.is_empty() {
             return Vec::new();

@@ -1,4 +1,4 @@
-//! Keeps the bodies true to the grid, after a tick or an edit has burnt, melted or made cells.
+//! Keeps the bodies in step with the grid, after a tick or an edit has burnt, melted or made cells.
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
@@ -19,24 +19,29 @@ pub(super) struct Upkeep<'w> {
     ground: ResMut<'w, Ground>,
 }
 
+/// Updates the bodies for the cells that this tick has changed.
 pub(super) fn after_tick(mut upkeep: Upkeep, disturbances: Res<Disturbances>) {
-    upkeep.shed_lost_cells();
+    upkeep.rebuild_changed_bodies();
     if upkeep.rules.enabled {
         let Upkeep { materials, grid, bodies, ground, .. } = &mut upkeep;
-        gains::adopt(bodies, disturbances.new_solids(), grid, ground, materials);
-        // Sand that shifts by itself would bring down whatever a passing heap has touched.
-        upkeep.release_unheld(false);
+        gains::add_new_solids(bodies, disturbances.new_solids(), grid, ground, materials);
+        // In a tick, the loss of soil frees nothing. Otherwise a heap that slides past a fixed
+        // piece would bring it down.
+        upkeep.release_unsupported(false);
     }
 }
 
+/// Updates the bodies for the cells that an edit has changed, and follows their being switched on
+/// or off.
 pub(super) fn after_edit(mut upkeep: Upkeep, mut loose_solids: ResMut<LooseSolids>) {
-    upkeep.shed_lost_cells();
+    upkeep.rebuild_changed_bodies();
     let was_on = std::mem::replace(&mut loose_solids.0, upkeep.rules.enabled);
     if upkeep.rules.enabled {
-        upkeep.release_unheld(true);
+        upkeep.release_unsupported(true);
     } else if was_on {
         *upkeep.ground = Ground::default();
-        // Grains that have gone to sleep on two corners may now slip between them.
+        // With bodies off, grains may slip between two solid corners again, so those that sleep
+        // there are woken.
         let is_grain = |material| upkeep.materials[material].phase == Matter::Powder;
         let grains = upkeep.grid.occupied().filter(|(_, cell)| is_grain(cell.material));
         let grains: Vec<_> = grains.map(|(at, _)| at).collect();
@@ -45,13 +50,13 @@ pub(super) fn after_edit(mut upkeep: Upkeep, mut loose_solids: ResMut<LooseSolid
 }
 
 impl Upkeep<'_> {
-    fn shed_lost_cells(&mut self) {
+    fn rebuild_changed_bodies(&mut self) {
         if !self.bodies.list.is_empty() {
-            losses::shed(&mut self.bodies, &mut self.grid, &self.materials);
+            losses::rebuild_changed(&mut self.bodies, &mut self.grid, &self.materials);
         }
     }
 
-    fn release_unheld(&mut self, soil_counts: bool) {
+    fn release_unsupported(&mut self, soil_counts: bool) {
         let Self { materials, grid, bodies, ground, .. } = self;
         let mut losses = ground.update(grid, materials, &bodies.owned);
         if !soil_counts {

@@ -13,7 +13,8 @@ use bevy::prelude::*;
 
 use super::{FishId, Force, Hunter, Position, SpeciesId, Velocity};
 
-/// Components are kept for this many fish, the last removed.
+/// The most removed fish whose components are kept. Beyond that, those of the earliest removed are
+/// dropped.
 const MAX_KEPT: usize = 1 << 17;
 
 pub(super) fn plugin(app: &mut App) {
@@ -26,7 +27,8 @@ pub(super) fn plugin(app: &mut App) {
     add_own_component::<Hunter>(app);
 }
 
-/// The components of a fish that Shoal restores itself, and that need not be kept.
+/// The components of a fish that a section of the state restores, and that therefore need not be
+/// kept.
 #[derive(Resource, Default)]
 struct OwnComponents(Vec<ComponentId>);
 
@@ -36,7 +38,8 @@ pub(crate) fn add_own_component<C: Component>(app: &mut App) {
     app.world_mut().get_resource_or_init::<OwnComponents>().0.push(id);
 }
 
-/// Names one start of a scene. Every start numbers its fish from 0, but they are other fish.
+/// Identifies one start of a scene. Every start numbers its fish from 0, so an id names a fish only
+/// together with this.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct RunId(u64);
 
@@ -64,7 +67,8 @@ impl RunId {
 pub(crate) struct KeptComponents {
     holders: BTreeMap<(RunId, FishId), Entity>,
     oldest_first: VecDeque<((RunId, FishId), Entity)>,
-    /// While a rewind replays ticks, a new fish is one that has lived before.
+    /// Whether a rewind is replaying ticks. A fish that is born then has lived before, and gets its
+    /// components back.
     pub is_replaying: bool,
 }
 
@@ -82,7 +86,8 @@ pub(crate) fn remove_fish(mut fish: EntityWorldMut) {
     fish.despawn();
 }
 
-/// Relations such as `Children` are left out: they end with the fish, as Bevy users expect.
+/// The components that an app has put on a fish. Relations such as `Children` are left out, so that
+/// they end with the fish as Bevy users expect.
 fn added_components(fish: &EntityWorldMut) -> Vec<ComponentId> {
     let world = fish.world();
     let own = &world.resource::<OwnComponents>().0;
@@ -95,6 +100,7 @@ fn added_components(fish: &EntityWorldMut) -> Vec<ComponentId> {
         .collect()
 }
 
+/// Moves some components of a fish to a new, disabled entity that holds them.
 fn keep(world: &mut World, id: FishId, fish: Entity, components: Vec<ComponentId>) {
     let holder = world.spawn(Disabled).id();
     let mut cloner = EntityCloner::build_opt_in(world);
@@ -113,7 +119,7 @@ fn keep(world: &mut World, id: FishId, fish: Entity, components: Vec<ComponentId
         if kept.holders.get(&key) == Some(&oldest) {
             kept.holders.remove(&key);
         }
-        // It is gone already if its fish came back.
+        // The holder has already been despawned if its fish came back.
         let _ = world.try_despawn(oldest);
     }
 }
@@ -130,8 +136,9 @@ pub(super) fn give_back(world: &mut World, id: FishId, fish: Entity) {
     }
 }
 
-/// Deals with what is kept under the ids of fish that have just been added. In a replay it is
-/// theirs. After an undo it belongs to the undone fish that had those ids, and is dropped.
+/// Deals with any components that are kept under the ids of fish that have just been added. In a
+/// replay these are the same fish, which get them back. After an undo they are other fish that
+/// reuse the ids, so the components are dropped.
 pub(super) fn settle_new_fish(world: &mut World, ids: Range<u32>) {
     let run = RunId::of(world);
     let Some(mut kept) = world.get_resource_mut::<KeptComponents>() else { return };

@@ -5,7 +5,8 @@ use bevy::prelude::*;
 
 use crate::algorithms::{Cores, SimdLevel, Workers};
 
-/// Fish in one job: enough to repay taking it, few enough to stay in a core's cache.
+/// The number of fish in one job: enough to be worth handing to a thread, and few enough to stay in
+/// a core's cache.
 pub(crate) const BATCH: usize = 8192;
 
 /// The cores and instructions that a loop over fish may use.
@@ -34,7 +35,8 @@ impl Compute<'_> {
     }
 }
 
-/// The tables of a contiguous query. Fish components are all stored in tables, so it never fails.
+/// Unwraps the result of a contiguous query, which gives the components of each table as slices.
+/// Such a query fails only for components that are not stored in tables, and a fish has none.
 pub(crate) fn tables<I: Iterator, E>(query: Result<I, E>) -> impl Iterator<Item = I::Item> {
     query.into_iter().flatten()
 }

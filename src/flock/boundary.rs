@@ -37,7 +37,8 @@ impl Boundary {
         }
     }
 
-    /// The cell of the region that a path reaches by going on to `cell`, which may be outside.
+    /// Maps a cell that may lie beyond the region's edge to the cell that a fish would reach by
+    /// wrapping or reflecting.
     pub(super) fn fold(self, region: &Region, cell: IVec2) -> IVec2 {
         match self {
             Self::Wrap => cell.rem_euclid(region.cells),

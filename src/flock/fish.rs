@@ -60,10 +60,10 @@ pub(crate) fn all_fish(world: &World) -> Vec<FishState> {
     fish
 }
 
-/// A fish whose species hunts.
+/// The state of a fish whose species hunts.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Hunter {
-    /// The id of the fish that it is after.
+    /// The id of the fish that it is chasing.
     pub quarry: Option<u32>,
     pub rest: u16,
 }

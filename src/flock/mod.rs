@@ -1,11 +1,22 @@
 //! Schooling fish: entities, the rules that steer them and their motion. It knows nothing of sand.
+//!
+//! Each fish is an entity with the components in `fish`. A tick has three steps:
+//!
+//! 1. `neighbours` sorts the fish into the spatial `hash`, and sums over each one's neighbours by
+//!    the arithmetic of one of the `models`.
+//! 2. Each rule in `steering` adds its term to the fish's force.
+//! 3. `motion` moves the fish, within the limits of its `kinematics`, the `boundary` of the
+//!    `region`, and the `obstacles`.
+//!
+//! `rules` and `species` hold the settings, `population` adds and removes fish, and `saved` and
+//! `recording` put them back from a save or from tracks.
 
 mod added_components;
 mod batches;
 mod boundary;
 mod fish;
-mod handling;
 mod hash;
+mod kinematics;
 mod models;
 mod motion;
 mod nearby;

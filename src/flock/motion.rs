@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use bevy::prelude::*;
 
 use super::batches::{BATCH, Compute, tables};
-use super::handling::Handling;
+use super::kinematics::Kinematics;
 use super::species::Species;
 use super::{
     Boundary, FishId, FlockRules, Force, Obstacles, Position, Region, SpeciesId, SpeciesTable,
@@ -20,6 +20,7 @@ pub(super) fn plugin(app: &mut App) {
     app.add_systems(Tick, (swim, remove_fish_outside.run_if(removes)).chain().in_set(Phase::Swim));
 }
 
+/// Gives every fish its new velocity and position.
 fn swim(
     rules: Res<FlockRules>,
     region: Res<Region>,
@@ -36,16 +37,16 @@ fn swim(
         dice: clock.dice(),
         seed: clock.seed,
     };
-    let handling = |species: &Species| Handling::new(&species.rules(&rules));
+    let kinematics = |species: &Species| Kinematics::new(&species.rules(&rules));
     // With one species, the fish that are far from obstacles all move by the same vectorised loops.
     let sole = species_table.sole().map(|species| {
-        // No step is longer, whatever the rounding.
+        // No fish moves further than this in a tick. The extra thousandth covers rounding.
         let step = 1.001 * species.rules(&rules).max_speed * rules.dt;
         let open =
             if step < region.size.x { obstacles.open_heights(&region, step) } else { 0.0..0.0 };
-        (handling(species), open)
+        (kinematics(species), open)
     });
-    let handlings = LazyLock::new(|| species_table.tabulate(handling));
+    let by_species = LazyLock::new(|| species_table.tabulate(kinematics));
     for (ids, species, forces, mut velocities, mut positions) in tables(fish.contiguous_iter_mut())
     {
         let inputs = ids.chunks(BATCH).zip(species.chunks(BATCH)).zip(forces.chunks(BATCH));
@@ -55,22 +56,29 @@ fn swim(
             jobs,
             #[inline(always)]
             |(((ids, species), forces), (velocities, positions))| {
-                if let Some((handling, open)) = &sole {
-                    return mover.advance_all(*handling, open, ids, forces, velocities, positions);
+                if let Some((kinematics, open)) = &sole {
+                    return mover.advance_all(
+                        *kinematics,
+                        open,
+                        ids,
+                        forces,
+                        velocities,
+                        positions,
+                    );
                 }
-                let handlings = &*handlings;
+                let by_species = &*by_species;
                 let inputs = ids.iter().zip(species).zip(forces);
                 let outputs = velocities.iter_mut().zip(positions);
                 for (((&id, species), force), (velocity, position)) in inputs.zip(outputs) {
-                    let handling = handlings[species.index()];
-                    mover.advance(handling, id, force.0, &mut velocity.0, &mut position.0);
+                    let kinematics = by_species[species.index()];
+                    mover.advance(kinematics, id, force.0, &mut velocity.0, &mut position.0);
                 }
             },
         );
     }
 }
 
-/// Moves fish. It holds all that decides where a step ends.
+/// Everything that decides where a fish's step ends.
 struct Mover<'a> {
     rules: &'a FlockRules,
     region: &'a Region,
@@ -80,11 +88,13 @@ struct Mover<'a> {
 }
 
 impl Mover<'_> {
-    /// [`Self::advance`] for one species. Only fish outside the `open` heights are taken singly.
+    /// Does what [`Self::advance`] does, for a batch of fish of one species. Those within the
+    /// `open` heights can meet no obstacle and are moved together, and only the others are moved
+    /// one by one.
     #[inline(always)]
     fn advance_all(
         &self,
-        handling: Handling,
+        kinematics: Kinematics,
         open: &Range<f32>,
         ids: &[FishId],
         forces: &[Force],
@@ -100,13 +110,13 @@ impl Mover<'_> {
                 |row| {
                     let mut velocity = velocities[row].0;
                     let mut position = positions[row].0;
-                    self.advance(handling, ids[row], forces[row].0, &mut velocity, &mut position);
+                    self.advance(kinematics, ids[row], forces[row].0, &mut velocity, &mut position);
                     singles.push((row, velocity, position));
                 },
             );
         }
         if singles.len() < ids.len() {
-            self.advance_freely(handling, ids, forces, velocities, positions);
+            self.advance_freely(kinematics, ids, forces, velocities, positions);
         }
         for (row, velocity, position) in singles {
             velocities[row].0 = velocity;
@@ -114,11 +124,12 @@ impl Mover<'_> {
         }
     }
 
-    /// [`Self::advance`] for one species and no obstacles, in loops that vectorise.
+    /// Does what [`Self::advance`] does, for fish of one species that can meet no obstacle, in
+    /// loops that vectorise.
     #[inline(always)]
     fn advance_freely(
         &self,
-        handling: Handling,
+        kinematics: Kinematics,
         ids: &[FishId],
         forces: &[Force],
         velocities: &mut [Velocity],
@@ -126,23 +137,23 @@ impl Mover<'_> {
     ) {
         let dt = self.rules.dt;
         let dice = self.dice;
-        if handling.has_fixed_speed() {
+        if kinematics.has_fixed_speed() {
             for (velocity, &id) in velocities.iter_mut().zip(ids) {
-                Handling::give_heading(&mut velocity.0, id, self.seed);
+                Kinematics::give_heading(&mut velocity.0, id, self.seed);
             }
             for ((velocity, force), &id) in velocities.iter_mut().zip(forces).zip(ids) {
-                velocity.0 = handling.turn(velocity.0, force.0, id, dice);
+                velocity.0 = kinematics.turn(velocity.0, force.0, id, dice);
             }
-        } else if handling.is_classic() {
+        } else if kinematics.is_classic() {
             for (velocity, force) in velocities.iter_mut().zip(forces) {
-                velocity.0 = handling.accelerate(velocity.0, force.0);
+                velocity.0 = kinematics.accelerate(velocity.0, force.0);
             }
         } else {
             for ((velocity, force), &id) in velocities.iter_mut().zip(forces).zip(ids) {
-                velocity.0 = handling.accelerate_with_options(velocity.0, force.0, id, dice);
+                velocity.0 = kinematics.accelerate_with_options(velocity.0, force.0, id, dice);
             }
             for (velocity, &id) in velocities.iter_mut().zip(ids) {
-                handling.start_if_still(&mut velocity.0, id, dice);
+                kinematics.start_if_still(&mut velocity.0, id, dice);
             }
         }
         let mut are_inside = true;
@@ -160,11 +171,12 @@ impl Mover<'_> {
         }
     }
 
-    /// A fish that is inside an obstacle does not swim; what becomes of it is up to `habitat`.
+    /// Gives one fish its new velocity and position. A fish that is inside an obstacle does not
+    /// swim, and is left to `habitat` and `life`.
     #[inline(always)]
     fn advance(
         &self,
-        handling: Handling,
+        kinematics: Kinematics,
         id: FishId,
         force: Vec2,
         velocity: &mut Vec2,
@@ -174,15 +186,15 @@ impl Mover<'_> {
         if self.blocked.contains(cell) {
             return;
         }
-        *velocity = if handling.has_fixed_speed() {
-            Handling::give_heading(velocity, id, self.seed);
-            handling.turn(*velocity, force, id, self.dice)
-        } else if handling.is_classic() {
-            handling.accelerate(*velocity, force)
+        *velocity = if kinematics.has_fixed_speed() {
+            Kinematics::give_heading(velocity, id, self.seed);
+            kinematics.turn(*velocity, force, id, self.dice)
+        } else if kinematics.is_classic() {
+            kinematics.accelerate(*velocity, force)
         } else {
-            handling.accelerate_with_options(*velocity, force, id, self.dice)
+            kinematics.accelerate_with_options(*velocity, force, id, self.dice)
         };
-        handling.start_if_still(velocity, id, self.dice);
+        kinematics.start_if_still(velocity, id, self.dice);
         let to = *position + *velocity * self.rules.dt;
         if self.region.contains(to) && self.region.cell_at(to) == cell {
             *position = to;
@@ -191,7 +203,8 @@ impl Mover<'_> {
         }
     }
 
-    /// A fish that would hit an obstacle slides along it if it can, and else turns back.
+    /// The position and velocity after a step. A fish that would hit an obstacle slides along it if
+    /// it can, and otherwise turns back.
     fn step_or_slide(&self, position: Vec2, velocity: Vec2) -> (Vec2, Vec2) {
         let horizontal = velocity.with_y(0.0);
         let vertical = velocity.with_x(0.0);
@@ -230,7 +243,8 @@ impl Mover<'_> {
     fn is_blocked_across_edge(&self, from: IVec2, beyond: Vec2) -> bool {
         let boundary = self.rules.boundary;
         let ends_at_edge = boundary == Boundary::Remove;
-        // A path that laps the world counts as blocked, which bounds the cost of a step.
+        // A step that is several times as long as the world counts as blocked, which bounds the
+        // cost of following it.
         let laps = beyond.abs().cmpgt(4.0 * self.region.cells.as_vec2()).any();
         if laps && !ends_at_edge {
             return true;

@@ -11,14 +11,15 @@ use super::{FishId, FlockRules, Obstacles, Region, SpeciesId};
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Neighbour {
-    /// Its id.
+    /// The other fish's id.
     pub id: FishId,
-    /// Its species. [`Senses::species_name`](crate::Senses::species_name) gives the name.
+    /// The other fish's species. [`Senses::species_name`](crate::Senses::species_name) gives its
+    /// name.
     pub species: SpeciesId,
-    /// The way to it from the fish that looks, in flock units: across the edge, if that is shorter
-    /// and fish see across edges.
+    /// The offset from the fish that looks to the other, in flock units. It goes across the world's
+    /// edge if that is shorter and fish see across edges.
     pub offset: Vec2,
-    /// Its velocity.
+    /// The other fish's velocity.
     pub velocity: Vec2,
 }
 
@@ -39,7 +40,8 @@ impl Nearby<'_> {
         let is_searchable = self.hash.len() > 0 && radius > 0.0;
         let laps: &[f32] = if self.rules.sees_across_edges() { &[0.0, -1.0, 1.0] } else { &[0.0] };
         let laps = laps.iter().flat_map(move |&y| laps.iter().map(move |&x| Vec2::new(x, y)));
-        // The point as it lies from the other side of each edge that is within reach.
+        // To see across a wrapped edge, the search is repeated from the point's image on the other
+        // side. A *lap* is that image's offset, in whole sizes of the region.
         let is_within_reach = move |lap: &Vec2| {
             let image = point + *lap * self.region.size;
             is_searchable && image.distance(image.clamp(Vec2::ZERO, self.region.size)) < radius
@@ -53,7 +55,8 @@ impl Nearby<'_> {
     fn neighbour(&self, slot: usize, point: Vec2, lap: Vec2, radius: f32) -> Option<Neighbour> {
         let (position, velocity) = self.hash.motion(slot);
         let direct = position.0 - point;
-        // Each fish counts once, by the shortest way.
+        // A fish counts only in the lap that gives the shortest way to it, so that it is found
+        // once.
         if self.rules.sees_across_edges() && (direct / self.region.size).round() != lap {
             return None;
         }

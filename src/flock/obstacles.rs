@@ -11,26 +11,27 @@ use crate::algorithms::{CellMask, cells_along, ones};
 #[derive(Resource, Clone, Debug, Default)]
 pub(crate) struct Obstacles {
     pub cells: CellMask,
-    /// Whether they enclose the fish like a tank: no fish then sees through one, and an edge that
-    /// reflects is felt like a wall.
+    /// Whether the fish live in water, which the obstacles enclose like a tank. No fish then sees
+    /// through an obstacle, and fish avoid a reflecting edge as they do a wall.
     pub is_tank: bool,
-    /// Grows whenever the cells change.
+    /// A number that grows whenever `cells` changes.
     pub revision: u64,
-    /// The tallest stretch of rows that has none. Most fish are there, and need no further test.
+    /// The tallest stretch of rows that has no obstacle. Most fish are there, and need no further
+    /// test.
     pub open_rows: Range<i32>,
 }
 
 impl Obstacles {
-    /// The heights, in flock units, that are further than a distance from any row with an obstacle
-    /// and from the top and the bottom of the world.
+    /// The part of the open rows, as heights in flock units, that is further than `distance` from
+    /// any row with an obstacle and from the top and the bottom of the world.
     #[inline]
     pub(crate) fn open_heights(&self, region: &Region, distance: f32) -> Range<f32> {
-        // A cell to spare covers any rounding.
+        // The range is made a cell narrower at each end, which covers any rounding.
         let height = |row: i32| row as f32 / region.cells_per_unit;
         height(self.open_rows.start + 1) + distance..height(self.open_rows.end - 1) - distance
     }
 
-    /// Whether there is any in the square that reaches this far from a cell of the world.
+    /// Whether there is an obstacle within `reach` cells of a cell of the world, along both axes.
     #[inline]
     pub(crate) fn any_near(&self, cell: IVec2, reach: i32) -> bool {
         let is_open = cell.y - reach >= self.open_rows.start && cell.y + reach < self.open_rows.end;
@@ -42,20 +43,22 @@ impl Obstacles {
         self.is_tank && !self.cells.is_empty()
     }
 
-    /// Whether a fish in one cell of the world cannot see another.
+    /// Whether an obstacle hides the cell `to` from a fish in the cell `from`. Both must be inside
+    /// the world.
     #[inline]
     pub(crate) fn hides(&self, from: IVec2, to: IVec2) -> bool {
         self.can_hide() && self.cells.any_between(from, to)
     }
 
-    /// The same, where `to` lies beyond an edge that wraps.
+    /// Whether an obstacle lies on the line to a cell `to` that is beyond a wrapped edge of the
+    /// world.
     pub(super) fn hides_across_edge(&self, from: IVec2, to: IVec2, world: IVec2) -> bool {
         cells_along(from, to).any(|cell| self.cells.contains(cell.rem_euclid(world)))
     }
 }
 
-/// Visits the index of each position outside the `open` heights. Those are few, and a vector finds
-/// them far faster than a branch for each fish would.
+/// Calls `visit` with the index of each position that lies outside the `open` heights. There are
+/// few of those, and vector comparisons find them far faster than a branch for each fish would.
 #[inline(always)]
 pub(crate) fn for_each_outside(
     open: &Range<f32>,

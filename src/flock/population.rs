@@ -1,4 +1,4 @@
-//! Adding and removing fish.
+//! Adds fish to the world and removes them.
 
 use std::cell::LazyCell;
 use std::collections::HashMap;
@@ -25,7 +25,7 @@ pub(crate) struct NextFishId(pub u32);
 pub(crate) struct NewFish {
     pub position: Vec2,
     pub velocity: Vec2,
-    /// `None` leaves it to the species' shares.
+    /// With `None`, a species is chosen according to the species' shares.
     pub species: Option<SpeciesId>,
 }
 
@@ -49,9 +49,10 @@ pub(crate) fn add_fish(world: &mut World, new_fish: &[NewFish]) {
             Velocity(new_fish.velocity),
         )
     });
-    // A batch at a time, so that a million new fish are not all in memory twice.
+    // Fish are spawned a batch at a time, so that a million new ones are not all in memory twice.
     for _ in ids.clone().step_by(BATCH) {
-        // Collected, because `spawn_batch` corrupts the entities if it gets fewer than an iterator's hint.
+        // They are collected first, because `spawn_batch` corrupts the entities if an iterator
+        // gives fewer items than its size hint.
         let (hunters, prey): (Vec<_>, Vec<_>) =
             fish.by_ref().take(BATCH).partition(|fish| hunts[fish.1.index()]);
         let mut species_table = world.resource_mut::<SpeciesTable>();
@@ -79,7 +80,8 @@ pub(crate) fn add_random_fish(world: &mut World, count: usize, species: Option<S
         };
         if blocked.contains(region.cell_at(position)) {
             let number = (free.count() > 0).then(|| random.rng.random_range(0..free.count()))?;
-            // Clear of the cell's edges, where rounding could put the fish in the next cell.
+            // The fish is kept clear of the cell's edges, where rounding could put it in the next
+            // cell.
             let within = (random.in_unit_square() - 0.5) * 0.9 / region.cells_per_unit;
             position = region.centre_of(free.nth(number)) + within;
         }
@@ -115,7 +117,8 @@ pub(crate) fn set_population(world: &mut World, count: usize) {
     change_population(world, change, None);
 }
 
-/// Adds this many random fish or, below 0, removes the newest: of one species, or of any.
+/// Adds `change` random fish or, if that is negative, removes that many of the newest. With a
+/// `species`, only fish of that one are added or removed.
 pub(crate) fn change_population(world: &mut World, change: i64, species: Option<SpeciesId>) {
     if change >= 0 {
         return add_random_fish(world, change as usize, species);
@@ -128,7 +131,8 @@ pub(crate) fn change_population(world: &mut World, change: i64, species: Option<
     remove_fish_where(world, |id, _| leaving.binary_search(&id).is_ok());
 }
 
-/// Makes these the only fish. One that is in the world already keeps its entity.
+/// Replaces all the fish in the world with these. A fish whose id is in the world already keeps its
+/// entity.
 pub(super) fn place_fish(world: &mut World, all: impl Iterator<Item = FishState>) {
     let mut query = world.query::<(&FishId, Entity)>();
     let mut present: HashMap<_, _> = query.iter(world).map(|(id, entity)| (id.0, entity)).collect();
@@ -153,7 +157,8 @@ pub(crate) fn remove_fish_where(world: &mut World, goes: impl Fn(FishId, Vec2) -
     let mut query = world.query::<(Entity, &FishId, &Position)>();
     let leaving = query.iter(world).filter(|(_, id, position)| goes(**id, position.0));
     let leaving: Vec<Entity> = leaving.map(|(entity, ..)| entity).collect();
-    // Last first: despawning fills the hole with the last row, and tables in id order sort faster.
+    // The last is removed first. Despawning fills the hole with a table's last row, so this order
+    // keeps more of the table in order of id, which the hash sorts faster.
     for entity in leaving.into_iter().rev() {
         remove_fish(world.entity_mut(entity));
     }
@@ -165,7 +170,8 @@ pub(crate) fn population(world: &mut World) -> usize {
 
 /// Draws the starting states of one batch of new fish.
 struct RandomFish {
-    /// A named generator, which gives the same numbers on every platform and in every version.
+    /// The generator is named, and not `StdRng`, so that it gives the same numbers on every
+    /// platform and with every version of `rand`.
     rng: Xoshiro256PlusPlus,
     max_speed: f32,
     species: Option<SpeciesId>,

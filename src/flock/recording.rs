@@ -14,21 +14,23 @@ pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Replay>().add_systems(Tick, show.run_if(is_playing).in_set(Phase::Replay));
 }
 
-/// Fish, frame by frame.
+/// The tracks of some fish, frame by frame.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Recording {
-    /// By frame, and then by id. A fish that was seen only once has a velocity of NaN.
+    /// The fish of all frames, sorted by frame and then by id. A fish that was seen only once has a
+    /// velocity of NaN.
     pub fish: Vec<FishState>,
-    /// Each frame's number, and where its fish end. Never empty.
+    /// Each frame's number, and the index in `fish` after its last fish. There is at least one
+    /// frame.
     pub frames: Vec<(u64, usize)>,
-    /// Ids are below this.
+    /// One more than the highest id of any fish.
     pub ids: u32,
     /// The position that a replay shows at the world's corner. The positions themselves stay as
     /// they were read, so that the Lab measures a replay exactly as `shoal measure` does.
     pub origin: Vec2,
-    /// Whether the fish have species of their own, which are then counted.
+    /// Whether the tracks name the fish's species, so that the measures can count each.
     pub has_species: bool,
-    /// The longest step within a group.
+    /// Two fish that are closer than this belong to one group, when groups are measured.
     pub group_radius: f32,
 }
 
@@ -58,7 +60,8 @@ impl Replay {
         let region = *world.resource::<Region>();
         let in_region = |fish: &FishState| {
             let position = region.place_from(fish.position - recording.origin, &measured_in)?;
-            // The world is drawn and saved, so a fish that has no velocity is at rest in it.
+            // The world is drawn and saved, and cannot hold a NaN, so a fish whose velocity is
+            // unknown is put at rest.
             let velocity = if fish.velocity.is_nan() { Vec2::ZERO } else { fish.velocity };
             Some(FishState { position, velocity, ..*fish })
         };

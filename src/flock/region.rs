@@ -8,7 +8,7 @@ use crate::tick::{SavedIVec2, SavedVec2};
 /// The rectangle that fish swim in, from the origin to `size`, edges included.
 #[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Region {
-    /// In flock units.
+    /// The width and the height, in flock units.
     #[serde(with = "SavedVec2")]
     pub size: Vec2,
     /// The same rectangle in cells.
@@ -33,7 +33,8 @@ impl Region {
         (point * self.cells_per_unit).as_ivec2().min(self.cells - 1).max(IVec2::ZERO)
     }
 
-    /// The point of this region that lies among the same cells as a point of another.
+    /// Converts a point of the region `other` to this region's units, so that it stays in the same
+    /// cell.
     pub(crate) fn same_place(&self, point: Vec2, other: &Self) -> Vec2 {
         (point * (other.cells_per_unit / self.cells_per_unit)).min(self.size)
     }

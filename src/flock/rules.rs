@@ -1,4 +1,4 @@
-//! The flock's settings and the region that it swims in.
+//! The flock's settings, and the choice of model.
 
 use bevy::prelude::*;
 
@@ -15,22 +15,24 @@ pub(crate) struct Rule {
 #[derive(Resource, Clone, Copy, Debug, PartialEq)]
 pub(crate) struct FlockRules {
     pub model: Model,
-    /// Whether Couzin's zones of orientation and attraction are one.
+    /// Whether Couzin's zones of orientation and attraction are merged into one.
     pub merged_zones: bool,
-    /// Random fish start within this distance of the middle; 0 is anywhere.
+    /// Random fish start within this distance of the middle. With 0 they start anywhere.
     pub start_radius: f32,
     /// Whether random fish are split among the species as exactly as their number allows.
     pub exact_shares: bool,
-    /// A fish heeds only this many nearest others; 0 is all.
+    /// A fish heeds only this many of the nearest other fish. With 0 it heeds all that are in
+    /// sight.
     pub nearest: u32,
     pub dt: f32,
     pub max_speed: f32,
     pub min_speed: f32,
-    /// In degrees for each unit of time; infinite for no limit.
+    /// The fastest that a fish can turn, in degrees per unit of time. It is infinite if there is no
+    /// limit.
     pub max_turn: f32,
     /// The furthest that a heading swerves at random in a tick, in degrees.
     pub noise: f32,
-    /// In degrees, centred on the heading.
+    /// The angle that a fish can see, in degrees, centred on its heading.
     pub field_of_view: f32,
     pub boundary: Boundary,
     pub neighbours_wrap: bool,
@@ -38,7 +40,7 @@ pub(crate) struct FlockRules {
     pub alignment: Rule,
     pub cohesion: Rule,
     pub cursor: Rule,
-    /// Where the cursor rests while no pointer holds it.
+    /// The point that the cursor rule draws fish to while the player is not holding a lure.
     pub cursor_at: Option<Vec2>,
     pub avoidance: Rule,
     pub chase: Rule,
@@ -46,7 +48,7 @@ pub(crate) struct FlockRules {
 }
 
 impl Default for FlockRules {
-    /// The classic values.
+    /// The values of the classic boids, with every option off.
     fn default() -> Self {
         Self {
             model: Model::Boids,
@@ -86,7 +88,7 @@ impl FlockRules {
     }
 }
 
-/// Which rules the fish follow. `docs/models.md` states each.
+/// The model that the fish follow. `docs/models.md` states each, and `models` has their arithmetic.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Model {
     Boids,
@@ -100,7 +102,8 @@ impl Model {
         self != Self::Boids
     }
 
-    /// The rules, with whatever this model does not use set so that it does nothing.
+    /// Returns the rules with each setting that this model does not use changed to a value that has
+    /// no effect.
     pub(super) fn restrict(self, rules: FlockRules) -> FlockRules {
         match self {
             Self::Boids => rules,
@@ -114,7 +117,7 @@ impl Model {
                 cohesion: Rule::default(),
                 ..rules
             },
-            // The zones have radii but no weights.
+            // In Couzin's model the zones have radii but no weights.
             Self::Couzin => {
                 let zone = |rule: Rule| Rule { weight: 1.0, ..rule };
                 FlockRules {

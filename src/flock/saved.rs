@@ -19,12 +19,14 @@ pub(super) fn plugin(app: &mut App) {
 /// The living fish.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct FishSection {
-    /// What the positions are measured in.
+    /// The region that the positions were measured in, so that they can be converted if the world's
+    /// size or scale has changed.
     pub region: Region,
     pub next_id: u32,
-    /// Sorted by id.
+    /// The fish, sorted by id.
     pub fish: Vec<FishState>,
-    /// `None` for fish from a file, which no entity of this world has ever been.
+    /// The start of a scene that these fish belong to. It is `None` for fish from a file, which are
+    /// never the same fish as any in the world.
     #[serde(skip)]
     run: Option<RunId>,
 }
@@ -90,7 +92,8 @@ impl Section for FishSection {
 }
 
 impl FishState {
-    /// Says what is wrong with a fish from a file, whose position is measured in `region`.
+    /// Checks that a fish from a file has a known species and lies inside `region`, which its
+    /// position is measured in.
     pub(crate) fn check(&self, region: &Region, tables: &World) -> Result<(), &'static str> {
         if !tables.resource::<SpeciesTable>().has(self.species) {
             return Err("a fish is of no known species");
@@ -102,7 +105,8 @@ impl FishState {
         Ok(())
     }
 
-    /// Species count by name, so that a longer table changes no checksum.
+    /// Adds fish to a checksum. A species is hashed by its name and not its id, so that adding to
+    /// the table of species changes no checksum.
     pub(crate) fn hash_all(
         fish: impl IntoIterator<Item = Self>,
         world: &World,
@@ -131,7 +135,8 @@ impl Section for HuntersSection {
         (!hunters.is_empty()).then_some(Self(hunters))
     }
 
-    /// The species decides which fish hunt, since a `--set` may have changed that.
+    /// Whether a fish hunts is taken from its species and not from the save, since a `--set` may
+    /// have changed that.
     fn restore(section: Option<&Self>, world: &mut World) {
         let hunts = world.resource::<SpeciesTable>().tabulate(|species| species.hunts);
         let saved = section.map_or(&[][..], |section| &section.0);
@@ -159,7 +164,8 @@ pub(crate) fn components_by_id<C: Component + Copy>(world: &World) -> Vec<(u32, 
     all
 }
 
-/// Gives each fish the component that `choose` makes of its saved one, or takes its component away.
+/// Restores one component of every fish. `choose` gets the fish's species and its saved component,
+/// if any, and returns the component that it should have, or `None` for none.
 pub(crate) fn restore_components<C: Component + Copy>(
     world: &mut World,
     saved: &[(u32, C)],

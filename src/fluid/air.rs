@@ -14,41 +14,49 @@ use crate::sand::{Flag, Grid, GridWriter, Heat, TILE};
 
 /// The share of its speed that air loses in a tick.
 const DRAG: f32 = 0.01;
+/// Beside a wall, air also loses this share of its speed in a tick for each cell a tick that it
+/// has.
 const WALL_FRICTION: f32 = 0.02;
-/// How strongly eddies are kept spinning, and for how many ticks after the air was last disturbed.
-const SWIRL_TICKS: u16 = 30;
-const SWIRL: f32 = 0.03;
+/// Vorticity confinement acts for this many ticks after the air was last disturbed, with the
+/// strength [`VORTICITY_STRENGTH`].
+const VORTICITY_TICKS: u16 = 30;
+const VORTICITY_STRENGTH: f32 = 0.03;
 /// Air that is slower than this, in cells a tick, counts as calm.
 const CALM: f32 = 0.12;
 /// Gas that is this many degrees warmer than the room lifts the air with its full strength.
 const FULL_LIFT_AT: f32 = 300.0;
-/// The speed that a node full of such gas gains in a tick, at a gravity of 1.
+/// The upward speed that a node full of such gas gains in a tick, in cells a tick at a gravity of
+/// 1.
 const LIFT: f32 = 0.8;
-/// The speed of a gust at the rim of its blast, in cells a tick.
+/// The speed of a gust at the edge of its blast, in cells a tick.
 const GUST_SPEED: f32 = 5.0;
-/// Wind need not be exact. Air also gives a little, so that a blast in a sealed room has a solution.
+/// Wind need not be exact, so it gets few iterations. The air is also slightly compressible, so
+/// that a blast in a sealed room has a solution.
 const ACCURACY: Accuracy = Accuracy { tolerance: 0.03, max_iterations: 3, compressibility: 1e-3 };
 
-/// The lively tiles, and those next to them. Beyond those, the air is open and at rest.
+/// The areas of air to solve: the active tiles and those next to them. Beyond those, the air counts
+/// as open and at rest.
 pub(super) fn areas(field: &Field, grid: &Grid) -> Vec<Area> {
     let around = |tile| tiles_in(bounds_of(tile).inflate(TILE as i32), grid.size());
-    Area::group(field.lively_tiles().flat_map(around).collect(), |_| grid.size().y)
+    Area::group(field.active_tiles().flat_map(around).collect(), |_| grid.size().y)
 }
 
 /// An area's air, with its flow solved and its cells yet to be moved.
 pub(super) struct Wind {
     area: Area,
     nodes: Nodes,
-    /// All but solids, standing liquid and the grains that lie on those.
+    /// The cells that air can flow through: all but solids, pools of liquid, and the grains that
+    /// lie on those.
     open: Bitmap,
     adrift: Bitmap,
     bed: Bitmap,
-    /// What is to be stored for the next tick.
+    /// The velocity and pressure to store for the next tick.
     pub field: Field,
 }
 
 impl Wind {
-    /// It only reads the grid, so areas can be solved at the same time.
+    /// Solves the wind in one area. It only reads the grid, so several areas can be solved at the
+    /// same time.
     pub(super) fn solve(
         area: Area,
         grid: &Grid,
@@ -71,18 +79,19 @@ impl Wind {
         area.load(stored, &mut nodes);
         cores.widen(
             #[inline(always)]
-            || nodes.find_rooms(&open, &open),
+            || nodes.find_open_parts(&open, &open),
         );
-        for (is_fluid, &room) in nodes.is_fluid.iter_mut().zip(&nodes.room) {
-            *is_fluid = f32::from(room != 0);
+        for (is_fluid, &open_part) in nodes.is_fluid.iter_mut().zip(&nodes.open_part) {
+            *is_fluid = f32::from(open_part != 0);
         }
         open_borders(&area, grid.size(), &mut nodes);
         nodes.open_faces();
 
         nodes.advect();
-        // This adds energy, so it is only for curling smoke, and only while something drives that.
-        if area.ticks_alone(stored) < SWIRL_TICKS && !gas.is_empty() {
-            nodes.keep_swirling(SWIRL);
+        // Vorticity confinement adds energy, and would keep the air from ever coming to rest. So it
+        // is used only where there is smoke to curl, and only while something drives the air.
+        if area.ticks_undisturbed(stored) < VORTICITY_TICKS && !gas.is_empty() {
+            nodes.confine_vorticity(VORTICITY_STRENGTH);
         }
         nodes.slow_down(DRAG, WALL_FRICTION);
         let lift = LIFT * conditions.ripple_speed() / (NODE * NODE) as f32;
@@ -127,19 +136,21 @@ fn open_borders(area: &Area, world_size: IVec2, nodes: &mut Nodes) {
             let offset = way.x as isize + way.y as isize * area.layout.step(1);
             for along in (0..side).step_by(NODE) {
                 if let Some(node) = area.node_at(first + way.abs().yx() * along) {
-                    nodes.room[node.wrapping_add_signed(offset)] = u16::MAX;
+                    nodes.open_part[node.wrapping_add_signed(offset)] = u16::MAX;
                 }
             }
         }
     }
 }
 
-/// The flow out of each node that a blast fills. Blasts that overlap do not add up.
+/// Each node inside a blast, with the net flow out of it that makes the gust. Blasts that overlap
+/// do not add up.
 fn sources(gusts: &[Gust], area: &Area) -> Vec<(usize, f32)> {
     let mut sources = Vec::new();
     for gust in gusts {
         let radius = i32::from(gust.radius).max(NODE as i32);
-        // What a disc gives off passes through its rim.
+        // All that a disc gives off passes through its edge, so outflow · πr² = speed · 2πr, with r
+        // in nodes.
         let outflow = 2.0 * GUST_SPEED * NODE as f32 / radius as f32;
         let rect = IRect::from_center_half_size(gust.at.into(), IVec2::splat(radius));
         sources.extend(area.nodes_in(rect).map(|(node, _)| (node, outflow)));

@@ -10,13 +10,14 @@ use super::solver::{Layout, Nodes};
 use crate::algorithms::{Bitmap, bits_within};
 use crate::sand::{Grid, RowBits, TILE};
 
-/// Once an area has been left alone for this many ticks, ever faster flow counts as calm. So every
-/// tank sleeps in the end, also one whose whole cells keep more motion alive than most.
-const PATIENCE: f32 = 1500.0;
+/// Once an area has been undisturbed for this many ticks, the speed that counts as calm starts to
+/// rise. So every tank sleeps in the end, also one in which rounding to whole cells keeps some
+/// motion alive.
+const TICKS_BEFORE_CALM_RISES: f32 = 1500.0;
 
-/// Tiles that touch each other, and the rectangle round them.
+/// A group of tiles that touch each other, and the rectangle of nodes that covers them.
 pub(super) struct Area {
-    /// Sorted.
+    /// The tiles, in sorted order.
     pub tiles: Vec<TileKey>,
     /// The rectangle's lower left cell.
     pub origin: IVec2,
@@ -24,7 +25,8 @@ pub(super) struct Area {
 }
 
 impl Area {
-    /// Groups tiles. `top_of` gives the row of cells above which a tile needs no nodes.
+    /// Groups tiles that share edges into areas. `top_of` gives the y above which a tile needs no
+    /// nodes, so that an area can leave out the empty air over a liquid.
     pub(super) fn group(
         mut tiles: BTreeSet<TileKey>,
         top_of: impl Fn(TileKey) -> i32,
@@ -39,12 +41,12 @@ impl Area {
                 next += 1;
             }
             let top = group.iter().map(|&tile| top_of(tile)).max().unwrap_or(0);
-            areas.push(Self::round(group, top));
+            areas.push(Self::covering(group, top));
         }
         areas
     }
 
-    fn round(mut tiles: Vec<TileKey>, top: i32) -> Self {
+    fn covering(mut tiles: Vec<TileKey>, top: i32) -> Self {
         tiles.sort_unstable();
         let corners = || tiles.iter().map(|&tile| IVec2::from(tile) * TILE as i32);
         let origin = corners().fold(IVec2::MAX, IVec2::min);
@@ -54,13 +56,14 @@ impl Area {
         Self { tiles, origin, layout: Layout::new(columns, rows) }
     }
 
-    /// A bitmap of its size, with no cell set.
+    /// An empty bitmap of the area's size.
     pub(super) fn bitmap(&self) -> Bitmap {
         Bitmap::new(self.layout.columns / NODES_A_SIDE, self.layout.rows * NODE)
     }
 
-    /// Calls back for each row of each of its tiles, with the column and row in its bitmaps, the
-    /// grid's masks for that row, and which of its cells lie inside the world.
+    /// Calls `read` for each row of each of the area's tiles. It gets the column and the row in the
+    /// area's bitmaps, the grid's masks for that row, and a mask of the cells that lie inside the
+    /// world.
     #[inline(always)]
     pub(super) fn for_each_row(
         &self,
@@ -77,7 +80,8 @@ impl Area {
         }
     }
 
-    /// The node that holds a cell of the world, if its rectangle does.
+    /// The index of the node that holds a cell of the world, if the cell lies in the area's
+    /// rectangle.
     pub(super) fn node_at(&self, cell: IVec2) -> Option<usize> {
         let local = (cell - self.origin).as_uvec2() / NODE as u32;
         let is_inside =
@@ -85,8 +89,8 @@ impl Area {
         is_inside.then(|| self.layout.index(local.x as usize, local.y as usize))
     }
 
-    /// Its nodes whose centres lie in a rectangle of the world, or else the one under the
-    /// rectangle's middle. Each comes with its centre in cells.
+    /// The area's nodes whose centres lie in a rectangle of the world, and at least the one under
+    /// the rectangle's middle. Each comes as its index and its centre in cells.
     pub(super) fn nodes_in(&self, rect: IRect) -> impl Iterator<Item = (usize, Vec2)> {
         let side = IVec2::splat(NODE as i32);
         let middle = (rect.center() - self.origin).div_euclid(side);
@@ -110,7 +114,7 @@ impl Area {
         rows.map(move |y| self.layout.index(corner.x, y))
     }
 
-    /// Copies the stored motion of its tiles into its nodes.
+    /// Copies the stored velocity and pressure of the area's tiles into its nodes.
     pub(super) fn load(&self, field: &Field, nodes: &mut Nodes) {
         for &key in &self.tiles {
             let Some(tile) = field.0.get(&key) else { continue };
@@ -123,18 +127,19 @@ impl Area {
         }
     }
 
-    /// The ticks since anything disturbed any of its tiles.
-    pub(super) fn ticks_alone(&self, field: &Field) -> u16 {
+    /// The number of ticks since anything disturbed any of the area's tiles.
+    pub(super) fn ticks_undisturbed(&self, field: &Field) -> u16 {
         let stored = self.tiles.iter().filter_map(|key| field.0.get(key));
-        stored.map(|tile| tile.ticks_alone).min().unwrap_or(0)
+        stored.map(|tile| tile.ticks_undisturbed).min().unwrap_or(0)
     }
 
-    /// Its tiles as they are to be stored. One stays lively while its fluid's typical speed is
-    /// above `calm`.
+    /// Copies the solved velocity and pressure back into tiles, for the next tick. A tile stays
+    /// active while the root mean square speed of its fluid is above `calm`.
     #[inline(always)]
     pub(super) fn store(&self, nodes: &Nodes, old: &Field, calm: f32) -> Field {
-        let ticks_alone = self.ticks_alone(old).saturating_add(1);
-        let calm = calm * (f32::from(ticks_alone) / PATIENCE).max(1.0).squared();
+        let ticks_undisturbed = self.ticks_undisturbed(old).saturating_add(1);
+        let calm =
+            calm * (f32::from(ticks_undisturbed) / TICKS_BEFORE_CALM_RISES).max(1.0).squared();
         let stored = |key: TileKey| {
             let mut tile = Box::<FieldTile>::default();
             let mut excess = [0.0; NODES_A_SIDE];
@@ -149,11 +154,12 @@ impl Area {
                     excess[x] += is_fluid * (speed_squared - calm * calm);
                 }
             }
-            // The margin lets a puddle of a few nodes sleep, whose coarse surface never quite settles.
+            // The threshold is above zero so that a puddle of a few nodes can sleep, although its
+            // coarse surface never quite settles.
             let is_moving = excess.iter().sum::<f32>() > 32.0 * calm * calm;
             let ticks_left = old.0.get(&key).map_or(0, |old| old.ticks_awake.saturating_sub(1));
             tile.ticks_awake = if is_moving { STAYS_AWAKE } else { ticks_left };
-            tile.ticks_alone = ticks_alone;
+            tile.ticks_undisturbed = ticks_undisturbed;
             (key, tile)
         };
         Field(self.tiles.iter().copied().map(stored).collect())

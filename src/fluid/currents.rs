@@ -9,12 +9,13 @@ use crate::sand::TILE;
 
 /// The side of a node, in cells.
 pub(crate) const NODE: usize = 4;
+/// The side of a tile, in nodes.
 pub(crate) const NODES_A_SIDE: usize = TILE / NODE;
-/// A tile keeps itself and its surroundings awake for this many ticks after it last moved. It
-/// outlasts the pause at the top of a slow slosh.
+/// A tile stays active, and keeps the tiles round it awake, for this many ticks after it last
+/// moved. That is longer than the pause at the top of a slow slosh.
 pub(super) const STAYS_AWAKE: u8 = 240;
 
-/// The lower left corner of a tile, in tiles.
+/// The column and the row of a tile, counted in tiles from the world's lower left corner.
 pub(super) type TileKey = [i32; 2];
 
 pub(super) fn tile_of(cell: IVec2) -> TileKey {
@@ -30,9 +31,10 @@ pub(crate) struct Currents {
 }
 
 impl Currents {
-    /// Rounds every speed and pressure by about the error that the solver allows itself.
+    /// Rounds every speed and pressure to about the error that the solver allows itself.
     ///
-    /// The digits beyond that are noise, which does not compress: 4,000 characters of a link for each tile.
+    /// The digits beyond that are noise, which does not compress and would add 4,000 characters to
+    /// a link for each tile.
     pub(crate) fn round(&mut self) {
         const STEP: f32 = 1.0 / 32.0;
         for tile in self.liquid.0.values_mut().chain(self.air.0.values_mut()) {
@@ -53,7 +55,8 @@ pub(super) struct Gust {
     pub ticks_left: u8,
 }
 
-/// The motion of one medium. Where it has no tile, that medium is at rest.
+/// The velocity and pressure of one medium, liquid or air. Where it has no tile, the medium is at
+/// rest.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Field(pub(super) BTreeMap<TileKey, Box<FieldTile>>);
 
@@ -67,12 +70,14 @@ pub(crate) struct FieldTile {
     pub across: NodeValues,
     /// The speed upwards through each node's bottom.
     pub up: NodeValues,
-    /// Under `depth` cells of still water it is `depth * gravity / NODE`.
+    /// The pressure in each node. Under `depth` cells of still water it is
+    /// `depth * gravity / NODE`.
     pub pressure: NodeValues,
-    /// Counts down from [`STAYS_AWAKE`]. At 0, the tile lasts only while one near it is awake.
+    /// How many more ticks the tile stays active, counting down from [`STAYS_AWAKE`]. At 0, the
+    /// tile is kept only while an active one is near.
     pub(super) ticks_awake: u8,
-    /// Ticks since anything disturbed the area that it is part of.
-    pub(super) ticks_alone: u16,
+    /// The number of ticks since anything disturbed the area that the tile is part of.
+    pub(super) ticks_undisturbed: u16,
 }
 
 impl Field {
@@ -85,9 +90,9 @@ impl Field {
         self.0.iter().map(|(&key, tile)| (IVec2::from(key) * TILE as i32, &**tile))
     }
 
-    /// The velocity at a point, in cells a tick. The point is in cells.
+    /// The velocity in cells a tick, at a point that is given in cells.
     ///
-    /// It reads the sides of one node only, so nothing is felt from beyond a closed side.
+    /// It interpolates between the sides of one node only, so no flow is felt from behind a wall.
     pub(crate) fn velocity_at(&self, point: Vec2) -> Vec2 {
         let in_nodes = point / NODE as f32;
         let node = in_nodes.floor().as_ivec2();
@@ -104,7 +109,7 @@ impl Field {
         near + (Vec2::new(right, top) - near) * (in_nodes - node.as_vec2())
     }
 
-    /// A node's tile, and its column and row in that.
+    /// The tile that holds a node, and the node's column and row within that tile.
     fn locate(&self, node: IVec2) -> Option<(&FieldTile, usize, usize)> {
         let tile = self.0.get(&tile_of(node.saturating_mul(IVec2::splat(NODE as i32))))?;
         let within = node.rem_euclid(IVec2::splat(NODES_A_SIDE as i32));
@@ -114,11 +119,12 @@ impl Field {
     pub(super) fn wake(&mut self, tile: TileKey) {
         let tile = self.0.entry(tile).or_default();
         tile.ticks_awake = STAYS_AWAKE;
-        tile.ticks_alone = 0;
+        tile.ticks_undisturbed = 0;
     }
 
-    /// The tiles that keep themselves awake.
-    pub(super) fn lively_tiles(&self) -> impl Iterator<Item = TileKey> {
+    /// The tiles that have moved or been disturbed lately. Other tiles are solved only because they
+    /// are near these.
+    pub(super) fn active_tiles(&self) -> impl Iterator<Item = TileKey> {
         self.0.iter().filter(|(_, tile)| tile.ticks_awake > 0).map(|(&key, _)| key)
     }
 }

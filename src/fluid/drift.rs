@@ -9,21 +9,25 @@ use crate::algorithms::{Bitmap, cells_along};
 use crate::sand::{GridWriter, Material, Matter};
 use crate::tick::Purpose;
 
-/// Whatever is lighter than this keeps up with the wind. Snow is, and ash nearly.
+/// A material with at most this density moves as fast as the wind. Snow does, and ash nearly does.
 const BLOWN_FREELY: f32 = 400.0;
-/// The chance that a grain is lifted in a tick by twice the speed that it takes, and the most.
+/// The chance that a grain is lifted in a tick by a flow of twice its lifting speed. A faster flow
+/// raises the chance up to [`MAX_LIFT_CHANCE`].
 const LIFT_CHANCE: f32 = 0.12;
 const MAX_LIFT_CHANCE: f32 = 0.5;
-/// How many cells above the bed the flow still lifts grains.
+/// The flow up to this many cells above the bed counts towards lifting its grains.
 const FELT_HEIGHT: i32 = 6;
-/// How much higher a lifted grain may hop for each cell a tick of the flow, and the most, in cells.
+/// A lifted grain may hop this many cells higher for each cell a tick of the flow's speed, up to
+/// [`MAX_HOP`] cells.
 const HOP: f32 = 4.0;
 const MAX_HOP: f32 = 8.0;
-/// How far eddies that are too small for the nodes scatter a grain, as a share of the flow's speed.
+/// The random vertical speed of a drifting grain, as a share of its speed along the flow. It stands
+/// for eddies that are too small for the nodes.
 const SCATTER: f32 = 0.5;
-/// How fast those eddies raise a grain at twice the speed that lifts it, in cells a tick.
+/// How fast those eddies raise a grain in a flow of twice its lifting speed, in cells a tick.
 const UPDRAUGHT: f32 = 0.3;
 
+/// What it is that flows, and carries cells along.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Medium {
     Liquid,
@@ -39,19 +43,20 @@ impl Medium {
         }
     }
 
-    /// The speed that lifts a grain from the bed. In a liquid it grows with the root of the grain's
-    /// weight there, as Shields found.
+    /// The least speed of flow that lifts a grain from the bed, in cells a tick. In a liquid it
+    /// grows with the square root of the grain's submerged weight, as Shields found.
     fn lifting_speed(self, material: &Material, conditions: &Conditions) -> f32 {
         let at_gravity_one = match self {
             Self::Liquid => 2.2 * (material.density / WATER - 1.0).max(0.02).sqrt(),
             Self::Air => material.density.max(100.0) / 150.0,
         };
-        // Thick liquids hold together.
+        // A bed of thick liquid holds together, so it takes twice the speed to lift.
         let cohesion = if material.phase == Matter::Liquid { 2.0 } else { 1.0 };
         at_gravity_one * cohesion * conditions.ripple_speed()
     }
 
-    /// In a liquid it is faster than sand sinks, so a torrent keeps its sand aloft.
+    /// The fastest that eddies raise a grain, in cells a tick. In a liquid that is faster than sand
+    /// sinks, so a torrent keeps its sand aloft.
     fn max_updraught(self) -> f32 {
         match self {
             Self::Liquid => 2.0 * UPDRAUGHT,
@@ -68,7 +73,8 @@ impl Medium {
     }
 }
 
-/// One area's flow. Places count from `origin`.
+/// Moves grains and gas by the solved flow of one area. Places count from the cell `origin` of the
+/// world.
 pub(super) struct Carrier<'a> {
     pub medium: Medium,
     pub origin: IVec2,
@@ -79,7 +85,8 @@ pub(super) struct Carrier<'a> {
 }
 
 impl Carrier<'_> {
-    /// Moves the cells that are `adrift`, and lifts some from the top of the `bed`.
+    /// Moves the cells that are `adrift` in the flow, and lifts some of those on the top of the
+    /// `bed` into it.
     #[inline(always)]
     pub(super) fn carry(&self, grid: &mut GridWriter, adrift: &Bitmap, bed: &Bitmap) {
         for at in self.in_turn(adrift) {
@@ -90,8 +97,9 @@ impl Carrier<'_> {
         }
     }
 
-    /// Cells get in each other's way. The lowest go first, so that a heap can sink as one, and the
-    /// order within a row turns round in every tick, so that it favours no side.
+    /// The cells of a bitmap in the order in which to move them, which matters because they get in
+    /// each other's way. The lowest go first, so that a heap can sink as one. The order within a
+    /// row is reversed in every other tick, so that it favours no side.
     #[inline(always)]
     fn in_turn(&self, cells: &Bitmap) -> Vec<IVec2> {
         let mut cells = cells.cells();
@@ -151,7 +159,8 @@ impl Carrier<'_> {
         }
     }
 
-    /// Swaps a cell with the medium, as far along an offset as it is clear. Returns where it ends.
+    /// Moves a cell along an offset for as far as the way is clear, by swapping it with the liquid
+    /// or air there. Returns the place where it ends.
     #[inline(always)]
     fn shift(&self, grid: &mut GridWriter, from: IVec2, offset: IVec2) -> IVec2 {
         let is_clear = |at: &IVec2| {
@@ -162,13 +171,15 @@ impl Carrier<'_> {
     }
 }
 
-/// From 0 for a cell that is alone or nearly so, to 1 for one inside a heap.
+/// How tightly a cell is packed among others: from 0 if it is alone or nearly so, to 1 if it is
+/// inside a heap.
 #[inline(always)]
 pub(super) fn packing(cells: &Bitmap, at: IVec2) -> f32 {
     (cells.count_around(at).saturating_sub(2) as f32 / 4.0).min(1.0)
 }
 
-/// The grains that lie on something outside `unwalled`, or on other grains that do.
+/// The *bed*: the grains that lie on a wall, or on other grains that do. A wall is any cell that is
+/// not in `unwalled`.
 #[inline(always)]
 pub(super) fn lying_on(unwalled: &Bitmap, grains: &Bitmap) -> Bitmap {
     let mut bed = grains.clone();

@@ -10,7 +10,8 @@ use super::currents::{TileKey, tile_of};
 use super::solver::Nodes;
 use super::{MAX_SPEED, NODE};
 
-/// The share of the difference in velocity that a stirrer takes away in a tick, at its middle.
+/// At the middle of the stirrer, the fluid takes on this share of the difference between their
+/// velocities in a tick.
 const STIRRER_GRIP: f32 = 0.5;
 
 /// One `[[pump]]`: it holds the liquid or air in a rectangle at a velocity.
@@ -18,7 +19,7 @@ const STIRRER_GRIP: f32 = 0.5;
 pub(crate) struct Pump {
     /// In cells. It includes its lower and left edges only.
     pub rect: IRect,
-    /// In cells a tick.
+    /// The velocity that it drags the fluid towards, in cells a tick.
     pub velocity: Vec2,
 }
 
@@ -39,12 +40,13 @@ pub(crate) struct Pumps(pub Vec<Pump>);
 pub(crate) struct Stirrer {
     pub at: Vec2,
     pub radius: f32,
-    /// In cells a tick.
+    /// The velocity of the thing that pushes, in cells a tick.
     pub velocity: Vec2,
 }
 
 impl Stirrer {
-    /// At least a node, or it could slip between them.
+    /// The radius within which the stirrer acts. It is at least one and a half nodes, or it could
+    /// miss the centres of them all.
     fn reach(self) -> f32 {
         self.radius.max(1.5 * NODE as f32)
     }
@@ -59,13 +61,14 @@ impl Stirrer {
 #[derive(Resource, Clone, Copy, Debug, Default)]
 pub(crate) struct HeldStirrer(pub Option<Stirrer>);
 
-/// A small body that drags the liquid of one node towards its own velocity.
+/// The drag of a fish or of a body's face, which pulls the liquid of one node towards its own
+/// velocity.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Push {
     pub at: IVec2,
     /// In cells a tick.
     pub velocity: Vec2,
-    /// The share of the difference in velocity that it takes away, from 0 to 1.
+    /// The share of the difference in velocity that the liquid takes on, from 0 to 1.
     pub grip: f32,
 }
 

@@ -1,7 +1,14 @@
 //! Currents and wind: a velocity and a pressure over the cells, which liquids and gases follow.
 //!
-//! Velocity lives on *nodes* of 4 × 4 cells, and only in tiles where something stirs. Cells stay
-//! whole and only ever change places, so every count is exact. `docs/water.md` has the method.
+//! The velocity is stored on *nodes* of 4 × 4 cells, and only in tiles where something moves. Cells
+//! stay whole and only ever change places, so every count is exact. `docs/water.md` has the method.
+//!
+//! Start with `step`, which runs a tick:
+//!
+//! 1. `waking` finds the tiles of the stored `currents` that something has disturbed.
+//! 2. Tiles that touch are grouped into an `area`, which `liquid` or `air` hands to the `solver`,
+//!    together with the pumps and pushes in `drives`.
+//! 3. `liquid` moves its cells by the new velocity, and `drift` carries grains and gas along.
 
 mod air;
 mod area;

@@ -7,14 +7,16 @@ use crate::tick::{Clock, Dice};
 
 /// The fastest that liquid or air moves along an axis, in cells a tick.
 pub(crate) const MAX_SPEED: f32 = 12.0;
-/// Far above the pressure at the bottom of the deepest world.
+/// A bound on any pressure, far above that at the bottom of the deepest world. A solve that exceeds
+/// it is discarded, and a save that does is refused.
 pub(super) const MAX_PRESSURE: f32 = 1e9;
-/// Without some gravity a liquid would never level, and with more its ripples would outrun a tick.
+/// The range of gravity that the fluid works in. With less a liquid would never level, and with
+/// more its ripples would be too fast for one step a tick.
 pub(crate) const GRAVITY_LIMITS: std::ops::RangeInclusive<f32> = 0.01..=1.0;
 /// The density of water, which all others are measured against.
 pub(crate) const WATER: f32 = 1000.0;
 
-/// The gravity that the fluid feels, in cells a tick, each tick.
+/// The acceleration of gravity for the fluid and for bodies, in cells a tick per tick.
 pub(crate) fn gravity_of(sand: SandRules) -> f32 {
     sand.gravity.clamp(*GRAVITY_LIMITS.start(), *GRAVITY_LIMITS.end())
 }
@@ -40,14 +42,15 @@ pub(crate) fn is_on(rules: Res<FluidRules>) -> bool {
     rules.enabled
 }
 
-/// What is the same everywhere in one tick.
+/// The inputs that are the same for every area in one tick.
 pub(super) struct Conditions<'a> {
     pub materials: &'a Materials,
-    /// In cells a tick, each tick.
+    /// The acceleration of gravity, in cells a tick per tick.
     pub gravity: f32,
     pub clock: Clock,
     pub dice: Dice,
-    /// The liquid whose cells the grid's bit masks identify without a look at each.
+    /// The first liquid of the table, as a rule water. The grid's masks tell its cells from other
+    /// liquids', so they need not be read one by one.
     pub first_liquid: MaterialId,
 }
 
@@ -62,7 +65,9 @@ impl<'a> Conditions<'a> {
         }
     }
 
-    /// The speed of a wave in liquid one cell deep. Every speed that gravity causes scales with it.
+    /// The speed √(g · h) of a wave in liquid that is one cell deep. Every speed that gravity
+    /// causes scales with it, so constants that are given for a gravity of 1 are multiplied by
+    /// this.
     pub(super) fn ripple_speed(&self) -> f32 {
         self.gravity.sqrt()
     }

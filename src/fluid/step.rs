@@ -15,7 +15,7 @@ use crate::algorithms::{Cores, SimdLevel, Workers};
 use crate::sand::{FlowState, FlowTile, Grid, Materials, SandRules, TILE};
 use crate::tick::Clock;
 
-/// Levelling leaves a tile's liquid to the flow for this many ticks after it last moved.
+/// Levelling leaves a tile's liquid to the fluid for this many ticks after it last moved.
 const STIRRED_FOR: u8 = 150;
 
 /// The tiles in which the grid marks cells as carried, so that the marks can be taken away again.
@@ -33,6 +33,7 @@ enum Solved {
     Air(Box<Wind>),
 }
 
+/// Solves all areas, moves their cells, and stores the currents for the next tick.
 pub(super) fn flow(
     mut currents: ResMut<Currents>,
     mut grid: ResMut<Grid>,
@@ -81,7 +82,8 @@ pub(super) fn flow(
 
     currents.liquid = Field::default();
     currents.air = Field::default();
-    // The liquid comes first in the jobs, since it relies on the cells being as they were read.
+    // The areas of liquid come before those of air, because moving a liquid relies on the cells
+    // being just as they were read.
     grid.edit(|grid| {
         for (area, solved) in solved.into_iter().enumerate() {
             match solved {
@@ -118,7 +120,8 @@ pub(super) fn flow(
     });
 }
 
-/// A large area shares each of its loops between the threads. Small ones get a thread each.
+/// Solves every area. A large one shares each of its loops between the threads, and each small one
+/// is one thread's job.
 fn solve_all(
     jobs: Vec<Job>,
     cores: Cores,
@@ -137,7 +140,8 @@ fn solve_all(
     results.into_iter().flatten().collect()
 }
 
-/// Leaves everything to the sand's rules, once the fluid has been switched off.
+/// Discards the currents and leaves all cells to the sand's rules, once the fluid has been switched
+/// off.
 pub(super) fn stop(
     mut currents: ResMut<Currents>,
     mut grid: ResMut<Grid>,

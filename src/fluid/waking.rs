@@ -12,16 +12,18 @@ use crate::sand::{Cell, Disturbances, Flag, Grid, Heat, Materials, RowBits, TILE
 
 /// A tile's liquid wakes if this many of its cells move by themselves, or are warm or cold.
 const RESTLESS_CELLS: usize = 16;
-/// It also wakes if this many falling grains have hit it.
+/// A tile's liquid also wakes if this many falling grains have hit it.
 const IMPACTS: usize = 3;
-/// It also wakes if pushes change its speed by this much in all, in cells a tick.
+/// A tile's liquid also wakes if the pushes on it add up to this change of speed, in cells a tick.
 const PUSHING: f32 = 0.02;
 /// A tile's air wakes if it has this many cells of hot gas.
 const HOT_CELLS: usize = 4;
-/// In quarter degrees from the room's temperature.
+/// Liquid counts as warm or cold if it is more than this many quarter degrees from room
+/// temperature.
 const WARM_LIQUID: u16 = 8;
+/// Gas counts as hot above this temperature, which is 40 degrees above the room's.
 const HOT_GAS: Heat = Heat(160);
-/// How long the air of a blast expands.
+/// For how many ticks the air of a blast expands.
 const GUST_TICKS: u8 = 10;
 
 /// Wakes whatever lies in a pump or under the stirrer, and liquid that is pushed hard enough.
@@ -57,7 +59,8 @@ pub(super) fn wake_driven(
 
 /// Wakes liquid that falls, is hit or is warm, and air that holds hot gas.
 ///
-/// The cells that do so are always awake, so only the tiles that have such cells need a look.
+/// Such cells are always awake under the sand's rules, so only the tiles that have awake cells need
+/// to be checked.
 pub(super) fn wake_disturbed(
     mut currents: ResMut<Currents>,
     grid: Res<Grid>,
@@ -65,7 +68,8 @@ pub(super) fn wake_disturbed(
 ) {
     for corner in grid.awake_tiles() {
         let tile = TileCells { grid: &grid, materials: &materials, corner };
-        // Liquid that is being solved has a ragged surface, which is no new disturbance.
+        // Liquid that is being solved always has a ragged surface, which must not count as a new
+        // disturbance.
         let is_solved = currents.liquid.0.contains_key(&tile_of(corner));
         if tile.has_restless_liquid()
             || tile.is_hit()
@@ -79,7 +83,7 @@ pub(super) fn wake_disturbed(
     }
 }
 
-/// The cells of one tile.
+/// The cells of one tile, with tests for whether they disturb the fluid.
 struct TileCells<'a> {
     grid: &'a Grid,
     materials: &'a Materials,
@@ -97,7 +101,8 @@ impl TileCells<'_> {
         })
     }
 
-    /// Liquid that has just been drawn, or has lost its wall, is about to fall or to spread.
+    /// Whether enough liquid is about to fall or spread, as it is when it has just been drawn or
+    /// has lost its wall.
     fn has_unsupported_liquid(&self) -> bool {
         let next_tile = IVec2::X * TILE as i32;
         let unsupported = |start: IVec2, bits: &RowBits| {
@@ -126,7 +131,8 @@ impl TileCells<'_> {
         self.has(HOT_CELLS, |_, bits| bits.gases(), |cell| cell.heat > HOT_GAS)
     }
 
-    /// Whether at least `count` cells pass a test. `among` picks those of a row that are worth it.
+    /// Whether at least `count` cells of the tile pass the test `holds`. `among` gives a mask of
+    /// the cells of a row that could, so that the others need not be read.
     fn has(
         &self,
         count: usize,
@@ -140,7 +146,8 @@ impl TileCells<'_> {
         places.filter(|&at| self.grid.get(at).is_some_and(&holds)).nth(count - 1).is_some()
     }
 
-    /// The empty cells of the world in the row of a tile that starts at a place.
+    /// A mask of the empty cells in the tile's row that starts at a place. Places outside the world
+    /// do not count as empty.
     fn empty(&self, start: IVec2) -> u64 {
         let empty = self.grid.row_bits(start).map_or(0, |bits| !bits.cells(Flag::Filled));
         empty & bits_within(start.x, 0..self.grid.size().x)

@@ -10,11 +10,13 @@ use super::surroundings::Surroundings;
 use crate::flock::{BATCH, Compute, Obstacles, Position, for_each_outside, tables};
 use crate::sand::Matter;
 
-/// Ways out, the preferred first. Each is along a row or column, so none slips through a corner.
+/// The directions in which a fish may be pushed out, with the preferred first. None is diagonal, so
+/// that no fish slips through a corner.
 const WAYS_OUT: [IVec2; 4] = [IVec2::NEG_X, IVec2::X, IVec2::Y, IVec2::NEG_Y];
-/// How many cells further a fish goes to come out where it can swim.
+/// A fish goes up to this many cells further to come out where it can swim, and not into the air.
 const DETOUR: i32 = 4;
 
+/// Moves each fish that is inside terrain to the nearest free cell in its row or column.
 pub(super) fn push_fish_clear(
     around: Surroundings,
     obstacles: Res<Obstacles>,
@@ -48,7 +50,7 @@ pub(super) fn push_fish_clear(
     }
 }
 
-/// Where a fish is pushed to. `None` if it is not buried, or cannot get out.
+/// The position that a buried fish is pushed to. `None` if it is not buried, or cannot get out.
 fn place_clear(
     around: &Surroundings,
     obstacles: &Obstacles,

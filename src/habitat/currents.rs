@@ -14,31 +14,33 @@ use crate::flock::{
 use crate::fluid::{Currents, FluidRules, MAX_SPEED, NODE, Push, Pushes};
 use crate::sand::Matter;
 
-/// A fish starts to face a current at this share of its top speed, and does so fully at the second.
+/// A fish starts to face a current at the first of these shares of its top speed, and does so fully
+/// at the second.
 const NOTICED: (f32, f32) = (0.12, 0.35);
-/// A current begins to overwhelm a fish at this many times its top speed, and does so fully at the
-/// second.
+/// A fish starts to give up at the first of these multiples of its top speed, and has given up at
+/// the second.
 const OVERWHELMING: (f32, f32) = (2.0, 3.0);
-/// The force that a fish puts into holding its place, at most.
+/// The weight of the force with which a fish holds its place in a current.
 const EFFORT: f32 = 2.0;
-/// It looks for shelter from a current above this share of its top speed.
+/// A fish looks for shelter from a current that is faster than this share of its top speed.
 const TIRING: f32 = 0.4;
-/// How far it feels for slower water, in cells.
+/// How far to either side a fish feels for slower water, in cells.
 const SHELTER_RANGE: f32 = 10.0;
 /// A current faster than this, in cells a tick, tumbles a fish and can throw it out of the water.
 const THROWING: f32 = 0.9;
-/// How much faster than the nodes such a current turns a fish, for the eddies that they miss.
+/// Such a current turns a fish this many times as fast as the water itself spins. That stands for
+/// the eddies that are too small for the fluid's nodes.
 const TUMBLE: f32 = 3.0;
-/// How much faster than such a current a fish rises in it.
+/// A fish in such a current rises this many times as fast as the water does.
 const OVERSHOOT: f32 = 1.3;
 /// The share of the difference in velocity that a fish of size 1 gives the water in a tick.
 const GRIP: f32 = 0.002;
-/// In nodes.
+/// The most nodes of the fluid that one long fish drags along.
 const LONGEST_BODY: f32 = 8.0;
-/// A hunter that darts after a fish gives this many times as much.
+/// A hunter that is chasing a fish drags the water this many times as strongly.
 const DARTING: f32 = 3.0;
 
-/// The current, by place in flock units.
+/// Reads the current at places that are given in flock units.
 #[derive(SystemParam)]
 pub(crate) struct Water<'w> {
     currents: Res<'w, Currents>,
@@ -55,7 +57,7 @@ impl Water<'_> {
         drifted(around, place, self.current_at(place), |_| true)
     }
 
-    /// In cells a tick.
+    /// The velocity of the water at a place, in cells a tick.
     fn current_at(&self, place: Vec2) -> Vec2 {
         self.currents.liquid.velocity_at(place * self.region.cells_per_unit)
     }
@@ -70,7 +72,7 @@ impl Water<'_> {
         (change_along(Vec2::X).y - change_along(Vec2::Y).x) / 2.0
     }
 
-    /// A fish's unit of speed, in cells a tick.
+    /// The factor that converts a fish's velocity from flock units to cells a tick.
     fn fish_speed(&self) -> f32 {
         (self.rules.dt * self.region.cells_per_unit).max(1e-6)
     }
@@ -118,12 +120,13 @@ pub(super) fn face_current(
     }
 }
 
-/// How far a value is from the first of two to the second, from 0 to 1.
+/// Where a value lies between `low` and `high`, as a share that is clamped to the range from 0 to
+/// 1.
 fn share_of(value: f32, (low, high): (f32, f32)) -> f32 {
     ((value - low) / (high - low)).clamp(0.0, 1.0)
 }
 
-/// Notes how each swimming fish drags the water along.
+/// Lists the pushes with which swimming fish drag the water along, for the fluid's next step.
 pub(super) fn stir(
     water: Water,
     around: Surroundings,
@@ -140,7 +143,8 @@ pub(super) fn stir(
             let is_darting = hunter.is_some_and(|hunter| hunter.quarry.is_some());
             let grip = grips[species.index()] * if is_darting { DARTING } else { 1.0 };
             let velocity = (velocity.0 * water.fish_speed()).clamp_length_max(MAX_SPEED);
-            // A long fish drags a node for each part of its body.
+            // A long fish pushes one node for each unit of its size, from its head back to its
+            // tail.
             let length = species_table[*species].size.clamp(1.0, LONGEST_BODY) as i32;
             let body = velocity.normalize_or_zero() * ((length - 1) * NODE as i32) as f32;
             let tail = at - body.round().as_ivec2();
@@ -154,7 +158,8 @@ pub(super) fn stir(
     *pushes = by_id.into_iter().map(|(_, push)| push).collect();
 }
 
-/// Moves fish, alive or dead, with the water. A fish's velocity stays its own, through the water.
+/// Moves fish with the water. A fish's own velocity is relative to the water, so the current is not
+/// added to it.
 pub(super) fn carry(
     water: Water,
     around: Surroundings,
@@ -172,20 +177,23 @@ pub(super) fn carry(
             let turned = velocity.0 + velocity.0.perp() * TUMBLE * water.spin_at(position.0);
             velocity.0 = turned.normalize_or_zero() * velocity.0.length();
         }
-        // A fish is heavier than foam, so a wave that is slowed by gravity throws it on.
+        // A fish rises faster than a strong upward current, so that a wave which gravity is slowing
+        // throws it clear.
         let current =
             if throws && current.y > 0.0 { current * Vec2::new(1.0, OVERSHOOT) } else { current };
         if !is_in_air(position.0) {
             position.0 = drifted(&around, position.0, current, |to| throws || !is_in_air(to));
         }
-        // Out of the water a fish falls by its own velocity, so it takes the wave's with it.
+        // Out of the water a fish flies by its own velocity alone, so it takes on that of the wave
+        // as it leaves.
         if throws && obstacles.is_tank && is_in_air(position.0) {
             velocity.0 = current / water.fish_speed();
         }
     }
 }
 
-/// Where a current takes a body, along each axis that no terrain blocks and that `may_end` allows.
+/// The place that a current takes something to in a tick. It moves along each axis in turn, unless
+/// terrain is in the way or `may_end` refuses the new place.
 fn drifted(
     around: &Surroundings,
     mut place: Vec2,

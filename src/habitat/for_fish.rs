@@ -1,17 +1,18 @@
-//! What a material means to a fish.
+//! Says what each material is to a fish: its home, water to breathe, or terrain.
 
 use crate::sand::{Material, Matter, ToFish};
 
-/// In degrees Celsius, well short of what kills.
+/// The temperature above which fish avoid water, in degrees Celsius. It is well below that which
+/// kills them.
 pub(crate) const TOO_WARM: f32 = 27.0;
 
 /// Questions about a material that only a fish would ask.
 pub(crate) trait ForFish {
-    /// Whether a fish that lives in water swims through it.
+    /// Whether a fish that lives in water can swim through the material.
     fn is_home_to_fish(&self) -> bool;
-    /// Whether a fish breathes it.
+    /// Whether a fish can breathe the material.
     fn is_water(&self) -> bool;
-    /// Whether no fish can be inside it.
+    /// Whether the material is an obstacle that no fish can be inside.
     fn is_terrain(&self) -> bool;
 }
 

@@ -12,7 +12,7 @@ use crate::algorithms::CellMask;
 use crate::flock::Obstacles;
 use crate::sand::{Cell, Flag, Grid, Materials, TILE, ToFish};
 
-/// What `habitat` has read from the grid.
+/// The mask of food, and what is needed to keep it and the flock's [`Obstacles`] up to date.
 #[derive(Resource, Default)]
 pub(crate) struct Masks {
     /// The revision of the grid that the masks show.
@@ -20,7 +20,8 @@ pub(crate) struct Masks {
     pub food: CellMask,
     /// How many obstacles each row has.
     blocked_in_row: Vec<u32>,
-    /// The words of the obstacle mask that gained cells in the latest update, sorted, with the gains.
+    /// The cells that became obstacles in the latest update, as words of 64 cells that are sorted
+    /// by their leftmost places.
     gains: Vec<([i32; 2], u64)>,
 }
 
@@ -43,12 +44,14 @@ pub(super) struct MaskUpdate<'w> {
     obstacles: ResMut<'w, Obstacles>,
 }
 
+/// Brings the masks up to date, by reading the tiles that have changed since the last call.
 pub(super) fn update(
     MaskUpdate { grid, materials, habitat, mut masks, mut obstacles }: MaskUpdate,
 ) {
     masks.gains.clear();
     let is_tank = *habitat == Habitat::Water;
-    // In a world that has just been loaded or restored, no wall is newly drawn.
+    // In a world that has just been loaded or restored, no wall counts as newly drawn, so no fish
+    // is pushed through one.
     let is_new_world = grid.was_reset_since(masks.revision);
     if is_new_world || obstacles.is_tank != is_tank {
         let cells = CellMask::new(grid.size(), is_tank);
@@ -60,7 +63,7 @@ pub(super) fn update(
     } else if masks.revision == grid.revision() {
         return;
     }
-    // Bit 0 says that a material blocks fish, and bit 32 that it feeds them.
+    // For each material, bit 0 says that it blocks fish, and bit 32 that it feeds them.
     let kinds = materials.tabulate(|_, material| {
         let blocks = if is_tank { !material.is_home_to_fish() } else { material.is_terrain() };
         u64::from(blocks) | u64::from(material.to_fish == ToFish::Food) << 32
@@ -90,7 +93,8 @@ pub(super) fn update(
     masks.revision = grid.revision();
 }
 
-/// Which cells of a tile's row block fish, and which feed them. Half a row gives both in one word.
+/// Two masks of a tile's row: the cells that block fish, and those that feed them. Each half of the
+/// row builds its part of both masks in one word, so a cell is looked up only once.
 fn words(row: &[Cell], filled: u64, kinds: &[u64; 256]) -> [u64; 2] {
     let kind = |cell: &Cell| kinds[cell.material.index()];
     let [left, right] = if filled == 0 || (filled == u64::MAX && Cell::are_alike(row)) {
@@ -115,7 +119,8 @@ fn longest_run_of_zeros(counts: &[u32]) -> Range<i32> {
     longest
 }
 
-/// Leaves out food that would lure fish into hot water.
+/// Removes from a row's mask of food the cells that are too warm, so that food lures no fish into
+/// hot water.
 fn cool_food(food: u64, row: &[Cell]) -> u64 {
     let is_cool = |cell: &Cell| u64::from(cell.heat.celsius() <= TOO_WARM);
     if food == 0 { 0 } else { food & row.iter().rfold(0, |bits, cell| bits << 1 | is_cool(cell)) }

@@ -1,13 +1,13 @@
-//! The settings for fish that live in the world.
+//! The setting that says where fish can live.
 
 use bevy::prelude::*;
 
 /// Where fish can live.
 #[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Habitat {
-    /// Anywhere but in terrain, and for ever.
+    /// Fish swim anywhere but in terrain, and neither eat cells nor die of their surroundings.
     #[default]
     Open,
-    /// In water only, where they eat, breed and die.
+    /// Fish swim only in water, where they eat, breed and die.
     Water,
 }

@@ -8,12 +8,13 @@ use crate::algorithms::cells_along;
 use crate::flock::Region;
 use crate::sand::{Grid, Material, Materials};
 
-/// Speed gained in a tick by a fish in the air, in cells a tick.
+/// The speed that a fish in the air gains in each tick, in cells a tick.
 pub(crate) const GRAVITY: f32 = 0.07;
-/// In cells a tick.
+/// The greatest speed of a fish that is falling or thrown, in cells a tick.
 const FASTEST_FALL: f32 = 4.0;
 
-/// Read access to the cells, by place.
+/// Read access to the cells and their materials, and to the region that converts flock units to
+/// cells.
 #[derive(SystemParam)]
 pub(crate) struct Surroundings<'w> {
     pub grid: Res<'w, Grid>,
@@ -22,14 +23,15 @@ pub(crate) struct Surroundings<'w> {
 }
 
 impl Surroundings<'_> {
-    /// `None` beyond the edge of the world.
+    /// The material of the cell at a place, or `None` beyond the edge of the world.
     pub(crate) fn material(&self, at: IVec2) -> Option<&Material> {
         self.grid.get(at).map(|cell| &self.materials[cell.material])
     }
 
-    /// Moves a body by a velocity in cells a tick, along each axis that nothing stops.
+    /// Moves a stranded or dead fish by a velocity in cells a tick. Along an axis on which terrain
+    /// is in the way, it stops instead.
     ///
-    /// Returns whether it is lying on something.
+    /// Returns whether it has landed on something.
     pub(crate) fn tumble(&self, position: &mut Vec2, velocity: &mut Vec2) -> bool {
         *velocity = velocity.clamp_length_max(FASTEST_FALL);
         let was_falling = velocity.y < 0.0;

@@ -14,7 +14,7 @@ pub(crate) fn warnings_at_start(scene: &Scene, world: &mut World) -> Vec<String>
 
 /// The limit that the world has run into since it was last asked, if any.
 pub(crate) fn take_warning(world: &mut World) -> Option<String> {
-    world.resource_mut::<Bodies>().take_refusal().map(|refusal| refusal.to_string())
+    world.resource_mut::<Bodies>().take_error().map(|refusal| refusal.to_string())
 }
 
 fn unplaced_fish(asked: u32, placed: usize) -> Option<String> {

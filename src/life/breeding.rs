@@ -1,4 +1,4 @@
-//! Well-fed fish have young, until their species has its share of the limit.
+//! Lets well-fed fish have young, until their species has reached its share of the limit on fish.
 
 use bevy::prelude::*;
 
@@ -9,6 +9,7 @@ use crate::tick::{Clock, Purpose};
 
 /// The chance that a well-fed fish breeds in a tick.
 const CHANCE: f32 = 1.0 / 2000.0;
+/// A fish breeds only if its belly is fuller than this.
 const WELL_FED: f32 = 0.55;
 
 pub(super) fn breed(
@@ -39,7 +40,8 @@ pub(super) fn breed(
         }
     }
     parents.sort_unstable_by_key(|(id, ..)| *id);
-    // Each species keeps its own count, and the rest of the limit is shared out.
+    // Each species may grow to its own `count`. What is left of the limit after those counts is
+    // divided by the species' shares.
     let shared = rules.limit.saturating_sub(species_table.counted()) as f32;
     parents.retain(|&(_, species, _)| {
         counts[species.index()] += 1;

@@ -9,9 +9,9 @@ use crate::habitat::{ForFish, Surroundings};
 use crate::sand::ToFish;
 use crate::tick::{Dice, Purpose};
 
-/// Ticks that a fish survives out of water.
+/// How many ticks a fish survives out of water.
 pub(super) const BREATH: u16 = 300;
-/// How many cells away water still counts for a fish among kelp or food.
+/// A fish among kelp or food can breathe if there is water within this many cells.
 const BREATHING_RANGE: i32 = 3;
 /// The temperatures that a fish survives, in degrees Celsius.
 const BEARABLE: std::ops::RangeInclusive<f32> = -10.0..=45.0;
@@ -19,13 +19,17 @@ const BEARABLE: std::ops::RangeInclusive<f32> = -10.0..=45.0;
 /// The condition of a fish that lives in water.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Life {
-    /// From 0, starved, to 1. It empties only while hunger is on.
+    /// How full the fish is, from 0 (starved) to 1. It falls only while hunger is on.
     pub belly: f32,
-    /// Ticks that it can still last out of water.
+    /// How many more ticks the fish can last out of water.
     pub breath: u16,
 }
 
-pub(super) fn begin(mut commands: Commands, newcomers: Query<(Entity, &FishId), Without<Life>>) {
+/// Gives a [`Life`] to each fish that has none yet.
+pub(super) fn give_life(
+    mut commands: Commands,
+    newcomers: Query<(Entity, &FishId), Without<Life>>,
+) {
     // Bellies start unevenly, or the whole flock would go hungry at once.
     let belly = |id: &FishId| 0.6 + 0.4 * Dice::new(0, 0).fraction(Purpose::Breed, id.0.into());
     let lives: Vec<_> = newcomers
@@ -37,7 +41,9 @@ pub(super) fn begin(mut commands: Commands, newcomers: Query<(Entity, &FishId), 
     }
 }
 
-pub(super) fn age(
+/// Lets each fish breathe and grow hungry for a tick, and replaces it by a corpse if it has
+/// suffocated, starved or come to harm.
+pub(super) fn breathe_and_starve(
     mut commands: Commands,
     around: Surroundings,
     rules: Res<LifeRules>,
@@ -47,7 +53,7 @@ pub(super) fn age(
     for (entity, id, &species, position, mut life, hunter) in &mut fish {
         let at = around.region.cell_at(position.0);
         let Some((cell, material)) = around.grid.get(at).zip(around.material(at)) else { continue };
-        // Kelp and food are no help on dry land.
+        // A fish in kelp or food needs water nearby, since neither helps it on dry land.
         let has_water_near = || {
             (-BREATHING_RANGE..=BREATHING_RANGE).any(|y| {
                 (-BREATHING_RANGE..=BREATHING_RANGE)

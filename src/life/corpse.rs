@@ -1,4 +1,4 @@
-//! The dead sink, and become food where they come to rest.
+//! Lets dead fish sink, and turns them into food where they come to rest.
 
 use bevy::prelude::*;
 
@@ -7,21 +7,21 @@ use crate::habitat::{ForFish, GRAVITY, Inhabitant, Surroundings, Water};
 use crate::sand::{Grid, Materials, Matter, ToFish};
 use crate::tick::Clock;
 
-/// In cells a tick.
+/// The greatest speed at which a corpse sinks through a liquid, in cells a tick.
 const SINKING_SPEED: f32 = 0.3;
-/// Where the cells of food go, from the place of rest.
+/// The places of the cells of food that a corpse leaves, as offsets from where it came to rest.
 const REMAINS: [IVec2; 3] = [IVec2::ZERO, IVec2::NEG_X, IVec2::X];
 
 /// A dead fish. It is no part of the flock.
 #[derive(Component, Clone, Copy, Debug, PartialEq)]
 #[require(Inhabitant)]
 pub(crate) struct Corpse {
-    /// The id that it had in life.
+    /// The id that the fish had in life.
     pub id: u32,
     pub species: SpeciesId,
-    /// In flock units.
+    /// The position, in flock units.
     pub position: Vec2,
-    /// In cells a tick.
+    /// The velocity, in cells a tick.
     pub velocity: Vec2,
 }
 
@@ -53,6 +53,7 @@ pub(super) fn drift(water: Water, around: Surroundings, mut corpses: Query<&mut 
     }
 }
 
+/// Lets each corpse fall, and turns it into food once it lands. One that is buried leaves nothing.
 pub(super) fn sink(
     mut commands: Commands,
     around: Surroundings,
@@ -82,7 +83,8 @@ pub(super) fn sink(
     }
 }
 
-/// Takes only the place of air or of water, so the order of the places does not matter.
+/// Puts a cell of food in each of the places that holds air or water. It replaces nothing else, so
+/// the order of the places does not matter.
 fn leave_food(
     In(places): In<Vec<IVec2>>,
     mut grid: ResMut<Grid>,

@@ -1,4 +1,4 @@
-//! Fish find food and eat it.
+//! Lets fish steer towards food and eat it.
 
 use bevy::prelude::*;
 
@@ -14,15 +14,17 @@ use crate::sand::{Cell, Grid, Materials};
 const HUNGRY_BELOW: f32 = 0.7;
 /// How much of a belly one cell of food fills.
 const MEAL: f32 = 0.5;
-/// In cells: how far a fish can bite, and the furthest that it can smell whatever the radius.
+/// How far a fish can reach to eat, in cells.
 const BITE: i32 = 2;
-/// In cells. It bounds the cost of a fish's search, whatever the radius.
+/// The furthest that a fish can smell food, in cells. It bounds the cost of the search, whatever
+/// radius a scene sets.
 pub(crate) const FURTHEST_SMELL: f32 = 96.0;
-/// What is left of the earlier built-in forces on a fish that is after food. At full strength, avoidance
-/// would keep it from food that lies on the ground.
+/// While a fish is after food, the forces of the earlier rules are scaled down to this share. At
+/// full strength, avoidance would keep it from food that lies on the ground.
 const DISTRACTION: f32 = 0.3;
 
-/// The nearest food that a fish can see and wants.
+/// The nearest cell of food within `reach` that no wall hides, or `None` if there is none or the
+/// fish is not hungry.
 fn food_for(
     life: &Life,
     cell: IVec2,
@@ -35,6 +37,8 @@ fn food_for(
     is_hungry.then(|| masks.food.nearest(cell, reach, |food| !obstacles.hides(cell, food)))?
 }
 
+/// The steering rule that draws each hungry fish to the nearest food that it can see. Hunters
+/// ignore food.
 pub(super) fn seek_food(
     rules: Res<LifeRules>,
     habitat: Res<Habitat>,
@@ -67,6 +71,7 @@ pub(super) fn seek_food(
     }
 }
 
+/// Lets each hungry fish eat one cell of food within its reach.
 pub(super) fn eat(
     rules: Res<LifeRules>,
     region: Res<Region>,
@@ -102,7 +107,8 @@ pub(super) fn eat(
     }
 }
 
-/// What takes an eaten cell's place. The dead and kelp turn water into food, and this turns it back.
+/// The cell that replaces eaten food: a copy of the water beside it, or else an empty one. Corpses
+/// and kelp turn water into food, so this keeps a tank from running dry.
 fn water_beside(grid: &Grid, materials: &Materials, at: IVec2) -> Cell {
     let beside = [IVec2::Y, IVec2::NEG_X, IVec2::X, IVec2::NEG_Y]
         .into_iter()

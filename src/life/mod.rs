@@ -35,8 +35,14 @@ pub(crate) use saved::{CorpsesSection, LifeSection};
 /// and food weakens the forces before it, among which that of the current must not be.
 pub(crate) fn plugin(app: &mut App) {
     let in_water = |habitat: Res<Habitat>| *habitat == Habitat::Water;
-    let admit = || condition::begin.run_if(in_water).in_set(HabitatStep::AdmitNewFish);
-    let live = (stranding::flop, condition::age, feeding::eat, breeding::breed, condition::begin);
+    let admit = || condition::give_life.run_if(in_water).in_set(HabitatStep::AdmitNewFish);
+    let live = (
+        stranding::flop,
+        condition::breathe_and_starve,
+        feeding::eat,
+        breeding::breed,
+        condition::give_life,
+    );
     app.init_resource::<LifeRules>()
         .add_plugins(saved::plugin)
         .add_rule("Food", feeding::seek_food)

@@ -9,7 +9,7 @@ use crate::flock::Rule;
 pub(crate) struct LifeRules {
     pub food: Rule,
     pub hunger: bool,
-    /// Ticks from a full belly to starving.
+    /// How many ticks a fish takes to starve, starting from a full belly.
     pub fasting_ticks: u32,
     pub breeding: bool,
     /// Breeding stops at this many fish.

@@ -1,5 +1,5 @@
-//! Fish's condition and the dead as sections of the world's state: how they are captured, restored,
-//! hashed and saved.
+//! The condition of the living fish, and the corpses, as sections of the world's state: how they
+//! are captured, restored, hashed and saved.
 
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -53,7 +53,8 @@ impl Section for LifeSection {
 /// The dead fish. Their velocities are in cells a tick.
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct CorpsesSection {
-    /// What the positions are measured in.
+    /// The region that the positions were measured in, so that they can be converted if the world's
+    /// size or scale has changed.
     pub region: Region,
     pub corpses: Vec<FishState>,
 }

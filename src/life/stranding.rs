@@ -1,4 +1,4 @@
-//! A fish out of water falls, and flops where it lands.
+//! Lets a fish that is out of water fall, and flop where it lands.
 
 use bevy::prelude::*;
 
@@ -9,7 +9,8 @@ use crate::habitat::{GRAVITY, Surroundings};
 use crate::sand::Matter;
 use crate::tick::{Clock, Purpose};
 
-/// The chance that a fresh fish on the ground jumps in a tick. It tires as its breath runs out.
+/// The chance that a fish on the ground jumps in a tick, while it has all its breath. The chance
+/// falls as its breath runs out.
 const FLOP_CHANCE: f32 = 0.15;
 /// The greatest sideways and upward speeds of a jump, in cells a tick.
 const FLOP: Vec2 = Vec2::new(0.55, 0.9);

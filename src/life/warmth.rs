@@ -1,4 +1,4 @@
-//! Fish turn back from water that is getting too hot.
+//! The steering rule that turns fish back from water that is getting too hot.
 
 use bevy::prelude::*;
 
@@ -6,7 +6,8 @@ use super::Life;
 use crate::flock::{FlockRules, Focus, Force, Position, Velocity};
 use crate::habitat::{Habitat, Surroundings, TOO_WARM};
 
-/// It feels as far ahead, and turns as hard, as it does for terrain.
+/// Steers each fish away from heat. It feels as far ahead, and turns as hard, as it does to avoid
+/// terrain.
 pub(super) fn shun_heat(
     around: Surroundings,
     habitat: Res<Habitat>,
@@ -27,7 +28,8 @@ pub(super) fn shun_heat(
         if excess(heading) + excess(heading / 2.0) + excess(Vec2::ZERO) > 0.0 {
             let ways = [heading, heading / 2.0, heading.perp(), -heading.perp(), -heading];
             let hotter: Vec2 = ways.into_iter().map(|way| way * excess(way)).sum();
-            // A nudge to one side, or a fish that meets the heat square on would only brake.
+            // The force includes a nudge to one side, or a fish that meets the heat square on would
+            // only brake.
             force.0 += rules.avoidance.weight * (heading.perp() / 4.0 - hotter.normalize_or_zero());
         }
     }

@@ -3,9 +3,9 @@
 /// How far a scan has come through the 64 bits of a word.
 #[derive(Clone, Copy)]
 pub(super) struct BitCursor {
-    /// The bits that it has yet to pass.
+    /// The bits that the scan has yet to pass.
     pub remaining: u64,
-    /// Whether it goes from the lowest bit to the highest.
+    /// Whether the scan goes from the lowest bit to the highest.
     pub ascends: bool,
 }
 
@@ -26,7 +26,7 @@ impl BitCursor {
         self.next_in(stops).map_or(all, |stop| all & !self.remaining & !(1 << stop))
     }
 
-    /// Moves past every bit that is set in `bits`.
+    /// Moves on to just beyond the furthest bit that is set in `bits`.
     #[inline(always)]
     pub(super) fn skip_past(&mut self, bits: u64) {
         let passed = if self.ascends {

@@ -8,14 +8,15 @@ use super::{Grid, Heat, MaterialId, Materials};
 use crate::algorithms::cells_along;
 use crate::tick::{Clock, Dice, Purpose};
 
-// Warming and chilling stop at these temperatures, in degrees Celsius.
+// The brush stops chilling and warming a cell at these temperatures, in degrees Celsius.
 const COLDEST: f32 = -100.0;
 const HOTTEST: f32 = 2000.0;
 
 /// What a brush does to a cell.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Ink {
-    /// Replaces this share of the cells with fresh ones; with `over`, only cells of that material.
+    /// Replaces a share `density` of the cells with new cells of `material`. With `over`, only
+    /// cells of that material are replaced.
     Cells { material: MaterialId, density: f32, over: Option<MaterialId> },
     /// Changes the temperature by this many degrees, and faster the further it is from the room's.
     Warmth(f32),
@@ -26,7 +27,8 @@ impl Ink {
         Self::Cells { material, density: 1.0, over: None }
     }
 
-    /// Whether a place is among the share that it sprinkles.
+    /// Whether the ink affects the cell at a place. Ink with a density below 1 skips some at
+    /// random.
     pub(crate) fn lands_on(self, at: IVec2, dice: Dice) -> bool {
         match self {
             Self::Cells { density, .. } => dice.fraction_at(Purpose::Sprinkle, at) < density,
@@ -68,7 +70,7 @@ impl Ink {
 /// The outline of a brush.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub(crate) enum Tip {
-    /// The classic one: `|dx| + |dy| < extent`.
+    /// The tip of the classic rules, which covers the cells with `|dx| + |dy| < extent`.
     #[default]
     Diamond,
     Round,
@@ -76,7 +78,8 @@ pub(crate) enum Tip {
 }
 
 impl Tip {
-    /// How far a tip reaches to either side, this many rows from its middle.
+    /// How many cells the tip covers to either side of its centre, in the row that is `rows` above
+    /// or below it. `reach` is the tip's radius.
     pub(crate) fn half_width(self, reach: i32, rows: i32) -> i32 {
         match self {
             Self::Diamond => reach - rows.abs(),
@@ -86,7 +89,7 @@ impl Tip {
     }
 }
 
-/// Ink on a tip that is `2 * extent - 1` cells across.
+/// An ink, and a tip that is `2 * extent - 1` cells across to apply it with.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Brush {
     pub ink: Ink,
@@ -108,7 +111,8 @@ impl Brush {
     }
 }
 
-/// The cells of the world that a brush passes over. It is convex, so each row is one run.
+/// The cells of the world that a brush passes over in a straight stroke. They form a convex shape,
+/// so each row of them is one run.
 pub(crate) struct BrushPath {
     bottom: i32,
     runs: Vec<Range<i32>>,
@@ -137,13 +141,13 @@ impl BrushPath {
         run.is_some_and(|run| run.contains(&at.x))
     }
 
-    /// Each y with its run of x, which may be empty.
+    /// The y and the range of x of each row, from the bottom up. A range may be empty.
     pub(crate) fn runs(self) -> impl Iterator<Item = (i32, Range<i32>)> {
         (self.bottom..).zip(self.runs)
     }
 }
 
-/// The places of some runs.
+/// The place of every cell in some runs, each of which is a y and a range of x.
 pub(crate) fn places_of(
     runs: impl IntoIterator<Item = (i32, Range<i32>)>,
 ) -> impl Iterator<Item = IVec2> {

@@ -5,12 +5,13 @@ use bytemuck::{Pod, Zeroable};
 
 use super::MaterialId;
 
-/// A speed of one cell a tick.
+/// The value of [`Cell::speed`] that means one cell a tick.
 pub(super) const SPEED_ONE: i16 = 256;
-/// The furthest that a cell moves or acts in one tick.
+/// The furthest that a cell moves or acts in one tick, in cells.
 pub(crate) const MAX_STEPS: i16 = 16;
 
-/// A cell. All zeros is an empty one. The cell shader reads these bytes as they are.
+/// One cell of the grid. An empty cell is all zeros. The shader that draws cells reads these bytes
+/// as they are.
 #[derive(Clone, Copy, Debug, Default, Eq, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Cell {
@@ -20,9 +21,11 @@ pub(crate) struct Cell {
     /// Falling speed, in 1/256 of a cell a tick. Negative while it is thrown upwards.
     pub speed: i16,
     pub heat: Heat,
-    /// Speed to the right in cells a tick, or the way that a growing shoot leans.
+    /// The speed to the right, in whole cells a tick. In a growing plant it is instead the side
+    /// that a leaf leans to.
     pub drift: i8,
-    /// How many more cells a shoot will grow from here, or how a grain will roll on.
+    /// In a plant, how many more cells will grow from this one. In a grain, the side that it is
+    /// rolling to, if any.
     pub vigour: u8,
 }
 
@@ -56,7 +59,7 @@ impl Cell {
         (self.speed != 0) | (self.drift != 0)
     }
 
-    /// In cells a tick, with y up.
+    /// The cell's velocity in cells a tick, with y up.
     pub(crate) fn velocity(self) -> Vec2 {
         Vec2::new(self.drift.into(), -f32::from(self.speed) / f32::from(SPEED_ONE))
     }
@@ -71,7 +74,7 @@ impl Cell {
         differences & MATERIAL_AND_VELOCITY.bits() == 0
     }
 
-    /// Its fields in order, the same on every platform.
+    /// The cell's fields in order, as bytes that are the same on every platform.
     pub(crate) fn to_le_bytes(self) -> [u8; 8] {
         bytemuck::cast(Self { speed: self.speed.to_le(), heat: Heat(self.heat.0.to_le()), ..self })
     }
@@ -81,8 +84,8 @@ impl Cell {
         Self { speed: i16::from_le(cell.speed), heat: Heat(i16::from_le(cell.heat.0)), ..cell }
     }
 
-    /// Whether the rules could have made it. They rely on nothing moving further than
-    /// [`MAX_STEPS`].
+    /// Whether a cell from a file is one that the rules could have made. They rely on nothing
+    /// moving further than [`MAX_STEPS`] in a tick.
     pub(crate) fn is_possible(self) -> bool {
         let steps = -MAX_STEPS..=MAX_STEPS;
         let is_slow_enough = self.speed.unsigned_abs() <= (MAX_STEPS * SPEED_ONE) as u16
@@ -90,7 +93,7 @@ impl Cell {
         if self.is_empty() { self == Self::EMPTY } else { is_slow_enough }
     }
 
-    /// Whether some cells all have this one's velocity, or are empty.
+    /// Whether each of `cells` is either empty or has this cell's velocity.
     #[inline(always)]
     pub(super) fn moves_like_all(self, cells: &[Self]) -> bool {
         const VELOCITY: Cell = Cell { speed: -1, drift: -1, ..Cell::EMPTY };
@@ -107,7 +110,8 @@ impl Cell {
         bytemuck::cast(other_fields | speed_bits(speed))
     }
 
-    /// Changes places with another cell, or does not. A branch on the dice would be mispredicted.
+    /// Swaps this cell with another if `swaps` is true. It does so without a branch, because
+    /// `swaps` comes from the dice and a branch on it would often be mispredicted.
     #[inline(always)]
     pub(super) fn swap_if(&mut self, swaps: bool, other: &mut Self) {
         let difference = (self.bits() ^ other.bits()) * u64::from(swaps);
@@ -115,7 +119,8 @@ impl Cell {
         *other = bytemuck::cast(other.bits() ^ difference);
     }
 
-    /// With a velocity in cells a tick. Its sideways speed is whole: `dither`, from 0 to 1, rounds it.
+    /// This cell with a new velocity, in cells a tick. The sideways speed is stored as a whole
+    /// number, so `dither`, a random number from 0 to 1, decides which way it is rounded.
     pub(crate) fn thrown(self, velocity: Vec2, dither: f32) -> Self {
         let limit = Vec2::splat(MAX_STEPS.into());
         let velocity = velocity.clamp(-limit, limit);
@@ -128,7 +133,8 @@ impl Cell {
     }
 }
 
-/// A temperature, in quarter degrees above the room's. As an integer, it can return to exactly 0.
+/// A temperature, in quarter degrees above room temperature. It is an integer so that it can return
+/// to exactly 0, which lets the cell sleep.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Pod, Zeroable)]
 #[repr(transparent)]
 pub(crate) struct Heat(pub i16);

@@ -3,19 +3,20 @@
 use super::{Disturbances, Materials, SandRules, Scan};
 use crate::tick::{Clock, Dice};
 
-/// What is the same for every cell in one tick.
+/// The inputs that are the same for every cell in one tick.
 pub(super) struct TickContext<'a> {
     pub materials: &'a Materials,
     pub dice: Dice,
     /// The speed gained each tick, in 1/256 of a cell a tick.
     pub gravity: i16,
-    /// Whether the scan may settle or drop many cells at once.
-    pub takes_shortcuts: bool,
-    /// The chance that each material sinks through the first liquid in a tick.
-    pub sinking_paces: [f32; 256],
+    /// Whether the scan may use `fast_paths`, which settle or drop many cells at once.
+    pub uses_fast_paths: bool,
+    /// For each material, the chance that a cell of it sinks through [`Materials::first_liquid`] in
+    /// a tick.
+    pub sinking_chances: [f32; 256],
     pub has_flow: bool,
     pub has_loose_solids: bool,
-    /// Where to note disturbances, if anything minds them.
+    /// Where blasts and newly set solids are recorded, for the fluid and the bodies.
     pub disturbances: Option<&'a Disturbances>,
     scan: Scan,
     tick: u64,
@@ -26,12 +27,12 @@ impl<'a> TickContext<'a> {
         materials: &'a Materials,
         rules: SandRules,
         clock: Clock,
-        takes_shortcuts: bool,
-        sinking_paces: [f32; 256],
+        uses_fast_paths: bool,
+        sinking_chances: [f32; 256],
     ) -> Self {
         Self {
-            takes_shortcuts,
-            sinking_paces,
+            uses_fast_paths,
+            sinking_chances,
             has_flow: false,
             has_loose_solids: false,
             disturbances: None,

@@ -10,10 +10,11 @@ use super::{Heat, TILE, behaviour};
 use crate::algorithms::ones;
 use crate::tick::Purpose;
 
-/// Passes over the turn of a resting cell that is settled, or that fails this tick's roll to sink.
-/// Returns whether it did. Unlike the masks of a row, it sees into the next column.
+/// Skips the turn of a resting cell that is settled, or that fails this tick's roll to sink.
+/// Returns whether it did. The masks of a row cannot see into the next column, but this can, so it
+/// also serves the cells at a tile's edge.
 #[inline(always)]
-pub(super) fn pass_over(
+pub(super) fn skip_turn(
     writer: &mut GridWriter,
     column: usize,
     y: i32,
@@ -35,10 +36,11 @@ pub(super) fn pass_over(
     waits
 }
 
-/// Passes over the turns of the solids from `x` on that have nothing to do, as most warm ones do.
-/// Returns the first solid that has, unless another kind of cell comes before it.
+/// Skips the turns of the solids from `x` on that have nothing to do, as is true of most warm ones.
+/// Returns the first solid that does need its turn, or `None` if another kind of cell comes before
+/// that.
 #[inline(always)]
-pub(super) fn pass_over_solids(
+pub(super) fn skip_idle_solids(
     writer: &mut GridWriter,
     column: usize,
     y: i32,
@@ -63,10 +65,11 @@ pub(super) fn pass_over_solids(
     busy
 }
 
-/// Gives their turns to the remaining `grains` of a cursor, which can only sink into still water.
+/// Takes the turns of all the `grains` that remain in a cursor, which must lie on still water and
+/// so can only sink.
 ///
 /// Each grain changes where the next can go, so they still go one by one. But they do so in a few
-/// masks and without a branch, and the row's flags change once for all.
+/// masks and without a branch, and the row's flags are changed once for all of them.
 #[inline(always)]
 pub(super) fn sink_together(
     writer: &mut GridWriter,
@@ -89,15 +92,17 @@ pub(super) fn sink_together(
     let mut heavy = 0;
     let mut lucky = BitCursor { remaining: 0, ..grains };
     for x in ones(grains.remaining).map(|x| x as usize % TILE) {
-        let pace = context.sinking_paces[cells[x].material.index()];
-        heavy |= u64::from(pace > 0.0) << x;
-        lucky.remaining |= u64::from(context.dice.fraction_at(Purpose::Sink, place(x)) < pace) << x;
+        let chance = context.sinking_chances[cells[x].material.index()];
+        heavy |= u64::from(chance > 0.0) << x;
+        lucky.remaining |=
+            u64::from(context.dice.fraction_at(Purpose::Sink, place(x)) < chance) << x;
     }
     while let Some(x) = lucky.next_in(u64::MAX) {
         let open = floor.ways().map(|way| way >> x & 1 != 0);
         let to =
             x.wrapping_add_signed(behaviour::sinking_way(context.dice, place(x), open) as isize);
-        // Water that has been displaced once waits, and so does the grain.
+        // A cell of water is displaced only once in a tick, so a grain above one that has moved has
+        // to wait.
         let sinks = (floor.water & !below.moved) >> to & 1 != 0;
         floor.sink(u64::from(sinks) << x, u64::from(sinks) << to);
         cells[x % TILE].swap_if(sinks, &mut lower_cells[to % TILE]);
@@ -111,7 +116,7 @@ pub(super) fn sink_together(
     }
 }
 
-/// The row under some sinking grains.
+/// Masks of the row under some sinking grains.
 struct Floor {
     water: u64,
     firm: u64,
@@ -120,7 +125,8 @@ struct Floor {
 }
 
 impl Floor {
-    /// The places above it from which a grain could sink to the left, straight down and to the right.
+    /// Three masks of the row above: the places from which a grain could sink to the left, straight
+    /// down, and to the right.
     #[inline(always)]
     fn ways(&self) -> [u64; 3] {
         // Water cannot pass between two firm cells that touch at a corner.
@@ -137,10 +143,10 @@ impl Floor {
     }
 }
 
-/// Drops the cell at `x`, if its way down is clear, and with it the next cells that fall alike.
-/// Returns whether it fell.
+/// Drops the cell at `x` if its way down is clear, together with the following cells that have the
+/// same velocity. Returns whether it fell.
 ///
-/// None can get in another's way, so this is what their turns would do, one after the other.
+/// None of them can get in another's way, so the result is the same as that of their single turns.
 #[inline(always)]
 pub(super) fn fall_together(
     writer: &mut GridWriter,
@@ -166,7 +172,8 @@ pub(super) fn fall_together(
     if is_free >> x & 1 == 0 {
         return false;
     }
-    // A cell that is asleep ends the group too: the fall may wake it in time for its turn.
+    // A sleeping cell that cannot fall ends the group too, because the fall may wake it in time for
+    // its turn.
     let waiting = row.cells(Flag::Filled) & !row.moved;
     let mut group = cursor.remaining_before(waiting & !is_free) & waiting;
     if group != 0 {

@@ -1,4 +1,5 @@
-//! What the sand's rules, the flow and the bodies tell each other. Those are in `fluid` and `bodies`.
+//! The resources through which the sand's rules talk to `fluid` and `bodies`, which they cannot
+//! import.
 
 use std::collections::BTreeMap;
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -7,19 +8,21 @@ use bevy::prelude::*;
 
 use super::TILE;
 
-/// What the flow is doing in this tick. Which cells it carries is marked in the grid.
+/// What the fluid is doing in this tick. The single cells that it carries are marked in the grid.
 #[derive(Resource, Default)]
 pub(crate) struct FlowState {
     pub is_on: bool,
-    /// The tiles, counted in tiles, whose liquid it moves.
+    /// The tiles whose liquid the fluid moves, by their column and row among the tiles.
     pub tiles: BTreeMap<[i32; 2], FlowTile>,
 }
 
+/// What levelling needs to know about a tile whose liquid the fluid moves.
 #[derive(Clone, Copy)]
 pub(crate) struct FlowTile {
-    /// Pressure passes only between tiles that have the same number here.
+    /// The index of the area that the tile is solved in. Pressure passes only between tiles of one
+    /// area.
     pub area: usize,
-    /// Whether it has waves that levelling must not flatten.
+    /// Whether the tile has waves, which levelling must not flatten.
     pub has_waves: bool,
 }
 
@@ -28,22 +31,25 @@ impl FlowState {
         self.tiles.values().any(|tile| tile.has_waves)
     }
 
-    /// `None` where the liquid is left to the sand's rules.
+    /// The fluid's state in the tile that holds a place, or `None` if liquid there is left to the
+    /// sand's rules.
     pub(super) fn tile_at(&self, at: IVec2) -> Option<FlowTile> {
         self.tiles.get(&(at / TILE as i32).to_array()).copied()
     }
 }
 
-/// Whether solids can come loose. A turned hull has steps, so powder then slips between no corners.
+/// Whether the world has bodies. Powder then cannot slip between two solid cells that touch at a
+/// corner, because a turned hull has such corners and would leak.
 #[derive(Resource, Default)]
 pub(crate) struct LooseSolids(pub bool);
 
-/// What the sand's rules have met in this tick that may start a flow or change a body.
+/// The things that happened under the sand's rules in this tick that may start a flow or change a
+/// body.
 ///
-/// Some lists have locks, because threads scan their strips at the same time.
+/// Some of the lists have locks, because several threads add to them as they scan their strips.
 #[derive(Resource, Default)]
 pub(crate) struct Disturbances {
-    /// Places on pools that are far from level, and that the flow does not move yet.
+    /// Places on pools that are far from level, and that the fluid does not move yet.
     pub uneven: Vec<IVec2>,
     blasts: Mutex<Vec<([i32; 2], u8)>>,
     new_solids: Mutex<Vec<[i32; 2]>>,
@@ -68,7 +74,8 @@ impl Disturbances {
         sorted(&self.blasts)
     }
 
-    /// Where something has set solid. Noted only with [`LooseSolids`].
+    /// The places where a cell has turned solid in this tick. They are recorded only while
+    /// [`LooseSolids`] is true.
     pub(crate) fn new_solids(&self) -> Vec<IVec2> {
         let mut places = sorted(&self.new_solids);
         places.dedup();
@@ -80,7 +87,7 @@ fn locked<T>(list: &Mutex<T>) -> MutexGuard<'_, T> {
     list.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// In an order that does not depend on the threads.
+/// A copy of a list, sorted so that its order does not depend on which thread came first.
 fn sorted<T: Clone + Ord>(list: &Mutex<Vec<T>>) -> Vec<T> {
     let mut list = locked(list).clone();
     list.sort_unstable();

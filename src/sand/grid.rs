@@ -23,7 +23,7 @@ pub(crate) struct Grid {
     revision: u64,
     /// The revision of the last [`Self::reset`].
     reset_at: u64,
-    /// Whether [`Self::batch`] will commit.
+    /// Whether a [`Self::batch`] is under way, which puts off every commit until its end.
     is_batching: bool,
 }
 
@@ -57,14 +57,14 @@ impl Grid {
         contains(self.size, at).then(|| self.tile_row(at)[at.x as usize % TILE])
     }
 
-    /// The row of a tile that holds a place of the world.
+    /// The [`TILE`] cells of the tile's row that holds a place. The place must be inside the world.
     #[inline]
     fn tile_row(&self, at: IVec2) -> &[Cell] {
         let row = at.x as usize / TILE * column_height(self.size) + at.y as usize;
         &self.cells[row * TILE..][..TILE]
     }
 
-    /// The cells of a tile's row that have a flag. Beyond the top of the world there are none.
+    /// A bit for each cell of a column's row that has a flag. Above the top of the world, none has.
     #[inline]
     pub(super) fn bits(&self, column: usize, y: i32, flag: Flag) -> u64 {
         let row = column * column_height(self.size) + y as usize;
@@ -94,14 +94,16 @@ impl Grid {
         })
     }
 
-    /// Reads and changes cells in any order, outside the scan.
+    /// Lets `change` read and write cells in any order, and then commits. It is for use outside the
+    /// scan.
     #[inline(always)]
     pub(crate) fn edit(&mut self, change: impl FnOnce(&mut GridWriter)) {
         change(&mut self.writer());
         self.commit();
     }
 
-    /// Makes many changes, and commits once. Each commit has to look at every awake row.
+    /// Makes many changes and commits them once, which saves time because each commit has to look
+    /// at every awake row.
     pub(crate) fn batch(&mut self, changes: impl FnOnce(&mut Self)) {
         let was_batching = std::mem::replace(&mut self.is_batching, true);
         changes(self);
@@ -150,7 +152,7 @@ impl Grid {
         self.commit();
     }
 
-    /// Wakes some cells, and has every reader look at them again.
+    /// Wakes some cells and marks their tiles as changed, although the cells stay as they are.
     pub(crate) fn touch(&mut self, places: &[IVec2]) {
         let cells: Vec<_> = places.iter().filter_map(|&at| Some((at, self.get(at)?))).collect();
         self.place(cells);
@@ -165,12 +167,14 @@ impl Grid {
             || (low.x..=high.x).any(|x| (low.y..=high.y).any(|y| tile(x, y).revision > revision))
     }
 
-    /// Grows whenever a cell changes. A reader keeps it to ask what has changed since.
+    /// A number that grows whenever a cell changes. Code that mirrors the grid keeps it, and later
+    /// asks what has changed since.
     pub(crate) fn revision(&self) -> u64 {
         self.revision
     }
 
-    /// Whether the grid was reset after a revision, so that a reader must start from empty.
+    /// Whether the grid was reset after a revision, in which case a mirror of it must start again
+    /// from empty.
     pub(crate) fn was_reset_since(&self, revision: u64) -> bool {
         self.reset_at > revision
     }
@@ -213,8 +217,8 @@ impl Grid {
         (column_height(self.size) / TILE).max(1)
     }
 
-    /// Whether the next tick has to look at any cell of a square. Its side is a power of two up to
-    /// [`TILE`], and its corner, inside the world, a multiple of that.
+    /// Whether the next tick has to look at any cell of a square. `side` must be a power of two up
+    /// to [`TILE`], and `corner` a multiple of it that lies inside the world.
     pub(crate) fn is_awake(&self, corner: IVec2, side: usize) -> bool {
         let first = corner.x as usize / TILE * column_height(self.size) + corner.y as usize;
         let columns = u64::MAX >> (TILE - side) << (corner.x as usize % TILE);
@@ -222,7 +226,7 @@ impl Grid {
             && self.row_bits[first..][..side].iter().any(|row| row.awake & columns != 0)
     }
 
-    /// Makes the next tick a full scan.
+    /// Wakes every cell, so that the next tick scans the whole grid.
     #[cfg(test)]
     pub(crate) fn wake_all(&mut self) {
         let size = self.size;
@@ -242,7 +246,8 @@ impl Grid {
         GridWriter::new(*size, flag_table, cells, row_bits, tiles, columns)
     }
 
-    /// Gives the tiles that a writer changed a new revision, and clears the `moved` and `new` bits.
+    /// Ends a round of changes: gives the tiles that changed a new revision, and clears the `moved`
+    /// and `new` bits.
     pub(super) fn commit(&mut self) {
         if self.is_batching {
             return;

@@ -1,7 +1,8 @@
-//! Heat: flows between cells that share an edge, and leaks away into the room.
+//! Conducts heat between cells that share an edge, and lets it leak away into the room.
 //!
 //! Every change is worked out before any is made, so heat spreads alike in all directions. Only
-//! cells that are not at room temperature are looked at, and those stay awake until they are.
+//! cells that are not at room temperature are looked at, and those stay awake until they are. Here
+//! such a cell is called *warm*, also if it is colder than the room.
 
 use bevy::prelude::*;
 
@@ -10,21 +11,26 @@ use super::{Cell, Grid, Heat, Material, Materials, TILE};
 use crate::algorithms::{Workers, ones};
 use crate::tick::{Clock, Dice, Purpose};
 
-/// The share of a difference that a warm or cold cell passes across one edge, at conductivity 1.
+/// The share of the difference in temperature that a warm cell passes across one edge in a tick, at
+/// a conductivity of 1.
 const CONDUCTION: f32 = 0.2;
-/// The most of a difference that a cell takes on across one edge. Four times more could overshoot.
+/// The largest share of a difference that a cell takes on across one edge. A cell has four edges,
+/// so with more than a quarter it could overshoot its neighbours.
 const MAX_SHARE: f32 = 0.24;
-/// The share of its heat that a cell of capacity 1 loses to the room in a tick.
+/// The share of its difference from room temperature that a cell with a heat capacity of 1 loses in
+/// a tick.
 const LEAK: f32 = 0.001;
 /// The least leak, in steps of [`Heat`] a tick, so that the last degrees do not take for ever.
 const MIN_LEAK: f32 = 0.05;
 
-/// Places, and the steps of [`Heat`] that each gains.
+/// A list of places, each with the number of steps of [`Heat`] that its cell gains.
 type Changes = Vec<(IVec2, i16)>;
 
 /// With fewer awake rows than this, waking a thread costs more than it saves.
 const ROWS_WORTH_THREADS: usize = 128;
 
+/// Works out the changes of temperature in each tile that has warm cells, and then applies them
+/// all.
 pub(super) fn conduct(
     mut grid: ResMut<Grid>,
     materials: Res<Materials>,
@@ -47,13 +53,14 @@ pub(super) fn conduct(
     grid.edit(|grid| changes.iter().flatten().for_each(|&(at, gain)| grid.add_heat(at, gain)));
 }
 
-/// What heat needs to know of a material.
+/// The thermal properties of a material, copied into a small table for the inner loop.
 #[derive(Clone, Copy)]
 struct Conductor {
     conductivity: f32,
     heat_capacity: f32,
     keeps_temperature: bool,
-    /// The share of a difference that passes between two warm cells of it.
+    /// The result of [`Self::share_with`] for two warm cells of this material, which is the common
+    /// case.
     inner_share: f32,
 }
 
@@ -63,7 +70,8 @@ impl Conductor {
         Self { inner_share: own.share_with(own, true), ..own }
     }
 
-    /// The share of a difference that a warm cell of it passes to a neighbour.
+    /// The share of the difference in temperature that a warm cell of this material passes to a
+    /// neighbour. It is doubled if the neighbour is warm too, since both then conduct.
     #[inline(always)]
     fn share_with(self, other: Self, is_warm_too: bool) -> f32 {
         let passers = f32::from(1 + u8::from(is_warm_too));
@@ -78,7 +86,7 @@ struct Conduction<'a> {
     dice: Dice,
 }
 
-/// `min` also has to mind NaN, which costs several instructions.
+/// The lower of two numbers. `f32::min` also has to handle NaN, which costs several instructions.
 #[inline(always)]
 fn lower(a: f32, b: f32) -> f32 {
     if a < b { a } else { b }
@@ -115,8 +123,8 @@ impl Conduction<'_> {
         changes
     }
 
-    /// Notes a warm cell's own change, and that of each neighbour that is at room temperature.
-    /// `beside` has a cell for each of [`SIDES`].
+    /// Records the change of a warm cell, and that of each neighbour at room temperature, which is
+    /// not visited itself. `beside` has the neighbour on each of [`SIDES`].
     #[inline(always)]
     fn around(&self, at: IVec2, cell: Cell, beside: [Cell; 4], changes: &mut Changes) {
         let own = self.conductors[cell.material.index()];
@@ -124,7 +132,8 @@ impl Conduction<'_> {
         let is_like = |it: &Cell| (it.material == cell.material) & (it.heat != Heat::ROOM);
         let mut shares = [own.inner_share; 4];
         let mut has_cool_neighbour = false;
-        // Most warm cells lie deep inside something warm, and need not look their neighbours up.
+        // Most warm cells lie deep inside one warm material, and need not look up their neighbours'
+        // properties.
         if !beside.iter().fold(true, |all, it| all & is_like(it)) {
             for (share, neighbour) in shares.iter_mut().zip(beside) {
                 let other = self.conductors[neighbour.material.index()];
@@ -142,7 +151,8 @@ impl Conduction<'_> {
         let dither = self.dice.fraction_at(Purpose::Heat, at);
         let mut note = |at: IVec2, change: f32, applies: bool| {
             let steps = (change + dither.copysign(change)) as i16;
-            // Without a branch, which the dice would make unpredictable.
+            // The change is always pushed, and taken back if it does not count. A branch here would
+            // depend on the dice, and be mispredicted.
             changes.push((at, steps));
             changes.truncate(changes.len() - usize::from((steps == 0) | !applies));
         };

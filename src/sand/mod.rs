@@ -1,4 +1,14 @@
 //! Falling sand: a grid of cells and the rules that move them. It knows nothing of fish.
+//!
+//! A tick conducts `heat`, gives each awake cell a turn in `scan`, evens out pools in `levelling`,
+//! and lets spouts pour. The rules of a turn are in `behaviour`, which is the place to start.
+//!
+//! - The data: a `cell` has a `material`, which has a list of `reaction`s.
+//! - The storage: the `grid` holds cells by `tile`, with `row_bits` that describe 64 cells at once.
+//!   Every change goes through a `writer`, which wakes the cells round it.
+//! - A turn: a rule sees a `patch` of the grid, and the `context` that all cells share.
+//! - Speed: `fast_paths` take many turns at once, and `strips` divide the world among threads.
+//! - Other folders change cells with a `brush`, and exchange news with these rules through `flow`.
 
 mod behaviour;
 mod bit_cursor;

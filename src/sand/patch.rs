@@ -1,6 +1,8 @@
-//! What a rule sees: one cell and its surroundings, in relative coordinates.
+//! The view that a rule has of the grid: one cell and its surroundings, in coordinates relative to
+//! that cell.
 //!
-//! A cell sleeps until one of the eight around it changes. That changes no result if every rule:
+//! A cell sleeps until one of the eight around it changes. That changes no result as long as every
+//! rule:
 //!
 //! - decides whether to act from those eight cells alone, and
 //! - rolls with [`Patch::chance`], which keeps the cell awake, when only luck stops it acting.
@@ -19,13 +21,13 @@ pub(super) const LEFT: IVec2 = IVec2::NEG_X;
 pub(super) const RIGHT: IVec2 = IVec2::X;
 pub(super) const SIDES: [IVec2; 4] = [LEFT, RIGHT, DOWN, UP];
 
-/// The fair coin of a place.
+/// Tosses a fair coin between left and right, which gives one answer for a place throughout a tick.
 #[inline(always)]
 pub(super) fn prefers_left(dice: Dice, at: IVec2) -> bool {
     dice.roll_at(Purpose::Slide, at).is_multiple_of(2)
 }
 
-/// The cell whose turn it is.
+/// The cell whose turn it is, with access to the cells round it by their offsets.
 pub(super) struct Patch<'a, 'grid> {
     writer: &'a mut GridWriter<'grid>,
     pub context: &'a TickContext<'a>,
@@ -55,7 +57,8 @@ impl<'a, 'grid> Patch<'a, 'grid> {
         }
     }
 
-    /// Only for the dice: a rule must not depend on where it is.
+    /// The cell's place in the world. Use it only to roll the dice, since a rule must work alike
+    /// everywhere.
     #[inline(always)]
     pub(super) fn place(&self) -> IVec2 {
         self.at
@@ -103,7 +106,8 @@ impl<'a, 'grid> Patch<'a, 'grid> {
             & self.phase_at(from + step.with_y(0)).is_firm()
     }
 
-    /// Whether two solid cells that touch at a corner hold a grain back, as they do among bodies.
+    /// Whether two solid cells that touch at a corner stop a grain's diagonal step. They do so only
+    /// in a world that has bodies.
     #[inline(always)]
     pub(super) fn holds_grain(&self, from: IVec2, step: IVec2) -> bool {
         self.context.has_loose_solids
@@ -137,13 +141,14 @@ impl<'a, 'grid> Patch<'a, 'grid> {
         self.writer.is_new(self.at + offset)
     }
 
-    /// Whether a flow moves the liquid at this place.
+    /// Whether the fluid has moved the liquid at this place in this tick.
     #[inline(always)]
     pub(super) fn is_carried(&self) -> bool {
         self.writer.is_carried(self.at)
     }
 
-    /// Lets a blast here send a gust, and kick bodies.
+    /// Records a blast at this cell, so that the fluid can send out a gust and bodies can be
+    /// thrown.
     pub(super) fn note_blast(&self, radius: u8) {
         if let Some(disturbances) = self.context.disturbances {
             disturbances.note_blast(self.at, radius);
@@ -160,20 +165,22 @@ impl<'a, 'grid> Patch<'a, 'grid> {
         }
     }
 
-    /// A random number in [0, 1). It lets the cell sleep, so use it to choose how to act, not
-    /// whether.
+    /// A random number in [0, 1). It does not keep the cell awake, so use it to choose how to act,
+    /// never whether to.
     #[inline(always)]
     pub(super) fn fraction(&self, purpose: Purpose, offset: IVec2) -> f32 {
         self.context.dice.fraction_at(purpose, self.at + offset)
     }
 
-    /// Rolls for something that could happen, and stays awake to roll again in the next tick.
+    /// Returns true with a probability, and keeps the cell awake so that it can roll again in the
+    /// next tick.
     #[inline(always)]
     pub(super) fn chance(&mut self, purpose: Purpose, probability: f32) -> bool {
         self.nth_chance(purpose, 0, probability)
     }
 
-    /// One of several independent rolls for the same purpose.
+    /// Like [`Self::chance`], for the `nth` of several rolls with one purpose that must be
+    /// independent.
     #[inline(always)]
     pub(super) fn nth_chance(&mut self, purpose: Purpose, nth: usize, probability: f32) -> bool {
         self.stay_awake();
@@ -186,7 +193,8 @@ impl<'a, 'grid> Patch<'a, 'grid> {
         self.writer.wake(self.at);
     }
 
-    /// Gives the cell above a turn, for a rule that looks further down than its neighbours.
+    /// Wakes the cell above. A rule that looks further down than its neighbours needs this to pass
+    /// news of a change upwards.
     pub(super) fn wake_above(&mut self) {
         self.writer.wake(self.at + UP);
     }
@@ -195,7 +203,7 @@ impl<'a, 'grid> Patch<'a, 'grid> {
         self.context.materials.fresh(material, self.at + offset, self.context.dice)
     }
 
-    /// Changes the cell where it stands.
+    /// Replaces the cell without moving it. If nothing differs, no neighbour is woken.
     #[inline(always)]
     pub(super) fn stay_as(&mut self, cell: Cell) {
         if cell != self.cell {
@@ -204,7 +212,7 @@ impl<'a, 'grid> Patch<'a, 'grid> {
         }
     }
 
-    /// Changes a cell, which then has had its turn in this tick.
+    /// Replaces the cell at an offset. The new cell counts as having had its turn in this tick.
     #[inline(always)]
     pub(super) fn put(&mut self, offset: IVec2, cell: Cell) {
         if self.id_at(offset) != cell.material {
@@ -236,7 +244,8 @@ impl<'a, 'grid> Patch<'a, 'grid> {
         }
     }
 
-    /// Ends the turn by changing places with another cell, or by staying if the offset is zero.
+    /// Ends the turn: `cell` takes this cell's place and swaps with the one at `offset`. With an
+    /// offset of zero it stays where it is.
     #[inline(always)]
     pub(super) fn move_as(&mut self, cell: Cell, offset: IVec2) {
         if offset == HERE {

@@ -8,7 +8,7 @@ use super::{Heat, MaterialId, MaterialSet};
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Reaction {
     pub touching: Option<MaterialSet>,
-    /// The one side on which touching counts, if not all four.
+    /// The only side on which a touching cell counts. `None` means any of the four.
     pub side: Option<IVec2>,
     pub above: Option<Heat>,
     pub below: Option<Heat>,
@@ -19,14 +19,14 @@ pub(crate) struct Reaction {
     pub copies: bool,
     pub temperature: Option<Heat>,
     pub blast: u8,
-    /// Whether the material has it from a tag, and not under its own name.
+    /// Whether the material has this reaction through one of its tags, and not under its own name.
     pub is_from_tag: bool,
     /// Whether it is from the first release's table, and no scene has replaced it.
     pub is_as_released: bool,
 }
 
 impl Reaction {
-    /// Whether it can happen at a temperature.
+    /// Whether the reaction can happen at a temperature.
     #[inline(always)]
     pub(crate) fn suits(&self, heat: Heat) -> bool {
         self.above.is_none_or(|least| heat > least) && self.below.is_none_or(|most| heat < most)
@@ -40,7 +40,7 @@ impl Reaction {
         trigger(self) == trigger(later) && (self.has_trigger() || self.becomes == later.becomes)
     }
 
-    /// False for one that happens by chance alone.
+    /// Whether the reaction needs a partner or a temperature. If not, it happens by chance alone.
     pub(crate) fn has_trigger(&self) -> bool {
         self.touching.is_some() || self.above.is_some() || self.below.is_some()
     }

@@ -4,22 +4,24 @@ use bytemuck::Zeroable;
 
 use super::{Cell, Heat, MAX_STEPS, Material, MaterialId, Materials, Matter};
 
-/// The density of water. The shortcuts cover liquids up to this; denser ones take single turns.
+/// The density of water. The fast paths handle liquids up to this density, and cells of denser ones
+/// take single turns.
 pub(super) const LIGHT_LIQUID: f32 = 1000.0;
 
-/// The cell that [`RowBits::around`] is asked about.
+/// The bit of the middle one of the three cells that [`RowBits::around`] returns.
 pub(super) const MIDDLE: u64 = 0b010;
 
 /// Masks over one row of a tile. Bit 0 is its leftmost cell.
 #[derive(Clone, Copy, Debug, Zeroable)]
 pub(crate) struct RowBits {
-    /// Cells that might move. All others are skipped.
+    /// The cells that might act in their next turn. The scan skips all others.
     pub(super) awake: u64,
-    /// Cells that have had their turn in this tick. Clear between ticks.
+    /// The cells that have had their turn in this tick. It is zero between ticks.
     pub(super) moved: u64,
-    /// Cells that have come into being in this tick. Clear between ticks.
+    /// The cells that have come into being in this tick. It is zero between ticks.
     pub(super) new: u64,
-    /// Places whose liquid a flow has moved in this tick, so that it neither falls nor runs.
+    /// The places whose liquid the fluid has moved in this tick, so that it must not also fall or
+    /// run.
     pub(super) carried: u64,
     /// One word for each [`Flag`].
     flags: [u64; 8],
@@ -28,23 +30,25 @@ pub(crate) struct RowBits {
 /// A property that a cell has or lacks. Every change of a cell keeps its flags current.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Flag {
-    /// Not empty.
+    /// The cell is not empty.
     Filled,
-    /// Solid or powder.
+    /// The cell is a solid or a powder.
     Firm,
-    /// Powder or liquid.
+    /// The cell is a powder or a liquid.
     Loose,
-    /// Solid, or loose and at least as dense as [`LIGHT_LIQUID`], so that no such liquid sinks in
-    /// it.
+    /// No liquid up to [`LIGHT_LIQUID`] can sink into the cell: it is solid, or a powder or liquid
+    /// that is at least as dense.
     HoldsLiquid,
-    /// A powder or a liquid whose fall through empty cells rolls no dice, at room temperature.
+    /// The cell is a powder or a liquid at room temperature, whose fall through empty cells depends
+    /// on no roll of the dice.
     FallsFreely,
-    // A falling cell loses the flags from here on: see `RowBits::drop_into`.
-    /// Firm or a light liquid, and at rest at room temperature, with nothing to react to or grow.
+    // The order matters: `RowBits::drop_into` clears the flags from here on for a cell that falls.
+    /// The cell is firm or a light liquid, is at rest and at room temperature, and can neither
+    /// react nor grow.
     Resting,
-    /// Part of a pool: liquid at rest, or a plant that grows in it.
+    /// The cell is part of a pool: it is a liquid at rest, or a plant that grows in one.
     InPool,
-    /// Part of a pool of any liquid but [`Materials::first_liquid`].
+    /// The cell is part of a pool of some other liquid than [`Materials::first_liquid`].
     InOtherPool,
 }
 
@@ -54,7 +58,8 @@ impl Flag {
     }
 }
 
-/// Each bit of each byte as a whole word, so that a few vector instructions set all of a cell's flags.
+/// For each byte of flags, eight words that are all ones or all zeros as its bits are. With them, a
+/// few vector instructions set all of a cell's flags.
 static SPREAD: [[u64; 8]; 256] = {
     let mut table = [[0; 8]; 256];
     let mut nth = 0;
@@ -91,7 +96,7 @@ impl RowBits {
         self.cells(Flag::Filled) & !self.cells(Flag::Firm) & !self.cells(Flag::Loose)
     }
 
-    /// All the cells that are not at room temperature, and some others.
+    /// A mask that includes every cell that is not at room temperature, and may include others.
     #[inline(always)]
     pub(super) fn maybe_warm(&self) -> u64 {
         let known_cool = self.cells(Flag::Resting) | self.cells(Flag::FallsFreely);
@@ -104,7 +109,7 @@ impl RowBits {
         self.cells(Flag::FallsFreely) & !self.carried
     }
 
-    /// Gives one cell these flags.
+    /// Gives the cell at `x` the flags whose bits are set in `flags`, and clears its others.
     #[inline(always)]
     pub(super) fn set_flags(&mut self, x: usize, flags: u8) {
         for (word, spread) in self.flags.iter_mut().zip(&SPREAD[usize::from(flags)]) {
@@ -112,7 +117,7 @@ impl RowBits {
         }
     }
 
-    /// Flips these flags of some cells.
+    /// Inverts the flags whose bits are set in `flags`, for each of `cells`.
     #[inline(always)]
     pub(super) fn flip_flags(&mut self, cells: u64, flags: u8) {
         for (word, spread) in self.flags.iter_mut().zip(&SPREAD[usize::from(flags)]) {
@@ -120,7 +125,8 @@ impl RowBits {
         }
     }
 
-    /// Notes that some cells have fallen into the empty cells of another row.
+    /// Updates the masks of this row and of `target`, after `cells` have fallen from here into
+    /// empty cells there.
     #[inline(always)]
     pub(super) fn drop_into(&mut self, target: &mut Self, cells: u64) {
         for (from, to) in self.flags.iter_mut().zip(&mut target.flags[..Flag::Resting as usize]) {
@@ -130,14 +136,16 @@ impl RowBits {
         target.moved |= cells;
     }
 
-    /// The flags of three cells, as the lowest bits of a row. They start at `x`, and go on in `next`.
+    /// The flags of the three cells from `x` on, moved to the lowest three bits. Cells beyond the
+    /// end of this row are taken from `next`, the row of the tile to the right.
     #[inline(always)]
     pub(super) fn around(&self, x: usize, next: &Self) -> Self {
         let three = |nth: usize| self.flags[nth] >> x | next.flags[nth] << 1 << (63 - x);
         Self { flags: std::array::from_fn(three), ..Self::zeroed() }
     }
 
-    /// Resting cells that cannot move: solid, or blocked below and, if liquid, on both sides.
+    /// The resting cells that cannot move: solids, and cells that are blocked below and, if they
+    /// are liquid, on both sides too.
     ///
     /// It cannot see other columns, so it never counts the first or the last cell as blocked.
     #[inline(always)]
@@ -155,8 +163,11 @@ impl RowBits {
         self.cells(Flag::Resting) & self.cells(Flag::Firm) & below.three_wide(Flag::HoldsLiquid)
     }
 
-    /// Supported grains with no liquid below but the first, at rest. All such grains have the same
-    /// flags if they can sink, and so has all such liquid.
+    /// The grains that have nothing below them but firm cells and [`Materials::first_liquid`] at
+    /// rest.
+    ///
+    /// All such grains that can sink have the same flags, and so has all such liquid. A swap of the
+    /// two therefore always flips the same flags.
     #[inline(always)]
     pub(super) fn grains_on_still_water(&self, below: &Self) -> u64 {
         let is_still_water = below.cells(Flag::Resting) & !below.cells(Flag::InOtherPool);
@@ -177,7 +188,8 @@ fn flanked(cells: u64) -> u64 {
     (cells << 1) & (cells >> 1)
 }
 
-/// The flags of each material: of a cell at rest, and of one that is moving.
+/// The flags of each material, as two bytes: those of a cell at rest, and those of a cell that is
+/// moving.
 #[derive(Clone, Debug)]
 pub(super) struct FlagTable([[u8; 2]; 256]);
 
@@ -198,7 +210,8 @@ impl FlagTable {
             let is_other_pool = materials.pooled_in(id) != first_liquid;
             let holds_liquid =
                 phase == Matter::Solid || (phase.is_loose() && density >= LIGHT_LIQUID);
-            // The fast paths know neither roots nor other slopes than the classic one.
+            // The fast paths cannot handle plants, which check their roots, or powders that do not
+            // pile at 45°.
             let is_plain = material.withers_to().is_none() && material.has_classic_slope();
             let falls_freely =
                 phase.is_loose() && is_inert && is_plain && top_speed == f32::from(MAX_STEPS);
@@ -228,7 +241,7 @@ impl FlagTable {
     #[inline(always)]
     pub(super) fn of(&self, cell: Cell) -> u8 {
         let flags = self.0[cell.material.index()][usize::from(cell.is_moving())];
-        // A warm or growing cell has work to do in its turn, so no shortcut may skip it.
+        // A warm or growing cell has work to do in its turn, so no fast path may skip it.
         let is_busy = (cell.heat != Heat::ROOM) | (cell.vigour != 0);
         flags & if is_busy { !(Flag::Resting.bit() | Flag::FallsFreely.bit()) } else { u8::MAX }
     }

@@ -9,7 +9,7 @@ use crate::tick::{Dice, Purpose};
 #[derive(Resource, Clone, Copy, Debug, PartialEq)]
 pub(crate) struct SandRules {
     pub scan: Scan,
-    /// Speed gained each tick, in cells a tick.
+    /// The speed that a falling cell gains in each tick, in cells a tick.
     pub gravity: f32,
 }
 

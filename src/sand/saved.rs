@@ -12,12 +12,13 @@ use crate::tick::{Checksum, Section};
 
 const CELLS_IN_TILE: usize = TILE * TILE;
 
-/// The tiles that hold any cell.
+/// The cells of a world, as a copy of each tile that is not empty.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct CellsSection {
-    /// By lower left corner. Captures share the tiles that did not change between them.
+    /// The tiles, by their lower left cells. Two captures share the tiles that did not change
+    /// between them.
     pub tiles: BTreeMap<[i32; 2], TileCells>,
-    /// The revision of the grid that it was taken from, or 0.
+    /// The revision of the grid that this was captured from, or 0 if it was read from a file.
     #[serde(skip)]
     revision: u64,
 }
@@ -59,7 +60,7 @@ impl Section for CellsSection {
         Some(Self { tiles, revision: grid.revision() })
     }
 
-    /// Every placed cell is awake, which changes no result.
+    /// Restoring wakes every cell. That changes no result, so which cells slept need not be saved.
     fn restore(section: Option<&Self>, world: &mut World) {
         let size = world.resource::<GridSize>().0;
         world.resource_scope(|world, mut grid: Mut<Grid>| {
@@ -86,13 +87,14 @@ impl Section for CellsSection {
         Ok(())
     }
 
-    /// A tile that several captures share counts for a share each.
+    /// The memory of a tile that several captures share is divided among them.
     fn bytes(&self) -> usize {
         let share = |tile: &TileCells| size_of_val(&*tile.0) / Arc::strong_count(&tile.0);
         self.tiles.values().map(|tile| share(tile) + size_of::<([i32; 2], TileCells)>()).sum()
     }
 
-    /// Materials count by symbol, so that a longer table changes no checksum.
+    /// A material is hashed by its symbol and not its id, so that adding to the table of materials
+    /// changes no checksum.
     fn hash(world: &World, checksum: &mut Checksum) {
         let materials = world.resource::<Materials>();
         for (at, cell) in world.resource::<Grid>().occupied() {
@@ -117,10 +119,11 @@ pub(crate) struct GridSize(pub UVec2);
 pub(crate) struct TileCells(Arc<[Cell]>);
 
 impl TileCells {
-    /// The length of a tile in a save.
+    /// The number of bytes of a tile in a save, before compression.
     pub(crate) const BYTES: usize = CELLS_IN_TILE * size_of::<Cell>();
 
-    /// Reads byte 0 of every cell, then byte 1, and so on: like bytes compress far better together.
+    /// Reads a tile that is stored as byte 0 of every cell, then byte 1 of every cell, and so on.
+    /// Similar bytes compress far better when they lie together.
     pub(crate) fn from_planes(planes: &[u8; Self::BYTES]) -> Self {
         let cell = |index: usize| {
             Cell::from_le_bytes(std::array::from_fn(|byte| planes[byte * CELLS_IN_TILE + index]))

@@ -7,7 +7,7 @@ use bevy::prelude::*;
 
 use super::bit_cursor::BitCursor;
 use super::context::TickContext;
-use super::fast_paths::{fall_together, pass_over, pass_over_solids, sink_together};
+use super::fast_paths::{fall_together, sink_together, skip_idle_solids, skip_turn};
 use super::row_bits::Flag;
 use super::writer::GridWriter;
 use super::{
@@ -19,6 +19,7 @@ use crate::tick::Clock;
 /// With fewer awake rows than this, waking a thread costs more than it saves.
 pub(super) const ROWS_WORTH_THREADS: usize = 256;
 
+/// Scans the even strips of the world, shared between threads, and then the odd ones.
 pub(super) fn move_cells(
     mut grid: ResMut<Grid>,
     materials: Res<Materials>,
@@ -36,10 +37,11 @@ pub(super) fn move_cells(
         return;
     }
     let workers = workers.only_if(awake >= ROWS_WORTH_THREADS);
-    // The scalar path takes every turn singly, and so checks the shortcuts.
-    let takes_shortcuts = simd_level.0.is_some();
-    let paces = behaviour::sinking_paces(&materials);
-    let mut context = TickContext::new(&materials, *rules, *clock, takes_shortcuts, paces);
+    // With SIMD off, every turn is taken singly. That gives the tests a plain result to compare the
+    // fast paths with.
+    let uses_fast_paths = simd_level.0.is_some();
+    let chances = behaviour::sinking_chances(&materials);
+    let mut context = TickContext::new(&materials, *rules, *clock, uses_fast_paths, chances);
     context.has_flow = flow.is_on;
     context.has_loose_solids = loose_solids.0;
     context.disturbances = Some(&disturbances);
@@ -71,7 +73,8 @@ fn scan_strip(writer: &mut GridWriter, strip: &Range<i32>, context: &TickContext
     for bottom in (0..writer.height()).step_by(TILE) {
         let mut rows = BitCursor { remaining: u64::MAX, ascends: true };
         loop {
-            // Read afresh after every row, which may have woken the next.
+            // The awake rows are read afresh after every row, because its cells may have woken the
+            // next.
             let awake_rows =
                 columns.clone().fold(0, |any, column| any | writer.awake_rows(column, bottom));
             let Some(row) = rows.next_in(awake_rows) else { break };
@@ -86,6 +89,7 @@ fn scan_strip(writer: &mut GridWriter, strip: &Range<i32>, context: &TickContext
     }
 }
 
+/// Takes the turns of the awake cells in one row of a column, by a fast path where one applies.
 #[inline(always)]
 fn scan_row(
     writer: &mut GridWriter,
@@ -99,7 +103,7 @@ fn scan_row(
     }
     loop {
         let row = writer.bits(column, y);
-        let below = writer.bits_below(column, y, 1).first().filter(|_| context.takes_shortcuts);
+        let below = writer.bits_below(column, y, 1).first().filter(|_| context.uses_fast_paths);
         let settled = below.map_or(0, |below| row.settled_on(below));
         let unsupported = below.map_or(0, |below| row.free_to_fall() & !below.cells(Flag::Filled));
         let sinking = below.map_or(0, |below| row.grains_on_still_water(below)) & !settled;
@@ -108,14 +112,15 @@ fn scan_row(
         writer.put_to_sleep(column, y, settled & cursor.remaining);
         let Some(mut x) = cursor.next_in(writer.due(column, y) & !settled) else { break };
         if sinking >> x & 1 != 0 {
-            // A cell that is asleep ends the group too: a grain may wake it in time for its turn.
+            // A sleeping cell of another kind ends the group too, because a grain may wake it in
+            // time for its turn.
             let grains = cursor.remaining_before(waiting & !sinking) & waiting | 1 << x;
             sink_together(writer, column, y, BitCursor { remaining: grains, ..cursor }, context);
             cursor.skip_past(grains);
             continue;
         }
         if solids >> x & 1 != 0 {
-            let Some(busy) = pass_over_solids(writer, column, y, x, &mut cursor, context) else {
+            let Some(busy) = skip_idle_solids(writer, column, y, x, &mut cursor, context) else {
                 continue;
             };
             x = busy;
@@ -125,7 +130,7 @@ fn scan_row(
             continue;
         }
         writer.put_to_sleep(column, y, 1 << x);
-        if !(context.takes_shortcuts && pass_over(writer, column, y, x, context)) {
+        if !(context.uses_fast_paths && skip_turn(writer, column, y, x, context)) {
             behaviour::take_turn(writer, context, IVec2::new((column * TILE + x) as i32, y));
         }
     }

@@ -12,10 +12,12 @@ use crate::tick::{Dice, Purpose};
 
 /// Worlds up to this width are one strip, and so follow the scan order exactly.
 const WIDEST_UNCUT: i32 = 256;
+/// The width of a strip, in cells.
 const WIDTH: i32 = 128;
-/// How far beyond its strip a cell can move, and then wake another.
+/// How many cells beyond its strip a turn can reach: a cell's furthest move, and the neighbour that
+/// it then wakes.
 const MARGIN: i32 = MAX_STEPS as i32 + 1;
-// The margins of two strips at work must never share a column.
+// Two strips that are scanned at the same time must never reach into the same column.
 const _: () = assert!(WIDTH >= 2 * MARGIN + TILE as i32);
 
 /// The x ranges of the strips in one of a tick's two passes, left to right.

@@ -3,30 +3,32 @@
 use bevy::math::IVec2;
 use bytemuck::Zeroable;
 
-/// The width of a column and the side of a tile: one bit each in a `u64`.
+/// The width of a column and the side of a tile, in cells. It lets a row of a tile be the bits of
+/// one `u64`.
 pub(crate) const TILE: usize = 64;
 
 /// A summary of one [`TILE`] by [`TILE`] square of a column.
 #[derive(Clone, Copy, Debug, Zeroable)]
 pub(super) struct Tile {
-    /// Rows that may hold an awake cell.
+    /// A bit for each row that may hold an awake cell.
     pub awake_rows: u64,
-    /// Whether a cell has changed since the last [`Grid::commit`].
+    /// Whether a cell has changed since the grid last committed its changes.
     pub touched: bool,
     /// The grid's revision when a cell here last changed.
     pub revision: u64,
 }
 
-/// A summary of a column's tiles, so that a large world at rest costs next to nothing.
+/// A summary of all the tiles of a column, so that a large world at rest costs next to nothing.
 #[derive(Clone, Copy, Debug, Zeroable)]
 pub(super) struct Column {
-    /// Whether a tile may be awake or touched.
+    /// Whether any of the column's tiles may be awake or touched.
     pub is_active: bool,
-    /// The latest of its tiles' revisions.
+    /// The latest revision of any of the column's tiles.
     pub revision: u64,
 }
 
-/// The rows stored for each column: the world's height, rounded up to whole tiles.
+/// The number of rows that are stored for each column: the world's height, rounded up to whole
+/// tiles.
 #[inline]
 pub(super) fn column_height(size: IVec2) -> usize {
     (size.y as usize).next_multiple_of(TILE)

@@ -13,7 +13,8 @@ pub(crate) struct GridWriter<'a> {
     size: IVec2,
     column_height: usize,
     first_column: usize,
-    /// Cells outside this range of x are in strips that this tick has yet to scan.
+    /// The range of x that has been scanned in this tick, or is being scanned. Cells outside it
+    /// have yet to move.
     pub(super) up_to_date: Range<i32>,
     flag_table: &'a FlagTable,
     cells: &'a mut [Cell],
@@ -133,7 +134,7 @@ impl<'a> GridWriter<'a> {
         self.bits_below(column, at.y, most).iter().rev().take_while(is_clear).count() as i32
     }
 
-    /// Up to `most` rows under a column's row, the lowest first.
+    /// The masks of up to `most` rows below a column's row, with the lowest first.
     #[inline(always)]
     pub(super) fn bits_below(&self, column: usize, y: i32, most: i32) -> &[RowBits] {
         let row = self.row_index(column, y);
@@ -145,7 +146,8 @@ impl<'a> GridWriter<'a> {
         &self.row_bits[self.row_index(column, y)]
     }
 
-    /// The flags of a place and of its left and right neighbours, all of which are in the world.
+    /// The flags of a place and of its left and right neighbours. All three must be inside the
+    /// world.
     #[inline(always)]
     pub(super) fn bits_around(&self, at: IVec2) -> RowBits {
         let left = &self.row_bits[self.row_index_at(at - IVec2::X)];
@@ -170,14 +172,15 @@ impl<'a> GridWriter<'a> {
         self.set(b, cell);
     }
 
-    /// Marks the places of a tile that a flow carries, a word for each row. Missing rows have none.
+    /// Marks the places of a tile that the fluid carries. `rows` gives a word for each row from the
+    /// bottom, and rows that it leaves out get no marks.
     pub(crate) fn mark_carried(&mut self, corner: IVec2, rows: impl Iterator<Item = u64>) {
         let column = corner.x as usize / TILE;
         let first = self.row_index(column, corner.y);
         let all_rows = self.row_bits[first..first + TILE].iter_mut();
         let mut woken_rows = 0;
         for (y, (bits, carried)) in all_rows.zip(rows.chain(std::iter::repeat(0))).enumerate() {
-            // What the flow lets go of may have somewhere to fall.
+            // Liquid that the fluid no longer carries may have somewhere to fall, so it is woken.
             let released = std::mem::replace(&mut bits.carried, carried) & !carried;
             bits.awake |= released;
             woken_rows |= u64::from(released != 0) << y;
@@ -216,7 +219,8 @@ impl<'a> GridWriter<'a> {
             for (source, target) in sources[run.clone()].iter_mut().zip(&mut targets[run]) {
                 *target = std::mem::take(source).with_speed(speed);
             }
-            // The carry runs through the lowest run of ones and clears it.
+            // Adding the lowest set bit carries through the lowest run of ones, which clears that
+            // run.
             rest &= rest.wrapping_add(1 << first);
         }
         let (lower, upper) = self.row_bits.split_at_mut(from);
@@ -235,7 +239,8 @@ impl<'a> GridWriter<'a> {
         if was == Heat::ROOM || heat == Heat::ROOM {
             self.write(at, self.cells[index]);
         } else {
-            // Its flags stay as they are, and its column is active, as any warm cell's is.
+            // The cell was warm and still is, so its flags do not change and its column is already
+            // active.
             self.tiles[index / (TILE * TILE)].touched = true;
         }
         self.wake(at);
@@ -247,15 +252,17 @@ impl<'a> GridWriter<'a> {
         self.set_heat(at, Heat(self.cells[self.cell_index(at)].heat.0.saturating_add(gain)));
     }
 
-    /// The cells of the row below and of a column's row, to be followed by [`Self::note_sinking`].
+    /// The cells of the row below a column's row, and of that row itself. After swapping any, call
+    /// [`Self::note_sinking`].
     #[inline(always)]
     pub(super) fn cells_and_below(&mut self, column: usize, y: i32) -> (&mut [Cell], &mut [Cell]) {
         let row = self.row_index(column, y);
         self.cells[(row - 1) * TILE..][..2 * TILE].split_at_mut(TILE)
     }
 
-    /// Notes that grains of a column's row have changed places with water in the row below, so
-    /// that all have had their turn. The grains must share their flags, as must the water.
+    /// Updates the masks after the grains `from` of a column's row have swapped with the water `to`
+    /// in the row below, and marks both as moved. All the grains must have the same flags, and so
+    /// must all the water.
     #[inline(always)]
     pub(super) fn note_sinking(&mut self, column: usize, y: i32, from: u64, to: u64) {
         let flags =

@@ -1,7 +1,8 @@
-//! Archimedes, row by row: a body is lifted by the liquid beside it, and weighed down by what it holds.
+//! Buoyancy, by Archimedes' principle for each row of a body's cells.
 //!
-//! From its first cell in a row to its last, it displaces what lies outside. So the air in a hull
-//! lifts it, and stops doing so as water takes its place.
+//! From its first cell in a row to its last, a body displaces the liquid that lies beside it, and
+//! is weighed down by whatever it holds in between. So the air in a hull lifts it, and stops doing
+//! so as water takes the air's place.
 
 use std::ops::Range;
 
@@ -14,15 +15,20 @@ use crate::bodies::pose::wrapped;
 use crate::bodies::surroundings::Surroundings;
 use crate::sand::{Material, Matter};
 
-/// The liquid beside a row is the mean of this many cells, since the nearest are disturbed.
+/// The density beside a row is the mean over this many cells, because the body disturbs the nearest
+/// ones.
 const SAMPLED: u32 = 8;
-/// The share of the displaced liquid that a body must move along with it.
+/// The added mass: the share of the displaced liquid that a body has to accelerate along with
+/// itself.
 const ADDED_MASS: f32 = 0.5;
-/// Faster bobbing than this, at a gravity of 1, is damped no harder.
+/// The damping of bobbing grows with its speed only up to this, in cells a tick at a gravity of 1.
 const SLOW_BOBBING: f32 = 0.3;
-/// The levels on its two sides may differ by this many cells before that pushes it sideways.
+/// The levels on a body's two sides may differ by this many cells before the pressure pushes it
+/// sideways.
 const RIPPLE: f32 = 1.5;
 
+/// Adds a body's buoyancy and the weight of its cargo to its load. `is_wet` says whether any liquid
+/// touches the body.
 pub(super) fn add(
     load: &mut Load,
     body: &Body,
@@ -41,7 +47,7 @@ pub(super) fn add(
 
     let mut span = bounds.min.x - around.origin.x..bounds.max.x - around.origin.x;
     let mut sides = outside(top, &span).unwrap_or_default();
-    // The mean density outside each row, from the one over the body downwards.
+    // This collects the mean density beside each row, from the row above the body downwards.
     let mut densities = vec![mean(sides)];
     let mut pressure_difference = 0.0;
     let mut waterline = Vec::new();
@@ -66,7 +72,9 @@ pub(super) fn add(
             let pressure = pressure_difference - pressure_difference.clamp(-ripple, ripple);
             load.push(rows.arm_along(y, &span, 0.5), Vec2::X * pressure * conditions.gravity);
         }
-        // A body can rise out of a surface at its top, and sink into one at its bottom.
+        // These limit how far the pose counts as lying below its cells in this row. The edge above
+        // the top row only loses lift as the body rises, and that below the bottom row only gains
+        // it.
         let least = if y < bottom { 0.0 } else { -1.0 };
         let most = if y == top - 1 { 0.0 } else { 1.0 };
         let stiffness = (mean(sides) - density_above).max(0.0) * width * conditions.gravity;
@@ -83,8 +91,9 @@ pub(super) fn add(
     damp_bobbing(load, body, &waterline, conditions.gravity);
 }
 
-/// The water that a body displaces comes late, in whole cells, and would keep it bobbing. So slow
-/// bobbing is damped. Each point of the waterline is an arm and a stiffness.
+/// Damps slow bobbing critically. Displaced water moves late and in whole cells, which would
+/// otherwise keep a body bobbing. Each point of `waterline` is an arm and the stiffness of buoyancy
+/// there.
 fn damp_bobbing(load: &mut Load, body: &Body, waterline: &[(Vec2, f32)], gravity: f32) {
     let stiffness: f32 = waterline.iter().map(|(_, stiffness)| stiffness).sum();
     let critical = 2.0 * (load.mass / stiffness).sqrt();
@@ -101,18 +110,20 @@ fn mean([left, right]: [f32; 2]) -> f32 {
     (left + right) / 2.0
 }
 
-/// One body's rows, in the coordinates of its surroundings.
+/// Works out the forces on the rows of one body, in the coordinates of its surroundings.
 struct Rows<'a> {
     around: &'a Surroundings,
     conditions: &'a Conditions<'a>,
-    /// The middle of its cells, and the arm to the same point of its pose.
+    /// The middle of the body's cells in the grid, and the arm from the centre of mass to the same
+    /// point of the pose.
     centroid: Vec2,
     arm_to_centroid: Vec2,
-    /// Turns the cells into the pose.
+    /// The rotation from the angle of the cells in the grid to that of the pose.
     twist: Vec2,
     height_of_pose: f32,
-    /// For each row, the sum of how far right of its cells their points of the pose lie, and how
-    /// many it has. Rounding would otherwise outweigh the lever that tips a plank over.
+    /// For each row, the sum of the distances by which the pose lies to the right of the row's
+    /// cells, and the number of those cells. Without this correction, the error of rounding to
+    /// whole cells would be larger than the lever that tips an upright plank over.
     offsets: Vec<(f32, f32)>,
 }
 
@@ -123,7 +134,7 @@ impl<'a> Rows<'a> {
             conditions,
             centroid: body.footprint.centroid - around.origin.as_vec2(),
             arm_to_centroid: body.arm_to(body.shape.centroid),
-            twist: rotation(wrapped(body.pose.angle - body.laid_angle).to_degrees()),
+            twist: rotation(wrapped(body.pose.angle - body.footprint_angle).to_degrees()),
             height_of_pose: body.pose.position.y - around.origin.y as f32,
             offsets: vec![(0.0, 0.0); around.own.height()],
         };
@@ -143,7 +154,8 @@ impl<'a> Rows<'a> {
         self.arm_to_centroid + self.twist.rotate(point - self.centroid)
     }
 
-    /// The arm to the point that lies a share of the way along a span.
+    /// The arm from the centre of mass to the point that lies `share` of the way along a span of a
+    /// row.
     fn arm_along(&self, y: i32, span: &Range<i32>, share: f32) -> Vec2 {
         let (sum, count) = self.offsets[y as usize];
         let x = span.start as f32 - 0.5 + share * span.len() as f32;
@@ -155,20 +167,24 @@ impl<'a> Rows<'a> {
         &self.conditions.materials[cell.unwrap_or_default().material]
     }
 
-    /// The density to the left and to the right of a span, unless both sides are walled in.
+    /// The densities to the left and to the right of a span. If one side is walled in, it gets the
+    /// other's density, and if both are, there is no answer.
     fn outside(&self, y: i32, span: &Range<i32>) -> Option<[f32; 2]> {
         let both_sides = |looks_past: bool| {
             let left = self.density_from(IVec2::new(span.start - 1, y), -1, looks_past);
             let right = self.density_from(IVec2::new(span.end, y), 1, looks_past);
             left.or(right).zip(right.or(left)).map(<[f32; 2]>::from)
         };
-        // A row that other bodies hem in looks past them.
+        // If other bodies hem a row in on both sides, the liquid beyond them is sampled.
         both_sides(false).or_else(|| both_sides(true))
     }
 
-    /// The mean density of the first cells of liquid or air along a row.
+    /// The mean density of the first [`SAMPLED`] cells of liquid or air along a row from `start`,
+    /// or `None` if a wall comes first. With `looks_past`, other bodies before those cells are no
+    /// wall.
     fn density_from(&self, start: IVec2, step: i32, looks_past: bool) -> Option<f32> {
-        // A bit for each cell along the way, the nearest lowest.
+        // This gives a bit for each of the next 64 cells along the way, with the nearest as the
+        // lowest bit.
         let along = |cells: &Bitmap| match step {
             1 => cells.rows_from::<1>(start)[0],
             _ => cells.rows_from::<1>(start - IVec2::X * 63)[0].reverse_bits(),
@@ -188,7 +204,8 @@ impl<'a> Rows<'a> {
         Some(density * wet.count_ones() as f32 / sampled.count_ones() as f32)
     }
 
-    /// The lift of a span, over which the density changes evenly from one side to the other.
+    /// Adds the lift of a span, taking the density to change evenly from its left side to its
+    /// right.
     fn lift(&self, load: &mut Load, y: i32, span: &Range<i32>, [left, right]: [f32; 2]) {
         for (density, share) in [(left, 1.0 / 3.0), (right, 2.0 / 3.0)] {
             let displaced = density * span.len() as f32 / 2.0;
@@ -198,8 +215,8 @@ impl<'a> Rows<'a> {
         }
     }
 
-    /// Takes back the lift of whatever is not air between two of its runs. Returns how many cells
-    /// of that are liquid.
+    /// Adds the weight of what lies in a gap between two of the body's runs, since the whole span
+    /// was lifted as if it held air. Returns how many cells of the gap are liquid.
     fn weigh_gap(&self, load: &mut Load, y: i32, gap: Range<i32>, outside: f32) -> f32 {
         let cells = gap.map(|x| IVec2::new(x, y));
         let wet = cells.clone().filter(|&at| self.around.liquid.contains(at)).count();
@@ -207,7 +224,8 @@ impl<'a> Rows<'a> {
             let material = self.material(at);
             let density = match material.phase {
                 Matter::Liquid => material.density,
-                // Cargo is weighed later, and another body presses through its contacts.
+                // Cargo is weighed later, and another body presses through its contacts, so here
+                // both only cancel their lift.
                 Matter::Powder => outside,
                 Matter::Solid if wet > 0 => outside,
                 _ => continue,
@@ -224,7 +242,8 @@ impl<'a> Rows<'a> {
     }
 
     /// Adds the lift of the fraction of a cell by which the pose lies lower than the cells. Without
-    /// it, a body would bob for ever between two rows.
+    /// it, a body would bob for ever between two rows. Returns two points of the waterline, each as
+    /// an arm and a stiffness.
     fn refine_waterline(
         &self,
         load: &mut Load,
@@ -233,7 +252,8 @@ impl<'a> Rows<'a> {
         stiffness: f32,
         limits: Range<f32>,
     ) -> [(Vec2, f32); 2] {
-        // Gauss's two points, which give the exact torque of a load that is linear along the span.
+        // These are the points of two-point Gauss quadrature, which give the exact torque of a load
+        // that is linear along the span.
         [0.211, 0.789].map(|share| {
             let arm = self.arm_along(y, span, share);
             let sunk = (y as f32 - self.height_of_pose - arm.y).clamp(limits.start, limits.end);

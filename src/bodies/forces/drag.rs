@@ -5,23 +5,30 @@ use crate::bodies::body::Body;
 use crate::fluid::Push;
 use crate::sand::Matter;
 
-// How far out from a face it finds what it is in, and how fast that moves, in cells. The flow takes
-// a body for a wall, and so is slow right beside it.
-const TOUCH: f32 = 1.6;
-const CLEAR: f32 = 4.5;
-/// The drag on a face that meets the flow head on, for each cell a tick of their relative speed.
+// These are distances out from a face, in cells. At the first, the face looks up what it is in, and
+// at the second how fast that moves. The flow treats a body as a wall, and so is slow right beside
+// it.
+const MATERIAL_DISTANCE: f32 = 1.6;
+const FLOW_DISTANCE: f32 = 4.5;
+/// The coefficient of drag that grows with the square of the speed, for a face that meets the flow
+/// head on.
 const FORM_DRAG: f32 = 0.5;
-/// The same at no speed and a gravity of 1. It stands for the waves that a bobbing body sends out.
+/// The coefficient of drag that is linear in the speed, at a gravity of 1. It stands for the waves
+/// that a bobbing body sends out.
 const WAVE_DRAG: f32 = 0.9;
 /// The drag along a face, as a share of that across it.
 const SKIN_DRAG: f32 = 0.08;
-/// Far more than the real density, so that a fan that lifts snow also drives a sail.
+/// The density of air for drag. It is far more than the real one, so that a fan that lifts snow
+/// also drives a sail.
 const AIR_DENSITY: f32 = 60.0;
-/// A slower face leaves no wake, at a gravity of 1, so that a tank with a log in it can sleep.
+/// A face pushes the liquid only if it is faster than this, in cells a tick at a gravity of 1. A
+/// tank with a log in it could otherwise never sleep.
 const SLOWEST_WAKE: f32 = 0.6;
-/// The share of the difference in velocity that one cell of a face takes out of the liquid.
+/// For each cell of a face's length, the liquid takes on this share of the difference between their
+/// velocities.
 const GRIP: f32 = 0.08;
 
+/// Adds the drag on each face of a body to its load.
 pub(super) fn add(load: &mut Load, body: &Body, conditions: &Conditions) {
     let Conditions { grid, materials, currents, gravity } = *conditions;
     let ripple_speed = gravity.sqrt();
@@ -30,24 +37,28 @@ pub(super) fn add(load: &mut Load, body: &Body, conditions: &Conditions) {
         let arm = rotation.rotate(face.point - body.mass.centre);
         let outwards = rotation.rotate(face.outwards);
         let point_out = |distance: f32| body.pose.position + arm + outwards * distance + 0.5;
-        let Some(cell) = grid.get(point_out(TOUCH).as_ivec2()) else { continue };
+        let Some(cell) = grid.get(point_out(MATERIAL_DISTANCE).as_ivec2()) else { continue };
         let material = &materials[cell.material];
         let own = body.motion.at(arm);
 
         let (flow, resistance) = if material.phase == Matter::Liquid {
-            let current = currents.liquid.velocity_at(point_out(CLEAR));
+            let current = currents.liquid.velocity_at(point_out(FLOW_DISTANCE));
             let flow = if cell.is_moving() { cell.velocity() } else { current };
             let speed = (flow - own).length();
             let threshold = SLOWEST_WAKE * ripple_speed;
             if speed > threshold && own.length() > threshold {
                 let grip = (GRIP * face.length).min(0.5);
-                load.pushes.push(Push { at: point_out(TOUCH).as_ivec2(), velocity: own, grip });
+                load.pushes.push(Push {
+                    at: point_out(MATERIAL_DISTANCE).as_ivec2(),
+                    velocity: own,
+                    grip,
+                });
             }
             let thickness = material.flow.clamp(0.05, 1.0).recip();
             (flow, material.density * (FORM_DRAG * speed + WAVE_DRAG * ripple_speed * thickness))
         } else if material.phase.is_airy() && !currents.air.is_still() {
             // Still air does not slow a falling body, as it does not slow sand.
-            let wind = currents.air.velocity_at(point_out(CLEAR));
+            let wind = currents.air.velocity_at(point_out(FLOW_DISTANCE));
             (wind, AIR_DENSITY * wind.length())
         } else {
             continue;

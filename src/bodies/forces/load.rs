@@ -5,12 +5,12 @@ use bevy::prelude::*;
 use crate::fluid::{Currents, Push};
 use crate::sand::{Grid, Materials};
 
-/// What is the same for every body in one tick.
+/// The parts of the world that the forces read, which are the same for every body in a tick.
 pub(in crate::bodies) struct Conditions<'a> {
     pub grid: &'a Grid,
     pub materials: &'a Materials,
     pub currents: &'a Currents,
-    /// In cells a tick, each tick.
+    /// The acceleration of gravity, in cells a tick per tick.
     pub gravity: f32,
 }
 
@@ -18,18 +18,20 @@ pub(in crate::bodies) struct Conditions<'a> {
 pub(in crate::bodies) struct Load {
     pub force: Vec2,
     pub torque: f32,
-    /// Its own, and that of all it must move along. Drag and the stiffness of buoyancy count here
-    /// too, which makes the step implicit, and so stable for the lightest body.
+    /// The body's own mass, plus that of the liquid and cargo that it must move along.
+    ///
+    /// The coefficients of drag and of buoyancy's spring are added to it too. That makes the step
+    /// implicit (backward Euler), and so stable for the lightest body.
     pub mass: f32,
     pub inertia: f32,
-    /// Whether the surface of a liquid meets it.
+    /// Whether the body crosses the surface of a liquid.
     pub is_afloat: bool,
-    /// What it does to the liquid in return.
+    /// The pushes that the body gives the liquid in return for its drag.
     pub pushes: Vec<Push>,
 }
 
 impl Load {
-    /// `arm` leads from the centre of mass to where it acts.
+    /// Adds a force and its torque. `arm` leads from the centre of mass to where the force acts.
     pub(super) fn push(&mut self, arm: Vec2, force: Vec2) {
         self.force += force;
         self.torque += arm.perp_dot(force);

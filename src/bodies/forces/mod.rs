@@ -1,4 +1,4 @@
-//! What pushes a body besides its contacts: its weight, liquids, cargo, wind and blasts.
+//! The forces on a body other than its contacts: its weight, buoyancy, cargo, drag and blasts.
 
 mod blasts;
 mod buoyancy;
@@ -9,7 +9,7 @@ use bevy::prelude::*;
 
 use super::body::Body;
 use super::surroundings::Surroundings;
-pub(super) use blasts::feel_blasts;
+pub(super) use blasts::apply_blasts;
 pub(super) use load::{Conditions, Load};
 
 /// Sums the forces on a body for this tick.

@@ -1,4 +1,4 @@
-//! Bodies on the ground and on each other, in a hand and in a blast.
+//! Tests of bodies on the ground and on each other, in a hand and in a blast.
 
 use bevy::prelude::*;
 

@@ -1,4 +1,4 @@
-//! Bodies in liquid and in wind.
+//! Tests of bodies in liquid and in wind.
 
 use super::{fixed, hull, loose, pinned, tank};
 

@@ -1,4 +1,5 @@
-//! What holds whatever bodies do: counts, tight walls and exact bits.
+//! Tests of what must hold whatever bodies do: no cell is lost, walls stay tight, and results are
+//! exact to the bit.
 
 use std::collections::HashSet;
 use std::num::NonZeroUsize;
@@ -12,7 +13,7 @@ use crate::bodies::shears::turned;
 use crate::edit::{Edit, History, Request};
 use crate::testing::{Tank, rng};
 
-/// Bodies of many shapes tumble into a breaking wave, with sand, oil and kelp.
+/// A world in which bodies of many shapes tumble into a breaking wave, with sand and oil.
 fn storm(seed: u64, keys: &str) -> Tank {
     let mut rng = rng(seed);
     let mut paint = vec![

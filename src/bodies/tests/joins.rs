@@ -1,4 +1,4 @@
-//! What comes loose, what stays fixed, and how bodies are cut, made and limited.
+//! Tests of what comes loose, what stays fixed, and how bodies are cut, made and limited.
 
 use bevy::prelude::*;
 
@@ -94,14 +94,14 @@ fn a_selection_can_be_set_loose_and_fixed_again() {
 
 #[test]
 fn past_a_limit_pieces_stay_fixed_and_the_world_says_why() {
-    let refusal = |tank: &mut Tank| tank.world.resource_mut::<Bodies>().take_refusal();
+    let error = |tank: &mut Tank| tank.world.resource_mut::<Bodies>().take_error();
     let specks: Vec<_> =
         (0..1003).map(|nth| loose("wood", [nth % 40 * 3, 9 + nth / 40 * 3, 1, 1])).collect();
     let mut crowded = tank([120, 100], &specks, "");
-    assert_eq!((crowded.bodies().len(), refusal(&mut crowded)), (1000, Some(LooseError::TooMany)));
+    assert_eq!((crowded.bodies().len(), error(&mut crowded)), (1000, Some(LooseError::TooMany)));
     assert_eq!(crowded.run(100).count("wood"), 1003);
     let mut wide = tank([600, 20], &[loose("wood", [0, 9, 513, 2])], "");
-    assert_eq!((wide.bodies().len(), refusal(&mut wide)), (0, Some(LooseError::TooLarge)));
+    assert_eq!((wide.bodies().len(), error(&mut wide)), (0, Some(LooseError::TooLarge)));
 }
 
 #[test]
@@ -158,8 +158,8 @@ fn at_the_limit_a_body_that_loses_a_cell_stays_one() {
 #[test]
 fn a_pin_beside_nothing_is_reported() {
     let mut tank = tank([60, 60], &[super::pinned("wood", [5, 5, 4, 4], [40, 40])], "");
-    let refusal = tank.world.resource_mut::<Bodies>().take_refusal().unwrap();
-    assert_eq!(refusal.to_string(), "There is no body at [40, 40] to pin.");
+    let error = tank.world.resource_mut::<Bodies>().take_error().unwrap();
+    assert_eq!(error.to_string(), "There is no body at [40, 40] to pin.");
 }
 
 #[test]

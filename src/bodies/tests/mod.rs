@@ -27,7 +27,7 @@ fn pinned(material: &str, rect: [i32; 4], pin: [i32; 2]) -> String {
     format!("{{ material = '{material}', rect = {rect:?}, loose = true, pin = {pin:?} }}")
 }
 
-/// An open box, with walls of a thickness.
+/// The paint for a loose box that is open at the top, with walls `wall` cells thick.
 fn hull(material: &str, [x, y, width, height]: [i32; 4], wall: i32) -> String {
     let inside = [x + wall, y + wall, width - 2 * wall, height - wall];
     format!("{}, {}", loose(material, [x, y, width, height]), fixed("empty", inside))

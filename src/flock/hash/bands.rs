@@ -13,43 +13,52 @@ use crate::algorithms::Workers;
 use crate::flock::batches::{BATCH, Compute, tables};
 use crate::flock::{FishId, Neighbours, Position, SpeciesId, Velocity};
 
-/// A band has from this many to twice as many, if the fish are spread evenly.
+/// The least number of fish that a band is meant to hold. If they are spread evenly, it holds up to
+/// twice as many.
 const FISH_PER_BAND: usize = 5000;
-/// A band that is summed as one job has at most this many fish more than is usual.
+/// Bands are summed one by one only if none has more than this many fish above the average.
 const LARGEST_PILE: usize = 2500;
-/// Bands that are summed one by one must be this many for each thread, or some threads would idle.
+/// Bands are summed one by one only if there are this many for each thread, or some threads would
+/// idle.
 const BANDS_PER_THREAD: usize = 4;
 
 pub(in crate::flock) type AllFish<'w, 's> =
     Query<'w, 's, (&'static FishId, &'static SpeciesId, &'static Position, &'static Velocity)>;
 
+/// A copy of every fish, grouped by band. After the neighbour pass, the same memory holds each
+/// fish's sums.
 #[derive(Resource, Default)]
 pub(in crate::flock) struct Bands {
     layout: Layout,
-    /// A band has 2 to this power rows of buckets.
+    /// Each band has `1 << shift` rows of buckets.
     shift: u32,
-    /// Those of each batch of table rows, one after the other.
+    /// An entry for every fish: first those of the first batch, then those of the second, and so
+    /// on.
     entries: Vec<Entry>,
     batches: Vec<Batch>,
     /// How many fish each band has.
     lengths: Vec<usize>,
-    /// The bands of each job that sums them one by one. Empty if they are not to be.
+    /// The bands that each job sums one by one, as ranges of indices. It is empty if all fish are
+    /// to be sorted into one hash instead.
     stretches: Vec<Range<usize>>,
 }
 
-/// One band, with its fish where they lie in each batch.
+/// One band. Its fish are in `chunks`, one from each batch.
 pub(in crate::flock) struct Band<'a> {
     pub(super) layout: Layout,
     pub(super) index: usize,
     pub(super) rows: Range<u32>,
     pub(super) is_in_id_order: bool,
     pub(super) chunks: Vec<&'a mut [Entry]>,
-    /// Its rims within its stretch. The batches keep those that other jobs overwrite.
-    inner_rims: Vec<Entry>,
+    /// The part of its halo that comes from bands of the same [`Stretch`]. The part that comes from
+    /// other stretches is copied in the batches, because other jobs overwrite those fish with their
+    /// sums.
+    inner_halo: Vec<Entry>,
     batches: &'a [Batch],
 }
 
-/// Consecutive bands, which one job sums in order. Each comes with its rims.
+/// Consecutive bands, which one job sums in order. As it yields a band, it copies the rows that
+/// this band and the next need of each other, before either is overwritten.
 pub(in crate::flock) struct Stretch<'a>(Peekable<vec::IntoIter<Band<'a>>>);
 
 impl<'a> Iterator for Stretch<'a> {
@@ -58,8 +67,8 @@ impl<'a> Iterator for Stretch<'a> {
     fn next(&mut self) -> Option<Band<'a>> {
         let mut band = self.0.next()?;
         if let Some(above) = self.0.peek_mut() {
-            band.copy_rim(true, &mut above.inner_rims);
-            above.copy_rim(false, &mut band.inner_rims);
+            band.copy_edge_row(true, &mut above.inner_halo);
+            above.copy_edge_row(false, &mut band.inner_halo);
         }
         Some(band)
     }
@@ -78,8 +87,8 @@ impl Bands {
         self.layout
     }
 
-    /// With a `longest_stretch`, a large flock's bands get what they need to be summed one by one,
-    /// in jobs of at most that many.
+    /// Groups all fish by band. With a `longest_stretch`, it also prepares the bands of a large
+    /// flock to be summed one by one, in jobs of at most that many bands.
     pub(in crate::flock) fn group(
         &mut self,
         layout: Layout,
@@ -93,7 +102,7 @@ impl Bands {
         let bands = layout.rows.div_ceil(rows_each) as usize;
         let shift = rows_each.ilog2();
         let threads = compute.workers().threads();
-        // Rims of a thinner band would be most of its work.
+        // A band of fewer than four rows would spend most of its work on its halo.
         let stretches = longest_stretch
             .filter(|_| rows_each >= 4 && bands >= BANDS_PER_THREAD * threads)
             .map_or(Vec::new(), |longest| stretches(bands, longest, threads));
@@ -115,7 +124,7 @@ impl Bands {
             #[inline(always)]
             |(batch, entries, rows)| {
                 batch.group(layout, shift, rows, entries);
-                batch.copy_rims(entries, &stretches);
+                batch.copy_halos(entries, &stretches);
             },
         );
         let length = |band| self.batches.iter().map(|batch| batch.band_len(band)).sum();
@@ -125,7 +134,8 @@ impl Bands {
         self.stretches = stretches;
     }
 
-    /// Whether each band can be summed on its own. A pile would make one of them a very long job.
+    /// Whether each band can be summed on its own. That is not so if fish are piled up in one,
+    /// which would make a very long job.
     pub(in crate::flock) fn stand_alone(&self) -> bool {
         let usual =
             || (((self.fish() as u64) << self.shift) / u64::from(self.layout.rows)) as usize;
@@ -143,7 +153,7 @@ impl Bands {
                 rows: first_row..self.layout.rows.min(first_row + (1 << self.shift)),
                 is_in_id_order,
                 chunks: Vec::with_capacity(self.batches.len()),
-                inner_rims: Vec::new(),
+                inner_halo: Vec::new(),
                 batches: &self.batches,
             }
         };
@@ -167,16 +177,18 @@ impl Bands {
         lengths.into_iter().map(stretch).collect()
     }
 
-    /// Puts the sums that the bands have been given into the order of table rows.
+    /// Reorders the sums in the entries, from the order of bands to that of the rows of Bevy's
+    /// tables.
     pub(in crate::flock) fn return_to_rows(&mut self, workers: Workers) {
         let mut entries = &mut self.entries[..];
         let jobs = self.batches.iter().map(|batch| (batch, take_front(&mut entries, batch.len())));
         workers.for_each(jobs, |(batch, entries)| batch.return_to_rows(entries));
     }
 
-    /// After that: for each batch of table rows, an array for each field of [`Neighbours`].
+    /// The sums of each batch of fish, as an array for each of the three sums. It must follow
+    /// [`Self::return_to_rows`].
     ///
-    /// As a component they would take a third more memory for each fish.
+    /// As a component, the sums would take a third more memory for each fish.
     pub(in crate::flock) fn sums(&self) -> impl Iterator<Item = [&[Vec2]; 3]> + Send {
         let mut rest: &[Vec2] = bytemuck::cast_slice(&self.entries);
         self.batches
@@ -185,8 +197,9 @@ impl Bands {
     }
 }
 
-/// Long at first, since only their ends need copies of rims. The last are single bands, so that
-/// the threads finish together, and so that a wrapped edge finds both rims of the very last.
+/// Divides the bands into the stretches of the jobs. The first are long, since only the ends of a
+/// stretch need copies for halos. The last are single bands, so that the threads finish together,
+/// and so that both edge rows of the very last band are copied for a wrapped edge.
 fn stretches(bands: usize, longest: usize, threads: usize) -> Vec<Range<usize>> {
     let mut stretches = Vec::new();
     let mut first = 0;
@@ -203,36 +216,40 @@ impl Band<'_> {
         self.chunks.iter().map(|chunk| chunk.len()).sum()
     }
 
-    /// Copies the fish of its lowest row of buckets, or of its highest.
-    fn copy_rim(&self, is_highest: bool, to: &mut Vec<Entry>) {
+    /// Copies the fish of the band's lowest or highest row of buckets, for the halo of the band
+    /// next to it.
+    fn copy_edge_row(&self, is_highest: bool, to: &mut Vec<Entry>) {
         for (batch, chunk) in self.batches.iter().zip(&self.chunks) {
-            to.extend_from_slice(&chunk[batch.rim_within_band(self.index, is_highest)]);
+            to.extend_from_slice(&chunk[batch.edge_row_within_band(self.index, is_highest)]);
         }
     }
 
-    /// Adds the fish of the row of buckets below it and of the row above, if there are such.
-    pub(super) fn add_rims(&self, fish: &mut Vec<Entry>) {
+    /// Adds the band's halo to `fish`: the row of buckets below it and the row above, where the
+    /// world has them.
+    pub(super) fn add_halo(&self, fish: &mut Vec<Entry>) {
         let Layout { rows, wraps, .. } = self.layout;
-        let rims = |band, is_highest| self.batches.iter().map(move |it| it.rim(band, is_highest));
-        fish.extend_from_slice(&self.inner_rims);
+        let halos = |band, is_highest| self.batches.iter().map(move |it| it.halo(band, is_highest));
+        fish.extend_from_slice(&self.inner_halo);
         if self.rows.start > 0 {
-            rims(self.index - 1, true).for_each(|rim| fish.extend_from_slice(rim));
+            halos(self.index - 1, true).for_each(|halo| fish.extend_from_slice(halo));
         }
         if self.rows.end < rows {
-            rims(self.index + 1, false).for_each(|rim| fish.extend_from_slice(rim));
+            halos(self.index + 1, false).for_each(|halo| fish.extend_from_slice(halo));
         }
         if wraps && self.rows.end == rows {
-            rims(0, false).for_each(|rim| fish.extend_from_slice(rim));
+            halos(0, false).for_each(|halo| fish.extend_from_slice(halo));
         }
         if wraps && self.rows.start == 0 {
             let last = (rows as usize - 1) / self.rows.len();
-            // A last band of one row has it as its lowest.
+            // If the last band has only one row, that row is stored as its lowest and not as its
+            // highest.
             let is_highest = rows as usize - 1 > last * self.rows.len();
-            rims(last, is_highest).for_each(|rim| fish.extend_from_slice(rim));
+            halos(last, is_highest).for_each(|halo| fish.extend_from_slice(halo));
         }
     }
 
-    /// Overwrites each of its fish with its sums. `slots` has one for each, in their order.
+    /// Overwrites the entry of each of the band's fish with its sums. `slots` has the slot of each
+    /// entry, in order.
     pub(super) fn give(self, slots: &[u32], sums_of: impl Fn(u32) -> Neighbours) {
         let mut slots = slots.iter();
         for chunk in self.chunks {

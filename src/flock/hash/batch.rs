@@ -1,4 +1,5 @@
-//! The first level of the sort: groups one batch of table rows by band.
+//! The first level of the sort: groups the fish of one batch, which is some rows of one of Bevy's
+//! tables, by band.
 
 use std::ops::Range;
 
@@ -9,12 +10,15 @@ use super::Layout;
 use crate::algorithms::counting_sort;
 use crate::flock::{FishId, Neighbours, Position, SpeciesId, Velocity};
 
-/// A band has three zones: its lowest row of buckets, its middle, and its highest row.
+/// Each band is sorted into three zones: its lowest row of buckets, its middle, and its highest
+/// row. The outer two can then be copied whole into halos.
 const ZONES: usize = 3;
-/// No layout has so many buckets that their numbers need more.
+/// The number of bits of an [`Entry`] that hold its bucket. No layout has more buckets than fit in
+/// them.
 const BUCKET_BITS: u32 = 27;
 
-/// A fish on its way into the sorted arrays. On the way back, the same bytes hold its sums.
+/// A copy of a fish, on its way into the sorted arrays. Afterwards the same bytes are reused for
+/// its neighbour sums.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
 pub(in crate::flock) struct Entry {
@@ -39,22 +43,25 @@ impl Entry {
 /// The components of consecutive table rows.
 pub(super) type Rows<'a> = (&'a [FishId], &'a [SpeciesId], &'a [Position], &'a [Velocity]);
 
-/// Says where a batch's entries are. They go by zone, and in the order of rows within each.
+/// The index of one batch's entries. They are sorted by zone, and within a zone they keep the order
+/// of the table's rows.
 #[derive(Default)]
 pub(super) struct Batch {
-    /// The index among the entries of each row.
+    /// For each row of the table, the index of its entry.
     places: Vec<u16>,
-    /// Where each zone's entries start, and then their number.
+    /// The index of each zone's first entry, followed by the number of entries.
     zone_starts: Vec<u32>,
-    /// Copies of the lowest and highest zone of each stretch of bands, for the bands next to it.
-    rims: Vec<Entry>,
-    rim_starts: Vec<u32>,
-    /// The first and last id, if the ids ascend.
+    /// Copies of the lowest and the highest zone of each stretch of bands, which are the halos of
+    /// the stretches next to it.
+    halos: Vec<Entry>,
+    halo_starts: Vec<u32>,
+    /// The first and the last id of the batch, if its ids are in ascending order.
     ascending_ids: Option<(FishId, FishId)>,
 }
 
 impl Batch {
-    /// A band has 2 to the power of `band_shift` rows of buckets.
+    /// Copies a batch of fish into `entries`, sorted by zone. Each band has `1 << band_shift` rows
+    /// of buckets.
     #[inline(always)]
     pub(super) fn group(
         &mut self,
@@ -78,7 +85,8 @@ impl Batch {
         self.zone_starts.resize(layout.rows.div_ceil(1 << band_shift) as usize * ZONES + 1, 0);
         counting_sort(zones.iter().copied(), 0, &mut self.zone_starts, &mut places);
 
-        // Clearing in order brings the memory into cache far faster than the scattered writes would.
+        // Clearing the entries in order brings their memory into the cache far faster than the
+        // scattered writes below would.
         entries.fill(Entry::default());
         let fish = ids.iter().zip(species).zip(positions.iter().zip(velocities));
         for ((&place, &bucket), ((id, species), (position, velocity))) in
@@ -97,36 +105,38 @@ impl Batch {
         self.ascending_ids = ids.first().copied().zip(ids.last().copied()).filter(|_| ascend);
     }
 
-    pub(super) fn copy_rims(&mut self, entries: &[Entry], stretches: &[Range<usize>]) {
-        self.rims.clear();
-        self.rim_starts.clear();
-        self.rim_starts.push(0);
+    pub(super) fn copy_halos(&mut self, entries: &[Entry], stretches: &[Range<usize>]) {
+        self.halos.clear();
+        self.halo_starts.clear();
+        self.halo_starts.push(0);
         for bands in stretches {
             for band in bands.clone() {
                 for (is_highest, outermost) in [(false, bands.start), (true, bands.end - 1)] {
                     if band == outermost {
-                        let rim = self.rim_within_band(band, is_highest);
+                        let halo = self.edge_row_within_band(band, is_highest);
                         let of_band = &entries[self.zone_starts[band * ZONES] as usize..];
-                        self.rims.extend_from_slice(&of_band[rim]);
+                        self.halos.extend_from_slice(&of_band[halo]);
                     }
-                    self.rim_starts.push(self.rims.len() as u32);
+                    self.halo_starts.push(self.halos.len() as u32);
                 }
             }
         }
-        self.rims.shrink_to_fit();
+        self.halos.shrink_to_fit();
     }
 
-    /// Where the fish of a band's lowest row of buckets, or of its highest, are among its own.
-    pub(super) fn rim_within_band(&self, band: usize, is_highest: bool) -> Range<usize> {
+    /// The range of a band's entries in this batch that lie in its lowest or its highest row of
+    /// buckets.
+    pub(super) fn edge_row_within_band(&self, band: usize, is_highest: bool) -> Range<usize> {
         let starts = &self.zone_starts[band * ZONES..];
         let zone = if is_highest { ZONES - 1 } else { 0 };
         (starts[zone] - starts[0]) as usize..(starts[zone + 1] - starts[0]) as usize
     }
 
-    /// The copies of those fish. There are none of a row inside a stretch.
-    pub(super) fn rim(&self, band: usize, is_highest: bool) -> &[Entry] {
+    /// The copies of the fish in a band's lowest or highest row of buckets. Only the rows at the
+    /// two ends of a stretch are copied, so it is empty for any other.
+    pub(super) fn halo(&self, band: usize, is_highest: bool) -> &[Entry] {
         let nth = 2 * band + usize::from(is_highest);
-        &self.rims[self.rim_starts[nth] as usize..self.rim_starts[nth + 1] as usize]
+        &self.halos[self.halo_starts[nth] as usize..self.halo_starts[nth + 1] as usize]
     }
 
     pub(super) fn len(&self) -> usize {
@@ -137,7 +147,8 @@ impl Batch {
         (self.zone_starts[(band + 1) * ZONES] - self.zone_starts[band * ZONES]) as usize
     }
 
-    /// Turns the sums in its entries into three arrays, one for each field, in the order of rows.
+    /// Rearranges the sums in this batch's entries into three arrays, one for each sum, in the
+    /// order of the table's rows.
     pub(super) fn return_to_rows(&self, entries: &mut [Entry]) {
         let by_place: Vec<Neighbours> = bytemuck::cast_slice(entries).to_vec();
         let (away, rest) = bytemuck::cast_slice_mut(entries).split_at_mut(self.len());
@@ -150,7 +161,7 @@ impl Batch {
     }
 }
 
-/// Whether table order is id order, as it is until a fish is removed from the middle.
+/// Whether the fish are stored in order of id, as they are until one is removed from the middle.
 pub(super) fn are_in_id_order(batches: &[Batch]) -> bool {
     let mut highest = None;
     batches.iter().all(|batch| {

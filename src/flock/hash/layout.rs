@@ -6,7 +6,7 @@ use bevy::prelude::*;
 
 use crate::flock::{FlockRules, Region, SpeciesTable};
 
-/// More buckets than this cost more to clear than they save in searching.
+/// The most buckets for each fish. More would cost more to clear than they save in searching.
 const BUCKETS_PER_FISH: usize = 6;
 /// This many buckets are cheap however few fish there are.
 const ALWAYS_AFFORDABLE: usize = 4096;
@@ -14,7 +14,8 @@ const ALWAYS_AFFORDABLE: usize = 4096;
 /// Square buckets, at least as wide as the largest radius, numbered row by row.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Layout {
-    /// The side of a bucket, in flock units. The last of a row or column takes what is left.
+    /// The side of a bucket, in flock units. The last bucket of a row or column covers whatever is
+    /// left, and so may differ.
     pub side: f32,
     pub columns: u32,
     pub rows: u32,
@@ -31,14 +32,17 @@ impl Layout {
         fish: usize,
     ) -> Self {
         let longest = region.size.max_element();
-        // The slack covers rounding, so fish in sight of each other are never two buckets apart.
+        // The small additions cover rounding, so that fish in sight of each other are never two
+        // buckets apart.
         let in_sight = species_table.sight(rules) * 1.0001 + longest * 1e-6;
         let most = (fish * BUCKETS_PER_FISH).max(ALWAYS_AFFORDABLE) as f32;
         let affordable_side = (region.size.element_product() / most).sqrt();
-        // In a very thin region, a single row of buckets could exceed the limit too.
+        // The last term is for a very thin region, in which a single row could have too many
+        // buckets.
         let side = in_sight.max(affordable_side).max(longest / most);
         let wraps = rules.sees_across_edges();
-        // Across a wrapped edge the last bucket must be a whole one.
+        // Fish see across a wrapped edge only into the last bucket, so that one must not be
+        // narrower than the others.
         let across = if wraps { (region.size / side).floor() } else { (region.size / side).ceil() };
         let UVec2 { x: columns, y: rows } = across.as_uvec2().max(UVec2::ONE);
         Self { side, columns, rows, wraps, per_unit: side.recip() }
@@ -64,10 +68,12 @@ impl Layout {
     }
 }
 
-/// `along` rounded down into `0..count`, without a float-to-integer cast, which does not vectorise.
+/// Rounds `along` down and clamps it to `0..count`. It avoids a cast from float to integer, which
+/// does not vectorise.
 #[inline(always)]
 fn index(along: f32, count: u32) -> u32 {
-    // From 2^23 up, floats are whole numbers whose low bits count by one.
+    // From 2^23 up, floats are whole numbers and their bits count up by one. Adding this rounds a
+    // number, and leaves it in the low bits.
     const WHOLE: f32 = 8_388_608.0;
     let along = if along > 0.0 { along } else { 0.0 };
     let last = (count - 1) as i32 as f32;
@@ -77,7 +83,9 @@ fn index(along: f32, count: u32) -> u32 {
     nearest.to_bits() - WHOLE.to_bits() - u32::from(was_rounded_up)
 }
 
-/// The indices within one of `first..=last` on an axis, as two ascending ranges with no repeats.
+/// The indices of the buckets `first..=last` on one axis, and of their neighbour on either side.
+/// They come as two ascending ranges without repeats, of which the second is needed only across a
+/// wrapped edge.
 #[inline(always)]
 pub(in crate::flock) fn around(first: u32, last: u32, count: u32, wraps: bool) -> [Range<u32>; 2] {
     let near = first.saturating_sub(1)..(last + 2).min(count);

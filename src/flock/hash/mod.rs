@@ -1,8 +1,14 @@
-//! The spatial hash that finds nearby fish: flat arrays of fish, sorted by bucket and then by id.
+//! The spatial hash that finds nearby fish. It divides the region into square *buckets*, and holds
+//! the fish in flat arrays, sorted by bucket and then by id.
 //!
-//! The counting sort has two levels, so that each job works in its own core's cache. First each
-//! *batch* of table rows groups its fish by *band*, some rows of buckets. Then each band collects
-//! its fish from all batches and sorts them by bucket. A hash holds all bands, or one.
+//! The counting sort has two levels, so that each job works within its own core's cache:
+//!
+//! 1. Each `batch` of rows of Bevy's tables groups its fish by *band*, which is several rows of
+//!    buckets.
+//! 2. Each of the `bands` collects its fish from all batches, and `sort` orders them by bucket.
+//!
+//! A [`SpatialHash`] holds either all bands, or one band and its *halo*: the row of buckets on
+//! either side, whose fish are neighbours of its own. `layout` chooses the buckets.
 
 mod bands;
 mod batch;
@@ -14,7 +20,7 @@ use std::ops::Range;
 use bevy::prelude::*;
 
 use super::batches::BATCH;
-use super::handling::{heading_at_rest, heading_of};
+use super::kinematics::{heading_at_rest, heading_of};
 use super::{FishId, Neighbours, Position, SpeciesId, Velocity};
 use crate::algorithms::{Cores, Workers};
 pub(super) use bands::{AllFish, Band, Bands};
@@ -23,12 +29,15 @@ pub(crate) use layout::Layout;
 pub(super) use layout::around;
 use sort::Arrays;
 
-/// Slots after the last fish, so that the widest vector can be loaded from any fish's slot.
+/// The number of spare slots after the last fish, so that the widest vector can be loaded from any
+/// fish's slot.
 const PADDING: usize = 16;
 
-/// A fish's index in the sorted arrays is its *slot*.
+/// Fish in flat arrays, sorted by bucket and then by id. A fish's index in the arrays is its
+/// *slot*.
 ///
-/// As a resource it holds every fish, or none in a tick whose bands are summed one by one.
+/// The resource holds every fish, except in a tick whose bands are summed one by one, when it is
+/// empty.
 #[derive(Resource, Default)]
 pub(super) struct SpatialHash {
     pub layout: Layout,
@@ -36,16 +45,17 @@ pub(super) struct SpatialHash {
     pub y: Vec<f32>,
     pub vx: Vec<f32>,
     pub vy: Vec<f32>,
-    /// This and the next are filled in only for a model of fixed speed.
+    /// The unit headings, which are filled in only for a model of fixed speed.
     pub heading_x: Vec<f32>,
     pub heading_y: Vec<f32>,
     pub ids: Vec<u32>,
     pub species: Vec<SpeciesId>,
-    /// The row of buckets that it starts with. After the last row of the world comes row 0.
+    /// The row of buckets that the arrays start with. If they go on past the last row of the world,
+    /// row 0 follows.
     first_row: u32,
-    /// The first slot of each bucket, and then the number of fish.
+    /// The first slot of each bucket, followed by the number of fish.
     starts: Vec<u32>,
-    /// The slot of each fish, in the order in which the bands gave them.
+    /// The slot of each fish, in the order in which the bands hold the fish.
     slots: Vec<u32>,
 }
 
@@ -54,7 +64,7 @@ impl SpatialHash {
         self.ids.len()
     }
 
-    /// Holds every fish.
+    /// Sorts the fish of all bands into this hash.
     pub(super) fn fill(&mut self, bands: &mut Bands, workers: Workers) {
         let layout = bands.layout();
         let mut rest = self.make_room(layout, 0, layout.rows, bands.fish());
@@ -69,7 +79,8 @@ impl SpatialHash {
         });
     }
 
-    /// Gives each band the sums of its fish, after [`Self::fill`].
+    /// Overwrites the entry of each fish in the bands with its neighbour sums. It must follow
+    /// [`Self::fill`].
     pub(super) fn give_all(
         &self,
         bands: &mut Bands,
@@ -82,14 +93,14 @@ impl SpatialHash {
         workers.for_each(jobs, |(slots, band)| band.give(slots, |slot| sums_of(slot as usize)));
     }
 
-    /// Holds one band, and the row of buckets on either side. Returns the slots of the band itself.
-    /// `fish` is left with the unsorted copies, which are not needed again.
+    /// Sorts one band and its halo into this hash, and returns the slots of the band's own fish.
+    /// `fish` is scratch space, whose contents are not needed afterwards.
     pub(super) fn fill_with(&mut self, band: &Band, fish: &mut Vec<Entry>) -> Range<usize> {
         let layout = band.layout;
         fish.clear();
         fish.reserve(2 * band.len());
         band.chunks.iter().for_each(|chunk| fish.extend_from_slice(chunk));
-        band.add_rims(fish);
+        band.add_halo(fish);
         let first_row = (band.rows.start + layout.rows - 1) % layout.rows;
         let first_bucket = first_row * layout.columns;
         let key = |bucket| wrapped_difference(bucket, first_bucket, layout.rows * layout.columns);
@@ -99,7 +110,8 @@ impl SpatialHash {
         first..first + band.len()
     }
 
-    /// Gives a band the sums of the slots that [`Self::fill_with`] returned.
+    /// Overwrites the entry of each fish in a band with its neighbour sums. `sums` has one for each
+    /// of the slots that [`Self::fill_with`] returned.
     pub(super) fn give(&self, band: Band, sums: &[Neighbours]) {
         let first = self.start_of(band.rows.start, 0);
         band.give(&self.slots, |slot| sums[slot as usize - first]);
@@ -151,7 +163,8 @@ impl SpatialHash {
         );
     }
 
-    /// The slots of at least every fish within a distance of a point, not counting across edges.
+    /// The slots of all the buckets within a distance of a point, so also of some fish that are
+    /// further away. It does not look across the world's edges.
     pub(super) fn slots_near(&self, point: Vec2, distance: f32) -> impl Iterator<Item = usize> {
         let layout = self.layout;
         let low = point - distance;
@@ -186,7 +199,7 @@ impl SpatialHash {
     }
 }
 
-/// How far on `number` is from `first`, among numbers that start again after `count`.
+/// The difference `number - first`, modulo `count`.
 #[inline(always)]
 fn wrapped_difference(number: u32, first: u32, count: u32) -> u32 {
     number + if number < first { count } else { 0 } - first

@@ -4,9 +4,9 @@ use super::batch::Entry;
 use crate::algorithms::{counting_sort, items_by_place};
 use crate::flock::SpeciesId;
 
-/// A part of the hash's arrays, to be filled.
+/// The part of the hash's arrays that one job fills.
 pub(super) struct Arrays<'a> {
-    /// x, y, vx and vy.
+    /// The arrays of x, y, vx and vy, in that order.
     pub motions: [&'a mut [f32]; 4],
     pub ids: &'a mut [u32],
     pub species: &'a mut [SpeciesId],
@@ -17,7 +17,7 @@ pub(super) struct Arrays<'a> {
 }
 
 impl Arrays<'_> {
-    /// Takes the room for some fish and buckets off the front.
+    /// Splits the space for this many fish and buckets off the front, for another job.
     pub(super) fn take_front(&mut self, fish: usize, buckets: usize) -> Self {
         self.first_slot += fish as u32;
         Self {
@@ -30,7 +30,7 @@ impl Arrays<'_> {
         }
     }
 
-    /// `key` gives the index among `starts` of a bucket.
+    /// Sorts `fish` into the arrays. `key` maps a fish's bucket to its index in `starts`.
     pub(super) fn fill(
         self,
         fish: &[Entry],
@@ -42,16 +42,17 @@ impl Arrays<'_> {
             counting_sort(fish.iter().map(|fish| key(fish.bucket())), first_slot, starts, slots);
         } else {
             let mut by_id: Vec<(u32, u32)> = fish.iter().map(|fish| fish.id).zip(0..).collect();
-            // This sort is quick where long runs are in order already.
+            // The stable sort is quick where long runs are in order already, as they are here.
             by_id.sort_by_key(|&(id, _)| id);
             let keys = by_id.iter().map(|&(_, nth)| key(fish[nth as usize].bucket()));
-            // `ids` is free until the fish are placed.
+            // `ids` is not filled until later, so it serves as scratch space for the slots.
             counting_sort(keys, first_slot, starts, ids);
             for (&(_, nth), &slot) in by_id.iter().zip(&*ids) {
                 slots[nth as usize] = slot;
             }
         }
-        // With one length, a single check of bounds serves all.
+        // Cutting all the arrays to one length lets the compiler check the bounds once for all of
+        // them.
         let count = fish.len();
         let [x, y, vx, vy] = [x, y, vx, vy].map(|array| &mut array[..count]);
         let ids = &mut ids[..count];

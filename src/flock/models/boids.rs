@@ -1,4 +1,12 @@
-//! Boids: separation, alignment and cohesion, each a direction that its rule weighs.
+//! Boids (Reynolds 1987): the sums of separation, alignment and cohesion.
+//!
+//! For a fish i and its neighbours j at a distance r:
+//!
+//! - Separation is Σ (xᵢ − xⱼ) / r².
+//! - Alignment is Σ (vⱼ − vᵢ).
+//! - Cohesion is Σ (xⱼ − xᵢ).
+//!
+//! Each sum is scaled to length 1 here, and multiplied by its weight in `steering`.
 
 use bevy::prelude::*;
 
@@ -6,14 +14,15 @@ use crate::flock::neighbours::{
     Group, Kernel, Lanes, Neighbours, Other, Pair, SAME_PLACE, Sums, add_where, store_pair, unit,
 };
 
-/// With `MIXED_SPECIES`, fish keep their distance from any fish, but align and cohere with their
-/// own kind only.
+/// The running sums of a group of boids, one to a lane. With `MIXED_SPECIES`, fish keep their
+/// distance from any fish, but align and cohere with their own species only.
 pub(in crate::flock) struct BoidSums<L: Lanes, const MIXED_SPECIES: bool> {
     separation: Pair<L>,
-    /// Differences are summed, not averaged: only the direction is used, and self adds zero.
+    /// The differences in velocity are summed and not averaged, since only the direction is used.
+    /// The fish itself adds zero.
     alignment: Pair<L>,
     cohesion: Pair<L>,
-    /// How many fish are at this very place, itself included.
+    /// How many fish are at exactly this fish's position, itself included.
     sharing: L::Floats,
 }
 

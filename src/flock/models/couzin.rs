@@ -7,16 +7,17 @@ use crate::flock::neighbours::{
     Group, Kernel, Lanes, Neighbours, Other, Pair, SAME_PLACE, Sums, add_where, store_pair,
 };
 
+/// The running sums of a group of fish in Couzin's model, one to a lane.
 pub(in crate::flock) struct CouzinSums<L: Lanes> {
-    /// Unit vectors to the fish in the zone of repulsion.
+    /// The sum of the unit vectors to the fish in the zone of repulsion.
     repulsion: Pair<L>,
-    /// Headings in the zone of orientation, without its own.
+    /// The sum of the headings in the zone of orientation, without the fish's own.
     orientation: Pair<L>,
-    /// Unit vectors to the fish in the zone of attraction.
+    /// The sum of the unit vectors to the fish in the zone of attraction.
     attraction: Pair<L>,
     repelling: L::Floats,
     orienting: L::Floats,
-    /// How many fish are at this very place, itself included.
+    /// How many fish are at exactly this fish's position, itself included.
     sharing: L::Floats,
 }
 
@@ -105,7 +106,8 @@ impl<L: Lanes> Sums<L> for CouzinSums<L> {
     }
 }
 
-/// Scales the terms so that they add up to a unit vector. If they cancel, the fish swims on.
+/// Scales the three terms so that they add up to a unit vector. If they cancel, the fish keeps its
+/// heading.
 #[inline(always)]
 fn as_one_direction(
     Neighbours { away, to_match, to_centre }: Neighbours,

@@ -1,6 +1,8 @@
-//! The models of a flock. Each says what a fish makes of its neighbours, as [`Sums`] for the kernel.
+//! The arithmetic of the three neighbour rules, in each model of a flock: boids, Vicsek's and
+//! Couzin's.
 //!
-//! [`Sums`]: super::neighbours::Sums
+//! Each model implements [`Sums`](super::neighbours::Sums), which the neighbour pass feeds with
+//! every pair of fish that are in sight of each other. `docs/models.md` states the models.
 
 mod boids;
 mod couzin;

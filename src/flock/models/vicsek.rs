@@ -6,6 +6,7 @@ use crate::flock::neighbours::{
     Group, Kernel, Lanes, Neighbours, Other, Pair, Sums, add_where, store_pair, unit_or,
 };
 
+/// The running sums of the headings round a group of fish, one to a lane.
 pub(in crate::flock) struct VicsekSums<L: Lanes> {
     headings: Pair<L>,
 }

@@ -1,4 +1,7 @@
-//! Alignment: match the velocity of nearby fish.
+//! Alignment: match the velocity of nearby fish. The sum is in `flock/models/boids.rs`, because one
+//! pass over the neighbours serves all three rules.
+//!
+//! For boids, the force is `weight · unit(Σ (vⱼ − vᵢ))` over the fish j within the radius.
 
 use bevy::prelude::*;
 

@@ -10,13 +10,16 @@ use crate::flock::{
     Velocity, for_each_outside,
 };
 
-/// Left-hand feelers as (forward, left) and the share of the radius that each reaches.
+/// The feelers on a fish's left, which are mirrored on its right. Each has a direction as (forward,
+/// left), and a length as a share of the radius.
 const SIDE_FEELERS: [(Vec2, f32); 2] = [(Vec2::new(0.8, 0.6), 0.8), (Vec2::new(0.28, 0.96), 0.45)];
 /// The longest feeler in cells, which bounds the cost of a fish whatever the radius.
 pub(crate) const LONGEST_FEELER: f32 = 64.0;
-/// A turning fish also swims on, or a school that meets a wall would stall against it.
+/// A turning fish is also pushed forwards by this share of the turn, or a school that meets a wall
+/// would stall against it.
 const THRUST: f32 = 0.3;
 
+/// Adds a turn away from obstacles to each fish that has one within reach of its five feelers.
 pub(super) fn avoid(
     rules: Res<FlockRules>,
     region: Res<Region>,
@@ -40,7 +43,7 @@ pub(super) fn avoid(
         }
         return;
     }
-    // Feeling is so slow that even a small flock is worth sharing out.
+    // Following the feelers is so slow that even a small flock is worth sharing between threads.
     let job = (fish.iter().len() / 8).clamp(32, BATCH);
     for (species, positions, velocities, mut forces) in tables(fish.contiguous_iter_mut()) {
         let inputs = species.chunks(job).zip(positions.chunks(job)).zip(velocities.chunks(job));
@@ -92,7 +95,8 @@ impl<'a> Walls<'a> {
             return Vec2::ZERO;
         }
         let heading = velocity.0.normalize_or(Vec2::X);
-        // 0 if the feeler touches nothing, rising to 1 as what it touches comes closer.
+        // This gives 0 for a feeler that touches nothing, and rises to 1 as what it touches comes
+        // closer.
         let touch = |feeler: Vec2, share: f32| {
             let length = reach * share;
             let tip = position.0 * region.cells_per_unit + heading.rotate(feeler) * length;
@@ -105,7 +109,8 @@ impl<'a> Walls<'a> {
             .iter()
             .map(|&(feeler, share)| touch(feeler.with_y(-feeler.y), share) - touch(feeler, share))
             .sum();
-        // Square on to a wall both sides feel the same; the fish then turns the way that it leans.
+        // Square on to a wall, both sides feel the same. The fish then turns further the way that
+        // it already leans from the nearest axis.
         let side = if leftwards == 0.0 {
             heading.x * heading.y * (heading.x.abs() - heading.y.abs())
         } else {

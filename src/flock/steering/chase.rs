@@ -14,6 +14,7 @@ const BITE_RANGE: f32 = 0.05;
 /// The share of its top speed at which a hunter cruises.
 const CRUISE: f32 = 0.55;
 
+/// Steers each hunter towards its quarry, and removes the fish that are caught.
 pub(super) fn chase(
     mut commands: Commands,
     mut hunters: Query<(Entity, &mut Hunter, &SpeciesId, &Position, &Velocity, &mut Force)>,
@@ -43,7 +44,8 @@ pub(super) fn chase(
                 .cells
                 .any_between(region.cell_at(position), region.cell_at(hash.position(slot)))
         };
-        // The nearest fish in sight, unless the one that it is already after is still in sight.
+        // The hunter goes for the nearest fish in sight, unless the one that it is already chasing
+        // is still in sight.
         let mut best: Option<(f32, usize)> = None;
         if hunter.rest == 0 && !prey.is_empty() {
             for slot in hash
@@ -75,7 +77,8 @@ pub(super) fn chase(
                 force.0 += rule.weight * seek(hash.position(slot) - position, velocity, top_speed)
             }
             None => {
-                // It levels out, as a big fish at ease does.
+                // With nothing to chase, the hunter cruises, and slowly turns towards the
+                // horizontal.
                 let heading = (velocity * Vec2::new(1.0, 0.9)).normalize_or(Vec2::X);
                 let wanted =
                     (heading * CRUISE * top_speed - velocity) / top_speed.max(f32::EPSILON);

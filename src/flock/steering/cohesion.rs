@@ -1,4 +1,7 @@
-//! Cohesion: steer towards the centre of nearby fish.
+//! Cohesion: steer towards the centre of nearby fish. The sum is in `flock/models/boids.rs`,
+//! because one pass over the neighbours serves all three rules.
+//!
+//! For boids, the force is `weight · unit(Σ (xⱼ − xᵢ))` over the fish j within the radius.
 
 use bevy::prelude::*;
 

@@ -5,10 +5,10 @@ use bevy::prelude::*;
 use super::{Fish, Steering};
 use crate::flock::{FlockRules, Region, Rule};
 
-/// A point that acts on the fish near it.
+/// A point that attracts or repels the fish near it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Lure {
-    /// In flock units.
+    /// The position, in flock units.
     pub at: Vec2,
     pub repels: bool,
 }
@@ -18,7 +18,8 @@ pub(crate) struct Lure {
 pub(crate) struct HeldLure(pub Option<Lure>);
 
 impl HeldLure {
-    /// The lure in force: the player's or else the scene's, if it is strictly inside the region.
+    /// The lure that acts in this tick: the player's, or else the scene's. It acts only if it is
+    /// strictly inside the region.
     fn lure(self, rules: &FlockRules, region: &Region) -> Option<Lure> {
         let resting = rules.cursor_at.map(|at| Lure { at, repels: false });
         self.0

@@ -5,9 +5,11 @@ use bevy::prelude::*;
 use super::{Fish, Steering};
 use crate::flock::{FishId, Hunter, Obstacles, Position, Region, Rule, SpeciesTable, Velocity};
 
-/// How much a fish darts off the hunter's line, against straight away from it.
+/// How strongly a fish darts sideways out of the hunter's path, as a multiple of its pull straight
+/// away from the hunter.
 const SIDESTEP: f32 = 1.3;
 
+/// A hunter, as the fish that flee from it see it.
 struct Threat {
     id: FishId,
     position: Vec2,
@@ -49,6 +51,8 @@ fn threats<'a>(
     threats
 }
 
+/// Points away from the nearest hunter in sight and off its path, with the strength
+/// `weight · √(1 − distance / radius)`.
 fn term(
     rule: Rule,
     threats: &[Threat],

@@ -18,7 +18,8 @@ pub(crate) struct RuleForce {
     pub is_built_in: bool,
 }
 
-/// Every rule's force on a fish. `sums` are its own, from [`neighbours_of`](crate::flock::neighbours_of).
+/// Every rule's force on a fish. `sums` are that fish's neighbour sums, from
+/// [`neighbours_of`](crate::flock::neighbours_of).
 pub(crate) fn forces_on(
     world: &mut World,
     fish: Entity,
@@ -35,7 +36,8 @@ pub(crate) fn forces_on(
     Some(forces)
 }
 
-/// They add up to the coming tick's force, also where a rule weakens those before it, as food does.
+/// The force of each built-in rule on a fish. They add up to the coming tick's force: where a rule
+/// weakens those before it, as food does, they are scaled down to match.
 fn built_in_forces_on(world: &mut World, fish: Entity) -> Option<Vec<RuleForce>> {
     let mut forces: Vec<RuleForce> = Vec::new();
     let mut total = Vec2::ZERO;

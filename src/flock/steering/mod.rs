@@ -1,4 +1,11 @@
-//! The steering rules. Each is a system that adds one term to [`Force`].
+//! The steering rules. Each is a system in a file of its own, which adds one term to a fish's
+//! [`Force`](crate::Force).
+//!
+//! [`plugin`] lists them in the order in which they run. The first three only weigh sums that the
+//! neighbour pass has made, so their arithmetic is in `flock/models`.
+//!
+//! The other files serve the rules: `register` adds one to the tick, `term` runs it for every fish,
+//! and `inspection` and `trace` tell the Inspect tool what each has added.
 
 mod alignment;
 mod avoidance;

@@ -23,13 +23,14 @@ pub(super) struct BuiltInRules;
 #[derive(Resource, Default)]
 pub(super) struct RuleList(pub Vec<(&'static str, SystemId)>);
 
+/// The set of one built-in rule, which gives it its place in the order.
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
 struct NthRule(usize);
 
 /// Lets a plugin add a built-in steering rule.
 pub(crate) trait AddRule {
-    /// Runs it after those added before, since the order of a sum of floats is part of its result,
-    /// and shows it in Inspect under this name.
+    /// Adds a rule, which Inspect shows under this name. It runs after the rules that were added
+    /// before it, since the order of a sum of floats is part of its result.
     fn add_rule<M>(
         &mut self,
         name: &'static str,
@@ -52,9 +53,10 @@ impl AddRule for App {
     }
 }
 
-/// The fish that the rules are being run for, outside a tick, with its neighbour sums.
+/// The one fish that Inspect is running the rules for between ticks, with its neighbour sums. In a
+/// tick it is `None`.
 ///
-/// While there is one, a rule must change nothing but that fish's force.
+/// While there is such a fish, a rule must change nothing but that fish's force.
 #[derive(Resource, Default)]
 pub(crate) struct Focus(pub(super) Option<(Entity, Neighbours)>);
 

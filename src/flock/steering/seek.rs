@@ -2,7 +2,8 @@
 
 use bevy::prelude::*;
 
-/// The way to steer to reach a point at top speed. Steering straight at it would end in an orbit.
+/// The unit vector along which to steer so as to swim towards `offset` at top speed: the wanted
+/// velocity less the present one. Steering straight at the target would end in an orbit round it.
 pub(crate) fn seek(offset: Vec2, velocity: Vec2, top_speed: f32) -> Vec2 {
     (offset.normalize_or_zero() * top_speed - velocity).normalize_or_zero()
 }

@@ -1,4 +1,8 @@
-//! Separation: steer away from fish that are too close.
+//! Separation: steer away from fish that are too close. The sum is in `flock/models/boids.rs`,
+//! because one pass over the neighbours serves all three rules.
+//!
+//! For boids, the force is `weight · unit(Σ (xᵢ − xⱼ) / r²)` over the fish j whose distance r is
+//! within the radius.
 
 use bevy::prelude::*;
 

@@ -10,7 +10,7 @@ use crate::flock::{
     FishId, FlockRules, Force, Neighbours, Position, Rule, SpeciesId, SpeciesTable, Velocity,
 };
 
-/// What a rule may know about one fish.
+/// What the term of a rule can read about one fish.
 #[derive(Clone, Copy)]
 pub(super) struct Fish<'a> {
     pub species: &'a SpeciesId,
@@ -35,7 +35,8 @@ pub(super) struct Steering<'w, 's> {
 }
 
 impl Steering<'_, '_> {
-    /// Like [`Self::add`], but replaces the last tick's force. For the first rule only.
+    /// Like [`Self::add`], but the term replaces the last tick's force. Only the first rule may use
+    /// it.
     pub(super) fn begin_with(
         &mut self,
         pick: fn(&FlockRules) -> Rule,
@@ -48,7 +49,8 @@ impl Steering<'_, '_> {
         );
     }
 
-    /// Adds a term. It is given the picked rule's values for each fish's species.
+    /// Adds `term` to the force on every fish. `pick` chooses the radius and weight that the term
+    /// is given, from the settings of each fish's species.
     pub(super) fn add(
         &mut self,
         pick: fn(&FlockRules) -> Rule,
@@ -90,7 +92,8 @@ impl Steering<'_, '_> {
         }
         let mut all_sums = self.bands.sums();
         for (species, positions, mut forces) in tables(self.fish.contiguous_iter_mut()) {
-            // Every force changes in every tick, so marking them would say nothing.
+            // Every force changes in every tick, so Bevy's change detection would cost time and
+            // tell nothing.
             let jobs = forces.bypass_change_detection().chunks_mut(BATCH).zip(&mut all_sums);
             self.compute.for_each(
                 jobs.enumerate(),

@@ -38,13 +38,14 @@ type Forces = Vec<(FishId, Vec2)>;
 struct Trace {
     /// The user's rules, with their names.
     rules: Vec<(SystemKey, String)>,
-    /// The forces before each rule that has had its turn, while [`Steer`] runs. It has a lock
-    /// because a run condition can only read.
+    /// While [`Steer`] runs, the forces as they were before each rule that has run so far. It has a
+    /// lock because a run condition gets only read access.
     under_way: Mutex<Option<Vec<(SystemKey, Forces)>>>,
-    /// The same for the last tick, and then the forces after the last rule.
+    /// The forces before each rule in the last tick. `after` has those after the last rule.
     before: Vec<(SystemKey, Forces)>,
     after: Forces,
-    /// The tick that they were noted in. After an undo or a load, the world is at another.
+    /// The tick in which the forces were recorded. After an undo or a load it is not the world's
+    /// tick, and they are stale.
     tick: u64,
 }
 
@@ -56,7 +57,8 @@ fn begin(mut trace: ResMut<Trace>) {
     trace.under_way = Mutex::new(Some(Vec::new()));
 }
 
-/// One NaN would spread from neighbour to neighbour, until no fish had a place.
+/// Zeroes any force that a user's rule has left infinite or NaN. One NaN would otherwise spread
+/// from neighbour to neighbour, until no fish had a position.
 fn drop_undefined_forces(mut forces: Query<&mut Force>) {
     for mut force in forces.iter_mut().filter(|force| !force.0.is_finite()) {
         force.0 = Vec2::ZERO;
@@ -70,9 +72,11 @@ fn finish(mut trace: ResMut<Trace>, clock: Res<Clock>, fish: Query<(&FishId, &Fo
     trace.tick = clock.tick;
 }
 
-/// What each of the user's rules added in the last tick: zero if the fish was not there then.
+/// The name of each of the user's rules, and what it added to a fish's force in the last tick. That
+/// is zero if the fish was not there then.
 pub(super) fn users_forces_on(world: &mut World, fish: Entity) -> Vec<(String, Vec2)> {
-    // The rules are found when the schedule is built. A fault in it shows in the first tick.
+    // The rules are found when the schedule is built, so it is built now if need be. An error in
+    // building it is reported by the first tick.
     let _ = world.try_schedule_scope(Tick, |world, schedule| {
         schedule.is_changed().then(|| schedule.initialize(world))
     });
@@ -125,7 +129,7 @@ impl ScheduleBuildPass for FindRules {
                 continue;
             }
             let Some(system) = graph.systems.get(rule) else { continue };
-            // A closure goes by the function that made it.
+            // A closure has no name, so it is shown under that of the function that made it.
             let name = ShortName(&system.name().replace("::{{closure}}", "")).to_string();
             world.resource_mut::<Trace>().rules.push((rule, name));
             if let Some(conditions) = graph.systems.get_conditions_mut(rule) {

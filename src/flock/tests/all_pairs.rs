@@ -7,7 +7,8 @@ use rand::RngExt;
 use crate::flock::{FishId, FishState, FlockRules, Force, Region};
 use crate::testing::{Tank, rng};
 
-/// `None` where rounding could decide: a neighbour on a radius, or a sum that all but cancels.
+/// The force on one fish by the plain definitions. It is `None` where rounding could decide the
+/// result: if a neighbour lies on a radius, or a sum all but cancels.
 fn force_on(
     me: &FishState,
     flock: &[FishState],
@@ -123,7 +124,8 @@ fn forces_equal_all_pairs_in_a_flock_of_many_batches_and_bands() {
 
 #[test]
 fn of_fish_that_are_equally_near_those_with_the_lowest_ids_are_heeded() {
-    // A lattice that is crowded enough for a tree, with its ids shuffled and exact distances.
+    // The fish form a lattice that is crowded enough to be searched by a k-d tree. Its ids are
+    // shuffled, and its distances are exact so that there are ties.
     let fish = (0..400).map(|id| {
         let place = id * 37 % 400;
         let [x, y] = [place % 20, place / 20].map(|along| 4.75 + f64::from(along) / 32.0);

@@ -151,18 +151,20 @@ fn living_worlds_give_the_same_bits_at_every_vector_width_and_thread_count() {
         let hungry = ["flock.count=1500", "life.hunger=true", "life.fasting_ticks=400"];
         let start = || Tank::built_in(scene, &hungry);
         assert_same_bits(scene, start, 20, &[1, 3]);
-        // Hunger takes longer to show, so the two extremes run on.
+        // Hunger takes longer to have an effect, so the plainest and the fastest way are also
+        // compared over a longer run.
         let plain = checksum_after(start(), 300, SimdLevel::OFF, 1);
         assert_eq!(checksum_after(start(), 300, SimdLevel::default(), 3), plain, "{scene}");
     }
 }
 
-/// A user's rule that can look round makes the tick build the whole hash.
+/// A user's rule that takes `Senses` makes the tick build the whole hash, which gives the result to
+/// compare with.
 #[test]
 fn summing_band_by_band_gives_the_bits_of_one_whole_hash() {
     for (size, rest) in [
         ("width = 200, height = 200", ""),
-        // These end in a band of one row of buckets, and of a few.
+        // In these two, the last band has one row of buckets and a few rows.
         (
             "width = 200, height = 257",
             "flock = { neighbours_wrap = true, cohesion.radius = 0.998 }",

@@ -6,7 +6,8 @@ use rand::RngExt;
 use crate::flock::{FishState, FlockRules, Model, Region, SpeciesTable};
 use crate::testing::{Tank, rng};
 
-/// The unit vector that a fish wants from its neighbours, or `None` where rounding could decide.
+/// The unit vector that a fish wants to swim along, by the plain definitions. It is `None` where
+/// rounding could decide the result.
 fn wanted(me: &FishState, flock: &[FishState], rules: &FlockRules, region: DVec2) -> Option<DVec2> {
     let heading = |fish: &FishState| fish.velocity.as_dvec2().normalize();
     let [inner, mut middle, outer] =
@@ -117,7 +118,8 @@ fn a_fish_at_rest_gets_a_heading_and_swims_at_top_speed() {
     }
 }
 
-/// The means of a plain NumPy version, for 100 fish in 5 by 5.
+/// The expected values are the mean polarisations of a plain NumPy version of the model, for 100
+/// fish in a square of side 5.
 #[test]
 fn vicseks_order_falls_with_noise_as_in_a_reference() {
     for (eta, expected) in [(1.0, 0.95), (2.0, 0.82), (3.0, 0.61), (4.0, 0.34), (5.0, 0.13)] {

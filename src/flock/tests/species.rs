@@ -48,7 +48,7 @@ fn a_predator_keeps_to_one_fish_until_it_has_caught_it_and_then_rests() {
          fish = [{ position = [2, 5], species = 'shark' }, { position = [5, 5] }, { position = [9, 9] }]",
     );
     tank.tick();
-    // A nearer fish does not distract it.
+    // A fish that is added nearer to the predator must not distract it.
     tank.edit(crate::edit::Edit::AddFish {
         centre: Vec2::new(2.0, 6.0),
         radius: 0.0,

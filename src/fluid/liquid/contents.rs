@@ -10,42 +10,45 @@ use crate::fluid::solver::{Nodes, block_of};
 use crate::fluid::{NODE, NODES_A_SIDE};
 use crate::sand::{Flag, Grid, MaterialId, TILE};
 
-/// A node that is at least this full is liquid to the solver.
+/// The solver treats a node as liquid if at least this share of it is wet, and otherwise as air.
 const FULL_ENOUGH: f32 = 0.5;
 /// A heap of grains that touches a liquid moves with it, as far as this many cells in.
 const SOAKING_DEPTH: usize = 24;
-/// Water plants are under water up to this many cells beside or below a liquid.
+/// Water plants count as being under water up to this many cells beside or below a liquid.
 const THICKET_WIDTH: usize = 8;
 /// Gas counts as a bubble up to this many cells under a liquid.
 const BUBBLE_HEIGHT: usize = 4;
 
 /// What an area holds at the start of a tick.
 pub(super) struct Contents {
-    /// All but the walls. Those are solids, the bed, and whatever lies outside the area's tiles.
+    /// The cells that are not walls. Walls are solids, the bed, and whatever lies outside the
+    /// area's tiles.
     pub open: Bitmap,
-    /// Powders and thick liquids that lie on something firm.
+    /// The powders and thick liquids that lie on something firm.
     pub bed: Bitmap,
-    /// The liquids that have momentum.
+    /// The cells of *runny* liquids, which are thin enough to have momentum and follow the flow.
     pub runny: Bitmap,
-    /// Each of those but the world's first liquid, with its cells.
+    /// Each runny liquid other than the world's first liquid, with its cells.
     pub other_liquids: Vec<(MaterialId, Bitmap)>,
-    /// Runny cells that have a velocity of their own.
+    /// The runny cells that have a velocity of their own, such as falling drops.
     pub moving: Bitmap,
-    /// Runny cells that may be warmer or colder than the room.
+    /// The runny cells that may be warmer or colder than the room.
     pub maybe_warm: Bitmap,
     pub plants: Bitmap,
     /// The grains and bubbles that the flow carries.
     pub adrift: Bitmap,
-    /// Empty cells and gas, which liquid can move into.
+    /// The empty cells and gas, which liquid can move into.
     pub air: Bitmap,
-    /// The liquid that follows the flow, with all that hangs in it. Drops and films do not.
+    /// The liquid that follows the flow, with all that is suspended in it. Lone drops and thin
+    /// films are left to the sand's rules.
     pub carried: Bitmap,
     /// The share of each node that is under water.
     pub fill: Vec<f32>,
 }
 
 impl Contents {
-    /// Also gives the nodes their walls, and tells them which are liquid.
+    /// Reads an area's cells from the grid. It also sets the walls of the `nodes`, and marks those
+    /// that are liquid.
     #[inline(always)]
     pub(super) fn read(
         area: &Area,
@@ -99,7 +102,7 @@ impl Contents {
         let wet = under_water(&runny, &adrift, &plants, &gas);
         let air = &(&open - &wet) - &loose;
 
-        nodes.find_rooms(&open, &wet);
+        nodes.find_open_parts(&open, &wet);
         nodes.open_faces();
         let (fill, mut in_liquid_nodes) = fill_nodes(&wet, nodes);
         for node in nodes.vent_sheets() {
@@ -126,7 +129,7 @@ impl Contents {
     }
 }
 
-/// The liquid, with the grains, plants and bubbles that are in it or float on it.
+/// The *wet* cells: the liquid, with the grains, plants and bubbles that are in it or float on it.
 #[inline(always)]
 fn under_water(liquid: &Bitmap, grains: &Bitmap, plants: &Bitmap, gas: &Bitmap) -> Bitmap {
     let mut wet = liquid.clone();
@@ -155,7 +158,8 @@ fn under_water(liquid: &Bitmap, grains: &Bitmap, plants: &Bitmap, gas: &Bitmap) 
     wet
 }
 
-/// Returns each node's fill, and the wet cells in the rooms of the nodes that are liquid.
+/// Marks the nodes that are full enough to be liquid. Returns the share of each node that is wet,
+/// and the wet cells in the open parts of the liquid nodes.
 #[inline(always)]
 fn fill_nodes(wet: &Bitmap, nodes: &mut Nodes) -> (Vec<f32>, Bitmap) {
     let mut fill = nodes.layout.zeros();
@@ -171,9 +175,9 @@ fn fill_nodes(wet: &Bitmap, nodes: &mut Nodes) -> (Vec<f32>, Bitmap) {
                 kept = rows;
             } else if rows != [0; NODE] {
                 for nth in 0..NODES_A_SIDE {
-                    let room = nodes.room[first + nth];
-                    let block = block_of(rows, nth) & room;
-                    fill[first + nth] = fill_of(block, room);
+                    let open_part = nodes.open_part[first + nth];
+                    let block = block_of(rows, nth) & open_part;
+                    fill[first + nth] = fill_of(block, open_part);
                     if fill[first + nth] >= FULL_ENOUGH {
                         nodes.is_fluid[first + nth] = 1.0;
                         for (row, kept) in kept.iter_mut().enumerate() {
@@ -190,27 +194,30 @@ fn fill_nodes(wet: &Bitmap, nodes: &mut Nodes) -> (Vec<f32>, Bitmap) {
     (fill, in_liquid_nodes)
 }
 
-/// How full a node would be without its walls. Each row counts alike however much of it is wall,
-/// so a level surface gives the same fill on a sloping shore as in open water, and stays level.
+/// The share of a node that would be wet if it had no walls. Each row counts alike however much of
+/// it is wall, so a level surface gives the same share on a sloping shore as in open water, and
+/// stays level.
 #[inline(always)]
-fn fill_of(wet: u16, room: u16) -> f32 {
-    if room == u16::MAX || wet == 0 {
+fn fill_of(wet: u16, open_part: u16) -> f32 {
+    if open_part == u16::MAX || wet == 0 {
         return wet.count_ones() as f32 / 16.0;
     }
     let share_of = |row: usize| {
         let count = |cells: u16| (cells >> (row * NODE) & 0xf).count_ones() as f32;
-        count(wet) / count(room)
+        count(wet) / count(open_part)
     };
     // A row that is all wall counts as the nearest row that is not.
-    let lowest = room.trailing_zeros() as usize / NODE;
-    let highest = room.ilog2() as usize / NODE;
+    let lowest = open_part.trailing_zeros() as usize / NODE;
+    let highest = open_part.ilog2() as usize / NODE;
     (0..NODE).map(|row| share_of(row.clamp(lowest, highest))).sum::<f32>() / NODE as f32
 }
 
-/// The wet cells that are within a node of the bulk of a liquid, through other wet cells.
+/// The wet cells that are connected to the bulk of a liquid by a path of wet cells no longer than a
+/// node.
 #[inline(always)]
 fn joined_to_bulk(wet: &Bitmap, in_liquid_nodes: &Bitmap) -> Bitmap {
-    // A lone drop that falls through a liquid node's air is no part of the bulk.
+    // A cell needs a wet neighbour to start from, since a lone drop that falls through the air in a
+    // liquid node is no part of the bulk.
     let mut carried = wet.select(in_liquid_nodes, |it| it.left | it.right | it.below | it.above);
     for _ in 0..NODE {
         carried = carried.grown(wet);

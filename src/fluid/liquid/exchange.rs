@@ -1,8 +1,9 @@
 //! Moves liquid into its new shape by swapping cells, so that every count stays exact.
 //!
-//! The cells that a piece of liquid has left swap with the cells that it has entered. If those are
-//! not equally many, the piece first fills its hollows or loses its points. The surface against the
-//! air moves first, and then each boundary between a lighter liquid and the heavier ones.
+//! The cells that a connected piece of liquid has left swap with the cells that it has entered. If
+//! those are not equally many, the new shape is first corrected: hollows in its outline are filled,
+//! or bumps taken off. The surface against the air moves first, and then each boundary between a
+//! lighter liquid and the heavier ones.
 
 use bevy::prelude::*;
 
@@ -16,16 +17,18 @@ use crate::fluid::solver::Nodes;
 use crate::sand::GridWriter;
 use crate::tick::Purpose;
 
-/// How much chance counts in the choice of a hollow or a point, in neighbours.
+/// The weight of chance in choosing which hollow to fill or bump to remove. A weight of 1 counts as
+/// much as one wet neighbour.
 const RANDOMNESS: f32 = 2.0;
-/// Fast liquid makes most of the errors, so it is preferred for mending them, by up to this many
-/// neighbours. Otherwise a jet would draw on the calm tank that feeds it.
+/// The extra weight that fast liquid gets in that choice, since it makes most of the errors.
+/// Otherwise a jet would make up its losses from the calm tank that feeds it.
 const FAST_BONUS: f32 = 5.0;
-/// The speed that earns all of that, at a gravity of 1.
+/// The speed that earns the whole of [`FAST_BONUS`], in cells a tick at a gravity of 1.
 const FAST: f32 = 4.0;
-/// A floating grain lowers the surface through at most this many more under it.
+/// When the surface falls under floating grains, the liquid to remove is sought up to this many
+/// cells below them.
 const RAFT_DEPTH: i32 = 4;
-/// How far up displaced gas looks for an empty cell.
+/// How many cells upwards displaced gas looks for an empty cell.
 const GAS_STEP: i32 = 16;
 
 /// The liquid after it has moved.
@@ -36,6 +39,7 @@ pub(super) struct Moved {
     pub swapped: Vec<IVec2>,
 }
 
+/// Moves the surface of the liquid by the flow, and then each boundary between two liquids.
 #[inline(always)]
 pub(super) fn follow_flow(
     origin: IVec2,
@@ -61,7 +65,8 @@ pub(super) fn follow_flow(
     let newly_wet: Vec<_> = swaps.iter().map(|&[_, to]| to).collect();
     let mut swapped = newly_wet.clone();
 
-    // Swapping is blind to the kind of liquid. Each boundary's turn puts right what that has mixed.
+    // The swaps so far have ignored which liquid is which. Moving each boundary between liquids in
+    // turn puts right what they have mixed.
     let old_layers = layers.clone();
     record(&swaps, &mut layers);
     for nth in 1..layers.len() {
@@ -70,7 +75,7 @@ pub(super) fn follow_flow(
         let was_lighter = union(&old_layers[..nth]);
         let hanging = &(&contents.carried - &liquid) - &was_lighter.grown(&contents.carried);
         let (shape, heavy_swept) = outline.moved(&(&union(&old_layers[nth..]) | &hanging));
-        // Neither may turn up far from where it was, as in the other arm of a U-tube.
+        // Neither liquid may turn up far from where it was, such as in the other arm of a U-tube.
         let near = |swept: &Bitmap| swept.grown(&contents.open).grown(&contents.open);
         let heavy_reach = near(&heavy_swept);
         let light_reach = near(&outline.moved(&was_lighter).1);
@@ -106,7 +111,7 @@ fn layers_of(contents: &Contents, conditions: &Conditions) -> Vec<Bitmap> {
     layers.into_iter().map(|(_, cells)| cells).collect()
 }
 
-/// Has each layer follow some swaps.
+/// Updates the bitmap of each layer after some cells have been swapped.
 fn record(swaps: &[[IVec2; 2]], layers: &mut [Bitmap]) {
     for layer in layers {
         for &[a, b] in swaps {
@@ -119,7 +124,8 @@ fn record(swaps: &[[IVec2; 2]], layers: &mut [Bitmap]) {
     }
 }
 
-/// Where the surface falls under something that floats, the liquid beneath goes in its stead.
+/// Corrects a new shape where the surface falls under floating grains. Only liquid can be swapped
+/// away, so the liquid beneath each grain is taken out of the shape in its stead.
 fn lower_rafts(shape: &mut Bitmap, contents: &Contents) {
     for grain in (&(&contents.carried - &contents.runny) - shape).cells() {
         let below = (1..=RAFT_DEPTH).map(|depth| grain - IVec2::Y * depth);
@@ -149,6 +155,7 @@ fn swap_with_air(grid: &mut GridWriter, origin: IVec2, swaps: &[[IVec2; 2]], ope
     }
 }
 
+/// Chooses which cells swap places, so that liquid takes on a new shape.
 struct Exchange<'a> {
     origin: IVec2,
     pieces: &'a Pieces,
@@ -158,8 +165,9 @@ struct Exchange<'a> {
 }
 
 impl Exchange<'_> {
-    /// Pairs each cell of `movers` that lies outside a shape with a cell of `yielding` inside it.
-    /// Within `leeway`, the shape may change to make those equally many.
+    /// Pairs each cell of `movers` that lies outside `shape` with a cell of `yielding` that lies
+    /// inside it, in the same connected piece. The shape may be changed within `leeway` to make the
+    /// two equally many.
     #[inline(always)]
     fn pair_up(
         &self,
@@ -204,8 +212,9 @@ impl Exchange<'_> {
             .collect()
     }
 
-    /// Adds a hollow to a shape for each surplus cell of a piece, or takes a point away for each
-    /// missing one. Returns the cells that it changed, which are all among `changeable`.
+    /// Corrects a shape so that each piece fits it: fills a hollow for each cell that a piece has
+    /// too many, or takes off a bump for each that it lacks. Returns the cells that it changed,
+    /// which are all among `changeable`.
     #[inline(always)]
     fn even_out(
         &self,
@@ -221,7 +230,8 @@ impl Exchange<'_> {
                 let Some(piece) = piece.filter(|&piece| surplus[piece].signum() == sign) else {
                     continue;
                 };
-                // Walls count for neither side.
+                // This is the number of wet neighbours less the number of dry ones. Walls count as
+                // neither.
                 let wetness = shape.count_around(at) as i32 - outside.count_around(at) as i32;
                 let chance = self.conditions.dice.fraction_at(Purpose::Hollow, self.origin + at);
                 let speed = self.nodes.centre_velocity(self.nodes.node_of(at)).length();
@@ -244,7 +254,8 @@ impl Exchange<'_> {
             let piece = offers[0].0;
             let wanted = (surplus[piece].unsigned_abs() as usize).min(offers.len());
             offers.select_nth_unstable(wanted - 1);
-            // Sorted, because the order that a selection leaves differs between standard libraries.
+            // The chosen ones are sorted, because the order that a selection leaves differs between
+            // standard libraries.
             offers[..wanted].sort_unstable();
             for &(_, _, at) in &offers[..wanted] {
                 if surplus[piece] > 0 {

@@ -14,12 +14,13 @@ use crate::tick::Purpose;
 pub(super) struct CarriedHeat {
     /// The places that warm or cold liquid can get to in this tick.
     near_warmth: Bitmap,
-    /// Those of them that have liquid upstream, with its cell.
+    /// Each of those places that has liquid upstream of it, with the cell of that liquid.
     upstream: Vec<(IVec2, Cell)>,
 }
 
 impl CarriedHeat {
-    /// `None` if all the liquid is at room temperature. None moves further than `reach` cells.
+    /// Reads the temperatures upstream, or returns `None` if all the liquid is at room temperature.
+    /// `reach` is the furthest that any liquid moves in this tick, in cells.
     pub(super) fn read(
         origin: IVec2,
         grid: &GridWriter,
@@ -36,7 +37,8 @@ impl CarriedHeat {
         for _ in 0..reach {
             near_warmth = near_warmth.grown(&contents.open);
         }
-        // One dither for all, so that a slow flow shifts its temperatures together and loses none.
+        // All cells round their shift with the same random offset, so that a slow flow moves its
+        // temperatures together and loses none.
         let roll = |axis: u64| conditions.dice.fraction(Purpose::Dither, axis);
         let dither = Vec2::new(roll(0), roll(1));
         let upstream_of = |at: IVec2| {

@@ -1,4 +1,12 @@
-//! One tick of the liquid in one area: read the cells, solve for the flow, and move the cells by it.
+//! One tick of the liquid in one area: reads the cells, solves for the flow, and moves the cells by
+//! it.
+//!
+//! - `reach` chooses the tiles to solve, `contents` sorts their cells by kind, and `weight` gives
+//!   each node its density.
+//! - After the solve, `surface` finds the liquid's new outline, `smoothing` tidies it, and
+//!   `exchange` swaps cells to match it, within each of the connected `pieces`.
+//! - `heat` carries temperatures along, and `spray` handles drops that leave the flow or land in
+//!   it.
 
 mod contents;
 mod exchange;
@@ -26,12 +34,13 @@ pub(super) use reach::areas;
 
 /// The share of its speed that liquid loses in a tick, at a gravity of 1.
 const DRAG: f32 = 0.002;
-/// The same beside a wall, for each cell a tick of its speed.
+/// Beside a wall, liquid also loses this share of its speed in a tick for each cell a tick that it
+/// has.
 const WALL_FRICTION: f32 = 0.02;
-/// The same in a node that is full of water plants.
+/// The share of its speed that liquid loses in a tick in a node that is full of water plants.
 const PLANT_DRAG: f32 = 0.06;
-/// Liquid that is slower than this, at a gravity of 1, counts as calm. Whole cells keep about half
-/// as much alive by themselves.
+/// Liquid counts as calm if it is slower than this, in cells a tick at a gravity of 1. Rounding to
+/// whole cells keeps about half this speed alive by itself.
 const CALM: f32 = 0.13;
 
 /// An area's liquid, with its flow solved and its cells yet to be moved.
@@ -39,14 +48,16 @@ pub(super) struct Flow {
     pub area: Area,
     nodes: Nodes,
     contents: Contents,
-    /// Cells that change their own velocity, as they join the flow or leave it.
+    /// The drops that join the flow or leave it in this tick, each with its place and its cell with
+    /// the new velocity.
     handed_over: Vec<(IVec2, Cell)>,
-    /// What is to be stored for the next tick.
+    /// The velocity and pressure to store for the next tick.
     pub field: Field,
 }
 
 impl Flow {
-    /// It only reads the grid, so areas can be solved at the same time.
+    /// Solves the flow in one area. It only reads the grid, so several areas can be solved at the
+    /// same time.
     pub(super) fn solve(
         area: Area,
         grid: &Grid,
@@ -64,9 +75,9 @@ impl Flow {
         );
         let density = weight::densities(&area, grid, &contents, &nodes, conditions);
 
-        let mut handed_over = spray::let_go(&area, grid, &contents, &nodes, conditions);
+        let mut handed_over = spray::release_drops(&area, grid, &contents, &nodes, conditions);
         let nodes_crossed = nodes.advect();
-        handed_over.extend(spray::take_in(&area, grid, &contents, &mut nodes));
+        handed_over.extend(spray::absorb_impacts(&area, grid, &contents, &mut nodes));
         let ripple_speed = conditions.ripple_speed();
         nodes.slow_down(DRAG * ripple_speed, WALL_FRICTION);
         for plant in (&contents.plants & &contents.carried).cells() {
@@ -86,14 +97,16 @@ impl Flow {
         Self { area, nodes, contents, handed_over, field }
     }
 
-    /// Returns the cells that the flow carries, which the sand's rules must not move again.
+    /// Moves the area's cells by the solved flow. Returns the cells that the flow carries, which
+    /// the sand's rules must not move again.
     #[inline(always)]
     pub(super) fn move_cells(&self, grid: &mut GridWriter, conditions: &Conditions) -> Bitmap {
         let Self { area, nodes, contents, .. } = self;
         for &(at, cell) in &self.handed_over {
             grid.set(at, cell);
         }
-        // A step along each axis, and two cells for the mending of the surface.
+        // No liquid moves further than this: a step along each axis, and two cells more when its
+        // surface is evened out.
         let reach = 2 * nodes.top_speed().ceil() as usize + 2;
         let heat = CarriedHeat::read(area.origin, grid, contents, nodes, reach, conditions);
         let mut moved = exchange::follow_flow(area.origin, grid, contents, nodes, conditions);

@@ -10,7 +10,7 @@ use crate::algorithms::{Bitmap, join_sets, root_of};
 pub(super) struct Pieces {
     /// The runs of cells, bottom row first and from left to right.
     runs: Vec<Range<i32>>,
-    /// The index of each row's first run, and then the number of runs.
+    /// The index of each row's first run, followed by the number of runs.
     row_starts: Vec<usize>,
     /// For each run, the lowest index among the runs of its piece.
     firsts: Vec<u32>,
@@ -45,7 +45,7 @@ impl Pieces {
         Self { runs, row_starts, firsts }
     }
 
-    /// Every piece's number is below this.
+    /// An upper bound on the numbers of the pieces, for the size of a table with an entry for each.
     pub(super) fn limit(&self) -> usize {
         self.runs.len()
     }

@@ -1,4 +1,5 @@
-//! Chooses the tiles whose liquid is solved: the lively ones, and those joined to them nearby.
+//! Chooses the tiles whose liquid is solved: the active ones, and those nearby that their liquid is
+//! connected to.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -9,38 +10,41 @@ use crate::fluid::currents::{Field, TileKey};
 use crate::fluid::{MAX_SPEED, NODE};
 use crate::sand::{Grid, TILE};
 
-/// How many tiles away a pipe or a stream feels a lively tile. Beyond that it stands like a wall
-/// until the motion comes nearer, so a splash in an ocean costs what one in a lake does.
+/// How many tiles along a pipe or a stream are solved from an active tile. Beyond that, liquid
+/// stands like a wall until the motion comes nearer, so a splash in an ocean costs no more than one
+/// in a lake.
 const REACH: u8 = 48;
-// A tile of broad water counts for this many. Motion dies away fastest downwards, and a flow at
-// depth needs the surface above it.
+// In broad water, a step to the next tile uses up this much of `REACH`. Motion dies away fastest
+// downwards, and a flow at depth needs the surface above it.
 const STEP_DOWN: u8 = 24;
 const STEP_ASIDE: u8 = 16;
 const STEP_UP: u8 = 8;
-/// The room that liquid needs round it, in cells: a tick's motion, and a node to extend its flow to.
+/// How many cells round the liquid are solved too: its furthest move in a tick, and a node more to
+/// extrapolate its velocity into.
 const MARGIN: i32 = MAX_SPEED as i32 + NODE as i32;
 
-/// Where a tile holds liquid.
+/// A summary of where a tile holds liquid.
 #[derive(Clone, Copy)]
-struct Wetness {
-    /// A bit for each row, and one for each column.
+struct LiquidExtent {
+    /// A bit for each row that has any liquid. `columns` has one for each such column.
     rows: u64,
     columns: u64,
     cells: u32,
 }
 
-impl Wetness {
+impl LiquidExtent {
     fn of(tile: TileKey, grid: &Grid) -> Self {
-        let mut wetness = Self { rows: 0, columns: 0, cells: 0 };
+        let mut extent = Self { rows: 0, columns: 0, cells: 0 };
         for (y, bits) in grid.tile_bits(bounds_of(tile).min).iter().enumerate() {
-            wetness.rows |= u64::from(bits.liquids() != 0) << y;
-            wetness.columns |= bits.liquids();
-            wetness.cells += bits.liquids().count_ones();
+            extent.rows |= u64::from(bits.liquids() != 0) << y;
+            extent.columns |= bits.liquids();
+            extent.cells += bits.liquids().count_ones();
         }
-        wetness
+        extent
     }
 
-    /// The cells that its liquid may get to in this tick. It must hold some.
+    /// The rectangle that the tile's liquid may get to in this tick. The tile must hold some
+    /// liquid.
     fn bounds(self, tile: TileKey) -> IRect {
         let corner = bounds_of(tile).min;
         let low = UVec2::new(self.columns.trailing_zeros(), self.rows.trailing_zeros());
@@ -48,7 +52,7 @@ impl Wetness {
         IRect::from_corners(corner + low.as_ivec2(), corner + high.as_ivec2()).inflate(MARGIN)
     }
 
-    /// The ways in which its liquid touches the tile's edge.
+    /// The direction of each edge of the tile that its liquid touches.
     fn ways_out(self) -> impl Iterator<Item = IVec2> + Clone {
         let last = TILE - 1;
         let edges = [self.columns, self.columns >> last, self.rows, self.rows >> last];
@@ -57,19 +61,21 @@ impl Wetness {
     }
 }
 
+/// The areas of liquid to solve in this tick.
 pub(in crate::fluid) fn areas(field: &Field, grid: &Grid) -> Vec<Area> {
     let mut known = BTreeMap::new();
-    let mut wetness_of = |tile| *known.entry(tile).or_insert_with(|| Wetness::of(tile, grid));
-    // The nearest tile comes first.
-    let mut queue: BTreeSet<_> = field.lively_tiles().map(|tile| (0, tile)).collect();
+    let mut extent_of = |tile| *known.entry(tile).or_insert_with(|| LiquidExtent::of(tile, grid));
+    // The queue is sorted by distance, so each tile is first reached by its shortest way
+    // (Dijkstra's algorithm).
+    let mut queue: BTreeSet<_> = field.active_tiles().map(|tile| (0, tile)).collect();
     let mut seen = BTreeSet::new();
     let mut tops = BTreeMap::new();
     while let Some((distance, tile)) = queue.pop_first() {
-        let wetness = wetness_of(tile);
-        if wetness.rows == 0 || !seen.insert(tile) {
+        let extent = extent_of(tile);
+        if extent.rows == 0 || !seen.insert(tile) {
             continue;
         }
-        let bounds = wetness.bounds(tile);
+        let bounds = extent.bounds(tile);
         for near in tiles_in(bounds, grid.size()) {
             let top = tops.entry(near).or_insert(0);
             *top = bounds.max.y.max(*top);
@@ -77,10 +83,10 @@ pub(in crate::fluid) fn areas(field: &Field, grid: &Grid) -> Vec<Area> {
         if distance >= REACH {
             continue;
         }
-        let joined = wetness.ways_out().map(|way| IVec2::from(tile) + way);
+        let joined = extent.ways_out().map(|way| IVec2::from(tile) + way);
         let joined = joined.filter(|&next| grid.get(next * TILE as i32).is_some());
         let joined = joined.map(|next| next.to_array());
-        let is_broad = |tile| wetness_of(tile).cells as usize > TILE * TILE / 2;
+        let is_broad = |tile| extent_of(tile).cells as usize > TILE * TILE / 2;
         let is_narrow = !joined.clone().chain([tile]).any(is_broad);
         let step = |next: TileKey| match next[1] - tile[1] {
             _ if is_narrow => 1,

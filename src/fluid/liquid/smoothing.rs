@@ -5,10 +5,13 @@ use bevy::prelude::*;
 use super::contents::Contents;
 use crate::algorithms::Bitmap;
 
-/// A spike fills a notch that lies in the same band of this many rows, and at most this far along.
+/// A spike may fill a notch that lies in the same band of this many rows, and at most [`REACH`]
+/// cells to its side.
 const BAND: i32 = 8;
 const REACH: i32 = 24;
 
+/// The shape with its narrow slits and enclosed holes filled, and its spikes moved into nearby
+/// notches.
 #[inline(always)]
 pub(super) fn smoothed(shape: &Bitmap, contents: &Contents) -> Bitmap {
     let outside = &contents.open - shape;
@@ -27,14 +30,15 @@ pub(super) fn smoothed(shape: &Bitmap, contents: &Contents) -> Bitmap {
     smooth
 }
 
-/// A notch with no spike near it stays, since notches are how a calm surface falls. Filling it from
-/// far away would draw on the jet that is draining it.
+/// Moves spikes of liquid into the notches near them. A notch with no spike near it stays, since
+/// notches are how a calm surface falls. Filling it from far away would take liquid from the jet
+/// that is draining it.
 #[inline(always)]
 fn fill_from_spikes(shape: &mut Bitmap, notches: &Bitmap, spikes: &Bitmap) {
-    let mut flaws = (notches | spikes).cells();
-    flaws.sort_by_key(|at| (at.y / BAND, at.x));
+    let mut defects = (notches | spikes).cells();
+    defects.sort_by_key(|at| (at.y / BAND, at.x));
     let mut unpaired: Vec<IVec2> = Vec::new();
-    for at in flaws {
+    for at in defects {
         let is_match = |other: &mut IVec2| {
             let is_near = other.y / BAND == at.y / BAND && at.x - other.x <= REACH;
             is_near && spikes.contains(*other) != spikes.contains(at)

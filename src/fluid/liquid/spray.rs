@@ -1,4 +1,4 @@
-//! Hands momentum between the flow and single cells: drops that leave it, and things that fall in.
+//! Passes momentum between the flow and single cells: drops that leave it, and things that fall in.
 
 use bevy::prelude::*;
 
@@ -11,7 +11,7 @@ use crate::fluid::solver::Nodes;
 use crate::sand::{Cell, Grid, GridWriter};
 use crate::tick::Purpose;
 
-// These two speeds are for a gravity of 1.
+// The next two speeds are in cells a tick, at a gravity of 1.
 /// A drop that the flow leaves behind flies on if it was faster than this.
 const SLOWEST_DROP: f32 = 1.5;
 /// An advancing surface throws spray if it is faster than this.
@@ -20,7 +20,7 @@ const SLOWEST_SPRAY: f32 = 4.0;
 const SPRAY_CHANCE: f32 = 0.025;
 
 /// Gives the drops that have come away from the flow the velocity that they had in it.
-pub(super) fn let_go(
+pub(super) fn release_drops(
     area: &Area,
     grid: &Grid,
     contents: &Contents,
@@ -40,7 +40,7 @@ pub(super) fn let_go(
 
 /// Adds to the flow the momentum of the drops and grains that have hit it, or that a blast has
 /// thrown within it. Returns the drops, now at rest.
-pub(super) fn take_in(
+pub(super) fn absorb_impacts(
     area: &Area,
     grid: &Grid,
     contents: &Contents,
@@ -58,7 +58,8 @@ pub(super) fn take_in(
     }
 
     for grain in contents.adrift.cells().into_iter().filter(|&grain| cell_at(grain).speed > 0) {
-        // A grain that the flow has caught up with holds nothing back.
+        // A grain only ever pushes the liquid down. If the liquid already sinks faster than the
+        // grain, it is not slowed.
         let node = nodes.node_of(grain);
         changes.push((node, Vec2::Y * change(grain, node).y.min(0.0)));
     }
@@ -68,7 +69,8 @@ pub(super) fn take_in(
     stopped
 }
 
-/// Flings a few cells off a fast surface. They are no longer carried.
+/// Throws a few cells off a fast surface as spray. The sand's rules then move them, and not the
+/// flow.
 pub(super) fn throw(
     origin: IVec2,
     grid: &mut GridWriter,

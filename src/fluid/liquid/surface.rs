@@ -12,10 +12,10 @@ use crate::fluid::rules::Conditions;
 use crate::fluid::solver::Nodes;
 use crate::tick::{Dice, Purpose};
 
-/// 2^32 divided by the golden ratio: its multiples are spread evenly.
+/// 2^32 divided by the golden ratio. Its multiples, modulo 2^32, are spread evenly.
 const GOLDEN: u32 = 0x9e37_79b9;
 
-/// What decides how an outline moves.
+/// Moves the outline of a set of cells by the flow of one area.
 pub(super) struct Outline<'a> {
     pub origin: IVec2,
     /// The cells that a run may extend over.
@@ -25,7 +25,8 @@ pub(super) struct Outline<'a> {
 }
 
 impl Outline<'_> {
-    /// The new shape, which has about as many cells, and every cell that it passed over on its way.
+    /// Returns the shape after a tick, which has about as many cells, and a bitmap of every cell
+    /// that it covered on its way.
     #[inline(always)]
     pub(super) fn moved(&self, shape: &Bitmap) -> (Bitmap, Bitmap) {
         let mut swept = shape.clone();
@@ -85,7 +86,8 @@ impl Outline<'_> {
         let dither = self.dither(axis, line);
         let is_passable = |along: i32| self.passable.contains(cell(along));
         let shift = |last: i32, beyond: i32, edge: f32| {
-            // Liquid does not tear away from a wall, or a siphon would break. Only a thin rim does.
+            // An end that touches a wall stays put if its node is liquid, or a siphon would break.
+            // Only a thin film comes away from a wall.
             let clings =
                 !is_passable(beyond) && self.nodes.is_fluid[self.nodes.node_of(cell(last))] > 0.0;
             if clings {
@@ -110,8 +112,9 @@ impl Outline<'_> {
         if start < end { start..end } else { (start + end - 1) / 2..(start + end + 1) / 2 }
     }
 
-    /// What is added to a speed before it is rounded down. For each line it is spread evenly over
-    /// time, so that slow liquid creeps; white noise would make its surface boil.
+    /// The offset from 0 to 1 that is added to a speed before it is rounded down to whole cells.
+    /// For each row or column it is spread evenly over time, so that slow liquid creeps steadily.
+    /// White noise would make its surface boil.
     #[inline(always)]
     fn dither(&self, axis: usize, line: i32) -> f32 {
         let clock = self.conditions.clock;

@@ -10,10 +10,11 @@ use crate::fluid::solver::{Nodes, block_of};
 use crate::fluid::{NODE, NODES_A_SIDE};
 use crate::sand::{Grid, Heat};
 
-/// Densities relative to water's. Beyond these, the solver would need many more iterations.
+/// The range that densities are clamped to, relative to water's. With a wider one the solver would
+/// need many more iterations.
 const DENSITY: std::ops::RangeInclusive<f32> = 0.2..=8.0;
-/// The share of its density that a liquid loses for each degree. Ten times real water's, so that
-/// a heater turns a tank over while one watches.
+/// The share of its density that a liquid loses for each degree of warmth. It is ten times that of
+/// real water, so that a heater turns a tank over while one watches.
 const EXPANSION: f32 = 0.002;
 /// The difference from the room's temperature, in degrees, beyond which it expands no further.
 const MAX_WARMTH: f32 = 150.0;
@@ -22,7 +23,7 @@ const MAX_WARMTH: f32 = 150.0;
 const ENTRAINMENT: f32 = 0.12;
 const CELLS_IN_NODE: f32 = (NODE * NODE) as f32;
 
-/// Relative to water's.
+/// The density of each node, relative to water's.
 pub(super) fn densities(
     area: &Area,
     grid: &Grid,
@@ -43,7 +44,8 @@ pub(super) fn densities(
                 let all = std::array::from_fn(|row| contents.runny.word(column, y * NODE + row));
                 for nth in (0..NODES_A_SIDE).filter(|_| rows != [0; NODE]) {
                     let node = nodes.layout.index(column * NODES_A_SIDE + nth, y);
-                    let count = |rows| (block_of(rows, nth) & nodes.room[node]).count_ones() as f32;
+                    let count =
+                        |rows| (block_of(rows, nth) & nodes.open_part[node]).count_ones() as f32;
                     densities[node] += difference * count(rows) / count(all).max(1.0);
                 }
             }

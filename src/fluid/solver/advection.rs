@@ -1,13 +1,15 @@
 //! Advection: the flow carries its own velocity along.
 //!
-//! Each face takes the velocity from the point that its fluid comes from. In one step that point
-//! lies within a node of the face, so the value is a weighted sum of nine fixed neighbours.
+//! Each face takes the velocity from the point that its fluid comes from (the semi-Lagrangian
+//! method). Steps are so short that this point lies within a node of the face, so the value is a
+//! weighted sum of nine fixed neighbours.
 
 use super::Nodes;
 use super::float::{greater, lesser};
 use crate::fluid::NODE;
 
-/// From 0 for linear interpolation, which smears eddies away, to 1 for quadratic, which rings.
+/// The blend between linear interpolation (0), which smears eddies away, and quadratic
+/// interpolation (1), which overshoots.
 const SHARPNESS: f32 = 0.7;
 
 impl Nodes {
@@ -17,7 +19,8 @@ impl Nodes {
         greater(across, up)
     }
 
-    /// Returns how many nodes the fastest fluid crosses in a tick, rounded up.
+    /// Advects the velocity through one tick, in steps of at most a node. Returns the number of
+    /// steps, which is how many nodes the fastest fluid crosses.
     pub(in crate::fluid) fn advect(&mut self) -> usize {
         let steps = (self.top_speed() / NODE as f32).ceil() as usize;
         for _ in 0..steps {
@@ -26,7 +29,8 @@ impl Nodes {
         steps
     }
 
-    /// `nodes_per_speed` is how far a speed of one cell a tick goes in this step.
+    /// The speeds along one axis after a step. `nodes_per_speed` is how many nodes a speed of one
+    /// cell a tick covers in that step.
     fn advected(&self, axis: usize, nodes_per_speed: f32) -> Vec<f32> {
         let along = self.layout.step(axis);
         let aside = self.layout.step(1 - axis);
@@ -57,7 +61,8 @@ impl Nodes {
                         (crosswise[0][i] + crosswise[1][i]) + (crosswise[2][i] + crosswise[3][i]);
                     let middle = near[4][i];
                     let forwards = middle * nodes_per_speed;
-                    // A closed face counts as this one, so that fluid slides along a wall of steps.
+                    // A closed face is given this face's speed and not zero, so that fluid slides
+                    // along a stepped wall without being slowed.
                     let mut around = [0.0; 9];
                     for nth in 0..9 {
                         let speed = near[nth][i];
@@ -77,8 +82,8 @@ impl Nodes {
     }
 }
 
-/// The value at `-shift` among three values at -1, 0 and 1. It lies between the two nearest, so
-/// that no step can make a speed grow.
+/// Interpolates at `-shift` between three values at -1, 0 and 1. The result is clamped between the
+/// two nearest values, so that no step can make a speed grow.
 #[inline(always)]
 fn upstream([behind, middle, ahead]: [f32; 3], shift: f32) -> f32 {
     let spread = shift.abs() * (1.0 - SHARPNESS) + shift * shift * SHARPNESS;

@@ -4,7 +4,8 @@ use super::Nodes;
 use super::float::greater;
 
 impl Nodes {
-    /// Gives each open face that touches no fluid the mean of its neighbours, layer by layer.
+    /// Gives each open face that touches no fluid the mean speed of its known neighbours, working
+    /// outwards for this many `layers` of nodes.
     pub(in crate::fluid) fn extrapolate(&mut self, layers: usize) {
         let Self { layout, cores, velocity, aperture, is_fluid, .. } = self;
         let offsets = [-1, 1, -layout.step(1), layout.step(1)];

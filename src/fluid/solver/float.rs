@@ -2,17 +2,19 @@
 
 use crate::fluid::MAX_SPEED;
 
-/// Slower speeds become zero, since arithmetic on tiny floats is slow.
+/// A speed below this is set to zero, since arithmetic on subnormal floats is slow.
 const NEGLIGIBLE: f32 = 1e-6;
 
-/// A speed as it is stored. Written with comparisons, which vectorise and turn NaN into zero.
+/// Clamps a speed to ±[`MAX_SPEED`], and turns a negligible one or NaN into zero. It uses
+/// comparisons, which vectorise.
 #[inline(always)]
 pub(super) fn limited(speed: f32) -> f32 {
     let speed = if speed.abs() >= NEGLIGIBLE { speed } else { 0.0 };
     lesser(greater(speed, -MAX_SPEED), MAX_SPEED)
 }
 
-/// Unlike `f32::min`, this is one vector instruction, and treats zero's sign alike everywhere.
+/// The lower of two numbers. Unlike `f32::min`, it is one vector instruction, and treats the sign
+/// of zero alike on every platform.
 #[inline(always)]
 pub(super) fn lesser(a: f32, b: f32) -> f32 {
     if a < b { a } else { b }

@@ -5,21 +5,23 @@ use std::ops::Range;
 use super::float::greater;
 use crate::algorithms::Cores;
 
-/// Empty rows below the first row of nodes, and above the last row of faces.
+/// The number of empty rows below the first row of nodes, and above the last row of faces.
 const MARGIN: usize = 2;
-/// Values in one job. Sums are taken band by band, so this is part of every result.
+/// The number of values in one job. Sums are taken band by band, so changing this changes the last
+/// bits of every result.
 const BAND: usize = 8192;
 /// With fewer values than this, a loop is over before another thread could join in.
 const WORTH_THREADS: usize = 4 * BAND;
 /// A sum is kept as this many partial sums, whatever the vector width.
 const LANES: usize = 16;
 
-/// Row by row, with empty entries all round, so that a loop reads neighbours without a test.
+/// The arrangement of a rectangle of nodes in a flat array. They lie row by row, with empty entries
+/// all round, so that a loop can read any node's neighbours without a test.
 #[derive(Clone, Copy, Debug)]
 pub(in crate::fluid) struct Layout {
     pub columns: usize,
     pub rows: usize,
-    /// The distance between two rows.
+    /// The difference between the indices of a node and of the node above it.
     pub stride: usize,
 }
 
@@ -37,14 +39,15 @@ impl Band {
         &values[self.start.wrapping_add_signed(offset)..][..self.length]
     }
 
-    /// The same for several offsets.
+    /// The band's part of an array, shifted by each of several offsets.
     #[inline(always)]
     pub(in crate::fluid) fn around<T, const N: usize>(
         self,
         values: &[T],
         offsets: [isize; N],
     ) -> [&[T]; N] {
-        // A plain loop, since `map` is not always inlined, and the lengths would then be unknown.
+        // This is a plain loop because `map` is not always inlined. The compiler would then not
+        // know the lengths, and would check bounds in the caller's loop.
         let mut parts = [self.of(values, 0); N];
         for (part, offset) in parts.iter_mut().zip(offsets) {
             *part = self.of(values, offset);
@@ -82,23 +85,24 @@ impl Layout {
         if axis == 0 { 1 } else { self.stride as isize }
     }
 
-    /// Whether a loop over it is long enough to share between threads.
+    /// Whether a loop over the nodes is long enough to be worth sharing between threads.
     pub(in crate::fluid) fn is_large(self) -> bool {
-        self.body().len() >= WORTH_THREADS
+        self.interior().len() >= WORTH_THREADS
     }
 
-    /// Every node and every face, those on the top edge included.
-    fn body(self) -> Range<usize> {
+    /// The indices of every node and every face, including the faces on the top edge.
+    fn interior(self) -> Range<usize> {
         self.index(0, 0)..self.index(0, self.rows + 1)
     }
 
     fn bands(self) -> impl Iterator<Item = Band> + Send {
-        let body = self.body();
-        let end = body.end;
-        body.step_by(BAND).map(move |start| Band { start, length: BAND.min(end - start) })
+        let interior = self.interior();
+        let end = interior.end;
+        interior.step_by(BAND).map(move |start| Band { start, length: BAND.min(end - start) })
     }
 
-    /// Has `work` write each band of an array. Mark it `#[inline(always)]`.
+    /// Calls `work` to write each band of an array. Mark `work` `#[inline(always)]`, so that it is
+    /// built for each vector width.
     #[inline(always)]
     pub(in crate::fluid) fn fill(
         self,
@@ -106,7 +110,7 @@ impl Layout {
         values: &mut [f32],
         work: impl Fn(Band, &mut [f32]) + Sync,
     ) {
-        let jobs = self.bands().zip(values[self.body()].chunks_mut(BAND));
+        let jobs = self.bands().zip(values[self.interior()].chunks_mut(BAND));
         cores.threads_only_if(self.is_large()).for_each(
             jobs,
             #[inline(always)]
@@ -116,10 +120,10 @@ impl Layout {
         );
     }
 
-    /// Has `work` give a number for each band, and returns those in order.
+    /// Calls `work` for each band, and returns its results in the order of the bands.
     #[inline(always)]
     fn each_band(self, cores: Cores, work: impl Fn(Band) -> f32 + Sync) -> Vec<f32> {
-        let mut results = vec![0.0; self.body().len().div_ceil(BAND)];
+        let mut results = vec![0.0; self.interior().len().div_ceil(BAND)];
         let jobs = self.bands().zip(&mut results);
         cores.threads_only_if(self.is_large()).for_each(
             jobs,
@@ -165,9 +169,10 @@ impl Layout {
         sums.into_iter().map(f64::from).sum()
     }
 
-    /// The largest size of any value, whatever its sign.
+    /// The largest absolute value in an array.
     pub(super) fn largest(self, cores: Cores, values: &[f32]) -> f32 {
-        // The bits of positive floats are in the order of their values, and whole numbers vectorise.
+        // The bits of positive floats are in the same order as their values, and a maximum of
+        // integers vectorises.
         let size = |value: &f32| value.abs().to_bits();
         let largest = self.each_band(
             cores,

@@ -1,4 +1,13 @@
-//! Incompressible flow on a staggered grid of nodes, for liquid and for air. It knows no cells.
+//! Incompressible flow on a staggered (MAC) grid of nodes, for liquid and for air. It knows no
+//! materials.
+//!
+//! `nodes` holds the arrays, as `layout` arranges them. Each stage of a step is a file that adds
+//! methods to [`Nodes`]:
+//!
+//! 1. `walls` works out how open each face is, and `venting` lets air in behind thin sheets.
+//! 2. `advection` carries the velocity along, and `vorticity` keeps eddies turning.
+//! 3. `pressure` makes the flow incompressible, with the help of `multigrid`.
+//! 4. `extrapolation` extends the velocity past the surface, and `sampling` reads it at a cell.
 //!
 //! Every loop runs over flat arrays without branches, so that the compiler vectorises it, and sums
 //! are taken in a fixed order, so that no vector width or thread count changes a bit.
@@ -11,8 +20,8 @@ mod multigrid;
 mod nodes;
 mod pressure;
 mod sampling;
-mod swirl;
 mod venting;
+mod vorticity;
 mod walls;
 
 pub(super) use layout::Layout;

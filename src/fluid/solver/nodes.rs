@@ -15,32 +15,35 @@ pub(in crate::fluid) struct Nodes {
     /// The speed through each face, in cells a tick.
     pub velocity: [Vec<f32>; 2],
     pub pressure: Vec<f32>,
-    /// Which of each node's 16 cells belong to it: see [`walls`].
-    pub room: Vec<u16>,
+    /// For each node, a bit for each of its 16 cells that fluid can flow through: see
+    /// [`walls`](super::walls).
+    pub open_part: Vec<u16>,
     /// The share of each face that is open.
     pub(super) aperture: [Vec<f32>; 2],
-    /// 1 where the pressure is solved for, and 0 where it is that of the open air.
+    /// For each node, 1 if its pressure is solved for, and 0 if it has the pressure of the open
+    /// air.
     pub is_fluid: Vec<f32>,
-    /// The velocity at which a pump holds each node. Empty while there is no such node.
+    /// The velocity at which a pump holds each node, if any does. The list is empty while no node
+    /// is held.
     pub(super) held: Vec<Option<Vec2>>,
 }
 
 impl Nodes {
-    /// Nodes at rest, and all wall.
+    /// Makes nodes that are at rest and are all wall.
     pub(in crate::fluid) fn new(layout: Layout, cores: Cores) -> Self {
         Self {
             layout,
             cores,
             velocity: [layout.zeros(), layout.zeros()],
             pressure: layout.zeros(),
-            room: vec![0; layout.len()],
+            open_part: vec![0; layout.len()],
             aperture: [layout.zeros(), layout.zeros()],
             is_fluid: layout.zeros(),
             held: Vec::new(),
         }
     }
 
-    /// The two faces of a node on each axis, as axis and index.
+    /// The four faces round a node, each as its axis and its index.
     pub(super) fn faces_of(&self, node: usize) -> [(usize, usize); 4] {
         [(0, node), (0, node + 1), (1, node), (1, node + self.layout.stride)]
     }
@@ -59,19 +62,20 @@ impl Nodes {
         }
     }
 
-    /// Takes away a share of the difference between a node's velocity and another.
+    /// Pulls a node's velocity towards another, by the share `grip` of their difference.
     pub(in crate::fluid) fn drag_towards(&mut self, node: usize, velocity: Vec2, grip: f32) {
         self.accelerate(node, (velocity - self.centre_velocity(node)) * grip);
     }
 
-    /// Has the next [`Self::project`] set a node's velocity, and let pressure change it only a little.
+    /// Holds a node at a velocity, as a pump does. The next [`Self::project`] sets that velocity,
+    /// and lets pressure change it only a little.
     pub(in crate::fluid) fn hold(&mut self, node: usize, velocity: Vec2) {
         self.held.resize(self.layout.len(), None);
         self.held[node] = Some(velocity);
     }
 
-    /// Slows the fluid. `friction` is the share of its speed that a face beside a wall loses for
-    /// each cell a tick that it has, and `drag` the share that every face loses.
+    /// Slows the fluid. Every face loses the share `drag` of its speed. A face beside a wall also
+    /// loses the share `friction` for each cell a tick of its speed.
     pub(in crate::fluid) fn slow_down(&mut self, drag: f32, friction: f32) {
         let Self { layout, cores, velocity, aperture, .. } = self;
         for axis in 0..2 {

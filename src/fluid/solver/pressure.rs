@@ -1,14 +1,16 @@
-//! Finds the pressure that keeps the fluid from being squeezed, by conjugate gradients, and applies it.
+//! The projection step: finds the pressure that makes the flow incompressible, by preconditioned
+//! conjugate gradients, and applies it.
 
 use super::Nodes;
 use super::float::{greater, lesser, limited};
 use super::multigrid::{Equations, Multigrid};
 use crate::fluid::rules::MAX_PRESSURE;
 
-/// The surface is taken to be at least this share of a node away from a fluid node's centre.
+/// The surface is taken to be at least this share of a node away from a fluid node's centre, which
+/// keeps the equations well conditioned.
 const NEAREST_SURFACE: f32 = 0.1;
-/// How much less a pump's flow yields to pressure than free water does. It must yield a little, or
-/// a pump that faces a sealed space would need an infinite pressure.
+/// The most speed that a pump's face gains from a unit of pressure, where free water gains 1. It
+/// must yield a little, or a pump that faces a sealed space would need an infinite pressure.
 const PUMP_YIELD: f32 = 0.01;
 
 /// How exactly a medium's pressure is found.
@@ -17,7 +19,8 @@ pub(in crate::fluid) struct Accuracy {
     /// The largest net flow out of any node that may be left, in cells a tick.
     pub tolerance: f32,
     pub max_iterations: usize,
-    /// The outflow that a unit of pressure makes up for. It gives a sealed vessel one solution.
+    /// How much net inflow a node absorbs for each unit of its pressure. Without it, the pressure
+    /// in a sealed vessel would have no single solution.
     pub compressibility: f32,
 }
 
@@ -114,22 +117,22 @@ impl Nodes {
     fn equations(&self, mobility: &[Vec<f32>; 2], compressibility: f32) -> Equations {
         let Self { layout, cores, aperture, is_fluid, .. } = self;
         let row = layout.step(1);
-        let links = [0, 1].map(|axis| {
-            let mut links = layout.zeros();
+        let conductances = [0, 1].map(|axis| {
+            let mut conductances = layout.zeros();
             layout.fill(
                 *cores,
-                &mut links,
+                &mut conductances,
                 #[inline(always)]
-                |band, links| {
+                |band, conductances| {
                     let [is_a, is_b] = band.around(is_fluid, [-layout.step(axis), 0]);
                     let open = band.of(&aperture[axis], 0);
                     let mobility = band.of(&mobility[axis], 0);
-                    for i in 0..links.len() {
-                        links[i] = open[i] * mobility[i] * is_a[i] * is_b[i];
+                    for i in 0..conductances.len() {
+                        conductances[i] = open[i] * mobility[i] * is_a[i] * is_b[i];
                     }
                 },
             );
-            links
+            conductances
         });
         let mut leaks = layout.zeros();
         layout.fill(
@@ -151,10 +154,11 @@ impl Nodes {
                 }
             },
         );
-        Equations::new(*layout, *cores, links, leaks)
+        Equations::new(*layout, *cores, conductances, leaks)
     }
 
-    /// Starts from the last tick's pressure, which is usually nearly right.
+    /// Solves for the pressure by conjugate gradients. It starts from the last tick's pressure,
+    /// which is usually nearly right.
     fn solve(&mut self, equations: Equations, inflow: Vec<f32>, accuracy: Accuracy) {
         let Self { layout, cores, pressure, is_fluid, .. } = self;
         let cores = *cores;
@@ -179,11 +183,11 @@ impl Nodes {
         let mut multigrid = Multigrid::new(equations);
         let mut direction = layout.zeros();
         let mut outflow = inflow;
-        let mut last_fit = f64::INFINITY;
+        let mut last_rho = f64::INFINITY;
         for _ in 0..accuracy.max_iterations {
-            let estimate = multigrid.estimate(&residual);
-            let fit = layout.dot(cores, &residual, estimate);
-            let kept = (fit / last_fit) as f32;
+            let estimate = multigrid.v_cycle(&residual);
+            let rho = layout.dot(cores, &residual, estimate);
+            let beta = (rho / last_rho) as f32;
             layout.fill(
                 cores,
                 &mut direction,
@@ -191,12 +195,12 @@ impl Nodes {
                 |band, direction| {
                     let estimate = band.of(estimate, 0);
                     for i in 0..direction.len() {
-                        direction[i] = estimate[i] + kept * direction[i];
+                        direction[i] = estimate[i] + beta * direction[i];
                     }
                 },
             );
             multigrid.equations().outflow(&direction, &mut outflow);
-            let step = (fit / layout.dot(cores, &direction, &outflow)) as f32;
+            let step = (rho / layout.dot(cores, &direction, &outflow)) as f32;
             // Rounding can leave nothing to gain before the tolerance is met.
             if !(step.is_finite() && step > 0.0) {
                 break;
@@ -206,14 +210,15 @@ impl Nodes {
             if is_solved(&residual) {
                 break;
             }
-            last_fit = fit;
+            last_rho = rho;
         }
         if layout.largest(cores, pressure) > MAX_PRESSURE {
             pressure.fill(0.0);
         }
     }
 
-    /// Also stops every face that is closed or touches no fluid.
+    /// Accelerates each face by the difference in pressure across it, and stops every face that is
+    /// closed or touches no fluid.
     fn push_by_pressure(&mut self, mobility: &[Vec<f32>; 2]) {
         let Self { layout, cores, velocity, pressure, .. } = self;
         for axis in 0..2 {

@@ -20,7 +20,8 @@ impl Nodes {
         Vec2::new(self.speed_at(0, cell, 0.5), self.speed_at(1, cell, 0.5))
     }
 
-    /// The speed along an axis, `along` the way through a cell: 0 at its near edge, 1 at its far one.
+    /// The speed along an axis at a point of a cell. `along` is 0 at the cell's left or lower edge,
+    /// and 1 at the opposite edge.
     #[inline(always)]
     pub(in crate::fluid) fn speed_at(&self, axis: usize, cell: IVec2, along: f32) -> f32 {
         let (node, within) = self.owner_of(cell);
@@ -37,15 +38,17 @@ impl Nodes {
         own + (speed_in(beside) - own) * (off_centre.abs() * open)
     }
 
-    /// The node whose flow a cell follows, and the cell's place from that node's corner.
+    /// The node whose flow a cell follows, and the cell's offset from that node's corner.
     ///
-    /// A cell that a wall cuts off from its own node's room follows the room next to it.
+    /// If a wall cuts a cell off from the open part of its own node, it follows the neighbouring
+    /// node whose open part it touches.
     #[inline(always)]
     fn owner_of(&self, cell: IVec2) -> (usize, IVec2) {
-        let is_in_room = |node: usize, at: IVec2| self.room[node] >> (at.y * SIDE + at.x) & 1 == 1;
+        let is_in_open_part =
+            |node: usize, at: IVec2| self.open_part[node] >> (at.y * SIDE + at.x) & 1 == 1;
         let node = self.node_of(cell);
         let within = cell & (SIDE - 1);
-        if is_in_room(node, within) {
+        if is_in_open_part(node, within) {
             return (node, within);
         }
         for way in [IVec2::NEG_X, IVec2::X, IVec2::NEG_Y, IVec2::Y] {
@@ -53,7 +56,9 @@ impl Nodes {
             let other =
                 node.wrapping_add_signed(way.x as isize + way.y as isize * self.layout.step(1));
             let is_across_edge = next != next & (SIDE - 1);
-            if is_across_edge && is_in_room(other, next & (SIDE - 1)) && self.has_neighbours(other)
+            if is_across_edge
+                && is_in_open_part(other, next & (SIDE - 1))
+                && self.has_neighbours(other)
             {
                 return (other, within - way * SIDE);
             }
@@ -61,7 +66,8 @@ impl Nodes {
         (node, within)
     }
 
-    /// False for the entries round the area, whose own neighbours may lie outside the arrays.
+    /// Whether a node's neighbours can be read. That is not so for the padding round the area,
+    /// whose neighbours may lie outside the arrays.
     fn has_neighbours(&self, node: usize) -> bool {
         (self.layout.index(0, 0)..self.layout.index(0, self.layout.rows)).contains(&node)
     }

@@ -1,18 +1,19 @@
 //! Works out how open each face is, from the cells that fluid can be in.
 //!
-//! A thin wall may cut a node in two. Only one part is then the node's *room*, so no
-//! pressure passes through a wall, wherever it lies. A face is open where two rooms touch.
+//! A thin wall may cut a node in two. Only one side then counts, as the node's *open part*, so that
+//! no pressure passes through a wall, wherever it lies. A face is open where two open parts touch.
 
 use super::Nodes;
 use crate::algorithms::Bitmap;
 use crate::fluid::{NODE, NODES_A_SIDE};
 
-/// The cells of a node as 16 bits, bottom row first and from left to right.
+/// A mask of all the cells of a node. Its 16 bits go from the bottom row up, and from left to right
+/// within a row.
 const WHOLE: u16 = u16::MAX;
 const LEFT_COLUMN: u16 = 0x1111;
 const BOTTOM_ROW: u16 = 0x000f;
 
-/// The bits of the `nth` node in four words that lie above each other.
+/// Gathers the 16 bits of the `nth` node from the left out of four words that lie above each other.
 #[inline(always)]
 pub(in crate::fluid) fn block_of(rows: [u64; NODE], nth: usize) -> u16 {
     let row = |y: usize| ((rows[y] >> (nth * NODE)) as u16 & BOTTOM_ROW) << (y * NODE);
@@ -20,39 +21,41 @@ pub(in crate::fluid) fn block_of(rows: [u64; NODE], nth: usize) -> u16 {
 }
 
 impl Nodes {
-    /// Finds each node's room among the `open` cells: the part with the most cells of `fluid`.
+    /// Finds each node's open part: of the connected groups of its `open` cells, the one with the
+    /// most cells of `fluid`.
     #[inline(always)]
-    pub(in crate::fluid) fn find_rooms(&mut self, open: &Bitmap, fluid: &Bitmap) {
+    pub(in crate::fluid) fn find_open_parts(&mut self, open: &Bitmap, fluid: &Bitmap) {
         for y in 0..self.layout.rows {
             for column in 0..open.columns() {
                 let rows: [u64; NODE] =
                     std::array::from_fn(|row| open.word(column, y * NODE + row));
                 let first = self.layout.index(column * NODES_A_SIDE, y);
-                let rooms = &mut self.room[first..first + NODES_A_SIDE];
+                let open_parts = &mut self.open_part[first..first + NODES_A_SIDE];
                 if rows == [u64::MAX; NODE] {
-                    rooms.fill(WHOLE);
+                    open_parts.fill(WHOLE);
                 } else if rows != [0; NODE] {
                     let fluid = std::array::from_fn(|row| fluid.word(column, y * NODE + row));
-                    for (nth, room) in rooms.iter_mut().enumerate() {
-                        *room = main_part(block_of(rows, nth), block_of(fluid, nth));
+                    for (nth, open_part) in open_parts.iter_mut().enumerate() {
+                        *open_part = main_part(block_of(rows, nth), block_of(fluid, nth));
                     }
                 }
             }
         }
     }
 
-    /// Opens each face as far as the rooms on its two sides touch.
+    /// Opens each face as far as the open parts of the nodes on its two sides touch.
     pub(in crate::fluid) fn open_faces(&mut self) {
-        let Self { layout, cores, room, aperture: [across, up], .. } = self;
+        let Self { layout, cores, open_part, aperture: [across, up], .. } = self;
         layout.fill(
             *cores,
             across,
             #[inline(always)]
             |band, apertures| {
-                let [left, own] = band.around(room, [-1, 0]);
+                let [left, own] = band.around(open_part, [-1, 0]);
                 for (i, aperture) in apertures.iter_mut().enumerate() {
                     let shared = left[i] >> 3 & own[i] & LEFT_COLUMN;
-                    // The product adds the four bits up in the highest four.
+                    // Multiplying by the mask adds up its four bits in the highest four bits of the
+                    // product.
                     *aperture = f32::from(shared.wrapping_mul(LEFT_COLUMN) >> 12) / NODE as f32;
                 }
             },
@@ -62,7 +65,7 @@ impl Nodes {
             up,
             #[inline(always)]
             |band, apertures| {
-                let [below, own] = band.around(room, [-layout.step(1), 0]);
+                let [below, own] = band.around(open_part, [-layout.step(1), 0]);
                 for (i, aperture) in apertures.iter_mut().enumerate() {
                     let shared = below[i] >> 12 & own[i];
                     let count =
@@ -74,8 +77,9 @@ impl Nodes {
     }
 }
 
-/// Of the groups of a node's cells that are joined by their edges, the one with the most fluid, or
-/// else the largest. So a pipe one cell wide has its nodes, and the air round it does not.
+/// Of the groups of a node's cells that are joined by their edges, returns the one with the most
+/// fluid, or else the largest. So a node that a thin pipe runs through belongs to the pipe, and not
+/// to the air round it.
 #[inline(always)]
 fn main_part(mut cells: u16, fluid: u16) -> u16 {
     if cells == WHOLE {

@@ -1,4 +1,5 @@
-//! What a current carries and what stirs it: grains, heat, fish, blasts, pumps and the stirrer.
+//! Tests of what a current carries and what stirs it: grains, heat, fish, blasts, pumps and the
+//! stirrer.
 
 use bevy::prelude::*;
 
@@ -28,7 +29,7 @@ fn school(keys: &str) -> String {
     format!("{FISH}\n{keys}\nfish = [{}]", fish.collect::<Vec<_>>().join(", "))
 }
 
-/// In cells.
+/// The mean x of the fish, in cells.
 fn mean_fish_x(tank: &Tank) -> f32 {
     tank.fish().iter().map(|fish| fish.position.x * 10.0).sum::<f32>() / tank.fish().len() as f32
 }
@@ -142,7 +143,8 @@ fn a_long_fish_stirs_nothing_behind_a_wall() {
 fn a_heater_turns_a_tank_over() {
     let mut tank =
         tank([100, 100], &[("water", [0, 0, 100, 80]), ("heater", [0, 0, 20, 2])], HEATER);
-    // Round the tank, clockwise, averaged over time because the plume wavers.
+    // The current is sampled at three points of a clockwise loop round the tank. It is averaged
+    // over time, because the plume wavers.
     let ways = [([6, 40], Vec2::Y), ([40, 74], Vec2::X), ([40, 4], Vec2::NEG_X)];
     let mut speeds = [0.0; 3];
     tank.run(1000);

@@ -1,11 +1,13 @@
-//! The experiments that have a reference. The tests judge them, and the docs draw them.
+//! Experiments whose results can be compared with measurements or theory. `references` tests them,
+//! and `figure` draws them for the docs.
 
 use std::f32::consts::{PI, TAU};
 
 use super::{GRAVITY, tank};
 use crate::testing::Tank;
 
-/// Martin and Moyce 1952, table 2, n² = 2: the time t √(2g / a), and the front in widths a.
+/// The measurements of a collapsing column of water by Martin and Moyce 1952, table 2, n² = 2. Each
+/// is a time t √(2g / a) and the position of the front, in widths a of the column.
 #[rustfmt::skip]
 pub(super) const MARTIN_AND_MOYCE: [(f32, f32); 15] = [
     (0.41, 1.11), (0.84, 1.22), (1.19, 1.44), (1.43, 1.67), (1.63, 1.89),
@@ -13,7 +15,8 @@ pub(super) const MARTIN_AND_MOYCE: [(f32, f32); 15] = [
     (2.65, 3.22), (2.83, 3.44), (2.98, 3.67), (3.11, 3.89), (3.33, 4.11),
 ];
 
-/// The front of a collapsing column at their times, in its widths. The front is 2 cells deep.
+/// The position of the front of a collapsing column at each time of [`MARTIN_AND_MOYCE`], in widths
+/// of the column. The front is the furthest place where the water is 2 cells deep.
 pub(super) fn fronts(width: i32, gravity: f32) -> [f32; 15] {
     let column = [("water", [0, 0, width, 2 * width])];
     let mut tank = tank([400, 160], &column, &format!("sand.gravity = {gravity}"));
@@ -26,16 +29,17 @@ pub(super) fn fronts(width: i32, gravity: f32) -> [f32; 15] {
     })
 }
 
-/// Water that swings from side to side.
+/// A record of water that swings from side to side.
 pub(super) struct Swing {
-    /// In each tick, how much more the left half holds than the right, as a share of that at first.
+    /// For each tick, how much more water the left half holds than the right, as a share of that
+    /// excess at the start.
     pub tilt: Vec<f32>,
     /// The period that theory gives, in ticks.
     pub theory: f32,
 }
 
 impl Swing {
-    /// Watches for two periods.
+    /// Runs a tank for two of the periods that `theory` gives, and records its tilt.
     pub(super) fn of(tank: &mut Tank, theory: f32) -> Self {
         let size = tank.grid().size();
         let half = tank.count("water") as f32 / 2.0;
@@ -45,7 +49,8 @@ impl Swing {
         Self { tilt, theory }
     }
 
-    /// Twice the mean time between the ticks at which it is level.
+    /// The measured period, in ticks: twice the mean time between the moments at which the water is
+    /// level.
     pub(super) fn period(&self) -> f32 {
         // A crossing counts once the water has gone well past the middle, so that ripples make none.
         const MARGIN: f32 = 0.05;
@@ -109,7 +114,8 @@ pub(super) fn outflow(hole: i32, wall: i32, head: i32) -> f32 {
 
 pub(super) const SIPHON_INLET: f32 = 92.0;
 
-/// A tank on a plinth, with a pipe over its rim.
+/// A tank on a plinth, with a pipe that leads over its wall and down. If it is primed, the pipe
+/// starts full of water.
 pub(super) fn siphon(is_primed: bool) -> Tank {
     let contents = if is_primed { "water" } else { "empty" };
     let rects = [
@@ -127,7 +133,7 @@ pub(super) fn siphon(is_primed: bool) -> Tank {
     tank([420, 180], &rects, "")
 }
 
-/// The mean height of the water in that tank, every 10 ticks.
+/// The mean height of the water in the tank of [`siphon`], every 10 ticks.
 pub(super) fn siphon_levels(is_primed: bool) -> Vec<f32> {
     let mut tank = siphon(is_primed);
     let level = |tank: &Tank| 80.0 + tank.count_in("water", [0, 80, 120, 100]) as f32 / 120.0;

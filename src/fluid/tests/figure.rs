@@ -12,7 +12,7 @@ use super::experiments::{self, MARTIN_AND_MOYCE, SIPHON_INLET, Swing};
 
 const PATH: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/images/water-checks.svg");
 const FONT: &str = "sans-serif";
-/// For a panel's lines in turn. The reference comes first.
+/// The colours of a panel's lines, in order. The first is that of the reference.
 const COLOURS: [RGBColor; 3] =
     [RGBColor(224, 130, 20), RGBColor(16, 104, 150), RGBColor(90, 90, 90)];
 

@@ -1,4 +1,5 @@
-//! What holds of the cells whatever the flow does: counts, walls, levels, rest and exact bits.
+//! Tests of what must hold whatever the flow does: no cell is lost, walls stay tight, pools end
+//! level and asleep, and results are exact to the bit.
 
 use std::num::NonZeroUsize;
 
@@ -13,7 +14,8 @@ use crate::sand::Grid;
 use crate::scene::Settings;
 use crate::testing::{Tank, rng};
 
-/// A wave of two liquids over sand and kelp, with fish, a pump, a fire and a charge.
+/// A scene with a wave of two liquids over sand and kelp, and with fish, a pump, a fire and a
+/// charge.
 fn storm(width: i32, height: i32) -> String {
     let rects = [
         ("water", [0, 0, width, 30]),
@@ -63,7 +65,7 @@ fn counts_stay_exact_and_speeds_finite_at_any_gravity_with_any_pump() {
 fn nothing_passes_a_wall_one_cell_thick_wherever_it_lies() {
     for offset in 0..4 {
         let upright = vec![("stone", [60 + offset, 0, 1, 64])];
-        // Its cells touch only at their corners.
+        // The cells of this wall touch only at their corners where it steps sideways.
         let slanting: Vec<_> = (0..64).map(|y| ("stone", [45 + offset + y / 2, y, 1, 1])).collect();
         for wall in [upright, slanting] {
             let rects =
@@ -96,7 +98,8 @@ fn two_vessels_of_one_liquid_keep_their_own_and_a_still_one_stays_level() {
 
 #[test]
 fn vessels_level_through_a_pipe_one_cell_wide() {
-    // The pipe's walls are thick, and then so thin that the open air shares its nodes.
+    // In the first case the pipe's walls are thick. In the others they are so thin that the pipe
+    // shares its nodes with the open air.
     for (y, walls) in [(5, [40, 0, 30, 80]), (11, [40, 10, 30, 3]), (8, [40, 7, 30, 3])] {
         let rects = [
             ("water", [0, 0, 40, 60]),
@@ -115,7 +118,8 @@ fn vessels_level_through_a_pipe_one_cell_wide() {
 
 #[test]
 fn vessels_level_however_far_apart_and_wherever_their_surfaces_lie() {
-    // 64 is the edge of a tile, and the longer pipe passes the flow's reach.
+    // In the first case the lower surface lies on the edge of a tile. In the second the pipe is
+    // longer than the flow reaches.
     for (length, lower) in [(720, 64), (3600, 60)] {
         let rects = [
             ("water", [0, 0, length + 40, lower]),
@@ -176,7 +180,7 @@ fn left_alone_a_tank_ends_level_and_sleeps() {
 
 #[test]
 fn any_threads_vectors_or_sleep_give_the_same_bits() {
-    // The second is large enough for its loops to be shared between threads.
+    // The second scene is large enough for the solver's loops to be shared between threads.
     for (scene, ticks) in [(storm(330, 100), 120), (storm(1500, 420), 6)] {
         let checksum = |simd_level: SimdLevel, threads: usize, wakes_all: bool| {
             let mut tank = Tank::new(&scene);

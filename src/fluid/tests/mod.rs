@@ -53,7 +53,7 @@ impl Tank {
         panic!("still moving after {most_ticks} ticks:\n{}", self.map().join("\n"));
     }
 
-    /// The lowest and the highest top of a liquid, over some columns.
+    /// The lowest and the highest level of a liquid's surface, over a range of columns.
     fn levels(&self, material: &str, xs: std::ops::Range<i32>) -> (i32, i32) {
         let places = self.places_of(material);
         let top = |x| places.iter().filter(|at| at.x == x).map(|at| at.y + 1).max().unwrap_or(0);

@@ -1,4 +1,4 @@
-//! Liquid against experiment and theory.
+//! Tests of moving liquid against experiment and theory.
 
 use super::experiments::{self, MARTIN_AND_MOYCE, SIPHON_INLET, Swing};
 use super::{GRAVITY, tank};
@@ -70,7 +70,7 @@ fn a_mirrored_scene_gives_a_mirrored_result() {
     let [plain, mirrored] = [false, true].map(|is_mirrored| {
         (0..RUNS).map(|seed| experiments::wave_over_sand(is_mirrored, seed)).collect::<Vec<_>>()
     });
-    // As the wave sets out, after it has passed and after it has come back.
+    // The three moments are as the wave sets out, after it has passed, and after it has come back.
     for (moment, material) in [3, 9, 19].into_iter().flat_map(|it| [(it, 0), (it, 1)]) {
         let mean = |runs: &[Vec<[f64; 2]>], power| {
             runs.iter().map(|run| run[moment][material].powi(power)).sum::<f64>() / RUNS as f64

@@ -1,4 +1,4 @@
-//! Air: updraughts, gusts, fans, and rest.
+//! Tests of the air: updraughts, gusts, fans, and coming to rest.
 
 use bevy::prelude::*;
 

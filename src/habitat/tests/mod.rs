@@ -6,7 +6,8 @@ mod water;
 use crate::flock::Region;
 use crate::testing::Tank;
 
-/// Water up to y = 60 in a world of 100 x 100, with more paint and more keys.
+/// A world of 100 × 100 cells with water up to y = 60, to which more paint and more keys can be
+/// added.
 pub(crate) fn pond(paint: &str, keys: &str) -> Tank {
     Tank::new(&format!(
         "flock.habitat = 'water'\npaint = [{{ material = 'water', rect = [0, 0, 100, 60] }}, {paint}]\n{keys}"

@@ -1,4 +1,4 @@
-//! Fish among sand and stone.
+//! Tests of fish among sand and stone.
 
 use bevy::prelude::*;
 

@@ -1,4 +1,4 @@
-//! Fish that live in water.
+//! Tests of fish that live in water: they stay in it, and sense nothing through its walls.
 
 use bevy::prelude::*;
 

@@ -8,19 +8,26 @@ use crate::sand::patch::{HERE, Patch};
 use crate::sand::{Cell, Heat, Matter};
 use crate::tick::Purpose;
 
-/// A throw's speed at the centre of a blast, per cell of radius, at a gravity of 1.
+/// The speed at which a cell at the centre of a blast is thrown, in cells a tick for each cell of
+/// the radius, at a gravity of 1.
 const THROW: f32 = 1.6;
-/// How much every throw is turned upwards, so that things leave the ground.
+/// An upward part that is added to the unit direction of every throw, so that things leave the
+/// ground.
 const LIFT: f32 = 0.9;
+/// The greatest speed that a blast gives a cell, in cells a tick.
 const FASTEST_THROW: f32 = 12.0;
 /// The share of the radius within which powder takes on the blast's heat.
 const SCORCHED: f32 = 0.7;
-/// The chance that a blast whose product is a gas fills an empty cell at its centre with it.
+/// If a blast's product is a gas, this is the chance that it fills an empty cell at the centre. The
+/// chance falls to 0 at the radius.
 const FIREBALL: f32 = 0.5;
 
+/// Sets off an explosion round the cell. `product` is what that cell has just become, and gives the
+/// blast its heat and its fireball.
 pub(super) fn blast(patch: &mut Patch, radius: i32, product: Cell) {
     let makes_fireball = patch.context.materials[product.material].phase == Matter::Gas;
-    // In proportion to the root of gravity, so that debris flies as high in any scene.
+    // The speed grows with the square root of gravity, so that debris flies equally high in any
+    // scene.
     let gravity = (f32::from(patch.context.gravity) / f32::from(SPEED_ONE)).clamp(0.06, 1.0);
     let strongest = THROW * radius as f32 * gravity.sqrt();
     for offset in (-radius..=radius).flat_map(|y| (-radius..=radius).map(move |x| IVec2::new(x, y)))
@@ -68,6 +75,7 @@ pub(super) fn blast(patch: &mut Patch, radius: i32, product: Cell) {
     }
 }
 
+/// Whether a solid lies on the line from the centre of the blast to a cell.
 fn is_shielded(patch: &Patch, offset: IVec2) -> bool {
     cells_along(HERE, offset).skip(1).any(|between| patch.phase_at(between) == Matter::Solid)
 }

@@ -1,4 +1,5 @@
-//! Falling through empty cells, for powders and liquids: gather speed, and slide off to a side.
+//! The fall of a powder or a liquid through empty cells: it gathers speed, and slides off whatever
+//! it lands on.
 
 use bevy::math::IVec2;
 
@@ -9,7 +10,8 @@ use crate::sand::patch::{DOWN, HERE, LEFT, Patch, RIGHT};
 use crate::sand::{Cell, MAX_STEPS, Matter};
 use crate::tick::Purpose;
 
-/// Returns whether the cell has somewhere to fall, in which case its turn is over.
+/// Lets the cell fall or slide. Returns whether it had somewhere to go, in which case its turn is
+/// over.
 #[inline(always)]
 pub(super) fn fall(patch: &mut Patch) -> bool {
     if !(patch.is_empty(DOWN) | patch.is_empty(DOWN + LEFT) | patch.is_empty(DOWN + RIGHT)) {
@@ -53,13 +55,15 @@ pub(super) fn fall_straight(patch: &mut Patch) {
     }
 }
 
-/// The new speed of a freely falling cell and how far it drops, unless it does not fall straight.
+/// The new speed of a cell that has nothing in its way, and how many cells it drops. `None` if it
+/// is thrown or there is no gravity, so that it needs a turn of its own.
 #[inline(always)]
 pub(in crate::sand) fn free_fall(cell: Cell, context: &TickContext) -> Option<(i16, i32)> {
     let speed = (cell.speed + context.gravity).min(MAX_STEPS * SPEED_ONE);
     (context.gravity > 0 && cell.speed >= 0 && cell.drift == 0).then(|| (speed, steps_at(speed)))
 }
 
+/// How many cells a fall at this speed covers in a tick: the speed rounded up, and at least one.
 #[inline(always)]
 fn steps_at(speed: i16) -> i32 {
     i32::from((speed + SPEED_ONE - 1) / SPEED_ONE).max(1)
@@ -71,7 +75,8 @@ pub(super) fn accelerated(patch: &Patch, gravity: i16) -> i16 {
     (patch.cell.speed + gravity).min((patch.material.top_speed * f32::from(SPEED_ONE)) as i16)
 }
 
-/// Down if that is empty, else to an empty lower diagonal. Only powder slips between corners.
+/// One step of a fall from the offset `from`: down if that is empty, or else to an empty lower
+/// diagonal. Only powder can slip between two firm cells that touch at a corner.
 #[inline(always)]
 fn step(patch: &Patch, from: IVec2) -> Option<IVec2> {
     let below = from + DOWN;

@@ -1,4 +1,5 @@
-//! A thrown powder or liquid: an arc through the air, along cells that share edges.
+//! The flight of a thrown powder or liquid. It follows an arc along cells that share edges, so it
+//! cannot pass a wall.
 
 use bevy::math::IVec2;
 
@@ -9,11 +10,12 @@ use crate::sand::patch::{HERE, Patch};
 use crate::sand::{Cell, Matter};
 use crate::tick::Purpose;
 
-/// Thrown things come down even where gravity is set to 0.
+/// The least gravity for a thrown cell, so that it comes down even in a scene whose gravity is 0.
 const MIN_GRAVITY: i16 = SPEED_ONE / 16;
-/// The chance that a flying cell loses one cell a tick of its sideways speed.
+/// The chance in each tick that a flying cell's sideways speed drops by one cell a tick.
 const DRAG: f32 = 0.12;
-/// The same where liquids have momentum, so that spray keeps up with the wave that threw it.
+/// The [`DRAG`] of liquid while the fluid is on. It is lower, so that spray keeps up with the wave
+/// that threw it.
 const SPRAY_DRAG: f32 = 0.03;
 
 pub(super) fn fly(patch: &mut Patch) {
@@ -36,9 +38,11 @@ pub(super) fn fly(patch: &mut Patch) {
     patch.move_as(cell, end);
 }
 
+/// Changes the velocity of a flying cell whose `step` has hit the cell at the offset `with`.
 fn collide(patch: &mut Patch, cell: &mut Cell, with: IVec2, step: IVec2) {
     if cell.speed < 0 && patch.phase_at(with).is_loose() {
-        // It shoves what lies above and follows it, so a buried charge lifts the ground.
+        // A rising cell passes its speed on to a loose cell that it hits, so a buried charge lifts
+        // the ground above it.
         let other = patch.get(with);
         let speed = cell.speed - cell.speed / 16;
         if speed < other.speed {

@@ -1,4 +1,5 @@
-//! Gas: rises, wanders, and spreads under a ceiling. A heavy one does so upside down.
+//! A gas rises, wanders, and spreads under a ceiling. A heavy gas sinks instead, and spreads over
+//! the floor.
 
 use bevy::math::IVec2;
 

@@ -4,12 +4,13 @@ use crate::sand::Cell;
 use crate::sand::patch::{HERE, Patch, RIGHT, UP};
 use crate::tick::Purpose;
 
-/// How often a stem grows aslant.
+/// The chance that a stem's next cell grows diagonally and not straight up.
 const STEM_SLANT: f32 = 0.22;
-/// How often a leaf grows aslant.
+/// The chance that a leaf's next cell grows diagonally and not straight up.
 const LEAF_SLANT: f32 = 0.62;
 const LONGEST_LEAF: u8 = 11;
 
+/// Lets the tip of a stem or a leaf grow by one cell upwards, which becomes the new tip.
 pub(super) fn grow(patch: &mut Patch) {
     let Some(growth) = patch.material.growth else { return };
     let tip = patch.cell;

@@ -1,4 +1,16 @@
-//! What a cell does in its turn. One file for each behaviour.
+//! The rules for what a cell does in its turn, with one file for each.
+//!
+//! [`take_turn`] first tries the cell's `reaction`s, which may set off a `blast`. If none happens,
+//! the cell moves as its phase does:
+//!
+//! - A powder uses `fall` and `sink`, or `slope` if it does not pile at 45°.
+//! - A `liquid` falls and sinks too, and also runs sideways.
+//! - A powder or a liquid that has been thrown is in `flight`.
+//! - A `gas` rises.
+//! - A solid stays put. If it is a plant, it withers without `roots`, and otherwise has its
+//!   `growth`.
+//!
+//! A rule sees only a [`Patch`], whose file says what a rule must do so that cells can sleep.
 
 mod blast;
 mod fall;
@@ -18,9 +30,9 @@ use super::patch::Patch;
 use super::writer::GridWriter;
 use super::{Cell, Heat, Matter};
 pub(super) use fall::free_fall;
-pub(super) use sink::{is_held_back, paces as sinking_paces, sideways as sinking_way};
+pub(super) use sink::{chances as sinking_chances, is_held_back, sideways as sinking_way};
 
-/// Whether a solid's turn would do no more than keep it awake while it is warm.
+/// Whether a solid has nothing to do in its turn, other than stay awake while it is warm.
 #[inline(always)]
 pub(super) fn is_idle_solid(
     writer: &GridWriter,
@@ -46,6 +58,7 @@ pub(super) fn is_idle_solid(
     true
 }
 
+/// Applies the rules to the cell at a place.
 #[inline(never)]
 pub(super) fn take_turn(writer: &mut GridWriter, context: &TickContext, at: IVec2) {
     let patch = &mut Patch::new(writer, context, at);
@@ -66,7 +79,8 @@ pub(super) fn take_turn(writer: &mut GridWriter, context: &TickContext, at: IVec
         }
         Matter::Liquid => liquid::flow(patch),
         Matter::Gas => gas::rise(patch),
-        // `is_idle_solid` spares a solid this turn, so it must know of every rule here.
+        // The scan skips this turn if `is_idle_solid` says so. A new rule for solids must therefore
+        // be added there too.
         Matter::Solid => {
             if !roots::wither(patch) && patch.cell.vigour > 0 {
                 growth::grow(patch);

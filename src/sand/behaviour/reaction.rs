@@ -1,4 +1,4 @@
-//! Reactions: melting, burning, dissolving and every other change of material.
+//! Carries out reactions: melting, burning, dissolving and every other change of material.
 
 use bevy::math::IVec2;
 
@@ -19,7 +19,7 @@ pub(super) fn react(patch: &mut Patch) -> bool {
             && has_room(patch, reaction);
         if is_possible
             && patch.nth_chance(Purpose::React, nth, reaction.chance)
-            && happen(patch, reaction)
+            && carry_out(patch, reaction)
         {
             return true;
         }
@@ -34,12 +34,14 @@ fn has_partner(patch: &Patch, reaction: &Reaction, side: IVec2) -> bool {
         && reaction.side.is_none_or(|only| only == side)
 }
 
-/// A partner counts from the tick after it was made, or a chain would run along the scan.
+/// The sides that have a partner for the reaction. A cell that was made in this tick does not count
+/// yet, or a chain of reactions would race along in the direction of the scan.
 fn ready_partners(patch: &Patch, reaction: &Reaction) -> impl Iterator<Item = IVec2> {
     SIDES.into_iter().filter(|&side| has_partner(patch, reaction, side) && !patch.is_new(side))
 }
 
-/// Whether there is an empty cell for what it gives off, and ground for a plant that it makes.
+/// Whether there is an empty cell for what the reaction gives off, and ground for a plant that it
+/// makes.
 #[inline(always)]
 fn has_room(patch: &Patch, reaction: &Reaction) -> bool {
     let gives_off = reaction.releases.is_some() || reaction.copies;
@@ -53,9 +55,10 @@ fn empty_side(patch: &Patch) -> Option<IVec2> {
     [side, other_side, UP, DOWN].into_iter().find(|&side| patch.is_empty(side))
 }
 
-/// Returns false if it has to wait for its partner.
+/// Carries out a reaction. Returns false, and changes nothing, if its only partners were made in
+/// this tick.
 #[inline(never)]
-fn happen(patch: &mut Patch, reaction: &Reaction) -> bool {
+fn carry_out(patch: &mut Patch, reaction: &Reaction) -> bool {
     let partners = ready_partners(patch, reaction).count();
     let pick = patch.fraction(Purpose::Partner, HERE) * partners as f32;
     let partner = ready_partners(patch, reaction).nth(pick as usize);
@@ -81,7 +84,8 @@ fn happen(patch: &mut Patch, reaction: &Reaction) -> bool {
     true
 }
 
-/// A product has the reaction's temperature, or else its material's, or else keeps the old one.
+/// The new cell that a reaction makes at an offset. It gets the reaction's temperature, or else
+/// that of its material, or else that of the cell that it replaces.
 fn product(patch: &Patch, material: MaterialId, offset: IVec2, temperature: Option<Heat>) -> Cell {
     let made = &patch.context.materials[material];
     let fresh = patch.fresh(material, offset);

@@ -9,7 +9,8 @@ use crate::tick::Purpose;
 /// The chance that a cell with nothing to hold it withers in a tick.
 const WITHERING: f32 = 0.2;
 
-/// Returns whether the cell is a plant without a hold, in which case its turn is over.
+/// Lets a plant that nothing holds up wither. Returns whether the cell is such a plant, in which
+/// case its turn is over.
 #[inline(always)]
 pub(super) fn wither(patch: &mut Patch) -> bool {
     let Some(remains) = patch.material.withers_to() else { return false };
@@ -27,8 +28,8 @@ pub(super) fn wither(patch: &mut Patch) -> bool {
     true
 }
 
-/// Whether there is something to root in below the cell or beside it. Its own kind does not count,
-/// or seeds would root in each other as they sink.
+/// Whether there is something to root in below the cell or beside it. The cell's own material does
+/// not count, or seeds would root in each other as they sink.
 pub(super) fn has_ground(patch: &Patch) -> bool {
     [DOWN, DOWN + LEFT, DOWN + RIGHT, LEFT, RIGHT]
         .into_iter()

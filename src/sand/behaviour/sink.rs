@@ -7,13 +7,13 @@ use crate::sand::patch::{DOWN, HERE, LEFT, Patch, RIGHT, prefers_left};
 use crate::sand::{Material, Materials, Matter};
 use crate::tick::{Dice, Purpose};
 
-// The limits of the speed at which anything sinks through a liquid, in cells a tick.
+// These bound the speed at which anything sinks through a liquid, in cells a tick.
 const SLOWEST_SINKING: f32 = 0.08;
 const FASTEST_SINKING: f32 = 0.5;
-/// How often a sinking cell goes diagonally although it could go straight.
+/// The chance that a sinking cell goes diagonally although it could go straight down.
 const WOBBLE: f32 = 0.3;
 
-/// Returns whether the cell has somewhere to sink, in which case its turn is over.
+/// Lets the cell sink. Returns whether it had somewhere to go, in which case its turn is over.
 #[inline(always)]
 pub(super) fn sink(patch: &mut Patch) -> bool {
     let straight = gives_way(patch, DOWN);
@@ -23,17 +23,19 @@ pub(super) fn sink(patch: &mut Patch) -> bool {
         return false;
     }
     let way = DOWN + RIGHT * sideways(patch.context.dice, patch.place(), [left, straight, right]);
-    let pace = pace(patch.material, patch.material_at(way));
-    // What has been displaced once waits, or it would climb a whole column in one tick.
-    let sinks = patch.chance(Purpose::Sink, pace) & !patch.has_moved(way);
+    let chance = chance(patch.material, patch.material_at(way));
+    // A cell is displaced only once in a tick, or it would climb through a whole column of sinking
+    // grains at once.
+    let sinks = patch.chance(Purpose::Sink, chance) & !patch.has_moved(way);
     patch.move_as(patch.cell.at_rest(), if sinks { way } else { HERE });
     true
 }
 
-/// Chooses -1, 0 or 1 among the ways down that are open, of which there is at least one.
+/// Chooses among the ways down that are open, of which there must be at least one. Returns -1 for
+/// left, 0 for straight down and 1 for right.
 #[inline(always)]
 pub(in crate::sand) fn sideways(dice: Dice, at: IVec2, [left, straight, right]: [bool; 3]) -> i32 {
-    // By arithmetic, because a branch on a coin is mispredicted half the time.
+    // This uses arithmetic, because a branch on a coin would be mispredicted half the time.
     let prefers_left = prefers_left(dice, at);
     let goes_left = left & (prefers_left | !right);
     let goes_right = right & !(left & prefers_left);
@@ -43,7 +45,7 @@ pub(in crate::sand) fn sideways(dice: Dice, at: IVec2, [left, straight, right]: 
 
 /// The chance that one material sinks through another in a tick.
 #[inline(always)]
-fn pace(own: &Material, other: &Material) -> f32 {
+fn chance(own: &Material, other: &Material) -> f32 {
     if other.phase == Matter::Gas {
         return 1.0;
     }
@@ -52,14 +54,15 @@ fn pace(own: &Material, other: &Material) -> f32 {
     excess_weight.clamp(SLOWEST_SINKING, FASTEST_SINKING) * fluidity
 }
 
-/// Each material's [`pace`] through the first liquid, or 0 if it is no heavier.
-pub(in crate::sand) fn paces(materials: &Materials) -> [f32; 256] {
+/// For each material, the chance that it sinks through [`Materials::first_liquid`] in a tick, or 0
+/// if it is no heavier.
+pub(in crate::sand) fn chances(materials: &Materials) -> [f32; 256] {
     let liquid = &materials[materials.first_liquid()];
-    let mut paces = [0.0; 256];
+    let mut chances = [0.0; 256];
     for (id, material) in materials.iter().filter(|(_, it)| it.density > liquid.density) {
-        paces[id.index()] = pace(material, liquid);
+        chances[id.index()] = chance(material, liquid);
     }
-    paces
+    chances
 }
 
 /// Whether the cell at an offset is lighter and lets this one through.
@@ -72,8 +75,8 @@ pub(super) fn gives_way(patch: &Patch, offset: IVec2) -> bool {
     (other.density < own.density) & (is_fluid | floats_up)
 }
 
-/// Whether the cell can sink diagonally. It displaces a fluid, which cannot pass between two
-/// corners.
+/// Whether the cell can sink diagonally to a side. The liquid or gas there has to take its place,
+/// and cannot pass between two firm cells that touch at a corner.
 #[inline(always)]
 fn gives_way_aslant(patch: &Patch, side: IVec2) -> bool {
     gives_way(patch, DOWN + side)

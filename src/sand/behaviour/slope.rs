@@ -1,7 +1,8 @@
 //! Powders that pile steeper or flatter than the classic 45°.
 //!
-//! A steep grain slides only off a drop of several cells. A flat one that is on the move
-//! rolls on to any drop within a few cells, and keeps its way in its `vigour`.
+//! A grain of a steep powder slides only off a drop of tan(repose) cells. A grain of a flat powder,
+//! once it is moving, rolls on to any drop within 1 / tan(repose) cells. It remembers the side that
+//! it rolls to in its `vigour`.
 
 use bevy::math::IVec2;
 
@@ -10,14 +11,17 @@ use crate::sand::patch::{DOWN, HERE, LEFT, Patch, RIGHT, UP};
 use crate::sand::{Cell, MAX_STEPS};
 use crate::tick::Purpose;
 
+/// The whole turn of a grain that is not in flight: it falls, sinks, slides, rolls or comes to
+/// rest.
 pub(super) fn settle(patch: &mut Patch) {
     let slope = tangent(patch.material.repose);
-    // Each grain rounds by its shade, so that a pile can take any slope and still come to rest.
+    // These distances must be whole cells. Each grain rounds them by its shade, which is random but
+    // never changes, so that a pile can take any slope and still come to rest.
     let rounded = |cells: f32| (cells + f32::from(patch.cell.shade) / 256.0).min(MAX_STEPS.into());
     let drop = if slope > 1.0 { rounded(slope) as i32 } else { 1 };
     let run = if slope < 1.0 { rounded(1.0 / slope) as u8 - 1 } else { 0 };
     if slope > 1.0 {
-        pass_on_waking(patch);
+        wake_cliff_face(patch);
     }
     if patch.is_empty(DOWN) {
         if run > 0 && patch.cell.vigour == 0 {
@@ -32,7 +36,8 @@ pub(super) fn settle(patch: &mut Patch) {
     }
 }
 
-/// Bhaskara's approximation, since the last bit of a true tangent differs between platforms.
+/// The tangent of an angle, from Bhaskara's approximation of the sine. The last bit of `f32::tan`
+/// differs between platforms.
 fn tangent(degrees: f32) -> f32 {
     let sine = |degrees: f32| {
         let product = degrees * (180.0 - degrees);
@@ -46,15 +51,17 @@ fn is_open(patch: &Patch, offset: IVec2) -> bool {
     patch.is_empty(offset) || sink::gives_way(patch, offset)
 }
 
-/// A grain on a cliff looks far down it, so a change at the foot must wake the whole face.
-fn pass_on_waking(patch: &mut Patch) {
+/// Wakes the grain above if this one is on the face of a cliff. Such grains look several cells
+/// down, so a change at the foot must wake the whole face.
+fn wake_cliff_face(patch: &mut Patch) {
     let is_on_face = [LEFT, RIGHT].into_iter().any(|side| is_open(patch, side));
     if is_on_face && patch.id_at(UP) == patch.cell.material {
         patch.wake_above();
     }
 }
 
-/// Returns whether the grain has a drop of that many cells beside it, or the foot of its own pile.
+/// Slides the grain off to a side that falls away by `drop` cells, or down to the foot of its pile.
+/// Returns whether there was such a side.
 fn slide(patch: &mut Patch, drop: i32, run: u8) -> bool {
     let has_drop = |side: &IVec2| {
         if patch.holds_grain(HERE, DOWN + *side) {
@@ -68,7 +75,8 @@ fn slide(patch: &mut Patch, drop: i32, run: u8) -> bool {
                 return true;
             }
         }
-        // The steepest powders stand to any height.
+        // A powder whose drop is at the limit never slides here, so it can stand as a wall of any
+        // height.
         drop < MAX_STEPS.into()
     };
     let Some(side) = patch.sides_by_coin(HERE).into_iter().find(has_drop) else { return false };
@@ -81,13 +89,15 @@ fn rolling(side: IVec2) -> u8 {
     if side == LEFT { 1 } else { 2 }
 }
 
-/// Returns whether the grain is still rolling, towards a drop within `run` cells.
+/// Rolls a moving grain on towards a drop within `run` cells. Returns false if it is not rolling,
+/// or finds no such drop.
 fn roll(patch: &mut Patch, run: u8) -> bool {
     let Cell { material, vigour, .. } = patch.cell;
     let Some(side) = [LEFT, RIGHT].into_iter().find(|&side| rolling(side) == vigour) else {
         return false;
     };
-    // Grains that roll the same way will make room, and so are no ground and no obstacle.
+    // Grains that roll the same way will soon make room, so they count neither as ground nor as an
+    // obstacle.
     let is_clear = |offset: IVec2| {
         let cell = patch.get(offset);
         is_open(patch, offset) || (cell.material == material && cell.vigour == vigour)

@@ -1,8 +1,12 @@
-//! Lets connected liquid find its level, which no local rule can do: none lifts water up a U-tube.
+//! Lets connected liquid find its level. No local rule can do that, because none lifts water up the
+//! far arm of a U-tube.
 //!
-//! Each tick a few cells go from the highest surface of each pool of still liquid to its lowest
+//! In each tick a few cells go from the highest surface of each pool of still liquid to its lowest
 //! opening, as if all the liquid between had shifted along. Every move lowers the centre of mass,
-//! so levelling ends, and it costs nothing until a cell changes again.
+//! so levelling comes to an end, and then costs nothing until a cell changes again.
+//!
+//! `tile_row` finds each `run` of liquid, `pools` joins the runs that touch, and `surface` finds
+//! where each pool can give and take cells. This file moves them.
 
 mod pools;
 mod run;
@@ -19,26 +23,31 @@ use crate::tick::{Clock, Dice, Purpose};
 use pools::{Change, Pools};
 use surface::{HEAD_PER_CELL, SurfaceCell, Surfaces, floats};
 
-/// Cells moved in a tick for each unit of `flow`, when the levels differ by one cell.
+/// How many cells a pool moves in a tick for each unit of its liquid's `flow`, when its levels
+/// differ by one cell.
 const PACE: f32 = 0.5;
-/// Each stretch of surface this many cells wide adds [`PACE`] once more.
+/// A wider surface levels faster: each stretch of this many cells adds [`PACE`] once more.
 const WIDTH_PER_PACE: f32 = 20.0;
 /// At most this share of the openings fills in one tick, so that a level is seen to rise.
 const MAX_FILLED: f32 = 0.3;
-/// A pool whose level differs by this many cells is handed to the flow, if there is one.
+/// A pool whose levels differ by at least this many cells is handed to the fluid, if that is on.
 const UNEVEN: i32 = 3;
-/// While the flow makes waves, levelling has little to do and much to read, so it runs this seldom.
+/// While the fluid makes waves, levelling runs only once in this many ticks. It then has many
+/// changed tiles to read and little to do.
 const INTERVAL_WITH_WAVES: u64 = 8;
 
+/// What levelling remembers between ticks, so that it reads only what has changed. It is derived
+/// from the grid, and so is not saved.
 #[derive(Resource, Default)]
 pub(super) struct Levelling {
     pools: Pools,
-    /// Whether the last pass left something uneven.
+    /// Whether the last pass left any pool uneven.
     unfinished: bool,
     /// Whether anything floated on a pool in the last pass.
-    has_cover: bool,
+    has_floating_cover: bool,
 }
 
+/// Moves some cells of each uneven pool from its highest sources to its lowest openings.
 pub(super) fn level(
     mut grid: ResMut<Grid>,
     mut state: ResMut<Levelling>,
@@ -55,7 +64,8 @@ pub(super) fn level(
     if !clock.tick.is_multiple_of(interval) {
         return;
     }
-    // The pools that are left to levelling make up for the ticks in which it did not run.
+    // Several passes in one tick make up for the ticks that were skipped, so that waves in one pool
+    // do not slow the levelling of another.
     for pass in 0..interval as usize {
         let dice = if pass == 0 { clock.dice() } else { clock.dice().reroll(pass) };
         let Some(surfaces) = state.uneven_surfaces(&grid, &materials, dice, cores) else {
@@ -88,7 +98,8 @@ pub(super) fn level(
 }
 
 impl Levelling {
-    /// `None` if nothing has changed that could have made a pool uneven.
+    /// The sources and openings of the pools that are uneven, or `None` if nothing has changed that
+    /// could have made one so.
     fn uneven_surfaces(
         &mut self,
         grid: &Grid,
@@ -97,19 +108,20 @@ impl Levelling {
         cores: Cores,
     ) -> Option<Surfaces> {
         let change = self.pools.update(grid, materials, cores);
-        let matters = change == Change::NearLiquid || (change != Change::None && self.has_cover);
+        let matters =
+            change == Change::NearLiquid || (change != Change::None && self.has_floating_cover);
         if self.pools.runs() == 0 || !(matters || self.unfinished) {
             return None;
         }
         let surfaces = Surfaces::find(&self.pools, grid, materials, dice, cores.workers());
         self.unfinished = !surfaces.sources.is_empty();
-        self.has_cover = surfaces.has_cover;
+        self.has_floating_cover = surfaces.has_floating_cover;
         Some(surfaces)
     }
 }
 
-/// Whether the flow evens out a pool with this highest source and lowest opening. It is asked to
-/// take on one that is far from level.
+/// Whether the pool with this highest source and lowest opening is left to the fluid to even out.
+/// If it is far from level and the fluid is not moving it yet, this asks the fluid to start.
 fn is_left_to_flow(
     [source, opening]: [&SurfaceCell; 2],
     flow: &FlowState,
@@ -120,7 +132,8 @@ fn is_left_to_flow(
     if !flow.is_on || !materials[source.liquid].is_runny() {
         return false;
     }
-    // The opening itself may lie in a tile that has no liquid, which the flow would not keep.
+    // The opening may lie in a tile that has no liquid, which the fluid would drop at once. A cell
+    // of liquid beside it stands in for it.
     let is_wet = |at: &IVec2| writer.get(*at).material == source.liquid;
     let beside = SIDES.into_iter().map(|side| opening.at + side).find(is_wet);
     let ends = [source.at, beside.unwrap_or(opening.at)];
@@ -134,8 +147,9 @@ fn is_left_to_flow(
     }
 }
 
-/// Even under waves one cell moves, so that no pipe is dead that is too fine for the flow. It comes
-/// from an open surface, since a gap under a ceiling would break a siphon.
+/// Moves a single cell in a pool that is left to the fluid, so that liquid still passes through a
+/// pipe that is too fine for the fluid's nodes. The cell comes from an open surface, since a gap
+/// under a ceiling would break a siphon.
 fn trickle(
     writer: &mut GridWriter,
     materials: &Materials,
@@ -150,7 +164,8 @@ fn trickle(
     }
 }
 
-/// How many cells a pool moves in a tick. It grows with the root of the head, as a jet's speed does.
+/// How many cells a pool moves in this tick. The number grows with the square root of the
+/// difference in level, as the speed of a jet does (Torricelli's law).
 fn quota(
     sources: &[SurfaceCell],
     openings: &[SurfaceCell],
@@ -163,7 +178,8 @@ fn quota(
     let breadth = 1.0 + sources.len().min(openings.len()) as f32 / WIDTH_PER_PACE;
     let cells = PACE * materials[highest.liquid].flow * head.sqrt() * breadth;
     let most = (openings.len() as f32 * MAX_FILLED).max(1.0);
-    // Rounds at random, so that less than a cell a tick still moves.
+    // The number is rounded at random, so that a rate of less than one cell a tick still moves
+    // some.
     (cells.min(most) + dice.fraction_at(Purpose::Flow, highest.at)) as usize
 }
 
@@ -176,7 +192,7 @@ fn transfer(
 ) {
     let cell = writer.get(source.at);
     let displaced = writer.get(opening.at);
-    // An earlier move of this tick may have taken the one or filled the other.
+    // An earlier move in this tick may have emptied the source or filled the opening.
     if cell.material != source.liquid || displaced.material != opening.holds {
         return;
     }

@@ -13,21 +13,23 @@ use crate::sand::{Grid, MaterialId, Materials, TILE};
 /// With fewer wet tiles than this to read, waking a thread costs more than it saves.
 const TILES_WORTH_THREADS: usize = 24;
 
-/// The runs of one row of tiles. Only a band with a changed wet tile is read again.
+/// The runs of liquid in one row of tiles. A band is read again only after a change in one of its
+/// tiles that has liquid, or had it.
 #[derive(Clone, Default)]
 pub(super) struct Band {
-    /// Bottom row first, and left to right within each.
+    /// The runs, with the bottom row first and from left to right within a row.
     runs: Vec<Run>,
-    /// Where each row's runs end.
+    /// For each row, the index in `runs` after its last run.
     row_ends: Vec<u32>,
     /// Whether each tile holds any still liquid.
     is_wet: Vec<bool>,
     is_stale: bool,
-    /// How many runs the bands below have.
+    /// The number of runs in all the bands below, which turns an index in this band into one among
+    /// all runs.
     offset: u32,
 }
 
-/// The runs of a grid, and which of them touch.
+/// The runs of still liquid in the grid, and the pool that each belongs to.
 #[derive(Default)]
 pub(super) struct Pools {
     revision: u64,
@@ -65,7 +67,8 @@ impl Pools {
         self.firsts[(self.bands[y as usize / TILE].offset + run.first) as usize]
     }
 
-    /// Catches up with the grid.
+    /// Reads the bands that have changed since the last call, and joins their runs into pools
+    /// again.
     pub(super) fn update(&mut self, grid: &Grid, materials: &Materials, cores: Cores) -> Change {
         if grid.was_reset_since(self.revision) {
             let tiles = grid.size().as_usizevec2().map(|side| side.div_ceil(TILE));
@@ -132,7 +135,7 @@ impl Pools {
 }
 
 impl Band {
-    /// The indices of a row's runs.
+    /// The range of indices in `runs` that belongs to a row of the band.
     #[inline]
     fn rows(&self, row: usize) -> Range<usize> {
         let end = |row: usize| self.row_ends.get(row).map_or(0, |&end| end as usize);
@@ -171,14 +174,15 @@ impl Band {
             }
             self.row_ends.push(self.runs.len() as u32);
         }
-        // A run's parent comes before it, and so is done already.
+        // A run's parent has a lower index, and so already points to its root.
         for (index, run) in self.runs.iter_mut().enumerate() {
             run.first = parents[parents[index] as usize];
             parents[index] = run.first;
         }
     }
 
-    /// Returns the index of the leftmost, which may have begun in the tile before.
+    /// Adds the runs of a tile's row. Returns the index of the leftmost, which may be the
+    /// continuation of a run from the tile to the left.
     #[inline(always)]
     fn add_runs(
         &mut self,

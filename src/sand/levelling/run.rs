@@ -4,16 +4,17 @@ use std::ops::Range;
 
 use crate::sand::MaterialId;
 
-/// Neighbouring cells of one row that belong to one liquid.
+/// A stretch of neighbouring cells in one row that all belong to one liquid.
 #[derive(Clone, Debug)]
 pub(super) struct Run {
     pub xs: Range<i32>,
     pub liquid: MaterialId,
-    /// The lowest index among the runs that it is connected to within its band.
+    /// The lowest index among the runs of its band that this run is connected to.
     pub first: u32,
 }
 
-/// Calls back with the indices of each pair of runs of one liquid, in two rows, that share an x.
+/// Calls `found` with the indices of each pair of runs, one from each of two rows, that are of one
+/// liquid and share an x.
 #[inline(always)]
 pub(super) fn for_each_touching([lower, upper]: [&[Run]; 2], mut found: impl FnMut(usize, usize)) {
     let mut below = 0;

@@ -14,8 +14,8 @@ use crate::sand::row_bits::{Flag, LIGHT_LIQUID};
 use crate::sand::{Grid, Material, MaterialId, Materials, Matter, TILE};
 use crate::tick::{Dice, Purpose};
 
-/// The unit of head, which is pressure as a height of liquid: this much is one cell of a pool's
-/// own.
+/// *Head* is pressure, measured as a height of liquid. This much head equals one cell of the pool's
+/// own liquid.
 pub(super) const HEAD_PER_CELL: i32 = 256;
 
 /// With fewer runs than this, waking a thread costs more than it saves.
@@ -41,13 +41,15 @@ pub(super) struct SurfaceCell {
     pub surface: SurfaceId,
     pub liquid: MaterialId,
     pub at: IVec2,
-    /// What is there now.
+    /// The material that is in this place now.
     pub holds: MaterialId,
-    /// Its height, plus the weight of whatever floats on top.
+    /// The height of the place, plus the weight of whatever floats on it, in units of
+    /// [`HEAD_PER_CELL`].
     pub head: i32,
-    /// The way that liquid squirts from an opening in a pool's side.
+    /// For an opening in the side of a pool, the direction in which liquid squirts out: -1 or 1.
+    /// Otherwise it is 0.
     pub outwards: i8,
-    /// Decides between equal heads.
+    /// Breaks ties between equal heads: the lowest number is used first.
     order: u32,
 }
 
@@ -65,7 +67,7 @@ pub(super) struct Surfaces {
     pub sources: Vec<SurfaceCell>,
     pub openings: Vec<SurfaceCell>,
     /// Whether anything floats on a pool. If so, a change far above the liquid can alter its head.
-    pub has_cover: bool,
+    pub has_floating_cover: bool,
 }
 
 impl Surfaces {
@@ -77,7 +79,7 @@ impl Surfaces {
         workers: Workers,
     ) -> Self {
         let first_liquid_is_light = materials[materials.first_liquid()].density <= LIGHT_LIQUID;
-        let finder = || Finder {
+        let finder = || SurfaceFinder {
             found: Self::default(),
             pools,
             grid,
@@ -92,7 +94,8 @@ impl Surfaces {
         workers.for_each(bands.iter_mut(), |(band, finder)| {
             rows(*band).for_each(|y| finder.search_row(y, false));
         });
-        // A buried run has no opening, and matters only if it lies above one.
+        // A buried run has no opening, and its cells matter as sources only if they lie above one.
+        // Such runs are therefore searched second, and only above the lowest opening.
         let lowest = bands.iter().flat_map(|(_, it)| &it.found.openings).map(|it| it.head).min();
         let is_above = |y: &i32| lowest.is_some_and(|lowest| y * HEAD_PER_CELL > lowest);
         workers.for_each(bands.iter_mut(), |(band, finder)| {
@@ -100,13 +103,14 @@ impl Surfaces {
         });
 
         let mut all = Self::default();
-        for (_, Finder { found, .. }) in bands {
+        for (_, SurfaceFinder { found, .. }) in bands {
             all.sources.extend(found.sources);
             all.openings.extend(found.openings);
-            all.has_cover |= found.has_cover;
+            all.has_floating_cover |= found.has_floating_cover;
         }
         all.keep_uneven();
-        // Every tie is decided, so that any standard library sorts the same way.
+        // The key leaves no ties, so that every standard library's unstable sort gives the same
+        // order.
         all.sources
             .sort_unstable_by_key(|it| (it.surface, Reverse(it.head), it.order, it.at.y, it.at.x));
         all.openings.sort_by_key(|it| (it.surface, it.head, it.order));
@@ -140,31 +144,35 @@ pub(super) fn floats(material: &Material, on: &Material) -> bool {
     material.phase.is_loose() && material.density < on.density
 }
 
-/// Collects the sources and openings of one band.
-struct Finder<'a> {
+/// Collects the sources and openings in one band of rows.
+struct SurfaceFinder<'a> {
     found: Surfaces,
     pools: &'a Pools,
     grid: &'a Grid,
     materials: &'a Materials,
     dice: Dice,
-    /// Whether the row masks can tell that the first liquid is buried: see [`LIGHT_LIQUID`].
+    /// Whether the first liquid is no denser than [`LIGHT_LIQUID`]. Only then can the masks of a
+    /// row tell that it is buried.
     first_liquid_is_light: bool,
     /// The pool of the run that is being searched.
     pool: u32,
 }
 
-impl Finder<'_> {
-    /// Searches either the buried runs of a row, which have no exposed cell, or all the others.
+impl SurfaceFinder<'_> {
+    /// Searches the runs of a row that are *buried*, which means that none of their cells is
+    /// exposed. If `buried` is false, it searches all the other runs.
     fn search_row(&mut self, y: i32, buried: bool) {
         let runs = self.pools.row(y);
         let upper = self.pools.row(y + 1);
-        // Sand that sinks through a lake breaks its rows into many runs, all of them buried.
+        // Sand that sinks through a lake breaks its rows into many runs, all of them buried. One
+        // test of the whole row then saves a test of each.
         let columns = (self.grid.size().x as usize).div_ceil(TILE);
         let is_all_buried = runs.len() > columns && self.is_buried(y, columns);
         if is_all_buried && !buried {
             return;
         }
-        // Neighbouring runs often share a column, so its exposed cells are kept.
+        // Neighbouring runs often lie in one column, so the last column's exposed cells are
+        // remembered.
         let mut last_column = usize::MAX;
         let mut exposed = 0;
         for run in runs {
@@ -176,7 +184,7 @@ impl Finder<'_> {
                 }
                 exposed & bits_within((column * TILE) as i32, run.xs.clone()) != 0
             };
-            // A long run counts as exposed: to search it is quicker than to find out.
+            // A long run is taken to be exposed, because searching it is quicker than finding out.
             let is_buried = is_all_buried
                 || run.xs.len() <= TILE
                     && self.materials[run.liquid].density <= LIGHT_LIQUID
@@ -198,7 +206,8 @@ impl Finder<'_> {
             })
     }
 
-    /// The cells of a column's row that may have an empty cell beside them or a light one on top.
+    /// The *exposed* cells of a column's row: those that may have an empty cell beside them, or
+    /// something lighter than water on top.
     #[inline]
     fn exposed(&self, column: usize, y: i32) -> u64 {
         let filled = |column: usize| {
@@ -212,8 +221,8 @@ impl Finder<'_> {
         !(is_flanked & self.grid.bits(column, y + 1, Flag::HoldsLiquid))
     }
 
-    /// Looks beside both ends of a run, and along the parts of its top that its pool does not
-    /// cover.
+    /// Finds a run's sources and openings. They lie beside its two ends, and along the parts of its
+    /// top that its own pool does not cover.
     fn search_run(&mut self, run: &Run, y: i32, upper: &[Run]) {
         for (end, outwards) in [(run.xs.start, -1), (run.xs.end - 1, 1)] {
             let beside = IVec2::new(end + i32::from(outwards), y);
@@ -238,8 +247,8 @@ impl Finder<'_> {
         if xs.is_empty() {
             return;
         }
-        // A layer shrinks from its free ends and grows from its closed ones, so it stays in one
-        // piece.
+        // An end is *free* if something lighter lies beside it. A layer shrinks from its free ends
+        // and grows from its closed ones, so that it stays in one piece.
         let ends = [xs.start - 1, xs.end];
         let is_free = ends.map(|x| {
             self.materials[self.grid.get_or_wall(IVec2::new(x, y)).material].density
@@ -263,7 +272,8 @@ impl Finder<'_> {
             let opening = self.surface_cell(run, at + UP, from_ends(at.x, false));
             let above = &self.materials[opening.holds];
             if !floats(above, &self.materials[run.liquid]) {
-                // A heavier liquid on top is about to sink.
+                // If the cell above is a liquid, it is a heavier one that is about to sink. This is
+                // then no true surface.
                 if above.phase != Matter::Liquid {
                     self.found.sources.push(source);
                 }
@@ -272,9 +282,10 @@ impl Finder<'_> {
                 }
                 continue;
             }
-            self.found.has_cover = true;
+            self.found.has_floating_cover = true;
             if let Some((cover, has_room)) = self.cover(run, opening.at) {
-                // A cell of slack, because the top of the cover is itself level only to a cell.
+                // The two heads are moved a cell apart, because the top of the cover is itself
+                // level only to within a cell.
                 let head = source.head + cover - HEAD_PER_CELL / 2;
                 self.found.sources.push(SurfaceCell { head, ..source });
                 if has_room {
@@ -293,7 +304,8 @@ impl Finder<'_> {
         }
     }
 
-    /// The head of all that floats from a place upwards, and whether it has room to rise.
+    /// The head that is added by all that floats from a place upwards, and whether that has room to
+    /// rise.
     ///
     /// `None` while any of it moves, or a liquid that is about to sink lies on top.
     fn cover(&self, run: &Run, from: IVec2) -> Option<(i32, bool)> {
@@ -315,7 +327,7 @@ impl Finder<'_> {
         }
     }
 
-    /// Empty, and not a pocket that the liquid above is about to fall into.
+    /// Whether a place is empty, and is not a pocket that liquid from above is about to fall into.
     fn is_vacant(&self, at: IVec2) -> bool {
         self.grid.get_or_wall(at).is_empty()
             && self.materials[self.grid.get_or_wall(at + UP).material].phase != Matter::Liquid

@@ -11,7 +11,7 @@ use crate::sand::{Grid, MaterialId, Materials, TILE};
 #[derive(Clone, Copy, Default)]
 pub(super) struct TileRow {
     pooled: u64,
-    /// Those of the pooled cells that are not of the first liquid.
+    /// The cells of pools that are of some other liquid than the first.
     pub others: u64,
     /// The leftmost cell of each run.
     pub starts: u64,
@@ -25,7 +25,8 @@ impl TileRow {
         let pooled = grid.bits(column, y, Flag::InPool);
         let others = grid.bits(column, y, Flag::InOtherPool);
         let mut starts = pooled & (!(pooled << 1) | (others ^ others << 1));
-        // The masks cannot tell two other liquids apart.
+        // The masks cannot tell two liquids apart if neither is the first, so those cells are
+        // compared one by one.
         for x in ones(others & others << 1) {
             let at = IVec2::new((column * TILE) as i32 + x, y);
             let differs =
@@ -41,13 +42,16 @@ impl TileRow {
         self.pooled & !((self.pooled & !self.starts) >> 1)
     }
 
-    /// Joins the runs of one liquid that share an x. Those from `known` on have yet to join any.
+    /// Joins each run to the runs of the same liquid that it touches in the row below. Runs with an
+    /// index from `known` on are new, and not joined to any yet.
     #[inline(always)]
     pub(super) fn join(self, below: Self, known: u32, runs: &[Run], parents: &mut [u32]) {
-        // Two runs begin to touch where the later one starts.
+        // Two runs begin to overlap where the later one starts, so this has one bit for each pair
+        // that touches.
         let mut contacts = self.pooled & below.pooled & (self.starts | below.starts);
         if self.others | below.others == 0 {
-            // A new run's first contact needs no search for roots. A carry from its start finds it.
+            // A new run can simply take the parent of the first run that it touches, with no search
+            // for roots. Adding a bit at the run's start carries up to that first contact.
             let new_starts = self.starts & !u64::from(self.first_run < known);
             let firsts = (self.pooled & !contacts).wrapping_add(new_starts) & contacts;
             for x in ones(firsts) {

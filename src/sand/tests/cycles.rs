@@ -6,12 +6,14 @@ use crate::Scene;
 use crate::sand::{MaterialId, Materials, Reaction};
 use crate::testing::Tank;
 
-/// A cycle may end with one material of a kind in the place of another.
+/// Groups of materials that count as the same substance, so that a cycle may turn one of a group
+/// into another.
 const KINDS: [&[&str]; 3] = [&["water"], &["salt"], &["stone", "gravel", "sand", "soil"]];
 const LIVING: [&str; 6] = ["seed", "plant", "flower", "kelp", "duckweed", "termite"];
 const LONGEST_CYCLE: usize = 7;
 
-/// How many cells of each material have been gained. None is 0.
+/// The net number of cells of each material that are gained. Materials with no net change are left
+/// out.
 type Change<'a> = BTreeMap<&'a str, i32>;
 
 fn sum<'a>(changes: impl IntoIterator<Item = (&'a str, i32)>) -> Change<'a> {
@@ -57,16 +59,18 @@ fn always_happens(reaction: &Reaction, partner: MaterialId) -> bool {
         && reaction.touching.is_some_and(|it| it.contains(partner))
 }
 
-/// The net results of the chains of reactions that change nothing but the amount of some kind.
-fn faults(all: &Materials) -> BTreeSet<Change<'_>> {
+/// The net result of each cycle of reactions that changes nothing but the amount of water, salt or
+/// rock.
+fn unbalanced_cycles(all: &Materials) -> BTreeSet<Change<'_>> {
     let is_basic = |name: &str| KINDS.iter().any(|kind| kind.contains(&name));
-    // In a cycle each step feeds on what is at hand, so nothing else is ever owed.
+    // Water, salt and rock are there in plenty. Any other material must have been made by an
+    // earlier step before a step can use it.
     let is_affordable = |total: &Change| total.iter().all(|(name, &n)| n > 0 || is_basic(name));
     let steps = steps(all);
     let mut seen = BTreeSet::new();
     // One cell of anything may be borrowed, as fire or acid is, if the cycle gives it back.
     let mut latest: Vec<_> = all.iter().map(|(_, it)| (it.name.as_str(), Change::new())).collect();
-    let mut faults = BTreeSet::new();
+    let mut unbalanced_cycles = BTreeSet::new();
     for _ in 0..LONGEST_CYCLE {
         let mut next = Vec::new();
         for (borrowed, so_far) in latest {
@@ -92,28 +96,31 @@ fn faults(all: &Materials) -> BTreeSet<Change<'_>> {
             let gain = |kind: &[&str]| kind.iter().filter_map(|name| total.get(name)).sum::<i32>();
             if total.keys().all(|name| is_basic(name)) && KINDS.into_iter().any(|it| gain(it) != 0)
             {
-                faults.insert(total.clone());
+                unbalanced_cycles.insert(total.clone());
             }
         }
         latest = next;
     }
-    faults
+    unbalanced_cycles
 }
 
 #[test]
 fn no_cycle_of_reactions_makes_or_loses_water_salt_or_rock() {
-    assert_eq!(faults(&Scene::from_toml("").unwrap().materials), BTreeSet::new());
+    assert_eq!(unbalanced_cycles(&Scene::from_toml("").unwrap().materials), BTreeSet::new());
 }
 
 #[test]
 fn the_search_finds_a_cycle_that_does() {
-    for (reaction, fault) in [
+    for (reaction, imbalance) in [
         ("material = 'brine', above = 105, becomes = 'steam'", ("salt", -1)),
         ("material = 'mud', above = 70, becomes = 'soil'", ("water", -1)),
         ("material = 'cinder', above = 9, becomes = 'stone', releases = 'gravel'", ("gravel", 1)),
     ] {
         let scene = Scene::from_toml(&format!("reaction = [{{ {reaction} }}]")).unwrap();
-        assert!(faults(&scene.materials).contains(&Change::from([fault])), "{reaction}");
+        assert!(
+            unbalanced_cycles(&scene.materials).contains(&Change::from([imbalance])),
+            "{reaction}"
+        );
     }
 }
 

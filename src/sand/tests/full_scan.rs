@@ -1,4 +1,4 @@
-//! Tests that sleep, shortcuts and threads give the same cells as a plain scan of every cell.
+//! Tests that sleep, fast paths and threads give the same cells as a plain scan of every cell.
 
 use std::num::NonZeroUsize;
 use std::ops::Range;
@@ -117,7 +117,7 @@ fn assert_equals_full_scan(seed: u64, width: i32, scan: &str, gravity: f32) {
             assert!(is_equal, "tick {tick} differs on {threads} threads in\n{scene}");
         }
         if tick % 15 == 0 {
-            // Digging must wake whatever has gone to sleep above.
+            // A hole is dug here, which must wake whatever has gone to sleep above it.
             let path = [0; 2]
                 .map(|_| IVec2::new(rng.random_range(0..width), rng.random_range(0..=height / 3)));
             for tank in &mut tanks {
@@ -141,7 +141,7 @@ fn sleeping_sand_equals_a_full_scan_at_any_thread_count() {
     }
 }
 
-/// A jumble of every material, in blocks and sprinkles.
+/// A scene with a jumble of every material, in blocks and sprinkles.
 fn jumble(seed: u64, width: i32, gravity: f32) -> String {
     let mut rng = rng(seed);
     let tank = Tank::new("");

@@ -17,7 +17,8 @@ fn spread(levels: impl IntoIterator<Item = i32>) -> i32 {
     levels.iter().max().unwrap() - levels.iter().min().unwrap()
 }
 
-/// Arms at x 10 to 30 and 70 to 90, joined by a pipe of this height.
+/// A U-tube with arms at x = 10 to 30 and x = 70 to 90, joined by a pipe that is `pipe` cells high.
+/// The left arm is full of water.
 fn u_tube(pipe: i32, gravity: f32, extra: &str) -> Tank {
     Tank::new(&format!(
         "sand.gravity = {gravity}

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use crate::testing::Tank;
 
-/// A gas that neither decays nor reacts.
+/// A scene's line that defines a gas which neither decays nor reacts.
 const INERT_GAS: &str = "material = [{ name = 'argon', symbol = 'A', phase = 'gas' }]";
 
 #[test]
@@ -25,7 +25,7 @@ fn movement_conserves_every_material_and_room_temperature_changes_none() {
 #[test]
 fn liquids_and_gases_do_not_slip_between_corners() {
     for (upper, lower) in [('w', '.'), ('.', 'A'), ('w', 'o'), ('w', 'A'), ('l', '.')] {
-        // A diagonal wall whose cells touch only at their corners.
+        // This draws a diagonal wall whose cells touch only at their corners.
         let symbol = |x: usize, row: usize| match x.cmp(&row) {
             Ordering::Less => lower,
             Ordering::Equal => '#',

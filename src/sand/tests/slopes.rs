@@ -1,4 +1,4 @@
-//! The angle at which each powder piles.
+//! Tests the angle at which each powder piles.
 
 use crate::sand::Grid;
 use crate::testing::Tank;

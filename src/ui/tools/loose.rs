@@ -72,7 +72,7 @@ fn turn_on(settings: &mut PlayerSettings, requests: &mut Requests, notices: &mut
 }
 
 fn tell_limits(mut bodies: ResMut<Bodies>, mut notices: ResMut<Notices>) {
-    if let Some(refusal) = bodies.take_refusal() {
+    if let Some(refusal) = bodies.take_error() {
         notices.tell(match refusal {
             LooseError::TooMany => phrase("news-too-many").with("limit", MAX_BODIES),
             LooseError::TooLarge => phrase("news-too-large").with("limit", MAX_SIDE),

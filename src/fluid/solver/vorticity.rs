@@ -1,13 +1,14 @@
-//! Vorticity confinement: gives back to small eddies the spin that coarse nodes take from them.
+//! Vorticity confinement: gives back to small eddies the spin that advection on coarse nodes takes
+//! from them.
 
 use super::Nodes;
 
 impl Nodes {
     /// Pushes the fluid round the places where it already spins most (Fedkiw et al. 2001).
-    pub(in crate::fluid) fn keep_swirling(&mut self, strength: f32) {
+    pub(in crate::fluid) fn confine_vorticity(&mut self, strength: f32) {
         let Self { layout, cores, velocity, aperture, .. } = self;
         let row = layout.step(1);
-        // At each node's lower left corner.
+        // This is the vorticity ∂v/∂x − ∂u/∂y, at each node's lower left corner.
         let mut spin = layout.zeros();
         layout.fill(
             *cores,
@@ -19,7 +20,8 @@ impl Nodes {
                 let [a, b] = band.around(&aperture[0], [0, -row]);
                 let [c, d] = band.around(&aperture[1], [0, -1]);
                 for i in 0..spin.len() {
-                    // Flows on the two sides of a wall are no eddy.
+                    // Opposite flows on the two sides of a wall are no eddy, so a corner counts
+                    // only as far as its four faces are open.
                     let is_open = a[i] * b[i] * c[i] * d[i];
                     spin[i] = is_open * ((up[i] - up_left[i]) - (across[i] - across_below[i]));
                 }
@@ -33,7 +35,8 @@ impl Nodes {
                 &mut velocity[axis],
                 #[inline(always)]
                 |band, speeds| {
-                    // A face runs between two corners.
+                    // A face runs between two corners, so the vorticity is read at both of its
+                    // ends.
                     let [near, far] = band.around(&spin, [0, aside]);
                     let [a, b, c, d] =
                         band.around(&spin, [along, along + aside, -along, aside - along]);

@@ -6,22 +6,22 @@ use super::{FishId, FlockRules};
 use crate::algorithms::rotation;
 use crate::tick::{Dice, Purpose};
 
-/// Below this speed a fish has no heading.
+/// A fish that is slower than this counts as being at rest, and has no heading.
 const STILL: f32 = 1e-15;
 
 /// One species' limits of turn and speed, and its noise.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Handling {
+pub(super) struct Kinematics {
     dt: f32,
     min_speed: f32,
     max_speed: f32,
-    /// The furthest turn of one tick, as a cosine and a sine, if there is a limit.
+    /// The largest turn in one tick, as its cosine and sine, or `None` if there is no limit.
     furthest_turn: Option<Vec2>,
     noise: f32,
     has_fixed_speed: bool,
 }
 
-impl Handling {
+impl Kinematics {
     pub(super) fn new(rules: &FlockRules) -> Self {
         Self {
             dt: rules.dt,
@@ -35,7 +35,8 @@ impl Handling {
         }
     }
 
-    /// Whether [`Self::turn`] gives the new velocity.
+    /// Whether the model has a fixed speed, so that the new velocity comes from [`Self::turn`] and
+    /// not from accelerating.
     pub(super) fn has_fixed_speed(self) -> bool {
         self.has_fixed_speed
     }
@@ -47,11 +48,12 @@ impl Handling {
         let heading = heading_of(velocity);
         let wanted = heading_of(force);
         let wanted = if wanted == Vec2::ZERO { heading } else { wanted };
-        let wanted = rotation(self.swerve(id, dice)).rotate(wanted);
+        let wanted = rotation(self.noise_angle(id, dice)).rotate(wanted);
         self.furthest_turn.map_or(wanted, |most| limit_turn(heading, wanted, most)) * self.max_speed
     }
 
-    /// In a model of fixed speed, a fish at rest turns from the heading that the others saw.
+    /// Gives a fish at rest the random heading that its neighbours saw it with. A model of fixed
+    /// speed needs a heading to turn from.
     #[inline(always)]
     pub(super) fn give_heading(velocity: &mut Vec2, id: FishId, seed: u64) {
         if velocity.length_squared() <= STILL * STILL {
@@ -59,9 +61,9 @@ impl Handling {
         }
     }
 
-    /// This tick's noise, in degrees.
+    /// The random angle by which noise turns a fish in this tick, in degrees.
     #[inline(always)]
-    fn swerve(self, id: FishId, dice: Dice) -> f32 {
+    fn noise_angle(self, id: FishId, dice: Dice) -> f32 {
         (2.0 * dice.fraction(Purpose::Noise, id.0.into()) - 1.0) * self.noise
     }
 
@@ -89,11 +91,16 @@ impl Handling {
     ) -> Vec2 {
         let wanted = self.keep_heading(velocity, velocity + force * self.dt);
         let wanted = self.furthest_turn.map_or(wanted, |most| limit_turn(velocity, wanted, most));
-        let swerve = self.swerve(id, dice);
-        self.limit_speed(if self.noise > 0.0 { rotation(swerve).rotate(wanted) } else { wanted })
+        let noise_angle = self.noise_angle(id, dice);
+        self.limit_speed(if self.noise > 0.0 {
+            rotation(noise_angle).rotate(wanted)
+        } else {
+            wanted
+        })
     }
 
-    /// If there is a least speed, a fish that the force would stop keeps its heading at that speed.
+    /// Returns the `wanted` velocity, unless it is zero and there is a least speed. The fish then
+    /// keeps its heading, at that speed.
     #[inline(always)]
     fn keep_heading(self, velocity: Vec2, wanted: Vec2) -> Vec2 {
         let speed = velocity.length();
@@ -101,7 +108,7 @@ impl Handling {
         if stops { velocity * (self.min_speed / speed) } else { wanted }
     }
 
-    /// A fish at rest has no heading to keep, so the dice give it one if it must move.
+    /// Starts a fish that is at rest off in a random direction, if there is a least speed.
     #[inline(always)]
     pub(super) fn start_if_still(self, velocity: &mut Vec2, id: FishId, dice: Dice) {
         if self.min_speed > STILL && velocity.length_squared() <= STILL * STILL {
@@ -119,19 +126,21 @@ impl Handling {
     }
 }
 
-/// A velocity at length 1, or zero for a fish at rest.
+/// The unit vector along a velocity, or zero for a fish at rest.
 #[inline(always)]
 pub(super) fn heading_of(velocity: Vec2) -> Vec2 {
     let squared = velocity.length_squared();
     velocity * if squared > STILL * STILL { 1.0 / squared.sqrt() } else { 0.0 }
 }
 
-/// A random heading. It does not depend on the tick, since fish sense before the clock advances.
+/// The random heading of a fish at rest. It must not depend on the tick, because it is used both
+/// before and after the clock advances.
 pub(super) fn heading_at_rest(id: FishId, seed: u64) -> Vec2 {
     rotation(360.0 * Dice::new(seed, 0).fraction(Purpose::Restart, id.0.into()) - 180.0)
 }
 
-/// `wanted` at its own length, but no further round from `velocity` than `most`.
+/// Limits a turn: returns `wanted`, turned back if need be so that its angle from `velocity` is at
+/// most that of `most`, which is a cosine and a sine.
 #[inline(always)]
 fn limit_turn(velocity: Vec2, wanted: Vec2, most: Vec2) -> Vec2 {
     let side = if velocity.perp_dot(wanted) < 0.0 { -1.0 } else { 1.0 };
