@@ -32,7 +32,7 @@ pub fn read_save(bytes: &[u8]) {
 
 /// Reads bytes as a scene file.
 pub fn read_scene(bytes: &[u8]) {
-    read_text(&scene::decode(bytes), &[]);
+    read_text(&crate::text::decode(bytes), &[]);
 }
 
 /// Reads text as a map.
@@ -49,7 +49,7 @@ pub fn read_fish_table(bytes: &[u8]) {
         tracks.into_replay().iter().for_each(exercise);
     }
     if let Ok(mut scene) = Scene::from_standalone_toml("fuzz", SMALL, &[])
-        && scene::add_fish_rows("fuzz", &scene::decode(bytes), &mut scene).is_ok()
+        && scene::add_fish_rows("fuzz", &crate::text::decode(bytes), &mut scene).is_ok()
     {
         exercise(&scene);
     }

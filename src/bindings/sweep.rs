@@ -11,7 +11,7 @@ use crate::lab::sweep::{Axis, Plan, SweepTable, open_run};
 use crate::lab::{Protocol, RunResult};
 use crate::save::SceneSource;
 use crate::scene::read_bytes;
-use crate::scene::table::MAX_MEGABYTES;
+use crate::text::table::MAX_MEGABYTES;
 use crate::{SceneError, Simulation};
 
 /// The arguments of `shoal sweep`.

@@ -6,7 +6,7 @@ use super::refusal;
 use crate::SceneError;
 use crate::lab::tracks::{TrackOptions, Tracks};
 use crate::scene::read_bytes;
-use crate::scene::table::{Hints, Role};
+use crate::text::table::{Hints, Role};
 
 /// The arguments of `shoal measure`.
 #[derive(serde::Deserialize)]

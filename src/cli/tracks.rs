@@ -6,7 +6,7 @@ use super::outputs::{check_files, write_file};
 use super::{CommandError, remark};
 use crate::lab::tracks::{TrackOptions, Tracks};
 use crate::scene::read_bytes;
-use crate::scene::table::{Hints, Role};
+use crate::text::table::{Hints, Role};
 
 #[derive(Debug, clap::Args)]
 pub(super) struct MeasureArgs {

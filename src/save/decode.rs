@@ -10,7 +10,8 @@ use super::input::{Input, SaveError, damaged};
 use super::{MAGIC, VERSION, format_1};
 use crate::flock::{MAX_FISH, SpeciesId};
 use crate::sand::TileCells;
-use crate::scene::{self, Scene, abridged};
+use crate::scene::{self, Scene};
+use crate::text::abridged;
 use crate::tick::{Register, State};
 
 const MAX_TOML_BYTES: usize = (scene::MAX_MEGABYTES as usize) << 20;

@@ -1,7 +1,7 @@
 //! The scenes, materials and species that are embedded in the binary.
 
-use super::error::abridged;
 use super::{Scene, SceneError};
+use crate::text::abridged;
 
 /// The materials and species that a scene file starts from, as TOML.
 #[derive(Clone, Copy, Debug)]

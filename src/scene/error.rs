@@ -1,5 +1,7 @@
 //! The error for a refused scene, and the helpers that word its message.
 
+use crate::text::abridged;
+
 /// What is wrong with a scene and where, as one line of text.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
@@ -74,13 +76,4 @@ pub(super) fn advice_for(toml: &str, offset: usize) -> Option<&'static str> {
 /// file's encoding to be detected with certainty.
 pub(super) fn encoding_advice(name: &str) -> &'static str {
     if name.is_ascii() { "" } else { "; if that is not what you wrote, save the file as UTF-8" }
-}
-
-/// As much of a user's text as fits in a message.
-pub(crate) fn abridged(text: &str) -> String {
-    const MAX_CHARS: usize = 48;
-    match text.char_indices().nth(MAX_CHARS) {
-        Some((end, _)) => format!("{}…", &text[..end]),
-        None => text.into(),
-    }
 }

@@ -2,17 +2,18 @@
 
 use bevy::math::{DVec2, Vec2};
 
-use super::error::{abridged, encoding_advice};
+use super::error::encoding_advice;
 use super::node::{MAX_COORDINATE, Node};
-use super::table::{
-    FishName, FishTable, Hints, LineError, MAX_MEGABYTES, MIN_LIKELIHOOD, Sighting, species_spelt,
-};
-use super::{Scene, SceneError, Warning, text};
+use super::{Scene, SceneError, Warning, species, text_of};
 use crate::flock::{MAX_FISH, NewFish, SpeciesId};
+use crate::text::abridged;
+use crate::text::table::{
+    FishName, FishTable, Hints, LineError, MAX_MEGABYTES, MIN_LIKELIHOOD, Sighting,
+};
 
 pub(super) fn read(node: &Node, scene: &mut Scene) -> Result<(), SceneError> {
     let (path, bytes) = node.file(MAX_MEGABYTES)?;
-    let table = text::text_of(&path, &bytes).map_err(|error| node.error(error))?;
+    let table = text_of(&path, &bytes).map_err(|error| node.error(error))?;
     drop(bytes);
     scene.inputs.push(path.clone());
     if node.is_override() {
@@ -106,7 +107,7 @@ fn last_frame(table: &FishTable, scene: &Scene) -> Result<Vec<Listed>, LineError
 }
 
 fn species_named(name: &str, scene: &Scene) -> Result<SpeciesId, String> {
-    species_spelt(name, &scene.species_table).ok_or_else(|| {
+    species::spelt(name, &scene.species_table).ok_or_else(|| {
         format!("the scene has no species `{}`{}", abridged(name), encoding_advice(name))
     })
 }

@@ -1,12 +1,13 @@
 //! Reads the `[[material]]` entries of a scene or of the built-in tables.
 
-use super::error::{abridged, nearest};
+use super::error::nearest;
 use super::name::normalise;
 use super::node::{Node, update};
 use super::{Scene, SceneError, limits};
 use crate::sand::{
     Growth, Heat, MAX_STEPS, Material, MaterialId, MaterialSet, Materials, Matter, ToFish,
 };
+use crate::text::abridged;
 
 pub(crate) const PHASES: [(&str, Matter); 4] = [
     ("solid", Matter::Solid),

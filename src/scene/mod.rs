@@ -11,6 +11,7 @@ mod effect;
 mod error;
 mod export;
 pub(crate) mod features;
+mod files;
 mod fish_table;
 mod ignored;
 mod layers;
@@ -29,10 +30,8 @@ mod setting;
 mod settings;
 mod spawn;
 mod species;
-pub(crate) mod table;
 #[cfg(test)]
 mod tests;
-mod text;
 mod timetable;
 mod tool;
 mod warning;
@@ -50,7 +49,8 @@ pub(crate) use catalogue::{MAX_SIDE, SETTINGS};
 pub(crate) use challenge::{Challenge, Counted, Goal, Target};
 pub(crate) use editing::{EntryError, Part};
 pub use error::SceneError;
-pub(crate) use error::{abridged, nearest};
+pub(crate) use error::nearest;
+pub(crate) use files::{MAX_MEGABYTES, ReadFile, check_length, read_bytes, read_file, text_of};
 #[cfg(any(test, fuzzing))]
 pub(crate) use fish_table::add_rows as add_fish_rows;
 pub(crate) use materials::find as find_material;
@@ -61,10 +61,9 @@ pub(crate) use picture::Picture;
 pub(crate) use read::settings_in;
 pub(crate) use setting::{Field, Setting, SettingGroup, SliderScale};
 pub(crate) use settings::{Backdrop, ColourBy, FlowOverlay, Settings, ViewSettings};
-pub(crate) use species::{find as find_species, find_or_add as find_or_add_species};
-#[cfg(any(test, fuzzing))]
-pub(crate) use text::decode;
-pub(crate) use text::{MAX_MEGABYTES, ReadFile, check_length, read_bytes, read_file, text_of};
+pub(crate) use species::{
+    find as find_species, find_or_add as find_or_add_species, spelt as species_spelt,
+};
 pub(crate) use timetable::{Ramp, Timetable, plugin as timetable_plugin};
 pub(crate) use tool::Tool;
 pub(crate) use warning::Warning;

@@ -8,9 +8,10 @@ use bevy::math::Vec2;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::error::{abridged, advice_for, encoding_advice, nearest_key};
-use super::text::{ReadFile, check_length};
+use super::error::{advice_for, encoding_advice, nearest_key};
+use super::files::{ReadFile, check_length};
 use super::{SETTINGS, SceneError, name};
+use crate::text::abridged;
 
 /// The largest coordinate or velocity. It keeps every sum and product finite.
 pub(super) const MAX_COORDINATE: f64 = 1e7;

@@ -2,10 +2,10 @@
 
 use std::fmt;
 
-use super::error::abridged;
 use super::name::normalise;
 use super::node::{Document, Node, Origin};
 use super::{ReadFile, SceneError, Setting, Settings, read_bytes};
+use crate::text::abridged;
 
 /// A key of one species or material, such as `species.shark.count`.
 pub(crate) struct EntryKey {

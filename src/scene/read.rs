@@ -25,8 +25,12 @@ pub(super) fn read(
     text: &str,
     overrides: &[String],
 ) -> Result<Scene, SceneError> {
-    let tables = if matches!(origin, Origin::Save) { Tables::EMPTY } else { Tables::BUILT_IN };
-    read_layers(tables, Document { name, text, origin }, overrides)
+    if matches!(origin, Origin::Save) {
+        return read_layers(Tables::EMPTY, Document { name, text, origin }, overrides);
+    }
+    // Lines that are pasted from a web page have no-break spaces, which TOML does not allow.
+    let text = &text.replace('\u{a0}', " ");
+    read_layers(Tables::BUILT_IN, Document { name, text, origin }, overrides)
 }
 
 /// Reads the tables, then the scene, then the overrides. Each changes what came before it.

@@ -4,10 +4,11 @@ use std::ops::RangeInclusive;
 
 use bevy::prelude::*;
 
-use super::error::{abridged, nearest_key};
+use super::error::nearest_key;
 use super::node::Node;
 use super::{SETTINGS, SceneError, Settings};
 use crate::IN_BROWSER;
+use crate::text::abridged;
 
 /// One single-valued scene key. Its default is its value in `Settings::default()`.
 #[derive(Debug)]

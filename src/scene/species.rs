@@ -2,11 +2,12 @@
 
 use bevy::math::Vec2;
 
-use super::error::abridged;
 use super::name::{self, normalise};
 use super::node::{Node, update};
 use super::{Scene, SceneError, limits};
 use crate::flock::{MAX_FISH, Rule, SpeciesId, SpeciesTable};
+use crate::text::abridged;
+use crate::text::table::{folded, is_spelling_of};
 
 /// Adds a species, or changes the keys that an entry gives of a known one.
 pub(super) fn define(node: &Node, scene: &mut Scene) -> Result<(), SceneError> {
@@ -88,6 +89,12 @@ pub(crate) fn find(name: &str, species_table: &SpeciesTable) -> Result<SpeciesId
             species_table.iter().map(|(_, species)| species.name.as_str()).collect();
         format!("unknown species `{}`; the known ones are {}", abridged(name), known.join(", "))
     })
+}
+
+/// The species that a table of fish means by a name, in any letter case or Unicode form.
+pub(crate) fn spelt(name: &str, species_table: &SpeciesTable) -> Option<SpeciesId> {
+    let name = folded(name);
+    species_table.iter().find(|(_, own)| is_spelling_of(&name, &own.name)).map(|(id, _)| id)
 }
 
 /// The species of a name from a table of tracks. One that is not known is added.

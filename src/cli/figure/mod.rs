@@ -10,7 +10,8 @@ use super::args::PlotArgs;
 use super::outputs::write_file;
 use crate::lab::Averages;
 use crate::lab::chart::{Chart, ChartFormat};
-use crate::scene::{Scene, abridged, nearest};
+use crate::scene::{Scene, nearest};
+use crate::text::abridged;
 pub(super) use of_run::RunFigure;
 pub(super) use of_sweep::SweepFigure;
 

@@ -3,7 +3,8 @@
 use std::collections::HashSet;
 
 use super::varied_key::VariedKey;
-use crate::scene::{SceneError, abridged};
+use crate::scene::SceneError;
+use crate::text::abridged;
 
 /// One dimension of a sweep.
 #[derive(Clone, Debug)]

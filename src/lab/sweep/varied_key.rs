@@ -1,6 +1,7 @@
 //! One key that a sweep varies, and its values.
 
-use crate::scene::{EntryKey, Field, SceneError, Setting, Settings, abridged, is_allowed_name};
+use crate::scene::{EntryKey, Field, SceneError, Setting, Settings, is_allowed_name};
+use crate::text::abridged;
 
 const MAX_VALUES: usize = 10_000;
 

@@ -2,8 +2,8 @@
 
 use super::fixes::Fixes;
 use crate::flock::Recording;
-use crate::scene::abridged;
-use crate::scene::table::{MIN_LIKELIHOOD, listed};
+use crate::text::abridged;
+use crate::text::table::{MIN_LIKELIHOOD, listed};
 
 /// The fish, frames and gaps, the units, and then each choice that was made for the user.
 pub(super) fn account(fixes: &Fixes, recording: &Recording) -> String {

@@ -11,10 +11,11 @@ use super::numpy::{self, Contents, Positions};
 use super::roster::{Identity, Roster};
 use crate::IN_BROWSER;
 use crate::flock::{SpeciesId, SpeciesTable};
-use crate::scene::table::{
+use crate::scene::{ReadFile, SceneError, text_of};
+use crate::text::abridged;
+use crate::text::table::{
     FishTable, LineError, MAX_MEGABYTES, MIN_LIKELIHOOD, Sighting, TableError,
 };
-use crate::scene::{ReadFile, SceneError, abridged, text_of};
 
 pub(super) const MAX_FIXES: usize = if IN_BROWSER { 2_000_000 } else { 10_000_000 };
 /// Squares of lengths must stay within 32 bits.

@@ -7,7 +7,7 @@ use super::rounding::median;
 use super::timing::{self, Timing};
 use crate::flock::{FishState, Recording};
 use crate::scene::SceneError;
-use crate::scene::table::TableError;
+use crate::text::table::TableError;
 
 /// Tracks further from the origin than this many times their extent are moved to it.
 const FAR: f64 = 16.0;

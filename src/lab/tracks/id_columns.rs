@@ -4,7 +4,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use super::fixes::Fix;
-use crate::scene::table::{FishName, Sighting, TableError, listed};
+use crate::text::table::{FishName, Sighting, TableError, listed};
 
 /// A column jumps if its steps are this many times as long as another's, where the two disagree.
 const JUMP: f64 = 2.0;

@@ -8,8 +8,8 @@ use npyz::{DType, Deserialize, NpyFile, NpyHeader, TypeChar};
 use zip::ZipArchive;
 
 use super::fixes::MAX_FIXES;
-use crate::scene::abridged;
-use crate::scene::table::{Hints, TableError, folded, listed};
+use crate::text::abridged;
+use crate::text::table::{Hints, TableError, folded, listed};
 
 const NPY_MAGIC: &[u8] = b"\x93NUMPY";
 const ZIP_MAGIC: &[u8] = b"PK\x03\x04";

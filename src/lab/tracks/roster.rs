@@ -7,7 +7,8 @@ use unicode_normalization::UnicodeNormalization;
 use super::fixes::Fix;
 use crate::flock::{MAX_FISH, SpeciesId, SpeciesTable};
 use crate::scene::find_or_add_species;
-use crate::scene::table::{FishName, folded, species_spelt};
+use crate::scene::species_spelt;
+use crate::text::table::{FishName, folded};
 
 /// What makes a fish the same one in every row.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]

@@ -6,7 +6,7 @@ use super::fixes::{Clock, Fix, Fixes, is_frame_number};
 use super::frames::Pose;
 use super::rounding::{self, Beat, Stamp};
 use crate::scene::SceneError;
-use crate::scene::table::TableError;
+use crate::text::table::TableError;
 
 /// A fit that changes no step by more than this share of a frame is not worth a remark.
 const NEGLIGIBLE: f64 = 1e-3;

@@ -115,7 +115,7 @@ impl Link {
             Self::World { name, format, text, sections } => {
                 let toml = &lines::restore(text)?;
                 let parts = Parts { version: *format, toml, state: &sections[..] };
-                let name = crate::scene::abridged(name);
+                let name = crate::text::abridged(name);
                 Ok(Scene { name, ..parts.open(NAME, overrides)? })
             }
         }

@@ -7,8 +7,8 @@ use bevy_egui::egui::{
 
 use super::widgets::{choice, explain, named, row, slider, slider_within, switch};
 use crate::sand::{Heat, MAX_STEPS, MaterialId, MaterialSet, Materials, Reaction};
-use crate::scene::{EntryError, Part, SIDES, abridged};
-use crate::text::{Language, phrase};
+use crate::scene::{EntryError, Part, SIDES};
+use crate::text::{Language, abridged, phrase};
 use crate::ui::shell::setting_widgets::NumberField;
 use crate::ui::shell::{Words, icon};
 

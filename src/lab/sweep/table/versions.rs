@@ -2,7 +2,7 @@
 
 use super::{Row, SweepTable};
 use crate::lab::Columns;
-use crate::scene::abridged;
+use crate::text::abridged;
 
 /// Two numbers agree if they differ by no more than this share. A program that has saved the table
 /// again may have rounded their last digits, and the checksum is compared exactly.

@@ -8,7 +8,7 @@ use bevy::math::Vec2;
 
 use super::*;
 use crate::Simulation;
-use crate::scene::table::Role;
+use crate::text::table::Role;
 
 /// Two fish, 3 apart, that swim to the right at 2 a second. There are four frames a second.
 const CLEAN: &str = "time,id,x,y

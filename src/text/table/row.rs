@@ -7,7 +7,7 @@ use super::columns::Columns;
 use super::decimal::{NumberError, NumberReader};
 use super::points::Point;
 use super::{FishName, TableError, time};
-use crate::scene::abridged;
+use crate::text::abridged;
 
 /// How trackers, R, NumPy and spreadsheets write that they have no value, with or without a sign.
 const GAPS: [&str; 10] =

@@ -21,7 +21,6 @@ use csv::{ReaderBuilder, StringRecord};
 use unicode_normalization::UnicodeNormalization;
 
 use super::abridged;
-use crate::flock::{SpeciesId, SpeciesTable};
 use columns::Columns;
 use decimal::NumberReader;
 pub(crate) use fish_name::FishName;
@@ -150,18 +149,12 @@ pub(crate) fn folded(name: &str) -> String {
 }
 
 /// Whether a name folds to another. This is asked of every row, so plain ASCII takes a short cut.
-fn is_spelling_of(folded_name: &str, name: &str) -> bool {
+pub(crate) fn is_spelling_of(folded_name: &str, name: &str) -> bool {
     if name.is_ascii() {
         name.eq_ignore_ascii_case(folded_name)
     } else {
         folded(name) == folded_name
     }
-}
-
-/// The species that a table means by a name, however either is spelt.
-pub(crate) fn species_spelt(name: &str, species_table: &SpeciesTable) -> Option<SpeciesId> {
-    let name = folded(name);
-    species_table.iter().find(|(_, own)| is_spelling_of(&name, &own.name)).map(|(id, _)| id)
 }
 
 /// Names for a message, such as "`head`, `fin` and `tail`". Those of a long list are counted.

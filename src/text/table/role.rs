@@ -1,6 +1,6 @@
 //! What a column of a table of fish can hold, and the headings by which each is known.
 
-use crate::scene::abridged;
+use crate::text::abridged;
 
 /// What a column holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

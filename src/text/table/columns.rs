@@ -7,7 +7,7 @@ use csv::StringRecord;
 use super::heading::{Heading, JOINTS};
 use super::points::{self, Clues, Point};
 use super::{Hints, Role, TableError, anatomy};
-use crate::scene::abridged;
+use crate::text::abridged;
 
 /// What a point's likelihood is called after its label, as in `head.score`.
 const LIKELIHOODS: [&str; 3] = ["likelihood", "confidence", "score"];

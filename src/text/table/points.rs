@@ -3,7 +3,7 @@
 
 use super::anatomy::{self, Reading};
 use super::{TableError, folded, listed};
-use crate::scene::abridged;
+use crate::text::abridged;
 
 /// TRex's names for the middle of the body, and then the point with no label, best first.
 const MAIN_POINTS: [&str; 3] = ["wcentroid", "centroid", ""];

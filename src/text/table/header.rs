@@ -9,7 +9,7 @@ use super::columns::Columns;
 use super::heading::Heading;
 use super::row::is_gap;
 use super::{Hints, LineError, Role, TableError, folded, is_blank, rows};
-use crate::scene::abridged;
+use crate::text::abridged;
 
 const SEPARATORS: [u8; 4] = *b",;\t|";
 /// The main row is looked for in this many rows that are not blank.

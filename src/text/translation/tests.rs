@@ -46,8 +46,8 @@ fn the_texts_are_exactly_those_that_the_window_asks_for() {
             && word.chars().all(|c| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '-')
     };
     let source = source_in(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src/ui"))
-        + include_str!("../scene/editing.rs")
-        + include_str!("../scene/reactions.rs");
+        + include_str!("../../scene/editing.rs")
+        + include_str!("../../scene/reactions.rs");
     let mut asked: BTreeSet<String> = source.split('"').filter(is_id).map(Into::into).collect();
     for setting in SETTINGS.iter().filter(|setting| setting.panel.is_some()) {
         asked.extend([setting.label(), setting.help()]);

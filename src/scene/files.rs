@@ -1,13 +1,11 @@
-//! Reads input files within a size limit, and turns their bytes into text.
+//! Reads scene files, and the files that they name, within limits on their size.
 
 use std::fs::File;
 use std::io::{ErrorKind, Read};
 use std::path::Path;
 
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::WINDOWS_1252;
-
 use super::SceneError;
+use crate::text;
 
 /// The largest scene file or picture.
 pub(crate) const MAX_MEGABYTES: u64 = 64;
@@ -37,13 +35,13 @@ pub(crate) fn read_file(path: &Path, max_megabytes: u64) -> Result<String, Scene
     text_of(path, &read_bytes(path, max_megabytes)?)
 }
 
-/// The text in a file's bytes.
+/// The text in a file's bytes, with `\n` at the end of each line. `path` is for the message.
 pub(crate) fn text_of(path: &Path, bytes: &[u8]) -> Result<String, SceneError> {
-    let text = decode(bytes);
+    let text = text::decode(bytes);
     if text.contains('\0') {
         return Err(SceneError::unreadable(path, "it is not text; save it as UTF-8"));
     }
-    Ok(text)
+    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
 }
 
 pub(crate) fn read_bytes(path: &Path, max_megabytes: u64) -> Result<Vec<u8>, SceneError> {
@@ -62,16 +60,4 @@ pub(crate) fn read_bytes(path: &Path, max_megabytes: u64) -> Result<Vec<u8>, Sce
         Err(error) => error.to_string(),
     };
     Err(SceneError::unreadable(path, why))
-}
-
-/// Text in whatever encoding the bytes have, with `\n` for line ends and no no-break spaces.
-pub(crate) fn decode(bytes: &[u8]) -> String {
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(bytes, true);
-    // Encodings of one byte a letter look alike in a few names, so all count as the Western one.
-    let guess = detector.guess(None, Utf8Detection::Allow);
-    let encoding = if guess.is_single_byte() { WINDOWS_1252 } else { guess };
-    // `decode` lets a byte order mark overrule the detector, which is how UTF-16 is read.
-    let (text, ..) = encoding.decode(bytes);
-    text.replace("\r\n", "\n").replace('\r', "\n").replace('\u{a0}', " ")
 }
