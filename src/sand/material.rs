@@ -106,9 +106,8 @@ pub(crate) struct Material {
     pub withers: Option<MaterialId>,
     pub tags: Vec<String>,
     pub reactions: Vec<Reaction>,
-    /// Whether it is one of the built-in materials that came after the first release. Those keep
-    /// out of whatever a scene does not name them for.
-    pub is_addition: bool,
+    /// Whether a picture may turn into it without being given its name.
+    pub in_pictures: bool,
 }
 
 impl Default for Material {
@@ -136,7 +135,7 @@ impl Default for Material {
             withers: None,
             tags: Vec::new(),
             reactions: Vec::new(),
-            is_addition: false,
+            in_pictures: true,
         }
     }
 }
@@ -238,10 +237,9 @@ impl Materials {
             material.to_fish != ToFish::Deadly
                 && !material.keeps_temperature
                 && material.group != "Devices"
-                && !material.is_addition
         };
         self.iter()
-            .filter(|(_, material)| material.phase != Matter::Gas && is_harmless(material))
+            .filter(|(_, it)| it.in_pictures && it.phase != Matter::Gas && is_harmless(it))
             .map(|(id, _)| id)
             .collect()
     }

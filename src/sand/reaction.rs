@@ -21,8 +21,6 @@ pub(crate) struct Reaction {
     pub blast: u8,
     /// Whether the material has this reaction through one of its tags, and not under its own name.
     pub is_from_tag: bool,
-    /// Whether it is from the first release's table, and no scene has replaced it.
-    pub is_as_released: bool,
 }
 
 impl Reaction {

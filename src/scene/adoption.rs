@@ -204,8 +204,8 @@ fn products(reaction: &Reaction) -> impl Iterator<Item = MaterialId> + use<> {
 /// Makes a reaction happen with a further partner, by widening one that does the same if there is one.
 fn add_partner(reactions: &mut Vec<Reaction>, reaction: Reaction, partner: MaterialId) {
     let does_the_same = |known: &Reaction| {
-        let Reaction { touching, is_from_tag, is_as_released, .. } = *known;
-        *known == Reaction { touching, is_from_tag, is_as_released, ..reaction }
+        let Reaction { touching, is_from_tag, .. } = *known;
+        *known == Reaction { touching, is_from_tag, ..reaction }
     };
     let mut alike = reactions.iter_mut().filter(|known| does_the_same(known));
     match alike.find_map(|known| known.touching.as_mut()) {
@@ -266,7 +266,8 @@ impl MaterialMap {
             growth: material.growth.map(growth),
             withers: material.withers.map(|id| self.product(id)),
             reactions,
-            is_addition: false,
+            // A save does not hold this key, so it must not tell two materials apart.
+            in_pictures: true,
             ..material.clone()
         }
     }
@@ -279,7 +280,6 @@ impl MaterialMap {
             releases: reaction.releases.map(|id| self.product(id)),
             // A save forgets where a reaction came from, so that must not tell two apart.
             is_from_tag: false,
-            is_as_released: false,
             ..*reaction
         }
     }

@@ -9,7 +9,7 @@ use bevy::prelude::*;
 
 use super::effect::{BODIES_SWITCH, FLUID_SWITCH, GRAVITY, no_effect};
 use super::ignored::Severity::{EntryError, Harmless};
-use super::lists::{bounds, pours_into};
+use super::lists::{bounds, entries_of, pours_into};
 use super::node::Node;
 use super::timetable::changes_in;
 use super::{SETTINGS, Scene, SceneError, Setting, Settings};
@@ -58,8 +58,7 @@ pub(super) fn audit(written: &Written, scene: &mut Scene) -> Result<(), SceneErr
 
 impl<'a> Written<'a> {
     fn entries(&self, key: &str) -> Result<Vec<Node<'a>>, SceneError> {
-        let lists = self.lists.iter().filter(|list| list.key == key).map(Node::items);
-        Ok(lists.collect::<Result<Vec<_>, _>>()?.concat())
+        entries_of(self.lists, key)
     }
 }
 

@@ -8,19 +8,16 @@ use crate::text::abridged;
 pub(super) struct Tables<'a> {
     /// With their reactions.
     pub materials: &'a str,
-    /// The materials and reactions that came after the first release.
-    pub additions: &'a str,
     pub species: &'a str,
 }
 
 impl Tables<'static> {
     pub(super) const BUILT_IN: Self = Self {
         materials: include_str!("../../assets/materials.toml"),
-        additions: include_str!("../../assets/additions.toml"),
         species: include_str!("../../assets/species.toml"),
     };
     /// What a save starts from, because it holds all of its own.
-    pub(super) const EMPTY: Self = Self { materials: "", additions: "", species: "" };
+    pub(super) const EMPTY: Self = Self { materials: "", species: "" };
 }
 
 /// A scene file from `assets/scenes`.

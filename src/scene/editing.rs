@@ -55,7 +55,7 @@ impl Scene {
         let full =
             || mistake(Part::Name, phrase("mistake-materials").with("limit", Materials::LIMIT));
         let id = materials.add(&name).ok_or_else(full)?;
-        materials[id] = Material { name, symbol, is_addition: false, ..materials[source].clone() };
+        materials[id] = Material { name, symbol, ..materials[source].clone() };
         for reaction in &mut materials[id].reactions {
             let Reaction { becomes, other_becomes, releases, .. } = reaction;
             let products = [becomes, other_becomes, releases].into_iter().flatten();

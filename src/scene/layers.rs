@@ -84,7 +84,7 @@ fn read_picture(
     let known = &scene.materials;
     let area = or(rect, IRect::from_corners(IVec2::ZERO, world), bounds)?;
     let allowed = or(allowed, known.for_pictures(), |node| {
-        materials::read_set_where(node, known, |it| !it.is_addition)
+        materials::read_set_where(node, known, |it| it.in_pictures)
     })?;
     let (path, bytes) = image.file(MAX_MEGABYTES)?;
     let picture = Picture::from_bytes(&path.to_string_lossy(), &bytes);

@@ -2,7 +2,6 @@
 
 use bevy::prelude::*;
 
-use super::additions::Additions;
 use super::catalogue::MAX_EXTENT;
 use super::node::{Node, or};
 use super::{
@@ -32,30 +31,36 @@ pub(super) fn keys() -> impl Iterator<Item = &'static str> + Clone {
     ["material", "reaction", "species"].into_iter().chain(CONTENTS.map(|(key, _)| key))
 }
 
-/// `built_in` are the lists of the tables, and `own` those of the scene and its overrides.
-/// `amendments` change entries that the others have made.
+/// `built_in` are the lists of the built-in tables, and `own` those of the scene and its overrides.
+/// `amendments` come from overrides such as `material.sand.flow=2`, which change an existing entry.
 pub(super) fn read(
     [built_in, own, amendments]: [&[Node]; 3],
-    additions: &Node,
     scene: &mut Scene,
 ) -> Result<(), SceneError> {
     let all = &[built_in, own].concat();
-    read_list(all, "material", materials::declare, scene)?;
-    read_list(built_in, "material", materials::define, scene)?;
-    let additions = Additions::define(additions, scene)?;
-    read_list(own, "material", materials::define, scene)?;
-    read_list(all, "material", materials::ensure_symbol, scene)?;
-    additions.give_symbols(scene);
+    let built_in_materials = entries_of(built_in, "material")?;
+    let left_out =
+        materials::read_table(&built_in_materials, &entries_of(own, "material")?, scene)?;
     read_list(amendments, "material", materials::amend, scene)?;
 
-    read_list(built_in, "reaction", reactions::read, scene)?;
-    reactions::mark_as_released(&mut scene.materials);
-    additions.add_reactions(scene)?;
+    let lost_names =
+        [left_out, materials::lost_tags(&built_in_materials, &scene.materials)?].concat();
+    for reaction in entries_of(built_in, "reaction")? {
+        if !reactions::names_any_of(&reaction, &lost_names)? {
+            reactions::read(&reaction, scene)?;
+        }
+    }
     read_list(own, "reaction", reactions::read, scene)?;
 
     read_list(all, "species", species::define, scene)?;
     read_list(amendments, "species", species::amend, scene)?;
     CONTENTS.into_iter().try_for_each(|(key, read_item)| read_list(all, key, read_item, scene))
+}
+
+/// The entries of all the lists that have this key, in order.
+pub(super) fn entries_of<'a>(lists: &[Node<'a>], key: &str) -> Result<Vec<Node<'a>>, SceneError> {
+    let lists = lists.iter().filter(|list| list.key == key).map(Node::items);
+    Ok(lists.collect::<Result<Vec<_>, _>>()?.concat())
 }
 
 fn read_list(

@@ -2,7 +2,7 @@
 
 use super::error::nearest;
 use super::name::normalise;
-use super::node::{Node, update};
+use super::node::{Node, or, update};
 use super::{Scene, SceneError, limits};
 use crate::sand::{
     Growth, Heat, MAX_STEPS, Material, MaterialId, MaterialSet, Materials, Matter, ToFish,
@@ -21,12 +21,76 @@ pub(crate) const TO_FISH: [(&str, ToFish); 4] = [
     ("food", ToFish::Food),
     ("deadly", ToFish::Deadly),
 ];
-pub(super) const NO_SYMBOL: char = '\0';
+const NO_SYMBOL: char = '\0';
 pub(crate) const MAX_COLOURS: usize = 16;
 const MAX_TAGS: usize = 16;
 
+/// Fills the table with the built-in entries and the scene's own.
+///
+/// The scene's own come before the built-in ones that are `replaceable`, which get only the names,
+/// the symbols and the room that are left. Returns the names of those that were left out.
+pub(super) fn read_table(
+    built_in: &[Node],
+    own: &[Node],
+    scene: &mut Scene,
+) -> Result<Vec<String>, SceneError> {
+    let (mut fixed, mut replaceable) = (Vec::new(), Vec::new());
+    for entry in built_in {
+        let is_replaceable = or(entry.entry("replaceable")?, false, Node::flag)?;
+        if is_replaceable { &mut replaceable } else { &mut fixed }.push(entry);
+    }
+    fixed.iter().copied().chain(own).try_for_each(|entry| declare(entry, scene))?;
+    let (mut kept, mut left_out) = (Vec::new(), Vec::new());
+    for entry in replaceable {
+        let name = entry.entry_name()?;
+        let is_free = scene.materials.named(&name).is_none();
+        match is_free.then(|| scene.materials.add(&name)).flatten() {
+            Some(id) => kept.push((id, entry)),
+            None => left_out.push(name),
+        }
+    }
+
+    fixed.iter().try_for_each(|entry| define(entry, scene))?;
+    // These give their symbols up until the scene's own have chosen theirs.
+    let mut wanted_symbols = Vec::new();
+    for (id, entry) in kept {
+        define(entry, scene)?;
+        wanted_symbols.push((id, std::mem::replace(&mut scene.materials[id].symbol, NO_SYMBOL)));
+    }
+    own.iter().try_for_each(|entry| define(entry, scene))?;
+
+    let materials = &mut scene.materials;
+    for entry in own {
+        give_missing_symbol(materials.named(&entry.entry_name()?).unwrap_or_default(), materials);
+    }
+    for &(id, symbol) in &wanted_symbols {
+        if materials.with_symbol(symbol).is_none() {
+            materials[id].symbol = symbol;
+        }
+    }
+    wanted_symbols.into_iter().for_each(|(id, _)| give_missing_symbol(id, materials));
+    Ok(left_out)
+}
+
+/// The tags of the built-in entries that stand for no material in this table: the scene has named
+/// a material after the tag, or has taken the tag from all that had it.
+pub(super) fn lost_tags(
+    built_in: &[Node],
+    materials: &Materials,
+) -> Result<Vec<String>, SceneError> {
+    let mut lost = Vec::new();
+    for entry in built_in {
+        for tag in entry.entry("tags")?.iter().flat_map(Node::one_or_more) {
+            if tagged(&tag, materials)?.is_empty() {
+                lost.push(tag.as_name()?);
+            }
+        }
+    }
+    Ok(lost)
+}
+
 /// Adds a new material by name alone, so that an entry can name one that comes after it.
-pub(super) fn declare(node: &Node, scene: &mut Scene) -> Result<(), SceneError> {
+fn declare(node: &Node, scene: &mut Scene) -> Result<(), SceneError> {
     let name = node.entry_name()?;
     if is_reserved(&name) {
         return Err(node.error(format!("the name `{name}` is reserved")));
@@ -45,7 +109,7 @@ pub(super) fn is_reserved(name: &str) -> bool {
 }
 
 /// Changes the keys that an entry gives, and keeps the rest.
-pub(super) fn define(node: &Node, scene: &mut Scene) -> Result<(), SceneError> {
+fn define(node: &Node, scene: &mut Scene) -> Result<(), SceneError> {
     let name = node.entry_name()?;
     let id = scene.materials.named(&name).unwrap_or_default();
     define_keys(node, id, &mut scene.materials).map_err(|error| error.within("material", &name))
@@ -63,11 +127,11 @@ fn define_keys(node: &Node, id: MaterialId, materials: &mut Materials) -> Result
     let [
         _, symbol, description, group, palette, opacity, glow, phase, density, flow, top_speed,
         repose, sinks, temperature, keeps_temperature, conductivity, heat_capacity, to_fish, growth,
-        withers, tags,
+        withers, tags, in_pictures, _,
     ] = node.fields([
         "name", "symbol", "description", "group", "palette", "opacity", "glow", "phase", "density", "flow", "top_speed",
         "repose", "sinks", "temperature", "keeps_temperature", "conductivity", "heat_capacity", "to_fish", "growth",
-        "withers", "tags",
+        "withers", "tags", "in_pictures", "replaceable",
     ])?;
     let mut material = materials[id].clone();
     let was_gas = material.phase == Matter::Gas;
@@ -97,6 +161,7 @@ fn define_keys(node: &Node, id: MaterialId, materials: &mut Materials) -> Result
     })?;
     update(&mut material.withers, withers, |node| named(node, materials).map(Some))?;
     update(&mut material.tags, tags, read_tags)?;
+    update(&mut material.in_pictures, in_pictures, Node::flag)?;
     if material.phase != Matter::Solid && node.entry("withers")?.is_none() {
         // A scene may turn a built-in flower into something that needs no stem.
         material.withers = None;
@@ -135,16 +200,13 @@ fn read_tags(node: &Node) -> Result<Vec<String>, SceneError> {
     items.iter().map(tag).collect()
 }
 
-/// Gives a free letter to a material with no symbol. It runs after all chosen symbols are taken.
-pub(super) fn ensure_symbol(node: &Node, scene: &mut Scene) -> Result<(), SceneError> {
-    let name = node.entry_name()?;
-    let materials = &mut scene.materials;
-    if let Some(id) = materials.named(&name).filter(|&id| materials[id].symbol == NO_SYMBOL) {
-        materials[id].symbol = free_letter(&name, materials);
+fn give_missing_symbol(id: MaterialId, materials: &mut Materials) {
+    if materials[id].symbol == NO_SYMBOL {
+        materials[id].symbol = free_letter(&materials[id].name, materials);
     }
-    Ok(())
 }
 
+/// A letter that is no material's symbol yet, from this name if it has one.
 pub(super) fn free_letter(name: &str, materials: &Materials) -> char {
     let mut candidates = name.chars().flat_map(|c| [c, c.to_ascii_uppercase()]).chain('À'..);
     candidates.find(|&c| c.is_alphanumeric() && materials.with_symbol(c).is_none()).unwrap_or('?')

@@ -1,6 +1,5 @@
 //! Scenes: what a person writes to describe a world. They are read from TOML, checked and spawned.
 
-mod additions;
 mod adoption;
 mod audit;
 mod built_in;

@@ -55,25 +55,17 @@ pub(super) fn read(node: &Node, scene: &mut Scene) -> Result<(), SceneError> {
     Ok(())
 }
 
-/// Marks all that have been read so far.
-pub(super) fn mark_as_released(materials: &mut Materials) {
-    for id in materials.iter().map(|(id, _)| id).collect::<Vec<_>>() {
-        materials[id].reactions.iter_mut().for_each(|reaction| reaction.is_as_released = true);
-    }
+/// Whether an entry has one of these names among its values.
+pub(super) fn names_any_of(node: &Node, names: &[String]) -> Result<bool, SceneError> {
+    let mut values = node.entries()?.into_iter().flat_map(|value| value.one_or_more());
+    Ok(values.any(|value| value.text().is_ok_and(|text| names.iter().any(|name| name == text))))
 }
 
-/// It replaces an earlier one with the same trigger, unless it is a tag's and that is not.
+/// A reaction replaces an earlier one with the same trigger, except that one which comes by a tag
+/// never replaces one that the material has under its own name.
 fn add(reaction: Reaction, owner: MaterialId, materials: &mut Materials) {
-    // A scene may list every solid that it knew of, and mean the reaction with all solids.
-    let additions = materials.iter().filter(|(_, it)| it.is_addition).map(|(id, _)| id).collect();
-    let is_replaced = |earlier: &Reaction| {
-        let touching = earlier.touching.map(|set| set.without(additions));
-        earlier.is_replaced_by(&reaction)
-            || (earlier.is_as_released
-                && Reaction { touching, ..*earlier }.is_replaced_by(&reaction))
-    };
     let reactions = &mut materials[owner].reactions;
-    match reactions.iter_mut().find(|earlier| is_replaced(earlier)) {
+    match reactions.iter_mut().find(|earlier| earlier.is_replaced_by(&reaction)) {
         Some(earlier) if reaction.is_from_tag && !earlier.is_from_tag => {}
         Some(earlier) => *earlier = reaction,
         None => reactions.push(reaction),
@@ -110,7 +102,6 @@ fn read_reaction(node: &Node, materials: &Materials) -> Result<Reaction, SceneEr
         temperature: or(temperature, None, read_heat)?,
         blast: or(blast, 0, |node| node.whole(0..=MAX_STEPS as u8))?,
         is_from_tag: false,
-        is_as_released: false,
     };
     check(&reaction).map_err(|cause| node.error(Language::English.say(cause)))?;
     Ok(reaction)

@@ -93,13 +93,8 @@ fn read_layers(tables: Tables, main: Document, overrides: &[String]) -> Result<S
     if found.replaces_random_fish() {
         scene.settings.fish_count = 0;
     }
-    let additions = Document { name: "additions.toml", text: tables.additions, origin: ON_DISK };
     let (built_in, own) = found.lists.split_at(built_in_lists);
-    lists::read(
-        [built_in, own, &amendments],
-        &Node::root(&additions, &additions.parse()?),
-        &mut scene,
-    )?;
+    lists::read([built_in, own, &amendments], &mut scene)?;
     found.check_switches(&scene)?;
     Arc::make_mut(&mut scene.timetable).sort();
     if !matches!(main.origin, Origin::Save) {

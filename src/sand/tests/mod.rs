@@ -1,6 +1,5 @@
 //! Tests of the sand: falling, liquids and heat, and that sleep and threads change no result.
 
-mod additions;
 mod classic;
 mod cycles;
 mod full_scan;
@@ -8,3 +7,4 @@ mod heat;
 mod liquids;
 mod movement;
 mod slopes;
+mod uses;

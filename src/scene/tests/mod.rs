@@ -9,4 +9,5 @@ mod names;
 mod pictures;
 mod reading;
 mod reference;
+mod replacing;
 mod timetable;

@@ -77,6 +77,20 @@ fn a_png_of_any_kind_becomes_the_nearest_materials_and_transparency_stays_empty(
     assert!(import(b"hello", WORLD).unwrap_err().contains("line 2: cannot read"));
 }
 
+#[test]
+fn a_material_that_is_not_in_pictures_is_used_only_where_it_is_named() {
+    let brick_red = [0xa0, 0x44, 0x2c].repeat(2);
+    let png = two_pixels(png::ColorType::Rgb, png::BitDepth::Eight, &brick_red, |_| {});
+    let has_brick = |keys: &str, overrides: &[String]| {
+        let toml = format!("paint = {{ image = 'red.png', {keys} }}");
+        let scene = Scene::read_through(&|_, _| Ok(png.clone()), "scene", &toml, overrides);
+        Tank(crate::Simulation::new(&scene.unwrap())).count("brick") > 0
+    };
+    assert!(!has_brick("loose = false", &[]) && !has_brick("material = 'solid'", &[]));
+    assert!(has_brick("material = ['solid', 'brick']", &[]));
+    assert!(has_brick("material = 'solid'", &["material.brick.in_pictures=true".into()]));
+}
+
 /// EXIF data that holds only an orientation.
 fn exif(orientation: u8) -> Vec<u8> {
     [b"MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0", &[orientation][..], &[0; 6]].concat()

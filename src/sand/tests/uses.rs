@@ -1,7 +1,6 @@
-//! What each of the later materials is for, and how they keep out of the way of older scenes.
+//! The built-in materials from fine sand on, and the tags, do what their descriptions say.
 
 use crate::Scene;
-use crate::sand::Materials;
 use crate::testing::Tank;
 
 fn material_in<'a>(scene: &'a Scene, name: &str) -> &'a crate::sand::Material {
@@ -118,50 +117,4 @@ fn a_materials_own_reaction_wins_over_its_tags() {
         material_in(&scene, name).reactions.iter().any(|it| it.becomes == snow)
     };
     assert!(makes_snow("cork") && !makes_snow("wood"));
-}
-
-#[test]
-fn a_scenes_own_material_keeps_a_name_or_a_symbol_that_an_addition_has() {
-    let scene = Scene::from_toml(
-        "material = [{ name = 'clay' }, { name = 'slime' }, { name = 'x', symbol = 'R' }, { name = 'flammable' }]",
-    )
-    .unwrap();
-    for name in ["clay", "flammable"] {
-        let own = material_in(&scene, name);
-        assert!(own.reactions.is_empty() && own.density == 1500.0 && own.has_classic_slope());
-    }
-    let symbols = ["clay", "slime", "x"].map(|name| material_in(&scene, name).symbol);
-    assert_eq!(symbols, ['L', 'S', 'R']);
-    let all: std::collections::BTreeSet<_> =
-        scene.materials.iter().map(|(_, it)| it.symbol).collect();
-    assert_eq!(all.len(), scene.materials.iter().count());
-}
-
-#[test]
-fn a_scene_that_fills_the_table_still_opens() {
-    let own = (0..Materials::LIMIT - 36).map(|nth| format!("[[material]]\nname = 'own {nth}'\n"));
-    let scene = Scene::from_toml(&own.collect::<String>()).unwrap();
-    assert!(scene.materials.named("own 218").is_some() && scene.materials.named("cork").is_none());
-}
-
-#[test]
-fn a_list_of_all_the_released_solids_and_powders_still_replaces_their_reaction() {
-    let plain = Scene::from_toml("").unwrap();
-    let eaten = material_in(&plain, "acid").reactions[1].touching.unwrap();
-    let released = plain.materials.iter().filter(|(id, it)| eaten.contains(*id) && !it.is_addition);
-    let names: Vec<_> = released.map(|(_, it)| &it.name).collect();
-    let text = format!("reaction = [{{ material = 'acid', touching = {names:?}, chance = 0 }}]");
-    assert_eq!(material_in(&Scene::from_toml(&text).unwrap(), "acid").reactions.len(), 2);
-}
-
-#[test]
-fn a_scenes_reaction_with_an_addition_is_not_replaced_by_its_own_without_it() {
-    let scene = Scene::from_toml(
-        "material = [{ name = 'goo' }]
-        reaction = [
-            { material = 'goo', touching = ['stone', 'cork'], becomes = 'oil' },
-            { material = 'goo', touching = 'stone', becomes = 'ash' },
-        ]",
-    );
-    assert_eq!(material_in(&scene.unwrap(), "goo").reactions.len(), 2);
 }
