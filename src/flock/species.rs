@@ -50,7 +50,8 @@ pub(crate) struct Species {
 }
 
 impl Species {
-    fn named(name: &str) -> Self {
+    /// A species with the default of every key.
+    pub(crate) fn named(name: &str) -> Self {
         const SAME: Rule = Rule { radius: 1.0, weight: 1.0 };
         Self {
             name: name.into(),

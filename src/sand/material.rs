@@ -141,6 +141,9 @@ impl Default for Material {
 }
 
 impl Material {
+    /// The density of a gas that is given none.
+    pub(crate) const GAS_DENSITY: f32 = 1.0;
+
     /// Whether it is a liquid that has momentum, where the fluid is on. Thicker ones only creep.
     #[inline(always)]
     pub(crate) fn is_runny(&self) -> bool {

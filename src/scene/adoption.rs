@@ -8,10 +8,11 @@ use std::sync::Arc;
 
 use super::Scene;
 use super::editing::{PLAIN, free_name};
+use super::keys::{self, Keyed};
 use super::materials::free_letter;
 use super::reactions::MAX_REACTIONS;
 use crate::flock::{Species, SpeciesId, SpeciesTable};
-use crate::sand::{Growth, Material, MaterialId, MaterialSet, Materials, Reaction};
+use crate::sand::{Material, MaterialId, MaterialSet, Materials, Reaction};
 
 /// A scene that has taken in another's entries, and the id that each of those has in it.
 pub(crate) struct Adoption {
@@ -186,19 +187,21 @@ fn missing_materials(source: &Materials, map: &MaterialMap, wanted: MaterialSet)
         let matched = source.iter().filter(|&(owner, _)| map.get(owner).is_some());
         let reactions = matched.flat_map(|(_, owner)| &owner.reactions);
         let on_touch = reactions.filter(|it| it.touching.is_some_and(|set| set.contains(id)));
-        to_visit.extend(on_touch.flat_map(products));
+        to_visit.extend(on_touch.flat_map(named_in));
     }
     missing
 }
 
 /// What a material grows in, turns into or gives off.
 fn relatives(material: &Material) -> impl Iterator<Item = MaterialId> {
-    let growth = material.growth.into_iter().flat_map(|growth| [Some(growth.into), growth.crown]);
-    growth.chain([material.withers]).flatten().chain(material.reactions.iter().flat_map(products))
+    named_in(material).into_iter().chain(material.reactions.iter().flat_map(named_in))
 }
 
-fn products(reaction: &Reaction) -> impl Iterator<Item = MaterialId> + use<> {
-    [reaction.becomes, reaction.other_becomes, reaction.releases].into_iter().flatten()
+/// The materials that the keys of an entry name one by one. For a reaction, those are its products.
+fn named_in(entry: &impl Keyed) -> Vec<MaterialId> {
+    let mut named = Vec::new();
+    keys::for_each_material(&mut entry.clone(), &mut |id| named.push(*id));
+    named
 }
 
 /// Makes a reaction happen with a further partner, by widening one that does the same if there is one.
@@ -253,40 +256,27 @@ impl MaterialMap {
 
     /// A material with the target's ids in it, and without the reactions that have lost all their partners.
     fn material(&self, material: &Material) -> Material {
-        let growth = |growth: Growth| Growth {
-            into: self.product(growth.into),
-            crown: growth.crown.map(|id| self.product(id)),
-            ..growth
-        };
         let reactions = material.reactions.iter().map(|reaction| self.reaction(reaction));
         let mut reactions: Vec<_> =
             reactions.filter(|it| it.touching != Some(MaterialSet::default())).collect();
         drop_repeated_triggers(&mut reactions);
-        Material {
-            growth: material.growth.map(growth),
-            withers: material.withers.map(|id| self.product(id)),
-            reactions,
-            // A save does not hold this key, so it must not tell two materials apart.
-            in_pictures: true,
-            ..material.clone()
-        }
+        // A save does not hold `in_pictures`, so that must not tell two materials apart.
+        self.renumbered(Material { reactions, in_pictures: true, ..material.clone() })
     }
 
     fn reaction(&self, reaction: &Reaction) -> Reaction {
-        Reaction {
-            touching: reaction.touching.map(|set| self.set(set)),
-            becomes: reaction.becomes.map(|id| self.product(id)),
-            other_becomes: reaction.other_becomes.map(|id| self.product(id)),
-            releases: reaction.releases.map(|id| self.product(id)),
-            // A save forgets where a reaction came from, so that must not tell two apart.
-            is_from_tag: false,
-            ..*reaction
-        }
+        let touching = reaction.touching.map(|set| self.set(set));
+        // A save does not hold `is_from_tag`, so that must not tell two reactions apart.
+        self.renumbered(Reaction { touching, is_from_tag: false, ..*reaction })
     }
 
-    /// Only a comparison meets a product outside the map. `EDGE`, which nothing makes, stands for it.
-    fn product(&self, id: MaterialId) -> MaterialId {
-        self.get(id).unwrap_or(MaterialId::EDGE)
+    /// Gives each material that an entry names its id in the target. One that has none becomes
+    /// `EDGE`, which no real entry makes. That happens only while entries are being compared.
+    fn renumbered<T: Keyed>(&self, mut entry: T) -> T {
+        keys::for_each_material(&mut entry, &mut |id| {
+            *id = self.get(*id).unwrap_or(MaterialId::EDGE)
+        });
+        entry
     }
 
     fn set(&self, set: MaterialSet) -> MaterialSet {

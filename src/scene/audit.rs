@@ -9,11 +9,11 @@ use bevy::prelude::*;
 
 use super::effect::{BODIES_SWITCH, FLUID_SWITCH, GRAVITY, no_effect};
 use super::ignored::Severity::{EntryError, Harmless};
+use super::keys::{Key, Keyed};
 use super::lists::{bounds, entries_of, pours_into};
 use super::node::Node;
 use super::timetable::changes_in;
 use super::{SETTINGS, Scene, SceneError, Setting, Settings};
-use crate::sand::{Material, Matter};
 
 /// A place where the user gives a setting a value.
 #[derive(Clone)]
@@ -154,40 +154,38 @@ fn check_species(
         }
     }
     let id = scene.species_table.named(&entry.entry_name()?).unwrap_or_default();
-    let has_preference =
-        scene.species_table[id].preference != 0.0 || entry.entry("preference")?.is_some();
-    if !has_preference && let Some(direction) = entry.entry("direction")? {
-        let message = no_effect(&direction.key, "it needs a `preference` above 0");
-        scene.note_ignored(&direction, Harmless, message);
+    let mut values = entry.entries()?;
+    if entry.entry("preference")?.is_some() {
+        // A scene may give a direction beside a preference of 0, for a sweep to raise.
+        values.retain(|value| value.name() != "direction");
     }
+    check_keys(&values, &scene.species_table[id].clone(), scene);
     Ok(())
 }
 
 fn check_material(entry: &Node, scene: &mut Scene) -> Result<(), SceneError> {
+    if let Some(flag) = entry.entry("replaceable")?
+        && (flag.flag()? || flag.is_override())
+    {
+        let message = no_effect(&flag.key, "only the built-in table can make a material give way");
+        scene.note_ignored(&flag, Harmless, message);
+    }
     let id = scene.materials.named(&entry.entry_name()?).unwrap_or_default();
-    let Material { phase, flow, top_speed, keeps_temperature, heat_capacity, .. } =
-        scene.materials[id];
-    let plain = Material::default();
-    for field in entry.entries()? {
-        let (is_default, cause) = match (field.name(), phase) {
-            ("flow", Matter::Solid) => (flow == plain.flow, "a solid does not flow"),
-            ("flow", Matter::Powder | Matter::Gas) if flow > 1.0 => {
-                (false, "for a powder or a gas it is a chance, and 1 is always")
-            }
-            ("top_speed", Matter::Solid) => (top_speed == plain.top_speed, "it is a solid"),
-            ("top_speed", Matter::Gas) if top_speed > 1.0 => {
-                (top_speed == plain.top_speed, "a gas rises by at most 1 cell a tick")
-            }
-            ("heat_capacity", _) if keeps_temperature => {
-                (heat_capacity == plain.heat_capacity, "the material has `keeps_temperature`")
-            }
-            _ => continue,
-        };
-        if field.is_override() || !is_default {
-            scene.note_ignored(&field, Harmless, no_effect(&field.key, cause));
+    check_keys(&entry.entries()?, &scene.materials[id].clone(), scene);
+    Ok(())
+}
+
+/// Notes each of the values that were given to an entry which its other keys deprive of effect.
+fn check_keys<T: Keyed>(values: &[Node], entry: &T, scene: &mut Scene) {
+    for value in values {
+        if let Some(key) = Key::<T>::named(value.name())
+            && let Some(cause) = key.ignored_because(entry)
+            // An exported scene has every key, most of them at their defaults.
+            && (value.is_override() || !key.is_default(entry, &scene.materials))
+        {
+            scene.note_ignored(value, Harmless, no_effect(&value.key, cause));
         }
     }
-    Ok(())
 }
 
 /// What lies partly outside the world is clipped. This finds what lies wholly outside it.

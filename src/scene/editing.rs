@@ -2,9 +2,9 @@
 
 use std::sync::{Arc, LazyLock};
 
-use super::materials::{check_phase, free_letter, is_reserved};
+use super::materials::{free_letter, is_reserved};
 use super::reactions::{self, MAX_REACTIONS};
-use super::{Scene, name};
+use super::{Scene, keys, name};
 use crate::flock::{Species, SpeciesId, SpeciesTable};
 use crate::sand::{Material, MaterialId, Materials, Matter, Reaction};
 use crate::text::{Phrase, phrase};
@@ -57,9 +57,11 @@ impl Scene {
         let id = materials.add(&name).ok_or_else(full)?;
         materials[id] = Material { name, symbol, ..materials[source].clone() };
         for reaction in &mut materials[id].reactions {
-            let Reaction { becomes, other_becomes, releases, .. } = reaction;
-            let products = [becomes, other_becomes, releases].into_iter().flatten();
-            products.filter(|product| **product == source).for_each(|product| *product = id);
+            keys::for_each_material(reaction, &mut |product| {
+                if *product == source {
+                    *product = id;
+                }
+            });
         }
         for owner in self.materials.iter().map(|(owner, _)| owner).chain([id]) {
             let sets = materials[owner].reactions.iter_mut().filter_map(|it| it.touching.as_mut());
@@ -98,10 +100,11 @@ impl Scene {
             material.growth = None;
             material.withers = None;
         }
-        check_phase(&material)
-            .map_err(|cause| mistake(Part::Phase, phrase("mistake-phase").with("cause", cause)))?;
+        if let Some((_, cause)) = keys::misplaced(&material, &self.materials) {
+            return Err(mistake(Part::Phase, phrase("mistake-phase").with("cause", cause)));
+        }
         for (nth, reaction) in material.reactions.iter().enumerate() {
-            check_reaction(reaction, &material.reactions[..nth])
+            check_reaction(reaction, &material.reactions[..nth], &self.materials)
                 .map_err(|cause| mistake(Part::Reaction(nth), cause))?;
         }
         let mut scene = self.edited();
@@ -153,13 +156,19 @@ fn renamed(
     Err(mistake(Part::Name, cause))
 }
 
-fn check_reaction(reaction: &Reaction, earlier: &[Reaction]) -> Result<(), Phrase> {
-    let needs_touch =
-        reaction.other_becomes.is_some() || reaction.copies || reaction.side.is_some();
+fn check_reaction(
+    reaction: &Reaction,
+    earlier: &[Reaction],
+    materials: &Materials,
+) -> Result<(), Phrase> {
     if earlier.len() >= MAX_REACTIONS {
         return Err(phrase("mistake-reactions").with("limit", MAX_REACTIONS));
     }
-    if needs_touch && reaction.touching.is_none() {
+    // In a save, a chance of 0 would mean that there is no such reaction.
+    if reaction.chance == 0.0 {
+        return Err("mistake-chance".into());
+    }
+    if keys::misplaced(reaction, materials).is_some() {
         return Err("mistake-touching".into());
     }
     reactions::check(reaction)?;

@@ -1,29 +1,15 @@
-//! Reads the `[[material]]` entries of a scene or of the built-in tables.
+//! Reads the `[[material]]` entries of a scene or of the built-in tables. `keys` has their keys.
 
 use super::error::nearest;
 use super::name::normalise;
-use super::node::{Node, or, update};
-use super::{Scene, SceneError, limits};
-use crate::sand::{
-    Growth, Heat, MAX_STEPS, Material, MaterialId, MaterialSet, Materials, Matter, ToFish,
-};
+use super::node::{Node, or};
+use super::setting::Named;
+use super::{Scene, SceneError, keys};
+use crate::sand::{Material, MaterialId, MaterialSet, Materials, Matter};
 use crate::text::abridged;
 
-pub(crate) const PHASES: [(&str, Matter); 4] = [
-    ("solid", Matter::Solid),
-    ("powder", Matter::Powder),
-    ("liquid", Matter::Liquid),
-    ("gas", Matter::Gas),
-];
-pub(crate) const TO_FISH: [(&str, ToFish); 4] = [
-    ("barren", ToFish::Barren),
-    ("home", ToFish::Home),
-    ("food", ToFish::Food),
-    ("deadly", ToFish::Deadly),
-];
+/// What a new material has until it is given a symbol.
 const NO_SYMBOL: char = '\0';
-pub(crate) const MAX_COLOURS: usize = 16;
-const MAX_TAGS: usize = 16;
 
 /// Fills the table with the built-in entries and the scene's own.
 ///
@@ -105,7 +91,7 @@ fn declare(node: &Node, scene: &mut Scene) -> Result<(), SceneError> {
 }
 
 pub(super) fn is_reserved(name: &str) -> bool {
-    name == "empty" || name == "edge" || PHASES.iter().any(|(phase, _)| *phase == name)
+    name == "empty" || name == "edge" || Matter::NAMES.iter().any(|(phase, _)| *phase == name)
 }
 
 /// Changes the keys that an entry gives, and keeps the rest.
@@ -123,81 +109,19 @@ pub(super) fn amend(node: &Node, scene: &mut Scene) -> Result<(), SceneError> {
 }
 
 fn define_keys(node: &Node, id: MaterialId, materials: &mut Materials) -> Result<(), SceneError> {
-    #[rustfmt::skip]
-    let [
-        _, symbol, description, group, palette, opacity, glow, phase, density, flow, top_speed,
-        repose, sinks, temperature, keeps_temperature, conductivity, heat_capacity, to_fish, growth,
-        withers, tags, in_pictures, _,
-    ] = node.fields([
-        "name", "symbol", "description", "group", "palette", "opacity", "glow", "phase", "density", "flow", "top_speed",
-        "repose", "sinks", "temperature", "keeps_temperature", "conductivity", "heat_capacity", "to_fish", "growth",
-        "withers", "tags", "in_pictures", "replaceable",
-    ])?;
     let mut material = materials[id].clone();
-    let was_gas = material.phase == Matter::Gas;
-    update(&mut material.symbol, symbol, |node| read_symbol(node, id, materials))?;
-    update(&mut material.description, description, |node| node.text().map(Into::into))?;
-    update(&mut material.group, group, |node| node.text().map(abridged))?;
-    update(&mut material.palette, palette, |node| node.colours(1..=MAX_COLOURS))?;
-    update(&mut material.opacity, opacity, Node::share)?;
-    update(&mut material.glow, glow, Node::share)?;
-    update(&mut material.phase, phase, |node| node.choice(&PHASES))?;
-    if !was_gas && material.phase == Matter::Gas {
-        material.density = 1.0;
+    keys::read(node, &mut material, materials)?;
+    let has_become_gas = material.phase == Matter::Gas && materials[id].phase != Matter::Gas;
+    if has_become_gas && node.entry("density")?.is_none() {
+        material.density = Material::GAS_DENSITY;
     }
-    update(&mut material.density, density, |node| node.number(limits::DENSITY))?;
-    update(&mut material.flow, flow, |node| node.number(0.01..=8.0))?;
-    update(&mut material.top_speed, top_speed, |node| node.number(0.01..=MAX_STEPS.into()))?;
-    update(&mut material.repose, repose, |node| node.number(5.0..=90.0))?;
-    update(&mut material.sinks, sinks, Node::flag)?;
-    update(&mut material.temperature, temperature, read_heat)?;
-    update(&mut material.keeps_temperature, keeps_temperature, Node::flag)?;
-    update(&mut material.conductivity, conductivity, Node::share)?;
-    update(&mut material.heat_capacity, heat_capacity, |node| node.number(limits::HEAT_CAPACITY))?;
-    update(&mut material.to_fish, to_fish, |node| node.choice(&TO_FISH))?;
-    let old_growth = material.growth;
-    update(&mut material.growth, growth, |node| {
-        read_growth(node, old_growth, materials).map(Some)
-    })?;
-    update(&mut material.withers, withers, |node| named(node, materials).map(Some))?;
-    update(&mut material.tags, tags, read_tags)?;
-    update(&mut material.in_pictures, in_pictures, Node::flag)?;
     if material.phase != Matter::Solid && node.entry("withers")?.is_none() {
-        // A scene may turn a built-in flower into something that needs no stem.
+        // A scene may turn the built-in flower into a powder, and has no way to unset this key.
         material.withers = None;
     }
-    check_phase(&material).map_err(|cause| node.error(cause))?;
+    keys::refuse_misplaced(node, &material, materials)?;
     materials[id] = material;
     Ok(())
-}
-
-/// Refuses a key that would do nothing in the material's phase.
-pub(super) fn check_phase(material: &Material) -> Result<(), String> {
-    let keys = [
-        ("growth", material.growth.is_some(), "solid"),
-        ("withers", material.withers.is_some(), "solid"),
-        ("repose", !material.has_classic_slope(), "powder"),
-        ("sinks", material.sinks, "gas"),
-    ];
-    let is_wrong = |&(_, is_set, phase): &(_, bool, &str)| {
-        is_set && !PHASES.contains(&(phase, material.phase))
-    };
-    match keys.into_iter().find(is_wrong) {
-        Some((key, _, phase)) => Err(format!("only a {phase} can have `{key}`")),
-        None => Ok(()),
-    }
-}
-
-fn read_tags(node: &Node) -> Result<Vec<String>, SceneError> {
-    let items = node.one_or_more();
-    if items.len() > MAX_TAGS {
-        return Err(node.expected(format!("at most {MAX_TAGS} tags")));
-    }
-    let tag = |item: &Node| match item.as_name()? {
-        name if is_reserved(&name) => Err(item.error(format!("the name `{name}` is reserved"))),
-        name => Ok(name),
-    };
-    items.iter().map(tag).collect()
 }
 
 fn give_missing_symbol(id: MaterialId, materials: &mut Materials) {
@@ -210,44 +134,6 @@ fn give_missing_symbol(id: MaterialId, materials: &mut Materials) {
 pub(super) fn free_letter(name: &str, materials: &Materials) -> char {
     let mut candidates = name.chars().flat_map(|c| [c, c.to_ascii_uppercase()]).chain('À'..);
     candidates.find(|&c| c.is_alphanumeric() && materials.with_symbol(c).is_none()).unwrap_or('?')
-}
-
-fn read_symbol(node: &Node, id: MaterialId, materials: &Materials) -> Result<char, SceneError> {
-    let symbol = node
-        .text()?
-        .parse()
-        .ok()
-        .filter(|symbol: &char| !symbol.is_whitespace() && !symbol.is_control());
-    let symbol = symbol.ok_or_else(|| node.expected("one visible character"))?;
-    match materials.with_symbol(symbol).filter(|&owner| owner != id) {
-        Some(owner) => Err(node.error(format!(
-            "the symbol {symbol:?} already stands for `{}`",
-            materials[owner].name
-        ))),
-        None => Ok(symbol),
-    }
-}
-
-fn read_growth(
-    node: &Node,
-    old: Option<Growth>,
-    materials: &Materials,
-) -> Result<Growth, SceneError> {
-    let [into, chance, height, leaves, crown] =
-        node.fields(["into", "chance", "height", "leaves", "crown"])?;
-    let mut growth = old.unwrap_or(Growth {
-        into: MaterialId::EMPTY,
-        chance: 0.1,
-        height: 30,
-        leaves: 0.2,
-        crown: None,
-    });
-    update(&mut growth.into, into, |node| named(node, materials))?;
-    update(&mut growth.chance, chance, Node::share)?;
-    update(&mut growth.height, height, |node| node.whole(0..=u8::MAX))?;
-    update(&mut growth.leaves, leaves, Node::share)?;
-    update(&mut growth.crown, crown, |node| named(node, materials).map(Some))?;
-    Ok(growth)
 }
 
 /// One or more names of materials, of phases or of tags.
@@ -263,7 +149,7 @@ pub(super) fn read_set_where(
 ) -> Result<MaterialSet, SceneError> {
     let mut ids = Vec::new();
     for item in node.one_or_more() {
-        if let Ok(phase) = item.choice(&PHASES) {
+        if let Ok(phase) = item.choice(Matter::NAMES) {
             let members = materials.iter().filter(|(_, it)| it.phase == phase && counts(it));
             ids.extend(members.map(|(id, _)| id));
         } else if item.one_of(&["edge"]).is_ok() {
@@ -283,10 +169,6 @@ pub(super) fn tagged(node: &Node, materials: &Materials) -> Result<Vec<MaterialI
         return Ok(Vec::new());
     }
     Ok(materials.iter().filter(|(_, it)| it.tags.contains(&tag)).map(|(id, _)| id).collect())
-}
-
-pub(super) fn read_heat(node: &Node) -> Result<Option<Heat>, SceneError> {
-    Ok(Some(Heat::from_celsius(node.number(Heat::LIMITS)?)))
 }
 
 pub(super) fn named(node: &Node, materials: &Materials) -> Result<MaterialId, SceneError> {

@@ -13,8 +13,8 @@ pub(crate) mod features;
 mod files;
 mod fish_table;
 mod ignored;
+pub(crate) mod keys;
 mod layers;
-pub(crate) mod limits;
 mod listed_fish;
 mod lists;
 mod materials;
@@ -66,11 +66,6 @@ pub(crate) use species::{
 pub(crate) use timetable::{Ramp, Timetable, plugin as timetable_plugin};
 pub(crate) use tool::Tool;
 pub(crate) use warning::Warning;
-#[cfg(feature = "gui")]
-pub(crate) use {
-    materials::{MAX_COLOURS, PHASES, TO_FISH},
-    reactions::SIDES,
-};
 
 /// A checked description of a world: its size, its rules and what is in it at the start.
 #[derive(Clone, Debug)]

@@ -358,15 +358,3 @@ pub(super) fn or<'a, T>(
 ) -> Result<T, SceneError> {
     field.as_ref().map_or(Ok(default), read)
 }
-
-/// Replaces a value if the field is given.
-pub(super) fn update<'a, T>(
-    value: &mut T,
-    field: Option<Node<'a>>,
-    read: impl FnOnce(&Node<'a>) -> Result<T, SceneError>,
-) -> Result<(), SceneError> {
-    if let Some(node) = field {
-        *value = read(&node)?;
-    }
-    Ok(())
-}

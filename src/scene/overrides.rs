@@ -4,7 +4,9 @@ use std::fmt;
 
 use super::name::normalise;
 use super::node::{Document, Node, Origin};
-use super::{ReadFile, SceneError, Setting, Settings, read_bytes};
+use super::{ReadFile, SceneError, Setting, Settings, keys, read_bytes};
+use crate::flock::Species;
+use crate::sand::Material;
 use crate::text::abridged;
 
 /// A key of one species or material, such as `species.shark.count`.
@@ -31,7 +33,10 @@ impl EntryKey {
 
     /// Whether it takes whole numbers only.
     pub(crate) fn is_whole(&self) -> bool {
-        ["count", "stripes", "growth.height"].contains(&self.key.as_str())
+        match self.list.as_str() {
+            "species" => keys::is_whole::<Species>(&self.key),
+            _ => keys::is_whole::<Material>(&self.key),
+        }
     }
 }
 

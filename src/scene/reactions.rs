@@ -1,17 +1,14 @@
-//! Reads the `[[reaction]]` entries of a scene or of the built-in tables.
-
-use bevy::math::IVec2;
+//! Reads the `[[reaction]]` entries of a scene or of the built-in tables. `keys` has their keys.
 
 use super::effect::no_effect;
 use super::ignored::Severity;
-use super::materials::{named, read_heat, read_set, tagged};
-use super::node::{Node, or};
+use super::keys::{self, Keyed};
+use super::materials::{named, read_set, tagged};
+use super::node::Node;
 use super::{Scene, SceneError};
-use crate::sand::{MAX_STEPS, MaterialId, MaterialSet, Materials, Reaction};
+use crate::sand::{MaterialId, MaterialSet, Materials, Reaction};
 use crate::text::Language;
 
-pub(crate) const SIDES: [(&str, IVec2); 4] =
-    [("top", IVec2::Y), ("bottom", IVec2::NEG_Y), ("left", IVec2::NEG_X), ("right", IVec2::X)];
 pub(super) const MAX_REACTIONS: usize = 64;
 
 /// Gives a reaction to a material, or to each that has a tag.
@@ -74,35 +71,15 @@ fn add(reaction: Reaction, owner: MaterialId, materials: &mut Materials) {
 }
 
 fn read_reaction(node: &Node, materials: &Materials) -> Result<Reaction, SceneError> {
-    #[rustfmt::skip]
-    let [
-        _, touching, except, side, above, below, chance,
-        becomes, other_becomes, releases, copies, temperature, blast,
-    ] = node.fields([
-        "material", "touching", "except", "side", "above", "below", "chance",
-        "becomes", "other_becomes", "releases", "copies", "temperature", "blast",
-    ])?;
-    if touching.is_none()
-        && let Some(dependent) =
-            [&except, &side, &other_becomes, &copies].into_iter().flatten().next()
-    {
-        return Err(dependent.error(format!("`{}` needs `touching`", dependent.name())));
+    let mut reaction = Reaction::with_defaults();
+    keys::read(node, &mut reaction, materials)?;
+    keys::refuse_misplaced(node, &reaction, materials)?;
+    if let Some(except) = node.entry("except")? {
+        let Some(touching) = reaction.touching else {
+            return Err(except.error("only a reaction with `touching` can have `except`"));
+        };
+        reaction.touching = Some(touching.without(read_set(&except, materials)?));
     }
-    let except = or(except, MaterialSet::default(), |node| read_set(node, materials))?;
-    let reaction = Reaction {
-        touching: or(touching, None, |node| Ok(Some(read_set(node, materials)?.without(except))))?,
-        side: or(side, None, |node| node.choice(&SIDES).map(Some))?,
-        above: or(above, None, read_heat)?,
-        below: or(below, None, read_heat)?,
-        chance: or(chance, 1.0, Node::share)?,
-        becomes: or(becomes, None, |node| named(node, materials).map(Some))?,
-        other_becomes: or(other_becomes, None, |node| named(node, materials).map(Some))?,
-        releases: or(releases, None, |node| named(node, materials).map(Some))?,
-        copies: or(copies, false, Node::flag)?,
-        temperature: or(temperature, None, read_heat)?,
-        blast: or(blast, 0, |node| node.whole(0..=MAX_STEPS as u8))?,
-        is_from_tag: false,
-    };
     check(&reaction).map_err(|cause| node.error(Language::English.say(cause)))?;
     Ok(reaction)
 }

@@ -65,7 +65,7 @@ pub(crate) struct SliderScale {
 }
 
 impl SliderScale {
-    pub(super) const fn new(min: f64, max: f64) -> Self {
+    pub(crate) const fn new(min: f64, max: f64) -> Self {
         Self {
             limits: min..=max,
             slider: min..=max,

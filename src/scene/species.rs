@@ -1,11 +1,9 @@
-//! Reads the `[[species]]` entries of a scene or of the built-in table.
-
-use bevy::math::Vec2;
+//! Reads the `[[species]]` entries of a scene or of the built-in table. `keys` has their keys.
 
 use super::name::{self, normalise};
-use super::node::{Node, update};
-use super::{Scene, SceneError, limits};
-use crate::flock::{MAX_FISH, Rule, SpeciesId, SpeciesTable};
+use super::node::Node;
+use super::{Scene, SceneError, keys};
+use crate::flock::{MAX_FISH, SpeciesId, SpeciesTable};
 use crate::text::abridged;
 use crate::text::table::{folded, is_spelling_of};
 
@@ -16,7 +14,7 @@ pub(super) fn define(node: &Node, scene: &mut Scene) -> Result<(), SceneError> {
     let id = id.ok_or_else(|| {
         node.error(format!("species `{name}` passes the limit of {} species", SpeciesTable::LIMIT))
     })?;
-    define_keys(node, id, &mut scene.species_table)
+    keys::read(node, &mut scene.species_table[id], &scene.materials)
         .map_err(|error| error.within("species", &name))?;
     if scene.starting_fish() > MAX_FISH {
         return Err(node.error(format!(
@@ -24,52 +22,6 @@ pub(super) fn define(node: &Node, scene: &mut Scene) -> Result<(), SceneError> {
         )));
     }
     Ok(())
-}
-
-fn define_keys(
-    node: &Node,
-    id: SpeciesId,
-    species_table: &mut SpeciesTable,
-) -> Result<(), SceneError> {
-    #[rustfmt::skip]
-    let [_, description, colours, height, stripes, size, speed, separation, alignment, cohesion, direction, preference, hunts, share, count] = node.fields([
-        "name", "description", "colours", "height", "stripes", "size", "speed", "separation", "alignment", "cohesion", "direction", "preference", "hunts", "share", "count",
-    ])?;
-    let species = &mut species_table[id];
-    update(&mut species.description, description, |node| node.text().map(Into::into))?;
-    update(&mut species.colours, colours, |node| {
-        let colours = node.colours(1..=3)?;
-        Ok(std::array::from_fn(|part| *colours.get(part).unwrap_or(&colours[0])))
-    })?;
-    update(&mut species.height, height, |node| node.number(0.3..=3.0))?;
-    update(&mut species.stripes, stripes, |node| node.whole(0..=8))?;
-    update(&mut species.size, size, |node| node.number(0.1..=20.0))?;
-    update(&mut species.speed, speed, read_factor)?;
-    for (rule, field) in [
-        (&mut species.separation, separation),
-        (&mut species.alignment, alignment),
-        (&mut species.cohesion, cohesion),
-    ] {
-        field.map_or(Ok(()), |node| update_rule(rule, &node))?;
-    }
-    update(&mut species.direction, direction, |node| {
-        let has_length = |way: &Vec2| way.try_normalize().is_some();
-        Some(node.point()?).filter(has_length).ok_or_else(|| node.expected("[x, y], not both 0"))
-    })?;
-    update(&mut species.preference, preference, read_factor)?;
-    update(&mut species.hunts, hunts, Node::flag)?;
-    update(&mut species.share, share, |node| node.number(0.0..=1e6))?;
-    update(&mut species.count, count, |node| node.whole(0..=MAX_FISH))
-}
-
-fn update_rule(rule: &mut Rule, node: &Node) -> Result<(), SceneError> {
-    let [radius, weight] = node.fields(["radius", "weight"])?;
-    update(&mut rule.radius, radius, read_factor)?;
-    update(&mut rule.weight, weight, read_factor)
-}
-
-fn read_factor(node: &Node) -> Result<f32, SceneError> {
-    node.number(limits::FACTOR)
 }
 
 /// Changes a species that the scene must have already.

@@ -3,26 +3,23 @@
 use std::collections::BTreeSet;
 use std::fmt::Display;
 
-use bevy::math::{IRect, IVec2, Vec2};
+use bevy::math::{IRect, IVec2};
 
-use super::materials::{PHASES, TO_FISH};
-use super::reactions::SIDES;
+use super::keys::{self, Keyed, ReadOver};
 use super::{SETTINGS, Scene};
 use crate::bodies::BodiesSection;
-use crate::flock::{NewFish, Rule, Species};
+use crate::flock::NewFish;
 use crate::fluid::Pump;
-use crate::sand::{
-    CellsSection, Heat, Ink, Material, MaterialId, MaterialSet, Materials, Reaction, Spout,
-};
+use crate::sand::{CellsSection, Ink, MaterialId, MaterialSet, Materials, Reaction, Spout};
 use crate::tick::State;
 
 impl Scene {
     /// The settings, the spouts and the whole of both tables, which then need no built-in entry.
     pub(crate) fn to_standalone_toml(&self) -> String {
         self.settings_toml()
-            + &self.material_entries().concat()
+            + &self.material_entries(ReadOver::Defaults).concat()
             + &self.reaction_entries().concat()
-            + &self.species_entries().concat()
+            + &self.species_entries(ReadOver::Defaults).concat()
             + &self.spouts_toml()
             + &self.pumps_toml()
             + &self.timetable.to_toml()
@@ -33,11 +30,11 @@ impl Scene {
     /// cells as a map.
     pub(crate) fn to_toml(&self) -> String {
         let plain = Self::from_toml("").unwrap_or_else(|_| self.clone());
-        let own_materials = new_entries(self.material_entries(), &plain.material_entries());
-        let own_species = new_entries(self.species_entries(), &plain.species_entries());
+        let own_materials = self.entries_unlike(&plain, Self::material_entries);
+        let own_species = self.entries_unlike(&plain, Self::species_entries);
         // Which built-in reactions a scene starts with depends on the materials that it defines.
         let base = Self::from_toml(&own_materials).unwrap_or(plain);
-        let own_reactions = new_entries(self.reaction_entries(), &base.reaction_entries());
+        let own_reactions = self.entries_unlike(&base, |scene, _| scene.reaction_entries());
         let removed = self.materials.iter().flat_map(|(_, kept)| {
             let old = base.materials.named(&kept.name).map(|id| &base.materials[id].reactions);
             let gone = old.into_iter().flatten().filter(|old| {
@@ -81,8 +78,19 @@ impl Scene {
         toml
     }
 
-    fn material_entries(&self) -> Vec<String> {
-        self.materials.iter().skip(1).map(|(_, entry)| material(entry, &self.materials)).collect()
+    /// Those entries of one list that another scene does not have, as a scene file needs them.
+    fn entries_unlike(&self, other: &Self, list: fn(&Self, ReadOver) -> Vec<String>) -> String {
+        let known = list(other, ReadOver::BuiltIn);
+        list(self, ReadOver::BuiltIn).into_iter().filter(|entry| !known.contains(entry)).collect()
+    }
+
+    fn material_entries(&self, over: ReadOver) -> Vec<String> {
+        // The first is `empty`, which every table has.
+        let entries = self.materials.iter().skip(1).map(|(_, material)| {
+            let entry = Entry::new("material").with("name", text(&material.name));
+            entry.with_keys(material, &self.materials, over).0
+        });
+        entries.collect()
     }
 
     fn reaction_entries(&self) -> Vec<String> {
@@ -92,8 +100,12 @@ impl Scene {
         entries.collect()
     }
 
-    fn species_entries(&self) -> Vec<String> {
-        self.species_table.iter().map(|(_, entry)| species(entry)).collect()
+    fn species_entries(&self, over: ReadOver) -> Vec<String> {
+        let entries = self.species_table.iter().map(|(_, species)| {
+            let entry = Entry::new("species").with("name", text(&species.name));
+            entry.with_keys(species, &self.materials, over).0
+        });
+        entries.collect()
     }
 
     fn fish_toml(&self) -> String {
@@ -175,10 +187,6 @@ fn map_text(rows: &[Vec<char>]) -> toml::Value {
     text(&rows.iter().rev().flat_map(|row| row.iter().chain(&['\n'])).collect::<String>())
 }
 
-fn new_entries(entries: Vec<String>, known: &[String]) -> String {
-    entries.into_iter().filter(|entry| !known.contains(entry)).collect()
-}
-
 /// What makes one reaction replace another, by names, since two tables may number them differently.
 fn trigger_of<'a>(reaction: &Reaction, all: &'a Materials) -> impl PartialEq + use<'a> {
     let name = |id: MaterialId| all[id].name.as_str();
@@ -189,7 +197,8 @@ fn trigger_of<'a>(reaction: &Reaction, all: &'a Materials) -> impl PartialEq + u
     (touching, reaction.side, has_limits, product)
 }
 
-fn members(set: MaterialSet, all: &Materials) -> impl Iterator<Item = MaterialId> {
+/// The materials of a set that this table has, and last the edge.
+pub(super) fn members(set: MaterialSet, all: &Materials) -> impl Iterator<Item = MaterialId> {
     all.iter().map(|(id, _)| id).chain([MaterialId::EDGE]).filter(move |&id| set.contains(id))
 }
 
@@ -203,6 +212,11 @@ impl Entry {
 
     pub(super) fn with(self, key: &str, value: impl Display) -> Self {
         Self(format!("{}{key} = {value}\n", self.0))
+    }
+
+    fn with_keys(self, entry: &impl Keyed, materials: &Materials, over: ReadOver) -> Self {
+        let lines = keys::to_toml(entry, materials, over);
+        Self(lines.iter().fold(self.0, |toml, line| toml + line + "\n"))
     }
 
     pub(super) fn with_rect(self, rect: IRect) -> Self {
@@ -219,87 +233,8 @@ pub(super) fn text(text: &str) -> toml::Value {
     text.into()
 }
 
-fn name_in<T: PartialEq>(names: &[(&str, T)], value: T) -> Option<toml::Value> {
-    names.iter().find(|(_, known)| *known == value).map(|(name, _)| text(name))
-}
-
-fn colours(colours: &[[u8; 3]]) -> toml::Value {
-    colours
-        .iter()
-        .map(|[red, green, blue]| format!("#{red:02x}{green:02x}{blue:02x}"))
-        .collect::<Vec<_>>()
-        .into()
-}
-
-fn material(material: &Material, all: &Materials) -> String {
-    let name = |id: MaterialId| text(&all[id].name);
-    let growth = material.growth;
-    Entry::new("material")
-        .with("name", text(&material.name))
-        .with("symbol", text(&material.symbol.to_string()))
-        .with("description", text(&material.description))
-        .with("group", text(&material.group))
-        .with("palette", colours(&material.palette))
-        .with("opacity", material.opacity)
-        .with("glow", material.glow)
-        .with_some("phase", name_in(&PHASES, material.phase))
-        .with("density", material.density)
-        .with("flow", material.flow)
-        .with("top_speed", material.top_speed)
-        .with("repose", material.repose)
-        .with("sinks", material.sinks)
-        .with_some("temperature", material.temperature.map(Heat::celsius))
-        .with("keeps_temperature", material.keeps_temperature)
-        .with("conductivity", material.conductivity)
-        .with("heat_capacity", material.heat_capacity)
-        .with_some("to_fish", name_in(&TO_FISH, material.to_fish))
-        .with_some("growth.into", growth.map(|growth| name(growth.into)))
-        .with_some("growth.chance", growth.map(|growth| growth.chance))
-        .with_some("growth.height", growth.map(|growth| growth.height))
-        .with_some("growth.leaves", growth.map(|growth| growth.leaves))
-        .with_some("growth.crown", growth.and_then(|growth| growth.crown).map(name))
-        .with_some("withers", material.withers.map(name))
-        .with("tags", toml::Value::from(material.tags.clone()))
-        .0
-}
-
+/// An entry replaces the whole of a reaction, so it is always read over the defaults.
 fn reaction(owner: &str, reaction: &Reaction, all: &Materials) -> String {
-    let name = |id: MaterialId| text(&all[id].name);
-    let touching =
-        reaction.touching.map(|set| toml::Value::Array(members(set, all).map(name).collect()));
-    Entry::new("reaction")
-        .with("material", text(owner))
-        .with_some("touching", touching)
-        .with_some("side", reaction.side.and_then(|side| name_in(&SIDES, side)))
-        .with_some("above", reaction.above.map(Heat::celsius))
-        .with_some("below", reaction.below.map(Heat::celsius))
-        .with("chance", reaction.chance)
-        .with_some("becomes", reaction.becomes.map(name))
-        .with_some("other_becomes", reaction.other_becomes.map(name))
-        .with_some("releases", reaction.releases.map(name))
-        .with_some("copies", reaction.copies.then_some(true))
-        .with_some("temperature", reaction.temperature.map(Heat::celsius))
-        .with_some("blast", Some(reaction.blast).filter(|&radius| radius > 0))
-        .0
-}
-
-fn species(species: &Species) -> String {
-    let rule = |rule: Rule| format!("{{ radius = {}, weight = {} }}", rule.radius, rule.weight);
-    Entry::new("species")
-        .with("name", text(&species.name))
-        .with("description", text(&species.description))
-        .with("colours", colours(&species.colours))
-        .with("height", species.height)
-        .with("stripes", species.stripes)
-        .with("size", species.size)
-        .with("speed", species.speed)
-        .with("separation", rule(species.separation))
-        .with("alignment", rule(species.alignment))
-        .with("cohesion", rule(species.cohesion))
-        .with_some("direction", Some(species.direction).filter(|&way| way != Vec2::X))
-        .with_some("preference", Some(species.preference).filter(|&weight| weight != 0.0))
-        .with("hunts", species.hunts)
-        .with("share", species.share)
-        .with("count", species.count)
-        .0
+    let entry = Entry::new("reaction").with("material", text(owner));
+    entry.with_keys(reaction, all, ReadOver::Defaults).0
 }

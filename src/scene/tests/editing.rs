@@ -108,6 +108,8 @@ fn each_mistake_names_its_part_and_its_cause() {
     check("goo", &|it| it.reactions = vec![melts, melts], Part::Reaction(1), "same trigger");
     let idle = Reaction { becomes: None, ..melts };
     check("goo", &|it| it.reactions = vec![idle], Part::Reaction(0), "does nothing");
+    let never = Reaction { chance: 0.0, ..melts };
+    check("goo", &|it| it.reactions = vec![never], Part::Reaction(0), "above 0");
     let lonely = Reaction { copies: true, ..melts };
     check(
         "goo",

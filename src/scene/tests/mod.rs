@@ -5,6 +5,7 @@ mod editing;
 mod effect;
 mod encodings;
 mod exporting;
+mod keys;
 mod names;
 mod pictures;
 mod reading;

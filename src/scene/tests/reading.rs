@@ -172,7 +172,7 @@ fn a_mistake_in_a_table_is_reported_by_name_and_line() {
         ("[[material]]\nname = '=cmd'", 2, "=cmd", "starting with a letter"),
         ("[[material]]\nname = '‹à‹›'", 2, "‹à‹›", "save the file as UTF-8"),
         ("[[reaction]]\nmaterial = 'oil'\nbecomes = 'fier'", 3, "oil", "`fire`"),
-        ("[[reaction]]\nmaterial = 'oil'\nother_becomes = 'fire'", 3, "oil", "needs `touching`"),
+        ("[[reaction]]\nmaterial = 'oil'\nother_becomes = 'fire'", 3, "oil", "with `touching`"),
         ("[[reaction]]\nmaterial = 'oil'\ntouching = 'ice'", 1, "oil", "does nothing"),
         ("[[species]]\nname = 'eel'\nsize = -1", 3, "eel", "`species.size` must be"),
         ("[[fish]]\nspecies = 'eel'", 2, "eel", "sardine"),

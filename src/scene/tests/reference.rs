@@ -2,6 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use super::keys::limits_of;
+use crate::flock::{Rule, Species};
+use crate::sand::{Growth, Material, Materials, Reaction};
+use crate::scene::keys::{self, Key, Keyed};
 use crate::scene::{Field, SETTINGS, Scene, Setting, Settings};
 use crate::text::Language;
 
@@ -30,22 +34,65 @@ fn the_reference_lists_every_setting_as_it_is_declared() {
     assert_eq!(shown.len(), SETTINGS.len());
 }
 
-/// A reader names a list's keys in its calls of `fields`, and a page in the tables headed "Key".
+/// How a key's row in the reference starts: with its name, its default and the values that it takes.
+fn start_of_row<T: Keyed>(key: &Key<T>) -> String {
+    use keys::Field::*;
+    let mut entry = T::with_defaults();
+    let line = key.to_toml(&entry, &Materials::default()).concat();
+    let mut default = line.split_once(" = ").map_or("none".into(), |(_, it)| format!("`{it}`"));
+    let Some(field) = key.field(&mut entry) else { return format!("| `{}` |", key.name) };
+    let range = limits_of(&field).map(|[least, most]| format!("{least} to {most}"));
+    let values = match field {
+        Number(..) | Optional { .. } | Temperature(..) => range.unwrap(),
+        Count(..) | SmallCount(..) => range.unwrap() + ", whole",
+        Flag(_) => "true, false".into(),
+        Choice(choice) => choice.names().join(", "),
+        Text(_) | ShortText(_) => "text".into(),
+        Symbol(_) => {
+            default = "a free letter".into();
+            "one character".into()
+        }
+        Tags(_) | MaterialSet(_) => "names".into(),
+        Palette(_) | FishColours(_) => "colours".into(),
+        Direction(_) => "`[x, y]`".into(),
+        Material(_) | OptionalMaterial(_) => "a material".into(),
+        Growth(_) | Rule(_) => "a table".into(),
+    };
+    format!("| `{}` | {default} | {values} |", key.name)
+}
+
+fn check_table_of_keys<T: Keyed>(page: &str) {
+    let heading = format!("| Key of a {} |", T::TABLE);
+    let rows = page.lines().skip_while(|line| !line.starts_with(&heading)).skip(2);
+    let shown: Vec<_> = rows.take_while(|line| !line.is_empty()).collect();
+    for (nth, expected) in T::KEYS.iter().map(start_of_row).enumerate() {
+        let is_shown = shown.get(nth).is_some_and(|row| row.starts_with(&expected));
+        assert!(is_shown, "row {} under `{heading}` should start:\n{expected}", nth + 1);
+    }
+    assert_eq!(shown.len(), T::KEYS.len(), "{heading}");
+}
+
 #[test]
-fn the_reference_lists_exactly_the_keys_of_each_list() {
+fn the_reference_lists_every_key_of_a_material_a_reaction_and_a_species_as_it_is_declared() {
+    let materials = include_str!("../../../docs/materials.md");
+    check_table_of_keys::<Material>(materials);
+    check_table_of_keys::<Growth>(materials);
+    check_table_of_keys::<Reaction>(materials);
+    let fish = include_str!("../../../docs/fish.md");
+    check_table_of_keys::<Species>(fish);
+    check_table_of_keys::<Rule>(fish);
+}
+
+/// The readers of the other lists name their keys in calls of `fields`, and a page in the tables headed "Key".
+#[test]
+fn the_reference_lists_exactly_the_keys_of_each_other_list() {
     let marked = |text: &'static str, mark| text.split(mark).skip(1).step_by(2);
     for (reader, page, shown_by_example) in [
         (
-            concat!(include_str!("../materials.rs"), include_str!("../reactions.rs")),
-            include_str!("../../../docs/materials.md"),
-            &[][..],
+            include_str!("../challenge.rs"),
+            include_str!("../../../docs/challenges.md"),
+            &["goal"][..],
         ),
-        (
-            include_str!("../species.rs"),
-            include_str!("../../../docs/fish.md"),
-            &["radius", "weight"],
-        ),
-        (include_str!("../challenge.rs"), include_str!("../../../docs/challenges.md"), &["goal"]),
         (
             concat!(
                 include_str!("../lists.rs"),

@@ -35,10 +35,31 @@ fn every_language_has_every_text_with_the_same_values() {
     }
 }
 
+/// The ids that the editor builds from the declarations of a type's keys.
+#[cfg(feature = "gui")]
+fn texts_of_form<T: crate::scene::keys::Keyed>() -> Vec<String> {
+    use crate::scene::keys::Field;
+    let mut ids = Vec::new();
+    for key in T::KEYS.iter().filter(|key| key.form_group.is_some()) {
+        match key.field(&mut T::with_defaults()) {
+            // These have a row for each of their parts, and none of their own.
+            Some(Field::Growth(_) | Field::Rule(_) | Field::FishColours(_)) => continue,
+            Some(Field::Choice(it)) => {
+                ids.extend(it.names().iter().map(|name| format!("choice-{name}")));
+            }
+            _ => {}
+        }
+        ids.extend([key.label(), key.label() + "-help"]);
+    }
+    ids
+}
+
 #[cfg(feature = "gui")]
 #[test]
 fn the_texts_are_exactly_those_that_the_window_asks_for() {
-    use crate::scene::{PHASES, SIDES, TO_FISH, Tool};
+    use crate::flock::{Rule, Species};
+    use crate::sand::{Growth, Material, Reaction};
+    use crate::scene::Tool;
     let known: BTreeSet<String> = texts(Language::English).into_keys().map(Into::into).collect();
     let families: BTreeSet<_> = known.iter().filter_map(|id| id.split('-').next()).collect();
     let is_id = |word: &&str| {
@@ -58,11 +79,11 @@ fn the_texts_are_exactly_those_that_the_window_asks_for() {
     for lesson in Lesson::all() {
         asked.extend(lesson.steps.into_iter().map(|step| step.text).chain([lesson.title]));
     }
-    let in_editor =
-        [PHASES.map(|(name, _)| name), TO_FISH.map(|(name, _)| name), SIDES.map(|(name, _)| name)];
-    asked.extend(
-        in_editor.as_flattened().iter().chain(&["any"]).map(|name| format!("choice-{name}")),
-    );
+    asked.extend(texts_of_form::<Material>());
+    asked.extend(texts_of_form::<Growth>());
+    asked.extend(texts_of_form::<Reaction>());
+    asked.extend(texts_of_form::<Species>());
+    asked.extend(texts_of_form::<Rule>());
     asked.extend(Tool::all().map(|tool| format!("tool-{}-help", tool.name())));
     // The rows of forms ask for their lines of help as they are drawn, which the window's tests do.
     let is_built = |id: &&String| id.strip_suffix("-help").is_some_and(|id| asked.contains(id));

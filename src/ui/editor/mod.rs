@@ -7,6 +7,7 @@
 mod draft;
 mod material;
 mod reaction;
+mod rows;
 mod species;
 mod widgets;
 
@@ -111,7 +112,7 @@ pub(crate) fn show(
         Draft::Material(id, entry) => {
             ui.push_id(id.index(), |ui| material::form(ui, entry, &scene.materials, mistake));
         }
-        Draft::Species(_, entry) => species::form(ui, entry, &settings, mistake),
+        Draft::Species(_, entry) => species::form(ui, entry, &scene.materials, &settings, mistake),
     });
 
     // A press begins another step, also where it ends the typing.

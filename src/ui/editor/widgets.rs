@@ -1,11 +1,9 @@
-//! The rows that the editor's forms are made of.
-
-use std::ops::RangeInclusive;
+//! The widgets of the editor's forms, each with a label and a line of explanation.
 
 use bevy_egui::egui::emath::Numeric;
 use bevy_egui::egui::{ComboBox, Response, RichText, TextEdit, Ui};
 
-use crate::scene::{EntryError, Part};
+use crate::scene::{EntryError, Part, SliderScale};
 use crate::text::phrase;
 use crate::ui::shell::setting_widgets::NumberField;
 use crate::ui::shell::{Words, icon, theme};
@@ -15,10 +13,10 @@ const LABEL_WIDTH: f32 = 92.0;
 const NUMBER_WIDTH: f32 = 66.0;
 
 /// A label, a widget that it names, and its line of explanation. `id` is the label's.
-pub(super) fn row(ui: &mut Ui, id: &'static str, widget: impl FnOnce(&mut Ui) -> Response) {
+pub(super) fn row(ui: &mut Ui, id: &str, widget: impl FnOnce(&mut Ui) -> Response) {
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing.x = 4.0;
-        let label = ui.label(ui.say(id));
+        let label = ui.label(ui.say(id.to_owned()));
         ui.add_space((LABEL_WIDTH - label.rect.width()).max(0.0));
         ui.spacing_mut().slider_width =
             (ui.max_rect().width() - LABEL_WIDTH - NUMBER_WIDTH).max(20.0);
@@ -32,44 +30,23 @@ fn help(ui: &mut Ui, id: &str) {
     ui.label(theme::hint(ui.say(format!("{id}-help"))));
 }
 
-/// A slider that spans all the values that its key may have.
-pub(super) fn slider<T: Numeric>(
-    ui: &mut Ui,
-    id: &'static str,
-    value: &mut T,
-    range: RangeInclusive<T>,
-) {
-    // By way of their text, so that a typed 0.3 is not below the `f32` that is nearest to it.
-    let limit = |end: &T| (end.to_f64() as f32).to_string().parse().unwrap_or_default();
-    let limits = limit(range.start())..=limit(range.end());
-    slider_within(ui, id, value, range, limits);
-}
-
 /// A slider over the usual values, beside which any number within the limits can be typed.
-/// A range that starts above zero and spans a hundredfold is logarithmic.
-pub(super) fn slider_within<T: Numeric>(
-    ui: &mut Ui,
-    id: &'static str,
-    value: &mut T,
-    range: RangeInclusive<T>,
-    limits: RangeInclusive<f64>,
-) {
-    let [least, most] = [range.start(), range.end()].map(|end| end.to_f64());
-    let field = NumberField::new::<T>(ui, limits, 0);
+pub(super) fn slider<T: Numeric>(ui: &mut Ui, id: &str, value: &mut T, scale: SliderScale) {
+    let range = T::from_f64(*scale.slider.start())..=T::from_f64(*scale.slider.end());
+    let field = NumberField::new::<T>(ui, scale.limits, 0);
     row(ui, id, |ui| {
-        let is_logarithmic = least > 0.0 && most >= 100.0 * least;
-        let response = ui.add(field.slider(value, range).logarithmic(is_logarithmic));
+        let response = ui.add(field.slider(value, range).logarithmic(scale.logarithmic));
         field.settle(ui, id, value);
         response
     });
 }
 
-pub(super) fn switch(ui: &mut Ui, id: &'static str, is_on: &mut bool) {
-    ui.checkbox(is_on, ui.say(id));
+pub(super) fn switch(ui: &mut Ui, id: &str, is_on: &mut bool) {
+    ui.checkbox(is_on, ui.say(id.to_owned()));
     help(ui, id);
 }
 
-pub(super) fn text(ui: &mut Ui, id: &'static str, text: &mut String) {
+pub(super) fn text(ui: &mut Ui, id: &str, text: &mut String) {
     let field = TextEdit::singleline(text)
         .char_limit(200)
         .desired_width(ui.available_width() - LABEL_WIDTH - 16.0);
@@ -78,7 +55,7 @@ pub(super) fn text(ui: &mut Ui, id: &'static str, text: &mut String) {
 
 pub(super) fn choice<T: Copy + PartialEq>(
     ui: &mut Ui,
-    id: &'static str,
+    id: &str,
     value: &mut T,
     choices: &[(String, T)],
 ) {
@@ -93,11 +70,6 @@ pub(super) fn choice<T: Copy + PartialEq>(
         });
         list.response
     });
-}
-
-/// The values of a scene key, each with its name in the player's language.
-pub(super) fn named<T: Copy>(ui: &Ui, choices: &[(&str, T)]) -> Vec<(String, T)> {
-    choices.iter().map(|&(name, value)| (ui.say(format!("choice-{name}")), value)).collect()
 }
 
 /// Says what is wrong with a part of the entry, if anything is.
