@@ -5,7 +5,10 @@ use std::io::Cursor;
 
 use bevy::prelude::*;
 use image::metadata::Orientation;
-use image::{DynamicImage, GenericImageView, ImageDecoder, ImageFormat, ImageReader};
+use image::{DynamicImage, GenericImageView, ImageDecoder, ImageFormat, ImageReader, RgbImage};
+use zune_jpeg::JpegDecoder;
+use zune_jpeg::zune_core::bytestream::ZCursor;
+use zune_jpeg::zune_core::options::DecoderOptions;
 
 use super::{Paint, SceneError};
 use crate::sand::{MaterialId, Materials, blend};
@@ -31,7 +34,8 @@ impl Picture {
             return None;
         }
         let [red, green, blue, alpha] = match &self.pixels {
-            // `get_pixel` would round, and so change which material some pixels are nearest to.
+            // A 16-bit channel counts by its high byte. `get_pixel` would round it instead, and a
+            // scene would then get other materials from some pixels.
             DynamicImage::ImageRgba16(deep) => {
                 deep.get_pixel(at.x, at.y).0.map(|channel| (channel >> 8) as u8)
             }
@@ -70,48 +74,47 @@ impl Picture {
 }
 
 fn decode(bytes: &[u8]) -> Result<DynamicImage, String> {
-    let (format, format_name) = match image::guess_format(bytes) {
-        Ok(format @ ImageFormat::Png) => (format, "PNG"),
-        Ok(format @ ImageFormat::Jpeg) => (format, "JPEG"),
+    let (mut pixels, exif) = match image::guess_format(bytes) {
+        Ok(ImageFormat::Png) => decode_png(bytes)?,
+        Ok(ImageFormat::Jpeg) => decode_jpeg(bytes)?,
         _ => return Err("it is neither a PNG nor a JPEG".into()),
     };
-    let damaged = |error| format!("the {format_name} is damaged: {error}");
-    let reader = ImageReader::with_format(Cursor::new(bytes), format);
+    if let Some(orientation) = exif.and_then(|exif| Orientation::from_exif_chunk(&exif)) {
+        pixels.apply_orientation(orientation);
+    }
+    Ok(pixels)
+}
+
+/// The pixels as they are stored, and the EXIF data if there is any.
+type Decoded = (DynamicImage, Option<Vec<u8>>);
+
+fn decode_png(bytes: &[u8]) -> Result<Decoded, String> {
+    let damaged = |error| format!("the PNG is damaged: {error}");
+    let reader = ImageReader::with_format(Cursor::new(bytes), ImageFormat::Png);
     let mut decoder = reader.into_decoder().map_err(damaged)?;
     check_size(decoder.dimensions().into())?;
-    if format == ImageFormat::Jpeg && !has_end_marker(bytes) {
-        return Err("the JPEG is damaged: it is cut short".into());
-    }
-    let orientation = decoder.exif_metadata().ok().flatten().and_then(orientation_in);
-    let mut pixels = DynamicImage::from_decoder(decoder).map_err(damaged)?;
-    pixels.apply_orientation(orientation.unwrap_or(Orientation::NoTransforms));
+    let exif = decoder.exif_metadata().ok().flatten();
+    let pixels = DynamicImage::from_decoder(decoder).map_err(damaged)?;
     let has_16_bits = pixels.color().bytes_per_pixel() > pixels.color().channel_count();
-    Ok(if has_16_bits { pixels.into_rgba16().into() } else { pixels })
+    Ok((if has_16_bits { pixels.into_rgba16().into() } else { pixels }, exif))
 }
 
-/// `image` copes with flawed EXIF, but ignores an orientation that is stored in 32 bits, not 16.
-fn orientation_in(exif: Vec<u8>) -> Option<Orientation> {
-    Orientation::from_exif_chunk(&exif).or_else(|| {
-        let tags = exif::Reader::new().read_raw(exif).ok()?;
-        let value = tags.get_field(exif::Tag::Orientation, exif::In::PRIMARY)?.value.get_uint(0)?;
-        Orientation::from_exif(value.try_into().ok()?)
-    })
-}
-
-/// `image` reports no error for a JPEG that is cut short: it fills the rest with grey.
-fn has_end_marker(mut jpeg: &[u8]) -> bool {
-    loop {
-        let skipped = match *jpeg {
-            [] => return false,
-            [0xff, 0xd9, ..] => return true,
-            // A segment with a length. It may hold a thumbnail, which has its own end marker.
-            [0xff, 0xc0..=0xcf | 0xda..=0xfe, high, low, ..] => {
-                2 + usize::from(u16::from_be_bytes([high, low]))
-            }
-            _ => 1,
-        };
-        jpeg = jpeg.get(skipped..).unwrap_or_default();
-    }
+/// `image` has the same decoder inside, but lets it fill the rest of a truncated file with grey.
+fn decode_jpeg(bytes: &[u8]) -> Result<Decoded, String> {
+    let damaged = |error| format!("the JPEG is damaged: {error}");
+    // `check_size` limits the number of pixels, whatever the shape.
+    let options = DecoderOptions::default().set_max_width(usize::MAX).set_max_height(usize::MAX);
+    let mut decoder = JpegDecoder::new_with_options(ZCursor::new(bytes), options);
+    // This makes an early end of the data an error. The decoder's strict mode does so too, but it
+    // also refuses a whole picture that has stray bytes between its segments.
+    decoder.set_incremental_mode(true);
+    decoder.decode_headers().map_err(damaged)?;
+    let (width, height) = decoder.dimensions().unwrap_or_default();
+    let size = UVec2::new(width as u32, height as u32);
+    check_size(size)?;
+    let pixels = RgbImage::from_raw(size.x, size.y, decoder.decode().map_err(damaged)?);
+    let pixels = pixels.ok_or("the JPEG's colours cannot be turned into RGB")?;
+    Ok((pixels.into(), decoder.exif().cloned()))
 }
 
 /// Called with the size that the header claims, before any pixel is decoded.

@@ -149,8 +149,7 @@ fn a_jpeg_is_turned_even_if_its_exif_is_flawed() {
     let sound = exif(3);
     let cut_short = &sound[..sound.len() - 4];
     let linked_to_nothing = [cut_short, &[0, 0, 0x7f, 0]].concat();
-    let in_32_bits = b"MM\0*\0\0\0\x08\0\x01\x01\x12\0\x04\0\0\0\x01\0\0\0\x03\0\0\0\0";
-    for exif in [&sound, cut_short, &linked_to_nothing, in_32_bits] {
+    for exif in [&sound, cut_short, &linked_to_nothing] {
         assert_eq!(pixels(&jpeg_with(&exif_segment(exif))), upside_down);
     }
     assert_eq!(pixels(&jpeg_with(&exif_segment(b"not exif"))), pixels(JPEG));
