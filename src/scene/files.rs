@@ -10,7 +10,8 @@ use crate::text;
 /// The largest scene file or picture.
 pub(crate) const MAX_MEGABYTES: u64 = 64;
 
-/// The TOML parser uses about 75 bytes a token, so this caps it at 300 MB. A map is a single token.
+/// The TOML parser uses about 75 bytes a token, so this caps it at 300 MB. Each key, sign, run of
+/// spaces and line end is a token, a number such as `1.5` is three, and a whole map is one.
 const MAX_TOKENS: usize = 4_000_000;
 
 /// Refuses TOML that would take too long or too much memory to parse.
@@ -21,7 +22,7 @@ pub(crate) fn check_length(toml: &str) -> Result<(), String> {
         && toml_parser::Source::new(toml).lex().nth(MAX_TOKENS).is_some()
     {
         Err(format!(
-            "it passes the limit of {MAX_TOKENS} keys, values and signs; many fish belong in a table, named by `flock.from`"
+            "it passes the limit of {MAX_TOKENS} keys, values, signs and spaces; many fish belong in a table, named by `flock.from`"
         ))
     } else {
         Ok(())
@@ -60,4 +61,18 @@ pub(crate) fn read_bytes(path: &Path, max_megabytes: u64) -> Result<Vec<u8>, Sce
         Err(error) => error.to_string(),
     };
     Err(SceneError::unreadable(path, why))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_scene_file_has_room_for_the_number_of_fish_that_the_docs_give() {
+        let fish =
+            "\n[[fish]]\nspecies = \"tetra\"\nposition = [1.5, 2.5]\nvelocity = [-0.25, 0.5]\n";
+        assert!(include_str!("../../docs/limits.md").contains("93,000 `[[fish]]`"));
+        assert_eq!(check_length(&fish.repeat(93_000)), Ok(()));
+        assert!(check_length(&fish.repeat(93_100)).unwrap_err().contains("`flock.from`"));
+    }
 }
