@@ -32,20 +32,20 @@ pub(crate) struct Species {
     pub colours: [[u8; 3]; 3],
     pub height: f32,
     pub stripes: u32,
-    /// This and the next four are multiples of the scene's values.
+    /// Its length. This, the speed and the three rules are multiples of the flock's settings.
     pub size: f32,
     pub speed: f32,
     pub separation: Rule,
     pub alignment: Rule,
     pub cohesion: Rule,
-    /// The way that it would like to swim, at any length.
+    /// The direction in which it would like to swim. The vector's length does not matter.
     pub direction: Vec2,
-    /// The weight of that wish.
+    /// How strongly it steers in that direction.
     pub preference: f32,
     pub hunts: bool,
     /// Its part of `flock.count`, against the other species' shares.
     pub share: f32,
-    /// How many start on top of that.
+    /// How many fish of it start in addition to its share.
     pub count: u32,
 }
 
@@ -93,7 +93,7 @@ impl Species {
         })
     }
 
-    /// The force of its preference.
+    /// The steering force towards its preferred direction.
     pub(crate) fn pull(&self) -> Vec2 {
         self.direction.normalize_or_zero() * self.preference
     }
@@ -103,7 +103,8 @@ impl Species {
 #[derive(Resource, Clone, Debug, Default)]
 pub(crate) struct SpeciesTable {
     species: Vec<Species>,
-    /// A bit for each species that has a fish. Exact from the start of a tick.
+    /// A bit for each species that has a fish. One that dies out keeps its bit until the next tick
+    /// starts.
     present: u32,
 }
 
@@ -126,7 +127,7 @@ impl SpeciesTable {
         usize::from(id.0) < self.species.len()
     }
 
-    /// Empty for an id from another scene that this one does not have.
+    /// The name of a species. It is empty for an id from another scene that this one does not have.
     pub(crate) fn name_of(&self, id: SpeciesId) -> &str {
         self.species.get(id.index()).map_or("", |species| &species.name)
     }
@@ -157,7 +158,8 @@ impl SpeciesTable {
         if total > 0.0 { self[id].share / total } else { f32::from(id == SpeciesId::default()) }
     }
 
-    /// Chooses a species for each fish id, so that any run of ids is close to the shares.
+    /// Chooses a species for each fish id. Steps of the golden ratio spread evenly, so any range of
+    /// consecutive ids has the species close to their shares.
     pub(super) fn chooser(&self) -> impl Fn(u32) -> SpeciesId + use<> {
         // 2^32 divided by the golden ratio.
         const STRIDE: u32 = 0x9e37_79b9;
@@ -165,7 +167,8 @@ impl SpeciesTable {
         move |fish| owner(fish.wrapping_mul(STRIDE) as f32 / u32::MAX as f32)
     }
 
-    /// Lays the shares end to end from 0 to 1, and tells whose a place is.
+    /// Maps a number from 0 to 1 to a species. Each species has a stretch of that range as long as
+    /// its share.
     pub(super) fn owner(&self) -> impl Fn(f32) -> SpeciesId + use<> {
         let parts: Vec<_> = self
             .iter()
@@ -202,7 +205,8 @@ impl SpeciesTable {
     }
 }
 
-/// Forgets species that have died out. A flock of one species is not even looked at.
+/// Clears the bits of species that have died out. With only one species present, the pass over all
+/// fish is skipped.
 pub(super) fn find_present_species(
     mut species_table: ResMut<SpeciesTable>,
     fish: Query<&SpeciesId>,

@@ -42,6 +42,7 @@ impl Matter {
         matches!(self, Self::Empty | Self::Gas)
     }
 
+    /// Whether it is a solid or a powder, on which other things can rest.
     pub(crate) fn is_firm(self) -> bool {
         matches!(self, Self::Solid | Self::Powder)
     }
@@ -52,14 +53,17 @@ impl Matter {
     }
 }
 
-/// What a material is to a fish that lives in water. The table only carries it, for `habitat`.
+/// What a material is to a fish that lives in water. The sand's rules ignore it, and `habitat`
+/// reads it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum ToFish {
     /// Terrain if it is firm; otherwise a place where a fish is stranded.
     Barren,
+    /// Fish can swim and breathe in it.
     Home,
-    /// Home, and eaten.
+    /// Fish can swim through it, and they eat it.
     Food,
+    /// It kills a fish that touches it.
     Deadly,
 }
 
@@ -93,7 +97,7 @@ pub(crate) struct Material {
     pub density: f32,
     pub flow: f32,
     pub top_speed: f32,
-    /// In degrees.
+    /// The slope of its heaps, in degrees.
     pub repose: f32,
     pub sinks: bool,
     /// The temperature of a new cell. `None` is room temperature.
@@ -150,6 +154,7 @@ impl Material {
         self.phase == Matter::Liquid && self.flow >= 1.0
     }
 
+    /// Whether it piles at 45°, for which the plain rule of falling sand is enough.
     #[inline(always)]
     pub(crate) fn has_classic_slope(&self) -> bool {
         self.repose == CLASSIC_REPOSE
@@ -202,7 +207,7 @@ impl Default for Materials {
 }
 
 impl Materials {
-    /// The most that a world has, `empty` included.
+    /// The most materials that a world can have, `empty` included.
     pub(crate) const LIMIT: u8 = MaterialId::EDGE.0;
 
     /// Adds a material with default values, unless the table is full.
@@ -234,7 +239,9 @@ impl Materials {
         self.iter().find(|(_, material)| wanted(material)).map(|(id, _)| id)
     }
 
-    /// What a picture is made of by default: nothing that flies away, is deadly or acts for ever.
+    /// The materials that a picture is turned into unless the scene lists them. Gases, deadly
+    /// materials, devices and sources of heat are left out, because they would soon destroy the
+    /// picture.
     pub(crate) fn for_pictures(&self) -> MaterialSet {
         let is_harmless = |material: &Material| {
             material.to_fish != ToFish::Deadly
@@ -303,7 +310,7 @@ impl IndexMut<MaterialId> for Materials {
     }
 }
 
-/// Some of a world's materials.
+/// A set of materials, with a bit for each id.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct MaterialSet([u64; 4]);
 

@@ -19,7 +19,7 @@ pub(crate) struct Adoption {
     /// `None` if the scene had all of them already.
     pub scene: Option<Scene>,
     pub materials: MaterialMap,
-    /// By the index in the other scene.
+    /// The new id of each species, by its index in the scene that it came from.
     pub species: [Option<SpeciesId>; SpeciesTable::LIMIT],
 }
 
@@ -65,7 +65,8 @@ impl Scene {
     }
 }
 
-/// Whether an entry may be another under a new number, as "goo 2" may be "goo".
+/// Whether two names differ only in a final number. An earlier paste may have turned "goo" into
+/// "goo 2".
 fn is_namesake(name: &str, other: &str) -> bool {
     let is_number = |letter: char| letter.is_ascii_digit() || letter == ' ';
     name.trim_end_matches(is_number) == other.trim_end_matches(is_number)
@@ -84,7 +85,7 @@ fn match_species(wanted: &Species, table: &SpeciesTable, is_same_world: bool) ->
     })
 }
 
-/// No fish of the new species appear by themselves.
+/// Adds a species with a `share` and a `count` of 0, so that it has only the fish that are pasted.
 fn add_species(species: &Species, table: &mut SpeciesTable) -> Option<SpeciesId> {
     let name = own_or_free_name(&species.name, |name| table.named(name).is_some());
     let id = table.add(&name)?;
@@ -107,7 +108,8 @@ fn match_materials(source: &Materials, target: &Materials, is_same_world: bool) 
         }
     }));
 
-    // Own materials may name each other in a circle. So they are first paired as if they named none.
+    // A player's materials may refer to each other in a circle, so that none can be compared first.
+    // They are therefore paired without regard to those references, which are checked afterwards.
     let mut map = by_name.clone();
     let mut paired = Vec::new();
     for (id, wanted) in source.iter().filter(|&(id, _)| by_name.get(id).is_none()) {
@@ -119,7 +121,7 @@ fn match_materials(source: &Materials, target: &Materials, is_same_world: bool) 
         map.0[id.index()] = found;
         paired.extend(found.map(|known| (id, known)));
     }
-    // A pair that then turns out to differ is parted, and with it any pair that relied on it.
+    // A pair that differs once the references count is undone, which may undo further pairs.
     while let Some(nth) = paired.iter().position(|&(id, known)| {
         !map.are_equal(&source[id], &target[known])
             || relatives(&source[id]).any(|relative| map.get(relative).is_none())
@@ -140,7 +142,8 @@ fn add_materials(
     let newcomers = missing_materials(source, &map, wanted);
     let mut table = target.clone();
     for (id, material) in source.iter().filter(|&(id, _)| newcomers.contains(id)) {
-        // A new number must not take the name of another newcomer.
+        // If "goo" has to become "goo 2", that must not be the name of another material of the
+        // source.
         let name = own_or_free_name(&material.name, |name| {
             table.named(name).is_some() || source.named(name).is_some_and(|other| other != id)
         });
@@ -173,7 +176,8 @@ fn add_materials(
     Some((table, map))
 }
 
-/// Those of the wanted materials that have no match, and all without one that they can lead to.
+/// The materials to add: the wanted ones that the target lacks, and in turn those it lacks that
+/// they can produce.
 fn missing_materials(source: &Materials, map: &MaterialMap, wanted: MaterialSet) -> MaterialSet {
     let mut missing = MaterialSet::default();
     let mut to_visit: Vec<_> = wanted.iter().collect();
@@ -204,7 +208,8 @@ fn named_in(entry: &impl Keyed) -> Vec<MaterialId> {
     named
 }
 
-/// Makes a reaction happen with a further partner, by widening one that does the same if there is one.
+/// Makes a reaction also happen on touching `partner`. If the list has one with the same outcome,
+/// the partner joins its `touching`.
 fn add_partner(reactions: &mut Vec<Reaction>, reaction: Reaction, partner: MaterialId) {
     let does_the_same = |known: &Reaction| {
         let Reaction { touching, is_from_tag, .. } = *known;
@@ -220,7 +225,8 @@ fn add_partner(reactions: &mut Vec<Reaction>, reaction: Reaction, partner: Mater
     }
 }
 
-/// Two reactions may differ only in partners that stayed behind, and a save can hold just one of them.
+/// Two reactions have the same trigger if their `touching` differed only in materials that were not
+/// brought along. Only the first is kept, because in a save the second would replace it.
 fn drop_repeated_triggers(reactions: &mut Vec<Reaction>) {
     for reaction in std::mem::take(reactions) {
         if !reactions.iter().any(|earlier| earlier.is_replaced_by(&reaction)) {

@@ -8,7 +8,7 @@ use std::collections::HashMap;
 use bevy::prelude::*;
 
 use super::effect::{BODIES_SWITCH, FLUID_SWITCH, GRAVITY, no_effect};
-use super::ignored::Severity::{EntryError, Harmless};
+use super::ignored::Severity::{Error, Harmless};
 use super::keys::{Key, Keyed};
 use super::lists::{bounds, entries_of, pours_into};
 use super::node::Node;
@@ -28,9 +28,10 @@ pub(super) struct Mention<'a> {
 pub(super) struct Written<'a> {
     /// The last mention of each setting.
     pub settings: &'a [Mention<'a>],
-    /// With those that amend a species or a material.
+    /// The lists, such as `[[paint]]`, including the overrides that change a species or a material.
     pub lists: &'a [Node<'a>],
-    /// The settings before any override. What only an override makes idle is no fault of the file.
+    /// The settings before any override. A key in the file is not reported if it is only an
+    /// override that leaves it without effect.
     pub own_settings: Settings,
 }
 
@@ -114,13 +115,14 @@ fn check_setting(mention: &Mention, written: &Written, uses: &Uses, scene: &mut 
     }
 }
 
-/// Three keys share the fault. It goes to an override if one has a part in it, and else to gravity.
+/// Notes a gravity outside the limits of water and bodies. The gravity and the two switches cause
+/// that together, so it is reported at whichever of them an override gave, or else at the gravity.
 fn check_gravity(mentions: &[Mention], scene: &mut Scene) {
-    let first_fault = scene
+    let first_error = scene
         .timetable
         .stages(scene.settings)
-        .find_map(|(ticks, settings)| Some((*ticks.start(), settings, settings.gravity_fault()?)));
-    let Some((tick, settings, message)) = first_fault else { return };
+        .find_map(|(ticks, settings)| Some((*ticks.start(), settings, settings.gravity_error()?)));
+    let Some((tick, settings, message)) = first_error else { return };
     let in_force = |key: &str| {
         let so_far = mentions.iter().filter(|it| it.setting.key == key && it.tick <= Some(tick));
         so_far.max_by_key(|mention| mention.tick).map(|mention| &mention.node)
@@ -130,7 +132,7 @@ fn check_gravity(mentions: &[Mention], scene: &mut Scene) {
     let bodies = in_force(BODIES_SWITCH).filter(|_| settings.bodies.enabled);
     let overriding = [gravity, fluid, bodies].into_iter().flatten().find(|it| it.is_override());
     if let Some(node) = overriding.or(gravity) {
-        scene.note_ignored(node, EntryError, message);
+        scene.note_ignored(node, Error, message);
     }
 }
 
@@ -188,7 +190,7 @@ fn check_keys<T: Keyed>(values: &[Node], entry: &T, scene: &mut Scene) {
     }
 }
 
-/// What lies partly outside the world is clipped. This finds what lies wholly outside it.
+/// Notes the entries that lie wholly outside the world. One that is partly outside is just clipped.
 fn check_places(written: &Written, scene: &mut Scene) -> Result<(), SceneError> {
     let size = scene.settings.region().cells;
     let world = IRect::from_corners(IVec2::ZERO, size);
@@ -205,7 +207,7 @@ fn check_places(written: &Written, scene: &mut Scene) -> Result<(), SceneError> 
     }
     for (entry, spout) in written.entries("spout")?.iter().zip(scene.spouts.clone()) {
         if !pours_into(&spout, size) {
-            scene.note_ignored(entry, EntryError, outside("spout"));
+            scene.note_ignored(entry, Error, outside("spout"));
         }
     }
     let misses_world = |entry: &Node| match entry.entry("rect")? {
@@ -214,7 +216,7 @@ fn check_places(written: &Written, scene: &mut Scene) -> Result<(), SceneError> 
     };
     for entry in written.entries("pump")? {
         if misses_world(&entry)? {
-            scene.note_ignored(&entry, EntryError, outside("pump"));
+            scene.note_ignored(&entry, Error, outside("pump"));
         }
     }
     for challenge in written.entries("challenge")? {

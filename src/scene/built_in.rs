@@ -6,7 +6,7 @@ use crate::text::abridged;
 /// The materials and species that a scene file starts from, as TOML.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Tables<'a> {
-    /// With their reactions.
+    /// The materials and their reactions.
     pub materials: &'a str,
     pub species: &'a str,
 }
@@ -28,7 +28,7 @@ pub(crate) struct BuiltIn {
     pub toml: &'static str,
 }
 
-/// What a scene is for.
+/// What a built-in scene is for, which decides its heading in the window's list of scenes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Shelf {
     Play,

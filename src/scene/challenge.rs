@@ -11,17 +11,18 @@ use super::{Scene, SceneError, Tool, materials, species};
 use crate::flock::SpeciesId;
 use crate::sand::MaterialId;
 
-/// The window has room for this many, and counts each several times a second.
+/// The most goals of a challenge. The window has room for this many, and counts each several times
+/// a second.
 const MAX_GOALS: usize = 8;
 
-/// No tick reads it.
+/// Goals for the player, and limits on what they may use. It has no effect on the simulation.
 #[derive(Clone, Debug)]
 pub(crate) struct Challenge {
-    /// Empty if the player may use any.
+    /// The tools that the player may use. If it is empty, all are allowed.
     pub tools: Vec<Tool>,
-    /// Empty if the player may use any.
+    /// The materials that the player may use. If it is empty, all are allowed.
     pub materials: Vec<MaterialId>,
-    /// The ticks for which all goals must hold together.
+    /// For how many ticks all goals must be met at once.
     pub hold: u32,
     /// Never empty.
     pub goals: Vec<Goal>,
@@ -39,7 +40,7 @@ pub(crate) struct Goal {
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Counted {
-    /// Of one species, or of all.
+    /// The fish of one species, or with `None` all fish.
     Fish(Option<SpeciesId>),
     Cells(MaterialId),
 }
@@ -51,7 +52,7 @@ pub(crate) enum Target {
 }
 
 impl Scene {
-    /// Looking around is always allowed.
+    /// Whether the challenge, if there is one, allows a tool. Moving the view is always allowed.
     pub(crate) fn allows_tool(&self, tool: Tool) -> bool {
         let allows = |it: &Challenge| it.tools.is_empty() || it.tools.contains(&tool);
         tool == Tool::Move || self.challenge.as_ref().is_none_or(allows)

@@ -9,10 +9,10 @@ use crate::flock::{Species, SpeciesId, SpeciesTable};
 use crate::sand::{Material, MaterialId, Materials, Matter, Reaction};
 use crate::text::{Phrase, phrase};
 
-/// What every scene file starts from.
+/// The scene of an empty file, whose tables are exactly the built-in ones.
 pub(super) static PLAIN: LazyLock<Option<Scene>> = LazyLock::new(|| Scene::from_toml("").ok());
 
-/// Why a change cannot be made, and the part of the entry that is at fault.
+/// Why a change to a material or a species cannot be made, and the part of it that is wrong.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct EntryError {
     pub part: Part,
@@ -26,7 +26,7 @@ pub(crate) enum Part {
     Reaction(usize),
 }
 
-fn mistake(part: Part, cause: impl Into<Phrase>) -> EntryError {
+fn error_in(part: Part, cause: impl Into<Phrase>) -> EntryError {
     EntryError { part, cause: cause.into() }
 }
 
@@ -39,11 +39,13 @@ impl Scene {
         )
     }
 
+    /// A copy to make changes in, which remembers the scene as it was loaded.
     pub(super) fn edited(self: &Arc<Self>) -> Self {
         Self { original: Some(self.original.as_ref().unwrap_or(self).clone()), ..Self::clone(self) }
     }
 
-    /// Adds a twin of a material. Whatever reacts on touching the one does so with the other.
+    /// Adds a copy of a material. Whatever reacts on touching the original also reacts on touching
+    /// the copy.
     pub(crate) fn with_copy_of_material(
         self: &Arc<Self>,
         source: MaterialId,
@@ -52,8 +54,9 @@ impl Scene {
         let materials = &mut scene.materials;
         let name = free_name(&materials[source].name, |name| materials.named(name).is_some());
         let symbol = free_letter(&name, materials);
-        let full =
-            || mistake(Part::Name, phrase("mistake-materials").with("limit", Materials::LIMIT));
+        let full = || {
+            error_in(Part::Name, phrase("editor-error-materials").with("limit", Materials::LIMIT))
+        };
         let id = materials.add(&name).ok_or_else(full)?;
         materials[id] = Material { name, symbol, ..materials[source].clone() };
         for reaction in &mut materials[id].reactions {
@@ -70,7 +73,7 @@ impl Scene {
         Ok((scene, id))
     }
 
-    /// Adds a twin of a species. No fish of it appear by themselves.
+    /// Adds a copy of a species, with a `share` and a `count` of 0 so that it starts with no fish.
     pub(crate) fn with_copy_of_species(
         self: &Arc<Self>,
         source: SpeciesId,
@@ -78,8 +81,9 @@ impl Scene {
         let mut scene = self.edited();
         let table = &mut scene.species_table;
         let name = free_name(&table[source].name, |name| table.named(name).is_some());
-        let full =
-            || mistake(Part::Name, phrase("mistake-species").with("limit", SpeciesTable::LIMIT));
+        let full = || {
+            error_in(Part::Name, phrase("editor-error-species").with("limit", SpeciesTable::LIMIT))
+        };
         let id = table.add(&name).ok_or_else(full)?;
         table[id] = Species { name, share: 0.0, count: 0, ..table[source].clone() };
         Ok((scene, id))
@@ -95,17 +99,18 @@ impl Scene {
         let is_taken = |name: &str| self.materials.named(name).is_some() || is_reserved(name);
         let name = renamed(&self.materials[id].name, &material.name, is_built_in, is_taken)?;
         let mut material = Material { name, ..material.clone() };
-        // A scene file cannot take these from a built-in plant.
+        // A plant that is no longer solid stops being a plant. A built-in one is refused instead,
+        // because an exported scene would have no way to unset its `growth`.
         if material.phase != Matter::Solid && !is_built_in(&material.name) {
             material.growth = None;
             material.withers = None;
         }
         if let Some((_, cause)) = keys::misplaced(&material, &self.materials) {
-            return Err(mistake(Part::Phase, phrase("mistake-phase").with("cause", cause)));
+            return Err(error_in(Part::Phase, phrase("editor-error-phase").with("cause", cause)));
         }
         for (nth, reaction) in material.reactions.iter().enumerate() {
             check_reaction(reaction, &material.reactions[..nth], &self.materials)
-                .map_err(|cause| mistake(Part::Reaction(nth), cause))?;
+                .map_err(|cause| error_in(Part::Reaction(nth), cause))?;
         }
         let mut scene = self.edited();
         scene.materials[id] = material;
@@ -127,7 +132,7 @@ impl Scene {
     }
 }
 
-/// "sand 2", or "sand 3" if that is taken.
+/// A name for a copy: for "sand" it is "sand 2", or "sand 3" if that is taken.
 pub(super) fn free_name(source: &str, is_taken: impl Fn(&str) -> bool) -> String {
     let stem = source.trim_end_matches(|c: char| c.is_ascii_digit() || c == ' ');
     let stem: String = stem.chars().take(name::MAX_CHARS - " 255".len()).collect();
@@ -145,15 +150,15 @@ fn renamed(
     let cause = if new == old {
         return Ok(new);
     } else if is_built_in(old) {
-        phrase("mistake-built-in").with("name", old)
+        phrase("editor-error-built-in").with("name", old)
     } else if !name::is_allowed(&new) {
-        phrase("mistake-name").with("limit", name::MAX_CHARS)
+        phrase("editor-error-name").with("limit", name::MAX_CHARS)
     } else if is_taken(&new) || is_built_in(&new) {
-        phrase("mistake-taken").with("name", new)
+        phrase("editor-error-taken").with("name", new)
     } else {
         return Ok(new);
     };
-    Err(mistake(Part::Name, cause))
+    Err(error_in(Part::Name, cause))
 }
 
 fn check_reaction(
@@ -162,18 +167,18 @@ fn check_reaction(
     materials: &Materials,
 ) -> Result<(), Phrase> {
     if earlier.len() >= MAX_REACTIONS {
-        return Err(phrase("mistake-reactions").with("limit", MAX_REACTIONS));
+        return Err(phrase("editor-error-reactions").with("limit", MAX_REACTIONS));
     }
     // In a save, a chance of 0 would mean that there is no such reaction.
     if reaction.chance == 0.0 {
-        return Err("mistake-chance".into());
+        return Err("editor-error-chance".into());
     }
     if keys::misplaced(reaction, materials).is_some() {
-        return Err("mistake-touching".into());
+        return Err("editor-error-touching".into());
     }
     reactions::check(reaction)?;
     match earlier.iter().position(|other| other.is_replaced_by(reaction)) {
-        Some(nth) => Err(phrase("mistake-trigger").with("nth", nth + 1)),
+        Some(nth) => Err(phrase("editor-error-trigger").with("nth", nth + 1)),
         None => Ok(()),
     }
 }

@@ -26,14 +26,15 @@ impl Setting {
     pub(crate) fn check_change(&self, settings: &Settings) -> Result<(), SceneError> {
         let unused = self.unused_because(settings).filter(|_| self.asks_for_something(settings));
         let is_about_gravity = [GRAVITY, FLUID_SWITCH, BODIES_SWITCH].contains(&self.key);
-        let fault = unused
+        let error = unused
             .map(|cause| no_effect(self.key, cause))
             .or_else(|| self.out_of_reach(settings))
-            .or_else(|| settings.gravity_fault().filter(|_| is_about_gravity));
-        fault.map_or(Ok(()), |fault| Err(SceneError::new(fault)))
+            .or_else(|| settings.gravity_error().filter(|_| is_about_gravity));
+        error.map_or(Ok(()), |error| Err(SceneError::new(error)))
     }
 
-    /// False for a value such as `life.hunger = false` outside water: it asks for what is so anyway.
+    /// Whether an unused setting is worth reporting. `life.hunger = false` outside water is not,
+    /// because it asks for what happens anyway.
     pub(super) fn asks_for_something(&self, settings: &Settings) -> bool {
         unused_by_model(self.key, settings).is_some() || !self.is_default(settings)
     }
@@ -93,7 +94,7 @@ impl Settings {
     }
 
     /// A message, if water or bodies would fall under another gravity than the sand.
-    pub(super) fn gravity_fault(&self) -> Option<String> {
+    pub(super) fn gravity_error(&self) -> Option<String> {
         let gravity = self.sand.gravity;
         let switch = if self.fluid.enabled { FLUID_SWITCH } else { BODIES_SWITCH };
         (self.limits_gravity() && !GRAVITY_LIMITS.contains(&gravity)).then(|| {
@@ -107,11 +108,11 @@ impl Settings {
 
     /// Gives the sand the gravity that water and bodies feel. Returns whether that was a change.
     pub(crate) fn fit_gravity(&mut self) -> bool {
-        let has_fault = self.gravity_fault().is_some();
-        if has_fault {
+        let is_outside_limits = self.gravity_error().is_some();
+        if is_outside_limits {
             self.sand.gravity = gravity_of(self.sand);
         }
-        has_fault
+        is_outside_limits
     }
 }
 
@@ -119,7 +120,8 @@ pub(super) fn no_effect(key: &str, cause: &str) -> String {
     format!("`{key}` has no effect, because {cause}")
 }
 
-/// It follows `Model::restrict`, and a test holds the two together.
+/// Why the flock's model ignores a setting, if it does. A test checks this against
+/// `Model::restrict`.
 fn unused_by_model(key: &str, settings: &Settings) -> Option<&'static str> {
     let is_for_boids = matches!(
         key,

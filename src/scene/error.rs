@@ -22,7 +22,7 @@ impl SceneError {
         Self(self.0 + advice)
     }
 
-    /// Adds which named entry the mistake is in.
+    /// Adds the name of the entry that the error is in, as in "(in material `goo`)".
     pub(super) fn within(self, kind: &str, name: &str) -> Self {
         Self(format!("{} (in {kind} `{name}`)", self.0))
     }

@@ -12,7 +12,8 @@ use crate::flock::{FishSection, FishState, NewFish, SpeciesId, SpeciesTable};
 use crate::fluid::gravity_of;
 use crate::tick::State;
 
-/// More would make a file that nobody can edit, and a crowd has no arrangement to keep.
+/// With more fish than this, an export starts them at random. Listing each would make a file that
+/// nobody can edit.
 const MOST_LISTED_FISH: usize = 10_000;
 
 const HEADING: &str = "\
@@ -34,7 +35,7 @@ impl Scene {
         self = self.with_settings(self.timetable.rewound(self.settings, start));
 
         // A save may hold what a scene file may not, and the exported file has to open.
-        if self.timetable.stages(self.settings).any(|(_, it)| it.gravity_fault().is_some()) {
+        if self.timetable.stages(self.settings).any(|(_, it)| it.gravity_error().is_some()) {
             self.settings.sand.gravity = gravity_of(self.settings.sand);
             Arc::make_mut(&mut self.timetable).fit_gravity();
             remarks += "# Gravity has been brought within the limits of moving water and bodies.\n";

@@ -20,12 +20,13 @@ pub(super) fn read(node: &Node, scene: &mut Scene) -> Result<(), SceneError> {
         let species: Vec<_> = scene.species_table.iter().map(|(id, _)| id).collect();
         species.into_iter().for_each(|id| scene.species_table[id].count = 0);
     }
-    add_rows(&path.to_string_lossy(), &table, scene).map_err(|LineError { line, flaw }| {
-        SceneError::new(format!("{}, line {line}: {}", path.display(), flaw.cause))
+    add_rows(&path.to_string_lossy(), &table, scene).map_err(|LineError { line, error }| {
+        SceneError::new(format!("{}, line {line}: {}", path.display(), error.cause))
     })
 }
 
-/// A point of the latest frame so far. A mistake in it counts only if no later frame comes.
+/// One point of a fish in the latest frame that has been read. An unknown species is kept as an
+/// error for later, since it does not matter if a later frame follows.
 struct Listed {
     line: u64,
     name: Option<FishName>,
@@ -60,7 +61,7 @@ pub(crate) fn add_rows(name: &str, text: &str, scene: &mut Scene) -> Result<(), 
     for points in points_by_fish {
         let line = points[0].line;
         let fish =
-            new_fish(points, scene).map_err(|cause| LineError { line, flaw: cause.into() })?;
+            new_fish(points, scene).map_err(|cause| LineError { line, error: cause.into() })?;
         is_under_way |= fish.is_some_and(|fish| fish.velocity != Vec2::ZERO);
         scene.fish.extend(fish);
     }
@@ -220,9 +221,9 @@ mod tests {
             ("x,y\n\"1,000\",2.5\n\"1,5\",2", "comma"),
             ("x;y\n1.000;2,5", "point"),
         ] {
-            let error = read(table).unwrap_err();
+            let found = read(table).unwrap_err();
             let cause = format!("its {sign} separates thousands or decimals; write 1000 or 1.0000");
-            assert!(error.line == 2 && error.flaw.cause.ends_with(&cause), "{table}: {error:?}");
+            assert!(found.line == 2 && found.error.cause.ends_with(&cause), "{table}: {found:?}");
         }
     }
 
@@ -248,8 +249,8 @@ mod tests {
             ("x,y,species\n1,2,kraken", 2, "no species `kraken`"),
             ("x,y,species\n1,2,‹à‹›", 2, "save the file as UTF-8"),
         ] {
-            let error = read(table).unwrap_err();
-            assert!(error.line == line && error.flaw.cause.contains(cause), "{table}: {error:?}");
+            let found = read(table).unwrap_err();
+            assert!(found.line == line && found.error.cause.contains(cause), "{table}: {found:?}");
         }
     }
 }

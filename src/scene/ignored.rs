@@ -3,9 +3,9 @@
 //! | It stands in | Is |
 //! |---|---|
 //! | `--set` | Refused |
-//! | A scene file | Refused if it is a [`Severity::Mistake`], and else a warning. File ▸ Open only warns |
+//! | A scene file | Refused if it is a [`Severity::Error`], and else a warning. File ▸ Open only warns |
 //! | A link | A warning, since a link that once opened must always open |
-//! | A save | A warning if it is a mistake. A save writes every key, so the others mean nothing |
+//! | A save | A warning if it is an error. A save holds every key, so the harmless ones are passed over |
 //!
 //! The reader only ever warns. Whoever knows where the text came from then turns warnings into errors.
 
@@ -15,7 +15,8 @@ use super::node::Node;
 use super::overrides::Override;
 use super::{Scene, SceneError, Warning};
 
-/// More would only bury the first, and finding the line of each takes a pass over the file.
+/// The most warnings of one severity for a file. More would only bury the first, and finding the
+/// line of each takes a pass over the file.
 const MOST_FROM_A_FILE: usize = 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,13 +24,13 @@ pub(super) enum Severity {
     /// A file may have good reason to hold it, such as the weights for a model to switch to.
     Harmless,
     /// The world would not be the one that is described.
-    EntryError,
+    Error,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Ignored {
     pub(super) message: SceneError,
-    /// The name of the file or of the override that it stands in.
+    /// The name of the file or of the override in which the key is written.
     source: String,
     severity: Severity,
 }
@@ -51,7 +52,7 @@ impl Scene {
         }));
     }
 
-    /// Refuses it if it would ignore one of these overrides, with which it was read.
+    /// Refuses a scene that would ignore one of the overrides with which it was read.
     pub(crate) fn obeying(self, overrides: &[String]) -> Result<Self, SceneError> {
         let names: Vec<_> = overrides.iter().map(|text| Override::name_of(text)).collect();
         self.refused_for(|ignored| names.contains(&ignored.source))
@@ -74,14 +75,14 @@ impl Scene {
         idle
     }
 
-    /// Refuses a scene file for its mistakes.
-    pub(crate) fn without_mistakes(self) -> Result<Self, SceneError> {
-        self.refused_for(|ignored| ignored.severity == Severity::EntryError)
+    /// Refuses a scene that has a warning of [`Severity::Error`].
+    pub(crate) fn without_errors(self) -> Result<Self, SceneError> {
+        self.refused_for(|ignored| ignored.severity == Severity::Error)
     }
 
-    fn refused_for(self, is_fault: impl Fn(&Ignored) -> bool) -> Result<Self, SceneError> {
-        let fault = self.ignored().find(|it| is_fault(it)).map(|it| it.message.clone());
-        fault.map_or(Ok(self), Err)
+    fn refused_for(self, is_refused: impl Fn(&Ignored) -> bool) -> Result<Self, SceneError> {
+        let error = self.ignored().find(|it| is_refused(it)).map(|it| it.message.clone());
+        error.map_or(Ok(self), Err)
     }
 
     fn ignored(&self) -> impl Iterator<Item = &Ignored> {

@@ -94,7 +94,7 @@ fn read_picture(
     Ok(paint)
 }
 
-/// Top row first. `None` leaves a cell alone.
+/// The materials of a map's symbols, top row first. `None` leaves a cell as it is.
 fn map_rows(
     node: &Node,
     materials: &Materials,

@@ -10,7 +10,7 @@ use crate::flock::{MAX_FISH, NewFish};
 
 /// A school is this many times as wide as it is high.
 const OBLONG: f32 = 2.2;
-/// The distance between the rows of a triangular lattice.
+/// The distance between the rows of a triangular lattice whose points are one unit apart: √3 / 2.
 const ROW: f32 = 0.866;
 
 pub(super) fn read(node: &Node, scene: &mut Scene) -> Result<(), SceneError> {

@@ -136,12 +136,12 @@ pub(super) fn free_letter(name: &str, materials: &Materials) -> char {
     candidates.find(|&c| c.is_alphanumeric() && materials.with_symbol(c).is_none()).unwrap_or('?')
 }
 
-/// One or more names of materials, of phases or of tags.
+/// The materials that a value stands for, which is one or more names of materials, phases or tags.
 pub(super) fn read_set(node: &Node, materials: &Materials) -> Result<MaterialSet, SceneError> {
     read_set_where(node, materials, |_| true)
 }
 
-/// The same, in which a phase stands only for those of its materials that pass a test.
+/// As [`read_set`], but a phase stands only for those of its materials that pass a test.
 pub(super) fn read_set_where(
     node: &Node,
     materials: &Materials,

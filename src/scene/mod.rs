@@ -79,7 +79,7 @@ pub struct Scene {
     pub(crate) species_table: SpeciesTable,
     pub(crate) fish: Vec<NewFish>,
     pub(crate) paint: Vec<paint::Layer>,
-    /// What the save held, if it was opened from one. It takes the place of `fish` and `paint`.
+    /// The state to resume, if it was opened from a save. It takes the place of `fish` and `paint`.
     pub(crate) state: Option<State>,
     pub(crate) spouts: Vec<Spout>,
     pub(crate) pumps: Vec<Pump>,
@@ -134,7 +134,7 @@ impl Scene {
         self.warnings.retain(|warning| *warning != Warning::SameNoise);
     }
 
-    /// The line that the window shows.
+    /// The line of text that the window shows with the scene: its hint, or else its description.
     pub(crate) fn what_to_try(&self) -> &str {
         if self.hint.is_empty() { &self.description } else { &self.hint }
     }
@@ -155,13 +155,11 @@ impl Scene {
 
     /// Reads the text of a scene file, with `KEY=VALUE` overrides. Its paths count from `name`.
     pub(crate) fn read(name: &str, text: &str, overrides: &[String]) -> Result<Self, SceneError> {
-        Self::read_through(&read_bytes, name, text, overrides)?
-            .obeying(overrides)?
-            .without_mistakes()
+        Self::read_through(&read_bytes, name, text, overrides)?.obeying(overrides)?.without_errors()
     }
 
-    /// The same, with another way to read the pictures and tables that it names. It only warns of
-    /// what the world would ignore, as a link needs; see `ignored`.
+    /// As [`Self::read`], but `files` reads the pictures and tables that it names. It only warns of
+    /// keys that the world would ignore, since a link must always open; see `ignored`.
     pub(crate) fn read_through(
         files: ReadFile,
         name: &str,

@@ -27,7 +27,7 @@ pub(super) struct Document<'a> {
 /// Where a document comes from.
 #[derive(Clone, Copy)]
 pub(super) enum Origin<'a> {
-    /// With the way to read the files that it names.
+    /// A scene file, with the function that reads the pictures and tables that it names.
     File(ReadFile<'a>),
     /// A `--set`. Messages quote it whole, so they give no line number.
     Override(ReadFile<'a>),
@@ -55,7 +55,7 @@ impl<'a> Document<'a> {
     }
 }
 
-/// A value in a document.
+/// A value in a document, with its key and its place for messages.
 #[derive(Clone)]
 pub(super) struct Node<'a> {
     document: &'a Document<'a>,
@@ -94,7 +94,7 @@ impl<'a> Node<'a> {
         matches!(self.document.origin, Origin::Save)
     }
 
-    /// The name of the file or of the override that it stands in.
+    /// The name of the file or of the override in which it is written.
     pub(super) fn source(&self) -> &'a str {
         self.document.name
     }

@@ -25,7 +25,8 @@ impl EntryKey {
         ["species", "material"].contains(&list.as_str()).then_some(Self { list, name, key })
     }
 
-    /// The name of the species whose fish it changes, unless it is a material's or says how many there are.
+    /// The species whose looks or behaviour it changes. `None` for a key of a material, and for
+    /// `count` and `share`.
     pub(crate) fn changed_species(&self) -> Option<&str> {
         let is_number_of_fish = ["count", "share"].contains(&self.key.as_str());
         (self.list == "species" && !is_number_of_fish).then_some(&self.name)
@@ -73,7 +74,7 @@ pub(super) struct Override {
 }
 
 impl Override {
-    /// What messages call it.
+    /// What messages call the override with this text.
     pub(super) fn name_of(text: &str) -> String {
         format!("--set {}", abridged(text))
     }
@@ -84,7 +85,8 @@ impl Override {
             text.split_once('=').filter(|(key, _)| !key.trim().is_empty()).ok_or_else(|| {
                 SceneError::new(format!("{name}: write it as KEY=VALUE, such as flock.count=500"))
             })?;
-        // A shell strips quotes and expands brackets, so `wrap` and `5,5` do without them.
+        // Quotes and brackets are awkward in a shell, so `wrap` is taken as `"wrap"`, and `5,5` as
+        // `[5,5]`.
         let spellings = [value.trim().to_owned(), format!("[{value}]")];
         let is_toml = |spelling: &String| {
             !value.trim().is_empty() && toml::de::DeValue::parse(spelling).is_ok()

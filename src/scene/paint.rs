@@ -8,13 +8,13 @@ use bevy::prelude::*;
 use crate::sand::{Grid, Ink, MaterialId, Materials, Matter, places_of};
 use crate::tick::Dice;
 
-/// One `[[paint]]`.
+/// One `[[paint]]` entry of a scene.
 #[derive(Clone, Debug)]
 pub(crate) struct Layer {
     pub paint: Arc<Paint>,
     /// Whether its solid cells start as bodies.
     pub is_loose: bool,
-    /// Whether those stay apart from the loose cells of other layers.
+    /// Whether those bodies stay apart from the loose cells of other layers that they touch.
     pub is_separate: bool,
     /// The cell at which its body is pinned.
     pub pin: Option<IVec2>,
@@ -57,7 +57,7 @@ impl Paint {
         }
     }
 
-    /// Calls back with each place of a world of this size that it paints, whatever that held.
+    /// Calls back with each cell that it paints in a world of this size.
     pub(crate) fn for_each_place(&self, size: IVec2, dice: Dice, found: impl FnMut(IVec2)) {
         match self {
             Self::Fill { shape, ink } => {

@@ -117,7 +117,7 @@ fn decode_jpeg(bytes: &[u8]) -> Result<Decoded, String> {
     Ok((pixels.into(), decoder.exif().cloned()))
 }
 
-/// Called with the size that the header claims, before any pixel is decoded.
+/// Refuses a picture by the size that its header claims, before any memory is taken for its pixels.
 fn check_size(size: UVec2) -> Result<(), String> {
     if (1..=MAX_PIXELS).contains(&size.as_u64vec2().element_product()) {
         return Ok(());

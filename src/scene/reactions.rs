@@ -93,13 +93,13 @@ pub(super) fn check(reaction: &Reaction) -> Result<(), &'static str> {
         || reaction.temperature.is_some()
         || reaction.blast > 0;
     if reaction.above.zip(reaction.below).is_some_and(|(above, below)| above >= below) {
-        Err("mistake-range")
+        Err("editor-error-range")
     } else if reaction.copies && reaction.releases.is_some() {
-        Err("mistake-copies")
+        Err("editor-error-copies")
     } else if acts_on_other && reaction.touching.is_some_and(|set| set.contains(MaterialId::EDGE)) {
-        Err("mistake-edge")
+        Err("editor-error-edge")
     } else if !has_effect && reaction.chance > 0.0 {
-        Err("mistake-idle")
+        Err("editor-error-idle")
     } else {
         Ok(())
     }

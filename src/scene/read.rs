@@ -14,7 +14,7 @@ use crate::sand::Materials;
 
 const DESCRIPTION: &str = "description";
 const HINT: &str = "hint";
-/// The tables of materials and of species.
+/// How many documents come before the scene's own: the table of materials and that of species.
 const BUILT_IN_DOCUMENTS: usize = 2;
 const ON_DISK: Origin = Origin::File(&read_bytes);
 
@@ -114,7 +114,7 @@ fn read_layers(tables: Tables, main: Document, overrides: &[String]) -> Result<S
     Ok(scene)
 }
 
-/// The settings that one `KEY=VALUE` gives a value. There are none if it has a mistake.
+/// The settings to which one `KEY=VALUE` gives a value. There are none if it cannot be read.
 pub(crate) fn settings_in(text: &str) -> Vec<&'static Setting> {
     let read = || -> Result<_, SceneError> {
         let line = Override::new(text)?;
@@ -132,7 +132,7 @@ pub(crate) fn settings_in(text: &str) -> Vec<&'static Setting> {
 /// What can be acted on only once every setting is known.
 #[derive(Default)]
 struct FoundKeys<'a> {
-    /// Their items are checked against the final size of the world.
+    /// The lists, such as `[[paint]]`. Their items are checked against the final size of the world.
     lists: Vec<Node<'a>>,
     /// The settings that `--set` gives.
     overridden: Vec<&'static str>,
@@ -148,7 +148,8 @@ impl FoundKeys<'_> {
         overrides_table && !self.overridden.contains(&FISH_COUNT)
     }
 
-    /// A scene may switch its pumps or its bodies off, but must not leave them idle by oversight.
+    /// A scene with pumps or loose paint must say whether the fluid or the bodies are on. Both are
+    /// off by default, so forgetting the switch would leave them idle without a word.
     fn check_switches(&self, scene: &Scene) -> Result<(), SceneError> {
         let refuse = |key: &str, what: &str, switch: &str| {
             let list = self.lists.iter().find(|list| list.key == key);

@@ -16,45 +16,46 @@ use super::{Field, SETTINGS, Scene, SceneError, Setting, Settings};
 use crate::fluid::{GRAVITY_LIMITS, gravity_of};
 use crate::tick::{Clock, Phase, Tick};
 
-/// Each is looked at in every tick.
+/// Ramps are limited because each is evaluated in every tick.
 const MAX_RAMPS: usize = 1000;
 const SET_PREFIX: &str = "event.set.";
 
 pub(crate) fn plugin(app: &mut App) {
-    app.init_resource::<TimetableInForce>().add_systems(Tick, keep.in_set(Phase::Timetable));
+    app.init_resource::<TimetableInForce>()
+        .add_systems(Tick, apply_due_changes.in_set(Phase::Timetable));
 }
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Timetable {
-    /// By tick, and then in the order in which they were written.
+    /// Sorted by tick, and then in the order in which they were written.
     events: Vec<Event>,
     pub ramps: Vec<Ramp>,
 }
 
-/// That of the running world.
+/// The timetable of the running world.
 #[derive(Resource, Default)]
 pub(super) struct TimetableInForce(pub Arc<Timetable>);
 
-/// One setting's change.
+/// A change of one setting after one tick.
 #[derive(Clone, Debug)]
 struct Event {
     tick: u64,
     setting: &'static Setting,
-    /// It holds the new value.
+    /// Settings in which this one has its new value. The others are not used.
     source: Settings,
 }
 
-/// A number that moves in a straight line.
+/// A setting that changes at a steady rate between two ticks.
 #[derive(Clone, Debug)]
 pub(crate) struct Ramp {
     pub setting: &'static Setting,
-    /// The second is later than the first.
+    /// The first tick and the last, which is always later.
     pub ticks: [u64; 2],
     pub values: [f64; 2],
 }
 
 impl Ramp {
-    /// The value after a tick, if that is one of its own.
+    /// The value after a tick, or `None` if the tick is outside the ramp.
     pub(crate) fn value_at(&self, tick: u64) -> Option<f64> {
         let [first, last] = self.ticks;
         let [from, to] = self.values;
@@ -162,7 +163,7 @@ impl Timetable {
     }
 }
 
-fn keep(
+fn apply_due_changes(
     timetable: Res<TimetableInForce>,
     clock: Res<Clock>,
     in_force: Res<Settings>,
@@ -206,7 +207,8 @@ fn settings_in<'a>(table: &Node<'a>) -> Result<Vec<(Node<'a>, &'static Setting)>
     Ok(found)
 }
 
-/// The settings that an event or a ramp changes. The entry has been read without a mistake.
+/// The settings that an event or a ramp changes. The entry must have been read without an error
+/// already.
 pub(super) fn changes_in<'a>(entry: &Node<'a>) -> Result<Vec<Mention<'a>>, SceneError> {
     let mut mentions = Vec::new();
     if let (Some(tick), Some(set)) = (entry.entry("tick")?, entry.entry("set")?) {
@@ -253,7 +255,7 @@ fn changeable(node: &Node, key: &str) -> Result<&'static Setting, SceneError> {
     Setting::changeable(key).map_err(|error| node.error(error))
 }
 
-/// No later than TOML can write.
+/// A tick, up to the largest integer that TOML can hold.
 fn read_tick(node: &Node) -> Result<u64, SceneError> {
     node.whole(0..=i64::MAX as u64)
 }

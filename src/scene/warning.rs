@@ -1,4 +1,4 @@
-//! What a scene's user should know, though it can be run.
+//! Warnings about a scene that can be run, but may not do what its author expects.
 
 use std::fmt;
 
@@ -8,9 +8,10 @@ use super::ignored::Ignored;
 pub(crate) enum Warning {
     /// A key has no effect, or another than its value promises.
     Ignored(Ignored),
-    /// A table of fish had no position for this many in its last frame.
+    /// This many fish had no position in the last frame of a table, and were left out.
     LeftOut { table: String, fish: usize, first_line: u64 },
-    /// A run starts again from a table of fish, with a seed that nobody has chosen for it.
+    /// Moving fish come from a table, and the user gave no seed. If an earlier run wrote the table,
+    /// this one would repeat that run's random numbers.
     SameNoise,
     /// An override gives this key a value that the scene's timetable replaces at once.
     Overruled(&'static str),

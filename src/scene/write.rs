@@ -14,7 +14,8 @@ use crate::sand::{CellsSection, Ink, MaterialId, MaterialSet, Materials, Reactio
 use crate::tick::State;
 
 impl Scene {
-    /// The settings, the spouts and the whole of both tables, which then need no built-in entry.
+    /// The text of a save. It lists every material and species, so it does not depend on the
+    /// built-in tables.
     pub(crate) fn to_standalone_toml(&self) -> String {
         self.settings_toml()
             + &self.material_entries(ReadOver::Defaults).concat()
@@ -169,7 +170,7 @@ impl Scene {
     }
 }
 
-/// Bottom row first.
+/// Lays symbols out as the rows of a map, bottom row first, with `.` in the gaps.
 fn rows_of(symbols: impl Iterator<Item = (IVec2, char)>) -> Vec<Vec<char>> {
     let mut rows: Vec<Vec<char>> = Vec::new();
     for (at, symbol) in symbols {
@@ -187,7 +188,8 @@ fn map_text(rows: &[Vec<char>]) -> toml::Value {
     text(&rows.iter().rev().flat_map(|row| row.iter().chain(&['\n'])).collect::<String>())
 }
 
-/// What makes one reaction replace another, by names, since two tables may number them differently.
+/// The parts of a reaction that decide whether it replaces another. Materials are given by name,
+/// since two tables may number them differently.
 fn trigger_of<'a>(reaction: &Reaction, all: &'a Materials) -> impl PartialEq + use<'a> {
     let name = |id: MaterialId| all[id].name.as_str();
     let touching =
@@ -202,7 +204,7 @@ pub(super) fn members(set: MaterialSet, all: &Materials) -> impl Iterator<Item =
     all.iter().map(|(id, _)| id).chain([MaterialId::EDGE]).filter(move |&id| set.contains(id))
 }
 
-/// One `[[list]]` entry.
+/// The TOML text of one `[[list]]` entry, built up key by key.
 pub(super) struct Entry(pub String);
 
 impl Entry {

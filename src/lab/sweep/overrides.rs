@@ -24,7 +24,7 @@ pub(crate) fn open_run(
     let idle = scene.take_idle_overrides(overrides);
     let scene = scene.obeying(overrides)?;
     // A save opens whatever it holds.
-    Ok((if scene.is_save() { scene } else { scene.without_mistakes()? }, idle))
+    Ok((if scene.is_save() { scene } else { scene.without_errors()? }, idle))
 }
 
 /// Refuses a key that is given twice over, or that is only for the window.

@@ -125,7 +125,7 @@ impl<'a> Fixes<'a> {
             };
             drop(bytes);
             let added = self.add_table(file, &text, species_table);
-            added.map_err(|LineError { line, flaw }| self.error_at(file, line, flaw))?;
+            added.map_err(|LineError { line, error }| self.error_at(file, line, error))?;
         }
         Ok(())
     }

@@ -18,12 +18,13 @@ pub(crate) fn is_link(text: &str) -> bool {
     ["http", "https"].iter().any(|known| scheme.eq_ignore_ascii_case(known))
 }
 
-/// What mail and chat put round a link.
+/// Whether this is one of the characters that mail and chat programs put round a link.
 fn is_wrapping(character: char) -> bool {
     character.is_whitespace() || "<>".contains(character)
 }
 
-/// Keys that it does not know are ignored, since many sites add their own to a link.
+/// What an address of the page asks for. Unknown keys in its query are ignored, since many sites
+/// add their own to a link.
 #[derive(Debug, Default)]
 pub(crate) struct Address {
     scene: Option<String>,
@@ -70,7 +71,8 @@ impl Address {
         self.ticks.as_deref().map(read).transpose()
     }
 
-    /// A fragment holds a whole world, so with one the query's scene and settings do not count.
+    /// The scene that it asks for. A fragment holds a whole world, so with one the query's scene
+    /// and settings do not count.
     pub(crate) fn open(&self, overrides: &[String]) -> Result<Scene, SceneError> {
         if self.fragment.len() > MAX_CHARACTERS {
             return Err(refusal(format!("it passes the limit of {MAX_CHARACTERS} characters")));

@@ -9,10 +9,12 @@ use serde::{Deserialize, Serialize};
 use super::{damaged, refusal};
 use crate::scene::SceneError;
 
-/// Stored links point into it, so it never changes.
+/// The lines that every copy has. Stored links point into this text by line number, so it must
+/// never change.
 pub(super) const COMMON_TEXT: &str = include_str!("common_lines.txt");
 
-/// A few pieces can stand for much text, and a page reads it on its only thread.
+/// The most text that a link may expand to. A few pieces can stand for much text, and the page
+/// parses it on its only thread.
 const MAX_MEGABYTES: usize = 1;
 
 #[derive(Debug, Serialize, Deserialize)]

@@ -19,16 +19,18 @@ use crate::scene::{BuiltIn, SETTINGS, Scene, SceneError, Setting, Settings};
 use crate::tick::Checksum;
 pub(crate) use address::{Address, LOCAL_PAGE, PAGE, is_link};
 
-/// A longer link opens too, but mail and chat programs cut it.
+/// The most characters in a link that the window offers. A longer one opens too, but mail and chat
+/// programs cut it.
 pub(crate) const LONGEST_OFFERED: usize = 32_000;
-/// What messages call it.
+/// What error messages call a link, in place of a file's name.
 const NAME: &str = "the link";
 
 /// What an address's fragment holds. Links are stored, so variants and fields keep their order,
 /// and a new variant needs a new version.
 #[derive(Debug, Serialize, Deserialize)]
 enum Link {
-    /// It follows the scene when a release changes that.
+    /// A built-in scene by name, with some settings changed. It opens that scene as the running
+    /// version has it.
     BuiltIn { name: String, changes: Vec<Change> },
     /// The contents of a save.
     World { name: String, format: u32, text: Vec<lines::Piece>, sections: Vec<u8> },
@@ -38,16 +40,16 @@ enum Link {
 #[derive(Debug, Serialize, Deserialize)]
 struct Change {
     code: [u8; 2],
-    /// As `--set` takes it.
+    /// The setting's value, written as `--set` takes it.
     value: String,
 }
 
-/// Two bytes stand for a key, which would take twenty.
+/// A hash of a setting's key in two bytes, where the key itself would take about twenty.
 fn code_of(setting: &Setting) -> [u8; 2] {
     (xxh3_64(setting.key.as_bytes()) as u16).to_le_bytes()
 }
 
-/// The fragment that opens this very moment.
+/// The fragment of an address (what follows its `#`) that resumes the world from this snapshot.
 pub(crate) fn to_moment(snapshot: &Snapshot) -> Result<String, SceneError> {
     let mut sections = Vec::new();
     save::write_sections(snapshot, &mut sections).map_err(refusal)?;

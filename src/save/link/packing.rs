@@ -21,7 +21,7 @@ pub(super) fn pack(link: &impl Serialize) -> Result<String, SceneError> {
     packer.write_all(&postcard::to_stdvec(link).map_err(refusal)?).map_err(refusal)?;
     let mut bytes = packer.finish().map_err(refusal)?;
     bytes.extend(check_of(&bytes));
-    // A chat program would take a last `-` or `_` for punctuation.
+    // It ends in `z`, because a chat program would take a last `-` or `_` for punctuation.
     Ok(format!("{VERSION}.{}z", URL_SAFE_NO_PAD.encode(bytes)))
 }
 

@@ -3,7 +3,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::heading::JOINTS;
+use super::heading::WORD_SEPARATORS;
 
 /// Labels of an x and a y that are not a place. Bonsai writes a region of interest for every image.
 const NOT_PLACES: &str = "acc accel acceleration dir direction error force offset origin \
@@ -15,13 +15,14 @@ const OTHER_PARTS: &str = "abdomen anal antenna back base belly bladder body bod
     caudal chest corner dorsal ear elbow eye fin foot front gill hand hip joint keypoint knee kp \
     leg marker middle midline node part paw pectoral peduncle pelvic point rear rump \
     shoulder spine tail tip top trunk ventral whisker wing wrist";
-/// These never name the owner of a part, but alone they may name the fish of two tanks.
+/// Words for a side of the body. Beside a body part, as in `left_eye`, they never name a fish.
+/// Alone, `left` and `right` may be the fish of two tanks.
 const SIDES: &str = "l r left right upper lower fore hind mid anterior posterior end";
 const ANIMALS: &str = "fish animal individual ind id track subject mouse rat fly";
 
 /// What a set of labels names.
 #[derive(Debug, PartialEq)]
-pub(super) enum Reading {
+pub(super) enum LabelKind {
     /// `head` and `tail`.
     PartsOfOne,
     /// `nemo_head` and `dory_head`. This holds the fish and the part of each label.
@@ -38,22 +39,22 @@ pub(super) fn is_a_place(label: &str) -> bool {
     !words_of(label).iter().any(|word| is_among(NOT_PLACES, word))
 }
 
-pub(super) fn read(labels: &[&str]) -> Reading {
+pub(super) fn read(labels: &[&str]) -> LabelKind {
     if labels == ["min", "max"] {
-        return Reading::PartsOfOne;
+        return LabelKind::PartsOfOne;
     }
     let labels: Vec<_> = labels.iter().map(|label| words_of(label)).collect();
     let is_numbered_fish = |words: &Vec<&str>| {
         words.iter().any(|word| is_number(word)) && words.iter().any(|it| is_among(ANIMALS, it))
     };
     if labels.iter().flatten().any(|word| is_part(word)) {
-        owners_and_parts(&labels).map_or(Reading::PartsOfOne, Reading::PartsOfSeveral)
+        owners_and_parts(&labels).map_or(LabelKind::PartsOfOne, LabelKind::PartsOfSeveral)
     } else if labels.iter().all(is_numbered_fish) {
-        Reading::NumberedFish
+        LabelKind::NumberedFish
     } else if labels.iter().flatten().all(|word| is_number(word)) {
-        Reading::Numbers
+        LabelKind::Numbers
     } else {
-        Reading::Names
+        LabelKind::Names
     }
 }
 
@@ -96,7 +97,7 @@ fn split_at_part<'a>(words: &'a [&'a str]) -> Option<(&'a [&'a str], &'a [&'a st
 /// The runs of letters and the runs of digits in a label.
 fn words_of(label: &str) -> Vec<&str> {
     let mut words = Vec::new();
-    for mut rest in label.split(JOINTS) {
+    for mut rest in label.split(WORD_SEPARATORS) {
         while !rest.is_empty() {
             let starts_with_digit = is_number(rest);
             let end = rest.find(|c: char| c.is_ascii_digit() != starts_with_digit);

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use csv::StringRecord;
 
-use super::heading::{Heading, JOINTS};
+use super::heading::{Heading, WORD_SEPARATORS};
 use super::points::{self, Clues, Point};
 use super::{Hints, Role, TableError, anatomy};
 use crate::text::abridged;
@@ -13,8 +13,9 @@ use crate::text::abridged;
 const LIKELIHOODS: [&str; 3] = ["likelihood", "confidence", "score"];
 /// Words in the headings of an object detector's table, whose `x1,y1,x2,y2` are a box.
 const DETECTOR_WORDS: [&str; 5] = ["class", "cls", "conf", "confidence", "score"];
-/// The most columns that may repeat a heading. Each is compared with its twin in every row.
-const MAX_TWINS: usize = 256;
+/// The most columns that may repeat a heading. Each is compared with the first of that heading in
+/// every row.
+const MAX_DUPLICATES: usize = 256;
 
 /// Where each known column is. Others are ignored.
 pub(crate) struct Columns {
@@ -31,17 +32,18 @@ pub(crate) struct Columns {
     /// The positions that are read from each row. Never empty.
     pub(super) points: Vec<Point>,
     /// Pairs of columns that have one heading, and so must have the same values.
-    pub(super) twins: Vec<[usize; 2]>,
-    /// How many seconds a 1 in the column of time is, if its heading says.
+    pub(super) duplicates: Vec<[usize; 2]>,
+    /// The unit of the column of time in seconds, if its heading gives one.
     pub seconds_per_unit: Option<f64>,
     /// Sentences on how the points were chosen, for the user to check.
     pub remarks: Vec<String>,
 }
 
 impl Columns {
-    /// `None` if the headings name no position, and so are not the header's.
+    /// The meaning of a row of headings. `None` if they name no position, so that the row is not
+    /// the header.
     pub(super) fn of(headings: Vec<Heading>, hints: &Hints) -> Result<Option<Self>, TableError> {
-        let mut search = Search { headings: &headings, hints, twins: Vec::new() };
+        let mut search = Search { headings: &headings, hints, duplicates: Vec::new() };
         let points = search.points()?;
         if search.is_table_of_measures(&points) {
             let cause = "this is a table of measures, as the Lab, --metrics and sweeps write, and \
@@ -71,10 +73,12 @@ impl Columns {
         let arena = search.find(Role::Arena)?;
         let species = search.find(Role::Species)?;
         let missing = search.find(Role::Missing)?;
-        let mut twins = search.twins;
-        twins.extend(points.iter().flat_map(|point| &point.twins));
-        if twins.len() > MAX_TWINS {
-            return Err(format!("over {MAX_TWINS} columns repeat the heading of another").into());
+        let mut duplicates = search.duplicates;
+        duplicates.extend(points.iter().flat_map(|point| &point.duplicates));
+        if duplicates.len() > MAX_DUPLICATES {
+            return Err(
+                format!("over {MAX_DUPLICATES} columns repeat the heading of another").into()
+            );
         }
         let columns = Self {
             seconds_per_unit: time.and_then(|time| headings[time].seconds_per_unit()),
@@ -88,7 +92,7 @@ impl Columns {
             keypoint,
             missing,
             points,
-            twins,
+            duplicates,
             remarks,
         };
         columns.check_units()?;
@@ -140,8 +144,8 @@ impl Columns {
     /// The fields of a row that may be numbers.
     pub(super) fn numbers_in<'a>(&self, row: &'a StringRecord) -> impl Iterator<Item = &'a str> {
         let of_points = self.points.iter().flat_map(|point| {
-            let simd_level = point.position.into_iter().chain(point.velocity.into_iter().flatten());
-            simd_level.chain(point.likelihood)
+            let columns = point.position.into_iter().chain(point.velocity.into_iter().flatten());
+            columns.chain(point.likelihood)
         });
         let all = of_points.chain(self.frame).chain(self.time).chain(self.ids.first().copied());
         all.filter_map(|column| row.get(column)).map(str::trim)
@@ -149,7 +153,7 @@ impl Columns {
 }
 
 fn is_of_detector(heading: &Heading) -> bool {
-    heading.name.split(JOINTS).any(|word| DETECTOR_WORDS.contains(&word))
+    heading.name.split(WORD_SEPARATORS).any(|word| DETECTOR_WORDS.contains(&word))
         && !heading.name.contains(|c: char| c.is_ascii_digit())
 }
 
@@ -160,7 +164,7 @@ type ByLabel<'a> = BTreeMap<(Option<&'a str>, &'a str), Vec<usize>>;
 struct Search<'a> {
     headings: &'a [Heading],
     hints: &'a Hints,
-    twins: Vec<[usize; 2]>,
+    duplicates: Vec<[usize; 2]>,
 }
 
 impl<'a> Search<'a> {
@@ -196,8 +200,9 @@ impl<'a> Search<'a> {
         for name in role.usual_names() {
             let columns = self.columns_where(|heading| heading.is(name));
             let Some((&first, others)) = columns.split_first() else { continue };
-            let is_twin = |other: &&usize| self.headings[**other].name == self.headings[first].name;
-            self.twins.extend(others.iter().filter(is_twin).map(|&other| [first, other]));
+            let is_duplicate =
+                |other: &&usize| self.headings[**other].name == self.headings[first].name;
+            self.duplicates.extend(others.iter().filter(is_duplicate).map(|&other| [first, other]));
             found.push(first);
             if found.len() == most {
                 break;
@@ -251,7 +256,7 @@ impl<'a> Search<'a> {
                 return Err("`vx` and `vy` need each other".to_owned().into());
             }
             let likelihood = likelihoods.iter().find_map(|columns| columns.get(key));
-            let twins = [x, y, &vx, &vy]
+            let duplicates = [x, y, &vx, &vy]
                 .into_iter()
                 .flat_map(|columns| columns.iter().skip(1).map(|&other| [columns[0], other]));
             points.push(Point {
@@ -262,7 +267,7 @@ impl<'a> Search<'a> {
                 velocity: vx.first().zip(vy.first()).map(|(&vx, &vy)| [vx, vy]),
                 // A bare `score` may be anything, so it is left to `settle_likelihoods`.
                 likelihood: likelihood.filter(|_| *key != (None, "")).map(|columns| columns[0]),
-                twins: twins.collect(),
+                duplicates: duplicates.collect(),
             });
         }
         points.sort_by_key(|point| point.position[0]);

@@ -1,4 +1,16 @@
 //! Reads the numbers of a table whose decimal sign may be a point or a comma.
+//!
+//! Each case here is a file that spreadsheets save every day:
+//!
+//! | Field | Comes from |
+//! |---|---|
+//! | `0,5` | A German or French spreadsheet, with semicolons, tabs or quotes round its fields |
+//! | `1,250` meaning 1.25 | The same, with three decimals |
+//! | `"1,250"` meaning 1250 | An English one, whose column of frames or pixels shows thousands |
+//! | `−0,5` | A Swedish or Finnish one, which writes the minus sign of Unicode |
+//!
+//! Nothing is guessed. Where the table's other numbers do not show what the sign in `1,250` means,
+//! the number is refused. `docs/scenes.md` lists the cases.
 
 use std::cell::OnceCell;
 
@@ -12,7 +24,8 @@ pub(super) enum NumberError {
     Ambiguous(char),
 }
 
-/// Reads `1,000` by what the table's other numbers show of its decimal sign.
+/// Reads the numbers of one table. It looks at the rest of the table only for a number such as
+/// `1,000`.
 pub(super) struct NumberReader<'a> {
     /// Whether any number in the table passes a test. This reads the table, so answers are kept.
     any_number: &'a dyn Fn(fn(&str) -> bool) -> bool,

@@ -9,7 +9,7 @@ use unicode_normalization::UnicodeNormalization;
 #[derive(Clone, Debug)]
 pub(crate) struct FishName {
     stem: String,
-    /// Minus infinity if the name ends in none.
+    /// The number at the end of the name, or minus infinity if there is none.
     number: f64,
 }
 
@@ -24,7 +24,7 @@ impl FishName {
         Self { stem: String::new(), number }
     }
 
-    /// The name of the fish that one arena of several calls by this name.
+    /// Adds the arena to a name, because each arena of a video numbers its fish from the start.
     pub(super) fn in_arena(self, arena: &str) -> Self {
         Self { stem: format!("{arena}\n{}", self.stem), ..self }
     }

@@ -68,11 +68,11 @@ impl Header {
             if values.is_empty() || values.into_iter().any(starts_like_a_number) {
                 break;
             }
-            // The two coordinates of a position differ in name, but not in unit.
+            // A row that has the same text under x and y gives units, since names would differ.
             let [x, y] = columns.points[0].position.map(|column| row.get(column).map(str::trim));
             if x == y && x.is_some_and(|unit| !unit.is_empty()) {
                 let headings = with_units(columns.headings.clone(), &row);
-                let with_units = Columns::of(headings, hints).map_err(|flaw| flaw.at(line))?;
+                let with_units = Columns::of(headings, hints).map_err(|error| error.at(line))?;
                 columns = with_units.unwrap_or(columns);
             }
             self.last_line = line;
@@ -129,7 +129,8 @@ fn headings_of(row: &StringRecord, above: &[StringRecord]) -> Vec<Heading> {
     headings
 }
 
-/// A spreadsheet writes a cell that spans several columns into the first of them only.
+/// A row in which each empty cell repeats the one to its left. A spreadsheet writes a cell that
+/// spans several columns into the first of them only.
 fn filled_in(row: &StringRecord) -> Vec<&str> {
     let mut latest = "";
     let cells = row.iter().map(str::trim).map(|cell| {

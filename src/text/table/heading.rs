@@ -2,10 +2,10 @@
 
 use super::{Role, folded};
 
-/// What may stand between the parts of a name.
-pub(super) const JOINTS: [char; 5] = ['_', '.', '-', ' ', '#'];
-/// Labels that are also written with no joint, as in `xmin`.
-const UNJOINED_LABELS: [&str; 2] = ["min", "max"];
+/// The characters that may separate the words of a heading.
+pub(super) const WORD_SEPARATORS: [char; 5] = ['_', '.', '-', ' ', '#'];
+/// Labels that may follow their quantity with no separator, as in `xmin`.
+const LABELS_WITHOUT_SEPARATOR: [&str; 2] = ["min", "max"];
 
 /// A column's heading, in lower case.
 #[derive(Clone, Debug)]
@@ -14,7 +14,7 @@ pub(super) struct Heading {
     pub text: String,
     /// The heading without its unit.
     pub name: String,
-    /// Empty if it has none.
+    /// The unit in brackets at its end. Empty if it has none.
     pub unit: String,
     /// The fish that a row of individuals above the header names for this column.
     pub fish: Option<String>,
@@ -35,7 +35,7 @@ impl Heading {
     /// Whether its name is this word, whatever joins its parts and whatever follows a `#`.
     pub(super) fn is(&self, word: &str) -> bool {
         let name = self.name.split('#').next().unwrap_or_default();
-        name.split(JOINTS).eq(word.split('_'))
+        name.split(WORD_SEPARATORS).eq(word.split('_'))
     }
 
     pub(super) fn is_usual_for(&self, role: Role) -> bool {
@@ -46,15 +46,16 @@ impl Heading {
     /// `head_x`, and nothing for `x`.
     pub(super) fn label_of(&self, quantity: &str) -> Option<&str> {
         let after = self.name.strip_prefix(quantity).and_then(|rest| {
-            let needs_no_joint =
-                rest.chars().all(|c| c.is_ascii_digit()) || UNJOINED_LABELS.contains(&rest);
-            if needs_no_joint { Some(rest) } else { rest.strip_prefix(JOINTS) }
+            let needs_no_separator = rest.chars().all(|c| c.is_ascii_digit())
+                || LABELS_WITHOUT_SEPARATOR.contains(&rest);
+            if needs_no_separator { Some(rest) } else { rest.strip_prefix(WORD_SEPARATORS) }
         });
-        let label = after.or_else(|| self.name.strip_suffix(quantity)?.strip_suffix(JOINTS))?;
-        Some(label.trim_matches(JOINTS))
+        let label =
+            after.or_else(|| self.name.strip_suffix(quantity)?.strip_suffix(WORD_SEPARATORS))?;
+        Some(label.trim_matches(WORD_SEPARATORS))
     }
 
-    /// How many seconds a 1 is in a column of time, if this heading says.
+    /// The unit of a column of time in seconds, if this heading gives one.
     pub(super) fn seconds_per_unit(&self) -> Option<f64> {
         match self.unit.as_str() {
             "s" | "sec" | "seconds" => Some(1.0),

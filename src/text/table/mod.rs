@@ -29,7 +29,7 @@ pub(crate) use role::{Hints, Role};
 use row::Row;
 pub(crate) use row::Sighting;
 
-/// Room for a row for each of the most fish that a world holds.
+/// The largest table. It has room for one row for each fish of the largest flock.
 pub(crate) const MAX_MEGABYTES: u64 = 512;
 /// A point that is less likely than this is a gap, unless the user says otherwise. It is
 /// DeepLabCut's own default.
@@ -51,7 +51,7 @@ impl TableError {
     }
 
     fn at(self, line: u64) -> LineError {
-        LineError { line, flaw: self }
+        LineError { line, error: self }
     }
 }
 
@@ -61,11 +61,11 @@ impl From<String> for TableError {
     }
 }
 
-/// A flaw, and where it is.
+/// What is wrong with a table, and in which line.
 #[derive(Debug, PartialEq)]
 pub(crate) struct LineError {
     pub line: u64,
-    pub flaw: TableError,
+    pub error: TableError,
 }
 
 /// A table whose header has been found and understood.
@@ -119,7 +119,7 @@ impl<'a> FishTable<'a> {
             let wanted_and_own = self.keypoint.as_deref().zip(row.keypoint());
             if wanted_and_own.is_none_or(|(wanted, own)| is_spelling_of(wanted, own)) {
                 has_rows = true;
-                row.for_each(&mut found).map_err(|flaw| flaw.at(line))?;
+                row.for_each(&mut found).map_err(|error| error.at(line))?;
             }
         }
         if has_rows {
@@ -132,11 +132,12 @@ impl<'a> FishTable<'a> {
         Err(self.in_header(cause.into()))
     }
 
-    pub(crate) fn in_header(&self, flaw: TableError) -> LineError {
-        flaw.at(self.header.line)
+    pub(crate) fn in_header(&self, error: TableError) -> LineError {
+        error.at(self.header.line)
     }
 
-    /// Files that were joined end to end repeat the header.
+    /// The rows below the header, with their line numbers. Repeats of the header, which come from
+    /// joining files end to end, are skipped.
     fn body(&self) -> impl Iterator<Item = (u64, StringRecord)> {
         rows(self.text, self.header.separator)
             .filter(|(line, row)| *line > self.header.last_line && !self.header.rows.contains(row))
@@ -148,7 +149,8 @@ pub(crate) fn folded(name: &str) -> String {
     name.trim().nfkc().collect::<String>().to_lowercase()
 }
 
-/// Whether a name folds to another. This is asked of every row, so plain ASCII takes a short cut.
+/// Whether `name` is `folded_name` once it is [`folded`]. This is asked of every row, so plain
+/// ASCII takes a short cut.
 pub(crate) fn is_spelling_of(folded_name: &str, name: &str) -> bool {
     if name.is_ascii() {
         name.eq_ignore_ascii_case(folded_name)

@@ -1,7 +1,7 @@
 //! Decides whether the several positions in a row are several fish or the body parts of one, and
 //! which of them are read.
 
-use super::anatomy::{self, Reading};
+use super::anatomy::{self, LabelKind};
 use super::{TableError, folded, listed};
 use crate::text::abridged;
 
@@ -18,7 +18,7 @@ pub(super) struct Point {
     /// What its headings say besides x and y. After [`choose`], this is the name of its body part,
     /// or empty if no fish has several.
     pub label: String,
-    /// In a wide table, the fish that it is of.
+    /// In a wide table, the name of the fish that it belongs to.
     pub fish: Option<String>,
     /// Whether the header says that its label is a body part.
     pub is_body_part: bool,
@@ -26,7 +26,7 @@ pub(super) struct Point {
     pub velocity: Option<[usize; 2]>,
     pub likelihood: Option<usize>,
     /// Each pair is one of its columns, and another with the same heading.
-    pub twins: Vec<[usize; 2]>,
+    pub duplicates: Vec<[usize; 2]>,
 }
 
 /// What the rest of the header, and the user, say about the points.
@@ -72,19 +72,21 @@ fn share_out_among_fish(points: &mut [Point], clues: &Clues) -> Option<String> {
     let has_likelihoods = points.iter().all(|point| point.likelihood.is_some());
     let is_a_box = labels == ["1", "2"] && clues.is_from_detector;
     let remark = match anatomy::read(&labels) {
-        Reading::PartsOfSeveral(owners) if !clues.has_ids => {
+        LabelKind::PartsOfSeveral(owners) if !clues.has_ids => {
             for (point, (fish, part)) in points.iter_mut().zip(owners) {
                 (point.fish, point.label) = (Some(fish), part);
             }
             return None;
         }
-        Reading::NumberedFish if labels.len() > 1 || !clues.has_ids => None,
-        Reading::Numbers if !clues.has_ids && !is_a_box => None,
-        Reading::Names if !clues.has_ids && !has_likelihoods && labels.len() > 1 => Some(format!(
-            "The columns of {} are taken for several fish (if they are parts of one, choose with \
+        LabelKind::NumberedFish if labels.len() > 1 || !clues.has_ids => None,
+        LabelKind::Numbers if !clues.has_ids && !is_a_box => None,
+        LabelKind::Names if !clues.has_ids && !has_likelihoods && labels.len() > 1 => {
+            Some(format!(
+                "The columns of {} are taken for several fish (if they are parts of one, choose with \
              --keypoint)",
-            listed(labels)
-        )),
+                listed(labels)
+            ))
+        }
         _ => return None,
     };
     points.iter_mut().for_each(|point| point.fish = Some(std::mem::take(&mut point.label)));
@@ -110,7 +112,8 @@ fn keep_wanted(points: &mut Vec<Point>, wanted: &str) -> Result<(), String> {
     Ok(())
 }
 
-/// Where the tracker has found the middle of the body itself, that is better than a mean of parts.
+/// Keeps only the middle of the body if the tracker gives one, since that is better than a mean of
+/// parts. Returns a remark on that choice.
 fn keep_main_point(points: &mut Vec<Point>) -> Option<String> {
     let is_pose = points.iter().any(|point| point.is_body_part || point.likelihood.is_some());
     let mut names = MAIN_POINTS.iter().chain(OTHER_MAIN_POINTS.iter().filter(|_| !is_pose));

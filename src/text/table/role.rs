@@ -102,7 +102,8 @@ impl Role {
 /// What the user has said about a table.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Hints {
-    /// Columns by their headings. An empty one says that there is none.
+    /// The heading of the column for each of some roles. An empty heading says that no column has
+    /// that role.
     pub columns: Vec<(Role, String)>,
     /// Which of a fish's points to take.
     pub keypoint: Option<String>,

@@ -52,7 +52,8 @@ impl Sighting<'_> {
         self.source.value(self.source.columns.arena).filter(|_| self.fish.is_none())
     }
 
-    /// That id as a name, which is the same however it is spelt and is no other arena's.
+    /// That id as a [`FishName`], in which `1` and `1.0` are one fish, and fish of different arenas
+    /// differ.
     pub(crate) fn name(&self, nth: usize) -> Option<FishName> {
         let id = self.id(nth)?;
         let name =
@@ -87,9 +88,9 @@ impl Row<'_> {
         if self.record.iter().skip(columns.headings.len()).any(|field| !field.trim().is_empty()) {
             return Err("this row has more fields than there are columns".to_owned().into());
         }
-        self.check_twins()?;
+        self.check_duplicates()?;
         let frame = self.number(columns.frame)?;
-        // Beside a frame, a time that cannot be read is no loss.
+        // A time that cannot be read is an error only if there is no frame number to go by.
         let time = self.time().or_else(|cause| frame.map(|_| None).ok_or(cause))?;
         let is_time_of_day = self.field(columns.time).is_some_and(|text| text.contains(':'));
         let is_missing = self.value(columns.missing).is_some_and(|flag| {
@@ -122,12 +123,12 @@ impl Row<'_> {
     }
 
     /// A heading may stand twice, as TRex's `frame` does, as long as it is over the same values.
-    fn check_twins(&self) -> Result<(), TableError> {
-        for &twins in &self.columns.twins {
-            let [first, second] = twins.map(|column| self.value(Some(column)));
+    fn check_duplicates(&self) -> Result<(), TableError> {
+        for &duplicates in &self.columns.duplicates {
+            let [first, second] = duplicates.map(|column| self.value(Some(column)));
             let number = |field: Option<&str>| self.numbers.read(field?).ok();
             if first != second && (number(first).is_none() || number(first) != number(second)) {
-                let name = self.columns.name_of(twins[0]);
+                let name = self.columns.name_of(duplicates[0]);
                 return Err(TableError::with_remedy(
                     format!("there are two columns named `{name}`, and here their values differ"),
                     "if their headings differ, choose with --column ROLE=HEADING",
@@ -137,7 +138,8 @@ impl Row<'_> {
         Ok(())
     }
 
-    /// A number, a date with a time of day as R writes it, or a time of day alone.
+    /// The row's time. The field may be a number, a date with a time of day as R writes it, or a
+    /// time of day alone.
     fn time(&self) -> Result<Option<f64>, String> {
         match self.value(self.columns.time).filter(|text| text.contains(':')) {
             Some(text) => {
@@ -168,7 +170,7 @@ impl Row<'_> {
         Ok(self.number(Some(x))?.zip(self.number(Some(y))?).map(Into::into))
     }
 
-    /// `None` for a gap, or if the table has no such column.
+    /// The number in a column. `None` for a gap, or if the table has no such column.
     fn number(&self, column: Option<usize>) -> Result<Option<f64>, String> {
         let Some((column, text)) = column.zip(self.value(column)) else { return Ok(None) };
         self.numbers.read(text).map(Some).map_err(|error| {

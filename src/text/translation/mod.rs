@@ -45,10 +45,12 @@ macro_rules! interface_texts {
     };
 }
 
-/// What a language is made of.
+/// The embedded files of one language.
 struct Files {
     code: &'static str,
+    /// The interface's texts by id, in Fluent's syntax.
     interface: &'static str,
+    /// TOML that translates the English names and descriptions in the built-in scenes and tables.
     contents: &'static str,
 }
 
@@ -72,7 +74,7 @@ impl Language {
         Self::ALL.into_iter().find(|language| language.files().code.eq_ignore_ascii_case(code))
     }
 
-    /// A text of the interface.
+    /// A text of the interface in this language, with its values filled in.
     pub(crate) fn say(self, phrase: impl Into<Phrase>) -> String {
         let Phrase { id, values } = phrase.into();
         let bundle = &TRANSLATIONS[self as usize].interface;
@@ -95,7 +97,8 @@ struct Translation {
 }
 
 impl Translation {
-    /// Leaves out what it cannot read, which the tests then miss.
+    /// Parses a language's files. A text with a syntax error is left out, which makes the tests
+    /// fail.
     fn read(language: Language) -> Self {
         let files = language.files();
         let texts =

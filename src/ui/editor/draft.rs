@@ -39,8 +39,8 @@ impl Draft {
         }
     }
 
-    /// The scene with every part of this that makes sense, and the first mistake.
-    /// A part with a mistake stays as the scene has it, and a name as `old_name`.
+    /// The scene with every valid part of this draft, and the first error.
+    /// An invalid part stays as the scene has it, and an invalid name is replaced by `old_name`.
     pub(super) fn apply(
         &self,
         scene: &Arc<Scene>,
@@ -48,22 +48,22 @@ impl Draft {
     ) -> (Option<Scene>, Option<EntryError>) {
         // The name, the phase and the reactions can each be wrong once.
         const TRIES: usize = 4;
-        let mut sound = self.clone();
-        let mut first_mistake = None;
+        let mut valid = self.clone();
+        let mut first_error = None;
         for _ in 0..TRIES {
-            let edited = match &sound {
+            let edited = match &valid {
                 Self::Material(id, entry) => scene.with_material(*id, entry),
                 Self::Species(id, entry) => scene.with_species(*id, entry),
             };
             match edited {
-                Ok(edited) => return (Some(edited), first_mistake),
-                Err(mistake) => {
-                    sound.take_back(mistake.part, scene, old_name);
-                    first_mistake.get_or_insert(mistake);
+                Ok(edited) => return (Some(edited), first_error),
+                Err(error) => {
+                    valid.take_back(error.part, scene, old_name);
+                    first_error.get_or_insert(error);
                 }
             }
         }
-        (None, first_mistake)
+        (None, first_error)
     }
 
     fn take_back(&mut self, part: Part, scene: &Scene, old_name: &str) {
@@ -71,7 +71,7 @@ impl Draft {
             (Self::Species(_, species), _) => species.name = old_name.into(),
             (Self::Material(_, material), Part::Name) => material.name = old_name.into(),
             (Self::Material(id, material), Part::Phase) => {
-                // With the values that the form changes along with the phase.
+                // The form changes these values along with the phase, so they go back too.
                 let Material { phase, density, flow, repose, sinks, .. } = scene.materials[*id];
                 *material = Material { phase, density, flow, repose, sinks, ..material.clone() };
             }

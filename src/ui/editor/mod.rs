@@ -46,7 +46,7 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Resource, Default)]
 pub(crate) struct Editor {
     draft: Option<Draft>,
-    mistake: Option<EntryError>,
+    error: Option<EntryError>,
     /// The entry's name before the player began to type. It is in force while the typed one cannot
     /// be, so that "water", which is taken, does not leave the entry called "wate".
     old_name: String,
@@ -55,10 +55,10 @@ pub(crate) struct Editor {
 }
 
 impl Editor {
-    /// Says so if a part of the draft never came into force.
+    /// Forgets the draft, and tells the player if a part of it was never applied.
     fn drop_draft(&mut self, notices: &mut Notices) {
-        if let Some(mistake) = std::mem::take(self).mistake {
-            notices.tell(match mistake.part {
+        if let Some(error) = std::mem::take(self).error {
+            notices.tell(match error.part {
                 Part::Name => "editor-name-dropped",
                 Part::Phase => "editor-phase-dropped",
                 Part::Reaction(_) => "editor-reaction-dropped",
@@ -102,24 +102,24 @@ pub(crate) fn show(
             commands.trigger(Browse(FilePurpose::ExportScene));
         }
     });
-    ui.label(match editor.mistake {
+    ui.label(match editor.error {
         None => theme::hint(ui.say("editor-intro")),
         Some(_) => theme::hint(ui.say("editor-waiting")).color(theme::WARNING),
     });
     ui.separator();
-    let mistake = editor.mistake.as_ref();
+    let error = editor.error.as_ref();
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| match &mut draft {
         Draft::Material(id, entry) => {
-            ui.push_id(id.index(), |ui| material::form(ui, entry, &scene.materials, mistake));
+            ui.push_id(id.index(), |ui| material::form(ui, entry, &scene.materials, error));
         }
-        Draft::Species(_, entry) => species::form(ui, entry, &scene.materials, &settings, mistake),
+        Draft::Species(_, entry) => species::form(ui, entry, &scene.materials, &settings, error),
     });
 
-    // A press begins another step, also where it ends the typing.
+    // A press of the pointer starts a new undo step, even if it only leaves a text field.
     editor.is_adjusting &= !ui.input(|input| input.pointer.any_pressed());
     if draft != before {
-        let (edited, mistake) = draft.apply(scene, &editor.old_name);
-        editor.mistake = mistake;
+        let (edited, error) = draft.apply(scene, &editor.old_name);
+        editor.error = error;
         if let Some(edited) = edited {
             if !std::mem::replace(&mut editor.is_adjusting, true) {
                 requests.checkpoint();
@@ -131,17 +131,17 @@ pub(crate) fn show(
     editor.draft = Some(draft);
 }
 
-/// Adds a twin of an entry, and puts it in the player's hand.
+/// Adds a copy of an entry, and chooses it in the palette with a tool that can place it.
 fn copy(world: &mut World, source: &Draft) {
     let scene = world.resource::<LoadedScene>().0.clone();
     let mut palette = *world.resource::<Palette>();
     let copied = match *source {
-        Draft::Material(id, _) => scene.with_copy_of_material(id).map(|(scene, twin)| {
-            palette.material = twin;
+        Draft::Material(id, _) => scene.with_copy_of_material(id).map(|(scene, copy)| {
+            palette.material = copy;
             scene
         }),
-        Draft::Species(id, _) => scene.with_copy_of_species(id).map(|(scene, twin)| {
-            palette.species = Some(twin);
+        Draft::Species(id, _) => scene.with_copy_of_species(id).map(|(scene, copy)| {
+            palette.species = Some(copy);
             scene
         }),
     };
@@ -155,6 +155,6 @@ fn copy(world: &mut World, source: &Draft) {
                 *tool = Tool::Spray;
             }
         }
-        Err(mistake) => world.resource_mut::<Notices>().tell(mistake.cause),
+        Err(error) => world.resource_mut::<Notices>().tell(error.cause),
     }
 }

@@ -17,12 +17,12 @@ pub(super) fn list(
     ui: &mut Ui,
     reactions: &mut Vec<Reaction>,
     all: &Materials,
-    mistake: Option<&EntryError>,
+    error: Option<&EntryError>,
 ) {
     ui.label(RichText::new(ui.say("editor-reactions")).strong());
     let mut removed = None;
     for (nth, reaction) in reactions.iter_mut().enumerate() {
-        let is_wrong = mistake.is_some_and(|mistake| mistake.part == Part::Reaction(nth));
+        let is_wrong = error.is_some_and(|error| error.part == Part::Reaction(nth));
         let title: String = format!("{}. {}", nth + 1, summary(reaction, all, ui.language()))
             .chars()
             .take(TITLE_LETTERS)
@@ -30,7 +30,7 @@ pub(super) fn list(
         let header = CollapsingHeader::new(title).id_salt(nth).open(is_wrong.then_some(true));
         header.show_unindented(ui, |ui| {
             rows::group(ui, FormGroup::Main, reaction, all);
-            explain(ui, mistake, Part::Reaction(nth));
+            explain(ui, error, Part::Reaction(nth));
             if ui.button((icon::TRASH, ui.say("editor-remove"))).clicked() {
                 removed = Some(nth);
             }
@@ -45,7 +45,7 @@ pub(super) fn list(
     }
 }
 
-/// For instance "ember, touching fire +2".
+/// A reaction in a few words for its heading, such as "ember, touching fire +2".
 fn summary(reaction: &Reaction, all: &Materials, language: Language) -> String {
     let product = reaction.becomes.or(reaction.other_becomes).or(reaction.releases);
     let trigger = if let Some(touching) = reaction.touching {

@@ -9,10 +9,10 @@ use crate::ui::shell::setting_widgets::NumberField;
 use crate::ui::shell::{Words, icon, theme};
 
 const LABEL_WIDTH: f32 = 92.0;
-/// What a slider leaves of its row for its number.
+/// The width that is kept free beside a slider for its number.
 const NUMBER_WIDTH: f32 = 66.0;
 
-/// A label, a widget that it names, and its line of explanation. `id` is the label's.
+/// A label, its widget, and a line of explanation below them. `id` is that of the label's text.
 pub(super) fn row(ui: &mut Ui, id: &str, widget: impl FnOnce(&mut Ui) -> Response) {
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing.x = 4.0;
@@ -73,9 +73,9 @@ pub(super) fn choice<T: Copy + PartialEq>(
 }
 
 /// Says what is wrong with a part of the entry, if anything is.
-pub(super) fn explain(ui: &mut Ui, mistake: Option<&EntryError>, part: Part) {
-    if let Some(mistake) = mistake.filter(|mistake| mistake.part == part) {
-        let cause = ui.say(mistake.cause.clone()).replace('`', "\"").replace('_', " ");
+pub(super) fn explain(ui: &mut Ui, error: Option<&EntryError>, part: Part) {
+    if let Some(error) = error.filter(|error| error.part == part) {
+        let cause = ui.say(error.cause.clone()).replace('`', "\"").replace('_', " ");
         let text = format!(
             "{} {}",
             icon::WARNING,

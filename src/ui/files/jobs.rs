@@ -35,7 +35,7 @@ pub(super) fn read_scene(files: &dyn Files, path: &Path) -> Outcome<Scene> {
         files.read(path, if is_save { save::MAX_MEGABYTES } else { scene::MAX_MEGABYTES })?;
     let scene = SceneSource::from_bytes(name, bytes)?.open_through(&read_named, &[])?;
     // Its author can mend a scene file, but a save has to open as it is.
-    Ok(if is_save { scene } else { scene.without_mistakes()? })
+    Ok(if is_save { scene } else { scene.without_errors()? })
 }
 
 pub(super) fn read_picture(files: &dyn Files, path: &Path) -> Outcome<Picture> {
