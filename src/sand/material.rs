@@ -3,28 +3,12 @@
 use std::ops::{Index, IndexMut};
 
 use bevy::prelude::*;
-use bytemuck::{Pod, Zeroable};
 
-use super::{Cell, Heat, MAX_STEPS, Reaction};
+use super::{Cell, Heat, MAX_STEPS, MaterialId, MaterialSet, Reaction};
 use crate::tick::{Dice, Purpose};
 
 /// The angle at which a powder piles if each grain slides to any empty lower diagonal.
 const CLASSIC_REPOSE: f32 = 45.0;
-
-/// A material's place in [`Materials`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
-#[repr(transparent)]
-pub(crate) struct MaterialId(u8);
-
-impl MaterialId {
-    pub(crate) const EMPTY: Self = Self(0);
-    /// What lies beyond the edge of the world: a solid that takes no heat and reacts with nothing.
-    pub(crate) const EDGE: Self = Self(u8::MAX);
-
-    pub(crate) fn index(self) -> usize {
-        self.0.into()
-    }
-}
 
 /// How a material moves. The cell shader knows these numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -307,37 +291,6 @@ impl Index<MaterialId> for Materials {
 impl IndexMut<MaterialId> for Materials {
     fn index_mut(&mut self, id: MaterialId) -> &mut Material {
         &mut self.table[id.index()]
-    }
-}
-
-/// A set of materials, with a bit for each id.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct MaterialSet([u64; 4]);
-
-impl MaterialSet {
-    #[inline]
-    pub(crate) fn contains(&self, id: MaterialId) -> bool {
-        self.0[id.index() / 64] >> (id.index() % 64) & 1 == 1
-    }
-
-    pub(crate) fn iter(self) -> impl Iterator<Item = MaterialId> {
-        (0..=u8::MAX).map(MaterialId).filter(move |&id| self.contains(id))
-    }
-
-    pub(crate) fn toggle(&mut self, id: MaterialId) {
-        self.0[id.index() / 64] ^= 1 << (id.index() % 64);
-    }
-
-    pub(crate) fn without(self, other: Self) -> Self {
-        Self(std::array::from_fn(|word| self.0[word] & !other.0[word]))
-    }
-}
-
-impl FromIterator<MaterialId> for MaterialSet {
-    fn from_iter<I: IntoIterator<Item = MaterialId>>(ids: I) -> Self {
-        let mut set = Self::default();
-        ids.into_iter().for_each(|id| set.0[id.index() / 64] |= 1 << (id.index() % 64));
-        set
     }
 }
 

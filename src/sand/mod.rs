@@ -21,6 +21,7 @@ mod grid;
 mod heat;
 mod levelling;
 mod material;
+mod material_id;
 mod patch;
 mod reaction;
 mod row_bits;
@@ -41,9 +42,8 @@ pub(crate) use brush::{Brush, BrushPath, HeldBrush, Ink, Spout, Spouts, Tip, pla
 pub(crate) use cell::{Cell, Heat, MAX_STEPS};
 pub(crate) use flow::{Disturbances, FlowState, FlowTile, LooseSolids};
 pub(crate) use grid::{Grid, occupied_in_tile};
-pub(crate) use material::{
-    Growth, Material, MaterialId, MaterialSet, Materials, Matter, ToFish, blend,
-};
+pub(crate) use material::{Growth, Material, Materials, Matter, ToFish, blend};
+pub(crate) use material_id::{MaterialId, MaterialSet};
 pub(crate) use reaction::Reaction;
 pub(crate) use row_bits::{Flag, RowBits};
 pub(crate) use rules::{SandRules, Scan};
