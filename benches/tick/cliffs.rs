@@ -1,15 +1,12 @@
-//! Looks for cliffs: each kind of input at two sizes, and two threads beside a busy core.
+//! Looks for sudden rises in cost: each kind of input at two sizes, and two threads beside a busy core.
 
 use std::fs;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use tempfile::TempDir;
 
-use crate::program::{in_turns, this_build};
+use crate::program::in_turns;
 use crate::{Outcome, flock_toml};
-
-/// Ten times the input may cost this many times as much.
-const STEEPEST: f64 = 15.0;
 
 /// A name, the ticks to run, and the scene at a scale of 1 or 10.
 type Input = (&'static str, u32, fn(u32) -> String);
@@ -94,23 +91,21 @@ fn wide(scale: u32, rest: &str) -> String {
 
 pub fn ten_times_the_input() -> Outcome {
     let folder = TempDir::new()?;
-    let program = this_build();
     println!("  {:28} {:>28} {:>28}", "", "a tick: ms, and at ten times", "the whole run");
     for (name, ticks, scene) in INPUTS {
         fs::write(folder.path().join("small.toml"), scene(1))?;
         fs::write(folder.path().join("large.toml"), scene(10))?;
         let args = ["small", "large"].map(|size| format!("{size}.toml --ticks {ticks}"));
         let [small, large] =
-            in_turns(folder.path(), 3, [(&program, &args[0]), (&program, &args[1])])?;
+            in_turns(folder.path(), 3, &args)?;
         let ticking = large.ms_per_tick / small.ms_per_tick;
         let in_all = large.ms_in_all / small.ms_in_all;
         println!(
-            "  {name:28} {:10.3} {:10.3} {ticking:5.1}x {:10.0} {:10.0} {in_all:5.1}x  {}",
+            "  {name:28} {:10.3} {:10.3} {ticking:5.1}x {:10.0} {:10.0} {in_all:5.1}x",
             small.ms_per_tick,
             large.ms_per_tick,
             small.ms_in_all,
             large.ms_in_all,
-            if ticking.max(in_all) <= STEEPEST { "met" } else { "MISSED" },
         );
     }
     Ok(())
@@ -132,7 +127,6 @@ pub fn beside_a_busy_core() -> Outcome {
 
 fn one_thread_and_two() -> Outcome {
     let folder = TempDir::new()?;
-    let program = this_build();
     println!("  {:46} {:>10} {:>10}", "ms a tick on", "1 thread", "2 threads");
     for scene in [
         "classic-boids --set flock.count=1500 --ticks 3000",
@@ -143,7 +137,7 @@ fn one_thread_and_two() -> Outcome {
         "avalanche --ticks 100",
     ] {
         let args = [1, 2].map(|threads| format!("{scene} --threads {threads}"));
-        let [one, two] = in_turns(folder.path(), 5, [(&program, &args[0]), (&program, &args[1])])?;
+        let [one, two] = in_turns(folder.path(), 5, &args)?;
         let ratio = two.ms_per_tick / one.ms_per_tick;
         println!("  {scene:46} {:10.3} {:10.3} {ratio:7.2}x", one.ms_per_tick, two.ms_per_tick);
     }

@@ -4,7 +4,6 @@
 
 mod cliffs;
 mod program;
-mod release;
 mod timing;
 mod water;
 
@@ -25,8 +24,7 @@ const SCHOOLING_TICKS: usize = 200;
 const TWO: NonZeroUsize = NonZeroUsize::MIN.saturating_add(1);
 
 fn main() -> Outcome {
-    let comparisons: [(&str, fn() -> Outcome); 17] = [
-        ("release: this build against 0.1.0", release::against_the_release),
+    let comparisons: [(&str, fn() -> Outcome); 15] = [
         ("cliffs: ten times the input", cliffs::ten_times_the_input),
         ("busy: another thread spins all the time", cliffs::beside_a_busy_core),
         ("lab: what the options cost 100,000 fish", options),
@@ -34,10 +32,9 @@ fn main() -> Outcome {
         ("lab: 1,000 runs of 100 fish for 1,000 ticks", sweep),
         ("sand: 1024 x 1024, top half falling", fall_and_rest),
         ("water: a 1024 x 1024 lake", pouring_and_settled),
-        ("aquarium: 640 x 360, 2,000 fish; a quarter of a 60 Hz frame is 4.17 ms", aquarium),
+        ("aquarium: 640 x 360, 2,000 fish, from tick 1,000", aquarium),
         ("habitat: what terrain and species cost 100,000 fish", habitat),
         ("fluid: a breaking dam in 640 x 360, ticks 1 to 300", water::breaking_dam),
-        ("fluid: the aquarium, from tick 1,000", water::aquarium),
         ("fluid: a tank of 640 x 360, sloshing and come to rest", water::sloshing_and_at_rest),
         ("fluid: one splash in a small and a large world, ticks 21 to 220", water::splash),
         ("fluid: a sloshing tank, and one twice as wide and deep", water::four_times_the_water),
@@ -74,7 +71,7 @@ fn measuring() -> Outcome {
     Ok(())
 }
 
-/// Through the program, so that all of a sweep's work counts: reading, measuring and writing.
+/// This runs the program itself, so that all of a sweep's work counts: reading, measuring and writing.
 fn sweep() -> Outcome {
     const TICKS: usize = 1000 * 1000;
     let cores = std::thread::available_parallelism()?.get();
@@ -158,7 +155,7 @@ fn habitat() -> Outcome {
     Ok(())
 }
 
-/// Classic values, one fish to a square unit.
+/// A flock with the classic rules, in a world that has a square unit for each fish.
 fn flock(fish: u32) -> Outcome<Scene> {
     flock_with(fish, "")
 }

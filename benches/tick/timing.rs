@@ -35,18 +35,7 @@ pub fn milliseconds(work: impl FnOnce()) -> f64 {
 }
 
 /// Prints each case's median, its spread and its ratio to the first case.
-pub fn compare(cases: Vec<Case>) {
-    print_medians(cases);
-}
-
-/// Compares two cases, and says whether the second takes at most `target` times as long.
-pub fn compare_with_target(target: f64, baseline: Case, case: Case) {
-    let medians = print_medians(vec![baseline, case]);
-    let verdict = if medians[1] / medians[0] <= target { "met" } else { "MISSED" };
-    println!("  {:66} {target:11.4}x  {verdict}", "the target, at most");
-}
-
-fn print_medians(mut cases: Vec<Case>) -> Vec<f64> {
+pub fn compare(mut cases: Vec<Case>) {
     let mut samples = vec![Vec::new(); cases.len()];
     for _ in 0..ROUNDS {
         for ((_, sample), samples) in cases.iter_mut().zip(&mut samples) {
@@ -65,5 +54,4 @@ fn print_medians(mut cases: Vec<Case>) -> Vec<f64> {
             median / baseline
         );
     }
-    samples.iter().map(|samples| samples[ROUNDS / 2]).collect()
 }

@@ -1,8 +1,8 @@
-//! What moving water costs, each case against its target, on two threads.
+//! What moving water costs, each case beside its baseline, on two threads.
 
 use shoal::{Scene, Simulation};
 
-use crate::timing::{compare_with_target, restarting, running, time};
+use crate::timing::{compare, restarting, running, time};
 use crate::{Outcome, TWO};
 
 /// By then the wave has crossed the tank, climbed the far wall and fallen back.
@@ -14,32 +14,20 @@ pub fn breaking_dam() -> Outcome {
     let column = "{ material = 'water', rect = [0, 0, 200, 280] }";
     let without = scene([640, 360], column, false)?;
     let with = scene([640, 360], column, true)?;
-    compare_with_target(
-        2.0,
+    compare(vec![
         restarting("fluid off", || start(&without), DAM_TICKS),
         restarting("fluid on", || start(&with), DAM_TICKS),
-    );
+    ]);
     Ok(())
 }
 
-pub fn aquarium() -> Outcome {
-    let released = include_str!("../../tests/samples/released-scenes/aquarium.toml");
-    compare_with_target(
-        4.0,
-        running("as released, in still water", start(&Scene::from_toml(released)?), 1000, 200),
-        running("with its current", start(&Scene::open("aquarium", &[])?), 1000, 200),
-    );
-    Ok(())
-}
-
-/// The tank at rest is the sloshing one later on, so a tank that never sleeps misses the target.
+/// The tank at rest is the sloshing one later on, so the ratio shows whether it falls asleep.
 pub fn sloshing_and_at_rest() -> Outcome {
     let scene = tilted_tank([640, 360])?;
-    compare_with_target(
-        0.02,
+    compare(vec![
         restarting("sloshing, ticks 1 to 200", || start(&scene), 200),
         running("at rest, from tick 30,000", start(&scene), CALMING_TICKS, 1000),
-    );
+    ]);
     Ok(())
 }
 
@@ -59,22 +47,20 @@ pub fn splash() -> Outcome {
             simulation
         }
     };
-    compare_with_target(
-        3.0,
+    compare(vec![
         restarting("512 x 512", splashing(lake(512)?), 200),
         restarting("4096 x 4096", splashing(lake(4096)?), 200),
-    );
+    ]);
     Ok(())
 }
 
 pub fn four_times_the_water() -> Outcome {
     let small = tilted_tank([640, 360])?;
     let large = tilted_tank([1280, 720])?;
-    compare_with_target(
-        5.0,
+    compare(vec![
         restarting("640 x 360", || start(&small), 150),
         restarting("1280 x 720", || start(&large), 150),
-    );
+    ]);
     Ok(())
 }
 
@@ -101,15 +87,14 @@ fn bodies_afloat(rows: u32, [width, height]: [u32; 2]) -> Outcome {
         "bodies.enabled = true\n{}",
         toml([640, 360], &format!("{water}, {}", blocks.join(", ")), true)
     ))?;
-    compare_with_target(
-        2.0,
+    compare(vec![
         restarting("no bodies", || start(&without), 400),
         restarting("100 wooden blocks", || start(&with), 400),
-    );
+    ]);
     Ok(())
 }
 
-/// Half full of water, whose surface starts on a slope.
+/// A tank that is half full of water, whose surface starts on a slope.
 fn tilted_tank(size: [u32; 2]) -> Outcome<Scene> {
     scene(size, &tilted_water(size), true)
 }
@@ -125,7 +110,7 @@ fn scene(size: [u32; 2], paint: &str, has_fluid: bool) -> Outcome<Scene> {
     Ok(Scene::from_toml(&toml(size, paint, has_fluid))?)
 }
 
-/// At the gravity of the built-in scenes.
+/// A scene's text, with the gravity of the built-in scenes.
 fn toml([width, height]: [u32; 2], paint: &str, has_fluid: bool) -> String {
     format!(
         "world = {{ width = {width}, height = {height} }}

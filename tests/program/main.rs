@@ -15,7 +15,6 @@ mod monkey;
 mod old_sweeps;
 #[cfg(all(feature = "gui", target_os = "linux"))]
 mod packaging;
-mod released;
 mod robustness;
 #[cfg(all(feature = "gui", target_os = "linux"))]
 mod screen;

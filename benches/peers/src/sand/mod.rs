@@ -16,7 +16,7 @@ use crate::on_shoal::{OnShoal, Variant, simulate};
 use crate::{Outcome, memory};
 
 const AVALANCHE: &str = include_str!("../../../../assets/scenes/avalanche.toml");
-const VOLCANO: &str = include_str!("../../../../tests/samples/released-scenes/volcano.toml");
+const VOLCANO: &str = include_str!("volcano.toml");
 
 /// By then `avalanche` is at rest in Shoal.
 const SETTLING_TICKS: usize = 3000;
