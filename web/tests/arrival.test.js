@@ -1,18 +1,29 @@
 // What a visitor downloads, and what happens without a network or without WebGL2.
 
 import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { after, test } from "node:test";
 import { gunzipSync, gzipSync } from "node:zlib";
-import { eventually, running, Site, summary, TINY, until } from "./site.js";
+import { DIST, eventually, ONE_BROWSER, running, Site, summary, TINY, until } from "./site.js";
 
 const SCENE = "?scene=classic-boids&ticks=5";
+const FULL_BUILD_ONLY = {
+  skip: existsSync(join(DIST, "QUICK.txt")) && "the page was built with --quick",
+};
 const site = await Site.start();
 after(() => site.stop());
 
 const hasFont = () => [...site.served.keys()].some((name) => name.endsWith(".otf"));
 const isInstalled = (tab) => tab.waitForFunction(() => navigator.serviceWorker.controller);
 
-test("the first load is at most 7 MB gzipped, from one host, and the font waits for Japanese", async (t) => {
+test("the first load is at most 7 MB gzipped", FULL_BUILD_ONLY, async (t) => {
+  await isInstalled(await site.open(await site.visitor(t, TINY), SCENE));
+  const bytes = [...site.served.values()].reduce((sum, file) => sum + gzipSync(file).length, 0);
+  assert.ok(bytes < 7e6, `${bytes} bytes in ${[...site.served.keys()]}`);
+});
+
+test("all files come from one host, and the font waits for Japanese", async (t) => {
   const visitor = await site.visitor(t, TINY);
   const elsewhere = [];
   visitor.on("request", (request) => {
@@ -20,8 +31,7 @@ test("the first load is at most 7 MB gzipped, from one host, and the font waits 
   });
   const tab = await site.open(visitor, SCENE);
   await isInstalled(tab);
-  const bytes = [...site.served.values()].reduce((sum, file) => sum + gzipSync(file).length, 0);
-  assert.ok(bytes < 7e6 && !hasFont(), `${bytes} bytes in ${[...site.served.keys()]}`);
+  assert.ok(!hasFont());
 
   const font = tab.waitForResponse(/japanese\.otf/);
   await tab.goto(`${site.address}${SCENE}&lang=ja`);
@@ -83,7 +93,11 @@ test("without WebGL2 a plain message says so", async (t) => {
   assert.match(await tab.getByRole("alert").textContent(), /needs WebGL2/);
 });
 
-test("a world past the browser's limit is refused, and the default one opens", async (t) => {
-  const tab = await site.open(await site.visitor(t, TINY), "?scene=ocean&set=world.width=5000");
-  assert.ok((await summary(tab)).cells.kelp > 0);
-});
+test(
+  "a world past the browser's limit is refused, and the default one opens",
+  ONE_BROWSER,
+  async (t) => {
+    const tab = await site.open(await site.visitor(t, TINY), "?scene=ocean&set=world.width=5000");
+    assert.ok((await summary(tab)).cells.kelp > 0);
+  },
+);

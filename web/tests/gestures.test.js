@@ -9,6 +9,7 @@ import {
   drag,
   eventually,
   MENU,
+  ONE_BROWSER,
   press,
   SANDBOX,
   Site,
@@ -56,30 +57,37 @@ async function strictVisitor(t, throughTimers, options) {
 
 const allowed = (tab) => tab.evaluate(() => window.allowed.splice(0));
 
-test("where only a handler counts, one more press opens, imports, copies and fills the screen", async (t) => {
-  const tab = await site.open(await strictVisitor(t, false), SANDBOX);
-  const proceed = async (name, call) => {
-    await tab.getByRole("button", { name }).click();
-    assert.deepEqual(await allowed(tab), [call]);
-  };
-  await press(tab, "Control+o");
-  await proceed("Choose a file", "showPicker");
-  await click(tab, MENU.file, MENU.import);
-  await proceed("Choose a file", "showPicker");
-  assert.match(await tab.locator("#picker").getAttribute("accept"), /png/);
-  await click(tab, MENU.view, MENU.fullScreen);
-  await proceed("Full screen", "requestFullscreen");
+test(
+  "where only a handler counts, one more press opens, imports, copies and fills the screen",
+  ONE_BROWSER,
+  async (t) => {
+    const tab = await site.open(await strictVisitor(t, false), SANDBOX);
+    const proceed = async (name, call) => {
+      await tab.getByRole("button", { name }).click();
+      assert.deepEqual(await allowed(tab), [call]);
+    };
+    await press(tab, "Control+o");
+    await proceed("Choose a file", "showPicker");
+    await click(tab, MENU.file, MENU.import);
+    await proceed("Choose a file", "showPicker");
+    assert.match(await tab.locator("#picker").getAttribute("accept"), /png/);
+    await click(tab, MENU.view, MENU.fullScreen);
+    await proceed("Full screen", "requestFullscreen");
 
-  assert.equal(await copyLink(tab, MENU.copyMoment), await tab.evaluate(() => window.shoal.link()));
-  assert.deepEqual(await allowed(tab), ["writeText"]);
+    assert.equal(
+      await copyLink(tab, MENU.copyMoment),
+      await tab.evaluate(() => window.shoal.link()),
+    );
+    assert.deepEqual(await allowed(tab), ["writeText"]);
 
-  await drag(tab, [450, 200], [470, 200]);
-  await press(tab, "Control+a");
-  await click(tab, MENU.edit, MENU.keepStamp);
-  for (const chord of ["x", "Control+a", "Control+c"]) await press(tab, chord);
-  await proceed("Copy the text", "writeText");
-  await eventually(async () => (await clipboard(tab)) === "x");
-});
+    await drag(tab, [450, 200], [470, 200]);
+    await press(tab, "Control+a");
+    await click(tab, MENU.edit, MENU.keepStamp);
+    for (const chord of ["x", "Control+a", "Control+c"]) await press(tab, chord);
+    await proceed("Copy the text", "writeText");
+    await eventually(async () => (await clipboard(tab)) === "x");
+  },
+);
 
 test("where a handler's timers count too, a call soon after the click needs no further press", async (t) => {
   const tab = await site.open(await strictVisitor(t, true, TINY), `${SANDBOX}&embed=1`);
@@ -98,7 +106,7 @@ test("where a handler's timers count too, a call soon after the click needs no f
   assert.ok(await tab.getByRole("dialog").isHidden());
 });
 
-test("a browser without full screen says so, and the world goes on", async (t) => {
+test("a browser without full screen says so, and the world goes on", ONE_BROWSER, async (t) => {
   const visitor = await site.visitor(t);
   await visitor.addInitScript(() => {
     delete Document.prototype.fullscreenEnabled;

@@ -9,6 +9,7 @@ import {
   eventually,
   frames,
   MENU,
+  ONE_BROWSER,
   press,
   running,
   SANDBOX,
@@ -58,19 +59,23 @@ test("a drawing outlasts Start again, a reload, a closed tab and a damaged link"
   assert.equal(await restore(await site.open(visitor, SANDBOX)), drawn);
 });
 
-test("a tab restores its own world, and not that of one that was closed later", async (t) => {
-  const visitor = await site.visitor(t);
-  const first = await site.open(visitor, SANDBOX);
-  const own = await draw(first, 200);
-  await stored(first);
-  const second = await site.open(visitor, SANDBOX);
-  await draw(second, 300);
-  await stored(second);
-  await second.close();
-  await first.bringToFront();
-  await reload(first);
-  assert.equal(await restore(first), own);
-});
+test(
+  "a tab restores its own world, and not that of one that was closed later",
+  ONE_BROWSER,
+  async (t) => {
+    const visitor = await site.visitor(t);
+    const first = await site.open(visitor, SANDBOX);
+    const own = await draw(first, 200);
+    await stored(first);
+    const second = await site.open(visitor, SANDBOX);
+    await draw(second, 300);
+    await stored(second);
+    await second.close();
+    await first.bringToFront();
+    await reload(first);
+    assert.equal(await restore(first), own);
+  },
+);
 
 test("the page asks to keep its storage, and opens a dropped connection again", async (t) => {
   const visitor = await site.visitor(t);
@@ -93,26 +98,30 @@ test("the page asks to keep its storage, and opens a dropped connection again", 
   assert.equal(await restore(tab), drawn);
 });
 
-test("Save gives each new world a name of its own, and Save as asks for one", async (t) => {
-  const tab = await site.open(await site.visitor(t), SANDBOX);
-  const downloadedBy = async (steps) => {
-    const download = tab.waitForEvent("download");
-    await steps();
-    return (await download).suggestedFilename();
-  };
-  await draw(tab, 200);
-  await press(tab, "r");
-  await draw(tab, 300);
-  await eventually(async () => (await tab.title()).includes("classic-sand 2"));
-  assert.equal(await downloadedBy(() => press(tab, "Control+s")), "classic-sand 2.shoal");
-  const saveAs = async () => {
-    await press(tab, "Control+Shift+s");
-    await frames(tab, 6);
-    await press(tab, "b");
-    await press(tab, "Enter");
-  };
-  assert.equal(await downloadedBy(saveAs), "classic-sand 2b.shoal");
-});
+test(
+  "Save gives each new world a name of its own, and Save as asks for one",
+  ONE_BROWSER,
+  async (t) => {
+    const tab = await site.open(await site.visitor(t), SANDBOX);
+    const downloadedBy = async (steps) => {
+      const download = tab.waitForEvent("download");
+      await steps();
+      return (await download).suggestedFilename();
+    };
+    await draw(tab, 200);
+    await press(tab, "r");
+    await draw(tab, 300);
+    await eventually(async () => (await tab.title()).includes("classic-sand 2"));
+    assert.equal(await downloadedBy(() => press(tab, "Control+s")), "classic-sand 2.shoal");
+    const saveAs = async () => {
+      await press(tab, "Control+Shift+s");
+      await frames(tab, 6);
+      await press(tab, "b");
+      await press(tab, "Enter");
+    };
+    assert.equal(await downloadedBy(saveAs), "classic-sand 2b.shoal");
+  },
+);
 
 test("a lost graphics context leaves the world to download and to restore", async (t) => {
   const tab = await site.open(await site.visitor(t), SANDBOX);
@@ -145,26 +154,30 @@ for (const [failure, spoil] of Object.entries({
     };
   },
 })) {
-  test(`with storage ${failure}, the page asks before closing until it has caught up`, async (t) => {
-    const visitor = await site.visitor(t);
-    await visitor.addInitScript(spoil);
-    const tab = await site.open(visitor, SANDBOX);
-    assert.ok(!(await asksBeforeClosing(tab)));
-    const drawn = await draw(tab, 200);
-    // The first question also writes the world, so the second finds it refused.
-    await asksBeforeClosing(tab);
-    await frames(tab, 6);
-    assert.ok(await asksBeforeClosing(tab));
+  test(
+    `with storage ${failure}, the page asks before closing until it has caught up`,
+    ONE_BROWSER,
+    async (t) => {
+      const visitor = await site.visitor(t);
+      await visitor.addInitScript(spoil);
+      const tab = await site.open(visitor, SANDBOX);
+      assert.ok(!(await asksBeforeClosing(tab)));
+      const drawn = await draw(tab, 200);
+      // The first question also writes the world, so the second finds it refused.
+      await asksBeforeClosing(tab);
+      await frames(tab, 6);
+      assert.ok(await asksBeforeClosing(tab));
 
-    // A full storage has opened My worlds.
-    await press(tab, "Escape");
-    const download = tab.waitForEvent("download");
-    await press(tab, "Control+s");
-    assert.equal(desktopSummary(await (await download).path(), "--ticks", 0).checksum, drawn);
+      // A full storage has opened My worlds.
+      await press(tab, "Escape");
+      const download = tab.waitForEvent("download");
+      await press(tab, "Control+s");
+      assert.equal(desktopSummary(await (await download).path(), "--ticks", 0).checksum, drawn);
 
-    await tab.evaluate(() => sessionStorage.setItem("isMended", "yes"));
-    await stored(tab);
-    await reload(tab);
-    assert.equal(await restore(tab), drawn);
-  });
+      await tab.evaluate(() => sessionStorage.setItem("isMended", "yes"));
+      await stored(tab);
+      await reload(tab);
+      assert.equal(await restore(tab), drawn);
+    },
+  );
 }

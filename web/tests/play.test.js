@@ -140,7 +140,7 @@ test(
   },
 );
 
-test("an embedded tank leaves the focus to the page round it", async (t) => {
+test("an embedded tank leaves the focus to the page round it, and opens no database", async (t) => {
   const tab = await (await site.visitor(t)).newPage();
   const body = `<input autofocus><iframe src="./${SANDBOX}&embed=1"></iframe>`;
   await tab.route("**/slide.html", (route) => route.fulfill({ contentType: "text/html", body }));
@@ -148,4 +148,5 @@ test("an embedded tank leaves the focus to the page round it", async (t) => {
   const tank = await (await tab.waitForSelector("iframe")).contentFrame();
   await running(tank);
   assert.equal(await tab.evaluate(() => document.activeElement.tagName), "INPUT");
+  assert.deepEqual(await tank.evaluate(() => indexedDB.databases()), []);
 });

@@ -3,32 +3,47 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { IS_FIREFOX } from "./browsers.js";
-import { copyLink, desktop, desktopSummary, MENU, Site, summary, TINY, until } from "./site.js";
+import {
+  copyLink,
+  desktop,
+  desktopSummary,
+  MENU,
+  ONE_BROWSER,
+  SANDBOX,
+  Site,
+  summary,
+  TINY,
+  until,
+} from "./site.js";
 
 const site = await Site.start();
 after(() => site.stop());
 
 test("every built-in scene gives the desktop's summary", async (t) => {
-  const visitor = await site.visitor(t, TINY);
-  const tab = await visitor.newPage();
+  const tab = await site.open(await site.visitor(t, TINY), `${SANDBOX}&embed=1`);
   const scenes = desktop("scenes")
     .trim()
     .split("\n")
     .map((line) => line.split(" ")[0]);
   assert.ok(scenes.length > 20);
   const results = ({ ms_per_tick, threads, simd, ...rest }) => rest;
-  // Each scene takes a start of the page. These few have every kind of rule between them.
+  let inPage = await summary(tab);
+  // These few have every kind of rule between them.
   for (const scene of IS_FIREFOX ? ["harbour", "volcano", "mill"] : scenes) {
     const ticks = scene === "million" ? 3 : 60;
-    await tab.goto(`${site.address}?scene=${scene}&ticks=${ticks}&embed=1&set=view.plain=true`);
-    await tab.waitForFunction(() => window.shoal);
-    const inPage = await until(tab, (now) => now.tick === ticks);
+    // The page reads its address again on this event, which saves starting it for each scene.
+    await tab.evaluate((query) => {
+      history.replaceState(null, "", query);
+      window.dispatchEvent(new HashChangeEvent("hashchange"));
+    }, `?scene=${scene}&ticks=${ticks}&embed=1&set=view.plain=true`);
+    const before = inPage.checksum;
+    inPage = await until(tab, (now) => now.tick === ticks && now.checksum !== before);
     assert.deepEqual(results(inPage), results(desktopSummary(scene, "--ticks", ticks)), scene);
     assert.equal(inPage.simd, "simd128");
   }
 });
 
-test("a link to a moment opens paused, in a page and on the desktop", async (t) => {
+test("a link to a moment opens paused, in a page and on the desktop", ONE_BROWSER, async (t) => {
   const visitor = await site.visitor(t, TINY);
   const sender = await site.open(visitor, "?scene=harbour&seed=7&set=flock.noise=9&ticks=40");
   const { checksum } = await until(sender, (now) => now.tick === 40);

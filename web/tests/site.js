@@ -18,11 +18,13 @@ const TYPES = { ".html": "text/html", ".js": "text/javascript", ".svg": "image/s
 export const PATIENCE_MS = 120_000;
 /** The options of a test that needs Chromium's own protocol. */
 export const CHROMIUM_ONLY = { skip: IS_FIREFOX && "it needs Chromium's protocol" };
+/** The options of a test of Shoal's own logic, to which a second browser would add nothing. */
+export const ONE_BROWSER = { skip: IS_FIREFOX && "it does not depend on the browser" };
 /** WebGL2 runs in software here, so a test that does not look or click has few pixels drawn. */
 export const TINY = { viewport: { width: 240, height: 300 } };
 /** An empty box, paused, with sand in hand. */
 export const SANDBOX = "?scene=classic-sand&ticks=0";
-/** Places in a window of the usual size. */
+/** Where the menus and their entries are, in pixels, in a window of the usual size. */
 export const MENU = {
   file: [52, 19],
   restore: [110, 122],
@@ -50,7 +52,7 @@ export class Site {
   isDown = false;
   /** Lets a test serve another version. */
   readFile = (name) => readFile(join(DIST, name));
-  /** Lets a test play another kind of host. */
+  /** Lets a test send the headers of another kind of host. */
   headersOf = (name) => ({ "Content-Type": TYPES[extname(name)] ?? "application/octet-stream" });
 
   /** Starts the server and a browser. */
@@ -80,7 +82,7 @@ export class Site {
     response.end(bytes);
   }
 
-  /** A browser profile of its own, which ends with the test. */
+  /** A fresh browser profile, with empty storage, which is closed when the test ends. */
   async visitor(test, options = {}) {
     const viewport = { width: 1120, height: 600 };
     const visitor = await this.browser.newContext({ viewport, locale: "en", ...options });
