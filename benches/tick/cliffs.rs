@@ -96,16 +96,12 @@ pub fn ten_times_the_input() -> Outcome {
         fs::write(folder.path().join("small.toml"), scene(1))?;
         fs::write(folder.path().join("large.toml"), scene(10))?;
         let args = ["small", "large"].map(|size| format!("{size}.toml --ticks {ticks}"));
-        let [small, large] =
-            in_turns(folder.path(), 3, &args)?;
+        let [small, large] = in_turns(folder.path(), 3, &args)?;
         let ticking = large.ms_per_tick / small.ms_per_tick;
         let in_all = large.ms_in_all / small.ms_in_all;
         println!(
             "  {name:28} {:10.3} {:10.3} {ticking:5.1}x {:10.0} {:10.0} {in_all:5.1}x",
-            small.ms_per_tick,
-            large.ms_per_tick,
-            small.ms_in_all,
-            large.ms_in_all,
+            small.ms_per_tick, large.ms_per_tick, small.ms_in_all, large.ms_in_all,
         );
     }
     Ok(())

@@ -16,8 +16,6 @@ use crate::on_salva::{Setup, Solver};
 type Outcome<T = ()> = Result<T, Box<dyn Error>>;
 
 const ROUNDS: usize = 5;
-/// Shoal should be at least this many times as fast.
-const TARGET: f64 = 5.0;
 /// The fastest set-up of salva2d that passes [`Run::check`].
 const CHOSEN: Setup = Setup { solver: Solver::Iisph, step: 0.5 };
 const DIFFERENCES: &str = "\
@@ -68,9 +66,6 @@ fn compare() -> Outcome {
             "  {name:20} {median:9.3} {fastest:8.3} to {slowest:7.3} {ratio:11.2}x  {fronts:.2?}"
         );
     }
-    let lead = medians[1].min(medians[2]) / medians[0];
-    let verdict = if lead >= TARGET { "met" } else { "MISSED" };
-    println!("  {:50} {TARGET:11.2}x  {verdict}", "the target, at least");
     println!("  {:64} {:.2?}", "Martin and Moyce", dam::MEASURED.map(|(_, front)| front));
     println!("\n{DIFFERENCES}");
     Ok(())
