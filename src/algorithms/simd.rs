@@ -3,12 +3,12 @@
 use bevy::prelude::*;
 use fearless_simd::{Level, dispatch};
 
-/// The instruction set in use; `None` is the scalar path. All give the same bits.
+/// The instruction set in use; `None` is the scalar path. Every choice gives the same results.
 #[derive(Resource, Clone, Copy, Debug)]
 pub(crate) struct SimdLevel(pub Option<Level>);
 
 impl Default for SimdLevel {
-    /// The widest that this processor has.
+    /// The widest instruction set that this processor has.
     fn default() -> Self {
         Self(Some(Level::new()).filter(|level| !level.is_fallback()))
     }

@@ -15,8 +15,9 @@ pub(in crate::flock) const SAME_PLACE: f32 = 1e-24;
 pub(in crate::flock) trait Sums<L: Lanes> {
     fn new(lanes: L) -> Self;
 
-    /// Adds a fish to the sums of every lane that counts it. It must ask `is_hidden` only about a
-    /// fish that counts. Each fish is offered to itself too.
+    /// Adds a fish to the sums of every lane that counts it as a neighbour. Each fish is offered to
+    /// itself too. `is_hidden` must be asked last, and only about a fish that would otherwise count:
+    /// the test is slow, and Inspect learns who the neighbours are from those questions.
     fn add<const HAS_BLIND_ANGLE: bool>(
         &mut self,
         kernel: &Kernel,
@@ -29,19 +30,21 @@ pub(in crate::flock) trait Sums<L: Lanes> {
     fn finish(self, kernel: &Kernel, group: &Group<L>, out: &mut [Neighbours]);
 }
 
-/// Fish in consecutive slots of the hash.
+/// Fish in consecutive slots of the hash, one in each lane of a vector.
 pub(in crate::flock) struct Group<L: Lanes> {
     pub lanes: L,
     /// The slot of the first lane.
     pub first: usize,
     position: Pair<L>,
-    /// Its velocity or, in a model of fixed speed, its heading.
+    /// Each fish's velocity or, in a model of fixed speed, its heading.
     pub motion: Pair<L>,
     /// The unit heading and the cosine of half the field of view, if there is a blind angle.
     view: (Pair<L>, L::Floats),
+    /// The size of the world, in flock units.
     region: Vec2,
+    /// The index of each fish's species, as a float so that it fits a lane.
     pub species: L::Floats,
-    // This and the three reaches are squared radii.
+    // `sight` and the three reaches are squared radii, so that no root is needed to compare them.
     sight: L::Floats,
     pub separation_reach: L::Floats,
     pub alignment_reach: L::Floats,
@@ -53,7 +56,7 @@ pub(in crate::flock) struct Other<L: Lanes> {
     pub slot: usize,
     pub offset: Pair<L>,
     pub squared_distance: L::Floats,
-    /// As [`Group::motion`].
+    /// Its velocity or heading, like [`Group::motion`].
     pub motion: Pair<L>,
 }
 
@@ -110,28 +113,31 @@ impl<L: Lanes> Group<L> {
         self.lanes.at_most(distance * cosine, heading_x * dx + heading_y * dy)
     }
 
-    /// Offers the fish in `slots` to the sums. A flock with no blind angle pays nothing for one.
+    /// Offers the fish in `slots` to the sums. With `wraps`, each offset is taken the shortest way
+    /// round the world. A flock with no blind angle gets a loop that does not test for one.
     #[inline(always)]
-    pub(super) fn offer<const WRAPS: bool>(
+    pub(super) fn offer(
         &self,
         kernel: &Kernel,
         sums: &mut impl Sums<L>,
         slots: Range<usize>,
+        wraps: bool,
         is_hidden: impl Fn(usize) -> bool + Copy,
     ) {
         if kernel.view.is_some() {
-            self.offer_each::<WRAPS, true>(kernel, sums, slots, is_hidden);
+            self.offer_each::<true>(kernel, sums, slots, wraps, is_hidden);
         } else {
-            self.offer_each::<WRAPS, false>(kernel, sums, slots, is_hidden);
+            self.offer_each::<false>(kernel, sums, slots, wraps, is_hidden);
         }
     }
 
     #[inline(always)]
-    fn offer_each<const WRAPS: bool, const HAS_BLIND_ANGLE: bool>(
+    fn offer_each<const HAS_BLIND_ANGLE: bool>(
         &self,
         kernel: &Kernel,
         sums: &mut impl Sums<L>,
         slots: Range<usize>,
+        wraps: bool,
         is_hidden: impl Fn(usize) -> bool + Copy,
     ) {
         let lanes = self.lanes;
@@ -142,7 +148,7 @@ impl<L: Lanes> Group<L> {
         for (((&x, &y), (&motion_x, &motion_y)), slot) in positions.zip(motions).zip(slots) {
             let mut dx = lanes.splat(x) - self.position[0];
             let mut dy = lanes.splat(y) - self.position[1];
-            if WRAPS {
+            if wraps {
                 dx = shortest_way_round(lanes, dx, self.region.x);
                 dy = shortest_way_round(lanes, dy, self.region.y);
             }

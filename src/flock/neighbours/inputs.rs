@@ -1,4 +1,5 @@
-//! Notices when what an unfinished neighbour pass has seen changes, so that the pass starts over.
+//! A slow neighbour pass is spread over several frames. This notices when the player has changed
+//! its inputs meanwhile, so that the pass starts over.
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
@@ -10,6 +11,7 @@ use crate::tick::Clock;
 /// A summary of all that the neighbour sums depend on.
 #[derive(PartialEq)]
 pub(super) struct Inputs {
+    /// A hash of every fish's id, species, position and velocity.
     fish: u64,
     rules: FlockRules,
     radii: [[f32; 3]; SpeciesTable::LIMIT],
@@ -48,7 +50,7 @@ impl InputReader<'_> {
     }
 }
 
-/// The order counts, since the sums go back to the fish by their rows.
+/// The hash depends on the order, because sums are handed back to fish by their rows in the ECS.
 fn hash_in_order(words: impl Iterator<Item = u64>) -> u64 {
     words.fold(0, |hash, word| (hash.rotate_left(5) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15))
 }

@@ -3,8 +3,8 @@
 use bevy::prelude::*;
 
 use super::Neighbours;
+use super::crowds::Crowds;
 use super::kernel::KernelInputs;
-use super::nearest::Crowds;
 use super::pass::{NeighbourPass, hash_fish};
 use crate::flock::hash::SpatialHash;
 use crate::flock::species::find_present_species;

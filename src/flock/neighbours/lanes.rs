@@ -32,7 +32,8 @@ pub(in crate::flock) trait Lanes: Copy {
     fn at_most(self, a: Self::Floats, b: Self::Floats) -> Self::Mask;
     /// The floats where the mask holds, zero elsewhere.
     fn keep(self, mask: Self::Mask, floats: Self::Floats) -> Self::Floats;
-    /// A sum, and the term too where the mask holds. The sum must not be -0.
+    /// Adds `term` to `sum` in the lanes where the mask holds. The sum must not be -0, which adding
+    /// a masked zero would turn into +0 on some instruction sets and not on others.
     #[inline(always)]
     fn add_where(self, mask: Self::Mask, sum: Self::Floats, term: Self::Floats) -> Self::Floats {
         sum + self.keep(mask, term)
@@ -41,7 +42,7 @@ pub(in crate::flock) trait Lanes: Copy {
     fn skips(self, mask: Self::Mask) -> bool;
 }
 
-/// One fish at a time.
+/// A single lane, which takes one fish at a time.
 #[derive(Clone, Copy)]
 pub(super) struct Scalar;
 
@@ -84,7 +85,7 @@ impl Lanes for Scalar {
     }
 }
 
-/// As many fish as fit an instruction set's registers.
+/// As many lanes as the registers of the instruction set `S` hold.
 #[derive(Clone, Copy)]
 pub(super) struct Wide<S>(pub S);
 
@@ -127,7 +128,7 @@ impl<S: Simd> Lanes for Wide<S> {
     }
     #[inline(always)]
     fn add_where(self, mask: S::mask32s, sum: S::f32s, term: S::f32s) -> S::f32s {
-        // Only the widest instructions take a mask of their own.
+        // AVX-512 can add under a mask in one instruction. The narrower sets cannot.
         if Self::COUNT == MAX_LANES {
             mask.select(sum + term, sum)
         } else {

@@ -1,5 +1,9 @@
 //! The neighbour pass: sorts fish into the spatial hash, and sums over each one's neighbours.
+//!
+//! `pass` has the systems and `summing` the loops. What is summed for each rule is in `flock/models`.
+//! A fish's *slot* is its index in the sorted hash, and a *lane* is one element of a SIMD vector.
 
+mod crowds;
 mod group;
 mod inputs;
 mod inspection;
@@ -7,6 +11,8 @@ mod kernel;
 mod lanes;
 mod nearest;
 mod pass;
+mod summing;
+mod walls;
 
 use bevy::prelude::*;
 use bytemuck::{Pod, Zeroable};

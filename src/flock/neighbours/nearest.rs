@@ -1,77 +1,28 @@
-//! `flock.nearest`: chooses the few nearest fish that one heeds, at a cost that no pile raises much.
+//! Finds the few nearest neighbours of each fish, for the setting `flock.nearest`.
+//!
+//! A crowded bucket is searched with a k-d tree, so a pile of fish costs little more than its size.
 
 use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use bevy::prelude::*;
 
+use super::crowds::CROWDED;
 use super::kernel::Kernel;
-use crate::algorithms::{KdTree, Seeker, Workers, squared_distance};
-use crate::flock::Region;
-use crate::flock::hash::{SpatialHash, around};
+use crate::algorithms::{Seeker, squared_distance};
+use crate::flock::hash::around;
 
-/// A bucket of more fish than this is searched by a tree.
-const CROWDED: usize = 48;
-
-/// The trees of the crowded buckets, and the order in which fish take their *turns* to be summed.
-///
-/// In a tree's order, each search goes much as the last did, which is far faster. The default has
-/// no trees, and the order of slots.
-#[derive(Resource, Default)]
-pub(in crate::flock) struct Crowds {
-    /// Each with its bucket's first slot, in ascending order.
-    trees: Vec<(usize, KdTree)>,
-    slots_by_turn: Vec<u32>,
-    turns_by_slot: Vec<u32>,
-}
-
-impl Crowds {
-    pub(super) fn of(hash: &SpatialHash, region: &Region, workers: Workers) -> Self {
-        // Steps of this length land in every crowded bucket.
-        let buckets = (0..hash.len()).step_by(CROWDED).map(|slot| hash.bucket_around(slot));
-        let mut crowded: Vec<_> = buckets.filter(|slots| slots.len() > CROWDED).collect();
-        crowded.dedup();
-        let torus = hash.layout.wraps.then_some(region.size);
-        let trees = workers.map(crowded, |slots| {
-            (slots.start, KdTree::new(slots.map(|slot| hash.position(slot)), torus))
-        });
-        let mut slots_by_turn: Vec<_> = (0..hash.len() as u32).collect();
-        let mut turns_by_slot = slots_by_turn.clone();
-        for (first, tree) in &trees {
-            for (turn, index) in (*first..).zip(tree.indices()) {
-                let slot = first + index as usize;
-                slots_by_turn[turn] = slot as u32;
-                turns_by_slot[slot] = turn as u32;
-            }
-        }
-        Self { trees, slots_by_turn, turns_by_slot }
-    }
-
-    #[inline]
-    pub(super) fn slot_at(&self, turn: usize) -> usize {
-        self.slots_by_turn.get(turn).map_or(turn, |&slot| slot as usize)
-    }
-
-    #[inline]
-    pub(super) fn turn_of(&self, slot: usize) -> usize {
-        self.turns_by_slot.get(slot).map_or(slot, |&turn| turn as usize)
-    }
-
-    fn tree_of(&self, slots: &Range<usize>) -> &KdTree {
-        &self.trees[self.trees.partition_point(|(first, _)| *first < slots.start)].1
-    }
-}
-
-/// The nearest fish so far, nearest first.
+/// The search for one fish's nearest neighbours. It is used again for the next fish.
 pub(super) struct Chosen<'a> {
     kernel: &'a Kernel<'a>,
+    /// The size of the world if it wraps round, and otherwise infinity.
     torus: Vec2,
-    /// Each with its rank and its slot.
+    /// The [`rank`] and the slot of the nearest fish found so far, nearest first.
     fish: Vec<(u64, usize)>,
-    /// A fish must rank before this.
+    /// A further fish is taken only if its rank is less than this.
     limit: u64,
     own_slot: usize,
-    /// That of the bucket that is being searched, from which its indices count.
+    /// The first slot of the bucket that is being searched. A tree's indices count from it.
     first_slot: usize,
 }
 
@@ -136,8 +87,8 @@ impl<'a> Chosen<'a> {
         }
     }
 
-    /// The last fish and its neighbours are usually close by. If they are enough, none of this fish's
-    /// is further than they are.
+    /// An upper bound on the squared distance to this fish's neighbours. The previous fish and its
+    /// neighbours are usually close by, and if there are enough of them, no further fish is needed.
     fn bound_from_last(&self, slot: usize) -> f32 {
         let hash = self.kernel.hash;
         if self.fish.len() <= self.kernel.nearest {
@@ -171,7 +122,7 @@ impl<'a> Chosen<'a> {
     }
 }
 
-/// Within a bucket, ids ascend with the index.
+/// The tree breaks ties by index. That agrees with [`rank`], because a bucket is sorted by id.
 impl Seeker for Chosen<'_> {
     #[inline(always)]
     fn furthest(&self) -> f32 {
@@ -191,7 +142,7 @@ impl Seeker for Chosen<'_> {
         if slot == self.own_slot {
             return;
         }
-        // It sinks to its place without a branch, which would be mispredicted.
+        // An insertion into the sorted list, without branches because they would be mispredicted.
         let mut further = (self.rank_of(squared_distance, index), slot);
         for fish in &mut self.fish {
             let held = *fish;

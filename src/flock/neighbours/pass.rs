@@ -9,22 +9,24 @@ use bevy::ecs::component::Components;
 use bevy::prelude::*;
 
 use super::Neighbours;
+use super::crowds::Crowds;
 use super::inputs::{InputReader, Inputs};
 use super::kernel::KernelInputs;
-use super::nearest::Crowds;
 use crate::flock::batches::{BATCH, Compute};
 use crate::flock::hash::{AllFish, Band, Bands, Entry, SpatialHash};
 use crate::flock::species::find_present_species;
 use crate::flock::{Hunter, Layout, Obstacles};
 use crate::tick::{Deadline, Phase, Tick};
 
-/// Fish in one job. Few, because a fish in a crowd is slow and the deadline is read between jobs.
+/// How many fish one job sums. It is small, because a fish in a crowd is slow and the deadline is
+/// checked only between jobs.
 const JOB: usize = 256;
-/// Bands in one job at most, for the same reason.
+/// The most bands that one job sums. It is small for the same reason.
 const LONGEST_STRETCH: usize = 8;
+/// With fewer fish than this, handing jobs to other threads costs more than it saves.
 const FISH_WORTH_THREADS: usize = 1000;
 
-/// About how many times as long a fish takes as in open water. Testing whom terrain hides is slow.
+/// The time that one fish takes, relative to open water. Testing lines of sight is slow.
 fn cost_of_a_fish(obstacles: &Obstacles) -> usize {
     if obstacles.can_hide() { 8 } else { 1 }
 }
@@ -41,16 +43,17 @@ pub(in crate::flock) fn plugin(app: &mut App) {
 /// The neighbour pass of the coming tick.
 #[derive(Resource, Default)]
 pub(crate) struct NeighbourPass {
+    /// Whether this pass sums one band of rows at a time, and so builds no hash of all fish.
     goes_by_band: bool,
-    /// Whether the hash has been looked at since the last tick.
+    /// Whether Inspect has read the hash since the last tick, in which case it needs all fish in it.
     pub(super) is_inspected: bool,
-    /// By turn, in a pass over the whole hash.
+    /// Each fish's sums in the order of [`Crowds`]. It is empty in a pass that goes by band.
     sums: Vec<Neighbours>,
-    /// The memory of the bands that were last summed, for the next ones.
+    /// Buffers that finished bands have left, which the next bands use again.
     spare: Mutex<Vec<(SpatialHash, Vec<Entry>)>>,
     /// How many jobs are done, while a pass is unfinished.
     progress: Option<usize>,
-    /// What that pass has seen. If it has changed since, the pass starts over.
+    /// The inputs of the unfinished pass. If they have changed since, the pass starts over.
     seen: Option<Inputs>,
 }
 
@@ -170,7 +173,7 @@ fn sum_band(
     if inputs.rules.model.has_fixed_speed() {
         hash.find_headings(inputs.clock.seed, compute.cores().threads_only_if(false));
     }
-    // The sums take the place of the copies, which is still in the cache.
+    // The copies of the fish are no longer needed. The sums reuse their memory, which is in the cache.
     let sums = bytemuck::cast_slice_mut(&mut copies[..slots.len()]);
     inputs.kernel(&hash, crowds).run(slots.start, sums);
     hash.give(band, sums);

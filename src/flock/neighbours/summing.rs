@@ -1,0 +1,199 @@
+//! Sums over each fish's neighbours, for all of a model's rules in one pass.
+//!
+//! The lanes of a vector are consecutive fish of one row of buckets. Each candidate neighbour is
+//! offered to all lanes in turn and added under a mask. A fish thus adds its neighbours in slot
+//! order at any vector width, and adding a masked zero changes no bit.
+//!
+//! The inner loop is compiled once for each instruction set, model and option, so that a flock pays
+//! nothing for an option that it lacks. Each copy lengthens every build. So fish that must be taken
+//! one at a time, which spend their time on other work, share one scalar copy for each model.
+
+use std::cell::RefCell;
+
+use fearless_simd::dispatch;
+
+use super::Neighbours;
+use super::group::{Group, SAME_PLACE, Sums};
+use super::kernel::{Kernel, Reach};
+use super::lanes::{Lanes, Scalar, Wide};
+use super::nearest::Chosen;
+use super::walls::Walls;
+use crate::flock::Model;
+use crate::flock::hash::around;
+use crate::flock::models::{BoidSums, CouzinSums, VicsekSums};
+
+/// Calls a method of the kernel with the type of sums that its model needs.
+macro_rules! with_sums {
+    ($kernel:ident.$method:ident::<$lanes:ty>($($argument:expr),*)) => {
+        match ($kernel.model, &$kernel.reach) {
+            (Model::Boids, Reach::Shared(_)) => {
+                $kernel.$method::<$lanes, BoidSums<$lanes, false>>($($argument),*)
+            }
+            (Model::Boids, Reach::BySpecies(_)) => {
+                $kernel.$method::<$lanes, BoidSums<$lanes, true>>($($argument),*)
+            }
+            (Model::Vicsek, _) => $kernel.$method::<$lanes, VicsekSums<$lanes>>($($argument),*),
+            (Model::Couzin, _) => $kernel.$method::<$lanes, CouzinSums<$lanes>>($($argument),*),
+        }
+    };
+}
+
+impl Kernel<'_> {
+    /// Fills in `out` with the sums of the fish from the turn `first` on. A fish's turn is its place
+    /// in the order of `Crowds`, which without `nearest` is its slot.
+    pub(super) fn run(&self, first: usize, out: &mut [Neighbours]) {
+        match self.simd_level.0 {
+            _ if self.nearest > 0 => self.run_singly(first, out, None, None),
+            Some(level) => dispatch!(level, simd => self.run_in_groups(Wide(simd), first, out)),
+            None => self.run_in_groups(Scalar, first, out),
+        }
+        // Those sums ignore terrain, so the fish that have some in sight are summed again.
+        if self.obstacles.can_hide() {
+            for (turn, out) in (first..).zip(out.chunks_mut(1)) {
+                if let Some(walls) = Walls::around(self, self.crowds.slot_at(turn)) {
+                    self.run_singly(turn, out, Some(&walls), None);
+                }
+            }
+        }
+    }
+
+    /// One fish's sums, and the slots of the others that count towards them.
+    pub(super) fn explain(&self, slot: usize) -> (Neighbours, Vec<usize>) {
+        let walls = self.obstacles.can_hide().then(|| Walls::around(self, slot)).flatten();
+        let mut sums = [Neighbours::default()];
+        let counted = RefCell::default();
+        self.run_singly(self.crowds.turn_of(slot), &mut sums, walls.as_ref(), Some(&counted));
+        let mut others = counted.into_inner();
+        others.retain(|&other| other != slot);
+        (sums[0], others)
+    }
+
+    /// The fast path: as many fish at once as there are lanes, with none hidden from another.
+    #[inline(always)]
+    fn run_in_groups<L: Lanes>(&self, lanes: L, first: usize, out: &mut [Neighbours]) {
+        with_sums!(self.sum_in_groups::<L>(lanes, first, out));
+    }
+
+    #[inline(always)]
+    fn sum_in_groups<L: Lanes, S: Sums<L>>(&self, lanes: L, first: usize, out: &mut [Neighbours]) {
+        let hash = self.hash;
+        let layout = hash.layout;
+        let end = first + out.len();
+        let mut slot = first;
+        while slot < end {
+            let row = layout.row_of(hash.y[slot]);
+            let row_end = hash.start_of(row, layout.columns).min(end);
+            while slot < row_end {
+                let group_end = (slot + L::COUNT).min(row_end);
+                let left = layout.column_of(hash.x[slot]);
+                let right = layout.column_of(hash.x[group_end - 1]);
+                let group = Group::new(lanes, self, slot);
+                let mut sums = S::new(lanes);
+                // With a constant in each call, the compiler makes a loop for each case.
+                if layout.may_wrap_around(row, left..=right) {
+                    self.offer_around(&group, &mut sums, row, [left, right], true, nothing_hidden);
+                } else {
+                    self.offer_around(&group, &mut sums, row, [left, right], false, nothing_hidden);
+                }
+                sums.finish(self, &group, &mut out[slot - first..group_end - first]);
+                slot = group_end;
+            }
+        }
+    }
+
+    /// The general path, for fish whose neighbours differ from those of the fish beside them: each
+    /// chooses its nearest, or `walls` hide some. The slots that count are added to `counted`.
+    fn run_singly(
+        &self,
+        first: usize,
+        out: &mut [Neighbours],
+        walls: Option<&Walls>,
+        counted: Option<&RefCell<Vec<usize>>>,
+    ) {
+        let is_hidden = |other| {
+            let is_hidden = walls.is_some_and(|walls| walls.hide(other));
+            if !is_hidden && let Some(counted) = counted {
+                counted.borrow_mut().push(other);
+            }
+            is_hidden
+        };
+        if self.nearest > 0 {
+            with_sums!(self.sum_nearest::<Scalar>(Scalar, first, out, is_hidden));
+        } else {
+            with_sums!(self.sum_singly::<Scalar>(Scalar, first, out, is_hidden));
+        }
+    }
+
+    fn sum_singly<L: Lanes, S: Sums<L>>(
+        &self,
+        lane: L,
+        first: usize,
+        out: &mut [Neighbours],
+        is_hidden: impl Fn(usize) -> bool + Copy,
+    ) {
+        let layout = self.hash.layout;
+        for (slot, out) in (first..).zip(out.chunks_mut(1)) {
+            let row = layout.row_of(self.hash.y[slot]);
+            let column = layout.column_of(self.hash.x[slot]);
+            let wraps = layout.may_wrap_around(row, column..=column);
+            let group = Group::new(lane, self, slot);
+            let mut sums = S::new(lane);
+            self.offer_around(&group, &mut sums, row, [column, column], wraps, is_hidden);
+            sums.finish(self, &group, out);
+        }
+    }
+
+    fn sum_nearest<L: Lanes, S: Sums<L>>(
+        &self,
+        lane: L,
+        first: usize,
+        out: &mut [Neighbours],
+        is_hidden: impl Fn(usize) -> bool + Copy,
+    ) {
+        let mut chosen = Chosen::new(self);
+        for (turn, out) in (first..).zip(out.chunks_mut(1)) {
+            let slot = self.crowds.slot_at(turn);
+            let reaches = match &self.reach {
+                Reach::Shared(reaches) => *reaches,
+                Reach::BySpecies(table) => table[self.hash.species[slot].index()],
+            };
+            let group = Group::new(lane, self, slot);
+            let mut sums = S::new(lane);
+            for other in chosen.around(slot, reaches.into_iter().fold(SAME_PLACE, f32::max)) {
+                group.offer(self, &mut sums, other..other + 1, self.hash.layout.wraps, is_hidden);
+            }
+            sums.finish(self, &group, out);
+        }
+    }
+
+    /// Offers a group the fish of its own buckets, and of the buckets round them.
+    #[inline(always)]
+    fn offer_around<L: Lanes>(
+        &self,
+        group: &Group<L>,
+        sums: &mut impl Sums<L>,
+        row: u32,
+        [left, right]: [u32; 2],
+        wraps: bool,
+        is_hidden: impl Fn(usize) -> bool + Copy,
+    ) {
+        let hash = self.hash;
+        // Only across a wrapped edge do the near buckets fall into two ranges.
+        let ranges = if wraps { 2 } else { 1 };
+        let near_rows = around(row, row, hash.layout.rows, wraps);
+        let near_columns = around(left, right, hash.layout.columns, wraps);
+        for rows in &near_rows[..ranges] {
+            for row in rows.clone() {
+                for columns in &near_columns[..ranges] {
+                    let slots = hash.start_of(row, columns.start)..hash.start_of(row, columns.end);
+                    group.offer(self, sums, slots, wraps, is_hidden);
+                }
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn nothing_hidden(_slot: usize) -> bool {
+    false
+}
