@@ -70,14 +70,14 @@ struct Cell {
     glow: f32,
     // 1 for terrain, else 0.
     terrain: f32,
-    // The liquid that it sways in, or 0.
+    // For a water plant, the liquid that it grows in. Otherwise 0.
     sways_in: u32,
     // Whether its material crowns a water plant.
     is_crown: bool,
     pattern: u32,
 }
 
-// A place must be in sight or within `MARGIN` cells of it; see `view/cells/layout.rs`.
+// A place must be in sight or within `MARGIN` cells of it; see `view/gpu/cells/layout.rs`.
 fn texel_of(place: vec2<f32>) -> vec2<u32> {
     let cell = vec2<u32>(clamp(place, vec2(0.0), frame.size - 1.0));
     let texel = (cell >> vec2(frame.cells.level)) - frame.cells.origin;
@@ -93,13 +93,13 @@ fn cell_at(place: vec2<f32>) -> Cell {
     return Cell(material, (bits.x >> 8u) & 0xffu, celsius, u32(look.x) % CROWN, look.y, look.z, u32(look.w), (u32(look.x) & CROWN) != 0u, u32(look.x) / PATTERN);
 }
 
-// Alpha is the material's opacity.
+// The colour of a shade of a material. Alpha is the material's opacity.
 fn colour_of(material: u32, shade: u32) -> vec4<f32> {
     return textureLoad(palette, vec2(shade, material), 0);
 }
 
 struct Light {
-    // Under liquid, as a share of the world's height.
+    // The depth under liquid, as a share of the world's height.
     depth: f32,
     day: f32,
     glow: f32,
@@ -115,7 +115,7 @@ fn light_at(place: vec2<f32>) -> Light {
     return Light(light.r, light.g, light.b, light.a);
 }
 
-// The colour in a fish's look.
+// Unpacks the sRGB colour in the upper three bytes of a fish's `look`.
 fn tint_of(look: u32) -> vec3<f32> {
     let bytes = vec3(look >> 8u, look >> 16u, look >> 24u) & vec3(0xffu);
     return pow(vec3<f32>(bytes) / 255.0, vec3(2.2));

@@ -1,4 +1,5 @@
-// Draws each fish on one quad. A fish's own coordinates run from tail at x = -1 to nose at x = 1,
+// Draws each fish on one quad. `view/look/fish.rs` does the same without a GPU.
+// A fish's own coordinates run from tail at x = -1 to nose at x = 1,
 // with its back at positive y.
 #import shoal::common::{DEAD, FIRELIGHT, TINTED, frame, cell_at, clip_position, filtered, light_at, tint_of}
 
@@ -24,7 +25,8 @@ struct Corner {
     @location(1) own: vec2<f32>,
     // The rest is the same at every corner, yet not marked flat: WebGL takes a flat value from a
     // triangle's last corner and Metal from its first, so Apple's browsers must rewrite each such draw.
-    // With the tail's phase, a pixel's size in own coordinates, and the opacity.
+    // The fourth values of these three colours are the tail's phase, a pixel's size in own coordinates,
+    // and the opacity.
     @location(2) back: vec4<f32>,
     @location(3) belly: vec4<f32>,
     @location(4) fins: vec4<f32>,

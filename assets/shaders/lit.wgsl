@@ -77,7 +77,7 @@ fn seen_at(place: vec2<f32>) -> Cell {
     return cell;
 }
 
-// Its own material if it is a liquid, or the one that it grows in, or 0.
+// The cell's own material if it is a liquid, or the one that it grows in, or 0.
 fn liquid_of(cell: Cell) -> u32 {
     return select(cell.sways_in, cell.material, cell.phase == LIQUID);
 }
@@ -126,7 +126,7 @@ fn liquid_colour(liquid: u32, place: vec2<f32>, wetness: f32, light: Light, sun:
     return mix(body, own.rgb * 0.5 + 0.55, foam * (0.65 + 0.35 * ripple) * (1.0 - frame.materials[liquid].y));
 }
 
-// Alpha is its opacity.
+// The colour of a solid or a powder. Alpha is its opacity.
 fn firm_colour(cell: Cell, place: vec2<f32>, light: Light, ripple: f32) -> vec4<f32> {
     let speckled = colour_of(cell.material, cell.shade);
     if cell.glow > 0.75 {
@@ -174,8 +174,8 @@ fn fragment(in: Corner) -> @location(0) vec4<f32> {
     let light = light_at(place);
     let sun = vec3(shafts(p), caustics(p), hills(p) * f32(frame.backdrop != BLACK));
 
-    // Edges are smoothed over the four nearest cells. The one aslant may be beyond a wall, so it
-    // never gives its material.
+    // Edges are smoothed over the four nearest cells. The diagonal one may be on the other side of a
+    // wall, so it counts towards the shares but never gives its material.
     let from_centre = fract(place) - 0.5;
     let way = select(vec2(-1.0), vec2(1.0), from_centre > vec2(0.0));
     let far = abs(from_centre);

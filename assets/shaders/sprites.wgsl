@@ -10,7 +10,7 @@ const PUMP: u32 = 5u;
 // No pump is drawn smaller than this, from its centre to its edge, so that it can be found.
 const MIN_PUMP_PIXELS: f32 = 6.0;
 
-// See `view/flow/sprite.rs`.
+// See `view/gpu/flow/sprite.rs`.
 struct Sprite {
     @location(0) centre: vec2<f32>,
     @location(1) heading: vec2<f32>,
@@ -28,7 +28,7 @@ struct Corner {
     @location(2) colour: vec4<f32>,
     // Half its size in pixels, and its heading.
     @location(3) build: vec4<f32>,
-    // A whole number would have to be flat.
+    // This is a float, because an integer would have to be marked flat.
     @location(4) shape: f32,
 }
 

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use crate::sand::{Grid, Materials, Matter, TILE};
 
-/// No material has this colour.
+/// The colour of the marks on awake cells. No material has it, so they stand out.
 pub(crate) const AWAKE_COLOUR: [u8; 3] = [255, 90, 220];
 pub(crate) const AWAKE_OPACITY: f32 = 0.4;
 pub(crate) const VELOCITY_COLOUR: [u8; 3] = [150, 230, 255];

@@ -2,13 +2,12 @@
 
 use bevy::prelude::*;
 
-use super::{LightMap, Pattern, filtered, linear, saturate, smoothstep};
+use super::{FIRELIGHT, LightMap, Pattern, filtered, linear, saturate, smoothstep};
 use crate::habitat::ForFish;
 use crate::sand::{Cell, Grid, Material, MaterialId, Materials, Matter};
 use crate::scene::{Backdrop, Settings};
 
 const SUNLIGHT: Vec3 = Vec3::new(0.45, 0.85, 0.8);
-const FIRELIGHT: Vec3 = Vec3::new(1.0, 0.3, 0.05);
 /// Where the relief is looked up a second time, in texels of the light map.
 const TOWARDS_SUN: Vec2 = Vec2::new(-0.6, 1.2);
 
@@ -24,13 +23,18 @@ pub(super) struct Shader<'a> {
     seconds: f32,
 }
 
-/// The light at one place.
+/// The light at one place. Each value is from 0 to 1.
 struct Light {
+    /// The depth under liquid, as a share of the world's height.
     depth: f32,
+    /// The share of daylight that gets here.
     day: f32,
     glow: f32,
+    /// The share of the cells round about that are terrain.
     relief: f32,
+    /// The brightness of the slanting shafts of sunlight.
     shaft: f32,
+    /// The brightness of the net of light that ripples cast: the caustics.
     ripple: f32,
 }
 
@@ -67,13 +71,13 @@ impl<'a> Shader<'a> {
             let cover = if light.depth > 0.04 { 1.0 } else { sharpen(wetness) };
             colour = colour.lerp(self.liquid(liquid, place, wetness, &light, colour), cover);
         }
+        // A soft cell, such as a plant, is a full square. Terrain gets a smooth edge.
         let (solidity, terrain) = self.share_of(around, ForFish::is_terrain);
-        if let Some(terrain) = terrain {
-            let cover = sharpen(solidity) * self.materials[terrain.material].opacity;
-            colour = colour.lerp(self.firm(terrain, place, &light), cover);
-        }
-        if own.phase.is_firm() && !own.is_terrain() {
-            colour = colour.lerp(self.firm(cell, place, &light), own.opacity);
+        let is_soft = own.phase.is_firm() && !own.is_terrain();
+        if let Some(firm) = if is_soft { Some(cell) } else { terrain } {
+            let cover = if is_soft { 1.0 } else { sharpen(solidity) };
+            let opacity = self.materials[firm.material].opacity;
+            colour = colour.lerp(self.firm(firm, place, &light), cover * opacity);
         }
         if own.phase.is_airy() {
             colour = self.with_gas(colour, place, around, &light);
@@ -91,6 +95,28 @@ impl<'a> Shader<'a> {
         self.grid.get(place.as_ivec2().clamp(IVec2::ZERO, self.grid.size() - 1)).unwrap_or_default()
     }
 
+    /// The cell that is seen at a place. A water plant sways, by being read from a little to one side.
+    fn seen_at(&self, place: Vec2) -> Cell {
+        let cell = self.cell_at(place);
+        let Some(liquid) = self.liquid_of(cell) else { return cell };
+        let p = place / self.grid.size().y as f32;
+        let sway = wave(self.seconds * 1.1 + p.y * 16.0 + p.x * 5.0) * (p.y * 9.0).min(2.4);
+        let swayed = self.cell_at(place + Vec2::X * sway);
+        let is_liquid = |cell: Cell| self.materials[cell.material].phase == Matter::Liquid;
+        let plant_arrives = !is_liquid(swayed) && self.liquid_of(swayed) == Some(liquid);
+        let plant_leaves = !is_liquid(cell) && is_liquid(swayed);
+        if plant_arrives || plant_leaves { swayed } else { cell }
+    }
+
+    /// The cell's own material if it is a liquid, or the liquid that it grows in.
+    fn liquid_of(&self, cell: Cell) -> Option<MaterialId> {
+        let material = &self.materials[cell.material];
+        match material.phase {
+            Matter::Liquid => Some(cell.material),
+            _ => self.materials.liquid_around(material),
+        }
+    }
+
     fn is_wet(&self, material: &Material) -> bool {
         material.phase == Matter::Liquid || self.materials.liquid_around(material).is_some()
     }
@@ -99,11 +125,10 @@ impl<'a> Shader<'a> {
     fn liquid_at(&self, place: Vec2, around: Around, light: &Light) -> Option<(MaterialId, f32)> {
         let (wet, nearest) = self.share_of(around, |it| self.is_wet(it));
         let (dry, _) = self.share_of(around, |it| it.phase.is_airy());
-        let nearest = nearest.map(|cell| {
-            self.materials.liquid_around(&self.materials[cell.material]).unwrap_or(cell.material)
-        });
-        let [own, between, below] =
-            [0.0, 1.2, 2.5].map(|depth| self.cell_at(place - Vec2::Y * depth).material);
+        let nearest = nearest.and_then(|cell| self.liquid_of(cell));
+        let own = around[0].0.material;
+        let [between, below] =
+            [1.2, 2.5].map(|depth| self.cell_at(place - Vec2::Y * depth).material);
         let is_open = |id| !self.materials[id].is_terrain();
         if light.depth < 0.03
             && is_open(own)
@@ -136,20 +161,20 @@ impl<'a> Shader<'a> {
 
     fn around(&self, place: Vec2) -> Around {
         let from_centre = place.fract_gl() - 0.5;
-        let way = from_centre.signum().as_ivec2();
+        let way = IVec2::select(from_centre.cmpgt(Vec2::ZERO), IVec2::ONE, IVec2::NEG_ONE);
         let far = from_centre.abs();
         let near = 1.0 - far;
         let cell = |offset: IVec2| self.cell_at(place + offset.as_vec2());
         [
-            (cell(IVec2::ZERO), near.x * near.y),
+            (self.seen_at(place), near.x * near.y),
             (cell(way.with_y(0)), far.x * near.y),
             (cell(way.with_x(0)), near.x * far.y),
             (cell(way), far.x * far.y),
         ]
     }
 
-    /// How much of a place is of some kind, and the nearest such cell. One that is only aslant may
-    /// be beyond a wall, and is never the nearest.
+    /// How much of a place is of some kind, and the nearest such cell. The diagonal cell may
+    /// be on the other side of a wall, so it is never taken as the nearest.
     fn share_of(&self, around: Around, is_kind: impl Fn(&Material) -> bool) -> (f32, Option<Cell>) {
         let is_kind = |(cell, _): &&(Cell, f32)| is_kind(&self.materials[cell.material]);
         let share = around.iter().filter(is_kind).map(|(_, weight)| weight).sum();
@@ -207,8 +232,8 @@ impl<'a> Shader<'a> {
     ) -> Vec3 {
         let material = &self.materials[id];
         let clarity = saturate((1.0 - material.opacity) * 5.0);
-        let shade = self.marbling(place).lerp(0.5, clarity);
-        let own = self.palettes[id.index()][(shade * 255.0) as usize];
+        let marbled = || (self.marbling(place).lerp(0.5, clarity) * 255.0) as usize;
+        let own = self.palettes[id.index()][if clarity < 0.95 { marbled() } else { 128 }];
         let shadow = (0.42 + 0.58 * light.day)
             * (1.0 - 0.4 * self.hills(place))
             * (1.0 - 0.5 * light.relief);
@@ -224,6 +249,7 @@ impl<'a> Shader<'a> {
         body.lerp(own * 0.5 + 0.55, foam * (0.65 + 0.35 * light.ripple) * (1.0 - material.glow))
     }
 
+    /// The colour of a solid or a powder.
     fn firm(&self, cell: Cell, place: Vec2, light: &Light) -> Vec3 {
         let material = &self.materials[cell.material];
         let pattern = self.patterns[cell.material.index()];
@@ -252,7 +278,7 @@ impl<'a> Shader<'a> {
         let haze = self.light.haze_at(place / size);
         if haze.w > 0.0 {
             let billow = Pattern::Clouds.at(place * 1.3 - Vec2::new(2.0, 9.0) * self.seconds);
-            let own = (haze.xyz() / haze.w).powf(2.2) * (0.75 + 0.5 * billow);
+            let own = (haze.xyz() / haze.w).min(Vec3::ONE).powf(2.2) * (0.75 + 0.5 * billow);
             colour = colour.lerp(own, saturate(haze.w * (2.4 * billow - 0.2)) * 0.92);
         }
         let (share, gas) = self.share_of(around, |it| it.phase == Matter::Gas);
@@ -268,7 +294,7 @@ impl<'a> Shader<'a> {
     }
 }
 
-/// A sine, close enough for light.
+/// A cheap approximation of a sine, made of two parabolas. `common.wgsl` uses the same one.
 fn wave(angle: f32) -> f32 {
     let x = (angle / std::f32::consts::TAU).rem_euclid(1.0) * 2.0 - 1.0;
     4.0 * x * (x.abs() - 1.0)

@@ -2,19 +2,24 @@
 //!
 //! A fish's own coordinates run from tail at x = -1 to nose at x = 1, with its back at positive y.
 
+use std::f32::consts::TAU;
+
 use bevy::prelude::*;
 
 use super::painter::Sheet;
-use super::{LightMap, filtered, linear, saturate, seconds_at, smoothstep};
+use super::{FIRELIGHT, LightMap, filtered, linear, saturate, seconds_at, smoothstep};
 use crate::flock::{FishState, Species, SpeciesTable, all_fish};
 use crate::habitat::ForFish;
 use crate::sand::{Grid, Materials};
 use crate::scene::Settings;
-use crate::tick::{Clock, Dice, Purpose};
+use crate::tick::Clock;
 
 /// No fish is drawn shorter than this, so that it stays visible.
 const MIN_PIXELS: f32 = 2.2;
+/// How far a fish with its fins reaches above and below its spine, in its own coordinates.
 const HALF_HEIGHT: f32 = 0.62;
+/// How far its quad reaches ahead and behind, which leaves room for a smooth edge.
+const HALF_LENGTH: f32 = 1.05;
 /// Fish are drawn smaller once they would cover the world this many times over. Such a crowd
 /// looks the same, and would take seconds to draw at full size.
 const MAX_OVERDRAW: f32 = 4.0;
@@ -26,7 +31,7 @@ pub(crate) fn fish_length(settings: &Settings, fish: usize) -> f32 {
     (settings.view.fish_length * settings.world.cells_per_unit).min(longest)
 }
 
-/// Without a map of light, every fish is in full daylight. A tint takes the place of its own colours.
+/// Paints every fish over the sheet. Without a map of light, every fish is in full daylight. A tint takes the place of its own colours.
 pub(super) fn paint(
     sheet: &mut Sheet,
     world: &World,
@@ -40,6 +45,12 @@ pub(super) fn paint(
     let materials = world.resource::<Materials>();
     let species_table = world.resource::<SpeciesTable>();
     let colours = species_table.tabulate(|species| species.colours.map(linear));
+    // Terrain hides a fish, and a water plant half hides it.
+    let visibilities = materials.tabulate(|_, material| match materials.liquid_around(material) {
+        _ if material.is_terrain() => 0.0,
+        Some(_) => 0.45,
+        None => 1.0_f32,
+    });
     let all = all_fish(world);
     let length = fish_length(settings, all.len()) * framing.pixels_per_cell;
     for fish in all {
@@ -47,14 +58,17 @@ pub(super) fn paint(
         let place = fish.position * settings.world.cells_per_unit;
         let heading = fish.velocity.normalize_or(Vec2::X);
         // Some fish are smaller and dimmer, as if further from the glass.
-        let nearness = Dice::new(0, 0).fraction(Purpose::Shade, fish.id.into());
+        let nearness = random_of(fish.id, 0);
         let true_length = length * species.size * 0.82.lerp(1.15, nearness);
         let half_length = 0.5 * true_length.max(MIN_PIXELS);
-        let opacity = (0.5 * true_length / half_length).max(0.2);
+        // A fish that is drawn too large is fainter, so that a crowd still shows its density.
+        let opacity = (0.5 * true_length / half_length).max(0.2)
+            * if settings.view.heat { 0.35 } else { 1.0 };
         let light = light.map_or(Vec4::Y, |map| map.at(place / settings.size().as_vec2()));
-        let [depth, day, ..] = light.to_array();
+        let [depth, day, glow, _] = light.to_array();
         let flash = 0.35 * smoothstep(0.3, 0.8, heading.y.abs());
-        let lit = filtered(depth * 0.6) * (0.7.lerp(1.0, nearness) + flash) * (0.6 + 0.4 * day);
+        let lit = filtered(depth * 0.6) * (0.7.lerp(1.0, nearness) + flash) * (0.6 + 0.4 * day)
+            + FIRELIGHT * glow;
         let (own_colours, stripes) = match tint_of(&fish).map(linear) {
             Some(tint) => ([tint, tint.lerp(Vec3::ONE, 0.1), tint], 0),
             None => (colours[fish.species.index()], species.stripes),
@@ -63,41 +77,53 @@ pub(super) fn paint(
             species,
             colours: own_colours.map(|colour| colour * lit),
             stripes,
-            phase: 15.0 * seconds + 100.0 * nearness,
+            phase: 15.0 * seconds + TAU * random_of(fish.id, 104_729),
             pixel: half_length.recip(),
         };
 
         // A fish that swims left is mirrored, not upside down.
-        let up = heading.perp() * heading.x.signum();
+        let up = if heading.x < 0.0 { -heading.perp() } else { heading.perp() };
         let centre = framing.point_of(place);
-        let reach = (heading.abs() + up.abs() * HALF_HEIGHT * species.height) * half_length + 1.0;
+        let reach = (heading.abs() * HALF_LENGTH + up.abs() * HALF_HEIGHT * species.height)
+            * half_length
+            + 1.0;
         for at in framing.pixels_between(centre - reach, centre + reach) {
             let point = at.as_vec2() + 0.5;
-            let cell = grid.get(framing.place_of(at).as_ivec2());
-            if cell.is_some_and(|cell| !materials[cell.material].is_terrain()) {
-                let offset = (point - centre) / half_length;
-                let own = Vec2::new(offset.dot(heading), offset.dot(up) / species.height);
-                let colour = figure.colour(own);
-                let pixel = &mut sheet.pixels[framing.index_of(at)];
-                *pixel = pixel.lerp(colour.xyz(), colour.w * opacity);
-            }
+            let offset = (point - centre) / half_length;
+            let own = Vec2::new(offset.dot(heading), offset.dot(up) / species.height);
+            let is_on_quad = own.x.abs() < HALF_LENGTH && own.y.abs() < HALF_HEIGHT;
+            let Some(cell) = grid.get(framing.place_of(at).as_ivec2()).filter(|_| is_on_quad)
+            else {
+                continue;
+            };
+            let visibility = visibilities[cell.material.index()];
+            let colour = figure.colour(own);
+            let pixel = &mut sheet.pixels[framing.index_of(at)];
+            *pixel = pixel.lerp(colour.xyz(), colour.w * opacity * visibility);
         }
     }
 }
 
+/// A number from 0 to 1 that stays the same for a fish. `fish.wgsl` has the same hash.
+fn random_of(id: u32, salt: u32) -> f32 {
+    let bits = id.wrapping_add(salt).wrapping_mul(0x9e37_79b9);
+    ((bits ^ (bits >> 15)).wrapping_mul(0x85eb_ca6b) >> 8) as f32 / (1 << 24) as f32
+}
+
+/// One fish's shape and colours.
 struct Figure<'a> {
     species: &'a Species,
-    /// Of the back, the belly and the fins.
+    /// The colours of the back, the belly and the fins.
     colours: [Vec3; 3],
     stripes: u32,
-    /// Of the tail's beat.
+    /// The phase of the tail's beat, in radians.
     phase: f32,
-    /// A pixel's size in its own coordinates.
+    /// The size of a pixel, in the fish's own coordinates.
     pixel: f32,
 }
 
 impl Figure<'_> {
-    /// With the share of a pixel that it covers there.
+    /// The colour at a point in the fish's own coordinates. Alpha is the share of the pixel that it covers.
     fn colour(&self, own: Vec2) -> Vec4 {
         let height = self.species.height;
         let aft = 0.5 - 0.5 * own.x;
@@ -114,7 +140,7 @@ impl Figure<'_> {
             - Vec2::new(x - 0.7, (y - 0.05) * height).length();
 
         let [back, belly, fins] = self.colours;
-        let in_body = saturate(body * height / self.pixel + 0.5) * f32::from(x.abs() < 1.05);
+        let in_body = saturate(body * height / self.pixel + 0.5);
         let in_fin = saturate(tail.max(dorsal).max(pectoral) / self.pixel + 0.5);
         let stripes = self.stripes as f32;
         let stripe = (0.17 - (((x + 0.62) * stripes / 1.4).rem_euclid(1.0) - 0.5).abs())

@@ -18,7 +18,7 @@ const ARROW_SPACING: f32 = 20.0;
 /// A slower flow gets no arrow.
 const SLOWEST_ARROW: f32 = 0.03;
 
-/// The heat view comes first, and without the fluid there is no flow to show.
+/// The flow view that is drawn. There is none while the heat view is on, or the fluid is off.
 pub(crate) fn shown_overlay(settings: &Settings) -> FlowOverlay {
     if settings.fluid.enabled && !settings.view.heat {
         settings.view.flow
@@ -159,14 +159,16 @@ impl OverlayMap {
         depths
     }
 
-    /// Whether no wall lies between a texel and the next. From very far it does not look.
+    /// Whether no wall lies between a texel and the next. In a view so wide that texels are far apart,
+    /// it assumes that there is none, since reading every cell would be slow.
     fn is_open(&self, sight: &Sight, from: Vec2, way: IVec2) -> bool {
         let is_wet = |cells: i32| sight.is_wet(from + (way * cells).as_vec2());
         self.stride > TILE as i32 / 4 || (1..self.stride).all(is_wet)
     }
 }
 
-/// By its root, so that a gentle current and a jet both show.
+/// A speed's place on the colour ramp. It goes by the square root, so that a gentle current and a
+/// jet both show.
 fn speed_level(velocity: Vec2) -> f32 {
     (velocity.length() / TOP_SPEED).sqrt().min(1.0)
 }
@@ -179,9 +181,9 @@ pub(crate) fn speed_at_level(level: f32) -> f32 {
 /// A white arrow that points with the flow. Lengths are in cells.
 pub(crate) struct Arrow {
     pub centre: Vec2,
-    /// Of length 1.
+    /// The direction of the flow, as a unit vector.
     pub heading: Vec2,
-    /// Along the heading and across it.
+    /// Half of the arrow's length and half of its width.
     pub half_size: Vec2,
     pub opacity: f32,
 }

@@ -6,7 +6,7 @@ use super::bilinear;
 use crate::habitat::ForFish;
 use crate::sand::{Grid, Material, Materials, Matter};
 
-/// Texels along the world's longer side, at most. It fixes the map's cost for any world.
+/// The most texels along the world's longer side. This bounds the map's cost for a world of any size.
 const TEXELS: i32 = 160;
 /// The shares of light that come from the texels to the upper left, above and to the upper right.
 const SLANT: [f32; 3] = [0.34, 0.6, 0.06];
@@ -17,17 +17,17 @@ const SCATTER: f32 = 0.022;
 /// Under this share of the world's height of liquid, a gas is a bubble and no cloud.
 const SUBMERGED: f32 = 0.03;
 
-// The shares that reach the next texel.
+// How far each quantity spreads: the share of it that the blur carries to the next texel.
 const GLOW_REACH: f32 = 0.66;
 const RELIEF_REACH: f32 = 0.5;
 const HAZE_REACH: f32 = 0.48;
-// The shares that are left a tick later.
+// How slowly each fades once its source has gone: the share of it that is left a tick later.
 const GLOW_LINGERS: f32 = 0.97;
 const HAZE_LINGERS: f32 = 0.86;
 /// A gas is a scatter of cells, and its cloud looks this many times as dense.
 const HAZE_GAIN: f32 = 6.0;
 
-/// Its rows are bottom first.
+/// The light of the whole world, on a coarse grid of texels whose bottom row comes first.
 #[derive(Default)]
 pub(crate) struct LightMap {
     pub size: IVec2,
@@ -47,7 +47,7 @@ pub(crate) struct LightMap {
 struct Optics {
     phase: Matter,
     glow: f32,
-    /// 0 unless it is terrain.
+    /// The material's opacity if it is terrain, which casts shadows, and otherwise 0.
     solidity: f32,
     haze: Vec4,
 }
@@ -103,7 +103,10 @@ impl LightMap {
     fn sample(&self, map: &[Vec4], share: Vec2) -> Vec4 {
         bilinear(share * self.size.as_vec2(), |texel| {
             let texel = texel.clamp(IVec2::ZERO, self.size - 1);
-            map[(texel.y * self.size.x + texel.x) as usize]
+            // The GPU gets the map as bytes. Edges that depend on a threshold of depth would lie
+            // elsewhere in a picture if it used the exact values.
+            let exact = map[(texel.y * self.size.x + texel.x) as usize];
+            (exact * 255.0).as_u8vec4().as_vec4() / 255.0
         })
     }
 

@@ -51,7 +51,7 @@ pub(super) fn draw(image: &mut Image, world: &World, framing: &Framing) {
     }
 }
 
-/// It takes places in cells.
+/// Draws on a picture. All places are given in cells.
 struct Pen<'a> {
     image: &'a mut Image,
     framing: &'a Framing,

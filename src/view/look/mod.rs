@@ -3,6 +3,7 @@
 //!
 //! The window reads the same maps, tints and trails. `cells`, `values` and `fish` shade as `lit.wgsl`,
 //! `plain.wgsl` and `fish.wgsl` do, so a change to one of a pair belongs in the other too.
+//! `tests/program/look.rs` compares their pixels.
 
 pub(crate) mod awake;
 mod cells;
@@ -34,6 +35,9 @@ pub(crate) use sight::Sight;
 pub(crate) use tint::{CROWD_RADIUS, TintLevels, level_of_heading, level_of_speed, tint};
 pub(crate) use trails::Trails;
 
+/// The colour of the light that glowing things cast.
+const FIRELIGHT: Vec3 = Vec3::new(1.0, 0.3, 0.05);
+
 /// Whether the view may be lit. Colours that show heat or flow must not be changed by light.
 pub(crate) fn allows_light(settings: &Settings) -> bool {
     !settings.view.plain && !settings.view.heat && shown_overlay(settings) == FlowOverlay::Off
@@ -44,13 +48,13 @@ fn sight_of<'a>(world: &'a World, framing: &Framing) -> Sight<'a> {
     Sight::new(world.resource(), world.resource(), world.resource(), world.resource(), cells, scale)
 }
 
-/// The time that moves the light. It starts over before an `f32` gets coarse.
+/// The time in seconds that animates the light. It wraps round before an `f32` would lose precision.
 pub(crate) fn seconds_at(tick: f64, settings: &Settings) -> f32 {
     const PERIOD: f64 = 1000.0 * std::f64::consts::TAU;
     (tick / f64::from(settings.world.ticks_per_second) % PERIOD) as f32
 }
 
-/// Decodes sRGB. Bevy's colours come only with the window.
+/// Decodes sRGB. Bevy's own colour types are not there in a build without the window.
 pub(crate) fn linear(colour: [u8; 3]) -> Vec3 {
     let decode = |v: f32| if v <= 0.04045 { v / 12.92 } else { ((v + 0.055) / 1.055).powf(2.4) };
     colour.map(|byte| decode(f32::from(byte) / 255.0)).into()

@@ -24,7 +24,7 @@ pub(crate) struct Painter {
     light: LightMap,
 }
 
-/// Linear colours, top row first.
+/// A picture that is being painted, in linear colours with the top row first.
 pub(super) struct Sheet {
     pub framing: Framing,
     pub pixels: Vec<Vec3>,

@@ -11,7 +11,7 @@ use crate::tick::{Dice, Purpose};
 /// The patterns repeat after this many texels each way. A texel is a cell.
 pub(crate) const PATTERN_SIDE: usize = 256;
 
-/// A channel for each [`Pattern`], with its mean near the middle.
+/// A texture with a channel for each [`Pattern`]. The mean of each channel is near 128.
 pub(crate) static PATTERNS: LazyLock<Vec<[u8; 4]>> = LazyLock::new(|| {
     let texel = |index: usize| {
         let place = Vec2::new((index % PATTERN_SIDE) as f32, (index / PATTERN_SIDE) as f32);
@@ -21,7 +21,7 @@ pub(crate) static PATTERNS: LazyLock<Vec<[u8; 4]>> = LazyLock::new(|| {
     (0..PATTERN_SIDE * PATTERN_SIDE).map(texel).collect()
 });
 
-/// Its number is its channel, also in `lit.wgsl`.
+/// A kind of texture. Its number is its channel in [`PATTERNS`], which `lit.wgsl` relies on too.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Pattern {
     Rock = 0,
@@ -31,7 +31,7 @@ pub(crate) enum Pattern {
 }
 
 impl Pattern {
-    /// Chosen by what a material is like, so that a user's own has one too.
+    /// Chooses a pattern by a material's properties, so that a user's own material gets one too.
     pub(crate) fn of(material: &Material) -> Self {
         let burns = material.tags.iter().any(|tag| tag == "flammable");
         let is_stony = material.opacity == 1.0
@@ -47,7 +47,7 @@ impl Pattern {
         }
     }
 
-    /// From 0 to 1.
+    /// The pattern's brightness at a place in cells, from 0 to 1.
     pub(super) fn at(self, place: Vec2) -> f32 {
         let texel = |at: IVec2| {
             let at = at.rem_euclid(IVec2::splat(PATTERN_SIDE as i32)).as_usizevec2();

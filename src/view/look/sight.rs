@@ -13,7 +13,7 @@ pub(crate) struct Sight<'a> {
     /// The cells of the world that are shown.
     pub cells: Rect,
     pub pixels_per_cell: f32,
-    /// As the fluid feels it. Every speed that it causes scales with its root.
+    /// The gravity that acts on the fluid. The speeds of its currents scale with the square root of this.
     pub gravity: f32,
 }
 
@@ -46,7 +46,7 @@ impl<'a> Sight<'a> {
         field.tiles().map(|(corner, _)| corner).filter(move |&corner| self.overlaps(bounds(corner)))
     }
 
-    /// `None` outside the world.
+    /// The material at a place, or `None` outside the world.
     pub(crate) fn material_at(&self, place: Vec2) -> Option<&Material> {
         self.grid.get(place.floor().as_ivec2()).map(|cell| &self.materials[cell.material])
     }

@@ -9,7 +9,7 @@ use crate::lab::Sample;
 use crate::sand::blend;
 use crate::scene::{ColourBy, Settings};
 
-/// From low to high. All are bright enough to show on a dark sea.
+/// The colours of a scale, from low to high. All are bright enough to show on a dark sea.
 const RAMP: [[u8; 3]; 4] = [[70, 110, 255], [40, 225, 210], [255, 230, 70], [255, 80, 60]];
 const GREY: [u8; 3] = [140, 146, 156];
 /// Crowding counts the fish within this many flock units.
@@ -36,7 +36,7 @@ impl TintLevels {
             }
             ColourBy::Crowding => {
                 let counts = sample.crowding(CROWD_RADIUS);
-                // In steps, so that the scale holds still.
+                // The top of the scale is a power of two, so that it does not change in every frame.
                 most_crowded = counts.iter().copied().fold(8, u32::max).next_power_of_two();
                 counts.iter().map(|count| (count * 255 / most_crowded) as u8).collect()
             }
@@ -86,7 +86,8 @@ pub(super) fn tints_in(world: &World) -> impl Fn(&FishState) -> Option<[u8; 3]> 
     }
 }
 
-/// The sRGB colour of a hue in degrees, by the HSL model. Bevy's colours come only with the window.
+/// The sRGB colour of a hue in degrees, by the HSL model. Bevy's own colour types are not there in
+/// a build without the window.
 fn bright_colour(hue: f32) -> [u8; 3] {
     const SATURATION: f32 = 0.95;
     const LIGHTNESS: f32 = 0.6;
@@ -99,14 +100,14 @@ fn bright_colour(hue: f32) -> [u8; 3] {
     })
 }
 
-/// From the flock's least speed to its top speed.
+/// A speed as a level: 0 at the flock's least speed, and 255 at its top speed.
 #[inline]
 pub(crate) fn level_of_speed(velocity: Vec2, rules: &FlockRules) -> u8 {
     let span = (rules.max_speed - rules.min_speed).max(1e-6);
     ((velocity.length() - rules.min_speed) / span * 255.0) as u8
 }
 
-/// Counted anticlockwise from the right.
+/// A heading as a level: a full turn has 256, counted anticlockwise from the right.
 pub(crate) fn level_of_heading(heading: Vec2) -> u8 {
     (heading.to_angle() / TAU * 256.0) as i32 as u8
 }

@@ -8,7 +8,7 @@ use crate::flock::{FishId, Position, Region};
 use crate::scene::Settings;
 use crate::tick::{Clock, Phase, Tick};
 
-/// More trails than this are a fog.
+/// At most this many fish get a trail. More would merge into a fog.
 const MAX_FISH: usize = 600;
 const POINTS: usize = 30;
 const TICKS_APART: u64 = 2;
