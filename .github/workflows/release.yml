@@ -10,9 +10,13 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        # The oldest Ubuntu that is not deprecated, because a binary needs the glibc that it was built on or a later one.
-        os: [ubuntu-24.04, macos-latest, windows-latest]
+        include:
+          # An older system, because a binary needs the glibc that it was built on or a later one.
+          - { os: ubuntu-latest, container: "rust:1.95-bookworm" }
+          - { os: macos-latest, container: "" }
+          - { os: windows-latest, container: "" }
     runs-on: ${{ matrix.os }}
+    container: ${{ matrix.container }}
     defaults:
       run:
         shell: bash
