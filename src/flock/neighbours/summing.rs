@@ -118,6 +118,9 @@ impl Kernel<'_> {
             is_hidden
         };
         if self.nearest > 0 {
+            // Most fish have no walls, and then need no call for each neighbour.
+            let may_ask = walls.is_some() || counted.is_some();
+            let is_hidden = |other| may_ask && is_hidden(other);
             with_sums!(self.sum_nearest::<Scalar>(Scalar, first, out, is_hidden));
         } else {
             with_sums!(self.sum_singly::<Scalar>(Scalar, first, out, is_hidden));
