@@ -3,7 +3,7 @@
 //! A [`Scene`] describes a world and a [`Simulation`] steps it without a window. One scene and
 //! seed give one result, bit for bit, at any thread count or vector width. To put the world in a
 //! Bevy app of your own, add [`SimulationPlugin`], and steering rules of your own in [`Steer`];
-//! [`Senses`] tells them what a fish senses.
+//! [`Senses`] tells them what a fish senses. [`feature`] adds state, settings and tools of your own.
 //!
 //! ```
 //! use shoal::{Scene, Simulation};
@@ -26,6 +26,10 @@
         reason = "only the desktop's window uses everything; its build checks for dead code"
     )
 )]
+
+// The tests compile an example, which knows the crate by its name.
+#[cfg(test)]
+extern crate self as shoal;
 
 mod algorithms;
 mod api;
@@ -55,10 +59,10 @@ mod ui;
 mod view;
 
 pub use api::contents::{CellView, Cells, FishView};
+pub use api::feature;
 pub use api::senses::Senses;
 pub use api::simulation::{Simulation, SimulationPlugin};
 #[cfg(not(target_family = "wasm"))]
-#[doc(hidden)]
 pub use cli::main;
 pub use flock::{FishId, Force, Neighbour, Position, SpeciesId, Steer, Velocity};
 pub use lab::Measures;

@@ -1,5 +1,10 @@
 //! A world for tests to set up, run and look at.
 
+#[path = "../examples/rain/clouds.rs"]
+pub(crate) mod clouds;
+
+use std::{env, process, thread};
+
 use bevy::prelude::*;
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
@@ -14,6 +19,20 @@ use crate::{Scene, Simulation};
 
 pub(crate) fn rng(seed: u64) -> Xoshiro256PlusPlus {
     Xoshiro256PlusPlus::seed_from_u64(seed)
+}
+
+/// Runs a test with the feature of `examples/rain` installed. Features belong to the whole process,
+/// so the test starts itself again, alone.
+pub(crate) fn with_rain(test: impl FnOnce()) {
+    const IS_ALONE: &str = "SHOAL_TEST_IS_ALONE";
+    if env::var_os(IS_ALONE).is_some() {
+        crate::feature::install(&[clouds::plugin]).unwrap();
+        return test();
+    }
+    let mut command = process::Command::new(env::current_exe().unwrap());
+    command.args(["--exact", thread::current().name().unwrap()]).env(IS_ALONE, "1");
+    let report = String::from_utf8(command.output().unwrap().stdout).unwrap();
+    assert!(report.contains(" 1 passed"), "{report}");
 }
 
 #[derive(Deref, DerefMut)]

@@ -10,7 +10,7 @@ use crate::algorithms::{SimdLevel, Workers};
 use crate::api::contents;
 use crate::edit::{Edit, LoadedScene};
 use crate::scene::{Scene, features};
-use crate::tick::{self, Checksum, Tick};
+use crate::tick::{self, Checksum, FeatureEdit, Tick, TickEvent, TickEvents};
 use crate::{Cells, FishView, Steer};
 
 /// Adds a scene's world to a Bevy app, and ticks it from `FixedUpdate` at the scene's pace.
@@ -104,6 +104,28 @@ impl Simulation {
             .configure_sets(Tick, RuleBatch(nth).before(RuleBatch(nth + 1)).in_set(Steer))
             .add_systems(Tick, rules.in_set(RuleBatch(nth)));
         self
+    }
+
+    /// Records what happens in each tick, for [`Self::events`]. Results do not change.
+    #[must_use]
+    pub fn with_events(mut self) -> Self {
+        self.world.resource_mut::<TickEvents>().listen();
+        self
+    }
+
+    /// What happened in the last tick. It is empty without [`Self::with_events`].
+    pub fn events(&self) -> &[TickEvent] {
+        self.world.resource::<TickEvents>().list()
+    }
+
+    /// Makes an edit of a [feature](crate::feature), between two ticks.
+    pub fn apply(&mut self, edit: impl FeatureEdit) {
+        Edit::Feature(Arc::new(edit)).apply(&mut self.world);
+    }
+
+    /// A resource of a [feature](crate::feature), such as its state or a layer.
+    pub fn resource<R: Resource>(&self) -> Option<&R> {
+        self.world.get_resource()
     }
 
     /// Advances the world by one tick.

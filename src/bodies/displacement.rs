@@ -66,7 +66,7 @@ pub(super) fn move_cells(
         if !is_thrown {
             return cell;
         }
-        let roll = |nth: usize| dice.reroll(nth).fraction_at(Purpose::Spray, at);
+        let roll = |nth: usize| dice.reroll(nth).fraction_at(Purpose::SPRAY, at);
         let outwards = (at.x as f32 - to.centroid.x).signum();
         cell.thrown(Vec2::new(outwards * 0.6 * roll(1), 0.3 + 0.7 * roll(2)) * speed, roll(0))
     };

@@ -50,7 +50,7 @@ mod upkeep;
 
 use bevy::prelude::*;
 
-use crate::tick::{AddStateSection, CatchUp, Phase, ReadsCells, Tick};
+use crate::tick::{AddFeature, CatchUp, Phase, ReadsCells, Tick};
 pub(crate) use collection::{Bodies, LooseError, MAX_BODIES};
 pub(crate) use edits::{HeldGrab, fix, grab, pin, set_loose, unpin};
 pub(crate) use pieces::add_to_runs;

@@ -26,7 +26,8 @@ use crate::scene::{BUILT_IN, BuiltIn};
 use args::{Args, Command};
 use error::CommandError;
 
-/// The whole of the `shoal` program. Not part of the library's API.
+/// The whole of the `shoal` program, for a program that has first
+/// [installed](crate::feature::install) features of its own.
 pub fn main() -> ExitCode {
     #[cfg(feature = "gui")]
     if window::message_box::show_if_asked() {

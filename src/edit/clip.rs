@@ -1,14 +1,15 @@
-//! A piece of a world, with its fish, spouts and pumps, that can be turned and pasted into any other.
+//! A piece of a world, with its fish and devices, that can be turned and pasted into any other.
 
 use std::sync::Arc;
 
+use bevy::math::Affine2;
 use bevy::prelude::*;
 
 use super::Edit;
 use crate::flock::{self, FishSection, FishState, NewFish, Region, SpeciesId};
-use crate::fluid::{Pump, Pumps};
-use crate::sand::{Brush, Cell, CellsSection, Grid, Ink, MaterialSet, Spout, Spouts};
+use crate::sand::{Cell, CellsSection, Grid, MaterialSet};
 use crate::save::snapshot::{LoadedScene, Snapshot};
+use crate::scene::devices::Devices;
 use crate::scene::{Adoption, Scene};
 use crate::tick::State;
 
@@ -19,9 +20,8 @@ pub(crate) struct Clip {
     /// Those that are not empty.
     pub cells: Vec<(IVec2, Cell)>,
     pub fish: Vec<FishState>,
-    /// Those that pour for ever.
-    spouts: Vec<Spout>,
-    pumps: Vec<Pump>,
+    /// The devices that act for ever. One with a last tick belongs to its own run.
+    pub devices: Devices,
     /// The scene whose tables say what its cells and fish are.
     pub tables: Arc<Scene>,
 }
@@ -42,17 +42,13 @@ impl Clip {
             position: fish.position * region.cells_per_unit - area.min.as_vec2(),
             ..fish
         };
-        let spouts = world
-            .resource::<Spouts>()
-            .0
+        let devices = world
+            .resource::<Devices>()
             .iter()
-            .filter(|spout| spout.last_tick.is_none() && holds(area, spout.at));
-        let spouts = spouts.map(|&spout| Spout { at: spout.at - area.min, ..spout }).collect();
-        let pumps =
-            world.resource::<Pumps>().0.iter().filter(|pump| holds(area, pump.rect.center()));
+            .filter(|device| device.last_tick().is_none() && holds(area, device.centre()))
+            .filter_map(|device| device.shifted(-area.min).within(area.size()));
         Self {
-            spouts,
-            pumps: pumps.filter_map(|&pump| shifted(pump, -area.min).within(area.size())).collect(),
+            devices: devices.collect(),
             size: area.size(),
             cells: cells.collect(),
             fish: fish.map(within).collect(),
@@ -63,34 +59,25 @@ impl Clip {
     /// A quarter turn clockwise.
     pub(crate) fn rotated(&self) -> Self {
         let width = self.size.x as f32;
-        self.moved(self.size.yx(), |point| Vec2::new(point.y, width - point.x))
+        self.moved(self.size.yx(), Affine2::from_cols(Vec2::NEG_Y, Vec2::X, Vec2::Y * width))
     }
 
     /// Left and right change places.
     pub(crate) fn mirrored(&self) -> Self {
         let width = self.size.x as f32;
-        self.moved(self.size, |point| point.with_x(width - point.x))
+        self.moved(self.size, Affine2::from_cols(Vec2::NEG_X, Vec2::Y, Vec2::X * width))
     }
 
-    fn moved(&self, size: IVec2, to: impl Fn(Vec2) -> Vec2) -> Self {
+    fn moved(&self, size: IVec2, motion: Affine2) -> Self {
+        let to = |point| motion.transform_point2(point);
         let cells = self.cells.iter().map(|&(at, cell)| (to(at.as_vec2() + 0.5).as_ivec2(), cell));
         let fish = self.fish.iter().map(|&fish| FishState {
             position: to(fish.position),
-            velocity: to(fish.velocity) - to(Vec2::ZERO),
+            velocity: motion.transform_vector2(fish.velocity),
             ..fish
         });
-        let spouts = self
-            .spouts
-            .iter()
-            .map(|&spout| Spout { at: to(spout.at.as_vec2() + 0.5).as_ivec2(), ..spout })
-            .collect();
-        let pumps = self.pumps.iter().map(|&Pump { rect, velocity }| Pump {
-            rect: Rect::from_corners(to(rect.min.as_vec2()), to(rect.max.as_vec2())).as_irect(),
-            velocity: to(velocity) - to(Vec2::ZERO),
-        });
         Self {
-            spouts,
-            pumps: pumps.collect(),
+            devices: self.devices.iter().map(|device| device.moved(motion)).collect(),
             size,
             cells: cells.collect(),
             fish: fish.collect(),
@@ -112,17 +99,14 @@ impl Clip {
             Some((corner + at, Cell { material: materials.get(cell.material)?, ..cell.at_rest() }))
         });
         world.resource_mut::<Grid>().place(cells);
-        let spouts = self.spouts.iter().filter(|spout| {
-            holds(IRect::from_corners(IVec2::ZERO, region.cells), corner + spout.at)
+        let devices = self.devices.iter().filter_map(|device| {
+            let device = device.shifted(corner).within(region.cells)?;
+            match device.material() {
+                Some(material) => device.with_material(materials.get(material)?),
+                None => Some(device),
+            }
         });
-        world.resource_mut::<Spouts>().0.extend(spouts.filter_map(|&spout| {
-            let Ink::Cells { material, density, .. } = spout.brush.ink else { return None };
-            let ink = Ink::Cells { material: materials.get(material)?, density, over: None };
-            Some(Spout { at: corner + spout.at, brush: Brush { ink, ..spout.brush }, ..spout })
-        }));
-        let pumps =
-            self.pumps.iter().filter_map(|&pump| shifted(pump, corner).within(region.cells));
-        world.resource_mut::<Pumps>().0.extend(pumps);
+        world.resource_mut::<Devices>().extend(devices);
         let new_fish = self.fish.iter().filter_map(|fish| {
             let position = Some((fish.position + corner.as_vec2()) / region.cells_per_unit)
                 .filter(|&at| region.contains(at))?;
@@ -151,12 +135,9 @@ impl Clip {
         scene.adopting(&self.tables, self.materials(), &self.species())
     }
 
-    /// Those of its cells, and those that its spouts pour.
+    /// The materials of its cells, and those that its devices put into the world.
     fn materials(&self) -> MaterialSet {
-        let poured = self.spouts.iter().filter_map(|spout| match spout.brush.ink {
-            Ink::Cells { material, .. } => Some(material),
-            Ink::Warmth(_) => None,
-        });
+        let poured = self.devices.iter().filter_map(|device| device.material());
         self.cells.iter().map(|(_, cell)| cell.material).chain(poured).collect()
     }
 
@@ -178,13 +159,7 @@ impl Clip {
         let state = State::default()
             .with(FishSection::new(region, fish.len() as u32, fish))
             .with(CellsSection::from_cells(self.cells.iter().copied()));
-        Snapshot {
-            loaded: self.tables.clone(),
-            settings,
-            spouts: Spouts(self.spouts.clone()),
-            pumps: Pumps(self.pumps.clone()),
-            state,
-        }
+        Snapshot { loaded: self.tables.clone(), settings, devices: self.devices.clone(), state }
     }
 
     /// The whole of a saved world, or `None` if the scene is no save.
@@ -198,18 +173,13 @@ impl Clip {
             ..*fish
         };
         Some(Self {
-            spouts: scene.spouts.clone(),
-            pumps: scene.pumps.clone(),
+            devices: scene.devices.clone(),
             size: region.cells,
             cells: cells.filter(|(at, _)| at.cmplt(region.cells).all()).collect(),
             fish: fish.map(in_cells).collect(),
             tables: scene.into(),
         })
     }
-}
-
-fn shifted(pump: Pump, by: IVec2) -> Pump {
-    Pump { rect: IRect::from_corners(pump.rect.min + by, pump.rect.max + by), ..pump }
 }
 
 /// Whether a cell is in an area that includes its lower and left edges only.

@@ -15,15 +15,14 @@ use bevy::prelude::*;
 
 use crate::bodies::{self, HeldGrab};
 use crate::flock::{self, HeldLure, Lure, Region, SpeciesId};
-use crate::fluid::{Currents, HeldStirrer, Pump, Pumps, Stirrer};
+use crate::fluid::{Currents, HeldStirrer, Stirrer};
 use crate::habitat::ForFish;
 use crate::life;
-use crate::sand::{
-    Brush, BrushPath, Grid, HeldBrush, Ink, MaterialId, Materials, Spout, Spouts, places_of,
-};
+use crate::sand::{Brush, BrushPath, Grid, HeldBrush, Ink, MaterialId, Materials, places_of};
 pub(crate) use crate::save::snapshot::{LoadedScene, Snapshot};
+use crate::scene::devices::{Device, Devices};
 use crate::scene::{Paint, Scene, Settings, Shape};
-use crate::tick::{self, Clock, Dice};
+use crate::tick::{self, Clock, Dice, FeatureEdit};
 pub(crate) use clip::{Clip, holds};
 pub(crate) use flood::flood;
 pub(crate) use history::{History, Request};
@@ -40,54 +39,34 @@ pub(crate) enum Edit {
     Resume(Arc<Snapshot>),
     /// Gives the world another size. Its contents keep their places from the lower left corner.
     Resize(UVec2),
-    /// Removes every cell, fish, spout and pump in an area, which includes its lower and left edges only.
+    /// Removes every cell, fish and device in an area, which includes its lower and left edges only.
     Clear(IRect),
     /// Fills a shape, or lays down a picture.
     Paint(Arc<Paint>),
     /// Inks the connected cells of one material. What pours fills air up to the level of `from`.
-    Flood {
-        from: IVec2,
-        ink: Ink,
-    },
+    Flood { from: IVec2, ink: Ink },
     /// Lays a clip down with its lower left corner at a cell.
-    Paste {
-        clip: Arc<Clip>,
-        corner: IVec2,
-    },
-    AddSpout(Spout),
-    /// Removes the spouts whose middle is at a cell.
-    RemoveSpout(IVec2),
+    Paste { clip: Arc<Clip>, corner: IVec2 },
+    /// Adds the part of a device that lies inside the world.
+    AddDevice(Arc<dyn Device>),
+    /// Removes the devices that are of the same kind as this one and stand on the same cells.
+    RemoveDevice(Arc<dyn Device>),
     /// Puts other settings in force. The seed and the world's size wait for the next `Load`.
     Configure(Settings),
     /// Adds random fish or removes the newest until there are this many.
     Population(u32),
     /// Scatters fish over a disc, in flock units. With no species, the scene's shares decide.
-    AddFish {
-        centre: Vec2,
-        radius: f32,
-        count: u32,
-        species: Option<SpeciesId>,
-    },
+    AddFish { centre: Vec2, radius: f32, count: u32, species: Option<SpeciesId> },
     /// Removes the fish that a brush passes over.
-    RemoveFish {
-        brush: Brush,
-        path: Vec<IVec2>,
-    },
+    RemoveFish { brush: Brush, path: Vec<IVec2> },
     /// Drags a brush through some cells, or dabs it on one.
-    Stroke {
-        brush: Brush,
-        path: Vec<IVec2>,
-    },
+    Stroke { brush: Brush, path: Vec<IVec2> },
     /// Holds a brush down, so that it pours after every tick, or lifts it.
     HoldBrush(Option<(Brush, IVec2)>),
     /// Holds the cursor at a point, or lets it go.
     HoldLure(Option<Lure>),
     /// Holds the stirrer down, so that it drags water and air in every tick, or lifts it.
     HoldStirrer(Option<Stirrer>),
-    /// Adds the part of a pump that lies inside the world.
-    AddPump(Pump),
-    /// Removes the pumps that cover a cell.
-    RemovePump(IVec2),
     /// Rounds the speeds of wind and currents, so that a link can hold them.
     RoundCurrents,
     /// Makes bodies of the solid cells in some runs, each a y and a range of x.
@@ -108,6 +87,8 @@ pub(crate) enum Edit {
     HoldGrab(Option<Vec2>),
     /// Puts the materials and species of a scene in place of the world's, which they must include.
     Redefine(Arc<Scene>),
+    /// A change that a feature has declared for itself.
+    Feature(Arc<dyn FeatureEdit>),
 }
 
 impl Edit {
@@ -147,13 +128,7 @@ impl Edit {
             }
             Self::Resume(snapshot) => snapshot.restore(world),
             Self::Resize(size) => {
-                let old = world.resource::<Grid>().size();
-                world
-                    .resource_mut::<Spouts>()
-                    .0
-                    .retain(|spout| spout.at.min(old - 1).cmplt(size.as_ivec2()).all());
-                let pumps = &mut world.resource_mut::<Pumps>().into_inner().0;
-                *pumps = pumps.iter().filter_map(|pump| pump.within(size.as_ivec2())).collect();
+                world.insert_resource(world.resource::<Devices>().within(size.as_ivec2()));
                 let now = Snapshot::capture(world, None).to_scene();
                 now.with_settings(now.settings.with_size(size)).spawn(world);
             }
@@ -170,9 +145,13 @@ impl Edit {
                 );
             }),
             Self::Paste { clip, corner } => clip.paste(world, corner),
-            Self::AddSpout(spout) => world.resource_mut::<Spouts>().0.push(spout),
-            Self::RemoveSpout(at) => {
-                world.resource_mut::<Spouts>().0.retain(|spout| spout.at != at)
+            Self::AddDevice(device) => {
+                let size = world.resource::<Grid>().size();
+                world.resource_mut::<Devices>().extend(device.within(size));
+            }
+            Self::RemoveDevice(device) => {
+                let identity = |it: &Arc<dyn Device>| (it.kind().key, it.area());
+                world.resource_mut::<Devices>().retain(|it| identity(it) != identity(&device));
             }
             Self::Configure(settings) => {
                 settings.with_size(world.resource::<Settings>().size()).enforce(world);
@@ -193,21 +172,8 @@ impl Edit {
             Self::Stroke { brush, path } => change_cells(world, |grid, materials, dice| {
                 legs(&path).for_each(|leg| brush.stroke(grid, leg, materials, dice));
             }),
-            Self::HoldBrush(held) => {
-                world.insert_resource(HeldBrush(held.map(|(brush, at)| Spout {
-                    brush,
-                    at,
-                    last_tick: None,
-                })));
-            }
+            Self::HoldBrush(held) => world.insert_resource(HeldBrush(held)),
             Self::HoldStirrer(stirrer) => world.insert_resource(HeldStirrer(stirrer)),
-            Self::AddPump(pump) => {
-                let size = world.resource::<Grid>().size();
-                world.resource_mut::<Pumps>().0.extend(pump.within(size));
-            }
-            Self::RemovePump(at) => {
-                world.resource_mut::<Pumps>().0.retain(|pump| !holds(pump.rect, at))
-            }
             Self::RoundCurrents => world.resource_mut::<Currents>().round(),
             Self::SetLoose { runs, only } => bodies::set_loose(world, runs.to_vec(), only),
             Self::Fix(area) => bodies::fix(world, area),
@@ -219,6 +185,7 @@ impl Edit {
                 Snapshot { loaded, ..Snapshot::capture(world, None) }.restore(world)
             }
             Self::HoldLure(lure) => world.insert_resource(HeldLure(lure)),
+            Self::Feature(edit) => edit.apply(world),
         }
     }
 }
@@ -234,10 +201,8 @@ fn clear(world: &mut World, area: IRect) {
     flock::remove_fish_where(world, |_, position| holds(area, region.cell_at(position)));
     life::remove_corpses_where(world, |position| holds(area, region.cell_at(position)));
     world
-        .resource_mut::<Spouts>()
-        .0
-        .retain(|spout| !holds(area, spout.at.clamp(IVec2::ZERO, region.cells - 1)));
-    world.resource_mut::<Pumps>().0.retain(|pump| !holds(area, pump.rect.center()));
+        .resource_mut::<Devices>()
+        .retain(|device| !holds(area, device.centre().clamp(IVec2::ZERO, region.cells - 1)));
     let eraser = Paint::Fill { shape: Shape::Rect(area), ink: Ink::solid(MaterialId::EMPTY) };
     change_cells(world, |grid, materials, dice| eraser.apply(grid, materials, dice));
 }

@@ -134,9 +134,7 @@ impl Timeline {
     }
 
     fn record_holds(&mut self, world: &World) {
-        self.record(Edit::HoldBrush(
-            world.resource::<HeldBrush>().0.map(|held| (held.brush, held.at)),
-        ));
+        self.record(Edit::HoldBrush(world.resource::<HeldBrush>().0));
         self.record(Edit::HoldLure(world.resource::<HeldLure>().0));
         self.record(Edit::HoldStirrer(world.resource::<HeldStirrer>().0));
         self.record(Edit::HoldGrab(world.resource::<HeldGrab>().0));

@@ -64,7 +64,7 @@ impl Kinematics {
     /// The random angle by which noise turns a fish in this tick, in degrees.
     #[inline(always)]
     fn noise_angle(self, id: FishId, dice: Dice) -> f32 {
-        (2.0 * dice.fraction(Purpose::Noise, id.0.into()) - 1.0) * self.noise
+        (2.0 * dice.fraction(Purpose::NOISE, id.0.into()) - 1.0) * self.noise
     }
 
     /// Whether every option is off, so that [`Self::accelerate`] can stand in for
@@ -112,7 +112,7 @@ impl Kinematics {
     #[inline(always)]
     pub(super) fn start_if_still(self, velocity: &mut Vec2, id: FishId, dice: Dice) {
         if self.min_speed > STILL && velocity.length_squared() <= STILL * STILL {
-            *velocity = dice.direction(Purpose::Restart, id.0.into()) * self.min_speed;
+            *velocity = dice.direction(Purpose::RESTART, id.0.into()) * self.min_speed;
         }
     }
 
@@ -136,7 +136,7 @@ pub(super) fn heading_of(velocity: Vec2) -> Vec2 {
 /// The random heading of a fish at rest. It must not depend on the tick, because it is used both
 /// before and after the clock advances.
 pub(super) fn heading_at_rest(id: FishId, seed: u64) -> Vec2 {
-    rotation(360.0 * Dice::new(seed, 0).fraction(Purpose::Restart, id.0.into()) - 180.0)
+    rotation(360.0 * Dice::new(seed, 0).fraction(Purpose::RESTART, id.0.into()) - 180.0)
 }
 
 /// Limits a turn: returns `wanted`, turned back if need be so that its angle from `velocity` is at

@@ -180,7 +180,7 @@ struct RandomFish {
 impl RandomFish {
     fn new(world: &World, species: Option<SpeciesId>) -> Self {
         let first_id = world.resource::<NextFishId>().0;
-        let seed = world.resource::<Clock>().dice().roll(Purpose::NewFish, first_id.into());
+        let seed = world.resource::<Clock>().dice().roll(Purpose::NEW_FISH, first_id.into());
         Self {
             rng: Xoshiro256PlusPlus::seed_from_u64(seed),
             max_speed: world.resource::<FlockRules>().max_speed,

@@ -10,7 +10,7 @@ use super::population::place_fish;
 use super::{
     FishId, FishState, Hunter, MAX_FISH, NextFishId, Region, SpeciesId, SpeciesTable, all_fish,
 };
-use crate::tick::{AddStateSection, Checksum, Section};
+use crate::tick::{AddFeature, Checksum, Section};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_state_section::<FishSection>().add_state_section::<HuntersSection>();

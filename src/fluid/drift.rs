@@ -116,7 +116,7 @@ impl Carrier<'_> {
 
     #[inline(always)]
     fn roll(&self, nth: usize, at: IVec2) -> f32 {
-        self.conditions.dice.reroll(nth).fraction_at(Purpose::Drift, self.origin + at)
+        self.conditions.dice.reroll(nth).fraction_at(Purpose::DRIFT, self.origin + at)
     }
 
     #[inline(always)]

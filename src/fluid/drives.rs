@@ -1,39 +1,35 @@
-//! What sets liquid and air moving from outside: pumps, the player's stirrer, and pushes by fish.
+//! What sets liquid and air moving from outside: jets, the player's stirrer, and pushes by fish.
 
 use std::collections::BTreeMap;
 
 use bevy::math::FloatPow;
 use bevy::prelude::*;
 
+use super::NODE;
 use super::area::Area;
 use super::currents::{TileKey, tile_of};
 use super::solver::Nodes;
-use super::{MAX_SPEED, NODE};
 
 /// At the middle of the stirrer, the fluid takes on this share of the difference between their
 /// velocities in a tick.
 const STIRRER_GRIP: f32 = 0.5;
 
-/// One `[[pump]]`: it holds the liquid or air in a rectangle at a velocity.
+/// A rectangle in which liquid or air is held at a velocity, as a pump holds it.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Pump {
-    /// In cells. It includes its lower and left edges only.
+pub(crate) struct Jet {
+    /// In cells, and inside the world. It includes its lower and left edges only.
     pub rect: IRect,
     /// The velocity that it drags the fluid towards, in cells a tick.
     pub velocity: Vec2,
 }
 
-impl Pump {
-    /// The part of it that a world of this size has, at no more than the greatest speed.
-    pub(crate) fn within(self, world_size: IVec2) -> Option<Self> {
-        let rect = self.rect.intersect(IRect::from_corners(IVec2::ZERO, world_size));
-        let velocity = self.velocity.clamp(Vec2::splat(-MAX_SPEED), Vec2::splat(MAX_SPEED));
-        (!rect.is_empty()).then_some(Self { rect, velocity })
-    }
-}
+/// This tick's jets. Devices add them before the fluid's phase, which empties the list at its end.
+#[derive(Resource, Debug, Default)]
+pub(crate) struct Jets(pub Vec<Jet>);
 
-#[derive(Resource, Clone, Debug, Default)]
-pub(crate) struct Pumps(pub Vec<Pump>);
+pub(super) fn forget_jets(mut jets: ResMut<Jets>) {
+    jets.0.clear();
+}
 
 /// A disc that drags liquid and air along. Its lengths are in cells.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -102,10 +98,10 @@ impl Pushes {
     }
 }
 
-/// The pumps and the stirrer of one tick, which act on liquid and on air alike.
+/// The jets and the stirrer of one tick, which act on liquid and on air alike.
 #[derive(Clone, Copy)]
 pub(super) struct Drives<'a> {
-    pub pumps: &'a [Pump],
+    pub jets: &'a [Jet],
     pub stirrer: Option<Stirrer>,
 }
 
@@ -117,9 +113,9 @@ impl Drives<'_> {
                 nodes.drag_towards(node, stirrer.velocity, STIRRER_GRIP * (1.0 - share).max(0.0));
             }
         }
-        for pump in self.pumps {
-            for (node, _) in area.nodes_in(pump.rect) {
-                nodes.hold(node, pump.velocity);
+        for jet in self.jets {
+            for (node, _) in area.nodes_in(jet.rect) {
+                nodes.hold(node, jet.velocity);
             }
         }
     }

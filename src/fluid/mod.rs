@@ -12,6 +12,7 @@
 
 mod air;
 mod area;
+mod carried_layer;
 mod currents;
 mod drift;
 mod drives;
@@ -26,15 +27,16 @@ mod waking;
 
 use bevy::prelude::*;
 
-use crate::tick::{AddStateSection, Phase, Tick};
+use crate::tick::{AddFeature, Phase, Tick};
+pub use carried_layer::carried_layer;
 pub(crate) use currents::{Currents, Field, NODE, NODES_A_SIDE};
-pub(crate) use drives::{HeldStirrer, Pump, Pumps, Push, Pushes, Stirrer};
+pub(crate) use drives::{HeldStirrer, Jet, Jets, Push, Pushes, Stirrer};
 pub(crate) use rules::{FluidRules, GRAVITY_LIMITS, MAX_SPEED, gravity_of, is_on};
 
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<FluidRules>()
         .init_resource::<Currents>()
-        .init_resource::<Pumps>()
+        .init_resource::<Jets>()
         .init_resource::<HeldStirrer>()
         .init_resource::<Pushes>()
         .init_resource::<step::MarkedTiles>()
@@ -44,9 +46,10 @@ pub(crate) fn plugin(app: &mut App) {
             (
                 step::stop.run_if(not(is_on)),
                 (waking::wake_driven, waking::wake_disturbed, step::flow).chain().run_if(is_on),
+                drives::forget_jets,
             )
                 .chain()
                 .in_set(Phase::Fluid),
         )
-        .add_systems(Tick, waking::wake_after_sand.run_if(is_on).in_set(Phase::AfterSand));
+        .add_phase(Phase::Sand, waking::wake_after_sand.run_if(is_on));
 }

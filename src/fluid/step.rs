@@ -10,7 +10,7 @@ use super::currents::{Currents, Field, STAYS_AWAKE, TileKey};
 use super::drives::Drives;
 use super::liquid::{self, Flow};
 use super::rules::Conditions;
-use super::{HeldStirrer, Pumps, Pushes};
+use super::{HeldStirrer, Jets, Pushes};
 use crate::algorithms::{Cores, SimdLevel, Workers};
 use crate::sand::{FlowState, FlowTile, Grid, Materials, SandRules, TILE};
 use crate::tick::Clock;
@@ -42,7 +42,7 @@ pub(super) fn flow(
     materials: Res<Materials>,
     sand: Res<SandRules>,
     clock: Res<Clock>,
-    pumps: Res<Pumps>,
+    jets: Res<Jets>,
     stirrer: Res<HeldStirrer>,
     pushes: Res<Pushes>,
     workers: Res<Workers>,
@@ -55,7 +55,7 @@ pub(super) fn flow(
         return;
     }
     let conditions = Conditions::new(&materials, *sand, *clock);
-    let drives = Drives { pumps: &pumps.0, stirrer: stirrer.0 };
+    let drives = Drives { jets: &jets.0, stirrer: stirrer.0 };
     let cores = Cores::new(*workers, *simd_level);
 
     let liquid_jobs = liquid::areas(&currents.liquid, &grid).into_iter().map(Job::Liquid);

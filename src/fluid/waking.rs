@@ -6,7 +6,7 @@ use bevy::prelude::*;
 
 use super::area::{bounds_of, tiles_in};
 use super::currents::{Currents, Gust, tile_of};
-use super::{HeldStirrer, Pumps, Pushes};
+use super::{HeldStirrer, Jets, Pushes};
 use crate::algorithms::{bits_within, ones};
 use crate::sand::{Cell, Disturbances, Flag, Grid, Heat, Materials, RowBits, TILE};
 
@@ -26,15 +26,15 @@ const HOT_GAS: Heat = Heat(160);
 /// For how many ticks the air of a blast expands.
 const GUST_TICKS: u8 = 10;
 
-/// Wakes whatever lies in a pump or under the stirrer, and liquid that is pushed hard enough.
+/// Wakes whatever lies in a jet or under the stirrer, and liquid that is pushed hard enough.
 pub(super) fn wake_driven(
     mut currents: ResMut<Currents>,
     grid: Res<Grid>,
-    pumps: Res<Pumps>,
+    jets: Res<Jets>,
     stirrer: Res<HeldStirrer>,
     pushes: Res<Pushes>,
 ) {
-    let running = pumps.0.iter().filter(|pump| pump.velocity != Vec2::ZERO).map(|pump| pump.rect);
+    let running = jets.0.iter().filter(|jet| jet.velocity != Vec2::ZERO).map(|jet| jet.rect);
     for rect in running.chain(stirrer.0.map(|stirrer| stirrer.bounds())) {
         for tile in tiles_in(rect, grid.size()) {
             let corner = bounds_of(tile).min;

@@ -23,7 +23,7 @@ use bevy::prelude::*;
 
 use crate::flock::{AddRule, FishId};
 use crate::fluid;
-use crate::tick::{CatchUp, Phase, ReadsCells, Tick};
+use crate::tick::{AddFeature, CatchUp, Phase, ReadsCells, Tick};
 pub(crate) use currents::Water;
 pub(crate) use for_fish::{ForFish, TOO_WARM};
 pub(crate) use masks::Masks;
@@ -65,7 +65,7 @@ pub(crate) fn plugin(app: &mut App) {
         .configure_sets(CatchUp, (UpdateMasks, AdmitNewFish, PushClear).chain().in_set(ReadsCells))
         .configure_sets(Tick, steps.chain().in_set(Phase::Habitat).run_if(is_inhabited))
         .add_systems(CatchUp, catch_up())
-        .add_systems(Tick, currents::stir.in_set(Phase::Stir).run_if(fluid::is_on))
+        .add_phase(Phase::Swim, currents::stir.run_if(fluid::is_on))
         .add_systems(Tick, currents::carry.in_set(Carry).run_if(fluid::is_on))
         .add_systems(Tick, (catch_up(), masks::update.in_set(UpdateMasksAgain)));
 }

@@ -4,8 +4,8 @@ use bevy::prelude::*;
 
 use super::condition::BREATH;
 use super::{Life, LifeRules};
-use crate::flock::{self, FishId, NewFish, Position, SpeciesId, SpeciesTable, Velocity};
-use crate::tick::{Clock, Purpose};
+use crate::flock::{self, FishId, NewFish, Position, Region, SpeciesId, SpeciesTable, Velocity};
+use crate::tick::{Clock, EventKind, Purpose, TickEvent, TickEvents};
 
 /// The chance that a well-fed fish breeds in a tick.
 const CHANCE: f32 = 1.0 / 2000.0;
@@ -17,6 +17,8 @@ pub(super) fn breed(
     rules: Res<LifeRules>,
     species_table: Res<SpeciesTable>,
     clock: Res<Clock>,
+    region: Res<Region>,
+    mut events: ResMut<TickEvents>,
     fish: Query<(&FishId, &SpeciesId, &Position, &Velocity, &Life)>,
 ) {
     let room = (rules.limit as usize).saturating_sub(fish.iter().len());
@@ -30,7 +32,7 @@ pub(super) fn breed(
         counts[species.index()] += 1;
         if life.belly > WELL_FED
             && life.breath == BREATH
-            && dice.fraction(Purpose::Breed, id.0.into()) < CHANCE
+            && dice.fraction(Purpose::BREED, id.0.into()) < CHANCE
         {
             parents.push((
                 id,
@@ -49,6 +51,13 @@ pub(super) fn breed(
             <= species_table[species].count + (shared * species_table.part(species)) as u32
     });
     let young: Vec<_> = parents.into_iter().map(|(.., new_fish)| new_fish).take(room).collect();
+    events.report(|| {
+        young.iter().map(|fish| TickEvent {
+            kind: EventKind::BIRTH,
+            at: fish.position * region.cells_per_unit,
+            amount: 1.0,
+        })
+    });
     if !young.is_empty() {
         commands.queue(move |world: &mut World| flock::add_fish(world, &young));
     }

@@ -31,7 +31,7 @@ pub(super) fn give_life(
     newcomers: Query<(Entity, &FishId), Without<Life>>,
 ) {
     // Bellies start unevenly, or the whole flock would go hungry at once.
-    let belly = |id: &FishId| 0.6 + 0.4 * Dice::new(0, 0).fraction(Purpose::Breed, id.0.into());
+    let belly = |id: &FishId| 0.6 + 0.4 * Dice::new(0, 0).fraction(Purpose::BREED, id.0.into());
     let lives: Vec<_> = newcomers
         .iter()
         .map(|(entity, id)| (entity, Life { belly: belly(id), breath: BREATH }))

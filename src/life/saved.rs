@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Corpse, Life, corpses, remove_corpses_where};
 use crate::flock::{self, FishState, MAX_FISH, Region};
-use crate::tick::{AddStateSection, Checksum, Section};
+use crate::tick::{AddFeature, Checksum, Section};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_state_section::<LifeSection>().add_state_section::<CorpsesSection>();

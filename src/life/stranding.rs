@@ -35,7 +35,7 @@ pub(super) fn flop(
         let mut fall = velocity.0 * to_cells_a_tick * if is_wading { LIQUID_DRAG } else { 1.0 }
             - Vec2::Y * GRAVITY;
         if around.tumble(&mut position.0, &mut fall) {
-            let roll = |nth| clock.dice().reroll(nth).fraction(Purpose::Flop, id.0.into());
+            let roll = |nth| clock.dice().reroll(nth).fraction(Purpose::FLOP, id.0.into());
             let vigour = f32::from(life.breath) / f32::from(BREATH);
             let jump = FLOP * Vec2::new(roll(1) * 2.0 - 1.0, 0.5 + roll(2) / 2.0);
             fall = if roll(0) < FLOP_CHANCE * vigour { jump } else { Vec2::ZERO };

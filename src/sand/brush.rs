@@ -1,4 +1,4 @@
-//! Paints cells or heat with a brush, dragged by hand or held down by a scene's spout.
+//! Paints cells or heat with a brush, dragged along or held down in one place.
 
 use std::ops::Range;
 
@@ -31,7 +31,7 @@ impl Ink {
     /// random.
     pub(crate) fn lands_on(self, at: IVec2, dice: Dice) -> bool {
         match self {
-            Self::Cells { density, .. } => dice.fraction_at(Purpose::Sprinkle, at) < density,
+            Self::Cells { density, .. } => dice.fraction_at(Purpose::SPRINKLE, at) < density,
             Self::Warmth(_) => true,
         }
     }
@@ -154,35 +154,17 @@ pub(crate) fn places_of(
     runs.into_iter().flat_map(|(y, run)| run.map(move |x| IVec2::new(x, y)))
 }
 
-/// A brush held down in one place.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Spout {
-    pub brush: Brush,
-    pub at: IVec2,
-    /// The last tick after which it pours; `None` is for ever.
-    pub last_tick: Option<u64>,
-}
-
-/// The scene's spouts.
-#[derive(Resource, Clone, Debug, Default)]
-pub(crate) struct Spouts(pub Vec<Spout>);
-
-/// The brush that the player is holding down.
+/// The brush that the player is holding down, and the cell that it is on.
 #[derive(Resource, Clone, Copy, Debug, Default)]
-pub(crate) struct HeldBrush(pub Option<Spout>);
+pub(crate) struct HeldBrush(pub Option<(Brush, IVec2)>);
 
 pub(super) fn pour(
     mut grid: ResMut<Grid>,
-    spouts: Res<Spouts>,
     held: Res<HeldBrush>,
     materials: Res<Materials>,
     clock: Res<Clock>,
 ) {
-    let is_on = |spout: &&Spout| spout.last_tick.is_none_or(|last| clock.tick <= last);
-    let mut pouring = spouts.0.iter().chain(&held.0).filter(is_on).peekable();
-    if pouring.peek().is_some() {
-        grid.batch(|grid| {
-            pouring.for_each(|it| it.brush.stroke(grid, [it.at; 2], &materials, clock.dice()));
-        });
+    if let Some((brush, at)) = held.0 {
+        brush.stroke(&mut grid, [at; 2], &materials, clock.dice());
     }
 }

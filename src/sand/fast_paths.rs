@@ -95,7 +95,7 @@ pub(super) fn sink_together(
         let chance = context.sinking_chances[cells[x].material.index()];
         heavy |= u64::from(chance > 0.0) << x;
         lucky.remaining |=
-            u64::from(context.dice.fraction_at(Purpose::Sink, place(x)) < chance) << x;
+            u64::from(context.dice.fraction_at(Purpose::SINK, place(x)) < chance) << x;
     }
     while let Some(x) = lucky.next_in(u64::MAX) {
         let open = floor.ways().map(|way| way >> x & 1 != 0);

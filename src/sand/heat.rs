@@ -148,7 +148,7 @@ impl Conduction<'_> {
         let flows: [f32; 4] =
             std::array::from_fn(|side| shares[side] * (heat - f32::from(beside[side].heat.0)));
         // Rounding at random lets a change of less than one step happen some of the time.
-        let dither = self.dice.fraction_at(Purpose::Heat, at);
+        let dither = self.dice.fraction_at(Purpose::HEAT, at);
         let mut note = |at: IVec2, change: f32, applies: bool| {
             let steps = (change + dither.copysign(change)) as i16;
             // The change is always pushed, and taken back if it does not count. A branch here would

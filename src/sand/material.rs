@@ -268,7 +268,7 @@ impl Materials {
             return Cell::EMPTY;
         }
         let material = &self[id];
-        let [shade, height_roll, ..] = dice.roll_at(Purpose::Shade, at).to_le_bytes();
+        let [shade, height_roll, ..] = dice.roll_at(Purpose::SHADE, at).to_le_bytes();
         let height = |growth: Growth| growth.height - height_roll % (growth.height / 2 + 1);
         Cell {
             shade,

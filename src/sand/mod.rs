@@ -15,10 +15,12 @@ mod bit_cursor;
 mod brush;
 mod cell;
 mod context;
+mod events;
 mod fast_paths;
 mod flow;
 mod grid;
 mod heat;
+mod layer;
 mod levelling;
 mod material;
 mod material_id;
@@ -36,12 +38,13 @@ mod writer;
 
 use bevy::prelude::*;
 
-use crate::tick::{AddStateSection, Phase, Tick};
+use crate::tick::{AddFeature, Phase, Tick};
 
-pub(crate) use brush::{Brush, BrushPath, HeldBrush, Ink, Spout, Spouts, Tip, places_of};
+pub(crate) use brush::{Brush, BrushPath, HeldBrush, Ink, Tip, places_of};
 pub(crate) use cell::{Cell, Heat, MAX_STEPS};
 pub(crate) use flow::{Disturbances, FlowState, FlowTile, LooseSolids};
 pub(crate) use grid::{Grid, occupied_in_tile};
+pub use layer::{Layer, LayerValue};
 pub(crate) use material::{Growth, Material, Materials, Matter, ToFish, blend};
 pub(crate) use material_id::{MaterialId, MaterialSet};
 pub(crate) use reaction::Reaction;
@@ -58,14 +61,23 @@ pub(crate) fn plugin(app: &mut App) {
         .init_resource::<FlowState>()
         .init_resource::<LooseSolids>()
         .init_resource::<Disturbances>()
-        .init_resource::<Spouts>()
         .init_resource::<HeldBrush>()
         .init_resource::<levelling::Levelling>()
         .add_state_section::<CellsSection>()
+        .configure_sets(
+            Tick,
+            Pouring.after(levelling::level).before(brush::pour).in_set(Phase::Sand),
+        )
         .add_systems(
             Tick,
             (heat::conduct, scan::move_cells, levelling::level, brush::pour)
                 .chain()
                 .in_set(Phase::Sand),
-        );
+        )
+        .add_phase(Phase::Swim, events::report_splashes)
+        .add_phase(Phase::Sand, events::report_blasts);
 }
+
+/// Where devices add cells: after the others have moved, and before the player's brush pours.
+#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Pouring;

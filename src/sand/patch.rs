@@ -24,7 +24,7 @@ pub(super) const SIDES: [IVec2; 4] = [LEFT, RIGHT, DOWN, UP];
 /// Tosses a fair coin between left and right, which gives one answer for a place throughout a tick.
 #[inline(always)]
 pub(super) fn prefers_left(dice: Dice, at: IVec2) -> bool {
-    dice.roll_at(Purpose::Slide, at).is_multiple_of(2)
+    dice.roll_at(Purpose::SLIDE, at).is_multiple_of(2)
 }
 
 /// The cell whose turn it is, with access to the cells round it by their offsets.

@@ -38,7 +38,7 @@ impl Scan {
     pub(super) fn runs_rightwards(self, row: i32, tick: u64, dice: Dice) -> bool {
         match self {
             Self::Alternating => tick.wrapping_add(row as u64).is_multiple_of(2),
-            Self::Random => dice.roll(Purpose::RowDirection, row as u64).is_multiple_of(2),
+            Self::Random => dice.roll(Purpose::ROW_DIRECTION, row as u64).is_multiple_of(2),
             Self::LeftToRight => true,
         }
     }

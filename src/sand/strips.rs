@@ -29,7 +29,7 @@ pub(super) fn strips(
     let is_cut = world_width > WIDEST_UNCUT;
     let width = if is_cut { WIDTH } else { WIDEST_UNCUT };
     let shift =
-        if is_cut { (dice.roll(Purpose::StripCuts, 0) % (2 * WIDTH as u64)) as i32 } else { 0 };
+        if is_cut { (dice.roll(Purpose::STRIP_CUTS, 0) % (2 * WIDTH as u64)) as i32 } else { 0 };
     (pass * width - shift..world_width)
         .step_by(2 * width as usize)
         .map(move |start| start.max(0)..(start + width).min(world_width))

@@ -76,7 +76,7 @@ pub(super) fn read_world(
 
 /// How many of a scene's events, ramps and spouts have nothing left to do after a tick.
 fn entries_over_by(tick: u64, scene: &Scene) -> usize {
-    let dry = scene.spouts.iter().filter(|spout| spout.last_tick.is_some_and(|last| last <= tick));
+    let dry = scene.devices.iter().filter(|it| it.last_tick().is_some_and(|last| last <= tick));
     scene.timetable.changes_over_by(tick) + dry.count()
 }
 

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::{MAGIC, MAX_MEGABYTES, Parts, decode, has_extension, is_save};
-use crate::scene::features::REGISTER;
+use crate::scene::features::FEATURES;
 use crate::scene::{self, BuiltIn, ReadFile, Scene, SceneError};
 use crate::tick::Register;
 
@@ -51,7 +51,7 @@ impl SceneSource {
     }
 
     pub(crate) fn open(&self, overrides: &[String]) -> Result<Scene, SceneError> {
-        self.open_with(&REGISTER, overrides)
+        self.open_with(&FEATURES.register, overrides)
     }
 
     /// Opens it, with any way to read the pictures and tables that it names. It only warns of what
@@ -63,9 +63,8 @@ impl SceneSource {
     ) -> Result<Scene, SceneError> {
         match self {
             Self::Text { name, toml } => Scene::read_through(files, name, toml, overrides),
-            Self::Save { name, bytes } => {
-                decode::read(bytes, name, overrides, &REGISTER).map_err(|fault| fault.in_file(name))
-            }
+            Self::Save { name, bytes } => decode::read(bytes, name, overrides, &FEATURES.register)
+                .map_err(|fault| fault.in_file(name)),
         }
     }
 
@@ -87,6 +86,7 @@ impl SceneSource {
 impl Parts<'_, &[u8]> {
     /// The scene that resumes them. `name` is for messages.
     pub(crate) fn open(self, name: &str, overrides: &[String]) -> Result<Scene, SceneError> {
-        decode::read_world(self, name, overrides, &REGISTER).map_err(|fault| fault.in_file(name))
+        decode::read_world(self, name, overrides, &FEATURES.register)
+            .map_err(|fault| fault.in_file(name))
     }
 }

@@ -10,10 +10,10 @@ use bevy::prelude::*;
 use super::effect::{BODIES_SWITCH, FLUID_SWITCH, GRAVITY, no_effect};
 use super::ignored::Severity::{Error, Harmless};
 use super::keys::{Key, Keyed};
-use super::lists::{bounds, entries_of, pours_into};
+use super::lists::{bounds, entries_of};
 use super::node::Node;
 use super::timetable::changes_in;
-use super::{SETTINGS, Scene, SceneError, Setting, Settings};
+use super::{SETTINGS, Scene, SceneError, Setting, Settings, devices};
 
 /// A place where the user gives a setting a value.
 #[derive(Clone)]
@@ -205,20 +205,10 @@ fn check_places(written: &Written, scene: &mut Scene) -> Result<(), SceneError> 
             scene.note_ignored(entry, Harmless, message);
         }
     }
-    for (entry, spout) in written.entries("spout")?.iter().zip(scene.spouts.clone()) {
-        if !pours_into(&spout, size) {
-            scene.note_ignored(entry, Error, outside("spout"));
-        }
-    }
     let misses_world = |entry: &Node| match entry.entry("rect")? {
         Some(rect) => Ok::<_, SceneError>(bounds(&rect)?.intersect(world).is_empty()),
         None => Ok(false),
     };
-    for entry in written.entries("pump")? {
-        if misses_world(&entry)? {
-            scene.note_ignored(&entry, Error, outside("pump"));
-        }
-    }
     for challenge in written.entries("challenge")? {
         for goal in challenge.entry("goal")?.iter().flat_map(Node::one_or_more) {
             if misses_world(&goal)? {
@@ -236,8 +226,11 @@ fn check_switched_off_lists(written: &Written, scene: &mut Scene) -> Result<(), 
     };
     let has_fluid = is_ever(|settings| settings.fluid.enabled);
     let has_bodies = is_ever(|settings| settings.bodies.enabled);
-    for pump in written.entries("pump")?.iter().filter(|it| it.is_override() && !has_fluid) {
-        scene.note_ignored(pump, Harmless, format!("a `pump` needs `{FLUID_SWITCH} = true`"));
+    for kind in devices::KINDS.into_iter().filter(|kind| kind.needs_fluid && !has_fluid) {
+        for entry in written.entries(kind.key)?.iter().filter(|entry| entry.is_override()) {
+            let message = format!("a `{}` needs `{FLUID_SWITCH} = true`", kind.key);
+            scene.note_ignored(entry, Harmless, message);
+        }
     }
     for (entry, layer) in written.entries("paint")?.iter().zip(scene.paint.clone()) {
         if entry.is_override() && layer.is_loose && !has_bodies {

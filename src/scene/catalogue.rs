@@ -1,4 +1,6 @@
-//! The list of all single-valued scene keys, each with its limits and its place in the panels.
+//! The single-valued scene keys of the core, each with its limits and its place in the panels.
+//!
+//! A feature declares further ones itself; see `feature_settings`.
 
 use super::setting::Field::{Choice, Count, Flag, Number, Point, Seed};
 use super::setting::{Named, Setting, SettingGroup, SliderScale};
@@ -19,14 +21,14 @@ const RADIUS: SliderScale = SliderScale::new(0.0, 1e6).slider(0.0, 4.0);
 const WEIGHT: SliderScale = SliderScale::new(-1000.0, 1000.0).slider(0.0, 5.0);
 
 /// In the order of the reference and, within a group, of the panel.
-pub(crate) const SETTINGS: &[Setting] = &[
-    Setting { key: "seed", panel: None, field: |s| Seed(&mut s.seed) },
-    Setting { key: "world.width", panel: None, field: |s| Count(&mut s.world.width, SIDE) },
-    Setting { key: "world.height", panel: None, field: |s| Count(&mut s.world.height, SIDE) },
+pub(super) const CATALOGUE: &[Setting] = &[
+    Setting { key: "seed", panel: None, field: &|s| Seed(&mut s.seed) },
+    Setting { key: "world.width", panel: None, field: &|s| Count(&mut s.world.width, SIDE) },
+    Setting { key: "world.height", panel: None, field: &|s| Count(&mut s.world.height, SIDE) },
     Setting {
         key: "world.cells_per_unit",
         panel: Some(SettingGroup::World),
-        field: |s| {
+        field: &|s| {
             Number(
                 &mut s.world.cells_per_unit,
                 SliderScale::new(0.01, 1e4).slider(0.1, 50.0).logarithmic(),
@@ -36,88 +38,88 @@ pub(crate) const SETTINGS: &[Setting] = &[
     Setting {
         key: "world.ticks_per_second",
         panel: None,
-        field: |s| Number(&mut s.world.ticks_per_second, SliderScale::new(1.0, 1000.0)),
+        field: &|s| Number(&mut s.world.ticks_per_second, SliderScale::new(1.0, 1000.0)),
     },
     Setting {
         key: "sand.scan",
         panel: Some(SettingGroup::Sand),
-        field: |s| Choice(&mut s.sand.scan),
+        field: &|s| Choice(&mut s.sand.scan),
     },
     Setting {
         key: "sand.gravity",
         panel: Some(SettingGroup::Sand),
-        field: |s| Number(&mut s.sand.gravity, SliderScale::new(0.0, 16.0).slider(0.0, 1.0)),
+        field: &|s| Number(&mut s.sand.gravity, SliderScale::new(0.0, 16.0).slider(0.0, 1.0)),
     },
     Setting {
         key: "fluid.enabled",
         panel: Some(SettingGroup::Water),
-        field: |s| Flag(&mut s.fluid.enabled),
+        field: &|s| Flag(&mut s.fluid.enabled),
     },
     Setting {
         key: "fluid.rheotaxis",
         panel: Some(SettingGroup::Water),
-        field: |s| Number(&mut s.fluid.rheotaxis, SliderScale::new(0.0, 1000.0).slider(0.0, 3.0)),
+        field: &|s| Number(&mut s.fluid.rheotaxis, SliderScale::new(0.0, 1000.0).slider(0.0, 3.0)),
     },
     Setting {
         key: "fluid.wakes",
         panel: Some(SettingGroup::Water),
-        field: |s| Number(&mut s.fluid.wakes, SliderScale::new(0.0, 1000.0).slider(0.0, 5.0)),
+        field: &|s| Number(&mut s.fluid.wakes, SliderScale::new(0.0, 1000.0).slider(0.0, 5.0)),
     },
     Setting {
         key: "bodies.enabled",
         panel: Some(SettingGroup::Water),
-        field: |s| Flag(&mut s.bodies.enabled),
+        field: &|s| Flag(&mut s.bodies.enabled),
     },
     Setting {
         key: "flock.count",
         panel: Some(SettingGroup::Fish),
-        field: |s| Count(&mut s.fish_count, FISH.slider(0.0, 1e6)),
+        field: &|s| Count(&mut s.fish_count, FISH.slider(0.0, 1e6)),
     },
     Setting {
         key: "flock.start_radius",
         panel: None,
-        field: |s| Number(&mut s.flock.start_radius, RADIUS),
+        field: &|s| Number(&mut s.flock.start_radius, RADIUS),
     },
-    Setting { key: "flock.exact_shares", panel: None, field: |s| Flag(&mut s.flock.exact_shares) },
+    Setting { key: "flock.exact_shares", panel: None, field: &|s| Flag(&mut s.flock.exact_shares) },
     Setting {
         key: "flock.model",
         panel: Some(SettingGroup::Fish),
-        field: |s| Choice(&mut s.flock.model),
+        field: &|s| Choice(&mut s.flock.model),
     },
     Setting {
         key: "flock.merged_zones",
         panel: Some(SettingGroup::Fish),
-        field: |s| Flag(&mut s.flock.merged_zones),
+        field: &|s| Flag(&mut s.flock.merged_zones),
     },
     Setting {
         key: "flock.nearest",
         panel: Some(SettingGroup::Fish),
-        field: |s| Count(&mut s.flock.nearest, SliderScale::new(0.0, 1000.0).slider(0.0, 30.0)),
+        field: &|s| Count(&mut s.flock.nearest, SliderScale::new(0.0, 1000.0).slider(0.0, 30.0)),
     },
     Setting {
         key: "flock.max_speed",
         panel: Some(SettingGroup::Fish),
-        field: |s| Number(&mut s.flock.max_speed, SliderScale::new(0.0, 1e6).slider(0.0, 4.0)),
+        field: &|s| Number(&mut s.flock.max_speed, SliderScale::new(0.0, 1e6).slider(0.0, 4.0)),
     },
     Setting {
         key: "flock.min_speed",
         panel: Some(SettingGroup::Fish),
-        field: |s| Number(&mut s.flock.min_speed, SliderScale::new(0.0, 1e6).slider(0.0, 4.0)),
+        field: &|s| Number(&mut s.flock.min_speed, SliderScale::new(0.0, 1e6).slider(0.0, 4.0)),
     },
     Setting {
         key: "flock.noise",
         panel: Some(SettingGroup::Senses),
-        field: |s| Number(&mut s.flock.noise, SliderScale::new(0.0, 180.0)),
+        field: &|s| Number(&mut s.flock.noise, SliderScale::new(0.0, 180.0)),
     },
     Setting {
         key: "flock.field_of_view",
         panel: Some(SettingGroup::Senses),
-        field: |s| Number(&mut s.flock.field_of_view, SliderScale::new(0.0, 360.0)),
+        field: &|s| Number(&mut s.flock.field_of_view, SliderScale::new(0.0, 360.0)),
     },
     Setting {
         key: "flock.max_turn",
         panel: Some(SettingGroup::Senses),
-        field: |s| {
+        field: &|s| {
             Number(
                 &mut s.flock.max_turn,
                 SliderScale::new(0.0, f64::INFINITY).slider(5.0, f64::INFINITY).logarithmic(),
@@ -127,103 +129,103 @@ pub(crate) const SETTINGS: &[Setting] = &[
     Setting {
         key: "flock.dt",
         panel: Some(SettingGroup::World),
-        field: |s| Number(&mut s.flock.dt, SliderScale::new(0.0, 1000.0).slider(0.01, 0.5)),
+        field: &|s| Number(&mut s.flock.dt, SliderScale::new(0.0, 1000.0).slider(0.01, 0.5)),
     },
     Setting {
         key: "flock.boundary",
         panel: Some(SettingGroup::Fish),
-        field: |s| Choice(&mut s.flock.boundary),
+        field: &|s| Choice(&mut s.flock.boundary),
     },
     Setting {
         key: "flock.neighbours_wrap",
         panel: Some(SettingGroup::Fish),
-        field: |s| Flag(&mut s.flock.neighbours_wrap),
+        field: &|s| Flag(&mut s.flock.neighbours_wrap),
     },
     Setting {
         key: "flock.habitat",
         panel: Some(SettingGroup::Life),
-        field: |s| Choice(&mut s.habitat),
+        field: &|s| Choice(&mut s.habitat),
     },
     Setting {
         key: "flock.separation.radius",
         panel: Some(SettingGroup::Separation),
-        field: |s| Number(&mut s.flock.separation.radius, RADIUS),
+        field: &|s| Number(&mut s.flock.separation.radius, RADIUS),
     },
     Setting {
         key: "flock.separation.weight",
         panel: Some(SettingGroup::Separation),
-        field: |s| Number(&mut s.flock.separation.weight, WEIGHT),
+        field: &|s| Number(&mut s.flock.separation.weight, WEIGHT),
     },
     Setting {
         key: "flock.alignment.radius",
         panel: Some(SettingGroup::Alignment),
-        field: |s| Number(&mut s.flock.alignment.radius, RADIUS),
+        field: &|s| Number(&mut s.flock.alignment.radius, RADIUS),
     },
     Setting {
         key: "flock.alignment.weight",
         panel: Some(SettingGroup::Alignment),
-        field: |s| Number(&mut s.flock.alignment.weight, WEIGHT),
+        field: &|s| Number(&mut s.flock.alignment.weight, WEIGHT),
     },
     Setting {
         key: "flock.cohesion.radius",
         panel: Some(SettingGroup::Cohesion),
-        field: |s| Number(&mut s.flock.cohesion.radius, RADIUS),
+        field: &|s| Number(&mut s.flock.cohesion.radius, RADIUS),
     },
     Setting {
         key: "flock.cohesion.weight",
         panel: Some(SettingGroup::Cohesion),
-        field: |s| Number(&mut s.flock.cohesion.weight, WEIGHT),
+        field: &|s| Number(&mut s.flock.cohesion.weight, WEIGHT),
     },
     Setting {
         key: "flock.cursor.radius",
         panel: Some(SettingGroup::Cursor),
-        field: |s| Number(&mut s.flock.cursor.radius, RADIUS.slider(0.0, 20.0)),
+        field: &|s| Number(&mut s.flock.cursor.radius, RADIUS.slider(0.0, 20.0)),
     },
     Setting {
         key: "flock.cursor.weight",
         panel: Some(SettingGroup::Cursor),
-        field: |s| Number(&mut s.flock.cursor.weight, WEIGHT),
+        field: &|s| Number(&mut s.flock.cursor.weight, WEIGHT),
     },
-    Setting { key: "flock.cursor.at", panel: None, field: |s| Point(&mut s.flock.cursor_at) },
+    Setting { key: "flock.cursor.at", panel: None, field: &|s| Point(&mut s.flock.cursor_at) },
     Setting {
         key: "flock.avoidance.radius",
         panel: Some(SettingGroup::Avoidance),
-        field: |s| Number(&mut s.flock.avoidance.radius, RADIUS),
+        field: &|s| Number(&mut s.flock.avoidance.radius, RADIUS),
     },
     Setting {
         key: "flock.avoidance.weight",
         panel: Some(SettingGroup::Avoidance),
-        field: |s| Number(&mut s.flock.avoidance.weight, WEIGHT),
+        field: &|s| Number(&mut s.flock.avoidance.weight, WEIGHT),
     },
     Setting {
         key: "flock.chase.radius",
         panel: Some(SettingGroup::Hunting),
-        field: |s| Number(&mut s.flock.chase.radius, RADIUS.slider(0.0, 20.0)),
+        field: &|s| Number(&mut s.flock.chase.radius, RADIUS.slider(0.0, 20.0)),
     },
     Setting {
         key: "flock.chase.weight",
         panel: Some(SettingGroup::Hunting),
-        field: |s| Number(&mut s.flock.chase.weight, WEIGHT),
+        field: &|s| Number(&mut s.flock.chase.weight, WEIGHT),
     },
     Setting {
         key: "flock.fear.radius",
         panel: Some(SettingGroup::Hunting),
-        field: |s| Number(&mut s.flock.fear.radius, RADIUS.slider(0.0, 10.0)),
+        field: &|s| Number(&mut s.flock.fear.radius, RADIUS.slider(0.0, 10.0)),
     },
     Setting {
         key: "flock.fear.weight",
         panel: Some(SettingGroup::Hunting),
-        field: |s| Number(&mut s.flock.fear.weight, WEIGHT),
+        field: &|s| Number(&mut s.flock.fear.weight, WEIGHT),
     },
     Setting {
         key: "life.hunger",
         panel: Some(SettingGroup::Life),
-        field: |s| Flag(&mut s.life.hunger),
+        field: &|s| Flag(&mut s.life.hunger),
     },
     Setting {
         key: "life.fasting_ticks",
         panel: Some(SettingGroup::Life),
-        field: |s| {
+        field: &|s| {
             Count(
                 &mut s.life.fasting_ticks,
                 SliderScale::new(1.0, 1e6).slider(100.0, 1e5).logarithmic(),
@@ -233,34 +235,34 @@ pub(crate) const SETTINGS: &[Setting] = &[
     Setting {
         key: "life.breeding",
         panel: Some(SettingGroup::Life),
-        field: |s| Flag(&mut s.life.breeding),
+        field: &|s| Flag(&mut s.life.breeding),
     },
     Setting {
         key: "life.limit",
         panel: Some(SettingGroup::Life),
-        field: |s| Count(&mut s.life.limit, FISH.slider(0.0, 1e5)),
+        field: &|s| Count(&mut s.life.limit, FISH.slider(0.0, 1e5)),
     },
     Setting {
         key: "life.food.radius",
         panel: Some(SettingGroup::Life),
-        field: |s| Number(&mut s.life.food.radius, RADIUS.slider(0.0, 10.0)),
+        field: &|s| Number(&mut s.life.food.radius, RADIUS.slider(0.0, 10.0)),
     },
     Setting {
         key: "life.food.weight",
         panel: Some(SettingGroup::Life),
-        field: |s| Number(&mut s.life.food.weight, WEIGHT),
+        field: &|s| Number(&mut s.life.food.weight, WEIGHT),
     },
     Setting {
         key: "lab.group_radius",
         panel: None,
-        field: |s| Number(&mut s.view.group_radius, RADIUS),
+        field: &|s| Number(&mut s.view.group_radius, RADIUS),
     },
-    Setting { key: "lab.panel", panel: None, field: |s| Flag(&mut s.view.lab) },
-    Setting { key: "tools.selected", panel: None, field: |s| Choice(&mut s.tools.selected) },
+    Setting { key: "lab.panel", panel: None, field: &|s| Flag(&mut s.view.lab) },
+    Setting { key: "tools.selected", panel: None, field: &|s| Choice(&mut s.tools.selected) },
     Setting {
         key: "tools.brush_extent",
         panel: Some(SettingGroup::Toolbox),
-        field: |s| {
+        field: &|s| {
             Count(
                 &mut s.tools.brush_extent,
                 SliderScale::new(1.0, MAX_EXTENT.into()).slider(1.0, 40.0),
@@ -270,60 +272,60 @@ pub(crate) const SETTINGS: &[Setting] = &[
     Setting {
         key: "tools.hover_attracts",
         panel: Some(SettingGroup::Cursor),
-        field: |s| Flag(&mut s.tools.hover_attracts),
+        field: &|s| Flag(&mut s.tools.hover_attracts),
     },
     Setting {
         key: "view.fish_length",
         panel: Some(SettingGroup::World),
-        field: |s| Number(&mut s.view.fish_length, SliderScale::new(0.0, 100.0).slider(0.05, 1.5)),
+        field: &|s| Number(&mut s.view.fish_length, SliderScale::new(0.0, 100.0).slider(0.05, 1.5)),
     },
-    Setting { key: "view.plain", panel: None, field: |s| Flag(&mut s.view.plain) },
+    Setting { key: "view.plain", panel: None, field: &|s| Flag(&mut s.view.plain) },
     Setting {
         key: "view.zoom",
         panel: None,
-        field: |s| Number(&mut s.view.zoom, SliderScale::new(1.0, 1000.0)),
+        field: &|s| Number(&mut s.view.zoom, SliderScale::new(1.0, 1000.0)),
     },
-    Setting { key: "view.centre", panel: None, field: |s| Point(&mut s.view.centre) },
+    Setting { key: "view.centre", panel: None, field: &|s| Point(&mut s.view.centre) },
     Setting {
         key: "view.run_up",
         panel: None,
-        field: |s| Count(&mut s.view.run_up, SliderScale::new(0.0, 1e5)),
+        field: &|s| Count(&mut s.view.run_up, SliderScale::new(0.0, 1e5)),
     },
-    Setting { key: "view.heat", panel: None, field: |s| Flag(&mut s.view.heat) },
+    Setting { key: "view.heat", panel: None, field: &|s| Flag(&mut s.view.heat) },
     Setting {
         key: "view.backdrop",
         panel: Some(SettingGroup::World),
-        field: |s| Choice(&mut s.view.backdrop),
+        field: &|s| Choice(&mut s.view.backdrop),
     },
     Setting {
         key: "view.colour_by",
         panel: Some(SettingGroup::FishMarkings),
-        field: |s| Choice(&mut s.view.colour_by),
+        field: &|s| Choice(&mut s.view.colour_by),
     },
     Setting {
         key: "view.trails",
         panel: Some(SettingGroup::FishMarkings),
-        field: |s| Flag(&mut s.view.trails),
+        field: &|s| Flag(&mut s.view.trails),
     },
     Setting {
         key: "view.search_grid",
         panel: Some(SettingGroup::FishMarkings),
-        field: |s| Flag(&mut s.view.search_grid),
+        field: &|s| Flag(&mut s.view.search_grid),
     },
     Setting {
         key: "view.awake",
         panel: Some(SettingGroup::SandMarkings),
-        field: |s| Flag(&mut s.view.awake),
+        field: &|s| Flag(&mut s.view.awake),
     },
     Setting {
         key: "view.velocities",
         panel: Some(SettingGroup::SandMarkings),
-        field: |s| Flag(&mut s.view.velocities),
+        field: &|s| Flag(&mut s.view.velocities),
     },
     Setting {
         key: "view.flow",
         panel: Some(SettingGroup::SandMarkings),
-        field: |s| Choice(&mut s.view.flow),
+        field: &|s| Choice(&mut s.view.flow),
     },
 ];
 

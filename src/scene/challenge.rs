@@ -5,7 +5,6 @@ use bevy::prelude::*;
 use super::ignored::Severity;
 use super::lists::bounds;
 use super::node::{Node, or};
-use super::setting::Named;
 use super::write::{Entry, text};
 use super::{Scene, SceneError, Tool, materials, species};
 use crate::flock::SpeciesId;
@@ -101,7 +100,8 @@ pub(super) fn read(node: &Node, scene: &mut Scene) -> Result<(), SceneError> {
         let message = "this `challenge` replaces the one before it, since a scene has only one";
         scene.note_ignored(node, Severity::Harmless, message);
     }
-    let tools = tools.iter().flat_map(Node::one_or_more).map(|tool| tool.choice(Tool::NAMES));
+    let known: Vec<_> = Tool::all().map(|tool| (tool.name(), tool)).collect();
+    let tools = tools.iter().flat_map(Node::one_or_more).map(|tool| tool.choice(&known));
     let allowed = allowed.iter().flat_map(Node::one_or_more);
     scene.challenge = Some(Challenge {
         tools: tools.collect::<Result<_, _>>()?,

@@ -5,7 +5,6 @@ use std::sync::Arc;
 use bevy::prelude::*;
 
 use super::effect::FISH_COUNT;
-use super::lists::pours_into;
 use super::node::MAX_COORDINATE;
 use super::{Scene, Settings};
 use crate::flock::{FishSection, FishState, NewFish, SpeciesId, SpeciesTable};
@@ -40,8 +39,7 @@ impl Scene {
             Arc::make_mut(&mut self.timetable).fit_gravity();
             remarks += "# Gravity has been brought within the limits of moving water and bodies.\n";
         }
-        let size = self.settings.region().cells;
-        self.spouts.retain(|spout| pours_into(spout, size));
+        self.devices = self.devices.within(self.settings.region().cells);
         remarks + &self.to_toml()
     }
 

@@ -1,12 +1,21 @@
-//! The list of the features that make up a world. A new one is a folder and a line here.
+//! The list of the features that make up a world, and what they have declared.
+//!
+//! A new feature is a folder and a line in [`plugin`]. A program outside the crate adds its own with
+//! [`install`]. The list is one for the whole process, because scenes and saves are read before
+//! there is a world for them.
 
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 
 use bevy::prelude::*;
 
-use crate::tick::{self, Register};
-use crate::{bodies, flock, fluid, habitat, life, sand, scene};
+use super::SceneError;
+use crate::tick::{self, Declarations, Register};
+use crate::{bodies, flock, fluid, habitat, life, sand, scene, text};
 
+/// The plugins from outside the crate. The first use of the list fixes it.
+static INSTALLED: OnceLock<Vec<fn(&mut App)>> = OnceLock::new();
+
+/// Sections are restored and hashed in this order, so a feature comes after those that it builds on.
 pub(crate) fn plugin(app: &mut App) {
     app.add_plugins((
         tick::plugin,
@@ -16,10 +25,59 @@ pub(crate) fn plugin(app: &mut App) {
         bodies::plugin,
         life::plugin,
         habitat::plugin,
+        scene::devices::plugin,
         scene::timetable_plugin,
     ));
+    for plugin in INSTALLED.get_or_init(Vec::new) {
+        plugin(app);
+    }
 }
 
-/// The sections that they register, so that a save can be read before there is a world for it.
-pub(crate) static REGISTER: LazyLock<Register> =
-    LazyLock::new(|| App::new().add_plugins(plugin).world().resource::<Register>().clone());
+/// Adds features of your own to every world of this process. Each is a plugin that registers its
+/// parts through [`AddFeature`](crate::feature::AddFeature).
+///
+/// # Errors
+///
+/// If it has been called before, or a scene has been read already.
+pub fn install(plugins: &[fn(&mut App)]) -> Result<(), SceneError> {
+    INSTALLED.set(plugins.to_vec()).map_err(|_| {
+        SceneError::new("features can be installed only once, before the first scene is read")
+    })
+}
+
+/// What the features register, found by adding their plugins to an app that never runs.
+pub(crate) static FEATURES: LazyLock<Features> = LazyLock::new(|| {
+    let mut app = App::new();
+    let world = app.add_plugins(plugin).world();
+    let features = Features {
+        register: world.resource::<Register>().clone(),
+        declared: world.get_resource::<Declarations>().cloned().unwrap_or_default(),
+    };
+    text::add_english(features.texts());
+    features
+});
+
+pub(crate) struct Features {
+    /// Their sections of state, by which a save is read.
+    pub register: Register,
+    pub declared: Declarations,
+}
+
+impl Features {
+    /// The labels and explanations that they bring, under the ids by which the window asks for them.
+    fn texts(&self) -> Vec<(String, &'static str)> {
+        let labelled = |id: String, label, help| [(format!("{id}-help"), help), (id, label)];
+        let mut texts = Vec::new();
+        for rules in &self.declared.rules {
+            texts.push((format!("section-{}", rules.table), rules.title));
+            for key in &rules.keys {
+                let id = format!("setting-{}-{}", rules.table, key.name.replace('.', "-"));
+                texts.extend(labelled(id, key.label, key.help));
+            }
+        }
+        for tool in &self.declared.tools {
+            texts.extend(labelled(format!("tool-{}", tool.name), tool.label, tool.help));
+        }
+        texts
+    }
+}

@@ -1,34 +1,33 @@
-//! Reads a scene's `[[list]]` entries in order, and holds the readers of spouts and pumps.
+//! Reads a scene's `[[list]]` entries in order.
 
 use bevy::prelude::*;
 
-use super::catalogue::MAX_EXTENT;
 use super::node::{Node, or};
 use super::{
-    Scene, SceneError, challenge, fish_table, layers, listed_fish, materials, reactions, species,
-    timetable,
+    Scene, SceneError, challenge, devices, fish_table, layers, listed_fish, materials, reactions,
+    species, timetable,
 };
-use crate::fluid::{MAX_SPEED, Pump};
-use crate::sand::{Brush, Ink, Materials, Spout, Tip};
+use crate::sand::{Ink, Materials};
 
 type ReadItem = fn(&Node, &mut Scene) -> Result<(), SceneError>;
 
 pub(super) const FISH_TABLE: &str = "flock.from";
 
 /// The key of each list that is read once the materials and species are complete, in order, with its reader.
-const CONTENTS: [(&str, ReadItem); 8] = [
-    ("fish", listed_fish::read),
-    (FISH_TABLE, fish_table::read),
-    ("paint", layers::read),
-    ("spout", read_spout),
-    ("pump", read_pump),
-    ("challenge", challenge::read),
-    ("event", timetable::read_event),
-    ("ramp", timetable::read_ramp),
-];
+fn contents() -> impl Iterator<Item = (&'static str, ReadItem)> + Clone {
+    let things: [(_, ReadItem); 3] =
+        [("fish", listed_fish::read), (FISH_TABLE, fish_table::read), ("paint", layers::read)];
+    let devices = devices::KINDS.map(|kind| (kind.key, devices::read as ReadItem));
+    let plans: [(_, ReadItem); 3] = [
+        ("challenge", challenge::read),
+        ("event", timetable::read_event),
+        ("ramp", timetable::read_ramp),
+    ];
+    things.into_iter().chain(devices).chain(plans)
+}
 
 pub(super) fn keys() -> impl Iterator<Item = &'static str> + Clone {
-    ["material", "reaction", "species"].into_iter().chain(CONTENTS.map(|(key, _)| key))
+    ["material", "reaction", "species"].into_iter().chain(contents().map(|(key, _)| key))
 }
 
 /// `built_in` are the lists of the built-in tables, and `own` those of the scene and its overrides.
@@ -54,7 +53,7 @@ pub(super) fn read(
 
     read_list(all, "species", species::define, scene)?;
     read_list(amendments, "species", species::amend, scene)?;
-    CONTENTS.into_iter().try_for_each(|(key, read_item)| read_list(all, key, read_item, scene))
+    contents().try_for_each(|(key, read_item)| read_list(all, key, read_item, scene))
 }
 
 /// The entries of all the lists that have this key, in order.
@@ -73,45 +72,6 @@ fn read_list(
         let items = if key == FISH_TABLE { vec![list.clone()] } else { list.items()? };
         items.iter().try_for_each(|item| read_item(item, scene))?;
     }
-    Ok(())
-}
-
-fn read_spout(node: &Node, scene: &mut Scene) -> Result<(), SceneError> {
-    let [material, at, extent, ticks, density] =
-        node.fields(["material", "at", "extent", "ticks", "density"])?;
-    let cells = scene.settings.region().cells;
-    scene.spouts.push(Spout {
-        brush: Brush {
-            ink: read_ink(material, "sand", density, &scene.materials)?,
-            tip: Tip::Diamond,
-            extent: or(extent, 3, |node| node.whole(1..=MAX_EXTENT))?,
-        },
-        at: or(at, IVec2::new(cells.x / 2, cells.y * 9 / 10), cell)?,
-        last_tick: or(ticks, None, |node| node.whole(0..=u64::MAX).map(Some))?,
-    });
-    Ok(())
-}
-
-/// Whether any cell of a spout's diamond lies in a world of this size.
-pub(super) fn pours_into(spout: &Spout, size: IVec2) -> bool {
-    let nearest = spout.at.clamp(IVec2::ZERO, size - 1);
-    let distance = (spout.at.as_i64vec2() - nearest.as_i64vec2()).abs().element_sum();
-    distance < i64::from(spout.brush.extent)
-}
-
-fn read_pump(node: &Node, scene: &mut Scene) -> Result<(), SceneError> {
-    let [Some(rect), Some(velocity)] = node.fields(["rect", "velocity"])? else {
-        return Err(node.error("each `pump` needs a `rect` and a `velocity`"));
-    };
-    let area = bounds(&rect)?;
-    if area.is_empty() {
-        return Err(rect.expected("[x, y, width, height] with a width and a height of at least 1"));
-    }
-    let limit = f64::from(MAX_SPEED);
-    let velocity = velocity.array("[x, y]", |speed| speed.number(-limit..=limit))?;
-    // As with paint, the part that lies outside the world is left out.
-    let pump = Pump { rect: area, velocity: velocity.into() };
-    scene.pumps.extend(pump.within(scene.settings.region().cells));
     Ok(())
 }
 

@@ -5,10 +5,12 @@ mod audit;
 mod built_in;
 mod catalogue;
 mod challenge;
+pub(crate) mod devices;
 mod editing;
 mod effect;
 mod error;
 mod export;
+mod feature_settings;
 pub(crate) mod features;
 mod files;
 mod fish_table;
@@ -39,16 +41,17 @@ mod write;
 use std::sync::Arc;
 
 use crate::flock::{FishSection, NewFish, Replay, SpeciesId, SpeciesTable};
-use crate::fluid::Pump;
-use crate::sand::{Materials, Spout};
+use crate::sand::Materials;
 use crate::tick::{ClockSection, State};
 pub(crate) use adoption::Adoption;
 pub(crate) use built_in::{BUILT_IN, BuiltIn, DEFAULT_SCENE, Shelf};
-pub(crate) use catalogue::{MAX_SIDE, SETTINGS};
+pub(crate) use catalogue::MAX_SIDE;
 pub(crate) use challenge::{Challenge, Counted, Goal, Target};
+use devices::Devices;
 pub(crate) use editing::{EntryError, Part};
 pub use error::SceneError;
 pub(crate) use error::nearest;
+pub(crate) use feature_settings::SETTINGS;
 pub(crate) use files::{MAX_MEGABYTES, ReadFile, check_length, read_bytes, read_file, text_of};
 #[cfg(any(test, fuzzing))]
 pub(crate) use fish_table::add_rows as add_fish_rows;
@@ -81,8 +84,7 @@ pub struct Scene {
     pub(crate) paint: Vec<paint::Layer>,
     /// The state to resume, if it was opened from a save. It takes the place of `fish` and `paint`.
     pub(crate) state: Option<State>,
-    pub(crate) spouts: Vec<Spout>,
-    pub(crate) pumps: Vec<Pump>,
+    pub(crate) devices: Devices,
     /// The pictures and tables that it was read from.
     pub(crate) inputs: Vec<std::path::PathBuf>,
     /// The scene as it was loaded, if the player has since changed its materials or species.

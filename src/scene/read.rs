@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::audit::{Mention, Written, audit};
 use super::built_in::Tables;
+use super::devices::Devices;
 use super::effect::{BODIES_SWITCH, FISH_COUNT, FLUID_SWITCH};
 use super::lists::{self, FISH_TABLE};
 use super::node::{Document, Node, Origin};
@@ -57,8 +58,7 @@ fn read_layers(tables: Tables, main: Document, overrides: &[String]) -> Result<S
         fish: Vec::new(),
         paint: Vec::new(),
         state: None,
-        spouts: Vec::new(),
-        pumps: Vec::new(),
+        devices: Devices::default(),
         inputs: Vec::new(),
         original: None,
         timetable: Arc::default(),
@@ -156,8 +156,10 @@ impl FoundKeys<'_> {
             list.map_or(Ok(()), |list| Err(list.error(format!("{what} needs `{switch} = true`"))))
         };
         let is_given = |key| self.mentions.iter().any(|mention| mention.setting.key == key);
-        if !is_given(FLUID_SWITCH) && !scene.pumps.is_empty() {
-            refuse("pump", "a `pump`", FLUID_SWITCH)?;
+        if !is_given(FLUID_SWITCH)
+            && let Some(kind) = scene.devices.needing_fluid()
+        {
+            refuse(kind.key, &format!("a `{}`", kind.key), FLUID_SWITCH)?;
         }
         if !is_given(BODIES_SWITCH) && scene.paint.iter().any(|layer| layer.is_loose) {
             refuse("paint", "`paint.loose`", BODIES_SWITCH)?;

@@ -1,5 +1,6 @@
 //! The type that describes one setting, and how its value is read, copied and shown.
 
+use std::fmt;
 use std::ops::RangeInclusive;
 
 use bevy::prelude::*;
@@ -11,17 +12,24 @@ use crate::IN_BROWSER;
 use crate::text::abridged;
 
 /// One single-valued scene key. Its default is its value in `Settings::default()`.
-#[derive(Debug)]
+#[derive(Clone, Copy)]
 pub(crate) struct Setting {
     /// The dotted key.
     pub key: &'static str,
     /// Its section of the panel, if it can be changed while the world runs.
     pub panel: Option<SettingGroup>,
-    pub field: fn(&mut Settings) -> Field<'_>,
+    /// Finds its value among a world's settings.
+    pub field: &'static (dyn Fn(&mut Settings) -> Field<'_> + Send + Sync),
+}
+
+impl fmt::Debug for Setting {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(self.key)
+    }
 }
 
 /// A section of the settings panel.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum SettingGroup {
     Fish,
     Senses,
@@ -35,6 +43,8 @@ pub(crate) enum SettingGroup {
     Sand,
     Water,
     World,
+    /// The section of the feature whose keys are in this table.
+    Feature(&'static str),
     /// Shown beside the tools instead.
     Toolbox,
     /// Shown in the Lab panel instead.

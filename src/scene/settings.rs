@@ -3,6 +3,7 @@
 use bevy::prelude::*;
 
 use super::Tool;
+use super::feature_settings::FeatureValues;
 use crate::bodies::BodyRules;
 use crate::flock::{FlockRules, Region};
 use crate::fluid::FluidRules;
@@ -23,6 +24,7 @@ pub(crate) struct Settings {
     pub fish_count: u32,
     pub habitat: Habitat,
     pub life: LifeRules,
+    pub features: FeatureValues,
     pub tools: ToolSettings,
     pub view: ViewSettings,
     /// The factor by which the window has enlarged the region for many fish, kept to undo that.

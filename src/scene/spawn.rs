@@ -7,9 +7,8 @@ use super::{Scene, Settings};
 use crate::algorithms::CellMask;
 use crate::bodies;
 use crate::flock::{self, NewFish, Position, Region, Replay};
-use crate::fluid::Pumps;
 use crate::life::Corpse;
-use crate::sand::{Grid, GridSize, HeldBrush, Spouts};
+use crate::sand::{Grid, GridSize, HeldBrush};
 use crate::tick::{self, Clock, Dice, State};
 
 impl Scene {
@@ -18,8 +17,7 @@ impl Scene {
         tick::change_between_ticks(world, |world| {
             self.insert_tables(world);
             world.insert_resource(Clock { seed: self.settings.seed, tick: 0 });
-            world.insert_resource(Spouts(self.spouts.clone()));
-            world.insert_resource(Pumps(self.pumps.clone()));
+            world.insert_resource(self.devices.clone());
             world.insert_resource(TimetableInForce(self.timetable.clone()));
             world.insert_resource(self.replay.clone());
             world.insert_resource(HeldBrush::default());
@@ -139,5 +137,6 @@ impl Settings {
         world.insert_resource(self.bodies);
         world.insert_resource(self.habitat);
         world.insert_resource(self.life);
+        self.features.insert_resources(world);
     }
 }

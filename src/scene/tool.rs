@@ -1,50 +1,95 @@
 //! The list of the window's tools, by the names that `tools.selected` takes in a scene.
 
-use super::setting::Named;
+use super::devices::{self, DeviceKind};
+use super::features::FEATURES;
+use super::setting::NamedValue;
+use crate::tick::FeatureTool;
 
-macro_rules! tools {
-    ($($tool:ident $name:literal),* $(,)?) => {
-        /// What dragging on the world does.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        pub(crate) enum Tool { $($tool),* }
-
-        impl Named for Tool {
-            const NAMES: &[(&str, Self)] = &[$(($name, Self::$tool)),*];
-        }
-    };
+/// What dragging on the world does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Tool {
+    Attract,
+    Repel,
+    AddFish,
+    Inspect,
+    Spray,
+    Line,
+    Rectangle,
+    Ellipse,
+    Fill,
+    /// Places the kind of device that has this index in [`devices::KINDS`].
+    Device(usize),
+    Stir,
+    Grab,
+    Pin,
+    Erase,
+    Heat,
+    Cool,
+    Pick,
+    Select,
+    Move,
+    /// The tool that has this index among those that features have declared.
+    Feature(usize),
 }
 
-tools![
-    Attract "attract",
-    Repel "repel",
-    AddFish "add-fish",
-    Inspect "inspect",
-    Spray "spray",
-    Line "line",
-    Rectangle "rectangle",
-    Ellipse "ellipse",
-    Fill "fill",
-    Spout "spout",
-    Stir "stir",
-    Pump "pump",
-    Grab "grab",
-    Pin "pin",
-    Erase "erase",
-    Heat "heat",
-    Cool "cool",
-    Pick "pick",
-    Select "select",
-    Move "move",
-];
-
 impl Tool {
-    /// As scene files write it.
-    pub(crate) fn name(self) -> &'static str {
-        Self::NAMES[self as usize].0
+    /// Every tool, in the order of the toolbox.
+    pub(crate) fn all() -> impl Iterator<Item = Self> {
+        use Tool::*;
+        [Attract, Repel, AddFish, Inspect, Spray, Line, Rectangle, Ellipse, Fill]
+            .into_iter()
+            .chain((0..devices::KINDS.len()).map(Device))
+            .chain([Stir, Grab, Pin, Erase, Heat, Cool, Pick, Select, Move])
+            .chain((0..FEATURES.declared.tools.len()).map(Feature))
     }
 
-    /// In the order of the toolbox.
-    pub(crate) fn all() -> impl Iterator<Item = Self> {
-        Self::NAMES.iter().map(|&(_, tool)| tool)
+    /// Its name as scene files write it.
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Attract => "attract",
+            Self::Repel => "repel",
+            Self::AddFish => "add-fish",
+            Self::Inspect => "inspect",
+            Self::Spray => "spray",
+            Self::Line => "line",
+            Self::Rectangle => "rectangle",
+            Self::Ellipse => "ellipse",
+            Self::Fill => "fill",
+            Self::Device(index) => devices::KINDS[index].key,
+            Self::Stir => "stir",
+            Self::Grab => "grab",
+            Self::Pin => "pin",
+            Self::Erase => "erase",
+            Self::Heat => "heat",
+            Self::Cool => "cool",
+            Self::Pick => "pick",
+            Self::Select => "select",
+            Self::Move => "move",
+            Self::Feature(index) => FEATURES.declared.tools[index].name,
+        }
+    }
+
+    /// The kind of device that it places, if it places one.
+    pub(crate) fn device_kind(self) -> Option<&'static DeviceKind> {
+        if let Self::Device(index) = self { Some(devices::KINDS[index]) } else { None }
+    }
+
+    /// What a feature has declared of it, if it comes from one.
+    pub(crate) fn declaration(self) -> Option<&'static FeatureTool> {
+        if let Self::Feature(index) = self { FEATURES.declared.tools.get(index) } else { None }
+    }
+}
+
+impl NamedValue for Tool {
+    fn names(&self) -> Vec<&'static str> {
+        Self::all().map(Self::name).collect()
+    }
+
+    fn chosen(&self) -> usize {
+        Self::all().position(|tool| tool == *self).unwrap_or_default()
+    }
+
+    fn choose(&mut self, index: usize) {
+        *self = Self::all().nth(index).unwrap_or(*self);
     }
 }

@@ -9,8 +9,7 @@ use super::keys::{self, Keyed, ReadOver};
 use super::{SETTINGS, Scene};
 use crate::bodies::BodiesSection;
 use crate::flock::NewFish;
-use crate::fluid::Pump;
-use crate::sand::{CellsSection, Ink, MaterialId, MaterialSet, Materials, Reaction, Spout};
+use crate::sand::{CellsSection, MaterialId, MaterialSet, Materials, Reaction};
 use crate::tick::State;
 
 impl Scene {
@@ -21,8 +20,7 @@ impl Scene {
             + &self.material_entries(ReadOver::Defaults).concat()
             + &self.reaction_entries().concat()
             + &self.species_entries(ReadOver::Defaults).concat()
-            + &self.spouts_toml()
-            + &self.pumps_toml()
+            + &self.devices.to_toml(&self.materials)
             + &self.timetable.to_toml()
             + &self.challenge_toml()
     }
@@ -49,8 +47,7 @@ impl Scene {
             + &removed.collect::<String>()
             + &own_reactions
             + &own_species
-            + &self.spouts_toml()
-            + &self.pumps_toml()
+            + &self.devices.to_toml(&self.materials)
             + &self.timetable.to_toml()
             + &self.challenge_toml()
             + &self.fish_toml()
@@ -116,30 +113,6 @@ impl Scene {
             entry.with("position", position).with("velocity", velocity).0
         };
         self.fish.iter().map(entry).collect()
-    }
-
-    fn spouts_toml(&self) -> String {
-        let entry = |&Spout { brush, at, last_tick }: &Spout| {
-            let Ink::Cells { material, density, .. } = brush.ink else { return None };
-            let entry = Entry::new("spout")
-                .with("material", text(&self.materials[material].name))
-                .with("at", at)
-                .with("extent", brush.extent);
-            Some(
-                entry
-                    .with("density", density)
-                    .with_some("ticks", last_tick.map(|tick| tick.min(i64::MAX as u64)))
-                    .0,
-            )
-        };
-        self.spouts.iter().filter_map(entry).collect()
-    }
-
-    fn pumps_toml(&self) -> String {
-        let entry = |&Pump { rect, velocity }: &Pump| {
-            Entry::new("pump").with_rect(rect).with("velocity", velocity).0
-        };
-        self.pumps.iter().map(entry).collect()
     }
 
     fn challenge_toml(&self) -> String {

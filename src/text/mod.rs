@@ -6,7 +6,7 @@ pub(crate) mod table;
 mod translation;
 
 pub(crate) use encoding::decode;
-pub(crate) use translation::{JAPANESE_FONT, Language, Phrase, phrase};
+pub(crate) use translation::{JAPANESE_FONT, Language, Phrase, add_english, phrase};
 
 /// Cuts a user's text down to a length that an error message can quote.
 pub(crate) fn abridged(text: &str) -> String {

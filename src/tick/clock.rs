@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{AddStateSection, Checksum, Dice, Phase, Section, Tick};
+use super::{AddFeature, Checksum, Dice, Phase, Section, Tick};
 
 /// Far beyond any run, and far enough from the end of a `u64` to count on from.
 const LAST_TICK: u64 = 1 << 62;
@@ -16,7 +16,9 @@ pub(super) fn plugin(app: &mut App) {
 
 /// The seed and the number of ticks run.
 #[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Clock {
+#[non_exhaustive]
+pub struct Clock {
+    /// The scene's seed.
     pub seed: u64,
     /// The tick in progress or, between ticks, the last one finished. The first tick is 1.
     pub tick: u64,
@@ -24,7 +26,7 @@ pub(crate) struct Clock {
 
 impl Clock {
     /// This tick's dice.
-    pub(crate) fn dice(self) -> Dice {
+    pub fn dice(self) -> Dice {
         Dice::new(self.seed, self.tick)
     }
 }

@@ -1,8 +1,13 @@
-//! The tick: one schedule that the window and `shoal run` both drive, with its clock, its dice and
-//! the register of the state that it changes.
+//! The tick: one schedule that the window and `shoal run` both drive, with its clock and its dice.
+//!
+//! Features register their phases, their state, their settings and their tools here, through
+//! [`AddFeature`], and report here what happens in a tick.
 
 mod clock;
+mod declarations;
 mod dice;
+mod events;
+mod registration;
 mod state;
 
 use bevy::ecs::schedule::{LogLevel, ScheduleBuildSettings, ScheduleLabel, SingleThreadedExecutor};
@@ -10,33 +15,27 @@ use bevy::platform::time::Instant;
 use bevy::prelude::*;
 
 use crate::algorithms::{SimdLevel, Workers};
-pub(crate) use clock::{Clock, ClockSection};
-pub(crate) use dice::{Dice, Purpose};
-pub(crate) use state::{
-    AddStateSection, Checksum, Register, RunNotes, SavedIVec2, SavedVec2, Section, State,
-};
+pub use clock::Clock;
+pub(crate) use clock::ClockSection;
+pub(crate) use declarations::{Declarations, DeclaredKey, Limits, StoredValue};
+pub use declarations::{FeatureEdit, FeatureTool, Key, Rules, Value};
+pub use dice::{Dice, Purpose};
+pub use events::{EventKind, TickEvent, TickEvents};
+pub use registration::AddFeature;
+pub use state::{Checksum, Section};
+pub(crate) use state::{Register, RunNotes, SavedIVec2, SavedVec2, State};
 
 pub(crate) fn plugin(app: &mut App) {
     let mut tick = serial_schedule(Tick);
-    let acting = (
-        Phase::Count,
-        Phase::Steer,
-        Phase::Swim,
-        Phase::Stir,
-        Phase::Bodies,
-        Phase::Fluid,
-        Phase::Sand,
-        Phase::AfterSand,
-        Phase::Habitat,
-        Phase::Upkeep,
-        Phase::Replay,
-        Phase::Timetable,
-    );
-    tick.configure_sets((Phase::Sense, Act.run_if(not_postponed)).chain())
-        .configure_sets(acting.chain().in_set(Act));
+    tick.configure_sets(Act.after(Phase::Sense).run_if(not_postponed));
+    for &[earlier, later] in Phase::ALL.array_windows() {
+        tick.configure_sets(later.after(earlier).in_set(Act));
+    }
+    tick.add_systems(events::forget_last_tick.in_set(Phase::Count));
     app.add_schedule(tick)
         .add_schedule(serial_schedule(CatchUp))
         .init_resource::<Deadline>()
+        .init_resource::<TickEvents>()
         .init_resource::<SimdLevel>()
         .init_resource::<Workers>()
         .add_plugins(clock::plugin);
@@ -60,10 +59,13 @@ fn serial_schedule(label: impl ScheduleLabel) -> Schedule {
 #[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Tick;
 
-/// The parts of a tick, in the order in which they run.
-#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Phase {
-    /// Fish look at their neighbours. This changes no state, so it may stop at the [`Deadline`].
+/// The main parts of a tick, in the order in which they run.
+///
+/// A feature puts a phase of its own between two of them with [`AddFeature::add_phase`].
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Phase {
+    /// Fish look at their neighbours. This changes no state, so a window may spread it over frames.
     Sense,
     /// The clock advances.
     Count,
@@ -71,16 +73,12 @@ pub(crate) enum Phase {
     Steer,
     /// Fish move.
     Swim,
-    /// Fish push the water.
-    Stir,
     /// Loose solids move, and push the water too.
     Bodies,
     /// Currents and wind change, and move the cells that they carry.
     Fluid,
     /// Cells move by their own rules, then spouts pour.
     Sand,
-    /// The fluid wakes where those rules have disturbed it.
-    AfterSand,
     /// Fish and cells act on each other.
     Habitat,
     /// Bodies shed and gain the cells that the tick has changed.
@@ -91,9 +89,29 @@ pub(crate) enum Phase {
     Timetable,
 }
 
-/// Every phase that changes the state.
+impl Phase {
+    const ALL: [Self; 11] = [
+        Self::Sense,
+        Self::Count,
+        Self::Steer,
+        Self::Swim,
+        Self::Bodies,
+        Self::Fluid,
+        Self::Sand,
+        Self::Habitat,
+        Self::Upkeep,
+        Self::Replay,
+        Self::Timetable,
+    ];
+
+    fn next(self) -> Option<Self> {
+        Self::ALL.into_iter().skip_while(|&phase| phase != self).nth(1)
+    }
+}
+
+/// Every phase that changes the state, those that features add included.
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
-struct Act;
+pub(crate) struct Act;
 
 /// The schedule in which a feature catches up with what was changed between ticks: it updates what it
 /// derives from other features' state, and restores what its rules take for granted.

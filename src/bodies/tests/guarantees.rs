@@ -149,7 +149,7 @@ fn threads_and_vectors_change_no_bit() {
 }
 
 #[test]
-fn a_run_that_is_saved_and_opened_again_and_again_ends_as_an_unbroken_one() {
+fn a_run_that_is_reopened_again_and_again_ends_as_an_unbroken_one() {
     let mut unbroken = storm(2, FIRE);
     let mut broken = storm(2, FIRE);
     for ticks in [0, 1, 1, 2, 3, 5, 8, 13, 21, 34, 55, 89, 144, 233, 377] {

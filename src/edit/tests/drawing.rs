@@ -5,7 +5,8 @@ use std::sync::Arc;
 use bevy::prelude::*;
 
 use crate::edit::{Clip, Edit, LoadedScene};
-use crate::sand::{Brush, Ink, Spout, Spouts, Tip};
+use crate::sand::{Brush, Ink, Tip};
+use crate::scene::devices::{Devices, Spout};
 use crate::testing::Tank;
 
 fn copy(tank: &Tank, area: IRect) -> Clip {
@@ -87,15 +88,13 @@ fn clearing_an_area_removes_its_cells_fish_and_spouts() {
         "paint = [{ rect = [0, 0, 100, 1] }]\nfish = [{ position = [1, 5] }, { position = [9, 5] }]",
     );
     for x in [10, 90] {
-        tank.edit(Edit::AddSpout(Spout {
-            brush: tank.brush("sand", 1),
-            at: IVec2::new(x, 80),
-            last_tick: None,
-        }));
+        let (at, material) = (IVec2::new(x, 80), tank.material("sand"));
+        let spout = Spout { at, extent: 1, material, density: 1.0, last_tick: None };
+        tank.edit(Edit::AddDevice(Arc::new(spout)));
     }
     tank.edit(Edit::Clear(IRect::new(0, 0, 50, 100)));
     assert_eq!(
-        (tank.count("stone"), tank.fish().len(), tank.world.resource::<Spouts>().0.len()),
+        (tank.count("stone"), tank.fish().len(), tank.world.resource::<Devices>().len()),
         (50, 1, 1)
     );
     assert_eq!(tank.run(1).places_of("sand"), [IVec2::new(90, 80)]);

@@ -1,7 +1,7 @@
 //! Tests of edits and of their history.
 
 mod basics;
+mod devices;
 mod drawing;
-mod pumps;
 mod stamps;
 mod time;

@@ -7,8 +7,9 @@ use bevy::prelude::*;
 use crate::Scene;
 use crate::edit::{Edit, History, Request};
 use crate::flock::Lure;
-use crate::fluid::{Pump, Stirrer};
+use crate::fluid::Stirrer;
 use crate::scene::Settings;
+use crate::scene::devices::Pump;
 use crate::testing::Tank;
 
 struct Session {
@@ -122,9 +123,9 @@ fn rewinding_replays_the_stirrer_and_the_pumps() {
     for tick in 0..70 {
         match tick {
             10 => session.edit(Edit::HoldStirrer(Some(stirrer))),
-            20 => session.edit(Edit::AddPump(pump)),
+            20 => session.edit(Edit::AddDevice(Arc::new(pump))),
             40 => session.edit(Edit::HoldStirrer(None)),
-            50 => session.edit(Edit::RemovePump(pump.rect.min)),
+            50 => session.edit(Edit::RemoveDevice(Arc::new(pump))),
             _ => 0,
         };
         checksums.push(session.tank.checksum());

@@ -40,7 +40,7 @@ impl Kernel<'_> {
     /// The direction in which a fish leaves another that is at the very same place. The push between
     /// them would be infinite and have no direction, so the dice choose one.
     pub(in crate::flock) fn way_to_part(&self, slot: usize) -> Vec2 {
-        self.dice.direction(Purpose::Parting, self.hash.ids[slot].into())
+        self.dice.direction(Purpose::PARTING, self.hash.ids[slot].into())
     }
 }
 

@@ -233,7 +233,7 @@ impl Exchange<'_> {
                 // This is the number of wet neighbours less the number of dry ones. Walls count as
                 // neither.
                 let wetness = shape.count_around(at) as i32 - outside.count_around(at) as i32;
-                let chance = self.conditions.dice.fraction_at(Purpose::Hollow, self.origin + at);
+                let chance = self.conditions.dice.fraction_at(Purpose::HOLLOW, self.origin + at);
                 let speed = self.nodes.centre_velocity(self.nodes.node_of(at)).length();
                 let haste = (speed / (FAST * self.conditions.ripple_speed())).min(1.0);
                 let merit =

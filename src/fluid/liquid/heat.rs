@@ -39,7 +39,7 @@ impl CarriedHeat {
         }
         // All cells round their shift with the same random offset, so that a slow flow moves its
         // temperatures together and loses none.
-        let roll = |axis: u64| conditions.dice.fraction(Purpose::Dither, axis);
+        let roll = |axis: u64| conditions.dice.fraction(Purpose::DITHER, axis);
         let dither = Vec2::new(roll(0), roll(1));
         let upstream_of = |at: IVec2| {
             let shift = (nodes.centre_velocity(nodes.node_of(at)) + dither).floor().as_ivec2();

@@ -32,7 +32,7 @@ pub(super) fn release_drops(
         let velocity = nodes.velocity_at(local);
         let at = area.origin + local;
         let is_fast = velocity.length() > SLOWEST_DROP * conditions.ripple_speed();
-        let dither = conditions.dice.fraction_at(Purpose::Spray, at);
+        let dither = conditions.dice.fraction_at(Purpose::SPRAY, at);
         Some((at, grid.get(at).filter(|_| is_fast)?.thrown(velocity, dither)))
     };
     drops.cells().into_iter().filter_map(launched).collect()
@@ -80,7 +80,7 @@ pub(super) fn throw(
 ) {
     for &local in &moved.newly_wet {
         let at = origin + local;
-        let roll = |nth: usize| conditions.dice.reroll(nth).fraction_at(Purpose::Spray, at);
+        let roll = |nth: usize| conditions.dice.reroll(nth).fraction_at(Purpose::SPRAY, at);
         if roll(1) >= SPRAY_CHANCE || !grid.get(at + IVec2::Y).is_empty() {
             continue;
         }

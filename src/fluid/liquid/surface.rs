@@ -119,7 +119,7 @@ impl Outline<'_> {
     fn dither(&self, axis: usize, line: i32) -> f32 {
         let clock = self.conditions.clock;
         let line = IVec2::new(self.origin[1 - axis] + line, axis as i32);
-        let phase = Dice::new(clock.seed, 0).roll_at(Purpose::Dither, line) as u32;
+        let phase = Dice::new(clock.seed, 0).roll_at(Purpose::DITHER, line) as u32;
         let turn = phase.wrapping_add((clock.tick as u32).wrapping_mul(GOLDEN));
         (turn >> 16) as f32 / 65536.0
     }

@@ -9,9 +9,10 @@ use rand::RngExt;
 use super::{scene, tank};
 use crate::algorithms::{SimdLevel, Workers};
 use crate::edit::{Edit, History, Request};
-use crate::fluid::{Pump, Stirrer};
+use crate::fluid::Stirrer;
 use crate::sand::Grid;
 use crate::scene::Settings;
+use crate::scene::devices::Pump;
 use crate::testing::{Tank, rng};
 
 /// A scene with a wave of two liquids over sand and kelp, and with fish, a pump, a fire and a
@@ -208,7 +209,7 @@ fn any_threads_vectors_or_sleep_give_the_same_bits() {
 }
 
 #[test]
-fn a_run_that_is_saved_and_opened_again_and_again_ends_as_an_unbroken_one() {
+fn a_run_that_is_reopened_again_and_again_ends_as_an_unbroken_one() {
     let mut unbroken = Tank::new(&storm(200, 100));
     let mut broken = Tank::new(&storm(200, 100));
     for ticks in [1, 1, 1, 2, 3, 5, 8, 13, 21, 34, 55, 89] {
@@ -229,7 +230,9 @@ fn rewind_and_undo_replay_stirring_and_pumps_exactly() {
         let requests = match tick {
             10 => vec![Request::Edit(Edit::HoldStirrer(Some(stirrer)))],
             40 => vec![Request::Edit(Edit::HoldStirrer(None))],
-            50 => vec![Request::Checkpoint, Request::Edit(Edit::AddPump(pump))],
+            50 => {
+                vec![Request::Checkpoint, Request::Edit(Edit::AddDevice(std::sync::Arc::new(pump)))]
+            }
             _ => Vec::new(),
         };
         requests.into_iter().for_each(|request| history.handle(&mut tank.world, request));

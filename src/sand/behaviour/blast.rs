@@ -35,7 +35,7 @@ pub(super) fn blast(patch: &mut Patch, radius: i32, product: Cell) {
         let share = offset.as_vec2().length() / radius as f32;
         let is_engulfed = makes_fireball
             && patch.get(offset).is_empty()
-            && patch.fraction(Purpose::Blast, offset) < FIREBALL * (1.0 - share);
+            && patch.fraction(Purpose::BLAST, offset) < FIREBALL * (1.0 - share);
         if is_engulfed && !is_shielded(patch, offset) {
             patch.put(offset, patch.fresh(product.material, offset));
         }
@@ -48,7 +48,7 @@ pub(super) fn blast(patch: &mut Patch, radius: i32, product: Cell) {
         }
         let way = (offset.as_vec2().normalize() + Vec2::Y * LIFT).normalize_or(Vec2::Y);
         let falloff = 1.0 - share / 2.0;
-        let scatter = 0.6 + 0.8 * patch.fraction(Purpose::Blast, offset);
+        let scatter = 0.6 + 0.8 * patch.fraction(Purpose::BLAST, offset);
         let strength = strongest * falloff * scatter;
         let throw = way * strength.min(FASTEST_THROW);
         let cell = patch.get(offset);

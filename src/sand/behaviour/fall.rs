@@ -40,7 +40,7 @@ pub(super) fn fall(patch: &mut Patch) -> bool {
     }
     let flow = if free_fall == 0 { material.flow } else { 1.0 };
     let chance_to_move = material.top_speed.min(flow);
-    if chance_to_move >= 1.0 || patch.chance(Purpose::Flow, chance_to_move) {
+    if chance_to_move >= 1.0 || patch.chance(Purpose::FLOW, chance_to_move) {
         patch.move_as(Cell { speed, ..cell }, end);
     }
     true
@@ -50,7 +50,7 @@ pub(super) fn fall(patch: &mut Patch) -> bool {
 pub(super) fn fall_straight(patch: &mut Patch) {
     let speed = accelerated(patch, patch.context.gravity);
     let end = DOWN * patch.clear_below(steps_at(speed));
-    if patch.chance(Purpose::Flow, patch.material.top_speed) {
+    if patch.chance(Purpose::FLOW, patch.material.top_speed) {
         patch.move_as(Cell { speed, ..patch.cell }, end);
     }
 }

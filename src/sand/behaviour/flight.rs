@@ -32,7 +32,7 @@ pub(super) fn fly(patch: &mut Patch) {
         }
     }
     let is_spray = patch.context.has_flow && patch.material.phase == Matter::Liquid;
-    if patch.chance(Purpose::Friction, if is_spray { SPRAY_DRAG } else { DRAG }) {
+    if patch.chance(Purpose::FRICTION, if is_spray { SPRAY_DRAG } else { DRAG }) {
         cell.drift -= cell.drift.signum();
     }
     patch.move_as(cell, end);

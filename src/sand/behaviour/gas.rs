@@ -10,7 +10,7 @@ use crate::tick::Purpose;
 pub(super) fn rise(patch: &mut Patch) {
     let ahead = if patch.material.sinks { DOWN } else { UP };
     let [side, other_side] = patch.sides_by_coin(HERE);
-    let wander = patch.fraction(Purpose::Flow, HERE) / patch.material.flow;
+    let wander = patch.fraction(Purpose::FLOW, HERE) / patch.material.flow;
     let first_choice = match wander {
         ..0.3 => side,
         ..1.0 => ahead + side,
@@ -18,7 +18,7 @@ pub(super) fn rise(patch: &mut Patch) {
     };
     let ways = [first_choice, ahead, ahead + side, ahead + other_side, side, other_side];
     let Some(way) = ways.into_iter().find(|&way| lets_through(patch, way)) else { return };
-    if patch.chance(Purpose::Sink, patch.material.top_speed)
+    if patch.chance(Purpose::SINK, patch.material.top_speed)
         && (patch.is_empty(way) || !patch.has_moved(way))
     {
         patch.move_as(patch.cell, way);

@@ -21,7 +21,7 @@ pub(super) fn grow(patch: &mut Patch) {
         patch.sides_by_coin(HERE)
     };
     let slant_chance = if is_leaf { LEAF_SLANT } else { STEM_SLANT };
-    let slants = patch.fraction(Purpose::Flow, HERE) < slant_chance;
+    let slants = patch.fraction(Purpose::FLOW, HERE) < slant_chance;
     let ways = [if slants { UP + side } else { UP }, UP, UP + side, UP + other_side];
     let is_walled =
         |offset| patch.phase_at(offset).is_firm() && patch.get(offset).material != tip.material;
@@ -29,7 +29,7 @@ pub(super) fn grow(patch: &mut Patch) {
         patch.get(*way).material == growth.into && !(is_walled(UP) && is_walled(way - UP))
     };
     let Some(way) = ways.into_iter().find(is_open) else { return };
-    if !patch.chance(Purpose::Grow, growth.chance) {
+    if !patch.chance(Purpose::GROW, growth.chance) {
         return;
     }
 
@@ -38,7 +38,7 @@ pub(super) fn grow(patch: &mut Patch) {
         _ => Cell { drift: tip.drift, vigour: tip.vigour - 1, ..patch.fresh(tip.material, way) },
     };
     patch.put(way, shoot);
-    let sprouts = !is_leaf && patch.fraction(Purpose::Partner, HERE) < growth.leaves;
+    let sprouts = !is_leaf && patch.fraction(Purpose::PARTNER, HERE) < growth.leaves;
     let leaf_length = (tip.vigour / 3 + 3).min(LONGEST_LEAF);
     patch.stay_as(if sprouts {
         Cell { drift: other_side.x as i8, vigour: leaf_length, ..tip }

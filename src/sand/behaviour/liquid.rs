@@ -59,10 +59,10 @@ fn run(patch: &mut Patch) {
     {
         end += side;
     }
-    if !patch.chance(Purpose::Flow, flow) {
+    if !patch.chance(Purpose::FLOW, flow) {
         return patch.stay_as(cell.at_rest());
     }
     let sideways_speed =
-        sideways_speed - i8::from(patch.fraction(Purpose::Friction, HERE) < FRICTION);
+        sideways_speed - i8::from(patch.fraction(Purpose::FRICTION, HERE) < FRICTION);
     patch.move_as(Cell { speed: 0, drift: sideways_speed * side.x as i8, ..cell }, end);
 }

@@ -18,7 +18,7 @@ pub(super) fn react(patch: &mut Patch) -> bool {
                 || SIDES.into_iter().any(|side| has_partner(patch, reaction, side)))
             && has_room(patch, reaction);
         if is_possible
-            && patch.nth_chance(Purpose::React, nth, reaction.chance)
+            && patch.nth_chance(Purpose::REACT, nth, reaction.chance)
             && carry_out(patch, reaction)
         {
             return true;
@@ -60,7 +60,7 @@ fn empty_side(patch: &Patch) -> Option<IVec2> {
 #[inline(never)]
 fn carry_out(patch: &mut Patch, reaction: &Reaction) -> bool {
     let partners = ready_partners(patch, reaction).count();
-    let pick = patch.fraction(Purpose::Partner, HERE) * partners as f32;
+    let pick = patch.fraction(Purpose::PARTNER, HERE) * partners as f32;
     let partner = ready_partners(patch, reaction).nth(pick as usize);
     if reaction.touching.is_some() && partner.is_none() {
         return false;

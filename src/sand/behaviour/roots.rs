@@ -20,7 +20,7 @@ pub(super) fn wither(patch: &mut Patch) -> bool {
     if stands_on_plant || has_ground(patch) {
         return false;
     }
-    if patch.chance(Purpose::Wither, WITHERING) {
+    if patch.chance(Purpose::WITHER, WITHERING) {
         let mut cell = patch.fresh(remains, HERE);
         cell.heat = if cell.is_empty() { cell.heat } else { patch.cell.heat };
         patch.put(HERE, cell);

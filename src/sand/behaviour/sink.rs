@@ -26,7 +26,7 @@ pub(super) fn sink(patch: &mut Patch) -> bool {
     let chance = chance(patch.material, patch.material_at(way));
     // A cell is displaced only once in a tick, or it would climb through a whole column of sinking
     // grains at once.
-    let sinks = patch.chance(Purpose::Sink, chance) & !patch.has_moved(way);
+    let sinks = patch.chance(Purpose::SINK, chance) & !patch.has_moved(way);
     patch.move_as(patch.cell.at_rest(), if sinks { way } else { HERE });
     true
 }
@@ -39,7 +39,7 @@ pub(in crate::sand) fn sideways(dice: Dice, at: IVec2, [left, straight, right]: 
     let prefers_left = prefers_left(dice, at);
     let goes_left = left & (prefers_left | !right);
     let goes_right = right & !(left & prefers_left);
-    let goes_straight = straight & (dice.fraction_at(Purpose::Flow, at) >= WOBBLE);
+    let goes_straight = straight & (dice.fraction_at(Purpose::FLOW, at) >= WOBBLE);
     (i32::from(goes_right) - i32::from(goes_left)) * i32::from(!goes_straight)
 }
 
@@ -87,5 +87,5 @@ fn gives_way_aslant(patch: &Patch, side: IVec2) -> bool {
 /// Whether this tick's dice keep the cell at a place from sinking through any liquid.
 #[inline(always)]
 pub(in crate::sand) fn is_held_back(context: &TickContext, at: IVec2) -> bool {
-    context.dice.fraction_at(Purpose::Sink, at) >= FASTEST_SINKING
+    context.dice.fraction_at(Purpose::SINK, at) >= FASTEST_SINKING
 }

@@ -116,7 +116,7 @@ fn roll(patch: &mut Patch, run: u8) -> bool {
 
 fn step(patch: &mut Patch, way: IVec2, vigour: u8) {
     let chance = patch.material.flow.min(patch.material.top_speed);
-    if patch.chance(Purpose::Flow, chance) && (patch.is_empty(way) || !patch.has_moved(way)) {
+    if patch.chance(Purpose::FLOW, chance) && (patch.is_empty(way) || !patch.has_moved(way)) {
         patch.move_as(Cell { vigour, ..patch.cell.at_rest() }, way);
     }
 }

@@ -180,7 +180,7 @@ fn quota(
     let most = (openings.len() as f32 * MAX_FILLED).max(1.0);
     // The number is rounded at random, so that a rate of less than one cell a tick still moves
     // some.
-    (cells.min(most) + dice.fraction_at(Purpose::Flow, highest.at)) as usize
+    (cells.min(most) + dice.fraction_at(Purpose::FLOW, highest.at)) as usize
 }
 
 /// Moves one cell of liquid from a source to an opening.

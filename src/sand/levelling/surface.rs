@@ -341,7 +341,7 @@ impl SurfaceFinder<'_> {
             holds: self.grid.get_or_wall(at).material,
             head: at.y * HEAD_PER_CELL,
             outwards: 0,
-            order: rank << 16 | self.dice.roll_at(Purpose::Partner, at) as u16 as u32,
+            order: rank << 16 | self.dice.roll_at(Purpose::PARTNER, at) as u16 as u32,
         }
     }
 }

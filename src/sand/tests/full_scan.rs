@@ -45,7 +45,7 @@ impl Reference {
                 let leftwards = match rules.scan {
                     Scan::LeftToRight => false,
                     Scan::Alternating => (clock.tick + y as u64) % 2 == 1,
-                    Scan::Random => dice.roll(Purpose::RowDirection, y as u64) % 2 == 1,
+                    Scan::Random => dice.roll(Purpose::ROW_DIRECTION, y as u64) % 2 == 1,
                 };
                 if leftwards {
                     xs.reverse();
@@ -76,7 +76,7 @@ impl Reference {
         let steps = if gravity > 0.0 { (speed / 256.0).ceil() as u32 } else { 1 };
         for _ in 0..steps {
             let [below, left, right] = [0, -1, 1].map(|dx| at + IVec2::new(dx, -1));
-            let coin = clock.dice().roll_at(Purpose::Slide, at).is_multiple_of(2);
+            let coin = clock.dice().roll_at(Purpose::SLIDE, at).is_multiple_of(2);
             let choices = if coin { [below, left, right] } else { [below, right, left] };
             let Some(next) = choices.into_iter().find(|&next| self.is_free(next)) else { break };
             if at != start && !up_to_date.contains(&next.x) {

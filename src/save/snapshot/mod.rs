@@ -8,8 +8,7 @@ use std::sync::Arc;
 use bevy::prelude::*;
 
 use crate::flock::KeptComponents;
-use crate::fluid::Pumps;
-use crate::sand::Spouts;
+use crate::scene::devices::Devices;
 use crate::scene::{Scene, Settings, features};
 use crate::tick::State;
 
@@ -31,8 +30,7 @@ pub(crate) struct Snapshot {
     /// It gives the materials and the species, which no tick changes.
     pub loaded: Arc<Scene>,
     pub settings: Settings,
-    pub spouts: Spouts,
-    pub pumps: Pumps,
+    pub devices: Devices,
     pub state: State,
 }
 
@@ -44,8 +42,7 @@ impl Snapshot {
         Self {
             loaded: world.resource::<LoadedScene>().0.clone(),
             settings: *world.resource(),
-            spouts: world.resource::<Spouts>().clone(),
-            pumps: world.resource::<Pumps>().clone(),
+            devices: world.resource::<Devices>().clone(),
             state: State::capture(world, earlier.map(|earlier| &earlier.state)),
         }
     }
@@ -66,8 +63,7 @@ impl Snapshot {
             settings: self.settings,
             materials: self.loaded.materials.clone(),
             species_table: self.loaded.species_table.clone(),
-            spouts: self.spouts.0.clone(),
-            pumps: self.pumps.0.clone(),
+            devices: self.devices.clone(),
             fish: Vec::new(),
             paint: Vec::new(),
             inputs: Vec::new(),

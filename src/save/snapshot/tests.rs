@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::Snapshot;
 use crate::edit::{Edit, History, Request};
 use crate::save::{self, SceneSource};
-use crate::tick::{AddStateSection, Clock, Phase, Section, Tick};
+use crate::tick::{AddFeature, Clock, Phase, Section, Tick};
 use crate::{FishId, Scene, Simulation, SimulationPlugin};
 
 /// A whole feature. Nothing outside this file knows of it.

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use crate::edit::{Edit, LoadedScene};
 use crate::flock::Lure;
-use crate::fluid::Pump;
+use crate::scene::devices::Pump;
 use crate::scene::{BUILT_IN, Scene, Shelf, Tool};
 use crate::testing::Tank;
 
@@ -23,10 +23,10 @@ fn draw(tank: &mut Tank, material: &str, extent: u32, path: &[[i32; 2]]) {
 }
 
 fn pump(tank: &mut Tank, [x, y]: [i32; 2], velocity: [f32; 2]) {
-    tank.edit(Edit::AddPump(Pump {
+    tank.edit(Edit::AddDevice(std::sync::Arc::new(Pump {
         rect: IRect::new(x, y, x + 10, y + 10),
         velocity: velocity.into(),
-    }));
+    })));
 }
 
 #[test]

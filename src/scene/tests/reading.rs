@@ -32,7 +32,7 @@ fn the_defaults_are_the_classic_values() {
 
 #[test]
 fn each_setting_has_a_field_of_its_own() {
-    for setting in SETTINGS {
+    for setting in SETTINGS.iter() {
         let value = match (setting.field)(&mut Settings::default()) {
             Field::Number(..) | Field::Count(..) | Field::Seed(_) => "7".into(),
             Field::Flag(flag) => (!*flag).to_string(),

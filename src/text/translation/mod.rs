@@ -8,7 +8,7 @@ mod tests;
 
 use std::borrow::Cow;
 use std::collections::HashMap;
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 
 use fluent_bundle::concurrent::FluentBundle;
 use fluent_bundle::{FluentArgs, FluentResource};
@@ -23,6 +23,14 @@ pub(crate) static JAPANESE_FONT: &[u8] = include_bytes!("../../../assets/fonts/M
 
 static TRANSLATIONS: LazyLock<[Translation; Language::ALL.len()]> =
     LazyLock::new(|| Language::ALL.map(Translation::read));
+
+/// The texts that features bring with them, by id. They stand in where a language lacks that id.
+static ADDED_ENGLISH: OnceLock<HashMap<String, &str>> = OnceLock::new();
+
+/// Takes the texts of all features at once.
+pub(crate) fn add_english(texts: Vec<(String, &'static str)>) {
+    ADDED_ENGLISH.get_or_init(|| texts.into_iter().collect());
+}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Language {
@@ -79,8 +87,11 @@ impl Language {
         let Phrase { id, values } = phrase.into();
         let bundle = &TRANSLATIONS[self as usize].interface;
         let pattern = bundle.get_message(&id).and_then(|message| message.value());
-        debug_assert!(pattern.is_some(), "{self:?} has no text `{id}`");
-        let Some(pattern) = pattern else { return id.into() };
+        let Some(pattern) = pattern else {
+            let added = ADDED_ENGLISH.get().and_then(|texts| texts.get(&*id));
+            debug_assert!(added.is_some(), "{self:?} has no text `{id}`");
+            return added.copied().unwrap_or(&id).into();
+        };
         let values: FluentArgs = values.into_iter().collect();
         bundle.format_pattern(pattern, Some(&values), &mut Vec::new()).into()
     }

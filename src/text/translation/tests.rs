@@ -84,7 +84,9 @@ fn the_texts_are_exactly_those_that_the_window_asks_for() {
     asked.extend(texts_of_form::<Reaction>());
     asked.extend(texts_of_form::<Species>());
     asked.extend(texts_of_form::<Rule>());
-    asked.extend(Tool::all().map(|tool| format!("tool-{}-help", tool.name())));
+    asked.extend(
+        Tool::all().flat_map(|tool| ["", "-help"].map(|end| format!("tool-{}{end}", tool.name()))),
+    );
     // The rows of forms ask for their lines of help as they are drawn, which the window's tests do.
     let is_built = |id: &&String| id.strip_suffix("-help").is_some_and(|id| asked.contains(id));
     assert_eq!(asked.difference(&known).collect::<Vec<_>>(), [""; 0], "missing");

@@ -7,7 +7,7 @@ use xxhash_rust::xxh3::Xxh3;
 use super::Register;
 
 /// A hash that sections add to. They leave out what affects no result, such as the order in storage.
-pub(crate) struct Checksum(Xxh3);
+pub struct Checksum(Xxh3);
 
 impl Checksum {
     /// The checksum of every registered section of a world.
@@ -19,17 +19,20 @@ impl Checksum {
         checksum.0.digest()
     }
 
-    pub(crate) fn add_u64(&mut self, number: u64) {
+    /// Adds a number.
+    pub fn add_u64(&mut self, number: u64) {
         self.0.update(&number.to_le_bytes());
     }
 
-    pub(crate) fn add_words(&mut self, words: &[u32]) {
+    /// Adds some numbers, in their order.
+    pub fn add_words(&mut self, words: &[u32]) {
         for word in words {
             self.0.update(&word.to_le_bytes());
         }
     }
 
-    pub(crate) fn add_vector(&mut self, vector: Vec2) {
+    /// Adds the exact bits of a vector.
+    pub fn add_vector(&mut self, vector: Vec2) {
         self.add_words(&vector.to_array().map(f32::to_bits));
     }
 

@@ -1,6 +1,6 @@
 //! The state of a running world, as sections that features register.
 //!
-//! A feature implements [`Section`] and calls [`AddStateSection::add_state_section`]. Its state is
+//! A feature implements [`Section`] and calls [`add_state_section`](super::AddFeature::add_state_section). Its state is
 //! then part of undo, rewind, saves and the checksum, none of which know the feature.
 
 mod checksum;
@@ -14,15 +14,13 @@ use bevy::prelude::*;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-pub(crate) use checksum::Checksum;
-pub(crate) use register::{AddStateSection, Register};
+pub use checksum::Checksum;
+pub(crate) use register::Register;
 
 /// A copy of one feature's state between two ticks.
 ///
 /// Its serialised form is stored in saves, so once released it must not change: add a section.
-pub(crate) trait Section:
-    Serialize + DeserializeOwned + Debug + Send + Sync + 'static
-{
+pub trait Section: Serialize + DeserializeOwned + Debug + Send + Sync + 'static {
     /// Names it in a save.
     const TAG: &'static str;
 

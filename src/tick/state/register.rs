@@ -6,11 +6,7 @@ use bevy::prelude::*;
 
 use super::{AnySection, Checksum, Section, State};
 
-/// The order in which the first release hashed these. Other sections follow, in the order of their
-/// tags, so that the order of the plugins changes no checksum.
-const FIRST_TAGS: [&str; 6] = ["clock", "fish", "life", "hunters", "corpses", "cells"];
-
-/// Every kind of section, in the order in which they are hashed, saved and restored.
+/// Every kind of section. They are hashed, saved and restored in the order in which they were added.
 #[derive(Resource, Clone, Default)]
 pub(crate) struct Register(Vec<Kind>);
 
@@ -51,23 +47,9 @@ impl Register {
     pub(crate) fn decoder(&self, tag: &str) -> Option<Decoder> {
         self.0.iter().find(|kind| kind.tag == tag).map(|kind| kind.decode)
     }
-}
 
-/// Lets a plugin register its state.
-pub(crate) trait AddStateSection {
-    /// From now on, this state is captured, restored, hashed and saved with the rest.
-    fn add_state_section<S: Section>(&mut self) -> &mut Self;
-}
-
-impl AddStateSection for App {
-    fn add_state_section<S: Section>(&mut self) -> &mut Self {
-        let mut register = self.world_mut().get_resource_or_init::<Register>();
-        assert!(register.decoder(S::TAG).is_none(), "two sections are tagged `{}`", S::TAG);
-        register.0.push(Kind::of::<S>());
-        register.0.sort_by_key(|kind| {
-            let rank = FIRST_TAGS.iter().position(|&tag| tag == kind.tag);
-            (rank.unwrap_or(FIRST_TAGS.len()), kind.tag)
-        });
-        self
+    pub(crate) fn add<S: Section>(&mut self) {
+        assert!(self.decoder(S::TAG).is_none(), "two sections are tagged `{}`", S::TAG);
+        self.0.push(Kind::of::<S>());
     }
 }

@@ -6,7 +6,8 @@ use bevy_egui::egui::{Align2, Color32};
 use super::area::{Canvas, is_not_filmed};
 use super::paint::{caption, plumb_lines};
 use crate::fluid::Currents;
-use crate::sand::{Grid, Materials, Spouts};
+use crate::sand::{Grid, Materials};
+use crate::scene::devices::Devices;
 use crate::scene::{Backdrop, FlowOverlay};
 use crate::text::phrase;
 use crate::ui::session::PlayerSettings;
@@ -33,9 +34,9 @@ pub(super) fn plugin(app: &mut App) {
     app.add_systems(InterfacePass, captions.run_if(is_not_filmed).in_set(Stage::Captions));
 }
 
-fn spout_lines(canvas: Res<Canvas>, settings: Res<PlayerSettings>, spouts: Res<Spouts>) {
+fn spout_lines(canvas: Res<Canvas>, settings: Res<PlayerSettings>, devices: Res<Devices>) {
     if settings.view.backdrop == Backdrop::Black {
-        plumb_lines(&canvas.painter, canvas.viewport, &spouts.0);
+        plumb_lines(&canvas.painter, canvas.viewport, &devices);
     }
 }
 

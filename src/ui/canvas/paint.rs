@@ -3,7 +3,7 @@
 use bevy_egui::egui::{self, Align2, Color32, Painter, Pos2, Rect, Shape, Stroke, StrokeKind};
 
 use super::viewport::Viewport;
-use crate::sand::Spout;
+use crate::scene::devices::{Devices, Spout};
 use crate::ui::shell::theme;
 
 /// Text on a dark plate. Returns the plate.
@@ -22,9 +22,9 @@ pub(crate) fn caption(
 }
 
 /// A line under each spout, to judge a pile's lean by.
-pub(crate) fn plumb_lines(painter: &Painter, viewport: Viewport, spouts: &[Spout]) {
+pub(crate) fn plumb_lines(painter: &Painter, viewport: Viewport, devices: &Devices) {
     let stroke = Stroke::new(1.0, Color32::from_white_alpha(90));
-    for spout in spouts.iter().take(8) {
+    for spout in devices.of::<Spout>().take(8) {
         let top = viewport.visible.clamp(viewport.to_screen(viewport.region.centre_of(spout.at)));
         let line = [top, egui::pos2(top.x, viewport.visible.bottom())];
         painter.extend(Shape::dashed_line(&line, stroke, 4.0, 6.0));

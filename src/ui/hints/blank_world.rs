@@ -6,8 +6,9 @@ use bevy_egui::egui::{self, Align, Color32, FontId, text::LayoutJob};
 use super::Hints;
 use super::hand::Hand;
 use crate::edit::{History, LoadedScene};
-use crate::sand::{Grid, Spouts};
+use crate::sand::Grid;
 use crate::scene::Tool;
+use crate::scene::devices::Devices;
 use crate::ui::canvas::Canvas;
 use crate::ui::session::{Baseline, FishCount, PlayerSettings};
 use crate::ui::shell::{Words, theme};
@@ -20,7 +21,7 @@ pub(super) fn prompt(
     palette: Res<Palette>,
     hints: Res<Hints>,
     grid: Res<Grid>,
-    spouts: Res<Spouts>,
+    devices: Res<Devices>,
     fish: Res<FishCount>,
     baseline: Res<Baseline>,
     history: Res<History>,
@@ -29,7 +30,7 @@ pub(super) fn prompt(
     let is_untouched =
         !baseline.has_unsaved_changes(&history) && scene.paint.is_empty() && !scene.is_save();
     let is_blank =
-        is_untouched && fish.0 == 0 && spouts.0.is_empty() && grid.occupied().next().is_none();
+        is_untouched && fish.0 == 0 && devices.is_empty() && grid.occupied().next().is_none();
     if !is_blank || hints.are_held_back || scene.what_to_try().is_empty() {
         return;
     }

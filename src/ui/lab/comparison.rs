@@ -8,6 +8,7 @@ use bevy_egui::egui::{self, Align2, Color32, Mesh, Painter, StrokeKind};
 use crate::Simulation;
 use crate::lab::Measures;
 use crate::sand::{Grid, Materials};
+use crate::scene::devices::Spout;
 use crate::scene::{Scene, Setting};
 use crate::text::phrase;
 use crate::ui::canvas::{Camera, Viewport, caption, plumb_lines};
@@ -55,7 +56,7 @@ impl Comparison {
         painter.add(mesh);
         let border = painter.ctx().global_style().visuals.widgets.noninteractive.bg_stroke;
         painter.rect_stroke(viewport.rect, 0.0, border, StrokeKind::Outside);
-        plumb_lines(painter, viewport, &self.scene.spouts);
+        plumb_lines(painter, viewport, &self.scene.devices);
         let lean = lean(&self.scene, &self.simulation.measures());
         label(painter, viewport, &self.setting.show(settings), lean);
     }
@@ -63,7 +64,11 @@ impl Comparison {
 
 /// How many cells the sand's centre lies to the right of its spout. NaN without either.
 pub(super) fn lean(scene: &Scene, measures: &Measures) -> f64 {
-    scene.spouts.first().map_or(f64::NAN, |spout| measures.sand_x - f64::from(spout.at.x))
+    scene
+        .devices
+        .of::<Spout>()
+        .next()
+        .map_or(f64::NAN, |spout| measures.sand_x - f64::from(spout.at.x))
 }
 
 /// Under a world: its choice for the setting, and how far its pile leans.

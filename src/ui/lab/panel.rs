@@ -136,7 +136,7 @@ fn markings(ui: &mut Ui, settings: &mut Settings, has_fish: bool) {
         group == SettingGroup::SandMarkings || (group == SettingGroup::FishMarkings && has_fish)
     };
     ui.horizontal_wrapped(|ui| {
-        for setting in SETTINGS {
+        for setting in SETTINGS.iter() {
             if !setting.panel.is_some_and(is_offered) {
                 continue;
             }

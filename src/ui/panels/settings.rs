@@ -6,6 +6,7 @@ use bevy_egui::egui::{CollapsingHeader, Color32, RichText, ScrollArea, Separator
 use super::crowd_advice::{self, CrowdAdvice};
 use crate::edit::LoadedScene;
 use crate::habitat::Habitat;
+use crate::scene::features::FEATURES;
 use crate::scene::{Field, SETTINGS, Scene, Setting, SettingGroup, Settings, Tool, ViewSettings};
 use crate::text::phrase;
 use crate::ui::playback::Requests;
@@ -46,7 +47,7 @@ pub(super) fn show(
             if rows.is_empty() {
                 continue;
             }
-            let header = CollapsingHeader::new(title).id_salt((&scene.name, group as u8));
+            let header = CollapsingHeader::new(title).id_salt((&scene.name, group));
             header.default_open(starts_open).show_unindented(ui, |ui| {
                 for setting in rows {
                     row(ui, setting, &mut shown, defaults);
@@ -83,14 +84,21 @@ struct Section {
 }
 
 /// The sections that the scene is about start open.
-fn sections(scene: &Scene, ui: &Ui) -> impl IntoIterator<Item = Section> + use<> {
+fn sections(scene: &Scene, ui: &Ui) -> Vec<Section> {
     let has_fish = scene.starting_fish() > 0;
     let is_plain_flock = has_fish && scene.settings.habitat != Habitat::Water;
-    let section = |group, title: &'static str, rule, starts_open| {
+    let section = |group, title: &str, rule, starts_open| {
         let colour = theme::rule_colour(rule).unwrap_or(Color32::WHITE);
-        Section { group, title: RichText::new(ui.say(title)).size(14.5).color(colour), starts_open }
+        Section {
+            group,
+            title: RichText::new(ui.say(title.to_owned())).size(14.5).color(colour),
+            starts_open,
+        }
     };
-    [
+    let of_features = FEATURES.declared.rules.iter().map(|rules| {
+        section(SettingGroup::Feature(rules.table), &format!("section-{}", rules.table), "", true)
+    });
+    let of_core = [
         section(SettingGroup::Sand, "section-sand", "", !has_fish),
         section(SettingGroup::Water, "section-water", "", false),
         section(SettingGroup::Fish, "section-fish", "", has_fish),
@@ -103,7 +111,8 @@ fn sections(scene: &Scene, ui: &Ui) -> impl IntoIterator<Item = Section> + use<>
         section(SettingGroup::Hunting, "section-hunting", "Fear", false),
         section(SettingGroup::Life, "section-life", "", false),
         section(SettingGroup::World, "section-world", "", false),
-    ]
+    ];
+    of_features.chain(of_core).collect()
 }
 
 /// Offered only once there are so many fish that it matters.

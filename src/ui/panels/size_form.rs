@@ -5,8 +5,8 @@ use bevy_egui::egui::{Context, DragValue, RichText, Ui};
 
 use crate::edit::Edit;
 use crate::flock::{Position, Region};
-use crate::fluid::Pumps;
-use crate::sand::{Grid, Spouts};
+use crate::sand::Grid;
+use crate::scene::devices::Devices;
 use crate::scene::{BuiltIn, MAX_SIDE};
 use crate::text::phrase;
 use crate::ui::playback::Requests;
@@ -82,13 +82,12 @@ impl Dialog for SizeForm {
     }
 }
 
-/// The least size that holds every cell, fish, spout and pump.
+/// The least size that holds every cell, fish and device.
 fn contents_size(world: &mut World) -> UVec2 {
     let region = *world.resource::<Region>();
     let mut positions = world.query::<&Position>();
     let fish = positions.iter(world).map(|position| region.cell_at(position.0));
-    let spouts = world.resource::<Spouts>().0.iter().map(|spout| spout.at.min(region.cells - 1));
-    let pumps = world.resource::<Pumps>().0.iter().map(|pump| pump.rect.max - 1);
+    let devices = world.resource::<Devices>().iter().map(|it| it.area().max.min(region.cells) - 1);
     let cells = world.resource::<Grid>().occupied().map(|(at, _)| at);
-    (fish.chain(spouts).chain(pumps).chain(cells).fold(IVec2::NEG_ONE, IVec2::max) + 1).as_uvec2()
+    (fish.chain(devices).chain(cells).fold(IVec2::NEG_ONE, IVec2::max) + 1).as_uvec2()
 }

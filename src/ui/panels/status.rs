@@ -12,7 +12,7 @@ use crate::ui::files::{LastWorld, Recording, ShelfRequest};
 use crate::ui::playback::{Playback, Statistics};
 use crate::ui::session::PlayerSettings;
 use crate::ui::shell::{Appearance, Drawer, Notices, Words, theme};
-use crate::ui::tools::{Clipboard, Palette, ToolInfo};
+use crate::ui::tools::{Clipboard, Palette, ToolInfo, help_of};
 
 /// How long a tool or a material is explained after it was chosen.
 const ADVICE_SECONDS: f64 = 8.0;
@@ -111,7 +111,7 @@ fn explain(
     } else if tool == Tool::Attract && settings.tools.hover_attracts {
         language.say("status-hover")
     } else {
-        language.say(info.help())
+        language.say(help_of(tool))
     };
     let [name, description] = match palette.species {
         _ if clipboard.is_pasting => return help,

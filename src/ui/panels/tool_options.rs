@@ -10,7 +10,7 @@ use crate::scene::{Settings, Tool};
 use crate::text::phrase;
 use crate::ui::session::PlayerSettings;
 use crate::ui::shell::{Words, icon, setting_widgets, show_widget, theme};
-use crate::ui::tools::{Covers, Palette, Pen, ToolInfo, ToolOption, size_setting};
+use crate::ui::tools::{Covers, Palette, Pen, ToolInfo, ToolOption, help_of, size_setting};
 
 const TIPS: [(Tip, &str, &str); 3] = [
     (Tip::Round, icon::CIRCLE, "option-round"),
@@ -20,7 +20,7 @@ const TIPS: [(Tip, &str, &str); 3] = [
 
 pub(super) fn show(world: &mut World, ui: &mut Ui) {
     let tool = world.resource::<PlayerSettings>().tools.selected;
-    ui.label(ui.say(ToolInfo::of(tool).help()));
+    ui.label(ui.say(help_of(tool)));
     ui.add_space(4.0);
     if tool == Tool::Select {
         ui.horizontal_wrapped(|ui| show_widget(world, ui, stamps::show));

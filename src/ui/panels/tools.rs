@@ -10,7 +10,7 @@ use crate::ui::hints::{Hint, Hints};
 use crate::ui::input::{Action, ActionButtons};
 use crate::ui::session::PlayerSettings;
 use crate::ui::shell::{Appearance, Drawer, icon};
-use crate::ui::tools::ToolInfo;
+use crate::ui::tools::{ToolInfo, name_of};
 
 const USUAL: [Tool; 6] =
     [Tool::Attract, Tool::Spray, Tool::Erase, Tool::AddFish, Tool::Stir, Tool::Repel];
@@ -60,8 +60,7 @@ fn tile(
     in_hand: Tool,
     actions: &mut ActionButtons,
 ) -> egui::Rect {
-    let info = ToolInfo::of(tool);
-    let response = tiles::icon(ui, width, info.icon, info.name, tool == in_hand);
+    let response = tiles::icon(ui, width, ToolInfo::of(tool).icon, name_of(tool), tool == in_hand);
     let rect = response.rect;
     actions.answer(response, Action::ChooseTool(tool));
     rect

@@ -9,10 +9,20 @@ egui_phosphor::subset! {
             COPY, DIAMOND, DOWNLOAD_SIMPLE, DROP, ERASER, EXPORT, EYEDROPPER, FAN, FISH, FISH_SIMPLE, FLAG,
             FLAME, FLASK, FLIP_HORIZONTAL, GRADUATION_CAP, HAND_GRABBING, HAND_POINTING, LAYOUT,
             LINE_SEGMENT, LIST, LOCK, LOCK_OPEN, MAGNET, MAGNIFYING_GLASS,
-            MAGNIFYING_GLASS_MINUS, MINUS, PAINT_BUCKET, PAUSE, PENCIL_SIMPLE, PLAY, PLUS, PUSH_PIN, RECTANGLE,
-            SCISSORS, SELECTION, SHUFFLE, SKIP_BACK, SKIP_FORWARD, SLIDERS_HORIZONTAL,
+            MAGNIFYING_GLASS_MINUS, MINUS, PAINT_BUCKET, PAUSE, PENCIL_SIMPLE, PLAY, PLUS, PUSH_PIN,
+            PUZZLE_PIECE, RECTANGLE, SCISSORS, SELECTION, SHUFFLE, SKIP_BACK, SKIP_FORWARD, SLIDERS_HORIZONTAL,
             SNOWFLAKE, SPRAY_BOTTLE, SQUARE, SQUARES_FOUR, TOOLBOX, TRASH, TROPHY, WARNING,
             WAVES, X
         };
+    }
+}
+
+/// The icon that a kind of device asks for by name. Devices are declared below the interface, and
+/// also in a build that has no icons.
+pub(crate) fn icon_named(name: &str) -> &'static str {
+    match name {
+        "drop" => used::regular::DROP,
+        "fan" => used::regular::FAN,
+        _ => used::regular::PUZZLE_PIECE,
     }
 }

@@ -12,6 +12,7 @@ mod words;
 use bevy::prelude::*;
 
 pub(crate) use dialog::{Dialog, OpenDialog, accept_or_cancel, modal};
+pub(crate) use icons::icon_named;
 pub(crate) use icons::used::regular as icon;
 pub(crate) use notices::{Notices, report};
 pub(crate) use pass::{InterfacePass, RootUi, Stage, show_widget};

@@ -55,7 +55,7 @@ fn nothing_stays_held_once_every_button_is_up() {
     const KEYS: [Key; 7] = [Key::Space, Key::R, Key::Escape, Key::F1, Key::F2, Key::K, Key::Z];
     let mut dice = rng(3);
     let mut window = TestWindow::open("classic-sand");
-    let tools: Vec<_> = Tool::all().map(|tool| ToolInfo::of(tool).key).collect();
+    let tools: Vec<_> = Tool::all().filter_map(|tool| ToolInfo::of(tool).key).collect();
     let mut strokes = 0;
     for round in 0..300 {
         let button = [PointerButton::Primary, PointerButton::Secondary][round % 3 / 2];

@@ -5,6 +5,7 @@ mod challenge;
 mod closing;
 mod editor;
 mod extremes;
+mod feature;
 mod files;
 mod harness;
 mod inspect;

@@ -3,10 +3,11 @@
 use bevy::math::Vec2;
 
 use super::*;
-use crate::fluid::{Currents, Pump, Pumps};
+use crate::fluid::Currents;
+use crate::scene::devices::{Devices, Pump};
 
-fn pumps(window: &TestWindow) -> &[Pump] {
-    &window.get::<Pumps>().0
+fn pumps(window: &TestWindow) -> Vec<Pump> {
+    window.get::<Devices>().of().copied().collect()
 }
 
 /// With one pump round (50, 30) that blows to the right, and the Pump tool in hand.
@@ -20,7 +21,7 @@ fn pool_with_pump() -> TestWindow {
 #[test]
 fn a_drag_places_a_working_pump_and_turns_moving_water_on_as_one_step_to_undo() {
     let mut window = pool_with_pump();
-    let &[pump] = pumps(&window) else { panic!("{:?}", pumps(&window)) };
+    let [pump] = pumps(&window)[..] else { panic!("{:?}", pumps(&window)) };
     assert_eq!(pump.rect, IRect::new(46, 26, 54, 34));
     let points = window.cell(56, 30).x - window.cell(50, 30).x;
     assert!(pump.velocity.abs_diff_eq(Vec2::X * points / 40.0, 1e-3), "{pump:?}");
@@ -43,7 +44,7 @@ fn a_click_places_a_pump_that_points_up_or_like_the_last_one() {
     window.drag([20, 20], [20, 20]);
     window.drag([50, 20], [44, 23]);
     window.drag([80, 20], [80, 20]);
-    let &[first, aimed, clicked] = pumps(&window) else { panic!("{:?}", pumps(&window)) };
+    let [first, aimed, clicked] = pumps(&window)[..] else { panic!("{:?}", pumps(&window)) };
     assert_eq!(first.velocity, Vec2::new(0.0, 1.5));
     assert!(aimed.velocity.angle_to(Vec2::new(-2.0, 1.0)).abs() < 1e-3);
     assert_eq!(clicked.velocity, aimed.velocity);
@@ -63,7 +64,7 @@ fn a_drag_from_a_pump_turns_it_where_it_is() {
     let mut window = pool_with_pump();
     let before = pumps(&window)[0];
     window.drag([47, 32], [47, 26]);
-    let &[turned] = pumps(&window) else { panic!("{:?}", pumps(&window)) };
+    let [turned] = pumps(&window)[..] else { panic!("{:?}", pumps(&window)) };
     assert_eq!(turned.rect, before.rect);
     assert_eq!(turned.velocity, Vec2::NEG_Y * before.velocity.x);
     window.press(COMMAND, Key::Z);
@@ -107,7 +108,7 @@ fn a_click_the_right_button_erase_and_delete_each_remove_a_pump_as_one_step_to_u
     for (way, remove) in ways.into_iter().enumerate() {
         let mut window = pool_with_pump();
         window.drag([50, 42], [50, 42]);
-        let both = pumps(&window).to_vec();
+        let both = pumps(&window);
         remove(&mut window);
         assert_eq!(pumps(&window), &both[1..], "way {way}");
         window.press(COMMAND, Key::Z);
@@ -127,7 +128,7 @@ fn a_pump_is_cut_turned_and_pasted_and_turns_moving_water_on_where_it_lands() {
     window.press(COMMAND, Key::V);
     window.press(PLAIN, Key::T);
     window.drag([20, 70], [20, 70]);
-    let &[pasted] = pumps(&window) else { panic!("{:?}", pumps(&window)) };
+    let [pasted] = pumps(&window)[..] else { panic!("{:?}", pumps(&window)) };
     assert_eq!(pasted.rect, IRect::new(16, 66, 24, 74));
     assert!(pasted.velocity.abs_diff_eq(Vec2::NEG_Y * speed, 1e-4));
     assert!(window.settings().fluid.enabled);

@@ -75,7 +75,7 @@ fn picking_takes_a_material_and_the_spout_tool_places_and_removes() {
     window.drag([50, 50], [50, 50]);
     assert_eq!(window.play(1).count("stone"), 2);
     window.drag([50, 51], [50, 51]);
-    assert!(window.get::<crate::sand::Spouts>().0.is_empty());
+    assert!(window.get::<crate::scene::devices::Devices>().is_empty());
 }
 
 #[test]

@@ -44,12 +44,14 @@ fn outline_reach(
     };
     let tool = gesture.stroke.map_or(settings.tools.selected, |stroke| stroke.tool);
     let info = ToolInfo::of(tool);
+    // A device that has no brush shows its own outline under the pointer.
+    let previews_itself = tool.device_kind().is_some_and(|kind| !kind.takes_material);
     if info.offers(ToolOption::Reach) {
         canvas.painter.extend(circle(pointer, settings.in_force().flock.cursor.radius));
     } else if tool == Tool::Stir {
         let radius = stir::radius(&settings) / viewport.region.cells_per_unit;
         canvas.painter.extend(circle(pointer, radius));
-    } else if info.offers(ToolOption::Size) && !brushes.fills(tool) && tool != Tool::Pump {
+    } else if info.offers(ToolOption::Size) && !brushes.fills(tool) && !previews_itself {
         canvas.painter.extend(match brushes.of(tool).map(|brush| brush.tip) {
             Some(Tip::Diamond) => polygon(DIAMOND),
             Some(Tip::Square) => polygon(SQUARE),

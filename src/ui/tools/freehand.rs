@@ -8,9 +8,9 @@ use super::gesture::{Gesture, StrokeEnded, StrokeMoved, StrokeStarted};
 use super::loose::Drawn;
 use super::pen::Brushes;
 use crate::edit::{self, Edit};
-use crate::fluid::Pumps;
 use crate::sand::{Brush, BrushPath, Ink, MaterialId};
 use crate::scene::Tool;
+use crate::scene::devices::{DeviceLook, Devices};
 use crate::ui::playback::{Requests, WorldReplaced};
 use crate::ui::session::PlayerSettings;
 use crate::ui::shell::{InterfacePass, Stage};
@@ -53,7 +53,7 @@ fn begin(stroke: On<StrokeStarted>, mut sprayed: ResMut<Sprayed>, mut requests: 
 fn drag(
     moved: On<StrokeMoved>,
     brushes: Brushes,
-    pumps: Res<Pumps>,
+    devices: Res<Devices>,
     settings: Res<PlayerSettings>,
     mut sprayed: ResMut<Sprayed>,
     mut requests: ResMut<Requests>,
@@ -68,18 +68,20 @@ fn drag(
     } else if moved.tool == Tool::Erase && brush.ink == Ink::solid(MaterialId::EMPTY) {
         requests.amend(Edit::RemoveFish { brush, path: moved.path.clone() });
         let runs: Vec<_> = runs.collect();
-        for cell in pumps.0.iter().filter_map(|pump| touched_cell(&runs, pump.rect)) {
-            requests.amend(Edit::RemovePump(cell));
+        for device in devices.iter().filter(|device| touches(&runs, device.area())) {
+            if matches!(device.look(), DeviceLook::Housing { .. }) {
+                requests.amend(Edit::RemoveDevice(device.clone()));
+            }
         }
     }
     requests.amend(Edit::Stroke { brush, path: moved.path.clone() });
 }
 
-/// Any cell of an area that is in one of the runs, each a row and some of its columns.
-fn touched_cell(runs: &[(i32, Range<i32>)], area: IRect) -> Option<IVec2> {
-    runs.iter().find_map(|(y, xs)| {
+/// Whether a cell of an area is in one of the runs, each a row and some of its columns.
+fn touches(runs: &[(i32, Range<i32>)], area: IRect) -> bool {
+    runs.iter().any(|(y, xs)| {
         let cell = IVec2::new(xs.start.max(area.min.x), *y);
-        (xs.contains(&cell.x) && edit::holds(area, cell)).then_some(cell)
+        xs.contains(&cell.x) && edit::holds(area, cell)
     })
 }
 

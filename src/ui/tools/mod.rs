@@ -6,6 +6,8 @@
 mod add_fish;
 mod clipboard;
 mod cursor;
+mod device_marks;
+mod devices;
 mod figures;
 mod fill;
 mod fluid_switch;
@@ -15,15 +17,14 @@ mod grab;
 mod inspect;
 mod loose;
 mod lure;
+mod of_features;
 mod paste;
 mod paste_preview;
 mod pen;
 mod pick;
 mod pin;
-mod pump;
 mod select;
 mod size;
-mod spout;
 mod stir;
 mod table;
 
@@ -35,7 +36,7 @@ pub(crate) use gesture::Gesture;
 pub(crate) use gesture::{CanvasPressed, StrokeStarted};
 pub(crate) use pen::{Covers, Palette, Pen};
 pub(crate) use size::size_setting;
-pub(crate) use table::{ToolInfo, ToolOption};
+pub(crate) use table::{ToolInfo, ToolOption, help_of, name_of};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((
@@ -55,9 +56,9 @@ pub(super) fn plugin(app: &mut App) {
         freehand::plugin,
         figures::plugin,
         fill::plugin,
-        spout::plugin,
+        devices::plugin,
         stir::plugin,
-        pump::plugin,
+        of_features::plugin,
         loose::plugin,
         grab::plugin,
         pin::plugin,

@@ -6,7 +6,6 @@ use bevy_egui::egui::{Event, PointerButton};
 use super::clipboard::Clipboard;
 use super::fluid_switch::FluidNeeded;
 use super::gesture::CanvasPressed;
-use super::pump::pumps_of;
 use crate::edit::Edit;
 use crate::ui::canvas::{Canvas, CanvasUse};
 use crate::ui::playback::Requests;
@@ -38,7 +37,7 @@ pub(super) fn follow_pointer(
         let was_held = std::mem::replace(&mut *is_held, pressed && is_on_world);
         if was_held && !pressed && is_on_world {
             commands.trigger(CanvasPressed);
-            if !settings.fluid.enabled && !pumps_of(&clip).is_empty() {
+            if !settings.fluid.enabled && clip.devices.needing_fluid().is_some() {
                 commands.trigger(FluidNeeded);
             }
             let corner = canvas.viewport.cell_under(pos) - clip.size / 2;

@@ -6,9 +6,8 @@ use bevy::prelude::*;
 use bevy_egui::egui::{self, Color32, ColorImage, Pos2, TextureHandle, TextureOptions};
 
 use super::clipboard::Clipboard;
-use super::pump;
+use super::device_marks;
 use crate::edit::Clip;
-use crate::fluid::Pump;
 use crate::ui::canvas::{Canvas, is_not_filmed, outline};
 use crate::ui::shell::{InterfacePass, Stage, theme};
 
@@ -22,7 +21,7 @@ pub(super) fn plugin(app: &mut App) {
 fn paint(
     canvas: Res<Canvas>,
     clipboard: Res<Clipboard>,
-    mut cached: Local<Option<(Arc<Clip>, TextureHandle, Vec<Pump>)>>,
+    mut cached: Local<Option<(Arc<Clip>, TextureHandle)>>,
 ) {
     let Some(clip) = clipboard.pasted() else { return };
     let Some(middle) = canvas.hovered_cell() else { return };
@@ -30,16 +29,15 @@ fn paint(
     let rect = canvas.viewport.area_on_screen(IRect::from_corners(corner, corner + clip.size));
     if clip.size.max_element() <= MAX_SIDE {
         cached.take_if(|(pictured, ..)| !Arc::ptr_eq(pictured, clip));
-        let (_, texture, pumps) = cached.get_or_insert_with(|| {
+        let (_, texture) = cached.get_or_insert_with(|| {
             let context = canvas.painter.ctx();
             let texture = context.load_texture("clip", picture(clip), TextureOptions::NEAREST);
-            (clip.clone(), texture, pump::pumps_of(clip))
+            (clip.clone(), texture)
         });
         let whole = egui::Rect::from_min_max(Pos2::ZERO, egui::pos2(1.0, 1.0));
         canvas.painter.image(texture.id(), rect, whole, Color32::from_white_alpha(200));
-        for &Pump { rect, velocity } in pumps.iter() {
-            let rect = IRect::from_corners(corner + rect.min, corner + rect.max);
-            pump::paint(&canvas, Pump { rect, velocity }, 0.8);
+        for device in clip.devices.iter() {
+            device_marks::paint(&canvas, &*device.shifted(corner), &clip.tables.materials, 0.8);
         }
     }
     outline(&canvas.painter, rect);

@@ -1,17 +1,20 @@
 //! Every tool's button, key, help and options.
 
+use std::sync::LazyLock;
+
 use bevy::prelude::*;
 use bevy_egui::egui::{Key, Modifiers};
 
-use crate::scene::Tool;
+use crate::scene::{Tool, devices};
 use crate::ui::input::{Action, Shortcut, Shortcuts};
 use crate::ui::session::PlayerSettings;
-use crate::ui::shell::icon;
+use crate::ui::shell::{icon, icon_named};
 
 pub(super) fn plugin(app: &mut App) {
-    let shortcuts = Tool::all().map(|tool| {
-        let ToolInfo { key, name, .. } = ToolInfo::of(tool);
-        Shortcut { modifiers: Modifiers::NONE, key, action: Action::ChooseTool(tool), name }
+    let shortcuts = Tool::all().filter_map(|tool| {
+        let key = ToolInfo::of(tool).key?;
+        let name = name_of(tool);
+        Some(Shortcut { modifiers: Modifiers::NONE, key, action: Action::ChooseTool(tool), name })
     });
     app.world_mut().resource_mut::<Shortcuts>().extend(shortcuts);
     app.add_observer(|action: On<Action>, mut settings: ResMut<PlayerSettings>| {
@@ -21,12 +24,22 @@ pub(super) fn plugin(app: &mut App) {
     });
 }
 
+/// The id of the text on a tool's button.
+pub(crate) fn name_of(tool: Tool) -> &'static str {
+    static IDS: LazyLock<Vec<(Tool, String)>> =
+        LazyLock::new(|| Tool::all().map(|tool| (tool, format!("tool-{}", tool.name()))).collect());
+    IDS.iter().find(|(known, _)| *known == tool).map_or("", |(_, id)| id)
+}
+
+/// The id of the line on how to use a tool.
+pub(crate) fn help_of(tool: Tool) -> String {
+    format!("{}-help", name_of(tool))
+}
+
 /// How a tool is offered to the player.
 pub(crate) struct ToolInfo {
     pub icon: &'static str,
-    /// The id of a text.
-    pub name: &'static str,
-    pub key: Key,
+    pub key: Option<Key>,
     pub(super) brush: Option<BrushKind>,
     options: &'static [ToolOption],
 }
@@ -59,152 +72,109 @@ impl ToolInfo {
     pub(crate) fn of(tool: Tool) -> Self {
         use ToolOption::{Covers, Filled, Loose, Reach, Size, Sprayed, Tip};
         match tool {
-            Tool::Attract => Self {
-                icon: icon::MAGNET,
-                name: "tool-attract",
-                key: Key::Num1,
-                brush: None,
-                options: &[Reach],
-            },
+            Tool::Attract => {
+                Self { icon: icon::MAGNET, key: Some(Key::Num1), brush: None, options: &[Reach] }
+            }
             Tool::Repel => Self {
                 icon: icon::ARROWS_OUT,
-                name: "tool-repel",
-                key: Key::Num2,
+                key: Some(Key::Num2),
                 brush: None,
                 options: &[Reach],
             },
             Tool::AddFish => Self {
                 icon: icon::FISH_SIMPLE,
-                name: "tool-add-fish",
-                key: Key::Num3,
+                key: Some(Key::Num3),
                 brush: None,
                 options: &[Size],
             },
             Tool::Inspect => Self {
                 icon: icon::MAGNIFYING_GLASS,
-                name: "tool-inspect",
-                key: Key::Num8,
+                key: Some(Key::Num8),
                 brush: None,
                 options: &[],
             },
             Tool::Spray => Self {
                 icon: icon::SPRAY_BOTTLE,
-                name: "tool-spray",
-                key: Key::Num4,
+                key: Some(Key::Num4),
                 brush: Some(BrushKind::Material),
                 options: &[Size, Tip, Sprayed, Loose, Covers],
             },
             Tool::Line => Self {
                 icon: icon::LINE_SEGMENT,
-                name: "tool-line",
-                key: Key::L,
+                key: Some(Key::L),
                 brush: Some(BrushKind::Material),
                 options: &[Size, Tip, Sprayed, Loose, Covers],
             },
             Tool::Rectangle => Self {
                 icon: icon::RECTANGLE,
-                name: "tool-rectangle",
-                key: Key::B,
+                key: Some(Key::B),
                 brush: Some(BrushKind::Material),
                 options: &[Size, Tip, Sprayed, Filled, Loose, Covers],
             },
             Tool::Ellipse => Self {
                 icon: icon::CIRCLE,
-                name: "tool-ellipse",
-                key: Key::E,
+                key: Some(Key::E),
                 brush: Some(BrushKind::Material),
                 options: &[Size, Tip, Sprayed, Filled, Loose, Covers],
             },
             Tool::Fill => Self {
                 icon: icon::PAINT_BUCKET,
-                name: "tool-fill",
-                key: Key::G,
+                key: Some(Key::G),
                 brush: Some(BrushKind::Material),
                 options: &[Sprayed, Loose, Covers],
             },
-            Tool::Spout => Self {
-                icon: icon::DROP,
-                name: "tool-spout",
-                key: Key::P,
-                brush: Some(BrushKind::Material),
-                options: &[Size, Sprayed],
-            },
-            Tool::Stir => Self {
-                icon: icon::WAVES,
-                name: "tool-stir",
-                key: Key::W,
-                brush: None,
-                options: &[Size],
-            },
-            Tool::Pump => Self {
-                icon: icon::FAN,
-                name: "tool-pump",
-                key: Key::U,
-                brush: None,
-                options: &[Size],
-            },
-            Tool::Grab => Self {
-                icon: icon::HAND_GRABBING,
-                name: "tool-grab",
-                key: Key::A,
-                brush: None,
-                options: &[],
-            },
-            Tool::Pin => Self {
-                icon: icon::PUSH_PIN,
-                name: "tool-pin",
-                key: Key::J,
-                brush: None,
-                options: &[],
-            },
+            Tool::Device(index) => {
+                let kind = devices::KINDS[index];
+                Self {
+                    icon: icon_named(kind.icon),
+                    key: Key::from_name(kind.shortcut),
+                    brush: kind.takes_material.then_some(BrushKind::Material),
+                    options: if kind.takes_material { &[Size, Sprayed] } else { &[Size] },
+                }
+            }
+            Tool::Feature(_) => {
+                Self { icon: icon::PUZZLE_PIECE, key: None, brush: None, options: &[] }
+            }
+            Tool::Stir => {
+                Self { icon: icon::WAVES, key: Some(Key::W), brush: None, options: &[Size] }
+            }
+            Tool::Grab => {
+                Self { icon: icon::HAND_GRABBING, key: Some(Key::A), brush: None, options: &[] }
+            }
+            Tool::Pin => {
+                Self { icon: icon::PUSH_PIN, key: Some(Key::J), brush: None, options: &[] }
+            }
             Tool::Erase => Self {
                 icon: icon::ERASER,
-                name: "tool-erase",
-                key: Key::Num5,
+                key: Some(Key::Num5),
                 brush: Some(BrushKind::Eraser),
                 options: &[Size, Tip, Covers],
             },
             Tool::Heat => Self {
                 icon: icon::FLAME,
-                name: "tool-heat",
-                key: Key::Num6,
+                key: Some(Key::Num6),
                 brush: Some(BrushKind::Warmth(24.0)),
                 options: &[Size, Tip],
             },
             Tool::Cool => Self {
                 icon: icon::SNOWFLAKE,
-                name: "tool-cool",
-                key: Key::Num7,
+                key: Some(Key::Num7),
                 brush: Some(BrushKind::Warmth(-24.0)),
                 options: &[Size, Tip],
             },
-            Tool::Pick => Self {
-                icon: icon::EYEDROPPER,
-                name: "tool-pick",
-                key: Key::I,
-                brush: None,
-                options: &[],
-            },
-            Tool::Select => Self {
-                icon: icon::SELECTION,
-                name: "tool-select",
-                key: Key::M,
-                brush: None,
-                options: &[],
-            },
+            Tool::Pick => {
+                Self { icon: icon::EYEDROPPER, key: Some(Key::I), brush: None, options: &[] }
+            }
+            Tool::Select => {
+                Self { icon: icon::SELECTION, key: Some(Key::M), brush: None, options: &[] }
+            }
             Tool::Move => Self {
                 icon: icon::ARROWS_OUT_CARDINAL,
-                name: "tool-move",
-                key: Key::Q,
+                key: Some(Key::Q),
                 brush: None,
                 options: &[],
             },
         }
-    }
-
-    /// The id of the line on how to use it.
-    pub(crate) fn help(&self) -> String {
-        format!("{}-help", self.name)
     }
 
     pub(crate) fn offers(&self, option: ToolOption) -> bool {

@@ -60,7 +60,7 @@ impl Pattern {
 /// Four random numbers from 0 to 1 for a point of a lattice that wraps round.
 fn random(point: IVec2, lattice: IVec2) -> Vec4 {
     let dice = Dice::new(lattice.x as u64, lattice.y as u64);
-    let [a, b, c, d, ..] = dice.roll_at(Purpose::Shade, point.rem_euclid(lattice)).to_le_bytes();
+    let [a, b, c, d, ..] = dice.roll_at(Purpose::SHADE, point.rem_euclid(lattice)).to_le_bytes();
     Vec4::from([a, b, c, d].map(f32::from)) / 255.0
 }
 

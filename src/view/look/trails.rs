@@ -6,7 +6,7 @@ use bevy::prelude::*;
 
 use crate::flock::{FishId, Position, Region};
 use crate::scene::Settings;
-use crate::tick::{Clock, Phase, Tick};
+use crate::tick::{Act, Clock, Tick};
 
 /// At most this many fish get a trail. More would merge into a fog.
 const MAX_FISH: usize = 600;
@@ -23,7 +23,7 @@ impl Trails {
     /// Has a world record its trails from now on, in every tick in which its view shows them.
     pub(crate) fn follow(world: &mut World) {
         world.init_resource::<Self>();
-        world.resource_mut::<Schedules>().add_systems(Tick, record.after(Phase::Timetable));
+        world.resource_mut::<Schedules>().add_systems(Tick, record.after(Act));
     }
 
     /// Each straight piece, with its two ends in flock units, and its opacity.

@@ -1,4 +1,4 @@
-//! Shows currents and wind: specks, foam, bending plants, pumps and the overlays.
+//! Shows currents and wind: specks, foam, bending plants, devices and the overlays.
 
 mod gpu;
 mod particles;
@@ -10,8 +10,9 @@ mod tests;
 use bevy::prelude::*;
 
 use super::{PoseFish, WorldView};
-use crate::fluid::{Currents, Pumps};
+use crate::fluid::Currents;
 use crate::sand::{Grid, Materials};
+use crate::scene::devices::{DeviceLook, Devices};
 use crate::scene::{FlowOverlay, Settings};
 use crate::tick::Clock;
 use crate::view::look::{self, OverlayMap, Sight, shown_overlay};
@@ -58,7 +59,7 @@ impl FlowPicture {
         sight: &Sight,
         is_lit: bool,
         settings: &Settings,
-        pumps: &Pumps,
+        devices: &Devices,
         moment: f64,
     ) {
         // Play resumes up to a tick behind the moment at which it paused.
@@ -88,8 +89,11 @@ impl FlowPicture {
         if overlay == FlowOverlay::Velocity {
             self.sprites.extend(look::arrows(sight).map(Sprite::from));
         }
-        let in_sight = pumps.0.iter().filter(|pump| sight.overlaps(pump.rect.as_rect()));
-        self.sprites.extend(in_sight.map(|pump| Sprite::pump(pump, moment)));
+        for device in devices.iter().filter(|device| sight.overlaps(device.area().as_rect())) {
+            if let DeviceLook::Housing { velocity } = device.look() {
+                self.sprites.push(Sprite::housing(device.area().as_rect(), velocity, moment));
+            }
+        }
     }
 }
 
@@ -98,7 +102,7 @@ fn update_picture(
     grid: Res<Grid>,
     materials: Res<Materials>,
     currents: Res<Currents>,
-    pumps: Res<Pumps>,
+    devices: Res<Devices>,
     settings: Res<Settings>,
     clock: Res<Clock>,
     world_view: Res<WorldView>,
@@ -106,5 +110,5 @@ fn update_picture(
     let scale = world_view.pixels_per_cell();
     let sight = Sight::new(&grid, &materials, &currents, &settings, world_view.cells, scale);
     let moment = clock.tick as f64 - f64::from(world_view.lag);
-    picture.update(&sight, world_view.is_lit(&settings), &settings, &pumps, moment);
+    picture.update(&sight, world_view.is_lit(&settings), &settings, &devices, moment);
 }

@@ -80,7 +80,7 @@ struct Random(u64);
 impl Random {
     fn fraction(&mut self) -> f32 {
         self.0 += 1;
-        Dice::new(0, 0).fraction(Purpose::Drift, self.0)
+        Dice::new(0, 0).fraction(Purpose::DRIFT, self.0)
     }
 
     fn in_unit_square(&mut self) -> Vec2 {

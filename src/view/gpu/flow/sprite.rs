@@ -4,7 +4,6 @@ use bevy::prelude::*;
 use bevy::render::render_resource::VertexFormat;
 use bytemuck::{Pod, Zeroable};
 
-use crate::fluid::Pump;
 use crate::view::look::Arrow;
 
 /// The numbers must match those in `sprites.wgsl`.
@@ -48,13 +47,13 @@ impl Sprite {
         VertexFormat::Uint32,
     ];
 
-    /// A stronger pump's chevrons run faster, but never so fast that they seem to run backwards.
-    pub(super) fn pump(pump: &Pump, moment: f64) -> Self {
-        let chevrons_a_tick = (0.025 * pump.velocity.length().sqrt()).min(0.06);
-        let rect = pump.rect.as_rect();
+    /// The frame of a device such as a pump. Its chevrons run faster at a greater velocity, but never
+    /// so fast that they seem to run backwards.
+    pub(super) fn housing(rect: Rect, velocity: Vec2, moment: f64) -> Self {
+        let chevrons_a_tick = (0.025 * velocity.length().sqrt()).min(0.06);
         Self {
             centre: rect.center(),
-            heading: pump.velocity.normalize_or_zero(),
+            heading: velocity.normalize_or_zero(),
             half_size: rect.half_size(),
             amount: (moment * f64::from(chevrons_a_tick)).fract() as f32,
             look: Shape::Pump as u32,

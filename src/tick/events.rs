@@ -1,0 +1,64 @@
+//! What happened in a tick, for whatever wants to hear, log or count it.
+//!
+//! Events are no part of the state: no tick reads them, and they are in neither a save nor the
+//! checksum. Systems that report them have a fixed order, as all systems of a tick do, so the same
+//! run always gives the same list.
+
+use bevy::prelude::*;
+
+/// A kind of event, told by its name. A feature declares its own as constants.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct EventKind(pub &'static str);
+
+impl EventKind {
+    /// Something has exploded. The amount is the radius of the blast, in cells.
+    pub const BLAST: Self = Self("blast");
+    /// Falling grains have hit a liquid. The amount is the sum of their speeds, in cells a tick.
+    pub const SPLASH: Self = Self("splash");
+    /// A fish has been born. The amount is 1.
+    pub const BIRTH: Self = Self("birth");
+}
+
+/// One thing that happened.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct TickEvent {
+    /// What happened.
+    pub kind: EventKind,
+    /// Where it happened, in cells.
+    pub at: Vec2,
+    /// How much of it there was, in a unit that its kind states.
+    pub amount: f32,
+}
+
+/// The events of the tick in progress or, between ticks, of the last one.
+///
+/// Nothing is recorded until somebody calls [`Self::listen`], so a run that nobody listens to pays
+/// nothing.
+#[derive(Resource, Debug, Default)]
+pub struct TickEvents {
+    has_listener: bool,
+    list: Vec<TickEvent>,
+}
+
+impl TickEvents {
+    /// Records events from now on.
+    pub fn listen(&mut self) {
+        self.has_listener = true;
+    }
+
+    /// Adds the events that `find` gives. It is not called unless somebody listens.
+    pub fn report<I: IntoIterator<Item = TickEvent>>(&mut self, find: impl FnOnce() -> I) {
+        if self.has_listener {
+            self.list.extend(find());
+        }
+    }
+
+    /// The events in the order in which they were reported.
+    pub fn list(&self) -> &[TickEvent] {
+        &self.list
+    }
+}
+
+pub(super) fn forget_last_tick(mut events: ResMut<TickEvents>) {
+    events.list.clear();
+}

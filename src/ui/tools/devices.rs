@@ -1,0 +1,175 @@
+//! The tools that place devices. A click puts one down or removes one, and a drag aims it.
+
+use std::f32::consts::FRAC_PI_4;
+use std::sync::Arc;
+
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
+use bevy_egui::egui::Pos2;
+
+use super::clipboard::Clipboard;
+use super::device_marks::{self, POINTS_PER_SPEED};
+use super::fluid_switch::FluidNeeded;
+use super::gesture::{Gesture, Stroke, StrokeEnded};
+use super::pen::Brushes;
+use crate::edit::{Edit, holds};
+use crate::sand::{Ink, MaterialId, Materials};
+use crate::scene::Tool;
+use crate::scene::devices::{Device, DeviceKind, DeviceLook, Devices, Placement};
+use crate::ui::canvas::{Canvas, is_not_filmed};
+use crate::ui::playback::Requests;
+use crate::ui::session::PlayerSettings;
+use crate::ui::shell::{InterfacePass, Stage};
+
+/// The most that a drag gives, in cells a tick. At the usual gravity, a pump of this speed throws
+/// water to the top of the usual world.
+const TOP_SPEED: f32 = 6.0;
+/// A drag of fewer points is a click.
+const CLICK_DISTANCE: f32 = 6.0;
+/// A click within this many points of a device's middle is on it, however small the device is.
+const CLICK_RADIUS: f32 = 12.0;
+/// A drag within this many radians of level, upright or diagonal is taken as exactly that.
+const SNAP_ANGLE: f32 = 0.07;
+/// What a click gives until the player has aimed a device, in cells a tick.
+const FIRST_VELOCITY: Vec2 = Vec2::new(0.0, 1.5);
+
+pub(super) fn plugin(app: &mut App) {
+    app.insert_resource(LastVelocity(FIRST_VELOCITY))
+        .add_observer(finish)
+        .add_systems(InterfacePass, preview.run_if(is_not_filmed).in_set(Stage::Previews));
+}
+
+/// The velocity of the device that was aimed last. A click places another like it.
+#[derive(Resource)]
+struct LastVelocity(Vec2);
+
+/// What letting go of the button would do. A device that is turned is both removed and added.
+#[derive(Default)]
+struct Plan {
+    removed: Vec<Arc<dyn Device>>,
+    added: Vec<Arc<dyn Device>>,
+    /// The velocity that a drag has given to the added devices, if they take one.
+    aim: Option<Vec2>,
+}
+
+#[derive(SystemParam)]
+struct Planner<'w> {
+    canvas: Res<'w, Canvas>,
+    settings: Res<'w, PlayerSettings>,
+    devices: Res<'w, Devices>,
+    brushes: Brushes<'w>,
+}
+
+impl Planner<'_> {
+    /// The plan for a press at a cell, with the velocity that has been dragged out from there.
+    fn plan(&self, tool: Tool, cell: IVec2, dragged: Option<Vec2>, last: &LastVelocity) -> Plan {
+        let Some(kind) = tool.device_kind() else { return Plan::default() };
+        let removed = self.devices_under(kind, cell);
+        if removed.is_empty() {
+            let device = (kind.place)(self.placement(tool, cell, dragged.unwrap_or(last.0)));
+            let aim = dragged.filter(|&velocity| device.aimed(velocity).is_some());
+            return Plan { removed, added: vec![device], aim };
+        }
+        let added: Vec<_> = removed.iter().filter_map(|device| device.aimed(dragged?)).collect();
+        Plan { aim: dragged.filter(|_| !added.is_empty()), removed, added }
+    }
+
+    fn devices_under(&self, kind: &DeviceKind, cell: IVec2) -> Vec<Arc<dyn Device>> {
+        let on_screen = |area| -> Pos2 { self.canvas.viewport.area_on_screen(area).center() };
+        let pointer = on_screen(IRect::from_corners(cell, cell + 1));
+        let distance = |device: &Arc<dyn Device>| on_screen(device.area()).distance(pointer);
+        let of_kind = self.devices.iter().filter(|device| device.kind().key == kind.key);
+        let mut under: Vec<_> =
+            of_kind.clone().filter(|device| holds(device.area(), cell)).cloned().collect();
+        if under.is_empty() {
+            let nearest = of_kind.min_by(|a, b| distance(a).total_cmp(&distance(b)));
+            under.extend(nearest.filter(|device| distance(device) < CLICK_RADIUS).cloned());
+        }
+        under
+    }
+
+    fn placement(&self, tool: Tool, at: IVec2, velocity: Vec2) -> Placement {
+        let (material, density) = match self.brushes.of(tool).map(|brush| brush.ink) {
+            Some(Ink::Cells { material, density, .. }) => (material, density),
+            Some(Ink::Warmth(_)) | None => (MaterialId::EMPTY, 1.0),
+        };
+        let world_size = self.settings.size().as_ivec2();
+        let extent = self.settings.tools.brush_extent;
+        Placement { at, world_size, extent, material, density, velocity }
+    }
+
+    /// The velocity that a stroke asks for, or `None` for a click.
+    fn dragged_velocity(&self, stroke: Stroke) -> Option<Vec2> {
+        let viewport = self.canvas.viewport;
+        let points_per_cell = viewport.points_per_unit() / viewport.region.cells_per_unit;
+        let drag = (stroke.end - stroke.start).as_vec2() * points_per_cell;
+        let speed = (drag.length() / POINTS_PER_SPEED).min(TOP_SPEED);
+        (drag.length() >= CLICK_DISTANCE).then(|| snapped(drag.normalize()) * speed)
+    }
+}
+
+fn snapped(direction: Vec2) -> Vec2 {
+    let eighths = (direction.to_angle() / FRAC_PI_4).round();
+    let nearest = Vec2::from_angle(eighths * FRAC_PI_4).round().normalize();
+    if direction.angle_to(nearest).abs() < SNAP_ANGLE { nearest } else { direction }
+}
+
+fn finish(
+    stroke: On<StrokeEnded>,
+    planner: Planner,
+    mut last: ResMut<LastVelocity>,
+    mut requests: ResMut<Requests>,
+    mut commands: Commands,
+) {
+    let Some(kind) = stroke.tool.device_kind() else { return };
+    let dragged = planner.dragged_velocity(**stroke);
+    let Plan { removed, added, aim } = planner.plan(stroke.tool, stroke.start, dragged, &last);
+    last.0 = aim.unwrap_or(last.0);
+    let needs_fluid = kind.needs_fluid && !added.is_empty();
+    requests.checkpoint();
+    let removals = removed.into_iter().map(Edit::RemoveDevice);
+    for edit in removals.chain(added.into_iter().map(Edit::AddDevice)) {
+        requests.amend(edit);
+    }
+    if needs_fluid {
+        commands.trigger(FluidNeeded);
+    }
+}
+
+fn preview(
+    planner: Planner,
+    gesture: Res<Gesture>,
+    clipboard: Res<Clipboard>,
+    last: Res<LastVelocity>,
+    materials: Res<Materials>,
+) {
+    let canvas = &planner.canvas;
+    let tool = planner.settings.tools.selected;
+    let Some(kind) = tool.device_kind() else { return };
+    // The picture of the world leaves dots out, so the tool shows those of its own kind.
+    for device in planner.devices.iter().filter(|device| device.kind().key == kind.key) {
+        if matches!(device.look(), DeviceLook::Dot { .. }) {
+            device_marks::paint(canvas, &**device, &materials, 1.0);
+        }
+    }
+
+    let (cell, dragged) = match (gesture.stroke, canvas.hovered_cell()) {
+        _ if clipboard.is_pasting => return,
+        (Some(stroke), _) if stroke.tool == tool => {
+            (stroke.start, planner.dragged_velocity(stroke))
+        }
+        (None, Some(cell)) => (cell, None),
+        _ => return,
+    };
+    let Plan { removed, added, aim } = planner.plan(tool, cell, dragged, &last);
+    if added.is_empty() {
+        removed.iter().for_each(|device| device_marks::highlight(canvas, &**device));
+    }
+    for device in added {
+        let opacity = if gesture.stroke.is_some() { 1.0 } else { 0.55 };
+        device_marks::paint(canvas, &*device, &materials, opacity);
+        if let Some(velocity) = aim {
+            device_marks::show_speed(canvas, device.area(), velocity);
+        }
+    }
+}
