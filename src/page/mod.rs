@@ -46,7 +46,7 @@ pub fn main() -> ExitCode {
         .insert_resource(WinitSettings::continuous())
         // A tank on someone else's page must not touch the visitor's own work.
         .insert_resource(Storage::new(platform::Browser::new(!address.is_embedded)))
-        .add_plugins((InterfacePlugin::default(), ui::rest_plugin, ui::title_plugin))
+        .add_plugins((InterfacePlugin::default(), ui::sleep_plugin, ui::title_plugin))
         .add_plugins((browser::plugin, script::plugin));
     browser::follow(&address, asked.err(), app.world_mut());
     app.run();

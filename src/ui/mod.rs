@@ -1,9 +1,9 @@
 //! The interface: everything that the player sees round the world, and does to it.
 //!
-//! Each room owns its state as resources, and registers its systems in its own `plugin`. A room
-//! imports only from the rooms below it, and those reach it through events.
+//! Each module keeps its state in resources, and registers its systems in its own `plugin`. A
+//! module imports only from those below it in this table, and those reach it through events.
 //!
-//! | Room | Job |
+//! | Module | Job |
 //! |---|---|
 //! | `browser` | Only in the page: its address, its file picker, its font and its keyboard |
 //! | `panels` | The bars, the menus, the settings and the forms |
@@ -35,9 +35,9 @@ mod lab;
 mod links;
 mod panels;
 pub(crate) mod playback;
-mod rest;
 mod session;
 mod shell;
+mod sleep;
 pub(crate) mod storage;
 #[cfg(test)]
 mod tests;
@@ -52,9 +52,9 @@ use crate::SimulationPlugin;
 use crate::view::{self, PoseFish};
 pub(crate) use files::{shelf_path, title_plugin};
 use playback::ApplyRequests;
-pub(crate) use rest::plugin as rest_plugin;
 #[cfg(test)]
 pub(crate) use shell::theme::fonts;
+pub(crate) use sleep::plugin as sleep_plugin;
 use storage::{DeliverResults, Desktop, Storage};
 
 /// Shoal's window: the picture of the world, the tools and the panels, and playback.
@@ -68,7 +68,7 @@ use storage::{DeliverResults, Desktop, Storage};
 #[derive(Debug, Default)]
 pub struct InterfacePlugin {
     data_folder: Option<PathBuf>,
-    /// The name or the path by which the first scene was opened.
+    /// The name or path of the scene that the program was started with.
     opened: PathBuf,
 }
 
@@ -85,7 +85,7 @@ impl Plugin for InterfacePlugin {
             app.is_plugin_added::<SimulationPlugin>(),
             "add SimulationPlugin before InterfacePlugin"
         );
-        // Any other platform inserts its own storage first.
+        // The web page and the tests insert their own storage before this plugin is added.
         if !app.world().contains_resource::<Storage>() {
             app.insert_resource(Storage::new(Desktop::new(self.data_folder.clone())));
         }

@@ -1,4 +1,4 @@
-// The picture that covers the world while the program loads, or once it has stopped.
+// The cover that hides the canvas while the program loads, and shows an error if it stops.
 
 import { texts } from "./texts.js";
 
@@ -9,7 +9,7 @@ export function element(id) {
   return found;
 }
 
-/** @param {number} share From 0 to 1. */
+/** @param {number} share How much of the program has been downloaded, from 0 to 1. */
 export function showProgress(share) {
   element("progress").setAttribute("value", String(share));
 }
@@ -23,7 +23,7 @@ export function hide() {
  * @param {string} cause
  * @param {() => void} [rescue] Downloads the world, if there is one.
  */
-export function showFailure(what, cause, rescue) {
+export function showError(what, cause, rescue) {
   element("cover").hidden = false;
   element("progress").hidden = true;
   show("message", cause ? `${texts[what]} (${cause})` : texts[what]);

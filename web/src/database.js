@@ -1,8 +1,11 @@
-// Reads and writes the kept files in IndexedDB, over a connection that the browser may drop at any time.
+// Reads and writes the stored files in IndexedDB. The browser may drop the connection at any time.
 
 /** @typedef {{ bytes: Uint8Array<ArrayBuffer>, written: number }} Entry */
 
-/** Other pages of the same site share its storage, and may be other copies of Shoal. */
+/**
+ * The database's name. It includes the page's path, because other pages of the same site share its
+ * storage, and may be other copies of Shoal.
+ */
 export const NAME = `shoal ${new URL(".", location.href).pathname}`;
 const STORE = "files";
 
@@ -20,13 +23,13 @@ export async function readAll() {
 }
 
 /**
- * Makes all of some changes or none. A name without an entry is removed.
+ * Applies some changes in one transaction. A name without an entry is removed.
  * @param {() => [string, Entry | undefined][]} changes Asked again for a second try, which must not
  *   put older bytes over those of a later write.
  */
 export async function write(changes) {
   try {
-    // Without a wait if it can be, because a closing tab would not get to a later step.
+    // An open connection is used without awaiting, because a closing tab runs no later step.
     await commit(connection ?? (await connect()), changes());
   } catch (error) {
     if (isFull(error)) throw error;
@@ -68,7 +71,7 @@ function commit(database, changes) {
       transaction.abort();
       throw error;
     }
-    // A closing tab would not get to the implicit commit.
+    // The commit is explicit, because a closing tab would not get to the implicit one.
     transaction.commit();
   });
 }

@@ -1,8 +1,8 @@
-// The program's files, as `src/page/platform.rs` calls for them.
+// The program's file system, which `src/page/platform.rs` calls.
 //
-// The program cannot wait, so all are in memory. Those under `kept/` are copied to the database and
-// to other tabs. Those under `tab/` are short texts that outlast a reload of this tab alone. Any
-// other that is written becomes a download.
+// The program cannot await, so every file is held in memory. Those under `kept/` are also copied to
+// the database and to other tabs. Those under `tab/` are short texts that survive a reload of this
+// tab alone. Writing any other file downloads it.
 
 import * as database from "./database.js";
 
@@ -14,14 +14,26 @@ const RETRY_MS = 5000;
 
 /** @type {Map<string, Entry>} */
 const files = new Map();
-/** Names whose latest change has not been sent to the database, or has failed. @type {Set<string>} */
+/**
+ * The files whose latest change has not been sent to the database, or has failed to be stored.
+ * @type {Set<string>}
+ */
 const unsent = new Set();
-/** The names in each write that the database has yet to answer. @type {Set<string[]>} */
+/**
+ * The file names of each write that the database has yet to answer.
+ * @type {Set<string[]>}
+ */
 const underWay = new Set();
-/** Names that another tab has changed, which is newer than what a read may find. @type {Set<string>} */
+/**
+ * The files that another tab has changed. Its version is newer than what a read may find.
+ * @type {Set<string>}
+ */
 const changedElsewhere = new Set();
 
-/** Nothing is stored before the database has been read, or it would replace files unseen. */
+/**
+ * Whether the database has been read. Nothing is stored before that, or it could overwrite files
+ * that this tab has not seen.
+ */
 let hasRead = false;
 let isStoreQueued = false;
 let hasAskedToPersist = false;
@@ -35,9 +47,9 @@ let report = () => {};
 let otherTabs;
 
 /**
- * Reads what was kept, and then starts the program.
+ * Reads the stored files from the database, and then starts the program.
  * @param {() => Promise<unknown>} start
- * @param {typeof report} onChange Hears why storing fails, and `undefined` once it works again.
+ * @param {typeof report} onChange Gets the cause when storing fails, and `undefined` once it works.
  */
 export async function openThen(start, onChange) {
   report = onChange;
@@ -64,8 +76,9 @@ async function readDatabase() {
 }
 
 /**
- * A page that comes back from the browser's cache has missed what other tabs did. Until it has caught
- * up it forgets the worlds, so that it makes a new entry sooner than write over a later drawing.
+ * Reads the database again after the page comes back from the back/forward cache, where it has
+ * missed what other tabs did. Until the read ends it forgets the stored worlds, so that an autosave
+ * makes a new entry instead of overwriting a newer drawing.
  */
 function readAgain() {
   changedElsewhere.clear();
@@ -120,12 +133,12 @@ function storeForTab(name, entry) {
     if (entry) sessionStorage.setItem(key, new TextDecoder().decode(entry.bytes));
     else sessionStorage.removeItem(key);
   } catch (error) {
-    // These are only reminders, such as which world to offer first.
+    // Losing these files does no harm. They are only reminders, such as which world to offer first.
     console.warn(error);
   }
 }
 
-/** One transaction takes all of a frame's changes, so a renamed file is never missing. */
+/** Stores all the unsent changes in one transaction, so that a renamed file is never missing. */
 async function store() {
   const names = [...unsent];
   unsent.clear();
@@ -153,7 +166,7 @@ function send(names) {
 }
 
 /**
- * One world that is too large must not keep the smaller ones out.
+ * Stores files one at a time, so that one world that is too large does not keep the others out.
  * @param {string[]} names
  */
 async function storeWhatFits(names) {
@@ -179,7 +192,10 @@ function isWork(name) {
   return name.endsWith(".shoal");
 }
 
-/** Otherwise a browser may clear the storage when it needs room, and Safari after a week. */
+/**
+ * Asks the browser to keep the storage for good. Otherwise it may clear it when it needs space, and
+ * Safari clears it after a week.
+ */
 function askToPersist() {
   if (!hasAskedToPersist) navigator.storage?.persist?.().catch(console.warn);
   hasAskedToPersist = true;
@@ -199,7 +215,7 @@ export function storingFailure() {
 }
 
 /**
- * Takes in a file that the player has chosen, until the tab closes.
+ * Keeps a file in memory only, until the tab closes, as for one that the player has picked.
  * @param {string} name
  * @param {Uint8Array<ArrayBuffer>} bytes
  */
@@ -219,7 +235,7 @@ export function download(name, bytes) {
 
 /**
  * @param {string} name
- * @param {Uint8Array} view Of the program's memory, and good only during this call.
+ * @param {Uint8Array} view A view into the program's memory, which is valid only during this call.
  */
 export function write(name, view) {
   const bytes = view.slice();
@@ -227,7 +243,7 @@ export function write(name, view) {
     return change(name, { bytes, written: Date.now() });
   }
   download(name, bytes);
-  // For "Open recent".
+  // A downloaded save also stays in memory, so that "Open recent" can open it.
   if (name.endsWith(".shoal")) hold(name, bytes);
 }
 
@@ -256,8 +272,8 @@ export function names() {
 /** @param {string} name */
 export function remove(name) {
   change(name, undefined);
-  // A full database refuses a whole transaction that adds anything, so making room goes alone. If
-  // this fails, the change above still removes the file.
+  // A full database refuses any transaction that also adds something, so the removal is sent on its
+  // own too. If this fails, the change above still removes the file.
   if (failure && hasRead) send([name]).catch(console.warn);
 }
 

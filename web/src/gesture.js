@@ -1,8 +1,9 @@
-// Does what a browser allows only in answer to the user's gesture.
+// Makes the calls that a browser allows only in response to a user gesture, such as a click.
 //
-// The program hears of a click a frame or two later. By the HTML standard the click still counts then.
-// WebKit, for some calls, counts it only inside its own handler, and in timers that this has set for
-// up to a second. So a refused call is tried again from such timers, and last from a real button.
+// The program handles a click a frame or two after it happens. By the HTML standard the click still
+// counts then. But for some calls WebKit counts it only inside its own handler, and for up to a
+// second in timers that the handler has set. So a refused call is tried again from such a timer,
+// and finally from an HTML button that the player presses.
 
 import { element, show } from "./cover.js";
 import { texts } from "./texts.js";
@@ -13,7 +14,7 @@ const question = /** @type {HTMLDialogElement} */ (element("question"));
 
 /** The timers of the latest gesture that have yet to run. @type {number[]} */
 let timers = [];
-/** What the next of them runs. @type {(() => void)[]} */
+/** The callbacks that the next of those timers runs. @type {(() => void)[]} */
 const waiting = [];
 
 for (const type of ["click", "keydown"]) {
@@ -32,7 +33,7 @@ function setTimers() {
 
 /**
  * @param {() => unknown} action Throws or rejects if the browser refuses it.
- * @param {string} label For the button, should one be needed.
+ * @param {string} label The text of the button, if one turns out to be needed.
  * @returns {Promise<boolean>} Whether it was done.
  */
 export async function withGesture(action, label) {
@@ -77,7 +78,7 @@ function byButton(action, label) {
 }
 
 /**
- * Says why no gesture would help.
+ * Shows a message without a button to proceed, for something that this browser cannot do at all.
  * @param {string} text
  */
 export function explain(text) {

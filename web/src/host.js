@@ -1,11 +1,12 @@
-// What the program calls, by `src/ui/browser/host.rs`, and the news that it collects in each frame.
+// The functions that the program calls through `src/ui/browser/host.rs`, and the queue of events
+// (`News`) that it reads in each frame.
 
 import { element } from "./cover.js";
 import * as files from "./files.js";
 import { explain, withGesture } from "./gesture.js";
 import { texts } from "./texts.js";
 
-/** The page's memory must hold a file several times over. */
+/** The limit for picked files. Opening a file needs several copies of it in the page's memory. */
 const MAX_FILE_MEGABYTES = 256;
 
 /** Fires `begin`, `news`, and `stop` with the cause as its detail. */
@@ -92,17 +93,17 @@ export function stop(cause) {
  * @param {boolean} isImport
  */
 export function pick(accept, isImport) {
-  // It stays in the document, so that it cannot be collected as garbage while the player chooses.
+  // The input stays in the document, so that it is not garbage-collected while the player chooses.
   const picker = /** @type {HTMLInputElement} */ (element("picker"));
-  // Without a value, choosing the same file again is a change too.
+  // The value is cleared, so that choosing the same file again also fires `change`.
   Object.assign(picker, { accept, multiple: !isImport, value: "" });
   picker.onchange = () => take([...(picker.files ?? [])], isImport);
-  // Unlike `click`, this says when it is refused.
+  // Unlike `click`, `showPicker` throws when the browser refuses it.
   withGesture(() => picker.showPicker(), texts.chooseFile);
 }
 
 /**
- * Opens the first save or scene among some files. The others may be those that it names.
+ * Opens the first save or scene among some files. The others are kept, since it may refer to them.
  * @param {File[]} chosen
  * @param {boolean} isImport
  */

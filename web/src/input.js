@@ -2,7 +2,10 @@
 
 import { take } from "./host.js";
 
-/** Others keep their meaning in the browser: reload, the address bar, and above all paste. */
+/**
+ * The keys whose default action is prevented, alone and with Ctrl or Cmd. All others keep their
+ * meaning in the browser, such as reload, the address bar and, above all, paste.
+ */
 const PLAIN_KEYS = new Set([" ", "F1", "F2", "F9", "ArrowUp", "ArrowDown", "Backspace", "/", "'"]);
 const COMMAND_KEYS = new Set(["s", "o", "z", "y", "a"]);
 
@@ -10,7 +13,7 @@ const COMMAND_KEYS = new Set(["s", "o", "z", "y", "a"]);
 export function listen(world) {
   const prevent = (/** @type {Event} */ event) => event.preventDefault();
   world.addEventListener("contextmenu", prevent);
-  // A page round the tank scrolls on, until the tank has been clicked.
+  // The wheel still scrolls a page that embeds Shoal, until Shoal has been clicked.
   world.addEventListener("wheel", (event) => document.hasFocus() && prevent(event), {
     passive: false,
   });

@@ -1,11 +1,13 @@
-// Fetches and compiles the program, which is stored gzipped because a plain server would not compress it.
+// Fetches and compiles the program. It is stored gzipped, because a plain file server would not
+// compress it.
 
 /** The first byte of a gzip file. That of a WebAssembly module is 0. */
 const GZIP_START = 0x1f;
 
 /**
- * Some hosts mark the file with `Content-Encoding: gzip`, so that the browser unpacks it, and some
- * proxies unpack it themselves. No header tells those from a host that has packed it twice, but its first byte does.
+ * Downloads the WebAssembly module, and unpacks it if it arrives gzipped. Some hosts send it with
+ * `Content-Encoding: gzip`, so that the browser unpacks it, and some proxies unpack it themselves.
+ * No header tells those from a host that has packed it twice, but the first byte does.
  * @param {URL} address
  * @param {{ packed: number, unpacked: number }} sizes In bytes.
  * @param {(share: number) => void} onProgress

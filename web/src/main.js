@@ -22,10 +22,10 @@ function onFirstFrame() {
     link: async () => `${host.page()}#${program.fragment()}`,
   };
   Object.assign(window, { shoal });
-  // A frame may be under way when there is news.
+  // The call is deferred, because news may arrive while the program is in the middle of a frame.
   host.events.addEventListener("news", () => queueMicrotask(program.wake));
   window.addEventListener("pagehide", program.keep);
-  // The question also gives the browser time to store what `keep` has just written.
+  // The browser's "leave this page?" prompt also gives it time to store what `keep` has written.
   window.addEventListener("beforeunload", (event) => {
     const isAtRisk = program.hasUnwrittenWork() || files.hasUnstored();
     program.keep();
@@ -34,7 +34,8 @@ function onFirstFrame() {
   document.addEventListener("visibilitychange", () => {
     if (document.hidden) program.keep();
   });
-  // It is absent where the page is not served securely, and may be forbidden. The page then needs the network.
+  // The service worker lets the page load offline. It is missing on an insecure origin, and may be
+  // forbidden. The page then needs the network.
   navigator.serviceWorker?.register("offline.js").catch(console.warn);
 }
 
@@ -42,16 +43,17 @@ function onFirstFrame() {
 function onStop(cause) {
   const hasWorld = "shoal" in window;
   const rescue = () => files.download("rescued.shoal", program.saved());
-  cover.showFailure("stopped", cause, hasWorld ? rescue : undefined);
+  cover.showError("stopped", cause, hasWorld ? rescue : undefined);
   if (hasWorld) program.keep();
 }
 
 async function run() {
   const graphics = document.createElement("canvas").getContext("webgl2");
-  if (!graphics) return cover.showFailure("noGraphics", "");
+  if (!graphics) return cover.showError("noGraphics", "");
   graphics.getExtension("WEBGL_lose_context")?.loseContext();
 
-  // Where a browser emulates a phone, this reports the wrong size. Without it, winit does as in Safari.
+  // This property reports the wrong size when a browser emulates a phone. Without it, winit
+  // measures the canvas as it does in Safari.
   Reflect.deleteProperty(ResizeObserverEntry.prototype, "devicePixelContentBoxSize");
 
   const code = await download();
@@ -68,7 +70,7 @@ async function run() {
     if (error instanceof WebAssembly.RuntimeError) host.stop(error.message);
   });
   window.addEventListener("hashchange", () => host.tell({ kind: "moved" }));
-  // The program's title arrives as the canvas's `alt`.
+  // winit sets the window's title as the canvas's `alt`, so that is copied to the tab's title.
   const showTitle = () => {
     document.title = world.getAttribute("alt") ?? "Shoal";
   };
@@ -81,4 +83,4 @@ async function run() {
   await (["0", "false"].includes(embed) ? files.openThen(startProgram, report) : startProgram());
 }
 
-run().catch((error) => cover.showFailure("notLoaded", String(error)));
+run().catch((error) => cover.showError("notLoaded", String(error)));

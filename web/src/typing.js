@@ -1,12 +1,16 @@
-// An unseen input element, which has the focus while one of the program's text fields has.
-// Plain keys go on to the canvas, and what a phone's keyboard or an input method writes becomes news.
+// A hidden input element, which has the focus while one of the program's text fields has it. Plain
+// keys are forwarded to the canvas. Text from a phone's keyboard or an input method is sent to the
+// program as `News`.
 
 import { element } from "./cover.js";
 import { tell } from "./host.js";
 
 const world = element("world");
 const field = /** @type {HTMLInputElement} */ (element("typing"));
-/** A phone's keyboard reports Backspace only if there is something to delete. */
+/**
+ * The input always holds this text, because a phone's keyboard reports Backspace only if there is
+ * something to delete.
+ */
 const FILLER = " ";
 /** The `keyCode` of a key that an input method has taken. */
 const COMPOSING = 229;
@@ -38,7 +42,7 @@ function focusField() {
 /** @param {KeyboardEvent} event */
 function passOn(event) {
   if (event.isComposing || event.keyCode === COMPOSING) return;
-  // A paste has to go ahead, for the program to hear of it.
+  // A paste must not be prevented, or the program would get no `paste` event.
   const isPaste = (event.ctrlKey || event.metaKey) && event.key === "v";
   if (!isPaste) event.preventDefault();
   world.dispatchEvent(new KeyboardEvent(event.type, event));
@@ -65,11 +69,13 @@ field.addEventListener("beforeinput", (event) => {
   }
 });
 
-// A press on the canvas takes the focus back, and an iPhone shows its keyboard only during a tap.
+// A press on the canvas takes the focus away. It is given back within the click, because an iPhone
+// shows its keyboard only during a tap.
 world.addEventListener("click", () => {
   if (isTyping) focusField();
 });
-// The program would think that its window had lost the focus, and hide the text's cursor.
+// The canvas's `blur` is hidden from the program when the focus goes to the input. Otherwise the
+// program would think that its window had lost the focus, and hide the text cursor.
 window.addEventListener(
   "blur",
   (event) => {

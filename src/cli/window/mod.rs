@@ -63,7 +63,7 @@ fn play(scene: Scene, args: &WindowArgs) -> Result<(), CommandError> {
     })?;
     app.add_plugins((
         InterfacePlugin::of_shoal(args.scene.clone()),
-        ui::rest_plugin,
+        ui::sleep_plugin,
         ui::title_plugin,
     ));
     if let Some(path) = ui::shelf_path(app.world()) {

@@ -1,4 +1,5 @@
-//! Fetches the Japanese font once some text on the screen needs it, be it Shoal's or the player's.
+//! Downloads the full Japanese font as soon as a text on the screen needs a glyph from it. The text
+//! may be Shoal's own or something that the player has typed.
 
 use bevy::prelude::*;
 use bevy_egui::egui::epaint::text::{FontInsert, FontPriority, InsertFontFamily};
@@ -41,7 +42,7 @@ fn lacks_a_glyph(context: &Context) -> bool {
     context.fonts_mut(|fonts| letters.iter().any(|&letter| !fonts.has_glyph(&theme::BODY, letter)))
 }
 
-/// Kana, kanji, their punctuation and the full-width forms.
+/// Whether a character is kana, kanji, Japanese punctuation or a full-width form.
 fn is_japanese(letter: &char) -> bool {
     matches!(letter, '\u{3000}'..='\u{9fff}' | '\u{ff00}'..='\u{ffef}')
 }

@@ -1,6 +1,7 @@
 //! Keeps the menu's "Full screen" in step with the browser, which may refuse it or end it.
 //!
-//! winit would ask from within a frame, which Safari refuses, and would fail on an iPhone, which has no full screen.
+//! winit is not used for this. It would make the request from within a frame, which Safari refuses,
+//! and it would fail on an iPhone, which has no full screen.
 
 use bevy::prelude::*;
 

@@ -1,13 +1,13 @@
-//! The functions of `web/src/host.js`.
+//! Bindings to the JavaScript functions in `web/src/host.js`.
 
 use serde::Deserialize;
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen(raw_module = "./host.js")]
 extern "C" {
-    /// The whole address.
+    /// The page's whole URL, with its query and its fragment.
     pub(crate) fn address() -> String;
-    /// The address without its query and its fragment.
+    /// The page's URL without its query and its fragment.
     pub(super) fn page() -> String;
     #[wasm_bindgen(js_name = showAddress)]
     pub(super) fn show_address(address: &str);
@@ -23,19 +23,19 @@ extern "C" {
     pub(super) fn set_full_screen(is_wanted: bool);
     #[wasm_bindgen(js_name = dropFragment)]
     pub(super) fn drop_fragment();
-    /// The first frame has run.
+    /// Tells the page that the first frame has run, so that it can hide the loading screen.
     pub(crate) fn begin();
-    /// There will be no more frames.
+    /// Tells the page that the program has stopped for good, and why.
     pub(crate) fn stop(cause: &str);
-    /// Opens the browser's file picker. `accept` is the attribute of a file input.
+    /// Opens the browser's file picker. `accept` is the HTML attribute that filters file types.
     pub(super) fn pick(accept: &str, is_import: bool);
-    /// The whole Japanese font, once it has come. The first call asks for it.
+    /// The full Japanese font, or `None` until it has arrived. The first call starts the download.
     pub(super) fn font() -> Option<Vec<u8>>;
     #[wasm_bindgen(js_name = nextNews)]
     fn next_news_json() -> Option<String>;
 }
 
-/// What has happened in the browser since the last frame.
+/// An event that the page's JavaScript has queued for the program since the last frame.
 #[derive(Deserialize)]
 #[serde(tag = "kind", rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub(super) enum News {
@@ -44,11 +44,11 @@ pub(super) enum News {
         name: String,
         is_import: bool,
     },
-    /// Such a file could not be taken.
+    /// A picked or dropped file could not be read, or is too large.
     Refused {
         cause: String,
     },
-    /// The address has another fragment.
+    /// The fragment of the page's URL has changed.
     Moved,
     Typed {
         text: String,
@@ -59,7 +59,7 @@ pub(super) enum News {
     NotStored {
         cause: String,
     },
-    /// Storing works again.
+    /// Writing to the browser's database works again after an error.
     Stored,
     NoFont {
         cause: String,

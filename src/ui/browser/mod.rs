@@ -1,4 +1,5 @@
-//! What the interface does only in a page: it follows the address, and takes files and a font from the browser.
+//! The parts of the interface that exist only in a web page. They follow the page's URL, and get
+//! files, typed text and a font from the browser.
 
 mod font;
 mod full_screen;
@@ -31,18 +32,20 @@ pub(crate) fn plugin(app: &mut App) {
         .add_systems(Update, (take_news, share_link, drop_outdated_link));
 }
 
-/// Does what an address asks besides opening a world, or says why it was refused.
-pub(crate) fn follow(address: &Address, refusal: Option<SceneError>, world: &mut World) {
+/// Applies the options in a URL: embedding, the language and the tick to run to. If its world could
+/// not be opened, `error` is shown to the player.
+pub(crate) fn follow(address: &Address, error: Option<SceneError>, world: &mut World) {
     let mut appearance = world.resource_mut::<Appearance>();
     appearance.is_embedded = address.is_embedded;
     appearance.language = address.language.or(appearance.language);
-    let last_tick = refusal.map_or_else(|| address.last_tick(), Err);
+    let last_tick = error.map_or_else(|| address.last_tick(), Err);
     if let Some(Some(tick)) = report("failure-open", last_tick, world) {
         world.resource_mut::<Playback>().hurry_to(tick);
     }
 }
 
-/// The job that puts on the shelf what is not there yet, for a page that gets no further frame.
+/// Returns a job that writes all the autosaves that are still waiting. The page runs it when it is
+/// hidden or closed, since it may then get no further frame.
 pub(crate) fn last_write(world: &World) -> Option<impl Fn(&dyn Files) -> io::Result<()> + use<>> {
     world.get_resource::<Autosave>().map(Autosave::last_write)
 }
@@ -62,20 +65,25 @@ fn take_news(world: &mut World) {
             }
             News::Typed { text, is_draft } => typing::enter(text, is_draft, world),
             News::Moved => open_address(world),
-            News::Refused { cause } => world.resource_mut::<Notices>().fail("failure-open", cause),
+            News::Refused { cause } => {
+                world.resource_mut::<Notices>().show_error("failure-open", cause)
+            }
             News::NotStored { cause } => {
-                world.resource_mut::<Notices>().fail("failure-storage", cause);
+                world.resource_mut::<Notices>().show_error("failure-storage", cause);
             }
             News::Copied => world.resource_mut::<Notices>().tell("news-link-copied"),
             News::NotCopied => world.resource_mut::<Notices>().tell("news-link-in-address"),
-            News::Stored => world.resource_mut::<Notices>().clear_failure("failure-storage"),
-            News::NoFont { cause } => world.resource_mut::<Notices>().fail("failure-font", cause),
+            News::Stored => world.resource_mut::<Notices>().clear_error("failure-storage"),
+            News::NoFont { cause } => {
+                world.resource_mut::<Notices>().show_error("failure-font", cause)
+            }
         }
         world.flush();
     }
 }
 
-/// A browser does not load the page again when only the fragment changes.
+/// Opens the world that the URL names now. A browser does not reload the page when only the
+/// fragment changes, so the program has to do this itself.
 fn open_address(world: &mut World) {
     let text = host::address();
     let address = Address::read(&text);
@@ -87,7 +95,7 @@ fn open_address(world: &mut World) {
         playback::apply_requests(world);
         // Opening any scene clears the fragment, but this one is still right.
         host::show_address(&text);
-        // Back and Forward come here too, and must not swap worlds without a word.
+        // Back and Forward come here too, so the player is told that the world has changed.
         world.resource_mut::<Notices>().tell("news-link-opened");
     });
     follow(&address, opened.err(), world);
@@ -99,7 +107,8 @@ fn share_link(mut made: MessageReader<LinkMade>) {
     }
 }
 
-/// After an edit, a reload must not open the link again as if nothing had been done.
+/// Removes the link from the URL after an edit. Otherwise a reload would open the link again, as if
+/// the edit had not been made.
 fn drop_outdated_link(history: Res<History>, mut changes: Local<u64>) {
     if std::mem::replace(&mut *changes, history.changes) != history.changes {
         host::drop_fragment();

@@ -1,4 +1,4 @@
-//! Answers a request to open a file, by the browser's picker.
+//! Shows the browser's file picker when the player asks to open or import a file.
 
 use bevy::prelude::*;
 
@@ -13,13 +13,14 @@ pub(super) fn plugin(app: &mut App) {
 fn browse(browse: On<Browse>) {
     let purpose = browse.0;
     if !purpose.writes() {
-        // A scene may name other files, and a phone greys out any extension that it does not know.
+        // Opening has no filter, because a scene may need files of other types, and because a phone
+        // greys out any extension that it does not know.
         let is_import = purpose == FilePurpose::ImportPicture;
         host::pick(if is_import { "image/png,image/jpeg" } else { "" }, is_import);
     }
 }
 
-/// A page cannot reach the files of an earlier visit.
+/// Drops the recent files of earlier visits, because a page cannot open those again.
 fn forget_earlier_files(storage: Res<Storage>, mut recent: ResMut<RecentFiles>) {
     recent.paths.retain(|path| storage.files().exists(path));
 }

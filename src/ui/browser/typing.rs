@@ -1,6 +1,6 @@
-//! Lets a phone's keyboard and an input method type into text fields, through `web/src/typing.js`.
+//! Lets a phone's keyboard and an input method (IME) type into egui's text fields.
 //!
-//! A browser offers both only to an input element of its own.
+//! A browser offers both only to an HTML input element, so `web/src/typing.js` keeps a hidden one.
 
 use bevy::prelude::*;
 use bevy_egui::EguiInput;
@@ -12,7 +12,7 @@ use crate::ui::shell::{InterfacePass, RootUi, Stage};
 
 #[wasm_bindgen(raw_module = "./typing.js")]
 extern "C" {
-    /// With the place of the text's cursor, in CSS pixels.
+    /// Focuses the hidden input element and moves it to the text cursor, given in CSS pixels.
     #[wasm_bindgen(js_name = startTyping)]
     fn start_typing(x: f32, y: f32);
     #[wasm_bindgen(js_name = stopTyping)]
@@ -33,7 +33,8 @@ fn follow_focus(root: Res<RootUi>) {
     }
 }
 
-/// `bevy_egui` would write to the clipboard from within the frame, which Safari refuses.
+/// Sends copied text to the clipboard through the page's JavaScript. `bevy_egui` would write to the
+/// clipboard from within the frame, which Safari refuses.
 fn copy_text(root: Res<RootUi>) {
     root.ctx().output_mut(|output| {
         output.commands.retain(|command| {
@@ -44,7 +45,7 @@ fn copy_text(root: Res<RootUi>) {
     });
 }
 
-/// A draft is what an input method shows before the player accepts it.
+/// Passes typed text to egui. A draft is what an input method shows before the player accepts it.
 pub(super) fn enter(text: String, is_draft: bool, world: &mut World) {
     let event = if is_draft {
         ImeEvent::Preedit { text, active_range_chars: None }

@@ -1,4 +1,4 @@
-//! Gives the world the space that the panels leave, and tells the other rooms where that is.
+//! Gives the world the space that the panels leave, and tells the other modules where that is.
 
 use bevy::prelude::*;
 use bevy_egui::egui::{
@@ -16,11 +16,11 @@ use crate::text::Language;
 use crate::ui::input::Action;
 use crate::ui::playback::{Pace, RunTicks};
 use crate::ui::session::PlayerSettings;
-use crate::ui::shell::{Appearance, InterfacePass, OpenDialog, RootUi, Stage, Words};
+use crate::ui::shell::{Appearance, InterfacePass, Localise, OpenDialog, RootUi, Stage};
 use crate::view::WorldView;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<CanvasUse>()
+    app.init_resource::<CanvasState>()
         .init_resource::<MenuWasOpen>()
         .add_systems(Update, copy_lag.after(RunTicks))
         .add_systems(
@@ -32,35 +32,36 @@ pub(super) fn plugin(app: &mut App) {
         );
 }
 
-/// What other rooms are doing with the canvas.
+/// What other modules are doing with the canvas. They set these fields, and the layout reads them.
 #[derive(Resource, Default)]
-pub(crate) struct CanvasUse {
-    /// Columns to leave free on the right, each as wide as the world's.
+pub(crate) struct CanvasState {
+    /// How many columns to leave free right of the world, for a lesson's comparisons. Each is as
+    /// wide as the world's own column.
     pub extra_columns: usize,
-    /// Whether a tool's stroke holds the pointer.
+    /// Whether the player is dragging a tool over the world.
     pub has_stroke: bool,
     /// Whether the picture is being captured, so that no caption or preview may be drawn.
-    pub is_filmed: bool,
+    pub is_capturing: bool,
 }
 
-/// The run condition of whatever must stay out of screenshots.
-pub(crate) fn is_not_filmed(canvas_use: Res<CanvasUse>) -> bool {
-    !canvas_use.is_filmed
+/// A run condition for whatever must stay out of screenshots and GIFs.
+pub(crate) fn is_not_capturing(canvas_state: Res<CanvasState>) -> bool {
+    !canvas_state.is_capturing
 }
 
-/// The canvas in this pass.
+/// The area that shows the world, and the input over it. It is made anew in each egui pass.
 #[derive(Resource)]
 pub(crate) struct Canvas {
     pub viewport: Viewport,
-    /// Clipped to the world's picture.
+    /// A painter that is clipped to the visible part of the world.
     pub painter: Painter,
-    /// Reaches the whole canvas.
+    /// A painter that may draw anywhere on the canvas, also beside the world.
     pub outer_painter: Painter,
     /// The world's part of the canvas, margins included.
     pub column: egui::Rect,
     /// Where the pointer is, if it is over the canvas and nothing else has it.
     pub hover: Option<Pos2>,
-    /// The input, without what two fingers do.
+    /// This pass's input events, filtered so that a two-finger gesture does not start a stroke.
     pub events: Vec<egui::Event>,
     /// Whether a menu, a dialog or a second finger keeps the pointer from the world.
     pub is_covered: bool,
@@ -68,7 +69,7 @@ pub(crate) struct Canvas {
     legend_corner: Pos2,
 }
 
-impl Words for Canvas {
+impl Localise for Canvas {
     fn language(&self) -> Language {
         self.painter.ctx().language()
     }
@@ -95,7 +96,8 @@ impl Canvas {
     }
 }
 
-/// Noted before the menus are drawn, because the click that closes one must not paint.
+/// Whether a menu was open at the start of this pass. It is noted before the menus are drawn,
+/// because the click that closes a menu must not paint on the world.
 #[derive(Resource, Default)]
 struct MenuWasOpen(bool);
 
@@ -109,7 +111,7 @@ fn lay_out(
     mut commands: Commands,
     mut wheel_turn: Local<f32>,
     mut fingers: Local<Fingers>,
-    canvas_use: Res<CanvasUse>,
+    canvas_state: Res<CanvasState>,
     settings: Res<PlayerSettings>,
     dialog: Res<OpenDialog>,
     menu_was_open: Res<MenuWasOpen>,
@@ -119,16 +121,16 @@ fn lay_out(
         ui.allocate_painter(ui.available_size().max(egui::Vec2::ZERO), Sense::CLICK | Sense::DRAG)
     };
     let (response, painter) = CentralPanel::no_frame().show(&mut root, allocate).inner;
-    let column_width = response.rect.width() / (canvas_use.extra_columns + 1) as f32;
+    let column_width = response.rect.width() / (canvas_state.extra_columns + 1) as f32;
     let column = response.rect.with_max_x(response.rect.left() + column_width);
-    let space = column.shrink(if canvas_use.extra_columns > 0 { 6.0 } else { 0.0 });
+    let space = column.shrink(if canvas_state.extra_columns > 0 { 6.0 } else { 0.0 });
     let region = settings.in_force().region();
 
     let events = fingers.events_for_tools(&root);
     let is_under_menu = menu_was_open.0 || dialog.is_open();
-    let is_covered = is_under_menu || fingers.bar_the_tool;
+    let is_covered = is_under_menu || fingers.is_tool_blocked;
     // While a slider is dragged across the world, the pointer still belongs to the slider.
-    let is_taken = root.input(|input| input.pointer.any_down()) && !canvas_use.has_stroke;
+    let is_taken = root.input(|input| input.pointer.any_down()) && !canvas_state.has_stroke;
     // egui keeps the pointer's last place after it has left the window.
     let has_left =
         !fingers.are_down() && windows.iter().any(|window| window.cursor_position().is_none());
@@ -148,7 +150,7 @@ fn lay_out(
     if !is_under_menu {
         touch::zoom_and_pan(&root, &mut camera, before, column);
     }
-    let is_moved = settings.tools.selected == Tool::Move && canvas_use.has_stroke && !is_covered;
+    let is_moved = settings.tools.selected == Tool::Move && canvas_state.has_stroke && !is_covered;
     if response.dragged_by(PointerButton::Middle)
         || (is_moved && response.dragged_by(PointerButton::Primary))
     {

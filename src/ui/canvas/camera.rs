@@ -1,4 +1,4 @@
-//! Which part of the world is on the screen.
+//! The camera, which decides what part of the world is on the screen.
 
 use bevy::prelude::{App, On, Res, ResMut, Resource, Vec2};
 use bevy_egui::egui::emath::GuiRounding;
@@ -28,18 +28,19 @@ pub(super) fn plugin(app: &mut App) {
         .add_observer(follow_timetable);
 }
 
-/// How close the player looks, and where.
+/// The zoom and the position of the player's view.
 #[derive(Resource, Clone, Copy, Debug)]
 pub(crate) struct Camera {
-    /// 1 fits the whole world.
+    /// The magnification, where 1 fits the whole world into the canvas.
     pub zoom: f32,
-    /// The middle of the view, in shares of the world's width and height.
+    /// The middle of the view, as fractions of the world's width and height.
     pub centre: Vec2,
-    /// Whether it keeps the target in the middle.
+    /// Whether the camera keeps `target` in the middle of the view.
     pub follows: bool,
     /// Where the inspected fish is, in flock units.
     pub target: Option<Vec2>,
-    /// The scene's own zoom, for as long as the view is left to follow the window's shape.
+    /// The zoom that the scene opened with. While this is set, `zoom` is adapted to the window's
+    /// shape in each pass. It is cleared once the player or the scene zooms.
     opening_zoom: Option<f32>,
 }
 
@@ -63,13 +64,14 @@ impl Camera {
             centre: view
                 .centre
                 .map_or(Vec2::splat(0.5), |cell| cell / scene.settings.size().as_vec2()),
-            // A goal must not be out of sight.
+            // A challenge is not zoomed to fill the window, since that could hide a goal.
             opening_zoom: scene.challenge.is_none().then_some(view.zoom),
             ..Self::default()
         }
     }
 
-    /// Where the world lies in a space. First clamps the zoom and the centre to keep it there.
+    /// Works out where the world lies within `space` on the screen. It first clamps the zoom and
+    /// the centre, so that the world cannot leave that space.
     pub(crate) fn viewport(
         &mut self,
         region: Region,
@@ -96,7 +98,7 @@ impl Camera {
         Viewport { rect, visible: rect.intersect(space), space, region }
     }
 
-    /// Zooms so that what is under a place stays there.
+    /// Zooms by `factor`, keeping the part of the world that is under `place` where it is.
     pub(crate) fn zoom_at(&mut self, viewport: Viewport, place: Pos2, factor: f32) {
         let most = LARGEST_CELL * viewport.region.cells.x as f32 / viewport.rect.width();
         let factor = factor.min(most).max(self.zoom.recip());
@@ -106,7 +108,7 @@ impl Camera {
         self.opening_zoom = None;
     }
 
-    /// Drags the world by some points.
+    /// Moves the world on the screen by a distance in points, and stops following a fish.
     pub(crate) fn pan(&mut self, viewport: Viewport, by: egui::Vec2) {
         self.follows = false;
         self.centre -= Vec2::new(by.x / viewport.rect.width(), -by.y / viewport.rect.height());
@@ -146,7 +148,7 @@ fn look_at_new_world(
     }
 }
 
-/// A scene's events and ramps may move the view.
+/// Moves the camera when one of the scene's events or ramps sets the view in this tick.
 fn follow_timetable(
     _: On<Ticked>,
     scene: Res<LoadedScene>,

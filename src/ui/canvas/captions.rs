@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_egui::egui::{Align2, Color32};
 
-use super::area::{Canvas, is_not_filmed};
+use super::area::{Canvas, is_not_capturing};
 use super::paint::{caption, plumb_lines};
 use crate::fluid::Currents;
 use crate::sand::{Grid, Materials};
@@ -11,7 +11,7 @@ use crate::scene::devices::Devices;
 use crate::scene::{Backdrop, FlowOverlay};
 use crate::text::phrase;
 use crate::ui::session::PlayerSettings;
-use crate::ui::shell::{InterfacePass, Stage, Words, theme};
+use crate::ui::shell::{InterfacePass, Localise, Stage, theme};
 use crate::view::{shown_overlay, speed_at_level};
 
 const MARGIN: f32 = 8.0;
@@ -31,7 +31,7 @@ const FLOW_KEY: [(f32, [u8; 3]); 4] =
 
 pub(super) fn plugin(app: &mut App) {
     let captions = (spout_lines, hovered_cell, heat_key, flow_key).chain();
-    app.add_systems(InterfacePass, captions.run_if(is_not_filmed).in_set(Stage::Captions));
+    app.add_systems(InterfacePass, captions.run_if(is_not_capturing).in_set(Stage::Captions));
 }
 
 fn spout_lines(canvas: Res<Canvas>, settings: Res<PlayerSettings>, devices: Res<Devices>) {

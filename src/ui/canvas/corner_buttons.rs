@@ -1,15 +1,16 @@
-//! The ways back from a close view and from hidden panels, for a player without keys.
+//! Buttons in the canvas's corner that zoom out again and bring back hidden panels. A player
+//! without a keyboard needs them.
 
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Align2, Area, Color32, Frame};
 
-use super::area::{Canvas, is_not_filmed};
+use super::area::{Canvas, is_not_capturing};
 use super::camera::Camera;
 use crate::ui::input::{Action, ActionButtons};
 use crate::ui::shell::{Appearance, InterfacePass, Stage, icon};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(InterfacePass, show.run_if(is_not_filmed).in_set(Stage::Captions));
+    app.add_systems(InterfacePass, show.run_if(is_not_capturing).in_set(Stage::Captions));
 }
 
 fn show(

@@ -11,7 +11,7 @@ mod wheel;
 
 use bevy::prelude::*;
 
-pub(crate) use area::{Canvas, CanvasUse, is_not_filmed};
+pub(crate) use area::{Canvas, CanvasState, is_not_capturing};
 pub(crate) use camera::Camera;
 pub(crate) use paint::{caption, outline, outline_strokes, plumb_lines};
 pub(crate) use viewport::Viewport;

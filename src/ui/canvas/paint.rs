@@ -6,7 +6,7 @@ use super::viewport::Viewport;
 use crate::scene::devices::{Devices, Spout};
 use crate::ui::shell::theme;
 
-/// Text on a dark plate. Returns the plate.
+/// Draws text on a dark background, and returns the background's rectangle.
 pub(crate) fn caption(
     painter: &Painter,
     anchor: Align2,
@@ -21,7 +21,7 @@ pub(crate) fn caption(
     plate
 }
 
-/// A line under each spout, to judge a pile's lean by.
+/// Draws a vertical line under each spout, which shows whether a pile leans to one side.
 pub(crate) fn plumb_lines(painter: &Painter, viewport: Viewport, devices: &Devices) {
     let stroke = Stroke::new(1.0, Color32::from_white_alpha(90));
     for spout in devices.of::<Spout>().take(8) {
@@ -31,7 +31,7 @@ pub(crate) fn plumb_lines(painter: &Painter, viewport: Viewport, devices: &Devic
     }
 }
 
-/// Light on dark, to show against anything.
+/// A wide dark stroke and a thin light one. Drawn in this order, they show on any background.
 pub(crate) fn outline_strokes() -> [Stroke; 2] {
     [
         Stroke::new(3.0, Color32::from_black_alpha(110)),

@@ -7,9 +7,10 @@ use bevy_egui::{EguiInput, EguiPreUpdateSet};
 use super::camera::Camera;
 use super::viewport::Viewport;
 
-/// Two fingers never land at once. So the first has to stay this many seconds, or move this many
-/// points, before it draws.
+/// How many seconds a finger must stay down before it draws. Two fingers never land at the same
+/// instant, so the first waits to see whether a second follows.
 const WAIT_FOR_SECOND: f64 = 0.12;
+/// A finger that has moved this many points draws without waiting for a second one.
 const SLOP: f32 = 10.0;
 
 pub(super) fn plugin(app: &mut App) {
@@ -20,7 +21,8 @@ pub(super) fn plugin(app: &mut App) {
     app.add_systems(PreUpdate, before_egui);
 }
 
-/// `bevy_egui` leaves the button down when the system cancels a touch, and a slider would stay held.
+/// Releases the pointer's button when the system cancels a touch. `bevy_egui` leaves the button
+/// down, and a slider would stay held.
 fn release_cancelled(mut input: Single<&mut EguiInput>) {
     let events = &mut input.0.events;
     let cancelled = events.iter().find_map(|event| match *event {
@@ -39,7 +41,8 @@ fn release_cancelled(mut input: Single<&mut EguiInput>) {
     }
 }
 
-/// A submenu closes after a click only if the pointer is still on it, so a finger leaves a frame late.
+/// Delays the `PointerGone` event of a lifted finger by one frame. egui closes a submenu after a
+/// click only if the pointer is still on it.
 fn linger_after_tap(mut input: Single<&mut EguiInput>, mut has_lifted: Local<bool>) {
     let events = &mut input.0.events;
     let lifts = events.iter().any(|it| matches!(it, Event::Touch { phase: TouchPhase::End, .. }));
@@ -53,12 +56,14 @@ fn linger_after_tap(mut input: Single<&mut EguiInput>, mut has_lifted: Local<boo
     }
 }
 
+/// The fingers on the screen, and the first one's press while it waits for a second.
 #[derive(Default)]
 pub(super) struct Fingers {
     down: Vec<TouchId>,
     held_back: Option<Press>,
-    /// From a second finger, or a touch that the system has cancelled, until all have lifted.
-    pub bar_the_tool: bool,
+    /// Whether the tool is off. That starts with a second finger or a cancelled touch, and lasts
+    /// until every finger has lifted.
+    pub is_tool_blocked: bool,
 }
 
 struct Press {
@@ -72,9 +77,10 @@ impl Fingers {
         !self.down.is_empty()
     }
 
-    /// This pass's events as the tools are to see them.
+    /// Returns this pass's events for the tools. A finger's press is held back until it is clear
+    /// that no second finger follows.
     pub(super) fn events_for_tools(&mut self, ui: &Ui) -> Vec<Event> {
-        self.bar_the_tool &= self.are_down();
+        self.is_tool_blocked &= self.are_down();
         let time = ui.input(|input| input.time);
         let mut passed = Vec::new();
         for event in ui.input(|input| input.events.clone()) {
@@ -106,13 +112,14 @@ impl Fingers {
             self.down.push(id);
         }
         if self.down.len() > 1 || phase == TouchPhase::Cancel {
-            self.bar_the_tool = true;
+            self.is_tool_blocked = true;
             self.held_back = None;
         }
     }
 }
 
-/// Keeps what is between two fingers between them, if they came down in this area.
+/// Pans and zooms with a two-finger gesture that began in `area`, so that the same part of the
+/// world stays between the fingers.
 pub(super) fn zoom_and_pan(ui: &Ui, camera: &mut Camera, viewport: Viewport, area: Rect) {
     if let Some(pinch) = ui.multi_touch().filter(|pinch| area.contains(pinch.start_pos)) {
         camera.zoom_at(viewport, pinch.center_pos - pinch.translation_delta, pinch.zoom_delta);

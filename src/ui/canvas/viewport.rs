@@ -10,9 +10,9 @@ use crate::flock::Region;
 pub(crate) struct Viewport {
     /// The whole world on the screen, which may reach far beyond it.
     pub rect: Rect,
-    /// The room that the panels leave.
+    /// The part of the window that the panels leave for the world.
     pub space: Rect,
-    /// The part of that room that the world fills.
+    /// The part of `space` that the world fills.
     pub visible: Rect,
     pub region: Region,
 }
@@ -22,7 +22,7 @@ impl Viewport {
         self.rect.width() / self.region.size.x
     }
 
-    /// In flock units; outside the region if the place is outside the picture.
+    /// Converts a place on the screen to flock units. The result may lie outside the world.
     pub(crate) fn to_world(self, place: Pos2) -> Vec2 {
         let share = (place - self.rect.left_bottom()) / self.rect.size();
         Vec2::new(share.x, -share.y) * self.region.size
@@ -33,7 +33,7 @@ impl Viewport {
         self.rect.left_bottom() + egui::vec2(share.x, -share.y) * self.rect.size()
     }
 
-    /// Some cells on the screen.
+    /// The rectangle on the screen that an area of cells covers.
     pub(crate) fn area_on_screen(self, area: IRect) -> Rect {
         let [low, high] = [area.min, area.max]
             .map(|corner| self.to_screen(corner.as_vec2() / self.region.cells_per_unit));

@@ -1,23 +1,24 @@
-//! What the wheel and a pinch do over the world.
+//! Zooming and panning with the mouse wheel or a trackpad.
 
 use bevy_egui::egui::{Event, MouseWheelUnit, Pos2, Ui, Vec2};
 
 use super::camera::Camera;
 use super::viewport::Viewport;
 
-/// How far a trackpad scrolls for one notch of a wheel.
+/// How many points a trackpad scrolls for one notch of a wheel.
 const POINTS_PER_NOTCH: f32 = 40.0;
 const ZOOM_PER_NOTCH: f32 = 1.2;
-/// A free-spinning wheel can report dozens of notches at once.
+/// The most notches that one event counts for. A free-spinning wheel can report dozens at once.
 const MAX_NOTCHES: Vec2 = Vec2::splat(3.0);
 
-/// With Ctrl or Cmd the wheel zooms, as a pinch does, and with Shift it pans. Returns the notches
-/// that it turned with neither.
+/// Zooms on a pinch or on the wheel with Ctrl or Cmd, and pans on the wheel with Shift. Returns how
+/// many notches the wheel turned without those keys, which resize the tool.
 pub(super) fn zoom_and_pan(ui: &Ui, camera: &mut Camera, viewport: Viewport, place: Pos2) -> f32 {
     let mut plain_notches = 0.0;
     let mut events = ui.input(|input| input.events.clone()).into_iter().peekable();
     while let Some(event) = events.next() {
-        // Where X11 reports the wheel as a button, a notch comes twice: at its press and its release.
+        // Where X11 reports the wheel as a button, each notch arrives twice: at its press and at
+        // its release.
         if cfg!(target_os = "linux") && is_one_notch(&event) {
             events.next_if_eq(&event);
         }

@@ -12,7 +12,7 @@ use crate::text::phrase;
 use crate::ui::canvas::Canvas;
 use crate::ui::input::Action;
 use crate::ui::session::{OpenBuiltIn, PlayerSettings};
-use crate::ui::shell::{RootUi, Words, icon, theme};
+use crate::ui::shell::{Localise, RootUi, icon, theme};
 
 const SOLVED: Color32 = Color32::from_rgb(28, 128, 62);
 

@@ -1,4 +1,4 @@
-//! Follows the player's attempt at a challenge, and keeps them to its tools and materials.
+//! Tracks the player's attempt at a challenge, and allows only its tools and materials.
 
 mod display;
 
@@ -11,12 +11,12 @@ use crate::edit::LoadedScene;
 use crate::tick::Clock;
 use crate::ui::playback::{Requests, Ticked, WorldReplaced};
 
-/// Ticks between two counts.
-const EVERY: u64 = 6;
+/// The goals are counted once in this many ticks.
+const TICKS_PER_COUNT: u64 = 6;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Attempt>()
-        .add_observer(|_: On<Ticked>, mut commands: Commands| commands.queue(judge))
+        .add_observer(|_: On<Ticked>, mut commands: Commands| commands.queue(check_goals))
         .add_observer(|_: On<WorldReplaced>, mut attempt: ResMut<Attempt>| *attempt = default())
         .add_systems(
             InterfacePass,
@@ -28,9 +28,10 @@ pub(super) fn plugin(app: &mut App) {
         );
 }
 
+/// The player's progress in the loaded challenge. It starts again whenever the world is replaced.
 #[derive(Resource, Default)]
 pub(crate) struct Attempt {
-    /// One for each goal, or none before the first count.
+    /// The latest count for each goal. It is empty until the goals are first counted.
     counts: Vec<u32>,
     /// The tick since which every goal has held.
     met_since: Option<u64>,
@@ -43,7 +44,7 @@ fn count_at_start(world: &mut World) {
     }
 }
 
-/// Returns whether every goal holds.
+/// Counts the cells or fish of each goal, and returns whether every goal is met.
 fn count(world: &mut World) -> bool {
     let goals = world.resource::<LoadedScene>().0.challenge.iter().flat_map(|it| &it.goals);
     let counts: Vec<_> = goals.clone().map(|goal| goal.count(world)).collect();
@@ -52,10 +53,10 @@ fn count(world: &mut World) -> bool {
     are_met
 }
 
-fn judge(world: &mut World) {
+fn check_goals(world: &mut World) {
     let tick = world.resource::<Clock>().tick;
     let hold = world.resource::<LoadedScene>().0.challenge.as_ref().map(|it| it.hold);
-    let Some(hold) = hold.filter(|_| tick.is_multiple_of(EVERY)) else { return };
+    let Some(hold) = hold.filter(|_| tick.is_multiple_of(TICKS_PER_COUNT)) else { return };
     let are_met = count(world);
     let mut attempt = world.resource_mut::<Attempt>();
     attempt.met_since = attempt.met_since.or(Some(tick)).filter(|_| are_met);
@@ -71,7 +72,7 @@ fn keep_to_limits(
     mut notices: ResMut<Notices>,
     requests: Res<Requests>,
 ) {
-    // The tool in hand is then already the next scene's.
+    // While another scene is waiting to load, the selected tool is already that scene's.
     if requests.is_loading() {
         return;
     }

@@ -7,7 +7,7 @@ use super::{reaction, rows};
 use crate::sand::{Material, Materials, Matter};
 use crate::scene::keys::FormGroup;
 use crate::scene::{EntryError, Part};
-use crate::ui::shell::Words;
+use crate::ui::shell::Localise;
 
 pub(super) fn form(
     ui: &mut Ui,

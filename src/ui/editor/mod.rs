@@ -17,7 +17,7 @@ use bevy_egui::egui::{ScrollArea, Ui};
 use super::files::{Browse, FileChosen, FilePurpose};
 use super::input::Action;
 use super::session::PlayerSettings;
-use super::shell::{Notices, Words, theme};
+use super::shell::{Localise, Notices, theme};
 use super::tools::{Palette, ToolInfo};
 use crate::edit::{Edit, LoadedScene};
 use crate::sand::MaterialId;

@@ -8,7 +8,7 @@ use crate::sand::{Materials, Reaction};
 use crate::scene::keys::FormGroup;
 use crate::scene::{EntryError, Part};
 use crate::text::{Language, phrase};
-use crate::ui::shell::{Words, icon};
+use crate::ui::shell::{Localise, icon};
 
 /// A line of the panel has room for about this many letters.
 const TITLE_LETTERS: usize = 38;

@@ -1,4 +1,5 @@
-//! Draws the rows of a form from the declarations of its keys, with a widget for each kind of value.
+//! Draws the rows of a form from the declarations of its keys, with a widget for each kind of
+//! value.
 
 use std::ops::RangeInclusive;
 
@@ -13,7 +14,7 @@ use crate::scene::SliderScale;
 use crate::scene::keys::{Field, FormGroup, Key, Keyed, MAX_COLOURS, OptionalNumber};
 use crate::text::{Language, abridged};
 use crate::ui::shell::setting_widgets::NumberField;
-use crate::ui::shell::{Words, icon};
+use crate::ui::shell::{Localise, icon};
 
 /// The rows of all the keys that are declared for a group of the form.
 pub(super) fn group<T: Keyed>(ui: &mut Ui, group: FormGroup, entry: &mut T, all: &Materials) {

@@ -8,7 +8,7 @@ use crate::flock::{Rule, Species};
 use crate::sand::Materials;
 use crate::scene::keys::{FormGroup, Key, Keyed};
 use crate::scene::{EntryError, Part, Setting, Settings};
-use crate::ui::shell::Words;
+use crate::ui::shell::Localise;
 
 pub(super) fn form(
     ui: &mut Ui,

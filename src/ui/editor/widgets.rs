@@ -6,7 +6,7 @@ use bevy_egui::egui::{ComboBox, Response, RichText, TextEdit, Ui};
 use crate::scene::{EntryError, Part, SliderScale};
 use crate::text::phrase;
 use crate::ui::shell::setting_widgets::NumberField;
-use crate::ui::shell::{Words, icon, theme};
+use crate::ui::shell::{Localise, icon, theme};
 
 const LABEL_WIDTH: f32 = 92.0;
 /// The width that is kept free beside a slider for its number.

@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 
 use bevy::prelude::*;
 
-/// Asks the player for a file.
+/// An event that asks the player to choose a file.
 #[derive(Event)]
 pub(crate) struct Browse(pub FilePurpose);
 
-/// Whichever room serves the purpose observes this.
+/// The player has chosen a file. The module that handles `purpose` observes this event.
 #[derive(Event)]
 pub(crate) struct FileChosen {
     pub purpose: FilePurpose,
@@ -21,7 +21,7 @@ pub(crate) enum FilePurpose {
     Open,
     ImportPicture,
     Save,
-    /// A copy of a world on the shelf.
+    /// Writing one of the worlds on the shelf to a file.
     Download,
     ExportScene,
     Screenshot,
@@ -46,7 +46,7 @@ impl FilePurpose {
         }
     }
 
-    /// A new file gets the first.
+    /// The file extensions for this purpose. A new file gets the first of them.
     pub(crate) fn extensions(self) -> &'static [&'static str] {
         match self {
             Self::Open => &[
@@ -62,7 +62,7 @@ impl FilePurpose {
         }
     }
 
-    /// Whether a path has one of its extensions.
+    /// Whether a path has one of the extensions for this purpose.
     pub(crate) fn suits(self, path: &Path) -> bool {
         let extension = path.extension().unwrap_or_default();
         self.extensions().iter().any(|known| extension.eq_ignore_ascii_case(known))

@@ -1,8 +1,8 @@
-//! Keeps the autosave and the preferences current after each frame, and finishes them on exit.
+//! Updates the autosave and the preferences after each frame, and finishes writing them on exit.
 //!
-//! The runner ends right after the frame in which an `AppExit` was written, so this runs after
-//! `Last`. Any other ending drops the resources, and then the autosave, the recording and the
-//! storage each finish their own writes.
+//! Bevy's runner stops right after the frame in which an `AppExit` was written, so this runs after
+//! `Last`. If the app ends in any other way, its resources are dropped, and the autosave, the
+//! recording and the storage each finish their own writes as they are dropped.
 
 use bevy::app::MainScheduleOrder;
 use bevy::ecs::schedule::ScheduleLabel;
@@ -35,7 +35,7 @@ fn close_if_exiting(world: &mut World) {
     if world.resource::<Messages<AppExit>>().is_empty() {
         return;
     }
-    // There is no window left to show a failure in, so new ones go to the log.
+    // There is no window left to show an error in, so any new ones go to the log.
     world.insert_resource(Notices::default());
     playback::apply_requests(world);
     autosave::save_now(world);
@@ -45,11 +45,11 @@ fn close_if_exiting(world: &mut World) {
     preferences::store_changes(world);
     storage::finish_writes(world);
 
-    let failures = &world.resource::<Notices>().failures;
-    for failure in failures {
-        error!("{}", Language::English.say(failure.clone()));
+    let errors = &world.resource::<Notices>().errors;
+    for error in errors {
+        error!("{}", Language::English.say(error.clone()));
     }
-    if !failures.is_empty() {
+    if !errors.is_empty() {
         world.write_message(AppExit::error());
     }
 }

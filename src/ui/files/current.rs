@@ -1,4 +1,4 @@
-//! Which file the world belongs to, also when an undo comes back to it from another scene.
+//! Tracks which file the world belongs to, also when an undo returns to it from another scene.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -10,7 +10,7 @@ use crate::edit::{LoadedScene, Snapshot};
 use crate::ui::playback::WorldReplaced;
 use crate::ui::session::{Baseline, OpenScene};
 
-/// Each holds a whole world, so only this many are kept.
+/// How many files are remembered for undo. It is few, because each may hold a whole world.
 const MAX_KNOWN: usize = 4;
 
 pub(super) fn plugin(app: &mut App) {
@@ -36,14 +36,14 @@ impl CurrentFile {
     }
 }
 
-/// The latest first.
+/// The files that this session has opened or saved, the latest first.
 #[derive(Resource, Default)]
 struct KnownFiles(Vec<KnownFile>);
 
 struct KnownFile {
     scene: Arc<Scene>,
     path: PathBuf,
-    /// `None` if it has only been opened.
+    /// The world as it was last saved to the file, or `None` if the file has only been opened.
     saved: Option<Arc<Snapshot>>,
 }
 

@@ -11,7 +11,7 @@ use super::dialog_labels;
 use super::names::WorldName;
 use super::recent::RecentFiles;
 use crate::text::phrase;
-use crate::ui::shell::{Dialog, InterfacePass, Notices, OpenDialog, RootUi, Stage, Words};
+use crate::ui::shell::{Dialog, InterfacePass, Localise, Notices, OpenDialog, RootUi, Stage};
 use crate::ui::storage::Storage;
 
 pub(super) fn plugin(app: &mut App) {
@@ -59,15 +59,15 @@ fn open_dialog(
             .default_file_filter(&kind);
         dialog.pick_file();
     }
-    open.open(Browser { purpose, dialog });
+    open.open(FilePicker { purpose, dialog });
 }
 
-struct Browser {
+struct FilePicker {
     purpose: FilePurpose,
     dialog: FileDialog,
 }
 
-impl Dialog for Browser {
+impl Dialog for FilePicker {
     fn show(&mut self, context: &Context, world: &mut World) -> bool {
         let room = context.content_rect().size() - egui::vec2(24.0, 60.0);
         let config = self.dialog.config_mut();
@@ -89,8 +89,8 @@ impl Dialog for Browser {
     }
 }
 
-impl Browser {
-    /// A new file gets its extension if the name lacks it.
+impl FilePicker {
+    /// Passes the chosen path on. A file to be written first gets its extension if it lacks one.
     fn accept(&mut self, mut path: PathBuf, world: &mut World) {
         let purpose = self.purpose;
         if purpose.writes() && !purpose.suits(&path) {

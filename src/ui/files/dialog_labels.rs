@@ -1,4 +1,4 @@
-//! The file dialog's own words, in the player's language.
+//! The file dialog's labels, in the player's language.
 
 use egui_file_dialog::FileDialogLabels;
 

@@ -1,4 +1,4 @@
-//! Names the files that a page writes. It has no dialog for that: they all become downloads.
+//! Names the files that the web page writes. A page has no save dialog, so each is a download.
 
 use bevy::prelude::*;
 use bevy_egui::egui::{Context, TextEdit};
@@ -6,14 +6,14 @@ use bevy_egui::egui::{Context, TextEdit};
 use super::browse::{Browse, FileChosen, FilePurpose};
 use super::names::{WorldName, file_safe};
 use super::shelf::MAX_NAME_LETTERS;
-use crate::ui::shell::{Dialog, OpenDialog, Words, accept_or_cancel, modal};
+use crate::ui::shell::{Dialog, Localise, OpenDialog, accept_or_cancel, modal};
 use crate::ui::storage::Storage;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(name_download);
 }
 
-/// Only Save as asks the player.
+/// Starts a download under the suggested name. Only "Save as" asks the player for a name first.
 fn name_download(
     browse: On<Browse>,
     name: WorldName,
@@ -33,7 +33,8 @@ fn name_download(
     }
 }
 
-/// The page holds the saves that it has written or opened, so two worlds never get one name.
+/// Suggests a file name that is not taken. The page remembers the saves that it has written or
+/// opened, so two worlds never get the same name.
 pub(super) fn suggested(name: &WorldName, purpose: FilePurpose, storage: &Storage) -> String {
     name.for_file(purpose, |name| storage.files().exists(name.as_ref()))
 }
@@ -48,7 +49,7 @@ impl Dialog for NameForm {
             let heading = ui.heading(ui.say("browse-save"));
             let field = TextEdit::singleline(&mut self.name).char_limit(MAX_NAME_LETTERS);
             let field = ui.add(field).labelled_by(heading.id);
-            // Asking again would break off what an input method is composing.
+            // Requesting the focus again would interrupt what an input method is composing.
             if !field.has_focus() {
                 field.request_focus();
             }

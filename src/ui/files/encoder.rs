@@ -15,7 +15,7 @@ pub(super) enum Encoder {
 }
 
 impl Encoder {
-    /// Adds an area of the window, to be shown for some seconds.
+    /// Adds an area of a captured window as a frame. A GIF shows that frame for `seconds`.
     pub(super) fn add(&mut self, window: &Image, area: URect, seconds: f32) {
         let Some(image) = crop(window, area) else { return };
         match self {

@@ -1,4 +1,4 @@
-//! The steps of reading and writing that the other files share.
+//! Helpers that read and write files in background jobs, for the rest of `files`.
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -12,15 +12,15 @@ use crate::text::phrase;
 use crate::ui::shell::{Notices, report};
 use crate::ui::storage::{Files, Queue, Storage};
 
-/// Where the interface keeps its own files. Absent if it keeps none.
+/// The folder for the interface's own files. The resource is absent if it stores none.
 #[derive(Resource, Deref)]
 pub(super) struct DataFolder(pub PathBuf);
 
-/// What a job gives, or why it could not.
-pub(super) type Outcome<T> = Result<T, Box<dyn std::error::Error + Send + Sync>>;
+/// The result of a background job, with any kind of error.
+pub(super) type JobResult<T> = Result<T, Box<dyn std::error::Error + Send + Sync>>;
 
 /// Reads a scene file, a save or a table of tracks.
-pub(super) fn read_scene(files: &dyn Files, path: &Path) -> Outcome<Scene> {
+pub(super) fn read_scene(files: &dyn Files, path: &Path) -> JobResult<Scene> {
     let read_named = |path: &Path, max_megabytes: u64| {
         files.read(path, max_megabytes).map_err(|error| SceneError::new(error.to_string()))
     };
@@ -28,17 +28,19 @@ pub(super) fn read_scene(files: &dyn Files, path: &Path) -> Outcome<Scene> {
         return Ok(Tracks::read(&read_named, &[path.into()], &default())?.into_replay()?);
     }
     let name = path.to_string_lossy().into_owned();
-    // The first bytes settle the limit, so that a film dropped by mistake is not read whole.
+    // The first bytes tell a save from a scene file, and so which size limit applies. A video that
+    // is dropped by accident is then not read whole.
     let start = SceneSource::from_bytes(name.clone(), files.read_start(path, 16));
     let is_save = matches!(start, Ok(SceneSource::Save { .. }));
     let bytes =
         files.read(path, if is_save { save::MAX_MEGABYTES } else { scene::MAX_MEGABYTES })?;
     let scene = SceneSource::from_bytes(name, bytes)?.open_through(&read_named, &[])?;
-    // Its author can mend a scene file, but a save has to open as it is.
+    // A scene file with errors is refused, since its author can fix it. A save cannot be edited, so
+    // it opens as it is.
     Ok(if is_save { scene } else { scene.without_errors()? })
 }
 
-pub(super) fn read_picture(files: &dyn Files, path: &Path) -> Outcome<Picture> {
+pub(super) fn read_picture(files: &dyn Files, path: &Path) -> JobResult<Picture> {
     let bytes = files.read(path, scene::MAX_MEGABYTES)?;
     Ok(Picture::from_bytes(&path.to_string_lossy(), &bytes)?)
 }
@@ -47,10 +49,11 @@ pub(super) fn cannot_write(path: &Path, error: &io::Error) -> String {
     format!("{}: {error}", path.display())
 }
 
-/// Writes a file in the background, and then either goes on or says why it could not.
+/// Writes a file in the background. It calls `then` on success, and otherwise shows the error with
+/// the text whose id is `error_id`.
 pub(super) fn write(
     storage: &Storage,
-    kind_of_failure: &'static str,
+    error_id: &'static str,
     path: PathBuf,
     mut fill: impl FnMut(&mut dyn Write) -> io::Result<()> + Send + 'static,
     then: impl FnOnce(&Path, &mut World) + Send + 'static,
@@ -60,7 +63,7 @@ pub(super) fn write(
         Err(error) => Err(cannot_write(&path, &error)),
     };
     storage.spawn(Queue::Write, work, move |written, world| {
-        if let Some(path) = report(kind_of_failure, written, world) {
+        if let Some(path) = report(error_id, written, world) {
             then(&path, world);
         }
     });

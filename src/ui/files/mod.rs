@@ -1,4 +1,5 @@
-//! What the interface opens and keeps. All of it goes through `storage`, and in the background.
+//! Opening and saving files, the shelf of autosaved worlds, stamps, preferences and recordings. All
+//! of it goes through `storage`, in background jobs.
 
 mod browse;
 mod closing;
@@ -70,8 +71,9 @@ fn prepare_data_folder(world: &mut World) {
     let Some(folder) = storage.data_folder() else { return };
     match storage.files().prepare_folder(folder) {
         Ok(()) => world.insert_resource(jobs::DataFolder(folder.into())),
-        Err(error) => world
-            .resource_mut::<Notices>()
-            .fail("failure-no-autosave", format!("{} cannot be made: {error}", folder.display())),
+        Err(error) => world.resource_mut::<Notices>().show_error(
+            "failure-no-autosave",
+            format!("{} cannot be made: {error}", folder.display()),
+        ),
     }
 }

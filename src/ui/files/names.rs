@@ -1,4 +1,4 @@
-//! What the world on show is called, and which name to suggest for a file of it.
+//! The name of the current world, and the file name to suggest for it.
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
@@ -18,7 +18,7 @@ pub(crate) struct WorldName<'w> {
 }
 
 impl WorldName<'_> {
-    /// The name of its file, or else its name on the shelf, or else that of its scene.
+    /// The world's name: that of its file, or else its name on the shelf, or else its scene's.
     pub(crate) fn in_language(&self, language: Language) -> String {
         match (&self.file.0, &self.on_shelf.0) {
             (Some(_), _) => self.file.title(&self.scene.0),
@@ -27,12 +27,13 @@ impl WorldName<'_> {
         }
     }
 
-    /// A name with an extension for a new file. Only a world's own save is offered for replacing.
+    /// Suggests a file name with an extension. It avoids the names of existing files, except that a
+    /// world's own save may be replaced.
     pub(crate) fn for_file(&self, purpose: FilePurpose, exists: impl Fn(&str) -> bool) -> String {
         let own = self.in_language(Language::English);
         let stem = file_safe(&match (purpose, &self.download) {
             (FilePurpose::Download, Some(download)) => download.name.clone(),
-            // Never the name of a file of tracks, which is a CSV too.
+            // The suffix keeps this apart from the world's file of tracks, which is a CSV too.
             (FilePurpose::ExportMeasures, _) => format!("{own}-measures"),
             _ => own,
         });
@@ -42,18 +43,20 @@ impl WorldName<'_> {
     }
 }
 
-/// The name itself if it is free. Otherwise it ends in the lowest number from 2 on that makes it so.
+/// Returns `name` if it is not taken. Otherwise it is numbered, with the lowest number from 2 up
+/// that is free.
 pub(super) fn first_free(name: &str, is_taken: impl Fn(&str) -> bool) -> String {
     if !is_taken(name) {
         return name.into();
     }
-    // A longer number, such as a year, is a part of the name.
+    // Only a small number at the end is a counter. A larger one, such as a year, is part of the
+    // name.
     let is_count = |word: &str| word.parse::<u8>().is_ok();
     let stem = name.rsplit_once(' ').filter(|(_, last)| is_count(last)).map_or(name, |it| it.0);
     (2_u64..).map(|nth| format!("{stem} {nth}")).find(|name| !is_taken(name)).unwrap_or_default()
 }
 
-/// Replaces the signs that some system does not allow in a file's name.
+/// Replaces each character that some operating system forbids in a file name.
 pub(super) fn file_safe(name: &str) -> String {
     name.replace(|letter: char| letter.is_control() || r#"/\:*?"<>|"#.contains(letter), "-")
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use bevy::prelude::*;
 
 use super::browse::{Browse, FileChosen, FilePurpose};
-use super::jobs::{Outcome, read_picture, read_scene};
+use super::jobs::{JobResult, read_picture, read_scene};
 use super::shelf::LastWorld;
 use super::{current, recent};
 use crate::edit::{Edit, LoadedScene};
@@ -22,7 +22,8 @@ pub(super) fn plugin(app: &mut App) {
     app.add_observer(on_action).add_observer(on_file_chosen);
 }
 
-/// Notes the file that the loaded scene came from, unless it is a built-in one.
+/// Records which file the loaded scene came from, and adds it to the recent files. A built-in scene
+/// has no file, and is ignored.
 pub(crate) fn note_opened(path: &Path, world: &mut World) {
     let files = world.resource::<Storage>().files();
     if !files.exists(path) {
@@ -76,7 +77,7 @@ fn import_picture(world: &mut World, path: PathBuf) {
     let whole_world = world.resource::<PlayerSettings>().whole_world();
     let area = world.resource::<Selection>().0.unwrap_or(whole_world);
     let materials = scene.materials.clone();
-    let convert = move |files: &dyn Files| -> Outcome<Paint> {
+    let convert = move |files: &dyn Files| -> JobResult<Paint> {
         let allowed = materials.for_pictures();
         let picture = read_picture(files, &path)?;
         Ok(picture.to_paint(area, whole_world.size(), &materials, |id| allowed.contains(id)))
@@ -87,7 +88,7 @@ fn import_picture(world: &mut World, path: PathBuf) {
             let news = "news-not-imported";
             return world.resource_mut::<Notices>().tell(news);
         }
-        // Paused, so that the picture is seen before it falls apart.
+        // The world is paused, so that the player sees the picture before it falls apart.
         world.resource_mut::<Playback>().is_paused = true;
         world.resource_mut::<Requests>().edit(Edit::Paint(paint.into()));
     });

@@ -1,4 +1,4 @@
-//! Reads `preferences.toml` into the rooms at the start, and writes it whenever they change.
+//! Applies `preferences.toml` at the start, and rewrites it whenever a preference changes.
 
 use std::io::{self, Write};
 use std::ops::Not;
@@ -25,7 +25,8 @@ pub(super) fn plugin(app: &mut App) {
     world.insert_resource(stored);
 }
 
-/// As last read or written. Keys that the file lacks keep their defaults, and others are ignored.
+/// The preferences as they were last read or written. Keys that the file lacks get their defaults,
+/// and unknown keys are ignored.
 #[derive(Resource, Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 struct Preferences {
@@ -36,7 +37,7 @@ struct Preferences {
     recent: Vec<PathBuf>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     hints_done: Vec<Hint>,
-    /// Any page but the settings, which have their own key.
+    /// The drawer's open page, unless that is the settings page, which `shows_settings` stores.
     drawer: Option<Drawer>,
     language: Option<Language>,
     #[serde(skip_serializing_if = "Not::not")]
@@ -83,7 +84,8 @@ impl Preferences {
         world.insert_resource(self.pen);
     }
 
-    /// A file that cannot be read gives the defaults: nothing in it is worth stopping for.
+    /// Reads the preferences. An unreadable file gives the defaults, since nothing in it is
+    /// important enough to stop the program.
     fn read(files: &dyn Files, path: &Path) -> Self {
         let bytes = files.read(path, 1).unwrap_or_default();
         let read = toml::from_slice::<Self>(&bytes).ok();

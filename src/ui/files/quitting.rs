@@ -1,4 +1,4 @@
-//! Ends the program when the player asks, but asks back first if their world could not be kept.
+//! Quits when the player asks to. If their world could not be autosaved, it asks them first.
 
 use bevy::prelude::*;
 use bevy::window::WindowCloseRequested;
@@ -8,10 +8,10 @@ use super::shelf::autosave::Autosave;
 use crate::IN_BROWSER;
 use crate::text::phrase;
 use crate::ui::input::Action;
-use crate::ui::shell::{Dialog, OpenDialog, Words, modal};
+use crate::ui::shell::{Dialog, Localise, OpenDialog, modal};
 
 pub(super) fn plugin(app: &mut App) {
-    // A page cannot end itself, and its browser does the asking.
+    // A page cannot close itself, and the browser asks its own question before closing a tab.
     if !IN_BROWSER {
         app.add_observer(quit).add_systems(PreUpdate, hold_back_closing);
     }
@@ -27,26 +27,27 @@ fn quit(
         return;
     }
     if autosave.is_some_and(|autosave| autosave.has_failed) {
-        dialog.open(NotKept);
+        dialog.open(UnsavedWorldsDialog);
     } else {
         exit.write(AppExit::Success);
     }
 }
 
-/// Takes the request away before Bevy closes the window for it.
+/// If the autosave has failed, takes away a request to close the window before Bevy acts on it, and
+/// asks the player instead.
 fn hold_back_closing(
     autosave: If<Res<Autosave>>,
     mut requests: ResMut<Messages<WindowCloseRequested>>,
     mut dialog: ResMut<OpenDialog>,
 ) {
     if autosave.has_failed && requests.drain().count() > 0 {
-        dialog.open(NotKept);
+        dialog.open(UnsavedWorldsDialog);
     }
 }
 
-struct NotKept;
+struct UnsavedWorldsDialog;
 
-impl Dialog for NotKept {
+impl Dialog for UnsavedWorldsDialog {
     fn show(&mut self, context: &Context, world: &mut World) -> bool {
         modal(context, |ui| {
             ui.set_max_width(340.0);

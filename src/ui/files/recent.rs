@@ -24,14 +24,14 @@ pub(super) fn plugin(app: &mut App) {
 
 #[derive(Resource, Default)]
 pub(crate) struct RecentFiles {
-    /// The latest first.
+    /// The recently opened or saved files, the latest first.
     pub paths: Vec<PathBuf>,
     pub thumbnails: HashMap<PathBuf, Thumbnail>,
 }
 
 pub(crate) struct Thumbnail {
     image: Image,
-    /// Made when it is first shown.
+    /// The image as an egui texture, which is made when it is first shown.
     texture: Option<TextureHandle>,
 }
 
@@ -47,7 +47,8 @@ impl Thumbnail {
     }
 }
 
-/// Puts a file at the top of the list. In the background, `scene` gives the world for its thumbnail.
+/// Puts a file at the top of the list, and draws its thumbnail in the background. `scene` supplies
+/// the world to draw.
 pub(super) fn remember(
     world: &mut World,
     path: &Path,
@@ -55,7 +56,7 @@ pub(super) fn remember(
 ) {
     let storage = world.resource::<Storage>().clone();
     let path = storage.files().resolve(path);
-    // The preferences are TOML, which holds only Unicode.
+    // The list is stored as TOML, which cannot hold a path that is not valid Unicode.
     if path.to_str().is_none() {
         return;
     }
@@ -88,7 +89,7 @@ fn keep_thumbnail(world: &mut World, path: PathBuf, image: Image) {
         let mut unwanted = files.list(&folder).into_iter().filter(|path| !wanted.contains(path));
         unwanted.try_for_each(|path| files.remove(&path))
     };
-    // Without its thumbnail a file is still listed, so a failure here is not worth a message.
+    // A file without a thumbnail is still listed, so an error here is not worth a message.
     world.resource::<Storage>().spawn(Queue::Write, store, |_, _| {});
 }
 

@@ -11,7 +11,7 @@ use super::browse::{Browse, FileChosen, FilePurpose};
 use super::encoder::Encoder;
 use super::jobs::{cannot_write, say_saved};
 use crate::text::{Phrase, phrase};
-use crate::ui::canvas::CanvasUse;
+use crate::ui::canvas::CanvasState;
 use crate::ui::input::Action;
 use crate::ui::playback::{ApplyRequests, Playback};
 use crate::ui::shell::{Notices, report};
@@ -20,7 +20,7 @@ use crate::view::WorldView;
 
 const MAX_GIF_SECONDS: f32 = 10.0;
 const SECONDS_PER_FRAME: f32 = 0.05;
-/// Frames for the dialog to fade, and the captions to go, before the first capture.
+/// How many frames to wait before the first capture, so that the dialog and the captions are gone.
 const SETTLING_FRAMES: u32 = 4;
 /// How long to wait for a capture that the GPU may never deliver.
 const MAX_WAIT_SECONDS: f32 = 5.0;
@@ -39,7 +39,7 @@ pub(crate) struct Recording {
     is_gif: bool,
     phase: Phase,
     age_in_frames: u32,
-    /// Captures asked of the GPU.
+    /// How many captures have been requested from the GPU.
     requested: u32,
     received: u32,
     seconds: f32,
@@ -54,7 +54,7 @@ enum Phase {
     Writing,
 }
 
-/// What the background jobs share.
+/// The state that a recording shares with its background jobs.
 struct Output {
     path: PathBuf,
     encoder: Mutex<Encoder>,
@@ -82,7 +82,7 @@ impl Recording {
         self.phase == Phase::Capturing
     }
 
-    /// What it is doing, and how far it has got, from 0 to 1.
+    /// A text that says what the recording is doing, and its progress from 0 to 1.
     pub(crate) fn progress(&self) -> (Phrase, f32) {
         if self.is_capturing() && self.is_gif {
             return (
@@ -96,7 +96,7 @@ impl Recording {
         )
     }
 
-    /// Captures no more, and saves.
+    /// Stops capturing. The file is written once the last captures have arrived.
     pub(crate) fn stop(&mut self) {
         if self.is_capturing() {
             self.phase = Phase::Waiting;
@@ -163,7 +163,8 @@ fn on_action(action: On<Action>, recording: Option<ResMut<Recording>>, mut comma
     }
 }
 
-/// Checks first that the file can be written, so that no film is shot in vain.
+/// Starts a recording. It first checks that the file can be written, so that nothing is recorded in
+/// vain.
 fn on_file_chosen(chosen: On<FileChosen>, storage: Res<Storage>) {
     let is_gif = chosen.purpose == FilePurpose::Gif;
     if !is_gif && chosen.purpose != FilePurpose::Screenshot {
@@ -214,8 +215,8 @@ fn record(
         }
     };
     commands.spawn(Screenshot::primary_window()).observe(receive);
-    // A film of a paused world would be a still. It plays from here on, so that the first frame
-    // shows a drawing as it was left.
+    // A GIF of a paused world would not move. The world is unpaused only after the first capture,
+    // so that the first frame shows a drawing as the player left it.
     if recording.is_gif && recording.requested == 0 {
         playback.is_paused = false;
     }
@@ -226,6 +227,6 @@ fn record(
     }
 }
 
-fn hide_captions(recording: Option<Res<Recording>>, mut canvas_use: ResMut<CanvasUse>) {
-    canvas_use.is_filmed = recording.is_some_and(|recording| recording.is_capturing());
+fn hide_captions(recording: Option<Res<Recording>>, mut canvas_state: ResMut<CanvasState>) {
+    canvas_state.is_capturing = recording.is_some_and(|recording| recording.is_capturing());
 }

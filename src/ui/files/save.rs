@@ -59,11 +59,13 @@ fn save_world(world: &mut World, path: PathBuf) {
     let then = move |path: &Path, world: &mut World| {
         jobs::say_saved(path, world);
         if written.loaded.replay.0.is_some() {
-            world.resource_mut::<Notices>().fail("failure-recording-gone", &written.loaded.name);
+            world
+                .resource_mut::<Notices>()
+                .show_error("failure-recording-gone", &written.loaded.name);
         }
         if written.loaded.is_same_as(&world.resource::<LoadedScene>().0) {
             world.resource_mut::<Baseline>().changes = changes;
-            // The player has named the world, so the shelf calls it the same.
+            // The player has just named the world, so its entry on the shelf gets the same name.
             if world.resource::<CurrentFile>().0.as_deref() != Some(path) {
                 let name = path.file_stem().unwrap_or_default().to_string_lossy();
                 world.trigger(ShelfRequest::RenamePresent(name.into()));
@@ -71,7 +73,8 @@ fn save_world(world: &mut World, path: PathBuf) {
         }
         current::belongs_to(world, written.loaded.clone(), path.into(), Some(written));
         let saved = path.to_owned();
-        // A pipe or a device cannot be read back.
+        // The thumbnail is drawn from the saved file, unless that is a pipe or a device, which
+        // cannot be read back.
         recent::remember(world, path, move |files| {
             files.exists(&saved).then(|| read_scene(files, &saved).ok())?
         });

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use bevy::prelude::*;
 
-use super::jobs::{DataFolder, Outcome, cannot_write, read_scene};
+use super::jobs::{DataFolder, JobResult, cannot_write, read_scene};
 use crate::edit::Clip;
 use crate::save;
 use crate::text::phrase;
@@ -21,7 +21,7 @@ pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Stamps>().add_systems(Startup, list).add_observer(on_request);
 }
 
-/// Their names, sorted.
+/// The names of the stored stamps, sorted.
 #[derive(Resource, Default, Deref)]
 pub(crate) struct Stamps(Vec<String>);
 
@@ -89,7 +89,8 @@ fn keep(world: &World, folder: PathBuf, name: String, area: IRect) {
 fn finish_keeping(stored: io::Result<()>, path: PathBuf, name: String, world: &mut World) {
     let stored = stored.map_err(|error| cannot_write(&path, &error));
     if report("failure-stamp", stored, world).is_none() {
-        // The page would go on trying to store it, and take the room that a world needs.
+        // The file is removed, or the page would keep trying to store it, and use up space that a
+        // world needs.
         let remove = move |files: &dyn Files| files.remove(&path);
         return world.resource::<Storage>().spawn(Queue::Write, remove, |_, _| {});
     }
@@ -100,7 +101,7 @@ fn finish_keeping(stored: io::Result<()>, path: PathBuf, name: String, world: &m
 }
 
 fn paste(storage: &Storage, path: PathBuf) {
-    let read = move |files: &dyn Files| -> Outcome<Option<Clip>> {
+    let read = move |files: &dyn Files| -> JobResult<Option<Clip>> {
         Ok(Clip::from_scene(read_scene(files, &path)?))
     };
     storage.spawn(Queue::Read, read, |clip, world| {

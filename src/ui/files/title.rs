@@ -7,9 +7,9 @@ use super::current::CurrentFile;
 use super::names::WorldName;
 use crate::edit::History;
 use crate::ui::session::Baseline;
-use crate::ui::shell::{InterfacePass, RootUi, Stage, Words};
+use crate::ui::shell::{InterfacePass, Localise, RootUi, Stage};
 
-/// Not part of `InterfacePlugin`, since another app's title is its own.
+/// This is not part of `InterfacePlugin`, so that an app which embeds Shoal keeps its own title.
 pub(crate) fn plugin(app: &mut App) {
     app.add_systems(InterfacePass, set_title.in_set(Stage::Commit));
 }

@@ -1,4 +1,4 @@
-//! A drawn hand that acts out a gesture, again and again.
+//! An animated hand that demonstrates a gesture in a loop.
 
 use std::f32::consts::TAU;
 
@@ -6,24 +6,24 @@ use bevy_egui::egui::{Align2, Color32, FontId, Painter, Pos2, Rect, StrokeKind, 
 
 use crate::ui::shell::{icon, theme};
 
-const SECONDS_A_ROUND: f64 = 3.0;
+const LOOP_SECONDS: f64 = 3.0;
 const SIZE: f32 = 46.0;
-/// Where the finger's tip is in the icon, in shares of its size.
+/// Where the fingertip is in the icon, as fractions of the icon's size.
 const TIP: Vec2 = vec2(0.45, 0.08);
 
 pub(super) struct Hand {
     painter: Painter,
-    /// How far the round has got, from 0 to 1.
+    /// How far the animation is through its loop, from 0 to 1.
     phase: f32,
 }
 
 impl Hand {
     pub(super) fn new(painter: Painter) -> Self {
-        let phase = (painter.ctx().input(|input| input.time) / SECONDS_A_ROUND).fract() as f32;
+        let phase = (painter.ctx().input(|input| input.time) / LOOP_SECONDS).fract() as f32;
         Self { painter, phase }
     }
 
-    /// Draws a loop through the water, and leaves a trail.
+    /// Shows how to lead the fish: the hand traces a figure of eight and leaves a trail.
     pub(super) fn lead(&self, world: Rect) {
         let reach = vec2(world.width().min(600.0) * 0.3, world.height().min(400.0) * 0.1);
         let path = |phase: f32| {
@@ -80,12 +80,13 @@ impl Hand {
         self.glyph(icon::HAND_POINTING, tip - TIP * SIZE);
     }
 
-    /// A hand would hang out of the window, under a widget at its lower edge.
+    /// Points at a widget with an arrow from above. The widgets are at the window's lower edge,
+    /// where a hand would hang out of the window.
     fn point_down_at(&self, place: Pos2) {
         self.glyph(icon::ARROW_FAT_DOWN, place - vec2(SIZE / 2.0, SIZE + 4.0));
     }
 
-    /// With a dark rim, to show against anything.
+    /// Draws an icon in white with a dark outline, so that it shows on any background.
     fn glyph(&self, symbol: &str, corner: Pos2) {
         let draw = |at, colour| {
             self.painter.text(at, Align2::LEFT_TOP, symbol, FontId::proportional(SIZE), colour)

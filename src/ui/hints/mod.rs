@@ -1,4 +1,5 @@
-//! Shows a new player, without words, the three things that Shoal is for, each until it is done.
+//! Wordless hints that show a new player how to lead fish, pour sand and change the school. Each is
+//! shown until the player has done it.
 
 mod blank_world;
 mod hand;
@@ -7,7 +8,7 @@ use bevy::prelude::*;
 use bevy_egui::egui::{self, LayerId, Order};
 use serde::{Deserialize, Serialize};
 
-use super::canvas::{Canvas, CanvasUse, is_not_filmed};
+use super::canvas::{Canvas, CanvasState, is_not_capturing};
 use super::session::{FishCount, PlayerSettings};
 use super::shell::{InterfacePass, Stage, shows_panels, theme};
 use super::tools::{Palette, StrokeStarted};
@@ -16,7 +17,7 @@ use crate::scene::Tool;
 use hand::Hand;
 
 pub(super) fn plugin(app: &mut App) {
-    let hints = (show.run_if(shows_panels), blank_world::prompt).run_if(is_not_filmed);
+    let hints = (show.run_if(shows_panels), blank_world::prompt).run_if(is_not_capturing);
     app.init_resource::<Hints>()
         .add_observer(note_stroke)
         .add_systems(InterfacePass, hints.in_set(Stage::Hints));
@@ -31,14 +32,14 @@ pub(crate) enum Hint {
 }
 
 impl Hint {
-    /// In the order in which they are shown.
+    /// Every hint, in the order in which they are shown.
     pub(crate) const ALL: [Self; 3] = [Self::Lead, Self::Pour, Self::School];
 }
 
 #[derive(Resource, Default)]
 pub(crate) struct Hints {
     pub done: Vec<Hint>,
-    /// Set while a lesson gives its own advice.
+    /// Whether hints are hidden, as they are while a lesson gives its own advice.
     pub are_held_back: bool,
     /// Where the bar has drawn the widget of each hint, in the order of [`Hint::ALL`].
     widgets: [Option<egui::Rect>; 3],
@@ -56,7 +57,7 @@ impl Hints {
         }
     }
 
-    /// Holds for one pass.
+    /// Records where the widget for a hint is. The bar calls this again in every pass.
     pub(crate) fn point_at(&mut self, hint: Hint, widget: egui::Rect) {
         self.widgets[hint as usize] = Some(widget);
     }
@@ -72,7 +73,7 @@ fn note_stroke(stroke: On<StrokeStarted>, mut hints: ResMut<Hints>) {
 
 fn show(
     canvas: Res<Canvas>,
-    canvas_use: Res<CanvasUse>,
+    canvas_state: Res<CanvasState>,
     scene: Res<LoadedScene>,
     settings: Res<PlayerSettings>,
     palette: Res<Palette>,
@@ -82,7 +83,7 @@ fn show(
     let widgets = std::mem::take(&mut hints.widgets);
     let is_due = |hint: &Hint| !hints.done.contains(hint) && (fish.0 > 0 || *hint == Hint::Pour);
     let is_busy = canvas.is_covered
-        || canvas_use.has_stroke
+        || canvas_state.has_stroke
         || hints.are_held_back
         || scene.0.challenge.is_some();
     let next = Hint::ALL.into_iter().find(is_due).filter(|_| !is_busy);
@@ -99,7 +100,8 @@ fn show(
             hand.pour(world, theme::rgb(scene.0.materials[palette.material].colour(200)))
         }
         (Hint::School, _, Some(slider)) => hand.slide(slider),
-        // With any other tool, the player or the scene has something else in mind.
+        // A button is pointed at only from Attract or Spray. Any other tool means that the player
+        // or the scene has something else in mind.
         (_, Tool::Attract | Tool::Spray, Some(button)) => hand.tap(button),
         _ => {}
     }

@@ -5,7 +5,8 @@ use bevy::prelude::*;
 use crate::scene::Tool;
 use crate::ui::shell::Drawer;
 
-/// Each room observes these, and answers the ones that concern its own state.
+/// An event for something that the player asks for by a key, a button or a menu. Each module
+/// observes these, and handles the ones that concern its own state.
 #[derive(Event, Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Action {
     PlayOrPause,
@@ -21,15 +22,15 @@ pub(crate) enum Action {
     Cut,
     Paste,
     Delete,
-    /// Makes bodies of the solids in the selection.
+    /// Turns the solids in the selection into rigid bodies that can move.
     SetLoose,
-    /// Fixes the bodies that reach into the selection.
+    /// Turns the bodies that overlap the selection back into fixed cells.
     Fix,
     Rotate,
     Mirror,
     /// Drops the stroke that is under way or, if there is none, triggers [`Self::Deselect`].
     Cancel,
-    /// Lets go of the selection, the paste and the inspected fish, and shows the panels.
+    /// Clears the selection, ends pasting, stops inspecting a fish, and shows the panels.
     Deselect,
     /// Zooms in or out by this many notches.
     Zoom(i32),
@@ -38,7 +39,7 @@ pub(crate) enum Action {
     Follow,
     ToggleSearchGrid,
     ToggleHeatView,
-    /// Goes from the plain view to the flow's speed, to its pressure, and back.
+    /// Cycles the flow overlay through off, speed and pressure.
     NextFlowView,
     /// Opens a page of the drawer, or closes it if it is open.
     Toggle(Drawer),
@@ -58,7 +59,7 @@ pub(crate) enum Action {
 }
 
 impl Action {
-    /// Whether holding its key down does it again and again.
+    /// Whether holding its key down repeats the action.
     pub(super) fn repeats(self) -> bool {
         use Action::*;
         matches!(self, Step | ResizeTool(_) | Zoom(_) | Pan(_) | Undo | Redo)

@@ -6,7 +6,7 @@ use bevy_egui::egui::{self, Button, Response, RichText, Ui};
 
 use super::action::Action;
 use super::shortcuts::{Shortcut, Shortcuts};
-use crate::ui::shell::Words;
+use crate::ui::shell::Localise;
 
 #[derive(SystemParam)]
 pub(crate) struct ActionButtons<'w, 's> {
@@ -21,7 +21,7 @@ impl ActionButtons<'_, '_> {
         self.answer(response, action);
     }
 
-    /// Adds a button with only an icon, which screen readers know by the action's name.
+    /// Adds a button with only an icon. Screen readers get the action's name as its label.
     pub(crate) fn icon(&mut self, ui: &mut Ui, action: Action, icon: &str, is_on: bool) {
         let side = ui.spacing().interact_size.y.max(28.0);
         ui.spacing_mut().button_padding = egui::Vec2::splat(4.0);
@@ -35,7 +35,7 @@ impl ActionButtons<'_, '_> {
         self.answer(response, action);
     }
 
-    /// Makes any widget trigger an action.
+    /// Makes a click on any widget trigger an action, and adds a tooltip with its name and key.
     pub(crate) fn answer(&mut self, response: Response, action: Action) {
         if response.clicked() {
             self.commands.trigger(action);
@@ -52,17 +52,17 @@ impl ActionButtons<'_, '_> {
         self.add_item(ui, action, true, false);
     }
 
-    /// A menu item that may be greyed out.
+    /// Adds a menu item that is greyed out unless `is_enabled`.
     pub(crate) fn item_if(&mut self, ui: &mut Ui, action: Action, is_enabled: bool) {
         self.add_item(ui, action, is_enabled, false);
     }
 
-    /// A menu item that is lit while something is on.
+    /// Adds a menu item that is highlighted while `is_on`.
     pub(crate) fn toggle(&mut self, ui: &mut Ui, action: Action, is_on: bool) {
         self.add_item(ui, action, true, is_on);
     }
 
-    /// A menu item that may be greyed out, and may be lit.
+    /// Adds a menu item that may be both greyed out and highlighted.
     pub(crate) fn add_item(&mut self, ui: &mut Ui, action: Action, is_enabled: bool, is_on: bool) {
         let Some(shortcut) = self.shortcut(action) else { return };
         let item = Button::new(ui.say(shortcut.name)).shortcut_text(shortcut.chord(ui.ctx()));

@@ -5,11 +5,11 @@ use bevy_egui::egui::{self, Context, Event, Grid, Key, RichText, ScrollArea, Ui}
 
 use super::action::Action;
 use super::shortcuts::{Shortcut, Shortcuts};
-use crate::ui::shell::{Dialog, OpenDialog, Words, modal, theme};
+use crate::ui::shell::{Dialog, Localise, OpenDialog, modal, theme};
 
 const COLUMN_WIDTH: f32 = 310.0;
 
-/// What the pointer does, which no table of keys binds.
+/// The help's rows for the mouse and for touch, as text ids of an input and of its effect.
 const POINTER: [(&str, &str); 6] = [
     ("help-right", "tool-erase"),
     ("help-wheel", "help-size"),

@@ -1,4 +1,5 @@
-//! Gives each key press the modifiers that were down at that instant, and the text that follows from them.
+//! Corrects egui's key events, so that each has the modifiers that were held when it was pressed,
+//! and types the text that goes with those.
 //!
 //! `bevy_egui` gives all of a frame's keys the modifiers at its end. So on a slow frame a quick
 //! Ctrl+Z arrives as a plain Z, and a quick Ctrl+A types an "a".
@@ -22,7 +23,8 @@ pub(super) fn plugin(app: &mut App) {
 struct HeldKeys {
     modifiers: Modifiers,
     has_super: bool,
-    /// The key of a shortcut, while it is held. It repeats, also once the modifier is up.
+    /// The key of the latest shortcut, while it is held. It goes on repeating after the modifier is
+    /// released, and those repeats must not type its letter.
     shortcut: Option<KeyCode>,
 }
 
@@ -37,18 +39,19 @@ impl HeldKeys {
             Key::Super | Key::Meta => self.has_super = is_down,
             _ => {}
         }
-        // One page serves every system, so there both keys count.
+        // The same web build runs on every operating system, so it accepts both Ctrl and Cmd.
         held.mac_cmd = self.has_super && (cfg!(target_os = "macos") || IN_BROWSER);
         held.command = held.mac_cmd || (held.ctrl && !cfg!(target_os = "macos"));
-        if is_down && self.make_a_shortcut() {
+        if is_down && self.is_shortcut_held() {
             self.shortcut = Some(key.key_code);
         } else if self.shortcut == Some(key.key_code) && !key.repeat {
             self.shortcut = None;
         }
     }
 
-    /// Windows reports AltGr, which types letters, as Ctrl with Alt.
-    fn make_a_shortcut(&self) -> bool {
+    /// Whether the held modifiers turn a key into a shortcut. Ctrl with Alt does not, because
+    /// Windows reports AltGr that way, and AltGr types letters.
+    fn is_shortcut_held(&self) -> bool {
         self.has_super || (self.modifiers.ctrl && !self.modifiers.alt)
     }
 }
@@ -85,7 +88,7 @@ fn correct_keys(
         }
         let for_text_field = if !is_down {
             None
-        } else if held.make_a_shortcut() {
+        } else if held.is_shortcut_held() {
             meaning
                 .filter(|_| held.modifiers.command)
                 .and_then(|key| clipboard_event(key, &mut clipboard))

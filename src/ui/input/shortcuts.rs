@@ -1,4 +1,4 @@
-//! The table of keys, which also names the actions in the menus and in the F1 list.
+//! The table of keyboard shortcuts. It also names the actions in the menus and in the F1 help.
 
 use bevy::prelude::*;
 use bevy_egui::egui::{Context, Event, Key, KeyboardShortcut, Modifiers};
@@ -10,7 +10,8 @@ const PLAIN: Modifiers = Modifiers::NONE;
 const COMMAND: Modifiers = Modifiers::COMMAND;
 const COMMAND_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
 
-/// The first row that matches wins, so a chord with Shift comes before the same without.
+/// The shortcuts other than the tools' keys. The first row that matches wins, so a chord with Shift
+/// must come before the same chord without it.
 #[rustfmt::skip]
 const COMMANDS: &[Shortcut] = &[
     bind(PLAIN, Key::Space, Action::PlayOrPause, "action-play"),
@@ -33,7 +34,7 @@ const COMMANDS: &[Shortcut] = &[
     bind(COMMAND, Key::C, Action::Copy, "action-copy"),
     bind(COMMAND, Key::V, Action::Paste, "action-paste"),
     bind(PLAIN, Key::Delete, Action::Delete, "action-delete"),
-    // The key that a Mac marks "delete".
+    // On a Mac's keyboard, Backspace is the key marked "delete".
     bind(PLAIN, Key::Backspace, Action::Delete, "action-delete"),
     bind(PLAIN, Key::T, Action::Rotate, "action-rotate"),
     bind(PLAIN, Key::Y, Action::Mirror, "action-mirror"),
@@ -73,7 +74,7 @@ pub(super) fn plugin(app: &mut App) {
     );
 }
 
-/// Every key that is bound. A room may add its own.
+/// Every shortcut. Other modules may add their own, as `tools` does.
 #[derive(Resource, Deref, DerefMut)]
 pub(crate) struct Shortcuts(Vec<Shortcut>);
 
@@ -82,7 +83,7 @@ pub(crate) struct Shortcut {
     pub modifiers: Modifiers,
     pub key: Key,
     pub action: Action,
-    /// The id of a text.
+    /// The id of the text that names the action.
     pub name: &'static str,
 }
 
@@ -91,7 +92,8 @@ const fn bind(modifiers: Modifiers, key: Key, action: Action, name: &'static str
 }
 
 impl Shortcut {
-    /// The chord as this platform writes it, with punctuation as it stands on the key.
+    /// The key combination as this platform writes it. Punctuation is shown as its symbol, such as
+    /// `[`, and not by its name.
     pub(super) fn chord(&self, context: &Context) -> String {
         let key = self.key;
         let chord = context.format_shortcut(&KeyboardShortcut::new(self.modifiers, key));
@@ -107,8 +109,8 @@ fn keys_are_free(root: Res<RootUi>, dialog: Res<OpenDialog>) -> bool {
     !root.ctx().text_edit_focused() && !dialog.is_open()
 }
 
-/// A text field has no use for the keys that save. They end the typing, and act in the next pass,
-/// once what was typed has reached the world.
+/// Makes Save and Save as work while a text field has the focus. The field loses the focus first,
+/// and the action follows in the next pass, once what was typed has reached the world.
 fn save_while_typing(
     root: Res<RootUi>,
     dialog: Res<OpenDialog>,
@@ -131,7 +133,8 @@ fn save_while_typing(
     }
 }
 
-/// Keys that are used here are taken out, or Space would also press the focused button.
+/// Triggers the action of each pressed shortcut, and removes its key event. Otherwise Space would
+/// also press the focused button.
 fn trigger_actions(root: Res<RootUi>, shortcuts: Res<Shortcuts>, mut commands: Commands) {
     root.input_mut(|input| {
         input.events.retain(|event| {
@@ -149,7 +152,8 @@ fn trigger_actions(root: Res<RootUi>, shortcuts: Res<Shortcuts>, mut commands: C
     });
 }
 
-/// On a slow frame, the letter of a quick Ctrl+S also arrives as text for the dialog that it opens.
+/// Drops typed text when a shortcut has just opened a dialog. On a slow frame, the letter of a
+/// quick Ctrl+S also arrives as text, and would be typed into that dialog.
 fn drop_text_for_new_dialog(root: Res<RootUi>, dialog: Res<OpenDialog>) {
     if dialog.is_open() {
         root.input_mut(|input| input.events.retain(|event| !matches!(event, Event::Text(_))));

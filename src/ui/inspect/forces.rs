@@ -7,7 +7,7 @@ use crate::flock::{FlockRules, Rule, RuleForce};
 use crate::text::Language;
 use crate::ui::shell::theme;
 
-/// For rules that have no colour of their own, in turn.
+/// The colours that are handed out in turn to rules that have none in the theme.
 const SPARE_COLOURS: [Color32; 4] = [
     Color32::from_rgb(170, 250, 240),
     Color32::from_rgb(200, 245, 90),
@@ -20,7 +20,8 @@ pub(super) fn neighbour_rules(rules: &FlockRules) -> [(&'static str, Rule); 3] {
     [("Separation", rules.separation), ("Alignment", rules.alignment), ("Cohesion", rules.cohesion)]
 }
 
-/// A user's rule is always shown, a neighbour rule while it is on, and any other while it acts.
+/// The forces to list, with their colours. A rule that a user's code adds is always listed, a
+/// neighbour rule while it has a weight, and any other rule while its force is not zero.
 pub(crate) fn shown_forces(fish: &InspectedFish) -> Vec<(&RuleForce, Color32)> {
     let neighbour_rules = neighbour_rules(&fish.rules);
     let is_shown =
@@ -29,7 +30,7 @@ pub(crate) fn shown_forces(fish: &InspectedFish) -> Vec<(&RuleForce, Color32)> {
             Some((_, rule)) => rule.weight != 0.0,
             None => force.force != bevy::math::Vec2::ZERO,
         };
-    // Colours are given out first, so that a rule keeps its own while others come and go.
+    // Colours are assigned before filtering, so that a rule keeps its colour as others come and go.
     let mut spare = SPARE_COLOURS.into_iter().cycle();
     let coloured = fish.forces.iter().filter_map(|force| {
         Some((force, theme::rule_colour(&force.name).or_else(|| spare.next())?))
@@ -37,7 +38,7 @@ pub(crate) fn shown_forces(fish: &InspectedFish) -> Vec<(&RuleForce, Color32)> {
     coloured.filter(|(force, _)| is_shown(force)).collect()
 }
 
-/// A user's rule keeps the name of its system.
+/// A rule's name in the player's language. A user's rule keeps the name of its Bevy system.
 pub(super) fn name_of(rule: &RuleForce, language: Language) -> String {
     language.say(match rule.name.as_str() {
         "Separation" => "rule-separation",

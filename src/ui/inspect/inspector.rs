@@ -22,29 +22,29 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Resource, Default)]
 pub(crate) struct Inspector {
     pub chosen: Option<FishId>,
-    /// A click whose nearest fish is to be chosen next, in flock units.
+    /// Where the player has clicked, in flock units. The next pass chooses the nearest fish.
     pub pick_at: Option<Vec2>,
-    /// Whether the Inspect tool takes a fish without waiting for a click.
-    pub picks_unasked: bool,
-    /// The rule whose slider is held, by name. It is shown on a fish in the middle of the view.
+    /// Whether the Inspect tool chooses a fish without waiting for a click, as in a lesson.
+    pub picks_automatically: bool,
+    /// The name of the rule whose slider is being held. The overlay shows that rule on one fish.
     pub spotlight: Option<&'static str>,
-    /// The chosen fish in this pass, if anything shows it.
+    /// The chosen fish's data for this pass, or `None` if nothing needs it.
     pub fish: Option<InspectedFish>,
 }
 
-/// In flock units.
+/// What the overlay shows of one fish. Places and offsets are in flock units.
 #[derive(Clone, Debug)]
 pub(crate) struct InspectedFish {
     pub place: Vec2,
     pub heading: Vec2,
-    /// From it to each fish that it takes into account.
+    /// The offset from this fish to each neighbour that it reacts to.
     pub neighbours: Vec<Vec2>,
-    /// As they apply to its species.
+    /// The flock's rules, as adjusted for this fish's species.
     pub rules: FlockRules,
     pub forces: Vec<RuleForce>,
 }
 
-/// Whether one fish's radii, neighbours and forces are on show.
+/// Whether the overlay of one fish's radii, neighbours and forces is turned on.
 pub(crate) fn explains_a_fish(settings: &Settings) -> bool {
     settings.view.search_grid || settings.tools.selected == Tool::Inspect
 }
@@ -52,8 +52,9 @@ pub(crate) fn explains_a_fish(settings: &Settings) -> bool {
 fn update(world: &mut World) {
     world.resource_scope(|world, mut inspector: Mut<Inspector>| {
         let settings = world.resource::<PlayerSettings>();
-        let has_choice =
-            inspector.picks_unasked || inspector.chosen.is_some() || inspector.pick_at.is_some();
+        let has_choice = inspector.picks_automatically
+            || inspector.chosen.is_some()
+            || inspector.pick_at.is_some();
         let is_wanted = world.resource::<Camera>().follows
             || settings.view.search_grid
             || inspector.spotlight.is_some()
@@ -67,7 +68,8 @@ fn update(world: &mut World) {
     });
 }
 
-/// The fish nearest to a click, or else the one chosen before, or else the one nearest the middle.
+/// Chooses the fish nearest to a click. Without a click it keeps the fish chosen before, or else
+/// takes the one nearest to the middle of the view.
 fn choose(world: &mut World, inspector: &mut Inspector) -> Option<Entity> {
     let all = world.query::<(Entity, &FishId, &Position)>();
     let nearest_to = |point: Vec2| {

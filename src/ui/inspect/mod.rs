@@ -7,7 +7,7 @@ mod search_grid;
 
 use bevy::prelude::*;
 
-use super::canvas::is_not_filmed;
+use super::canvas::is_not_capturing;
 use super::shell::{InterfacePass, Stage};
 #[cfg(test)]
 pub(crate) use forces::shown_forces;
@@ -15,7 +15,7 @@ pub(crate) use inspector::{Inspector, explains_a_fish};
 
 pub(super) fn plugin(app: &mut App) {
     let overlays =
-        (search_grid::paint, overlay::paint, overlay::mark_followed.run_if(is_not_filmed));
+        (search_grid::paint, overlay::paint, overlay::mark_followed.run_if(is_not_capturing));
     app.add_plugins(inspector::plugin)
         .add_systems(InterfacePass, overlays.chain().in_set(Stage::Inspect));
 }

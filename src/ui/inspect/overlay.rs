@@ -8,11 +8,11 @@ use super::inspector::{InspectedFish, Inspector, explains_a_fish};
 use crate::text::phrase;
 use crate::ui::canvas::{Camera, Canvas};
 use crate::ui::session::{FishCount, PlayerSettings};
-use crate::ui::shell::{Words, theme};
+use crate::ui::shell::{Localise, theme};
 
-/// The length of an arrow for a force of 1.
+/// The length in points of the arrow for a force of 1.
 const ARROW: f32 = 64.0;
-/// More lines to neighbours than this would hide the fish.
+/// The most lines to neighbours that are drawn. More would hide the fish.
 const MAX_LINES: usize = 300;
 
 pub(super) fn paint(
@@ -47,7 +47,7 @@ pub(super) fn paint(
     }
 }
 
-/// Leaves one neighbour rule, and the fish that count for it.
+/// Removes all but the named rule from `fish`, and the neighbours outside that rule's radius.
 fn keep_only(name: &str, fish: &mut InspectedFish) {
     let names = neighbour_rules(&fish.rules).map(|(name, _)| name);
     let rules = [&mut fish.rules.separation, &mut fish.rules.alignment, &mut fish.rules.cohesion];
@@ -61,7 +61,7 @@ fn keep_only(name: &str, fish: &mut InspectedFish) {
     fish.forces.retain(|force| force.name == name);
 }
 
-/// Rings the fish that the camera follows, unless the full overlay marks it.
+/// Draws a ring round the fish that the camera follows, unless the full overlay marks it.
 pub(super) fn mark_followed(
     mut canvas: ResMut<Canvas>,
     camera: Res<Camera>,
@@ -77,7 +77,7 @@ pub(super) fn mark_followed(
     }
 }
 
-/// A line to each fish that counts, in the colour of the narrowest rule that it counts for.
+/// Draws a line to each neighbour, coloured as the rule with the smallest radius that reaches it.
 fn paint_neighbours(Canvas { painter, viewport, .. }: &Canvas, fish: &InspectedFish) {
     for &offset in fish.neighbours.iter().take(MAX_LINES) {
         let narrowest = neighbour_rules(&fish.rules)
@@ -92,7 +92,7 @@ fn paint_neighbours(Canvas { painter, viewport, .. }: &Canvas, fish: &InspectedF
     }
 }
 
-/// The edge of what each neighbour rule sees.
+/// Outlines the area that each neighbour rule sees: a circle, or a sector of one.
 fn paint_radii(Canvas { painter, viewport, .. }: &Canvas, fish: &InspectedFish) {
     let half_view = fish.rules.field_of_view.to_radians() / 2.0;
     let apex = (fish.rules.field_of_view < 360.0).then(|| viewport.to_screen(fish.place));
@@ -104,15 +104,16 @@ fn paint_radii(Canvas { painter, viewport, .. }: &Canvas, fish: &InspectedFish) 
             let angle = fish.heading.to_angle() + half_view * (f32::from(step) / 32.0 - 1.0);
             viewport.to_screen(fish.place + Vec2::from_angle(angle) * rule.radius)
         };
-        let rim: Vec<_> = apex.into_iter().chain((0..=64).map(point)).chain(apex).collect();
+        let outline: Vec<_> = apex.into_iter().chain((0..=64).map(point)).chain(apex).collect();
         let stroke = Stroke::new(1.5, theme::rule_colour(name).unwrap_or(Color32::GRAY));
-        // Dashed, because the classic cohesion and alignment radii are equal.
+        // Cohesion is dashed, because its radius often equals alignment's, which it would hide.
         if name == "Cohesion" {
-            let dash =
-                (rim[1].distance(rim[2]) / 2.0).max(rim[0].distance(rim[1]) / 200.0).max(5.0);
-            painter.extend(Shape::dashed_line(&rim, stroke, dash, dash));
+            let dash = (outline[1].distance(outline[2]) / 2.0)
+                .max(outline[0].distance(outline[1]) / 200.0)
+                .max(5.0);
+            painter.extend(Shape::dashed_line(&outline, stroke, dash, dash));
         } else {
-            painter.line(rim, stroke);
+            painter.line(outline, stroke);
         }
     }
 }

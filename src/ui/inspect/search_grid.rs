@@ -8,9 +8,9 @@ use crate::flock::Layout;
 use crate::text::phrase;
 use crate::ui::canvas::Canvas;
 use crate::ui::session::{FishCount, PlayerSettings};
-use crate::ui::shell::{Words, theme};
+use crate::ui::shell::{Localise, theme};
 
-/// Lines closer than this many points would be a grey wash.
+/// The grid is not drawn if its lines are closer than this many points, as they would blur.
 const MIN_SPACING: f32 = 4.0;
 
 pub(super) fn paint(world: &mut World) {
@@ -47,7 +47,7 @@ fn paint_lines(Canvas { painter, viewport, .. }: &Canvas, layout: Layout) {
     }
 }
 
-/// The bucket at a place, and the eight round it.
+/// Shades the buckets that a fish at `place` searches: its own and the eight round it.
 fn paint_searched(canvas: &Canvas, layout: Layout, place: Vec2) {
     let own = (place / layout.side).floor();
     let [low, high] = [own - 1.0, own + 2.0].map(|it| canvas.viewport.to_screen(it * layout.side));

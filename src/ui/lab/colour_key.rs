@@ -9,7 +9,7 @@ use crate::text::phrase;
 use crate::ui::canvas::{Canvas, caption};
 use crate::ui::session::{FishCount, PlayerSettings};
 use crate::ui::shell::icon::{ARROW_DOWN, ARROW_LEFT, ARROW_RIGHT, ARROW_UP};
-use crate::ui::shell::{Words, theme};
+use crate::ui::shell::{Localise, theme};
 use crate::view::look::CROWD_RADIUS;
 use crate::view::{shown_overlay, tint};
 

@@ -12,7 +12,7 @@ use crate::scene::devices::Spout;
 use crate::scene::{Scene, Setting};
 use crate::text::phrase;
 use crate::ui::canvas::{Camera, Viewport, caption, plumb_lines};
-use crate::ui::shell::{Words, theme};
+use crate::ui::shell::{Localise, theme};
 
 const MAX_TICKS_PER_FRAME: u64 = 200;
 
@@ -30,7 +30,7 @@ impl Comparison {
         Self { setting, scene, simulation, tick: 0 }
     }
 
-    /// Runs towards the real world's tick, from the start if that has gone back.
+    /// Runs ticks until it reaches the real world's tick. It starts again if that has gone back.
     pub(super) fn catch_up(&mut self, tick: u64) {
         if tick < self.tick {
             *self = Self::new(self.scene.clone(), self.setting);
@@ -45,7 +45,7 @@ impl Comparison {
         let settings = self.scene.settings;
         let viewport =
             Camera::default().viewport(settings.region(), space, painter.pixels_per_point());
-        // A mesh, because a texture that changes in every frame never reaches the GPU in time.
+        // The cells are a mesh, because a texture that changes in every frame reaches the GPU late.
         let mut mesh = Mesh::default();
         mesh.add_colored_rect(viewport.rect, Color32::BLACK);
         let materials = self.simulation.world.resource::<Materials>();
@@ -62,7 +62,8 @@ impl Comparison {
     }
 }
 
-/// How many cells the sand's centre lies to the right of its spout. NaN without either.
+/// How many cells the sand's centre lies to the right of its spout. It is NaN if there is no sand
+/// or no spout.
 pub(super) fn lean(scene: &Scene, measures: &Measures) -> f64 {
     scene
         .devices
@@ -71,7 +72,7 @@ pub(super) fn lean(scene: &Scene, measures: &Measures) -> f64 {
         .map_or(f64::NAN, |spout| measures.sand_x - f64::from(spout.at.x))
 }
 
-/// Under a world: its choice for the setting, and how far its pile leans.
+/// Writes under a world which value of the setting it has, and how far its pile leans.
 pub(super) fn label(painter: &Painter, viewport: Viewport, value: &str, lean: f64) {
     let side = match lean {
         0.05.. => "lab-leans-right",

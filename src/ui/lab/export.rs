@@ -1,4 +1,5 @@
-//! Writes the Lab's CSV: the table of `shoal run --metrics` or, for recorded fish, of `shoal measure`.
+//! Writes the Lab's CSV. It has the columns of `shoal run --metrics` or, for recorded fish, those
+//! of `shoal measure`.
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -35,7 +36,8 @@ fn export(world: &mut World, path: PathBuf) {
     let storage = &world.resource::<Storage>().clone();
     let only = chosen_species(world);
     if let Some((recording, _)) = scene.replay.0.clone() {
-        // Every frame once and under its own number, however much of the replay has been shown.
+        // A replay exports each recorded frame once, under its own frame number, however much of it
+        // has been played.
         files::export(storage, path, move |out| {
             let species_table = recording.has_species.then_some(&scene.species_table);
             let frames = (0..recording.frames.len()).map(|index| {
@@ -52,7 +54,7 @@ fn export(world: &mut World, path: PathBuf) {
     }
 
     let all = world.resource::<Measurements>();
-    // A large world has no samples until the Lab opens, and its table then holds the present.
+    // A large world has no samples until the Lab opens. Its table then gets one row, for now.
     let present = all.samples().next().is_none().then(|| take_sample(world, only));
     let log = all.log().clone();
     let species = all.species().map(str::to_owned);
@@ -71,8 +73,9 @@ fn export(world: &mut World, path: PathBuf) {
     });
 }
 
-/// Measures must not take the place of the tracks that they come from, nor be mistaken for them.
-/// Only names are compared, since the page does not know which folder a file is in.
+/// Whether `path` has the name of one of the scene's input files. An export must not overwrite the
+/// tracks that it was measured from, or be mistaken for them. Only file names are compared, since a
+/// web page does not know which folder a file is in.
 fn is_named_as_an_input(path: &Path, scene: &Scene) -> bool {
     let name = path.file_name().unwrap_or_default();
     let mut inputs = scene.inputs.iter().map(PathBuf::as_path).chain([Path::new(&scene.name)]);

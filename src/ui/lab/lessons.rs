@@ -13,34 +13,34 @@ use crate::lab::Lesson;
 use crate::scene::{Scene, SceneError, Setting};
 use crate::text::phrase;
 use crate::tick::Clock;
-use crate::ui::canvas::{Canvas, CanvasUse};
+use crate::ui::canvas::{Canvas, CanvasState};
 use crate::ui::files::LessonScenes;
 use crate::ui::hints::Hints;
 use crate::ui::inspect::Inspector;
 use crate::ui::playback::{Playback, Requests, WorldReplaced};
 use crate::ui::session::{OpenScene, PlayerSettings};
-use crate::ui::shell::{InterfacePass, RootUi, Stage, Words, icon, report, theme};
+use crate::ui::shell::{InterfacePass, Localise, RootUi, Stage, icon, report, theme};
 use crate::ui::storage::{Queue, Storage};
 
 pub(super) fn plugin(app: &mut App) {
     app.insert_resource(Lessons(Lesson::all()))
         .add_observer(start)
         .add_observer(end_with_its_world)
-        .add_systems(InterfacePass, tell_other_rooms.in_set(Stage::Prepare));
+        .add_systems(InterfacePass, update_other_modules.in_set(Stage::Prepare));
 }
 
 /// Every lesson, in the order of the menu.
 #[derive(Resource, Deref)]
 pub(crate) struct Lessons(Vec<Lesson>);
 
-/// Opens the world of a lesson's step, as any scene is opened.
+/// An event that starts a lesson at a step, by opening that step's scene.
 #[derive(Event, Clone)]
 pub(crate) struct StartLesson {
     pub lesson: Lesson,
     pub step: usize,
 }
 
-/// Present during a lesson.
+/// The lesson in progress. The resource exists only during a lesson.
 #[derive(Resource)]
 pub(super) struct ActiveLesson {
     lesson: Lesson,
@@ -82,7 +82,7 @@ fn start(start: On<StartLesson>, storage: Res<Storage>) {
     );
 }
 
-/// A lesson ends when any other world takes the place of its own.
+/// Ends the lesson when another scene replaces the lesson's own.
 fn end_with_its_world(
     _: On<WorldReplaced>,
     active: If<Res<ActiveLesson>>,
@@ -94,17 +94,17 @@ fn end_with_its_world(
     }
 }
 
-fn tell_other_rooms(
+fn update_other_modules(
     active: Option<Res<ActiveLesson>>,
-    mut canvas_use: ResMut<CanvasUse>,
+    mut canvas_state: ResMut<CanvasState>,
     mut inspector: ResMut<Inspector>,
     mut measurements: ResMut<Measurements>,
     mut hints: ResMut<Hints>,
 ) {
     hints.are_held_back = active.is_some();
-    inspector.picks_unasked = active.is_some();
+    inspector.picks_automatically = active.is_some();
     measurements.is_wanted_by_lesson = active.is_some();
-    canvas_use.extra_columns = active.map_or(0, |active| active.comparisons.len());
+    canvas_state.extra_columns = active.map_or(0, |active| active.comparisons.len());
 }
 
 pub(super) fn show_bar(

@@ -1,7 +1,7 @@
-//! Every sample that the Lab has taken of one run, in little memory.
+//! A compact log of every sample that the Lab has taken during one run.
 //!
-//! The samples are a list that is linked from the newest back to the oldest, and a link is never
-//! changed. So a copy of a log costs one pointer, and each step of undo can keep the log of its run.
+//! The log is an immutable linked list, from the newest sample back to the oldest. So cloning it
+//! copies one pointer, and each undo step can keep the log of its own run.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -11,14 +11,15 @@ use crate::scene::Scene;
 
 /// The ticks between two samples, until the log is full.
 pub(super) const INTERVAL: u64 = 5;
-/// Nearly six hours at the usual pace. A full log drops every second sample and takes half as many
-/// from then on, so that it still covers the whole run.
+/// The most samples in a log, which is nearly six hours at the usual pace. A full log drops every
+/// second sample and doubles its interval, so that it still covers the whole run.
 const MAX_SAMPLES: usize = 250_000;
 
-/// One set of measures, with species and materials by number, since names would take far more room.
+/// One set of measures. Species and materials are stored by index, since their names would take far
+/// more memory.
 #[derive(Clone)]
 pub(crate) struct Reading {
-    /// Its maps of species and of cells are empty.
+    /// The measures, with their maps of species and of cells emptied into the two fields below.
     pub measures: Measures,
     species: Counts,
     cells: Counts,
@@ -36,7 +37,8 @@ impl Reading {
         }
     }
 
-    /// A run's tables only ever gain entries, so any later scene of the run knows the numbers.
+    /// Restores the names. During a run the tables of species and materials only gain entries, so
+    /// the indices are valid in any later `scene` of the same run.
     pub(super) fn to_measures(&self, scene: &Scene) -> Measures {
         Measures {
             species: by_name(&self.species, species_names(scene)),
@@ -85,7 +87,7 @@ fn count_of(counts: &Counts, index: usize) -> u32 {
 #[derive(Clone)]
 pub(super) struct Entry {
     pub of_all_fish: Reading,
-    /// Only while the player has chosen a species, with its name.
+    /// A species' name and its reading. It is taken only while the player has chosen a species.
     pub of_species: Option<Box<(String, Reading)>>,
 }
 
@@ -94,33 +96,33 @@ impl Entry {
         self.of_all_fish.measures.tick
     }
 
-    /// That of all fish, or of the species with this name if it was measured.
+    /// The reading for the named species if that was measured, or for all fish if none is named.
     fn reading(&self, species: Option<&str>) -> Option<&Reading> {
         let Some(wanted) = species else { return Some(&self.of_all_fish) };
         self.of_species.as_deref().filter(|(name, _)| name == wanted).map(|(_, reading)| reading)
     }
 }
 
-struct Link {
+struct Node {
     entry: Entry,
-    earlier: Option<Arc<Link>>,
+    earlier: Option<Arc<Node>>,
 }
 
-/// Frees the earlier links in a loop. Left to themselves they would recurse, and overflow the stack.
-impl Drop for Link {
+/// Frees the earlier nodes in a loop. The default drop would recurse, and overflow the stack.
+impl Drop for Node {
     fn drop(&mut self) {
         let mut earlier = self.earlier.take();
-        while let Some(mut link) = earlier.and_then(Arc::into_inner) {
-            earlier = link.earlier.take();
+        while let Some(mut node) = earlier.and_then(Arc::into_inner) {
+            earlier = node.earlier.take();
         }
     }
 }
 
 #[derive(Clone, Default)]
 pub(super) struct Log {
-    newest: Option<Arc<Link>>,
+    newest: Option<Arc<Node>>,
     length: usize,
-    /// How often it has been full.
+    /// How many times the log has been full, and has dropped every second sample.
     times_thinned: u32,
 }
 
@@ -129,14 +131,14 @@ impl Log {
         self.length == 0
     }
 
-    /// It wants a sample at each tick that is a multiple of this.
+    /// The ticks between samples. A sample is due at each tick that is a multiple of this.
     pub(super) fn interval(&self) -> u64 {
         INTERVAL << self.times_thinned
     }
 
     fn entries(&self) -> impl Iterator<Item = &Entry> + Clone {
-        let links = std::iter::successors(self.newest.as_deref(), |link| link.earlier.as_deref());
-        links.map(|link| &link.entry)
+        let nodes = std::iter::successors(self.newest.as_deref(), |node| node.earlier.as_deref());
+        nodes.map(|node| &node.entry)
     }
 
     /// The readings of all fish or of one species up to a tick, newest first.
@@ -151,13 +153,13 @@ impl Log {
 
     /// Forgets the samples of this tick and of all later ones.
     pub(super) fn drop_from(&mut self, tick: u64) {
-        while let Some(link) = self.newest.take_if(|link| link.entry.tick() >= tick) {
-            self.newest = link.earlier.clone();
+        while let Some(node) = self.newest.take_if(|node| node.entry.tick() >= tick) {
+            self.newest = node.earlier.clone();
             self.length -= 1;
         }
     }
 
-    /// Adds a sample in place of any of the same or a later tick.
+    /// Adds a sample, after dropping any from the same or a later tick.
     pub(super) fn add(&mut self, entry: Entry) {
         self.drop_from(entry.tick());
         self.push(entry);
@@ -167,11 +169,11 @@ impl Log {
     }
 
     fn push(&mut self, entry: Entry) {
-        self.newest = Some(Arc::new(Link { entry, earlier: self.newest.take() }));
+        self.newest = Some(Arc::new(Node { entry, earlier: self.newest.take() }));
         self.length += 1;
     }
 
-    /// The first sample, and those that twice the interval would have taken.
+    /// Returns a log with only the first sample and those that fall on twice the interval.
     fn thinned(&self) -> Self {
         let mut thinned = Self { times_thinned: self.times_thinned + 1, ..Self::default() };
         let newest_first: Vec<_> = self.entries().collect();

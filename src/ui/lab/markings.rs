@@ -6,7 +6,7 @@ use bevy_egui::egui::{self, Stroke};
 use crate::sand::{Grid, Materials};
 use crate::ui::canvas::Canvas;
 use crate::ui::session::PlayerSettings;
-use crate::ui::shell::{Words, theme};
+use crate::ui::shell::{Localise, theme};
 use crate::view::look::awake::{
     AWAKE_COLOUR, AWAKE_OPACITY, VELOCITY_COLOUR, awake_marks, moving_cells,
 };

@@ -18,16 +18,17 @@ use crate::ui::shell::{InterfacePass, Stage};
 use crate::ui::storage::{Files, Queue, Storage};
 use crate::view::TintLevels;
 
-/// A larger flock is measured in the background, which skips the samples that it has no time for.
+/// The most fish that are measured within a frame. A larger flock is measured in the background,
+/// and samples that fall due meanwhile are skipped.
 const MAX_FISH_IN_FRAME: usize = 3000;
-/// A world with no more cells than this, and a flock that fits in the frame, is sampled even while
-/// nobody looks. Its table then starts with the run, and not with the opening of the Lab.
-const MAX_CELLS_UNASKED: u64 = 512 * 512;
+/// A world with at most this many cells, and `MAX_FISH_IN_FRAME` fish, is sampled even while the
+/// Lab is closed. Its table then starts with the run, and not when the Lab is opened.
+const MAX_CELLS_ALWAYS_SAMPLED: u64 = 512 * 512;
 
 pub(super) fn plugin(app: &mut App) {
     let between_ticks = |world: &mut World| measure(world, false);
     app.init_resource::<Measurements>()
-        // At the start and after each replacement, since a tick may come before the next pass.
+        // A new world is measured at once, since a tick may come before the next egui pass.
         .add_systems(PostStartup, between_ticks)
         .add_observer(move |_: On<WorldReplaced>, mut commands: Commands| {
             commands.queue(between_ticks);
@@ -42,23 +43,23 @@ pub(super) fn plugin(app: &mut App) {
 /// The measures so far.
 #[derive(Resource, Default)]
 pub(crate) struct Measurements {
-    /// Of the chosen species, or else of all fish.
+    /// The latest measures of the chosen species, or of all fish if none is chosen.
     pub(super) latest: Measures,
-    /// The count that the top of the crowding scale stands for.
+    /// The number of neighbours at the top of the colour scale for crowding.
     pub(super) most_crowded: u32,
     pub(super) is_wanted_by_lesson: bool,
-    /// The name of the one species to measure.
+    /// The name of the species to measure, or `None` for all fish.
     species: Option<String>,
-    /// While the player looks at the past, it also holds later samples.
+    /// The samples of this run. After a rewind it also holds samples later than `tick_on_show`.
     log: Log,
     tick_on_show: u64,
-    /// Which of the history's timelines the log is of.
+    /// The value of `History::timelines` that the log belongs to.
     timeline: u64,
     last_measured: Option<Version>,
     is_measuring: bool,
 }
 
-/// All that can make a new sample differ from the last.
+/// Everything that can make a new sample differ from the last. If it is unchanged, none is taken.
 #[derive(Clone, Copy, PartialEq)]
 struct Version {
     tick: u64,
@@ -69,14 +70,14 @@ struct Version {
 
 struct Analysis {
     of_all_fish: Measures,
-    /// With the name of the species.
+    /// The chosen species' name and its measures, if one is chosen.
     of_species: Option<(String, Measures)>,
     marks: TintLevels,
     most_crowded: u32,
 }
 
 impl Measurements {
-    /// The samples of the chosen fish up to the tick on show, newest first.
+    /// The samples of the chosen species or of all fish, up to the current tick, newest first.
     pub(crate) fn samples(&self) -> impl Iterator<Item = &Reading> + Clone {
         self.log.readings(self.species(), self.tick_on_show)
     }
@@ -89,18 +90,19 @@ impl Measurements {
         self.species.as_deref()
     }
 
-    /// Shows one species from now on, or all fish. Those are sampled whichever is shown.
+    /// Chooses the species to show, or `None` for all fish. All fish are sampled in either case.
     pub(super) fn choose_species(&mut self, species: Option<String>) {
         self.species = species;
         self.last_measured = None;
     }
 }
 
-/// Makes the log that of the run which the world is in, and leaves a copy of it with the world.
+/// Switches to the log of the world's current run, and stores a copy of it in `RunNotes`, so that
+/// undo steps keep it.
 ///
-/// Undo, redo and a change of size begin another timeline, and restore the copy that was left with
-/// that world. A scene that starts afresh has none. A rewind stays in its timeline, and so keeps the
-/// later samples until a tick replaces them.
+/// Undo, redo and resizing begin another timeline, whose log is the copy that was stored with that
+/// world. A newly started scene has no copy, and gets an empty log. A rewind stays in its timeline,
+/// and so keeps the later samples until a tick replaces them.
 fn follow_the_world(world: &mut World) {
     let timeline = world.resource::<History>().timelines;
     let tick = world.resource::<Clock>().tick;
@@ -119,7 +121,7 @@ fn follow_the_world(world: &mut World) {
     world.insert_resource(copy);
 }
 
-/// Called after each tick, and between ticks for whatever else has changed.
+/// Takes a sample if one is due. It runs after each tick, and between ticks to catch edits.
 fn measure(world: &mut World, has_ticked: bool) {
     let settings = *world.resource::<Settings>();
     let history = world.resource::<History>();
@@ -131,7 +133,7 @@ fn measure(world: &mut World, has_ticked: bool) {
         colour_by,
     };
     if has_ticked {
-        // Playing on from the past gives up what followed.
+        // Playing on after a rewind discards the samples of the abandoned future.
         world.resource_mut::<Measurements>().log.drop_from(now.tick);
     }
     follow_the_world(world);
@@ -141,7 +143,7 @@ fn measure(world: &mut World, has_ticked: bool) {
     // Counting cells is slow, so each further million of them puts the samples further apart.
     let intervals = [INTERVAL * cells.div_ceil(1 << 20), all.log.interval()];
     let is_at_interval = intervals.iter().all(|&interval| now.tick.is_multiple_of(interval));
-    // Any other sample is only looked at, and stays out of the log.
+    // A sample between the intervals is shown, but is not added to the log.
     let is_for_log = (has_ticked && is_at_interval) || all.log.is_empty();
     let is_replaced = all.last_measured.is_none_or(|last| last.replacements != now.replacements);
     let is_watched = settings.view.lab
@@ -153,7 +155,9 @@ fn measure(world: &mut World, has_ticked: bool) {
     let is_due = if is_watched {
         is_for_log || is_replaced || world.resource::<Playback>().is_paused
     } else {
-        is_for_log && cells <= MAX_CELLS_UNASKED && flock::population(world) <= MAX_FISH_IN_FRAME
+        is_for_log
+            && cells <= MAX_CELLS_ALWAYS_SAMPLED
+            && flock::population(world) <= MAX_FISH_IN_FRAME
     };
     if is_due {
         let mut all = world.resource_mut::<Measurements>();
@@ -186,7 +190,8 @@ pub(super) fn chosen_species(world: &World) -> Option<SpeciesId> {
     world.resource::<LoadedScene>().0.species_table.named(name)
 }
 
-/// Recorded fish are measured as the recording has them, which knows whose velocity is unknown.
+/// Copies the state to be measured. A replay is sampled from its recording and not from the world,
+/// because only the recording knows which velocities are missing.
 pub(super) fn take_sample(world: &World, only: Option<SpeciesId>) -> Sample {
     let scene = &world.resource::<LoadedScene>().0;
     let Some((recording, _)) = &scene.replay.0 else { return Sample::take(world, only) };

@@ -1,4 +1,4 @@
-//! The player's own world, put aside for the length of a lesson.
+//! The player's own world, which is set aside during a lesson and restored afterwards.
 
 use std::sync::Arc;
 
@@ -23,7 +23,8 @@ pub(super) struct OwnWorld {
 impl OwnWorld {
     pub(super) fn put_aside(world: &mut World) -> Self {
         playback::apply_requests(world);
-        // A rewound world may lack what was drawn later, and must not come back in its place.
+        // If the world is rewound, its latest state is kept, since the rewound one may lack what
+        // was drawn later.
         let present = world.resource::<History>().present().cloned();
         let snapshot = present.unwrap_or_else(|| Snapshot::capture(world, None)).into();
         let baseline = world.resource::<Baseline>();
@@ -40,7 +41,7 @@ impl OwnWorld {
     pub(super) fn bring_back(self, world: &mut World) {
         let tools = self.snapshot.settings.tools;
         world.resource_mut::<Requests>().edit(Edit::Resume(self.snapshot));
-        // First, because the rooms forget their state when another scene comes.
+        // The world is restored first, because loading another scene resets the resources below.
         playback::apply_requests(world);
         world.resource_mut::<History>().set_work(self.work);
         world.resource_mut::<PlayerSettings>().tools = tools;

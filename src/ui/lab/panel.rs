@@ -15,11 +15,11 @@ use crate::ui::files::{Browse, FilePurpose};
 use crate::ui::input::{Action, ActionButtons};
 use crate::ui::session::{FishCount, PlayerSettings};
 use crate::ui::shell::{
-    Appearance, Notices, RootUi, Words, icon, setting_widgets, side_panel, theme,
+    Appearance, Localise, Notices, RootUi, icon, setting_widgets, side_panel, theme,
 };
 
 const WIDTH: f32 = 280.0;
-/// The height of everything but the plots.
+/// The height in points of everything in the panel except the plots.
 const OTHER_HEIGHT: f32 = 235.0;
 
 pub(super) fn is_open(appearance: Res<Appearance>, settings: Res<PlayerSettings>) -> bool {
@@ -93,14 +93,14 @@ fn regimes(ui: &mut Ui, settings: &mut Settings, notices: &mut Notices) {
             if ui.add(button.selected(rules == Ok(settings.flock))).on_hover_text(help).clicked() {
                 match rules {
                     Ok(rules) => settings.flock = rules,
-                    Err(error) => notices.fail("failure-open", error),
+                    Err(error) => notices.show_error("failure-open", error),
                 }
             }
         }
     });
 }
 
-/// Offered while there are several species, or one is chosen.
+/// Shows a list for choosing a species, if there are several or one is chosen already.
 fn species_choice(ui: &mut Ui, measurements: &mut Measurements) {
     let mut chosen = measurements.species().map(str::to_owned);
     if measurements.latest.species.len() < 2 && chosen.is_none() {

@@ -1,4 +1,4 @@
-//! The Lab panel's two plots: the plane of order, and measures over time.
+//! The Lab panel's two plots: polarisation against rotation, and measures over time.
 
 use bevy_egui::egui::{Align2, Color32, ComboBox, RichText, Stroke, Ui};
 use egui_plot::{GridInput, GridMark, HoverPosition, Line, Plot, PlotPoint, Points, Polygon, Text};
@@ -8,52 +8,53 @@ use super::measurements::Measurements;
 use crate::lab::{Measures, REGIMES, Regime};
 use crate::scene::Scene;
 use crate::text::Language;
-use crate::ui::shell::{Words, theme};
+use crate::ui::shell::{Localise, theme};
 
-/// The latest samples that each plot shows.
+/// How many of the latest samples the plot of polarisation against rotation shows.
 const PATH_SAMPLES: usize = 160;
+/// How many of the latest samples the plot over time shows.
 const TIME_SAMPLES: usize = 600;
 const FIRST: Color32 = theme::ACCENT;
 const SECOND: Color32 = theme::WARNING;
 pub(super) const REGIME_COLOURS: [Color32; 3] = [FIRST, SECOND, Color32::from_rgb(214, 150, 255)];
 
-/// A line: its name, its colour and its value in a sample.
+/// One line of a plot: its name, its colour, and a function that reads its value from a sample.
 type Series<'a> = (String, Color32, Box<dyn Fn(&Reading) -> f64 + 'a>);
 type Lines = for<'a> fn(&'a Scene, &Measures, Language) -> Vec<Series<'a>>;
 
 const PLOTS: [(&str, Lines); 8] = [
-    ("plot-order", |_, _, words| {
+    ("plot-order", |_, _, language| {
         vec![
-            (words.say("plot-polarisation"), FIRST, Box::new(|it| it.measures.polarisation)),
-            (words.say("plot-rotation"), SECOND, Box::new(|it| it.measures.rotation)),
+            (language.say("plot-polarisation"), FIRST, Box::new(|it| it.measures.polarisation)),
+            (language.say("plot-rotation"), SECOND, Box::new(|it| it.measures.rotation)),
         ]
     }),
-    ("plot-speed", |_, _, words| {
-        vec![(words.say("plot-mean-speed"), FIRST, Box::new(|it| it.measures.mean_speed))]
+    ("plot-speed", |_, _, language| {
+        vec![(language.say("plot-mean-speed"), FIRST, Box::new(|it| it.measures.mean_speed))]
     }),
-    ("plot-nearest", |_, _, words| {
-        vec![(words.say("plot-distance"), FIRST, Box::new(|it| it.measures.nearest_neighbour))]
+    ("plot-nearest", |_, _, language| {
+        vec![(language.say("plot-distance"), FIRST, Box::new(|it| it.measures.nearest_neighbour))]
     }),
-    ("plot-groups", |_, _, words| {
-        vec![(words.say("plot-group-count"), FIRST, Box::new(|it| it.measures.groups as f64))]
+    ("plot-groups", |_, _, language| {
+        vec![(language.say("plot-group-count"), FIRST, Box::new(|it| it.measures.groups as f64))]
     }),
-    ("plot-largest", |_, _, words| {
-        vec![(words.say("plot-members"), FIRST, Box::new(|it| it.measures.largest_group as f64))]
+    ("plot-largest", |_, _, language| {
+        vec![(language.say("plot-members"), FIRST, Box::new(|it| it.measures.largest_group as f64))]
     }),
-    ("plot-species", |scene, now, words| {
+    ("plot-species", |scene, now, language| {
         let present =
             scene.species_table.iter().filter(|(_, it)| now.species.contains_key(&it.name));
         present
             .map(|(id, it)| {
-                count_of(words, &it.name, it.colours[0], move |it| it.fish_of(id.index()))
+                count_of(language, &it.name, it.colours[0], move |it| it.fish_of(id.index()))
             })
             .collect()
     }),
-    ("plot-cells", |scene, now, words| {
+    ("plot-cells", |scene, now, language| {
         let present = scene.materials.iter().filter(|(_, it)| now.cells.contains_key(&it.name));
         present
             .map(|(id, it)| {
-                count_of(words, &it.name, it.colour(u8::MAX), move |it| it.cells_of(id.index()))
+                count_of(language, &it.name, it.colour(u8::MAX), move |it| it.cells_of(id.index()))
             })
             .collect()
     }),
@@ -64,7 +65,7 @@ const PLOTS: [(&str, Lines); 8] = [
         ]
     }),
 ];
-/// The plot to start on in a world without fish.
+/// The index of the plot that is shown first in a world without fish.
 const SAND_PLOT: usize = PLOTS.len() - 1;
 
 fn count_of(
@@ -73,7 +74,7 @@ fn count_of(
     colour: [u8; 3],
     count: impl Fn(&Reading) -> u32 + 'static,
 ) -> Series<'_> {
-    // Lightened, or a dark material's line would not show.
+    // The colour is lightened, or a dark material's line would not show.
     let colour = theme::rgb(colour).lerp_to_gamma(Color32::WHITE, 0.25);
     (language.translate(name), colour, Box::new(move |reading| count(reading).into()))
 }
@@ -91,7 +92,7 @@ fn fixed_plot(name: &str, height: f32) -> Plot<'_> {
         .grid_color(Color32::from_gray(70))
 }
 
-/// The flock's path through the plane of polarisation and rotation.
+/// Plots the flock's recent path through the plane of polarisation and rotation.
 pub(super) fn plane(ui: &mut Ui, measurements: &Measurements, height: f32) {
     let place = |measures: &Measures| [measures.polarisation, measures.rotation];
     let language = ui.language();
@@ -118,7 +119,7 @@ pub(super) fn plane(ui: &mut Ui, measurements: &Measurements, height: f32) {
                         .stroke(Stroke::new(1.0, colour.gamma_multiply(0.5)))
                         .fill_color(colour.gamma_multiply(strength)),
                 );
-                // Outside its box, where no settled flock's path runs over it.
+                // The name stands outside its box, where a settled flock's path does not cross it.
                 let beside =
                     PlotPoint::new(left.midpoint(right), if low > 0.0 { low } else { high });
                 let side = if low > 0.0 { Align2::CENTER_TOP } else { Align2::CENTER_BOTTOM };
@@ -138,7 +139,7 @@ pub(super) fn plane(ui: &mut Ui, measurements: &Measurements, height: f32) {
         });
 }
 
-/// A choice of measures against the tick, with their present values.
+/// Plots the chosen measures against the tick, and lists their current values.
 pub(super) fn over_time(
     ui: &mut Ui,
     measurements: &Measurements,
@@ -194,7 +195,7 @@ pub(super) fn over_time(
         for (name, colour, value) in &lines {
             let value = value(&latest);
             let value = if value.is_nan() { language.say("plot-undefined") } else { figure(value) };
-            // With spaces that do not break, a name stays beside its value.
+            // Non-breaking spaces keep a name on the same line as its value.
             let text = format!("{name} {value}").replace(' ', "\u{a0}");
             ui.label(RichText::new(text).font(theme::FIGURES).color(*colour));
         }
@@ -205,14 +206,15 @@ fn is_defined(point: &[f64; 2]) -> bool {
     point.iter().all(|value| !value.is_nan())
 }
 
-/// The parts of a line, which breaks wherever its measure is undefined.
+/// Splits a line into its unbroken parts, leaving out the points where the measure is undefined.
 fn stretches(points: impl Iterator<Item = [f64; 2]>) -> Vec<Vec<[f64; 2]>> {
     let points: Vec<_> = points.collect();
     let parts = points.split(|point| !is_defined(point));
     parts.filter(|part| !part.is_empty()).map(<[_]>::to_vec).collect()
 }
 
-/// At most about `most` steps of a round size. The usual marks leave a small plot with no numbers.
+/// Places the marks of an axis at round values, with at most about `most` steps. The default marks
+/// of `egui_plot` leave a small plot without any numbers.
 fn few_marks(input: GridInput, most: f64) -> Vec<GridMark> {
     let (low, high) = input.bounds;
     let least = ((high - low) / most).max(0.01);

@@ -16,7 +16,7 @@ pub(super) fn plugin(app: &mut App) {
     app.insert_resource(PageAddress(link::PAGE.into()))
         .add_message::<LinkMade>()
         .add_observer(on_copy);
-    // A browser may refuse, so the page copies in a way of its own.
+    // A browser may refuse access to the clipboard, so there `browser` copies the link instead.
     if !IN_BROWSER {
         app.add_systems(InterfacePass, copy_to_clipboard.in_set(Stage::Commit));
     }
@@ -24,12 +24,13 @@ pub(super) fn plugin(app: &mut App) {
 
 #[derive(Event, Clone, Copy)]
 pub(crate) enum CopyLink {
-    /// To what Reset would give.
+    /// A link to the start of the world, as Reset would give it.
     Start,
+    /// A link to the world as it is now.
     Moment,
 }
 
-/// What a link begins with.
+/// The URL of the web page, which each link begins with.
 #[derive(Resource)]
 pub(crate) struct PageAddress(pub String);
 
@@ -47,11 +48,12 @@ fn on_copy(copy: On<CopyLink>, mut requests: ResMut<Requests>) {
     });
 }
 
-/// Moving air and water may be rounded to fit. That is done to the world itself, so that it and the
-/// link's copy still go on alike.
+/// Makes a link to the world as it is now. The currents of air and water may be rounded to shorten
+/// it. The world itself is rounded too, so that it and the link's copy still run alike.
 fn link_to_moment(world: &mut World) {
     let mut snapshot = Snapshot::capture(world, None);
-    // A run that follows from a scene and its seed alone must stay exactly that run.
+    // A run that follows from a scene and its seed alone must stay reproducible, so only a saved or
+    // drawn world is ever rounded.
     let is_handmade = snapshot.loaded.is_save()
         || world.resource::<Baseline>().saved.is_some()
         || start_lacks_drawing(world);

@@ -6,7 +6,7 @@ use bevy_egui::egui::{Context, Event, TextEdit};
 use crate::save::link::{self, Address};
 use crate::ui::session::OpenScene;
 use crate::ui::shell::{
-    Dialog, InterfacePass, Notices, OpenDialog, RootUi, Stage, Words, accept_or_cancel, modal,
+    Dialog, InterfacePass, Localise, Notices, OpenDialog, RootUi, Stage, accept_or_cancel, modal,
     report, theme,
 };
 use crate::ui::storage::{Queue, Storage};
@@ -16,7 +16,7 @@ pub(super) fn plugin(app: &mut App) {
     app.add_systems(InterfacePass, open_pasted.in_set(Stage::Input));
 }
 
-/// Once the player has copied part of the world, Paste means that part.
+/// Opens a pasted link. Once the player has copied part of the world, Paste pastes that instead.
 fn open_pasted(
     root: Res<RootUi>,
     clipboard: Res<Clipboard>,

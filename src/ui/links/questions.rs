@@ -1,4 +1,4 @@
-//! What the player is asked when a link cannot hold what they may expect.
+//! The dialogs that appear when a link would be too long, or would leave out a drawing.
 
 use bevy::prelude::*;
 use bevy_egui::egui::{Context, Ui};
@@ -7,7 +7,7 @@ use super::copy::{CopyLink, link_to_start};
 use crate::save::link;
 use crate::text::phrase;
 use crate::ui::input::Action;
-use crate::ui::shell::{Dialog, Words, accept_or_cancel, modal, theme};
+use crate::ui::shell::{Dialog, Localise, accept_or_cancel, modal, theme};
 
 const WIDTH: f32 = 300.0;
 
@@ -37,7 +37,7 @@ impl Dialog for TooLong {
     }
 }
 
-/// Comes before a link to the start of a world that has been drawn in.
+/// A dialog that warns that a link to the world's start leaves out what the player has drawn.
 pub(super) struct DrawingLeftOut;
 
 impl Dialog for DrawingLeftOut {

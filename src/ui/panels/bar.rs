@@ -11,13 +11,15 @@ use crate::ui::session::PlayerSettings;
 use crate::ui::shell::show_widget;
 use crate::ui::tools::Clipboard;
 
-/// The tiles of the tools, and as many of the materials. The last of each opens the drawer.
+/// How many tiles the bar has for tools, and how many for materials. The last tile of each group
+/// opens the drawer.
 pub(super) const TILES: usize = 7;
-/// The least widths at which the three parts fit in one row, and in two.
+/// The narrowest bar, in points, on which the tools, materials and rules fit in one row.
 const ONE_ROW: f32 = 800.0;
+/// The narrowest bar on which they fit in two rows. A narrower one has three.
 const TWO_ROWS: f32 = 540.0;
 const WIDEST: f32 = 1300.0;
-/// The share of one row that the tools take, and the materials too.
+/// In a bar of one row, the tools and the materials each take this fraction of the width.
 const PART: f32 = 0.32;
 
 fn rows(width: f32) -> u8 {
@@ -28,7 +30,7 @@ pub(super) fn height(width: f32) -> f32 {
     f32::from(rows(width)) * tiles::HEIGHT
 }
 
-/// Of the tools, the materials and the rules.
+/// The rectangles for the tools, the materials and the rules, in that order.
 fn places(bar: egui::Rect) -> [egui::Rect; 3] {
     let width = bar.width().min(WIDEST);
     let part = |row: f32, from: f32, to: f32| {
@@ -73,7 +75,8 @@ pub(super) fn show(world: &mut World, ui: &mut Ui) {
     show_widget(world, &mut part(for_rules), rule_sliders::show);
 }
 
-/// The usual choices. The one in hand takes the last place if it is not among them.
+/// The choices to show on the bar. These are the usual ones, but the selected one takes the last
+/// place if it is not among them.
 pub(super) fn offered<T: Copy + PartialEq>(
     usual: impl IntoIterator<Item = T>,
     in_hand: T,

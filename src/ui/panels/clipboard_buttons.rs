@@ -1,4 +1,4 @@
-//! What can be done with the selection or the paste. It takes the materials' place on the bar.
+//! The buttons that act on the selection or the paste. They replace the materials on the bar.
 
 use bevy::prelude::*;
 use bevy_egui::egui::Ui;

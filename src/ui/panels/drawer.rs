@@ -1,4 +1,4 @@
-//! The panel that opens on request, with a tab for each of its pages.
+//! The drawer: a side panel with tabs for the tools, materials, settings and editor.
 
 use bevy::prelude::*;
 use bevy_egui::egui::{Align, Button, Layout, ScrollArea, Ui};
@@ -6,7 +6,7 @@ use bevy_egui::egui::{Align, Button, Layout, ScrollArea, Ui};
 use super::{materials, settings, tool_options, tools};
 use crate::ui::editor;
 use crate::ui::input::Action;
-use crate::ui::shell::{Drawer, Words, icon, show_widget};
+use crate::ui::shell::{Drawer, Localise, icon, show_widget};
 
 const TABS: [(Drawer, &str); 4] = [
     (Drawer::Tools, "drawer-tools"),
@@ -34,7 +34,7 @@ pub(super) fn show(world: &mut World, ui: &mut Ui, page: Drawer) {
     }
 }
 
-/// Returns the page to toggle.
+/// Shows the tabs and the close button, and returns the page to toggle if one was clicked.
 fn tabs(ui: &mut Ui, open: Drawer) -> Option<Drawer> {
     let mut toggled = None;
     ui.spacing_mut().item_spacing.x = 1.0;

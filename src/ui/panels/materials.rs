@@ -13,7 +13,7 @@ use crate::text::Language;
 use crate::ui::hints::{Hint, Hints};
 use crate::ui::input::{Action, ActionButtons};
 use crate::ui::session::PlayerSettings;
-use crate::ui::shell::{Appearance, Drawer, Words, icon, theme};
+use crate::ui::shell::{Appearance, Drawer, Localise, icon, theme};
 use crate::ui::tools::{Palette, ToolInfo};
 
 const USUAL: [&str; 6] = ["sand", "water", "stone", "wood", "fire", "food"];
@@ -28,7 +28,8 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Resource, Default)]
 pub(super) struct Search {
     text: String,
-    /// Or a player who opens the materials and types would set off shortcuts.
+    /// Whether the search field takes the focus when it is next shown. Otherwise a player who opens
+    /// the materials and starts typing would trigger shortcuts.
     wants_focus: bool,
 }
 
@@ -43,7 +44,8 @@ pub(super) struct Chooser<'w, 's> {
 }
 
 impl Chooser<'_, '_> {
-    /// A tool that lays materials: the one in hand if it does.
+    /// The tool to draw a material with: the selected one if it lays materials, or else the first
+    /// allowed tool that does.
     fn drawing_tool(&self) -> Option<Tool> {
         let mut tools = [self.settings.tools.selected].into_iter().chain(Tool::all());
         tools.find(|&tool| ToolInfo::of(tool).lays_material() && self.scene.0.allows_tool(tool))
@@ -64,7 +66,7 @@ impl Chooser<'_, '_> {
         response.rect
     }
 
-    /// `None` is the scene's own mix.
+    /// Shows the tile of a species. `None` stands for the scene's own mix of species.
     fn species(&mut self, ui: &mut Ui, width: f32, id: Option<SpeciesId>) {
         let is_chosen = self.palette.species == id && self.settings.tools.selected == Tool::AddFish;
         let response = match id {
@@ -173,7 +175,7 @@ fn search_field(ui: &mut Ui, search: &mut Search) {
     });
 }
 
-/// Whether each word is in one of the texts, in English or as it is shown.
+/// Whether each word of the search is in one of the texts, in English or in translation.
 fn matches<const N: usize>(search: &str, language: Language, texts: [&String; N]) -> bool {
     search.to_lowercase().split_whitespace().all(|word| {
         let has_word = |text: &str| text.to_lowercase().contains(word);

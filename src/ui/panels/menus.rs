@@ -20,7 +20,7 @@ use crate::ui::lab::{Lessons, StartLesson};
 use crate::ui::links::{CopyLink, LinkForm};
 use crate::ui::playback::Requests;
 use crate::ui::session::{FishCount, PlayerSettings};
-use crate::ui::shell::{Appearance, Drawer, OpenDialog, Words, icon, show_widget, theme};
+use crate::ui::shell::{Appearance, Drawer, Localise, OpenDialog, icon, show_widget, theme};
 use crate::ui::tools::{Clipboard, Selection};
 
 const SCALES: [f32; 7] = [0.75, 1.0, 1.25, 1.5, 2.0, 2.5, 3.0];
@@ -53,7 +53,7 @@ pub(super) fn folded(world: &mut World, ui: &mut Ui) {
     ui.accesskit_node_builder(button.id, |node| node.set_label(name));
 }
 
-/// A phone on its side is lower than the longer menus.
+/// Shows a menu in a scroll area, since the longer menus do not fit on a phone held sideways.
 fn scrolling(world: &mut World, ui: &mut Ui, menu: Menu) {
     let height = ui.content_rect().height() - 60.0;
     ScrollArea::vertical()
@@ -69,7 +69,8 @@ fn edit(world: &mut World, ui: &mut Ui) {
     show_widget(world, ui, whole_world);
 }
 
-/// Each language is named in itself, for a player who cannot read the present one.
+/// The language menu. Each language is named in itself, for a player who cannot read the current
+/// one.
 fn language(InMut(ui): InMut<Ui>, mut appearance: ResMut<Appearance>) {
     for language in Language::ALL {
         if ui.radio(ui.language() == language, language.say("menu-own-language")).clicked() {

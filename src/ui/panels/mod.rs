@@ -7,7 +7,7 @@ mod bar;
 mod clipboard_buttons;
 mod crowd_advice;
 mod drawer;
-mod failures;
+mod errors;
 mod layout;
 mod materials;
 mod menus;
@@ -36,7 +36,7 @@ pub(super) fn plugin(app: &mut App) {
         .add_systems(InterfacePass, crowd_advice::watch.in_set(Stage::Prepare));
     app.add_plugins((
         layout::plugin,
-        failures::plugin,
+        errors::plugin,
         previews::plugin,
         materials::plugin,
         my_worlds::plugin,

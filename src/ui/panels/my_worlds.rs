@@ -13,7 +13,7 @@ use crate::ui::files::{
     Entry, MAX_NAME_LETTERS, Picture, Pictures, Shelf, ShelfName, ShelfRequest,
 };
 use crate::ui::shell::{
-    Dialog, InterfacePass, OpenDialog, RootUi, Stage, Words, icon, modal, theme,
+    Dialog, InterfacePass, Localise, OpenDialog, RootUi, Stage, icon, modal, theme,
 };
 use crate::ui::storage::Storage;
 
@@ -21,16 +21,17 @@ const LEAST_CARD_WIDTH: f32 = 156.0;
 const MAX_COLUMNS: usize = 4;
 const WIDEST: f32 = 840.0;
 const GAP: f32 = 12.0;
-/// The room for the line with a world's date, and for the spaces between the rows of a card.
+/// The height of the line with a world's date, plus the gaps between the rows of a card.
 const DATE_HEIGHT: f32 = 28.0;
-/// What the window leaves of the screen, for its own frame and a margin.
+/// The part of the screen that is kept for the window's frame and a margin round it.
 const MARGIN: Vec2 = vec2(44.0, 60.0);
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(InterfacePass, ask_for_room.in_set(Stage::Input));
 }
 
-/// Shoal never deletes a world to make room. It shows the shelf once, and the player chooses.
+/// Opens the window once when storage is full. Shoal never deletes a world to free space, so the
+/// player has to choose which one goes.
 fn ask_for_room(
     root: Res<RootUi>,
     shelf: Res<Shelf>,
@@ -48,7 +49,7 @@ fn ask_for_room(
 #[derive(Default)]
 pub(super) struct MyWorlds {
     has_asked_for_list: bool,
-    /// The card on which the player is in the middle of something.
+    /// The world that the player is renaming or about to delete, if any.
     busy: Option<(Entry, Task)>,
 }
 
@@ -63,7 +64,7 @@ impl Dialog for MyWorlds {
             world.resource_mut::<Shelf>().entries = None;
             world.trigger(ShelfRequest::List);
         }
-        // Escape gives up the task before it closes the window.
+        // Escape first cancels the renaming or deleting. Only a second press closes the window.
         if self.busy.is_some() && context.input_mut(|it| it.consume_key(it.modifiers, Key::Escape))
         {
             self.busy = None;
@@ -134,7 +135,7 @@ impl MyWorlds {
         world: &World,
         pictures: &mut Pictures,
     ) -> Option<ShelfRequest> {
-        // No two worlds on the shelf have the same name.
+        // Comparing names is enough, since no two worlds on the shelf have the same one.
         let is_present = world.resource::<ShelfName>().0.as_ref() == Some(&entry.label.name);
         let picture = pictures.of(entry, ui.ctx());
         let is_damaged = matches!(picture, Some(Picture::Damaged));
@@ -160,7 +161,7 @@ impl MyWorlds {
         self.busy.as_mut().filter(|(busy, _)| busy.id == entry.id).map(|(_, task)| task)
     }
 
-    /// The name, or the field in which it is changed. Leaving the field accepts what it holds.
+    /// Shows the world's name, or a field while it is renamed. Leaving the field accepts the name.
     fn name(&mut self, ui: &mut Ui, entry: &Entry, is_present: bool) -> Option<ShelfRequest> {
         let Some(Task::Renaming(name)) = self.task_on(entry) else {
             let colour = if is_present { theme::ACCENT } else { ui.visuals().text_color() };
@@ -170,7 +171,7 @@ impl MyWorlds {
         let field = TextEdit::singleline(name).hint_text(&entry.label.name);
         let field = ui.add(field.char_limit(MAX_NAME_LETTERS).desired_width(f32::INFINITY));
         if !field.lost_focus() && !field.clicked_elsewhere() {
-            // Asking again would break off what an input method is composing.
+            // Requesting the focus again would interrupt what an input method is composing.
             if !field.has_focus() {
                 field.request_focus();
             }
@@ -183,7 +184,8 @@ impl MyWorlds {
 
     fn buttons(&mut self, ui: &mut Ui, entry: &Entry) -> Option<ShelfRequest> {
         if let Some(Task::Deleting) = self.task_on(entry) {
-            // Keeping comes last, where the button that led here was, so a double click deletes nothing.
+            // "Keep" comes last, where the trash button was, so that a double click deletes
+            // nothing.
             let deletes = ui.button(RichText::new(ui.say("button-delete")).color(theme::DANGER));
             let keeps = ui.button(ui.say("shelf-keep"));
             if deletes.clicked() || keeps.clicked() {
@@ -244,7 +246,8 @@ fn picture_button(
     response
 }
 
-/// `action` is the id of a text with a place for the world's name.
+/// Shows a button with an icon, and returns whether it was clicked. `action` is the id of its
+/// tooltip's text, which has a placeholder for the world's name.
 fn icon_button(ui: &mut Ui, symbol: &str, action: &'static str, entry: &Entry) -> bool {
     let label = ui.say(phrase(action).with("name", &entry.label.name));
     let button = ui.add(Button::new(symbol)).on_hover_text(&label);

@@ -13,14 +13,14 @@ use crate::scene::{Scene, Shelf};
 use crate::text::phrase;
 use crate::ui::files::{CurrentFile, WorldName};
 use crate::ui::session::{Baseline, OpenBuiltIn, OpenScene};
-use crate::ui::shell::{Words, icon, theme};
+use crate::ui::shell::{Localise, icon, theme};
 use crate::ui::storage::Storage;
 
 const LEAST_CARD_WIDTH: f32 = 160.0;
 const MAX_COLUMNS: f32 = 5.0;
 const WIDEST: f32 = 1040.0;
 const GAP: f32 = 10.0;
-/// A name and four lines on what to try.
+/// The height of a card's text: the scene's name, and four lines on what to try.
 const TEXT_HEIGHT: f32 = 78.0;
 
 const SHELVES: [(Shelf, &str); 4] = [
@@ -77,7 +77,8 @@ pub(super) fn show(
 
 fn open(preview: &Preview, commands: &mut Commands) {
     match &preview.scene {
-        // A copy, so that it is not taken for the world that an earlier opening has become.
+        // Scenes are told apart by identity. A copy is opened, so that this world is not confused
+        // with one that was opened from the same card earlier.
         Some(scene) => commands.trigger(OpenScene(Scene::clone(scene).into())),
         None => commands.trigger(OpenBuiltIn(preview.built_in)),
     }

@@ -1,4 +1,5 @@
-//! Reads the built-in scenes in the background, and pictures each once it is under way.
+//! The scene picker's thumbnails. Each built-in scene is read, run for a few ticks and painted, all
+//! in the background.
 
 use std::num::NonZeroUsize;
 use std::sync::Arc;
@@ -12,21 +13,22 @@ use crate::ui::storage::{Files, Queue, Storage};
 use crate::view::look::Painter;
 use crate::{IN_BROWSER, Simulation};
 
-/// In pixels.
+/// The length of a thumbnail's longer side, in pixels.
 const LONGEST_SIDE: u32 = 352;
-/// A page works them out on the thread that also plays.
+/// How many ticks a scene runs before it is painted. A web page runs fewer, because its jobs share
+/// one thread with the game.
 const TICKS: usize = if IN_BROWSER { 40 } else { 120 };
 /// A world of more cells than this gets fewer ticks, so that the picker does not wait for it.
 const LARGE_WORLD_CELLS: u32 = 300_000;
 const LARGE_WORLD_TICKS: usize = 45;
-/// More would not show in so small a picture.
+/// The most fish that a thumbnail simulates. More would not show in so small a picture.
 const MAX_FISH: u32 = 100_000;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Previews>();
 }
 
-/// One for each built-in scene, from the time that the picker is first opened.
+/// A preview for each built-in scene. The list is empty until the picker is first opened.
 #[derive(Resource, Default)]
 pub(crate) struct Previews(pub Vec<Preview>);
 
@@ -37,7 +39,7 @@ pub(crate) struct Preview {
 }
 
 impl Previews {
-    /// Starts the jobs, unless that has been done.
+    /// Starts reading and painting the scenes, unless that has been started already.
     pub(super) fn start(&mut self, storage: &Storage, context: &Context) {
         if !self.0.is_empty() {
             return;
@@ -46,7 +48,7 @@ impl Previews {
             self.0.push(Preview { built_in, scene: None, picture: None });
             let context = context.clone();
             let then = move |scene: Result<Scene, _>, world: &mut World| {
-                // A scene that cannot be read says why when it is clicked.
+                // The error is dropped here. It is shown if the player clicks the scene's card.
                 let previews = &mut world.resource_mut::<Previews>().into_inner().0;
                 previews[index].scene = scene.ok().map(Arc::new);
                 if previews.iter().all(|preview| preview.scene.is_some()) {
@@ -58,7 +60,7 @@ impl Previews {
     }
 }
 
-/// One at a time, so that those at the top of the picker come first.
+/// Paints the scenes from `index` on, one at a time, so that those at the top come first.
 fn picture_from(index: usize, context: Context, world: &mut World) {
     let preview = world.resource::<Previews>().0.get(index);
     let Some(scene) = preview.and_then(|preview| preview.scene.clone()) else { return };
@@ -70,7 +72,7 @@ fn picture_from(index: usize, context: Context, world: &mut World) {
     world.resource::<Storage>().spawn_sliced(Queue::Compute, picture_job(scene), show);
 }
 
-/// Each slice runs one tick, and the last takes the picture.
+/// Returns a job for `Storage::spawn_sliced`. Each call runs one tick, and the last one paints.
 fn picture_job(scene: Arc<Scene>) -> impl FnMut(&dyn Files) -> Option<ColorImage> {
     let is_large = scene.settings.size().element_product() > LARGE_WORLD_CELLS;
     let mut ticks_left =

@@ -14,25 +14,28 @@ use crate::tick::Clock;
 use crate::ui::hints::{Hint, Hints};
 use crate::ui::inspect::Inspector;
 use crate::ui::session::PlayerSettings;
-use crate::ui::shell::{Words, theme};
+use crate::ui::shell::{Localise, theme};
 
-/// A slider stops at the scene's own value if it comes within this share of its length.
+/// A slider snaps to the scene's own value when it is within this fraction of its length.
 const SNAP: f32 = 0.025;
 const SKETCH_WIDTH: f32 = 32.0;
-/// A narrower slider has no room for its sketch.
+/// The narrowest slider, in points, that has room for its sketch.
 const WIDTH_WITH_SKETCH: f32 = 112.0;
 
 #[derive(Clone, Copy)]
 struct RuleSlider {
-    /// As the rule reports its force.
+    /// The name under which the rule reports its force, which also selects its colour.
     rule: &'static str,
-    /// The id of a text.
+    /// The id of the slider's label.
     name: &'static str,
     value: fn(&mut FlockRules) -> &mut f32,
+    /// The value at the slider's right end.
     top: f32,
-    /// The value grows by this power of the way along, where most happens among the small ones.
+    /// The value is `top` times the knob's position, from 0 to 1, raised to this power. A higher
+    /// power gives more of the slider to small values, where the flock changes most.
     power: i32,
-    /// The distance of the sketch's fish from its middle, and how far their headings differ.
+    /// From the knob's position, how far the sketch's three fish are from its middle, and how much
+    /// their headings differ.
     sketch: fn(f32) -> [f32; 2],
 }
 
@@ -101,7 +104,7 @@ pub(super) fn show(
     mut hints: ResMut<Hints>,
 ) {
     inspector.spotlight = None;
-    // Recorded fish follow no rules.
+    // Recorded fish follow no rules, so a replay shows its frame number instead of sliders.
     if let Some((recording, _)) = &scene.0.replay.0 {
         let (frame, _) = recording.frame_at(clock.tick);
         ui.add_space(8.0);
@@ -130,7 +133,7 @@ impl RuleSlider {
         (value / self.top).clamp(0.0, 1.0).powf((self.power as f32).recip())
     }
 
-    /// All of its rectangle takes the pointer, so that a finger cannot miss.
+    /// Shows the slider. Its whole rectangle reacts to the pointer, so that a finger cannot miss.
     fn show(&self, ui: &mut Ui, width: f32, value: &mut f32, usual: f32) -> Response {
         let (rect, mut response) =
             ui.allocate_exact_size(vec2(width, tiles::HEIGHT), Sense::click_and_drag());
@@ -190,8 +193,8 @@ impl RuleSlider {
 }
 
 fn sketch(painter: &Painter, middle: Pos2, [distance, disorder]: [f32; 2], colour: Color32) {
-    for (bearing, stray) in [(0.0, 1.2), (2.1, -2.4), (4.2, 2.9)] {
-        let centre = middle + egui::Vec2::angled(bearing) * distance;
+    for (angle, stray) in [(0.0, 1.2), (2.1, -2.4), (4.2, 2.9)] {
+        let centre = middle + egui::Vec2::angled(angle) * distance;
         let ahead = egui::Vec2::angled(stray * disorder) * 4.5;
         let aside = ahead.rot90() * 0.55;
         let corners = vec![centre + ahead, centre - ahead - aside, centre - ahead + aside];

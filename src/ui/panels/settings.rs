@@ -11,7 +11,7 @@ use crate::scene::{Field, SETTINGS, Scene, Setting, SettingGroup, Settings, Tool
 use crate::text::phrase;
 use crate::ui::playback::Requests;
 use crate::ui::session::{CrowdScale, FishCount, PlayerSettings};
-use crate::ui::shell::{Notices, Words, icon, setting_widgets, theme};
+use crate::ui::shell::{Localise, Notices, icon, setting_widgets, theme};
 
 const LABEL_WIDTH: f32 = 76.0;
 /// What a slider leaves of its row for its number and its restore button.
@@ -34,7 +34,7 @@ pub(super) fn show(
     let scene = &*scene.0;
     // The count slider shows and sets all the fish there are, however they came.
     let mut shown = Settings { fish_count: fish.0, ..settings.chosen };
-    // Births and deaths are not the player's doing, and need no restore button.
+    // Births and deaths are not the player's doing, so they do not bring up a restore button.
     let is_as_opened = settings.fish_count == scene.settings.fish_count;
     let default_count = if is_as_opened { fish.0 } else { scene.starting_fish() };
     let defaults = Settings { fish_count: default_count, ..scene.settings };
@@ -64,7 +64,8 @@ pub(super) fn show(
         }
     });
 
-    // A save may come with a gravity beyond those limits, and keeps it until the player moves these.
+    // Moving water and bodies limit gravity. A save may have a gravity beyond those limits, and
+    // keeps it until the player changes gravity or switches one of the two.
     let falling = |it: &Settings| (it.sand.gravity, it.fluid.enabled, it.bodies.enabled);
     if falling(&shown) != falling(&settings.chosen)
         && let Some(news) = setting_widgets::fit_gravity(&mut shown)
@@ -83,7 +84,7 @@ struct Section {
     starts_open: bool,
 }
 
-/// The sections that the scene is about start open.
+/// The panel's sections, in order. Those that matter most in this scene start open.
 fn sections(scene: &Scene, ui: &Ui) -> Vec<Section> {
     let has_fish = scene.starting_fish() > 0;
     let is_plain_flock = has_fish && scene.settings.habitat != Habitat::Water;
@@ -115,7 +116,7 @@ fn sections(scene: &Scene, ui: &Ui) -> Vec<Section> {
     of_features.chain(of_core).collect()
 }
 
-/// Offered only once there are so many fish that it matters.
+/// Shows the checkbox that enlarges the region for a crowd, once there are enough fish to need it.
 fn make_room(ui: &mut Ui, crowd_scale: &mut CrowdScale, settings: &Settings) {
     let factor = CrowdScale { is_enabled: true, ..*crowd_scale }.factor(settings);
     if factor > 1.0 {
@@ -127,7 +128,7 @@ fn make_room(ui: &mut Ui, crowd_scale: &mut CrowdScale, settings: &Settings) {
     }
 }
 
-/// The label, the widget and the restore button, and under them the explanation.
+/// Shows one setting: its label, its widget and its restore button, with its help under them.
 fn row(ui: &mut Ui, setting: &Setting, settings: &mut Settings, defaults: Settings) {
     let label = ui.say(setting.label());
     ui.push_id(setting.key, |ui| {

@@ -11,7 +11,7 @@ use crate::scene::{BuiltIn, MAX_SIDE};
 use crate::text::phrase;
 use crate::ui::playback::Requests;
 use crate::ui::session::{OpenScene, PlayerSettings};
-use crate::ui::shell::{Dialog, Words, accept_or_cancel, modal, report, theme};
+use crate::ui::shell::{Dialog, Localise, accept_or_cancel, modal, report, theme};
 
 pub(super) struct SizeForm {
     size: UVec2,
@@ -82,7 +82,7 @@ impl Dialog for SizeForm {
     }
 }
 
-/// The least size that holds every cell, fish and device.
+/// The smallest world size that holds every cell, fish and device.
 fn contents_size(world: &mut World) -> UVec2 {
     let region = *world.resource::<Region>();
     let mut positions = world.query::<&Position>();

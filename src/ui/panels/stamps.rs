@@ -5,7 +5,7 @@ use bevy_egui::egui::{self, Button, Context, TextEdit, Ui};
 
 use crate::text::phrase;
 use crate::ui::files::{StampRequest, Stamps};
-use crate::ui::shell::{Dialog, OpenDialog, Words, accept_or_cancel, icon, modal, theme};
+use crate::ui::shell::{Dialog, Localise, OpenDialog, accept_or_cancel, icon, modal, theme};
 use crate::ui::tools::Selection;
 
 pub(super) fn show(
@@ -51,7 +51,7 @@ impl Dialog for NameForm {
             let field =
                 TextEdit::singleline(&mut self.name).hint_text(ui.say("stamp-name")).char_limit(40);
             let field = ui.add(field);
-            // Asking again would break off what an input method is composing.
+            // Requesting the focus again would interrupt what an input method is composing.
             if !field.has_focus() {
                 field.request_focus();
             }
@@ -72,7 +72,8 @@ impl Dialog for NameForm {
     }
 }
 
-/// Thai and Hindi words hold marks that are no letters, which Unicode's rule for names allows.
+/// Whether a stamp's name is safe as a file name. Thai and Hindi words contain combining marks that
+/// are not alphanumeric, so the characters of Unicode identifiers are allowed too.
 fn suits_a_file(name: &str) -> bool {
     let is_allowed =
         |c: char| c.is_alphanumeric() || unicode_ident::is_xid_continue(c) || " -".contains(c);

@@ -1,4 +1,5 @@
-//! The line in the top bar that holds every message but failures, so that none covers the world.
+//! The status line in the top bar. It shows every message except errors and warnings, so that no
+//! message covers the world.
 
 use bevy::prelude::*;
 use bevy_egui::egui::text::LayoutJob;
@@ -11,15 +12,15 @@ use crate::text::{Language, phrase};
 use crate::ui::files::{LastWorld, Recording, ShelfRequest};
 use crate::ui::playback::{Playback, Statistics};
 use crate::ui::session::PlayerSettings;
-use crate::ui::shell::{Appearance, Drawer, Notices, Words, theme};
+use crate::ui::shell::{Appearance, Drawer, Localise, Notices, theme};
 use crate::ui::tools::{Clipboard, Palette, ToolInfo, help_of};
 
 /// How long a tool or a material is explained after it was chosen.
 const ADVICE_SECONDS: f64 = 8.0;
-/// What the progress bar leaves for its buttons.
+/// The width that a recording's progress bar leaves for its buttons.
 const BUTTONS_WIDTH: f32 = 210.0;
 
-/// Says why the world does not move as the player may expect.
+/// Shows that the world is paused, or how much it has slowed down.
 pub(super) fn pace(InMut(ui): InMut<Ui>, playback: Res<Playback>, statistics: Res<Statistics>) {
     let text = if playback.is_paused {
         phrase("status-paused")
@@ -31,14 +32,16 @@ pub(super) fn pace(InMut(ui): InMut<Ui>, playback: Res<Playback>, statistics: Re
     ui.label(RichText::new(ui.say(text)).size(11.5).color(theme::WARNING));
 }
 
-/// The explanation of what is in hand.
+/// The status line's explanation of the selected tool and material.
 #[derive(Default)]
 pub(super) struct Advice {
     text: String,
-    /// What a scene puts in hand when it opens must not hide the scene's own line.
+    /// The scene's own line on what to try, as last seen. A change means that a scene has opened,
+    /// and the tool that it selects must not hide that line with an explanation.
     scene_line: Option<String>,
     until: f64,
-    /// A challenge's limits may change what is in hand in a scene's first passes.
+    /// The egui pass in which the scene opened. A challenge's limits may change the tool in the
+    /// first passes, and that does not count as the player's choice.
     opened_in_pass: u64,
 }
 

@@ -7,16 +7,16 @@ use bevy_egui::egui::{
 
 use crate::flock::Species;
 use crate::sand::{Material, Matter};
-use crate::ui::shell::{Words, theme};
+use crate::ui::shell::{Localise, theme};
 
 pub(super) const HEIGHT: f32 = 44.0;
 const NAME_SIZE: f32 = 11.0;
-/// A long name shrinks to fit, but no further than this.
+/// The smallest font size that a long name shrinks to.
 const SMALLEST_NAME: f32 = 8.0;
 /// The side of a cell in a material's picture.
 const CELL: f32 = 3.0;
 
-/// Each picture's rows of cells, top first.
+/// The pictures of materials, as rows of cells from the top down.
 const HEAP: [&str; 7] =
     ["    #    ", "         ", "    #    ", "   ###   ", "  #####  ", " ####### ", "#########"];
 const POOL: [&str; 7] =
@@ -27,7 +27,7 @@ const PLUME: [&str; 7] =
 const SHOOT: [&str; 7] =
     ["    #  ##", "##  # ## ", " ## ###  ", "  ###    ", "    # ## ", "    ###  ", "    #    "];
 
-/// `picture` gets the space above the name.
+/// Shows a tile with a name at the bottom. `picture` paints the space above the name.
 fn tile(
     ui: &mut Ui,
     width: f32,
@@ -64,7 +64,7 @@ fn tile(
     response
 }
 
-/// `name` is the id of a text.
+/// Shows a tile with an icon. `name` is the id of its label's text.
 pub(super) fn icon(
     ui: &mut Ui,
     width: f32,
@@ -84,7 +84,7 @@ pub(super) fn icon(
     })
 }
 
-/// The shape of its picture tells how it moves.
+/// Shows a material's tile. The picture's shape, such as a heap or a pool, tells how it moves.
 pub(super) fn material(ui: &mut Ui, width: f32, material: &Material, is_chosen: bool) -> Response {
     let rows = match material.phase {
         Matter::Powder => HEAP,
@@ -99,7 +99,7 @@ pub(super) fn material(ui: &mut Ui, width: f32, material: &Material, is_chosen: 
         for (y, row) in rows.iter().enumerate() {
             for (x, _) in row.match_indices('#') {
                 let shade = ((x * 7 + y * 13).pow(2) % 251) as u8;
-                // Lightened, or a dark material would not show on the panel.
+                // The colour is lightened, or a dark material would not show on the panel.
                 let colour = theme::rgb(material.colour(shade)).lerp_to_gamma(Color32::WHITE, 0.1);
                 let cell = Rect::from_min_size(
                     corner + vec2(x as f32, y as f32) * CELL,
@@ -127,7 +127,7 @@ pub(super) fn species(ui: &mut Ui, width: f32, species: &Species, is_chosen: boo
     response.on_hover_ui(|ui| _ = ui.label(ui.translate(&species.description)))
 }
 
-/// The width at which tiles fill the rows of a wrapped layout.
+/// The tile width at which tiles exactly fill a row. It is at least `least`, if one tile fits.
 pub(super) fn width_in_grid(ui: &Ui, least: f32) -> f32 {
     let room = ui.available_width();
     (room / (room / least).floor().max(1.0)).floor()

@@ -1,4 +1,4 @@
-//! The row that opens on request for time: rewind, single steps, speed and the running figures.
+//! The optional row of time controls: rewind, single steps, speed and live statistics.
 
 use bevy::prelude::*;
 use bevy_egui::egui::style::HandleShape;
@@ -10,11 +10,11 @@ use crate::tick::Clock;
 use crate::ui::input::{Action, ActionButtons};
 use crate::ui::playback::{Playback, Requests, Statistics};
 use crate::ui::session::PlayerSettings;
-use crate::ui::shell::{Words, icon, show_widget, theme};
+use crate::ui::shell::{Localise, icon, show_widget, theme};
 
-/// Below this width its three parts take a row each.
+/// In a window narrower than this, the timeline, the speed and the statistics take a row each.
 const ONE_ROW: f32 = 800.0;
-/// What the timeline leaves for its text.
+/// The width that the timeline's slider leaves for the text beside it.
 const TEXT_WIDTH: f32 = 160.0;
 
 pub(super) fn show(world: &mut World, ui: &mut Ui) {

@@ -13,7 +13,7 @@ use crate::ui::shell::{Appearance, Drawer, icon, show_widget, theme};
 const WIDTH_FOR_MENUS: f32 = 1100.0;
 /// Below this width the status takes a row of its own.
 const ONE_ROW: f32 = 760.0;
-/// Two lines of the status.
+/// The bar's height, which fits two lines of status text.
 const ROW_HEIGHT: f32 = 32.0;
 
 pub(super) fn show(world: &mut World, ui: &mut Ui) {
@@ -52,13 +52,13 @@ fn menus_and_picker(world: &mut World, ui: &mut Ui, width: f32) {
     show_widget(world, ui, picker::show);
 }
 
-/// Takes what is left of a row that runs from right to left.
+/// Shows the status in the space that is left in a right-to-left row.
 fn status_line(world: &mut World, ui: &mut Ui) {
     show_widget(world, ui, status::pace);
     ui.with_layout(Layout::left_to_right(Align::Center), |ui| show_widget(world, ui, status::show));
 }
 
-/// From right to left.
+/// Adds the buttons at the right end of the bar, from right to left.
 fn buttons(
     InMut(ui): InMut<Ui>,
     history: Res<History>,
@@ -74,7 +74,7 @@ fn buttons(
     actions.icon(ui, Action::PlayOrPause, play, playback.is_paused);
     actions.icon(ui, Action::Reset, icon::SKIP_BACK, false);
     let [undo_steps, redo_steps] = history.steps();
-    // The Edit menu has it too.
+    // A narrow window leaves out the Redo button, since the Edit menu has Redo too.
     if ui.content_rect().width() >= ONE_ROW {
         ui.add_enabled_ui(redo_steps > 0, |ui| {
             actions.icon(ui, Action::Redo, icon::ARROW_U_UP_RIGHT, false)

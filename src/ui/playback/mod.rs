@@ -16,7 +16,7 @@ pub(crate) use requests::{ApplyRequests, Requests, WorldReplaced, apply_requests
 pub(crate) use statistics::Statistics;
 pub(crate) use transport::Playback;
 
-/// Takes over the ticks from `SimulationPlugin`. Needs a `Storage` in the world, for its clock.
+/// Runs the ticks in place of `SimulationPlugin`. It needs the `Storage` resource for its clock.
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<PacedElsewhere>()
         .init_resource::<History>()

@@ -14,7 +14,7 @@ use crate::scene::Settings;
 use crate::tick::Clock;
 use crate::ui::storage::Storage;
 
-/// Ticks may take half of a frame, within these bounds.
+/// Ticks may take half of a frame's time, but no less than this and no more than `MAX_BUDGET`.
 const MIN_BUDGET: Duration = Duration::from_millis(12);
 const MAX_BUDGET: Duration = Duration::from_millis(100);
 
@@ -35,23 +35,26 @@ pub(crate) struct Ticked;
 /// How the ticks are keeping up with the frames.
 #[derive(Resource, Default)]
 pub(crate) struct Pace {
-    /// How far behind the latest tick to draw, as a share of a tick, so that fish glide.
+    /// How far behind the latest tick to draw, as a fraction of a tick. Fish are interpolated by
+    /// it, so that they move smoothly.
     pub lag: f32,
-    /// Set by the frame's first tick.
+    /// When this frame's time for ticks runs out. The frame's first tick sets it.
     deadline: Option<Instant>,
     /// Time spent so far on a tick that is not finished.
     unfinished: Duration,
     has_dropped_a_tick: bool,
 }
 
-/// A tick that does not fit in the frame is dropped, not owed: the simulation slows instead.
+/// Runs one tick that is due. A tick that does not fit in the frame is dropped and never made up
+/// for, so the simulation slows down instead of falling behind.
 fn run_due_tick(world: &mut World) {
     if !world.resource::<Playback>().is_paused && !try_tick(world) {
         world.resource_mut::<Pace>().has_dropped_a_tick = true;
     }
 }
 
-/// Goes on with a slow tick in every frame, due or not, and takes the player's single steps.
+/// Continues an unfinished tick, even if no new one is due. While paused, it runs the single steps
+/// that the player has asked for.
 fn resume_or_step(world: &mut World) {
     let playback = *world.resource::<Playback>();
     if !playback.is_paused {
@@ -66,7 +69,8 @@ fn resume_or_step(world: &mut World) {
     }
 }
 
-/// Spends all the time that a frame has for ticks, until the scene is under way.
+/// Fast-forwards, with all of the frame's time for ticks. It does so until the scene's
+/// `view.run_up` tick, or until the tick that a link asks for.
 fn run_up(world: &mut World) {
     let is_hurrying = |world: &World| {
         let playback = world.resource::<Playback>();
@@ -103,7 +107,7 @@ fn try_tick(world: &mut World) -> bool {
         let cost = std::mem::take(&mut pace.unfinished);
         world.resource_mut::<Statistics>().count_tick(cost);
         world.trigger(Ticked);
-        // Or the observers' commands would run in the middle of whatever comes next.
+        // The observers' commands are applied now, or they would run in the middle of later work.
         world.flush();
         requests::apply_unless_ticking(world);
     }
@@ -117,7 +121,7 @@ fn end_frame(
     real: Res<Time<Real>>,
     fixed: Res<Time<Fixed>>,
 ) {
-    // Between ticks that come late, gliding would only make the fish shake.
+    // When ticks come late, interpolating between them would only make the fish shake.
     let keeps_up = !pace.has_dropped_a_tick && pace.unfinished.is_zero() && !playback.is_paused;
     pace.lag = if keeps_up { 1.0 - fixed.overstep_fraction() } else { 0.0 };
     pace.deadline = None;

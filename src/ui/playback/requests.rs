@@ -24,12 +24,12 @@ pub(crate) struct ApplyRequests;
 /// Triggered after a load, a reset, a resize, an undo or a rewind.
 #[derive(Event, Clone, Copy, Debug, PartialEq)]
 pub(crate) struct WorldReplaced {
-    /// If so, the ids of materials and species have other meanings now.
+    /// Whether another scene was loaded. If so, ids of materials and species have new meanings.
     pub is_other_scene: bool,
     pub is_other_size: bool,
 }
 
-/// What the player has asked of the world and has yet to get.
+/// The player's edits, undos and rewinds that have not been applied to the world yet.
 #[derive(Resource, Default)]
 pub(crate) struct Requests {
     queue: Vec<Request>,
@@ -63,34 +63,35 @@ impl Requests {
         self.queue.push(Request::Redo);
     }
 
-    /// Notes that the player is luring the fish on purpose, which makes the world theirs.
+    /// Notes that the player is luring the fish on purpose, so that the world is autosaved.
     pub(crate) fn note_luring(&mut self) {
         self.queue.push(Request::NoteLuring);
     }
 
-    /// Goes to a tick of the timeline, instead of to any that was asked for before.
+    /// Asks to go to a tick of the timeline. This replaces any such request that is waiting.
     pub(crate) fn seek(&mut self, tick: u64) {
         self.queue.retain(|request| !matches!(request, Request::Seek(_)));
         self.queue.push(Request::Seek(tick));
     }
 
-    /// Whether the loaded scene is about to give way to another.
+    /// Whether a request to load another scene is waiting.
     pub(crate) fn is_loading(&self) -> bool {
         self.queue.iter().any(|request| matches!(request, Request::Edit(Edit::Load(_))))
     }
 
-    /// Whether other settings are about to be put in force.
+    /// Whether a request to change the settings is waiting.
     pub(crate) fn is_configuring(&self) -> bool {
         self.queue.iter().any(|request| matches!(request, Request::Edit(Edit::Configure(_))))
     }
 
-    /// Calls a function at the end of the frame, on a world that has had all its edits.
+    /// Calls a function at the end of the frame, after all waiting requests have been applied.
     pub(crate) fn follow_up(&mut self, follow_up: impl FnOnce(&mut World) + Send + Sync + 'static) {
         self.follow_ups.push(Box::new(follow_up));
     }
 }
 
-/// An edit can make a slow tick start over, so a steady stream of them would stop the world.
+/// Applies the waiting requests, but lets a tick that is under way finish first, for up to
+/// `MAX_WAIT`. An edit can restart a slow tick, so a steady stream of edits would stop the world.
 pub(super) fn apply_unless_ticking(world: &mut World) {
     let now = world.resource::<Time<Real>>().elapsed();
     let is_ticking =

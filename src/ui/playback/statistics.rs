@@ -6,17 +6,17 @@ use bevy::prelude::*;
 
 const AVERAGE_OVER: Duration = Duration::from_millis(500);
 
-/// Means over the last half second.
+/// Timings of frames and ticks, averaged over the last half second.
 #[derive(Resource, Default)]
 pub(crate) struct Statistics {
     pub frames_per_second: f32,
     pub ms_per_tick: f32,
-    /// What a frame takes without its ticks.
+    /// The mean length of a frame without its ticks, in milliseconds.
     pub ms_besides_ticks: f32,
-    /// The share of its pace that the simulation keeps, if that is clearly less than all.
+    /// The fraction of the wanted speed that the simulation reaches, or `None` if it keeps up.
     pub slowed_to: Option<f32>,
     totals: Totals,
-    /// Of the whole run, as `shoal run` reports it.
+    /// The ticks of the whole run. With `time_in_run` it gives the mean that `shoal run` reports.
     ticks_in_run: u32,
     time_in_run: Duration,
 }
@@ -51,7 +51,8 @@ impl Statistics {
         self.time_in_run = Duration::ZERO;
     }
 
-    /// `unfinished` is the time spent so far on a tick that is still under way.
+    /// Counts a frame, and updates the means every half second. `unfinished` is the time spent so
+    /// far on a tick that is still under way.
     pub(super) fn count_frame(&mut self, length: Duration, ticks_due: f32, unfinished: Duration) {
         self.totals.frames += 1;
         self.totals.elapsed += length;

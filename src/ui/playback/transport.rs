@@ -1,4 +1,4 @@
-//! Whether time runs and how fast, and Bevy's clocks set to match.
+//! The player's controls for pause and speed, which are passed on to Bevy's clocks.
 
 use std::time::Duration;
 
@@ -8,11 +8,12 @@ use bevy::prelude::*;
 use crate::edit::LoadedScene;
 use crate::scene::{Scene, Settings};
 
-/// A frame counts as at most twice as long as the one before, within these bounds. A stall is
-/// thus skipped, not made up for.
+/// A frame advances the world's time by at most twice the previous frame's length, clamped between
+/// this and `MAX_CATCH_UP`. So the time lost in a stall is skipped, and not made up for.
 const MIN_CATCH_UP: Duration = Duration::from_millis(50);
 const MAX_CATCH_UP: Duration = Duration::from_millis(250);
-/// A key held down under load must not queue up steps for long after.
+/// The most single steps that can wait. Without a limit, holding the key in a slow world would
+/// queue steps that run long after its release.
 const MAX_STEPS: u32 = 3;
 
 pub(super) fn plugin(app: &mut App) {
@@ -24,16 +25,17 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Resource, Clone, Copy, Debug)]
 pub(crate) struct Playback {
     pub is_paused: bool,
-    /// A multiple of the scene's pace.
+    /// The speed as a multiple of the scene's own ticks per second.
     pub speed: f32,
     /// Single steps asked for and not yet taken.
     pub(super) steps: u32,
-    /// A tick to hurry to, and to pause at.
+    /// A tick to fast-forward to, and to pause at.
     pub(super) last_tick: Option<u64>,
 }
 
 impl Playback {
-    /// A save opens paused, because it may have been drawn while paused.
+    /// The playback for a scene that has just opened. A save opens paused, because its drawing may
+    /// fall apart as soon as it runs.
     pub(crate) fn at_start_of(scene: &Scene) -> Self {
         Self { is_paused: scene.is_save(), speed: 1.0, steps: 0, last_tick: None }
     }

@@ -17,20 +17,21 @@ pub(super) fn plugin(app: &mut App) {
         .add_observer(reset);
 }
 
-/// Opens a world that is in no file of the player's, such as one from the shelf.
+/// Opens a world that has no file of the player's, such as one from the shelf. It counts as having
+/// unsaved changes.
 #[derive(Event)]
 pub(crate) struct OpenUnsaved(pub Arc<Scene>);
 
 #[derive(Resource)]
 pub(crate) struct Baseline {
-    /// `None` until the loaded scene has been saved.
+    /// The world as it was last saved, or `None` if the loaded scene has not been saved.
     pub saved: Option<Arc<Snapshot>>,
-    /// The history's count of changes when the world was last like that, if it is known.
+    /// `History::changes` when the world was last opened or saved, or `None` if it matches no file.
     pub changes: Option<u64>,
 }
 
 impl Baseline {
-    /// Only the player's edits count. A world that merely runs loses nobody's work.
+    /// Whether the player has edited the world since it was opened or saved. Ticks do not count.
     pub(crate) fn has_unsaved_changes(&self, history: &History) -> bool {
         self.changes != Some(history.changes)
     }
@@ -53,7 +54,8 @@ fn open_unsaved(open: On<OpenUnsaved>, mut commands: Commands) {
     });
 }
 
-/// The player's settings, materials and species stay.
+/// Handles Reset: the world goes back to its baseline, but keeps the player's settings, materials
+/// and species.
 fn reset(
     action: On<Action>,
     baseline: Res<Baseline>,
@@ -73,7 +75,8 @@ fn reset(
         }
         Some(saved) => {
             let settings = saved.to_scene().restarting(settings.in_force());
-            // An undo may have taken away a material that the saved cells are of.
+            // An undo may have removed a material that the saved cells use. The saved scene's
+            // tables are then restored too.
             let loaded = if has_all_entries(scene, &saved.loaded) { scene } else { &saved.loaded };
             let resumed = Snapshot { settings, loaded: loaded.clone(), ..Snapshot::clone(saved) };
             requests.edit(Edit::Resume(resumed.into()));
@@ -85,7 +88,8 @@ fn reset(
     }
 }
 
-/// By name too, since an id that an undo has freed may have gone to another entry.
+/// Whether `scene` has every material and species that `of` has. Names are compared as well as ids,
+/// since an id that an undo has freed may have gone to another entry.
 fn has_all_entries(scene: &Scene, of: &Scene) -> bool {
     let Scene { materials, species_table, .. } = scene;
     of.materials.iter().all(|(id, it)| materials.has(id) && materials[id].name == it.name)

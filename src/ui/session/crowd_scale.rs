@@ -4,10 +4,12 @@
 
 use crate::scene::Settings;
 
-/// From this many fish up, each gets a square unit. Smaller flocks may be denser in proportion.
+/// A flock of this many fish or more gets a square unit for each fish. A smaller flock may be
+/// denser: half as many fish may be packed twice as tightly.
 const LARGE_FLOCK: f32 = 20_000.0;
 
-/// Lies between the player's settings and the world's, so that it never changes the player's.
+/// The enlargement for a crowd. It is applied as the player's settings are sent to the world, so
+/// the values in the panel never change.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct CrowdScale {
     pub is_enabled: bool,
@@ -21,7 +23,7 @@ impl CrowdScale {
         let fish = self.fish.max(1) as f32;
         let area_wanted = fish / (LARGE_FLOCK / fish).max(1.0);
         let factor = (area_wanted / settings.region().size.element_product()).sqrt();
-        // Within the limits of both settings that it changes.
+        // The factor must keep both `cells_per_unit` and the cursor's radius within their limits.
         let most = (settings.world.cells_per_unit / 0.0101).min(9e5 / settings.flock.cursor.radius);
         if self.is_enabled { factor.min(most).max(1.0) } else { 1.0 }
     }
@@ -34,7 +36,8 @@ impl CrowdScale {
         }
     }
 
-    /// Recovers the player's settings from a world's, and from then on enlarges them as those were.
+    /// Undoes `apply`: recovers the player's settings from a world's, and adopts the enlargement
+    /// that the world has.
     pub(super) fn take_back(&mut self, in_force: Settings) -> Settings {
         self.fish = in_force.enlarged_by.map_or(0, |_| in_force.fish_count);
         self.is_enabled |= in_force.enlarged_by.is_some();
@@ -45,7 +48,8 @@ impl CrowdScale {
     }
 }
 
-/// The cursor keeps its place and its reach on the screen.
+/// Enlarges the region by `factor`. The cursor is scaled with it, so that it keeps its place and
+/// its reach on the screen.
 fn enlarged(mut settings: Settings, factor: f32) -> Settings {
     settings.world.cells_per_unit /= factor;
     settings.flock.cursor.radius *= factor;

@@ -1,4 +1,4 @@
-//! The player's side of the running world: their settings, opening a scene, and the time keys.
+//! The player's session: their settings, opening a scene, Reset, and the actions for time and view.
 
 mod baseline;
 mod crowd_scale;
@@ -53,7 +53,7 @@ fn open_scene(
     mut notices: ResMut<Notices>,
 ) {
     let scene = &open.0;
-    notices.clear_failure("failure-open");
+    notices.clear_error("failure-open");
     notices.warn(&scene.warnings);
     settings.prepare_for(scene);
     *playback = Playback::at_start_of(scene);

@@ -10,9 +10,10 @@ use crate::view::WorldView;
 
 /// A frame that takes longer than this, without its ticks, is slow.
 const SLOW_FRAME_MS: f32 = 50.0;
-/// Slow frames must outweigh the others by this many seconds. Shaders compile in less.
-const PATIENCE: f32 = 4.0;
-/// One stall, or a hidden tab, counts for no more seconds than this.
+/// The plain look is chosen once slow frames outweigh fast ones by this many seconds. That is
+/// longer than shaders take to compile, so the slow start does not count.
+const MAX_SLOW_SECONDS: f32 = 4.0;
+/// The most seconds that one frame counts for, so that a stall or a hidden tab does not decide.
 const LONGEST_FRAME: f32 = 0.3;
 
 pub(super) fn plugin(app: &mut App) {
@@ -22,7 +23,7 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Resource, Default)]
 struct SlowFrames {
     seconds: f32,
-    /// Whether the player has chosen a look in this session, which then stands.
+    /// Whether the player has chosen a look in this session. Slow frames then change nothing.
     is_overruled: bool,
 }
 
@@ -36,14 +37,14 @@ fn watch_frames(
     statistics: Res<Statistics>,
     time: Res<Time<Real>>,
 ) {
-    // A paused window draws seldom on purpose.
+    // A paused window draws few frames on purpose, so it is not judged.
     if slow.is_overruled || playback.is_paused || !world_view.is_lit(&settings) {
         return;
     }
     let seconds = time.delta_secs().min(LONGEST_FRAME);
     let is_slow = statistics.ms_besides_ticks > SLOW_FRAME_MS;
     slow.seconds = (slow.seconds + if is_slow { seconds } else { -seconds }).max(0.0);
-    if slow.seconds > PATIENCE {
+    if slow.seconds > MAX_SLOW_SECONDS {
         appearance.is_plain_for_speed = true;
         notices.tell("news-plain");
     }

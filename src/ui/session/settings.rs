@@ -22,7 +22,8 @@ pub(super) fn plugin(app: &mut App) {
     .add_observer(follow_replaced_world);
 }
 
-/// Panels change these freely. The changes reach the world as an edit at the end of the pass.
+/// The player's copy of the settings, which panels change freely. Any changes reach the world as an
+/// edit at the end of the egui pass.
 #[derive(Resource, Deref, DerefMut)]
 pub(crate) struct PlayerSettings {
     #[deref]
@@ -30,17 +31,17 @@ pub(crate) struct PlayerSettings {
     pub crowd_scale: CrowdScale,
     /// The settings that the world has, or is about to get.
     sent: Settings,
-    /// Whether a slider is being dragged, all of which is one step to undo.
+    /// Whether a slider is being dragged. The whole drag is one undo step.
     is_adjusting: bool,
 }
 
 impl PlayerSettings {
-    /// The settings that the world is to have.
+    /// The settings to send to the world: the player's, enlarged for a crowd if need be.
     pub(crate) fn in_force(&self) -> Settings {
         self.crowd_scale.apply(self.chosen)
     }
 
-    /// Every cell of the world.
+    /// The rectangle that covers every cell of the world.
     pub(crate) fn whole_world(&self) -> IRect {
         IRect::from_corners(IVec2::ZERO, self.size().as_ivec2())
     }
@@ -60,7 +61,7 @@ impl PlayerSettings {
         requests.amend(Edit::Population(fish));
     }
 
-    /// Changes a setting as a part of the edit before, so that one undo takes back both.
+    /// Changes a setting as part of the previous edit, so that one undo takes back both.
     pub(crate) fn amend(&mut self, requests: &mut Requests, change: impl Fn(&mut Settings)) {
         change(&mut self.chosen);
         change(&mut self.sent);
@@ -102,7 +103,8 @@ fn send_changes(
     settings.is_adjusting &= root.input(|input| input.pointer.any_down());
 }
 
-/// The sliders move with the scene's events and ramps, which the world has obeyed already.
+/// Applies the scene's events and ramps to the player's settings, so that the sliders move with
+/// them. The world has applied them to its own settings already.
 fn follow_timetable(
     _: On<Ticked>,
     scene: Res<LoadedScene>,
@@ -115,14 +117,15 @@ fn follow_timetable(
     scene.0.timetable.apply(clock.tick, &mut player.chosen);
     if player.chosen != before && was_sent {
         player.sent = player.in_force();
-        // Settings that were waiting for this tick to end would undo its changes.
+        // A waiting `Configure` holds older settings, and would undo this tick's changes.
         if requests.is_configuring() {
             requests.amend(Edit::Configure(player.sent));
         }
     }
 }
 
-/// The tool and the view stay the player's: they are no part of the world's past.
+/// Takes over the settings of a world that has been loaded or restored. The tool stays as the
+/// player has it, and so does the view within one scene, since undo does not apply to those.
 fn follow_replaced_world(
     replaced: On<WorldReplaced>,
     in_force: Res<Settings>,

@@ -3,8 +3,8 @@
 use bevy::prelude::*;
 use bevy_egui::egui::{Button, Context, Key, Modal, Ui};
 
+use super::language::Localise;
 use super::pass::{InterfacePass, RootUi, Stage};
-use super::words::Words;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<OpenDialog>().add_systems(InterfacePass, show.in_set(Stage::Dialogs));
@@ -12,7 +12,7 @@ pub(super) fn plugin(app: &mut App) {
 
 /// A window that takes the keys and the pointer away from the world.
 pub(crate) trait Dialog: Send + Sync + 'static {
-    /// Returns whether it stays open.
+    /// Draws the dialog, and returns whether it stays open.
     fn show(&mut self, context: &Context, world: &mut World) -> bool;
 }
 
@@ -20,7 +20,7 @@ pub(crate) trait Dialog: Send + Sync + 'static {
 pub(crate) struct OpenDialog(Option<Box<dyn Dialog>>);
 
 impl OpenDialog {
-    /// It takes the place of any other.
+    /// Opens a dialog, in place of any that is open.
     pub(crate) fn open(&mut self, dialog: impl Dialog) {
         self.0 = Some(Box::new(dialog));
     }
@@ -43,7 +43,7 @@ pub(crate) fn modal(context: &Context, contents: impl FnOnce(&mut Ui)) -> bool {
     !Modal::new("dialog".into()).show(context, contents).should_close()
 }
 
-/// The row that ends a form. Returns whether it was accepted.
+/// Adds the buttons that end a form, and returns whether the form was accepted.
 pub(crate) fn accept_or_cancel(ui: &mut Ui, accept: &'static str, is_valid: bool) -> bool {
     let mut is_accepted = is_valid && ui.input(|input| input.key_pressed(Key::Enter));
     let mut is_cancelled = false;

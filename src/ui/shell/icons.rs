@@ -1,4 +1,5 @@
-//! The icons that the interface uses. Only these are kept of their font, which shortens the page's download.
+//! The icons that the interface uses. The icon font is cut down to these, which makes the web
+//! page's download smaller.
 
 egui_phosphor::subset! {
     pub(crate) mod used {
@@ -17,8 +18,8 @@ egui_phosphor::subset! {
     }
 }
 
-/// The icon that a kind of device asks for by name. Devices are declared below the interface, and
-/// also in a build that has no icons.
+/// The icon with this name. A kind of device names its icon by a string, because devices cannot
+/// import from the interface, and also exist in builds without it.
 pub(crate) fn icon_named(name: &str) -> &'static str {
     match name {
         "drop" => used::regular::DROP,

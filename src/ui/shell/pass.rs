@@ -1,4 +1,4 @@
-//! The schedule in which the rooms draw, and the order of its stages.
+//! The schedule in which the interface's systems draw, and the order of its stages.
 
 use bevy::ecs::schedule::{ScheduleLabel, SingleThreadedExecutor};
 use bevy::prelude::*;
@@ -20,24 +20,24 @@ pub(super) fn plugin(app: &mut App) {
     app.add_schedule(pass).add_systems(EguiPrimaryContextPass, run_pass);
 }
 
-/// Runs within each of egui's passes, of which a frame may have more than one.
+/// The schedule that runs once in each egui pass. A frame may have more than one pass.
 #[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct InterfacePass;
 
 /// The parts of a pass, in order. What is drawn later lies on top.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Stage {
-    /// Notes how things stand before any input.
+    /// Records the state from before this pass's input.
     Prepare,
     /// Keys become actions.
     Input,
-    /// Rooms work out what they show of the world.
+    /// Modules read from the world what they are going to show.
     Read,
     /// Panels take their space from the edges of the window.
     Panels,
-    /// More panels take theirs from what is left.
+    /// More panels, such as the Lab, take their space from what is left.
     InnerPanels,
-    /// The world gets the rest. From here on there is a `Canvas`.
+    /// The world gets the remaining space. Later stages can use the `Canvas` resource.
     Canvas,
     /// The pointer's events become strokes.
     Gestures,
@@ -45,11 +45,11 @@ pub(crate) enum Stage {
     Tools,
     /// Overlays on the whole world.
     Markings,
-    /// The overlay on one fish.
+    /// The overlay on the inspected fish.
     Inspect,
-    /// What a tool is about to do.
+    /// Previews of what a tool is about to do.
     Previews,
-    /// What follows the pointer.
+    /// Drawings that follow the pointer, such as the brush's outline.
     Cursor,
     Captions,
     Hints,
@@ -58,11 +58,12 @@ pub(crate) enum Stage {
     Commit,
 }
 
-/// The whole window, during an [`InterfacePass`].
+/// The `Ui` that covers the whole window. The resource exists only during an [`InterfacePass`].
 #[derive(Resource, Deref, DerefMut)]
 pub(crate) struct RootUi(Ui);
 
-/// Runs a system that draws into part of a panel, and so asks for only the state that it shows.
+/// Runs a system that draws into `ui`. Each widget is a system of its own, so that it takes only
+/// the resources that it needs as parameters.
 pub(crate) fn show_widget<M>(
     world: &mut World,
     ui: &mut Ui,
@@ -82,7 +83,7 @@ fn run_pass(world: &mut World, mut passes: Local<u8>) -> Result {
             theme::install(&context);
             return Ok(());
         }
-        // The fonts are there from the pass after they were installed.
+        // Fonts can be used only from the pass after the one that installed them.
         2 => theme::prepare_glyphs(&context),
         _ => {}
     }

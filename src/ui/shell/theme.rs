@@ -61,7 +61,7 @@ pub(crate) fn fonts() -> egui::FontDefinitions {
     fonts
 }
 
-/// A finger needs a larger target than a mouse.
+/// Sets the size of the widgets. A finger needs a larger target than a mouse.
 pub(super) fn size_widgets(context: &egui::Context, is_for_fingers: bool) {
     context.all_styles_mut(|style| {
         let spacing = &mut style.spacing;
@@ -72,11 +72,12 @@ pub(super) fn size_widgets(context: &egui::Context, is_for_fingers: bool) {
 }
 
 pub(super) fn install(context: &egui::Context) {
-    // The View menu sets the scale, which is then remembered.
+    // egui's zoom keys are off, because the View menu sets the scale and stores it.
     context.options_mut(|options| options.zoom_with_keyboard = false);
-    // A slow click is still a click.
+    // A press counts as a click however long it is held.
     context.options_mut(|options| options.input_options.max_click_duration = f64::INFINITY);
-    // A drag elsewhere ends the typing too, or the keys would go on writing into the field.
+    // Any press elsewhere takes the focus from a text field, also one that starts a drag. Otherwise
+    // shortcuts would go on typing into the field.
     context.options_mut(|options| {
         options.input_options.surrender_focus_on = egui::SurrenderFocusOn::Presses;
     });
@@ -122,7 +123,7 @@ pub(crate) fn panel_frame() -> Frame {
     Frame::new().fill(PANEL).inner_margin(Margin::symmetric(10, 7))
 }
 
-/// A one-line explanation.
+/// Styles a short explanation as small, dim text.
 pub(crate) fn hint(text: impl Into<String>) -> RichText {
     RichText::new(text).small().weak()
 }
@@ -132,10 +133,10 @@ pub(crate) fn grouped(number: u64) -> String {
     indicatif::HumanCount(number).to_string()
 }
 
-/// Puts the common glyphs into egui's atlas early. The GPU gets a new glyph a frame late, and a
-/// running figure would blink.
+/// Puts the common glyphs into egui's atlas early. A new glyph reaches the GPU a frame late, so a
+/// changing number would flicker.
 pub(super) fn prepare_glyphs(context: &egui::Context) {
-    // Each repeat falls on another fraction of a pixel, and each fraction has a glyph of its own.
+    // egui rasterises a glyph anew for each subpixel offset, and the repeats hit all of those.
     let text: String = ('!'..='~').flat_map(|glyph| [[glyph, glyph, 'i']; 8]).flatten().collect();
     for font in [SMALL, BODY, FIGURES] {
         context.fonts_mut(|fonts| fonts.layout_no_wrap(text.clone(), font, TEXT));

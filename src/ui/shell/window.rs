@@ -10,11 +10,11 @@ use super::theme;
 use crate::IN_BROWSER;
 use crate::text::Language;
 
-/// The points that the bars need.
+/// The smallest window, in points, in which the bars fit.
 const MIN_ROOM: egui::Vec2 = egui::vec2(360.0, 360.0);
-/// In a window of more points than this the interface grows, or it would be lost in it.
+/// In a window larger than this the interface is scaled up, or it would look tiny.
 const AMPLE_ROOM: egui::Vec2 = egui::vec2(1536.0, 864.0);
-/// A window with a shorter side than this is taken for a phone's.
+/// A window whose shorter side is less than this many points is treated as a phone's.
 const PHONE_SIDE: f32 = 500.0;
 
 pub(super) fn plugin(app: &mut App) {
@@ -22,7 +22,7 @@ pub(super) fn plugin(app: &mut App) {
         InterfacePass,
         (
             (apply_scale, size_for_fingers).in_set(Stage::Prepare),
-            // A browser may refuse, so the page asks in a way of its own.
+            // A browser may refuse full screen, so there `browser` makes the request instead.
             apply_full_screen.run_if(|| !IN_BROWSER).in_set(Stage::Commit),
         ),
     );
@@ -31,23 +31,23 @@ pub(super) fn plugin(app: &mut App) {
 /// How the player has arranged the window.
 #[derive(Resource, Clone, Copy, Debug)]
 pub(crate) struct Appearance {
-    /// On top of the display's own scale.
+    /// The interface's scale, which multiplies the display's own scale factor.
     pub scale: f32,
-    /// `None` follows the system.
+    /// The language that the player has chosen, or `None` to follow the system's.
     pub language: Option<Language>,
     pub is_full_screen: bool,
     pub prefers_plain: bool,
     /// Whether slow frames have chosen the plain look, for this session only.
     pub is_plain_for_speed: bool,
     pub shows_panels: bool,
-    /// Within another page it has no menus, and no other scenes.
+    /// Whether Shoal is embedded in another web page, where it has no menus and no scene picker.
     pub is_embedded: bool,
-    /// The row with rewind, speed and single steps.
+    /// Whether the row with rewind, speed and single steps is shown.
     pub shows_time: bool,
     pub drawer: Option<Drawer>,
 }
 
-/// A page of the panel that opens on request.
+/// A page of the drawer, which is the side panel that the player can open.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Drawer {
@@ -95,7 +95,8 @@ pub(crate) fn side_panel(root: &Ui, name: &'static str, width: f32) -> Panel {
     panel.frame(theme::panel_frame()).resizable(false)
 }
 
-/// Scales the interface only as far as leaves room for its bars, so it can always be scaled back.
+/// Applies the player's scale, but only as far as the bars still fit, so that the menu for scaling
+/// back stays within reach.
 fn apply_scale(root: Res<RootUi>, appearance: Res<Appearance>) {
     let window = root.content_rect().size() * root.zoom_factor();
     let scale_to_fit =
@@ -103,7 +104,8 @@ fn apply_scale(root: Res<RootUi>, appearance: Res<Appearance>) {
     root.set_zoom_factor((appearance.scale * scale_to_fit(AMPLE_ROOM)).min(scale_to_fit(MIN_ROOM)));
 }
 
-/// Waits until no finger is down, so that nothing moves under the first one.
+/// Enlarges the widgets on a phone or a touch screen. It waits until no finger is down, so that
+/// nothing moves under the first touch.
 fn size_for_fingers(
     root: Res<RootUi>,
     mut has_been_touched: Local<bool>,
@@ -118,7 +120,8 @@ fn size_for_fingers(
     }
 }
 
-/// Acts only on a change, so that another app's own choice of mode stands.
+/// Sets the window's mode only when the player's choice changes, so that an app which embeds Shoal
+/// can choose its own mode.
 fn apply_full_screen(
     appearance: Res<Appearance>,
     mut window: Single<&mut Window, With<PrimaryWindow>>,

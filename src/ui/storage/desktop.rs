@@ -17,7 +17,7 @@ use super::platform::{Files, Job, Platform, Queue};
 
 pub(crate) struct Desktop {
     data_folder: Option<PathBuf>,
-    /// A thread for each queue that keeps its order.
+    /// A worker thread for each queue whose jobs must run in order.
     threads: [(Queue, Sender<Job>); 3],
 }
 
@@ -28,12 +28,13 @@ impl Desktop {
     }
 }
 
-/// The thread ends when the sender is dropped.
+/// Starts a thread that runs the jobs sent to it, in order. It ends when the sender is dropped.
 fn start_thread() -> Sender<Job> {
     let (sender, jobs) = mpsc::channel::<Job>();
     thread::spawn(move || {
         for mut job in jobs {
-            // The panic hook has reported it, and later saves still need this thread.
+            // A job's panic is caught, since later saves need this thread. The panic hook reports
+            // it.
             let _ = panic::catch_unwind(AssertUnwindSafe(|| while job(&Disk).is_continue() {}));
         }
     });
@@ -59,7 +60,7 @@ impl Platform for Desktop {
 
     fn start(&self, queue: Queue, mut job: Job) {
         if let Some((_, thread)) = self.threads.iter().find(|(served, _)| *served == queue) {
-            // The thread lives as long as its sender.
+            // Sending cannot fail, because the thread lives as long as its sender.
             let _ = thread.send(job);
             return;
         }

@@ -26,9 +26,10 @@ impl Files for Disk {
 
     fn read_start(&self, name: &Path, length: usize) -> Vec<u8> {
         let mut start = Vec::new();
-        // What is read from a pipe would be missing later.
+        // Only a regular file is read. Bytes taken from a pipe would be missing from the later
+        // read.
         if name.is_file() {
-            // Reading the whole file reports the error.
+            // An error is ignored here, since reading the whole file reports it later.
             let _ = File::open(name).and_then(|it| it.take(length as u64).read_to_end(&mut start));
         }
         start
@@ -78,7 +79,7 @@ impl Files for Disk {
         save::resolve(name)
     }
 
-    /// The standard library keys each hasher with the system's randomness.
+    /// The name is random, because the standard library seeds each `RandomState` from the system.
     fn unique_name(&self) -> String {
         format!("{:016x}", RandomState::new().hash_one(SystemTime::now()))
     }

@@ -1,4 +1,4 @@
-//! The interface's one way to files, background jobs and the clock.
+//! The interface's only access to files, background jobs and the clock.
 //!
 //! A [`Platform`] provides them. On a desktop they are folders and threads. The page keeps the
 //! files in memory, copied to IndexedDB, and runs the jobs in slices of a frame.
@@ -29,7 +29,7 @@ pub(crate) use disk::data_folder;
 pub(crate) use platform::{FileInfo, Job};
 pub(crate) use platform::{Files, Platform, Queue};
 
-/// Needs a [`Storage`] in the world.
+/// Runs the jobs and delivers their results. It needs the [`Storage`] resource.
 pub(crate) fn plugin(app: &mut App) {
     app.add_systems(Last, (give_time_to_jobs, deliver_results).chain().in_set(DeliverResults));
 }
@@ -44,9 +44,10 @@ pub(crate) struct Storage(Arc<Shared>);
 
 struct Shared {
     platform: Box<dyn Platform>,
-    /// Each unfinished job holds a weak reference, so those count the jobs.
+    /// The results that have yet to be delivered. Each unfinished job holds a weak reference to
+    /// this, so the weak count is the number of those jobs.
     results: Arc<Mutex<Vec<Delivery>>>,
-    /// Those who wait to hear that the finished writes are stored.
+    /// The callbacks of `when_stored` that are waiting for the finished writes to be stored.
     listeners: Mutex<Vec<Listener>>,
 }
 
@@ -64,7 +65,7 @@ impl Storage {
         }))
     }
 
-    /// For start-up and for quick questions. Whatever may be slow belongs in a job.
+    /// Direct access to the files, for start-up and quick checks. Anything slow belongs in a job.
     pub(crate) fn files(&self) -> &dyn Files {
         self.0.platform.files()
     }
@@ -79,7 +80,7 @@ impl Storage {
         self.0.platform.tab_folder()
     }
 
-    /// What the player's clock showed at a moment.
+    /// Converts a timestamp to the player's time zone.
     pub(crate) fn local_time(&self, moment: Timestamp) -> DateTime {
         self.0.platform.local_time(moment)
     }
@@ -114,7 +115,8 @@ impl Storage {
         self.spawn_sliced(queue, move |files| work.take().map(|work| work(files)), then);
     }
 
-    /// As [`Self::spawn`], for long work. `slice` does a little, and is called until it has a result.
+    /// Like [`Self::spawn`], for long work. `slice` does a little of it, and is called until it
+    /// returns a result.
     pub(crate) fn spawn_sliced<T: Send + 'static>(
         &self,
         queue: Queue,
@@ -164,7 +166,7 @@ pub(crate) fn finish_writes(world: &mut World) {
     deliver_results(world);
 }
 
-/// Locks what jobs share. A job that has panicked must not take the others with it.
+/// Locks a mutex even if it is poisoned, so that one job's panic does not make the others panic.
 pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -23,7 +23,7 @@ pub(crate) trait Platform: Send + Sync + 'static {
 
     fn now(&self) -> Instant;
 
-    /// What the player's clock showed at a moment.
+    /// Converts a timestamp to the player's time zone.
     fn local_time(&self, moment: Timestamp) -> DateTime;
 
     /// Whether all that has been written is safely stored, or why it is not. A disk has a file as
@@ -42,10 +42,10 @@ pub(crate) trait Platform: Send + Sync + 'static {
     fn flush(&self);
 }
 
-/// Does a slice of its work in each call, and breaks when it is done.
+/// A background job. Each call does a slice of its work, and returns `Break` once all is done.
 pub(crate) type Job = Box<dyn FnMut(&dyn Files) -> ControlFlow<()> + Send>;
 
-/// What kind of work a job is. A job never waits for one of another kind.
+/// The queue that a job runs in. A job never waits for the jobs of another queue.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Queue {
     /// Opens what the player has asked for, in order.
@@ -72,12 +72,12 @@ pub(crate) struct FileInfo {
     pub bytes: u64,
 }
 
-/// Named bytes. A name has the form of a path, and need not be one on any disk.
+/// A file system. Names have the form of paths, but the files need not be on any disk.
 pub(crate) trait Files: Send + Sync {
-    /// An error's message names the file.
+    /// Reads a whole file of at most `max_megabytes`. An error's message names the file.
     fn read(&self, name: &Path, max_megabytes: u64) -> io::Result<Vec<u8>>;
 
-    /// The first bytes, or none if there is no such file.
+    /// Reads a file's first `length` bytes. The result is empty if there is no such file.
     fn read_start(&self, name: &Path, length: usize) -> Vec<u8>;
 
     /// Writes a file whole or not at all.
@@ -87,14 +87,15 @@ pub(crate) trait Files: Send + Sync {
         fill: &mut dyn FnMut(&mut dyn Write) -> io::Result<()>,
     ) -> io::Result<()>;
 
-    /// Fails as [`Self::write`] would for want of a folder or of permission, and writes nothing.
+    /// Returns the error that [`Self::write`] would give for a missing folder or permission, but
+    /// writes nothing.
     fn check_writable(&self, name: &Path) -> io::Result<()>;
 
     fn rename(&self, from: &Path, to: &Path) -> io::Result<()>;
 
     fn remove(&self, name: &Path) -> io::Result<()>;
 
-    /// `None` if there is no such file.
+    /// A file's size and date, or `None` if there is no such file.
     fn info(&self, name: &Path) -> Option<FileInfo>;
 
     /// The names in a folder, in any order.
@@ -105,7 +106,7 @@ pub(crate) trait Files: Send + Sync {
     /// Makes a folder if there is none, and clears away what unfinished writes left in it long ago.
     fn prepare_folder(&self, folder: &Path) -> io::Result<()>;
 
-    /// The one name for a file that may have several.
+    /// The canonical name of a file that may be reached by several.
     fn resolve(&self, name: &Path) -> PathBuf;
 
     /// A name for a new file, which no other copy of the program will choose.

@@ -1,4 +1,5 @@
-//! A platform for tests that is built as a browser's would be: no threads, and files in memory.
+//! A platform for tests that works like the browser's: it has no threads, and can keep its files in
+//! memory.
 
 use std::collections::{BTreeMap, VecDeque};
 use std::io::{self, ErrorKind, Write};
@@ -17,11 +18,12 @@ use super::disk::Disk;
 use super::lock;
 use super::platform::{FileInfo, Files, Job, Platform, Queue};
 
-/// Gives each job one slice in a frame. Its clock stands still, so no tick misses its deadline.
+/// A platform that runs one slice of each job in a frame. Its clock stands still, so no tick misses
+/// its deadline.
 pub(crate) struct Threadless {
     files: Arc<dyn Files>,
     data_folder: Option<PathBuf>,
-    /// Set it to stand in for one tab of a browser.
+    /// A test sets this to act as one tab of a browser.
     pub tab_folder: Option<PathBuf>,
     jobs: Mutex<VecDeque<(Queue, Job)>>,
     now: Instant,

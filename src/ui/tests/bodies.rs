@@ -10,7 +10,7 @@ fn lowest(window: &mut TestWindow, material: &str) -> i32 {
     window.places_of(material).iter().map(|at| at.y).min().unwrap()
 }
 
-/// A bar of stone in mid-air over a pool, drawn with a tool.
+/// Opens a pool, and draws a bar of stone in the air above it with the tool that `key` selects.
 fn with_bar(key: Key, is_loose: bool) -> TestWindow {
     let mut window = TestWindow::pool(true);
     window.press(Modifiers::NONE, key);

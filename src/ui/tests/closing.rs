@@ -22,7 +22,8 @@ fn app_in(folder: &Path, scene: &str) -> App {
     TestWindow::app(Scene::from_toml(scene).unwrap(), storage)
 }
 
-/// Changes the world and a preference, too briefly before the end for a second write to be due.
+/// Changes the world and a preference. The test ends before another autosave is due, so only the
+/// save on exit can keep these changes.
 fn work_in(app: App) -> TestWindow {
     let mut window = TestWindow::of(app);
     window.drag([10, 40], [20, 40]);

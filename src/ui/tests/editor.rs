@@ -39,7 +39,7 @@ fn a_copy_is_in_hand_a_drag_changes_it_at_once_and_each_is_one_step_to_undo() {
 }
 
 #[test]
-fn a_mistake_is_explained_beside_it_and_changes_nothing_until_it_is_mended() {
+fn an_error_is_explained_beside_it_and_changes_nothing_until_it_is_mended() {
     let mut window = with_copy();
     let reactions = |window: &TestWindow| {
         window.get::<Materials>()[window.get::<Palette>().material].reactions.len()
@@ -159,7 +159,7 @@ fn a_typed_value_beyond_the_slider_is_taken_exactly_or_refused_with_its_limits()
         window.press(Modifiers::NONE, Key::Enter);
         window.frames(2);
         assert_eq!(in_hand(&window).density, density, "{typed}");
-        let refusal = window.query_by_label_contains("from 0.001 to 100000");
-        assert_eq!(refusal.is_some(), is_refused, "{typed}");
+        let error = window.query_by_label_contains("from 0.001 to 100000");
+        assert_eq!(error.is_some(), is_refused, "{typed}");
     }
 }

@@ -1,4 +1,4 @@
-//! Sliders at their ends, and a pointer that does anything.
+//! Tests with sliders at their ends, and with random pointer and key input.
 
 use rand::RngExt;
 

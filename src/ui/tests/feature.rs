@@ -19,7 +19,8 @@ fn a_features_tool_is_in_the_toolbox_and_its_setting_in_the_panel() {
         window.widget("How likely each cloud is to let a drop fall in a tick.");
         window.drag_slider_to_its_end("rain.chance");
         let before = window.count("water");
-        // At the default chance it would be about 20. A drop needs an empty cell, so a few are lost.
+        // At the default chance there would be about 20 drops. A drop needs an empty cell, so a few
+        // of the 40 are lost.
         assert!(window.play(40).count("water") - before > 32);
     });
 }

@@ -34,15 +34,16 @@ use crate::{InterfacePlugin, Scene, SimulationPlugin};
 pub(super) const PLAIN: Modifiers = Modifiers::NONE;
 pub(super) const COMMAND: Modifiers = Modifiers::COMMAND;
 
-/// Shorter than any scene's tick, so that the world moves only in [`TestWindow::play`].
+/// The length of a frame. It is shorter than any scene's tick, so that the world moves only in
+/// [`TestWindow::play`].
 const FRAME: Duration = Duration::from_millis(5);
 
 pub(super) struct TestWindow {
     pub app: App,
-    /// It holds the egui context.
+    /// The camera entity, which holds the egui context.
     camera: Entity,
     widgets: Option<kittest::State>,
-    /// From clicks on widgets. Each gets a frame of its own.
+    /// The events that clicks on widgets have queued. Each is sent in a frame of its own.
     queued_events: Mutex<Vec<Event>>,
 }
 
@@ -60,7 +61,7 @@ impl TestWindow {
         )
     }
 
-    /// An empty box with the thinnest brush.
+    /// Opens an empty world with the thinnest brush selected.
     pub(super) fn sketchpad(data_folder: Option<&Path>) -> Self {
         Self::sketchpad_on(Storage::new(Threadless::on_disk(data_folder)))
     }
@@ -72,7 +73,7 @@ impl TestWindow {
         ))
     }
 
-    /// A box of 100 x 100 cells, with water 60 deep.
+    /// Opens a world of 100 x 100 cells, with water 60 cells deep.
     pub(super) fn pool(is_fluid_on: bool) -> Self {
         let scene = format!(
             "world = {{ width = 100, height = 100 }}
@@ -159,7 +160,7 @@ impl TestWindow {
         (0..count).for_each(|_| self.update());
     }
 
-    /// Runs a frame for each tick.
+    /// Runs this many ticks, with one frame for each.
     pub(super) fn play(&mut self, ticks: u64) -> &mut Self {
         let last = self.get::<Clock>().tick + ticks;
         for _ in 0..ticks {
@@ -200,7 +201,7 @@ impl TestWindow {
         self.frames(2);
     }
 
-    /// All of the events arrive within one frame.
+    /// Sends some events, which all arrive within one frame.
     pub(super) fn send(&mut self, events: impl IntoIterator<Item = Event>) {
         events.into_iter().for_each(|event| self.queue(event));
         self.frames(2);
@@ -217,7 +218,7 @@ impl TestWindow {
         self
     }
 
-    /// The widget that was drawn last of those with a label or else with that part of one.
+    /// Finds the last widget with exactly this label, or else the one whose label contains it.
     pub(super) fn widget<'a>(&'a self, label: &'a str) -> Node<'a> {
         self.query_all_by_label(label).last().unwrap_or_else(|| self.get_by_label_contains(label))
     }
@@ -230,7 +231,7 @@ impl TestWindow {
         }
     }
 
-    /// From one cell to another.
+    /// Drags the pointer from one cell to another, with the left button down.
     pub(super) fn drag(&mut self, from: [i32; 2], to: [i32; 2]) {
         let [from, to] = [from, to].map(|[x, y]| self.cell(x, y));
         self.send([Event::PointerMoved(from), button(from, true)]);
@@ -347,7 +348,7 @@ impl TestWindow {
         &mut self.get_mut::<PlayerSettings>().into_inner().chosen
     }
 
-    /// The whole world on the screen.
+    /// The rectangle that the whole world covers on the screen.
     pub(super) fn picture(&self) -> egui::Rect {
         self.get::<Canvas>().viewport.rect
     }
@@ -358,7 +359,7 @@ impl TestWindow {
         picture.left_bottom() + egui::vec2(x as f32 + 0.5, -y as f32 - 0.5) * picture.size() / 100.0
     }
 
-    /// Asks the app's world what one can ask a [`Tank`].
+    /// Lends the app's world to a [`Tank`], so that a test can use the tank's queries on it.
     pub(super) fn read<T>(&mut self, question: impl FnOnce(&Tank) -> T) -> T {
         let mut tank = Tank::new("");
         std::mem::swap(self.app.world_mut(), &mut tank.world);

@@ -30,7 +30,7 @@ fn a_pasted_link_opens_its_world_and_undo_brings_back_the_players_own() {
 const MOMENT: [&str; 2] = ["File", "Copy link: this world, as it is now"];
 const START: [&str; 2] = ["File", "Copy link: only the scene and its settings"];
 
-/// The links that have been made, which a test's window has no clipboard for.
+/// The links that have been made. They are collected here, since a test has no clipboard.
 #[derive(Resource, Default)]
 struct Copied(Vec<String>);
 

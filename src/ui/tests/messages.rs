@@ -1,10 +1,10 @@
-//! Where messages stand, and when they go.
+//! Where messages are shown, and when they disappear.
 
 use super::*;
 use crate::ui::canvas::Canvas;
 
 #[test]
-fn news_and_failures_stand_outside_the_world() {
+fn news_and_errors_stand_outside_the_world() {
     let mut window = TestWindow::sketchpad(None);
     let before = window.picture();
     window.press(COMMAND, Key::V);
@@ -19,22 +19,22 @@ fn news_and_failures_stand_outside_the_world() {
 }
 
 #[test]
-fn a_failure_goes_when_that_kind_of_work_succeeds_and_not_before() {
+fn an_error_goes_when_that_kind_of_work_succeeds_and_not_before() {
     let folder = tempfile::tempdir().unwrap();
     let good = folder.path().join("good.shoal");
     let mut window = TestWindow::sketchpad(Some(folder.path()));
-    let failures = |window: &TestWindow| {
+    let errors = |window: &TestWindow| {
         ["Not saved", "Could not open"].map(|text| window.query_by_label_contains(text).is_some())
     };
     window.choose_file(FilePurpose::Save, folder.path().join("no/such/folder.shoal"));
     window.choose_file(FilePurpose::Open, &good);
     window.press(PLAIN, Key::S);
     window.wait(9);
-    assert_eq!(failures(&window), [true, true]);
+    assert_eq!(errors(&window), [true, true]);
     window.choose_file(FilePurpose::Save, &good);
-    assert_eq!(failures(&window), [false, true]);
+    assert_eq!(errors(&window), [false, true]);
     window.choose_file(FilePurpose::Open, &good);
-    assert_eq!(failures(&window), [false, false]);
+    assert_eq!(errors(&window), [false, false]);
 }
 
 #[test]

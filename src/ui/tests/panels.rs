@@ -53,7 +53,7 @@ fn a_huge_flock_gets_room_and_gives_it_back() {
     );
     window.frames(1);
     assert_eq!((window.read(Tank::fish).len(), window.settings().region().size.x), (40_000, 200.0));
-    // Changing the reach meanwhile must not make the small scale stick.
+    // Changing the cursor's reach while the region is enlarged must not make the enlargement stay.
     window.press(PLAIN, Key::OpenBracket);
     window.click(&["Tools", "Restore flock.cursor.radius", "Settings", "Restore flock.count"]);
     assert_eq!((window.read(Tank::fish).len(), window.settings()), (100, before));

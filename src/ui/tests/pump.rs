@@ -10,7 +10,7 @@ fn pumps(window: &TestWindow) -> Vec<Pump> {
     window.get::<Devices>().of().copied().collect()
 }
 
-/// With one pump round (50, 30) that blows to the right, and the Pump tool in hand.
+/// Opens a pool with one pump round (50, 30) that blows to the right. The Pump tool is selected.
 fn pool_with_pump() -> TestWindow {
     let mut window = TestWindow::pool(false);
     window.press(PLAIN, Key::U);

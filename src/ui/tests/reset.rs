@@ -2,7 +2,7 @@
 
 use super::*;
 
-/// With a line of sand, saved as `mine.shoal`.
+/// Opens a world, draws a line of sand, and saves it as `mine.shoal` in `folder`.
 fn saved_in(folder: &std::path::Path) -> TestWindow {
     let mut window = TestWindow::sketchpad(None);
     window.drag([10, 10], [14, 10]);
@@ -32,7 +32,7 @@ fn reset_brings_back_a_saved_material_that_an_undo_has_taken_away() {
     window.drag([10, 10], [14, 10]);
     window.choose_file(FilePurpose::Save, folder.path().join("mine.shoal"));
     (0..2).for_each(|_| window.press(COMMAND, Key::Z));
-    // It takes the id that the undo has freed.
+    // The new material takes the id that the undo has freed.
     window.click(&["water", "Make a copy"]);
     window.press(PLAIN, Key::R);
     assert_eq!(window.count("sand 2"), 5);

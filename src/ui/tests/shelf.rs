@@ -1,4 +1,5 @@
-//! My worlds: whatever replaces a changed world first keeps it, and looking changes nothing.
+//! Tests of My worlds: a changed world is stored before anything replaces it, and merely opening a
+//! world changes nothing on the shelf.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -17,7 +18,7 @@ use crate::ui::shell::OpenDialog;
 use crate::ui::storage::testing::{Memory, Threadless};
 use crate::ui::storage::{Files, Storage};
 
-/// An empty box in which sand stays where it is drawn, so a drawing can be known by its cells.
+/// An empty world in which sand stays where it is drawn, so that its cells identify a drawing.
 pub(super) fn still_box() -> Scene {
     let scene = "world = { width = 100, height = 100 }
         flock.count = 0
@@ -26,7 +27,7 @@ pub(super) fn still_box() -> Scene {
     Scene::read("box", scene, &[]).unwrap()
 }
 
-/// One tab of a browser, or a reload of it if the name has been used before.
+/// Opens a browser tab. Using a name again acts as a reload of that tab.
 pub(super) fn tab(files: &Arc<Memory>, name: &str) -> TestWindow {
     let mut platform = Threadless::new(files.clone(), Some(Path::new("data")));
     platform.tab_folder = Some(name.into());
@@ -38,7 +39,7 @@ fn on_disk(folder: &Path) -> TestWindow {
 }
 
 impl TestWindow {
-    /// Draws a line of sand with this many cells, in the row of the same number.
+    /// Draws a line of sand that is `cells` long, in the row whose `y` is also `cells`.
     pub(super) fn draw(&mut self, cells: i32) {
         self.drag([10, cells], [9 + cells, cells]);
     }

@@ -1,5 +1,5 @@
-//! A seeded monkey checks the shelf's one rule: after any steps and a restart, each drawing can be
-//! had back, unless the player has undone it or deleted its world.
+//! A test with seeded random steps, which checks the shelf's one rule: after any steps and a
+//! restart, each drawing can be restored, unless the player has undone it or deleted its world.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -15,7 +15,7 @@ use crate::ui::storage::testing::Memory;
 const STEPS: usize = 60;
 const TABS: [&str; 2] = ["first", "second"];
 
-/// Each drawing is a line in a row of its own, and so is known by that row.
+/// A set of drawings. Each is a line in a row of its own, and is identified by that row.
 type Drawings = BTreeSet<i32>;
 
 fn drawings_in(window: &mut TestWindow) -> Drawings {
@@ -27,12 +27,12 @@ struct Monkey {
     files: Arc<Memory>,
     tabs: Vec<TestWindow>,
     next_row: i32,
-    /// The drawings that the player has not given up.
+    /// The drawings that the player has neither undone nor deleted, which must be restorable.
     owed: Drawings,
 }
 
 impl Monkey {
-    /// Does something in one of the tabs, and says what.
+    /// Takes a random step in one of the tabs, and returns a description of it.
     fn step(&mut self) -> String {
         let nth = self.dice.random_range(0..TABS.len());
         let choice = self.dice.random_range(0..22);
@@ -84,7 +84,7 @@ impl Monkey {
         if entries.is_empty() {
             return;
         }
-        // By name, because dates and ids differ from run to run.
+        // The entries are sorted by name, because dates and ids differ from run to run.
         entries.sort_by(|one, other| one.label.name.cmp(&other.label.name));
         let entry = entries.swap_remove(self.dice.random_range(0..entries.len()));
         match choice {

@@ -57,7 +57,8 @@ fn the_stirrer_keeps_pace_with_the_pointer_at_any_frame_rate_speed_and_zoom() {
                 let Stirrer { at, velocity, .. } = sweep(&mut window, ticks_a_frame);
                 let case = format!("{ticks_a_frame} ticks a frame, {speed}x, zoom {zoom}");
                 assert!((52.0..57.0).contains(&at.x), "{at} at {case}");
-                // Within a long frame it is fastest in the first tick, and this is the last.
+                // Within a long frame the stirrer is fastest in the first tick, and this samples
+                // the last.
                 let slowest = 0.9 / ticks_a_frame as f32;
                 assert!((slowest..1.1).contains(&velocity.x), "{velocity} at {case}");
             }

@@ -19,7 +19,8 @@ fn letter(code: KeyCode, text: &str) -> [(KeyCode, Logical, bool); 2] {
     [true, false].map(|is_down| (code, Logical::Character(text.into()), is_down))
 }
 
-/// So quick that the modifier is up again before the frame ends.
+/// The key events of a shortcut that is typed so quickly that its modifier is released within the
+/// same frame.
 fn chord(code: KeyCode, text: &str) -> Vec<(KeyCode, Logical, bool)> {
     let command = if cfg!(target_os = "macos") { Logical::Super } else { Logical::Control };
     let modifier = |is_down| [(KeyCode::ControlLeft, command.clone(), is_down)];

@@ -12,7 +12,7 @@ use crate::ui::playback::Requests;
 use crate::ui::session::PlayerSettings;
 use crate::ui::shell::{InterfacePass, RootUi, Stage};
 
-/// Big fish come more slowly.
+/// How fast a held press releases fish of the usual size. Bigger fish come more slowly.
 const FISH_PER_SECOND: f32 = 40.0;
 
 pub(super) fn plugin(app: &mut App) {

@@ -38,7 +38,7 @@ impl Clipboard {
     }
 }
 
-/// The cells, fish and devices in an area.
+/// Copies the cells, fish and devices in an area.
 pub(crate) fn copy(world: &World, area: IRect) -> Clip {
     Clip::copy(world, world.resource::<LoadedScene>().0.clone(), area)
 }

@@ -12,7 +12,7 @@ use super::stir;
 use super::table::{ToolInfo, ToolOption};
 use crate::sand::{Materials, Tip};
 use crate::scene::Tool;
-use crate::ui::canvas::{Canvas, is_not_filmed, outline_strokes};
+use crate::ui::canvas::{Canvas, is_not_capturing, outline_strokes};
 use crate::ui::session::PlayerSettings;
 use crate::ui::shell::{InterfacePass, Stage, theme};
 
@@ -20,7 +20,7 @@ const DIAMOND: [Vec2; 4] = [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y];
 const SQUARE: [Vec2; 4] = [Vec2::ONE, Vec2::new(-1.0, 1.0), Vec2::NEG_ONE, Vec2::new(1.0, -1.0)];
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(InterfacePass, outline_reach.run_if(is_not_filmed).in_set(Stage::Cursor));
+    app.add_systems(InterfacePass, outline_reach.run_if(is_not_capturing).in_set(Stage::Cursor));
 }
 
 fn outline_reach(
@@ -61,12 +61,12 @@ fn outline_reach(
     }
 }
 
-/// The chosen material's colour, see-through.
+/// The chosen material's colour, made translucent for previews.
 pub(super) fn preview_colour(materials: &Materials, palette: &Palette) -> Color32 {
     theme::rgb(materials[palette.material].colour(200)).gamma_multiply(0.7)
 }
 
-/// Shades runs of cells, each a row and some of its columns.
+/// Shades runs of cells. Each run is a row's `y` and a range of `x`.
 pub(super) fn shade(
     canvas: &Canvas,
     runs: impl IntoIterator<Item = (i32, Range<i32>)>,

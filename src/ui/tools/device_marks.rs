@@ -7,9 +7,10 @@ use crate::sand::Materials;
 use crate::scene::devices::{Device, DeviceLook};
 use crate::text::phrase;
 use crate::ui::canvas::{Canvas, caption, outline};
-use crate::ui::shell::{Words, theme};
+use crate::ui::shell::{Localise, theme};
 
-/// A drag of this many points gives one cell a tick, at any zoom. An arrow is as long as its drag.
+/// The length of a drag, in points, that gives a speed of one cell a tick at any zoom. A device's
+/// arrow is drawn to the same scale.
 pub(super) const POINTS_PER_SPEED: f32 = 40.0;
 /// The radius of a device that is drawn as a dot, in points.
 const DOT_RADIUS: f32 = 8.0;

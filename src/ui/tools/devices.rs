@@ -16,27 +16,27 @@ use crate::edit::{Edit, holds};
 use crate::sand::{Ink, MaterialId, Materials};
 use crate::scene::Tool;
 use crate::scene::devices::{Device, DeviceKind, DeviceLook, Devices, Placement};
-use crate::ui::canvas::{Canvas, is_not_filmed};
+use crate::ui::canvas::{Canvas, is_not_capturing};
 use crate::ui::playback::Requests;
 use crate::ui::session::PlayerSettings;
 use crate::ui::shell::{InterfacePass, Stage};
 
-/// The most that a drag gives, in cells a tick. At the usual gravity, a pump of this speed throws
-/// water to the top of the usual world.
+/// The highest speed that a drag gives, in cells a tick. At the usual gravity, a pump of this speed
+/// throws water to the top of a world of the usual size.
 const TOP_SPEED: f32 = 6.0;
-/// A drag of fewer points is a click.
+/// A drag shorter than this many points counts as a click.
 const CLICK_DISTANCE: f32 = 6.0;
 /// A click within this many points of a device's middle is on it, however small the device is.
 const CLICK_RADIUS: f32 = 12.0;
 /// A drag within this many radians of level, upright or diagonal is taken as exactly that.
 const SNAP_ANGLE: f32 = 0.07;
-/// What a click gives until the player has aimed a device, in cells a tick.
+/// The velocity of a device that is placed by a click before any has been aimed, in cells a tick.
 const FIRST_VELOCITY: Vec2 = Vec2::new(0.0, 1.5);
 
 pub(super) fn plugin(app: &mut App) {
     app.insert_resource(LastVelocity(FIRST_VELOCITY))
         .add_observer(finish)
-        .add_systems(InterfacePass, preview.run_if(is_not_filmed).in_set(Stage::Previews));
+        .add_systems(InterfacePass, preview.run_if(is_not_capturing).in_set(Stage::Previews));
 }
 
 /// The velocity of the device that was aimed last. A click places another like it.
@@ -146,7 +146,7 @@ fn preview(
     let canvas = &planner.canvas;
     let tool = planner.settings.tools.selected;
     let Some(kind) = tool.device_kind() else { return };
-    // The picture of the world leaves dots out, so the tool shows those of its own kind.
+    // The renderer does not draw the devices that look like dots, so their own tool draws them.
     for device in planner.devices.iter().filter(|device| device.kind().key == kind.key) {
         if matches!(device.look(), DeviceLook::Dot { .. }) {
             device_marks::paint(canvas, &**device, &materials, 1.0);

@@ -12,13 +12,13 @@ use super::pen::{Brushes, Palette};
 use crate::edit::{self, Edit};
 use crate::sand::{Brush, BrushPath, Grid, Materials, Tip};
 use crate::scene::{Paint, Shape, Tool};
-use crate::ui::canvas::{Canvas, is_not_filmed};
+use crate::ui::canvas::{Canvas, is_not_capturing};
 use crate::ui::playback::Requests;
 use crate::ui::shell::{InterfacePass, Stage};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(draw)
-        .add_systems(InterfacePass, preview.run_if(is_not_filmed).in_set(Stage::Previews));
+        .add_systems(InterfacePass, preview.run_if(is_not_capturing).in_set(Stage::Previews));
 }
 
 fn draw(
@@ -62,7 +62,8 @@ fn runs_of(figure: &Edit, size: IVec2) -> Vec<(i32, Range<i32>)> {
     }
 }
 
-/// Outlines are strokes of the brush, so their cells share edges and they hold powder.
+/// The edit that draws a stroke's figure. An outline is drawn as a stroke of the brush, so that its
+/// cells share edges and powder cannot leak through it.
 fn figure(stroke: Stroke, brushes: &Brushes) -> Option<Edit> {
     let Stroke { tool, start, end, .. } = stroke;
     let brush = brushes.of(tool)?;
@@ -78,7 +79,7 @@ fn figure(stroke: Stroke, brushes: &Brushes) -> Option<Edit> {
 }
 
 fn rectangle(brush: Brush, from: IVec2, to: IVec2) -> Edit {
-    // A diamond would cut the corners off.
+    // A diamond tip would cut the corners off, so a square one is used instead.
     let tip = if brush.tip == Tip::Diamond { Tip::Square } else { brush.tip };
     let path = vec![from, from.with_x(to.x), to, to.with_x(from.x), from];
     Edit::Stroke { brush: Brush { tip, ..brush }, path }

@@ -10,17 +10,17 @@ use super::pen::{Brushes, Palette};
 use crate::edit::{self, Edit};
 use crate::sand::{Grid, Materials};
 use crate::scene::Tool;
-use crate::ui::canvas::{Canvas, is_not_filmed};
+use crate::ui::canvas::{Canvas, is_not_capturing};
 use crate::ui::playback::Requests;
 use crate::ui::session::PlayerSettings;
 use crate::ui::shell::{InterfacePass, Stage};
 
-/// A larger area is lit in part, so that hovering stays quick.
+/// The most cells that the preview highlights, so that hovering over a large area stays quick.
 const MAX_CELLS_SHOWN: usize = 1_000_000;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(fill)
-        .add_systems(InterfacePass, preview.run_if(is_not_filmed).in_set(Stage::Previews));
+        .add_systems(InterfacePass, preview.run_if(is_not_capturing).in_set(Stage::Previews));
 }
 
 fn fill(

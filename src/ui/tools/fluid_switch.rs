@@ -12,7 +12,8 @@ pub(super) fn plugin(app: &mut App) {
     app.add_observer(turn_on);
 }
 
-/// Trigger it after asking for an edit. One undo takes back both.
+/// An event that turns moving water on. Trigger it right after requesting an edit, so that one undo
+/// takes back both.
 #[derive(Event)]
 pub(super) struct FluidNeeded;
 
@@ -28,7 +29,8 @@ fn turn_on(
     }
 }
 
-/// Turns on moving water or bodies, which limit gravity. Returns the news if gravity had to change.
+/// Turns on moving water or bodies, which both limit gravity. If gravity had to change, returns a
+/// message for the player.
 pub(super) fn switch_on(
     settings: &mut PlayerSettings,
     requests: &mut Requests,

@@ -16,7 +16,8 @@ use crate::ui::session::PlayerSettings;
 use crate::ui::shell::{InterfacePass, Stage};
 
 const TOOLS: [Tool; 4] = [Tool::Spray, Tool::Erase, Tool::Heat, Tool::Cool];
-/// A heat brush that is held still acts in every tick, and so with this share of its strength.
+/// The fraction of its strength that a heat brush has while it is held still. It is weaker then,
+/// because it acts again in every tick.
 const HELD_WARMTH: f32 = 0.125;
 
 pub(super) fn plugin(app: &mut App) {
@@ -29,7 +30,8 @@ pub(super) fn plugin(app: &mut App) {
         .add_observer(lift);
 }
 
-/// What the world was last told is held. It acts in every tick, whatever the frame rate.
+/// The held brush and its cell, as last sent to the world. The world applies the brush in every
+/// tick, so the frame rate does not matter.
 #[derive(Resource, Default)]
 struct SentBrush(Option<(Brush, IVec2)>);
 
@@ -105,7 +107,8 @@ fn hold(
     }
 }
 
-/// A hold that was asked for just after an undo has reached the new world.
+/// Releases the brush when the world is replaced. A request to hold it may have been queued just
+/// after an undo, and would then stay in force in the new world.
 fn lift(_: On<WorldReplaced>, mut sent: ResMut<SentBrush>, mut requests: ResMut<Requests>) {
     if sent.0.take().is_some() {
         requests.amend(Edit::HoldBrush(None));

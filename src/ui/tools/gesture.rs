@@ -10,7 +10,7 @@ use super::clipboard::Clipboard;
 use super::paste;
 use crate::edit::LoadedScene;
 use crate::scene::Tool;
-use crate::ui::canvas::{Canvas, CanvasUse};
+use crate::ui::canvas::{Canvas, CanvasState};
 use crate::ui::input::Action;
 use crate::ui::playback::WorldReplaced;
 use crate::ui::session::PlayerSettings;
@@ -32,10 +32,10 @@ pub(crate) struct Gesture {
     pub stroke: Option<Stroke>,
 }
 
-/// From a press on the world to its release.
+/// One drag of a tool, from a press on the world to its release.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Stroke {
-    /// The right button erases, whichever tool is selected.
+    /// The tool that acts. For the right button it is Erase, whichever tool is selected.
     pub tool: Tool,
     /// The cell where it began.
     pub start: IVec2,
@@ -54,7 +54,7 @@ impl Stroke {
     }
 }
 
-/// Triggered by any press on the world, a paste's too.
+/// Triggered by any press on the world, including one that pastes.
 #[derive(Event)]
 pub(crate) struct CanvasPressed;
 
@@ -68,7 +68,7 @@ pub(super) struct StrokeMoved {
     pub path: Vec<IVec2>,
 }
 
-/// Not triggered for a stroke that is cancelled.
+/// Triggered when a stroke's button is released, but not when the stroke is cancelled.
 #[derive(Event, Deref)]
 pub(super) struct StrokeEnded(Stroke);
 
@@ -77,7 +77,7 @@ fn follow_pointer(
     canvas: Res<Canvas>,
     settings: Res<PlayerSettings>,
     mut gesture: ResMut<Gesture>,
-    mut canvas_use: ResMut<CanvasUse>,
+    mut canvas_state: ResMut<CanvasState>,
     clipboard: Res<Clipboard>,
     scene: Res<LoadedScene>,
     mut commands: Commands,
@@ -85,7 +85,7 @@ fn follow_pointer(
     use PointerButton::{Primary, Secondary};
     let selected = settings.tools.selected;
     gesture.stroke.take_if(|stroke| canvas.is_covered || stroke.selected != selected);
-    // One event for a frame's whole path, because each edit costs a pass over the fish.
+    // A frame's whole path is sent as one event, because each edit costs a pass over the fish.
     let mut path = Vec::new();
     for event in canvas.events.iter().cloned() {
         match (event, gesture.stroke) {
@@ -126,7 +126,7 @@ fn follow_pointer(
         report_path(&mut commands, stroke, path);
     }
     gesture.stroke.take_if(|stroke| !root.input(|input| input.pointer.button_down(stroke.button)));
-    canvas_use.has_stroke = gesture.stroke.is_some();
+    canvas_state.has_stroke = gesture.stroke.is_some();
 }
 
 fn report_path(commands: &mut Commands, stroke: Stroke, path: Vec<IVec2>) {

@@ -8,7 +8,7 @@ use super::loose::NOTHING_LOOSE;
 use crate::bodies::Bodies;
 use crate::edit::Edit;
 use crate::scene::Tool;
-use crate::ui::canvas::{Canvas, is_not_filmed};
+use crate::ui::canvas::{Canvas, is_not_capturing};
 use crate::ui::playback::{Playback, Requests};
 use crate::ui::session::PlayerSettings;
 use crate::ui::shell::{InterfacePass, Notices, Stage, theme};
@@ -17,10 +17,10 @@ pub(super) fn plugin(app: &mut App) {
     app.init_resource::<SentTarget>()
         .add_observer(begin)
         .add_systems(InterfacePass, pull.in_set(Stage::Tools))
-        .add_systems(InterfacePass, light_up.run_if(is_not_filmed).in_set(Stage::Previews));
+        .add_systems(InterfacePass, light_up.run_if(is_not_capturing).in_set(Stage::Previews));
 }
 
-/// Where the world was last told that the hand is, in cells.
+/// The point that the grabbed body is pulled to, in cells, as last sent to the world.
 #[derive(Resource, Default)]
 struct SentTarget(Option<Vec2>);
 

@@ -12,7 +12,8 @@ pub(super) fn plugin(app: &mut App) {
     app.add_observer(choose_fish);
 }
 
-/// While a fish is on show or followed, Attract and Repel choose one too.
+/// Chooses the fish nearest to a click. While a fish is inspected or followed, a click with Attract
+/// or Repel does so too.
 fn choose_fish(
     stroke: On<StrokeStarted>,
     canvas: Res<Canvas>,

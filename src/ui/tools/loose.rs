@@ -1,4 +1,5 @@
-//! Sets loose what the pen has drawn or the selection holds, and says when a limit stops that.
+//! Turns what the pen has drawn, or the selection, into rigid bodies. It tells the player when a
+//! limit prevents that.
 
 use std::ops::Range;
 
@@ -16,7 +17,7 @@ use crate::ui::playback::Requests;
 use crate::ui::session::PlayerSettings;
 use crate::ui::shell::{InterfacePass, Notices, Stage};
 
-/// What Grab and Pin say where they find no body.
+/// The id of the message that Grab and Pin show when there is no body under the pointer.
 pub(super) const NOTHING_LOOSE: &str = "news-nothing-loose";
 
 pub(super) fn plugin(app: &mut App) {
@@ -25,7 +26,7 @@ pub(super) fn plugin(app: &mut App) {
         .add_systems(InterfacePass, tell_limits.in_set(Stage::Read));
 }
 
-/// Trigger it after asking for the last edit of a stroke, with the runs of cells that it covered.
+/// The runs of cells that a stroke has covered. Trigger it after requesting the stroke's last edit.
 #[derive(Event)]
 pub(super) struct Drawn(pub Vec<(i32, Range<i32>)>);
 
@@ -72,8 +73,8 @@ fn turn_on(settings: &mut PlayerSettings, requests: &mut Requests, notices: &mut
 }
 
 fn tell_limits(mut bodies: ResMut<Bodies>, mut notices: ResMut<Notices>) {
-    if let Some(refusal) = bodies.take_error() {
-        notices.tell(match refusal {
+    if let Some(error) = bodies.take_error() {
+        notices.tell(match error {
             LooseError::TooMany => phrase("news-too-many").with("limit", MAX_BODIES),
             LooseError::TooLarge => phrase("news-too-large").with("limit", MAX_SIDE),
             LooseError::NothingToPin(at) => phrase("news-no-pin").with("place", at),

@@ -1,4 +1,4 @@
-//! The Attract and Repel tools, which hold the point of the fish's cursor rule.
+//! The Attract and Repel tools, which set the point that the fish's cursor rule steers by.
 
 use bevy::prelude::*;
 
@@ -17,7 +17,8 @@ pub(super) fn plugin(app: &mut App) {
         .add_observer(let_go);
 }
 
-/// What the world was last told. It acts in every tick, whatever the frame rate.
+/// The lure as last sent to the world. The world applies it in every tick, so the frame rate does
+/// not matter.
 #[derive(Resource, Default)]
 struct SentLure(Option<Lure>);
 
@@ -47,7 +48,8 @@ fn hold(
     *has_noted_stroke = is_luring;
 }
 
-/// A hold that was asked for just after an undo has reached the new world.
+/// Releases the lure when the world is replaced. A request to hold it may have been queued just
+/// after an undo, and would then stay in force in the new world.
 fn let_go(_: On<WorldReplaced>, mut sent: ResMut<SentLure>, mut requests: ResMut<Requests>) {
     if sent.0.take().is_some() {
         requests.amend(Edit::HoldLure(None));

@@ -7,16 +7,17 @@ use super::clipboard::Clipboard;
 use super::fluid_switch::FluidNeeded;
 use super::gesture::CanvasPressed;
 use crate::edit::Edit;
-use crate::ui::canvas::{Canvas, CanvasUse};
+use crate::ui::canvas::{Canvas, CanvasState};
 use crate::ui::playback::Requests;
 use crate::ui::session::PlayerSettings;
 
-/// At the release, so that a finger too can see the copy and move it into place.
+/// Pastes when the button is released, and not when it is pressed. A finger cannot hover, and this
+/// lets it see the copy and move it into place first.
 pub(super) fn follow_pointer(
     canvas: Res<Canvas>,
     settings: Res<PlayerSettings>,
     mut clipboard: ResMut<Clipboard>,
-    mut canvas_use: ResMut<CanvasUse>,
+    mut canvas_state: ResMut<CanvasState>,
     mut requests: ResMut<Requests>,
     mut commands: Commands,
     mut is_held: Local<bool>,
@@ -44,5 +45,5 @@ pub(super) fn follow_pointer(
             requests.edit(Edit::Paste { corner, clip: clip.clone() });
         }
     }
-    canvas_use.has_stroke = *is_held;
+    canvas_state.has_stroke = *is_held;
 }

@@ -8,14 +8,14 @@ use bevy_egui::egui::{self, Color32, ColorImage, Pos2, TextureHandle, TextureOpt
 use super::clipboard::Clipboard;
 use super::device_marks;
 use crate::edit::Clip;
-use crate::ui::canvas::{Canvas, is_not_filmed, outline};
+use crate::ui::canvas::{Canvas, is_not_capturing, outline};
 use crate::ui::shell::{InterfacePass, Stage, theme};
 
 /// A clip with a longer side is shown as its outline alone.
 const MAX_SIDE: i32 = 2048;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(InterfacePass, paint.run_if(is_not_filmed).in_set(Stage::Cursor));
+    app.add_systems(InterfacePass, paint.run_if(is_not_capturing).in_set(Stage::Cursor));
 }
 
 fn paint(

@@ -20,7 +20,7 @@ pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Pen>().insert_resource(palette).add_observer(reset_palette);
 }
 
-/// The options that last from one session to the next.
+/// The drawing options that are stored in the preferences.
 #[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Pen {
@@ -28,8 +28,8 @@ pub(crate) struct Pen {
     pub is_sprayed: bool,
     /// Whether rectangles and ellipses are filled rather than outlined.
     pub fills: bool,
-    /// Whether the solids that it draws become bodies when the stroke ends.
-    /// Every session starts without it, since a tank drawn loose by oversight falls apart.
+    /// Whether the solids that it draws become bodies when the stroke ends. This one is not stored,
+    /// since a tank that is drawn loose by accident falls apart.
     #[serde(skip)]
     pub is_loose: bool,
 }
@@ -39,7 +39,7 @@ pub(crate) struct Pen {
 pub(crate) struct Palette {
     pub material: MaterialId,
     pub covers: Covers,
-    /// What Add fish releases; `None` is the scene's own mix.
+    /// The species that Add fish releases, or `None` for the scene's own mix.
     pub species: Option<SpeciesId>,
 }
 
@@ -65,7 +65,7 @@ fn reset_palette(
 ) {
     let Scene { materials, species_table, .. } = &*scene.0;
     let covered = if let Covers::Only(material) = palette.covers { material } else { default() };
-    // An undo may have taken away what the player had made, and chosen.
+    // An undo may have removed a material or a species that the player had made and chosen.
     let is_known = [palette.material, covered].into_iter().all(|id| materials.has(id))
         && palette.species.is_none_or(|id| species_table.has(id));
     if replaced.is_other_scene || !is_known {
@@ -82,7 +82,8 @@ pub(super) struct Brushes<'w> {
 }
 
 impl Brushes<'_> {
-    /// `None` for a tool without a brush. A brush obeys only the options that are on show.
+    /// A tool's brush, or `None` if it has none. Only the options that the drawer shows for the
+    /// selected tool apply.
     pub(super) fn of(&self, tool: Tool) -> Option<Brush> {
         let info = ToolInfo::of(tool);
         let obeys = |option| info.offers(option) && self.settings.tools.selected == tool;

@@ -1,4 +1,4 @@
-//! The Pin tool, which pins a body at a click or pulls a pin out, and the heads of the pins.
+//! The Pin tool, whose click pins a body or pulls a pin out. This also draws the pins' heads.
 
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Color32};
@@ -12,8 +12,9 @@ use crate::ui::canvas::Canvas;
 use crate::ui::playback::Requests;
 use crate::ui::shell::{InterfacePass, Notices, Stage};
 
-/// In cells, and then the least and the most in points.
+/// The radius of a pin's head, in cells.
 const HEAD_RADIUS: f32 = 2.0;
+/// The smallest and the largest radius of a pin's head on the screen, in points.
 const HEAD_POINTS: [f32; 2] = [2.5, 9.0];
 const BRASS: Color32 = Color32::from_rgb(235, 196, 96);
 
@@ -46,7 +47,7 @@ fn paint_heads(canvas: Res<Canvas>, bodies: Res<Bodies>) {
     let [least, most] = HEAD_POINTS;
     let radius = (HEAD_RADIUS * viewport.points_per_unit() / cells_per_unit).clamp(least, most);
     for pin in bodies.pins() {
-        let rim = egui::Stroke::new(1.0, Color32::BLACK);
-        canvas.painter.circle(viewport.to_screen(pin / cells_per_unit), radius, BRASS, rim);
+        let border = egui::Stroke::new(1.0, Color32::BLACK);
+        canvas.painter.circle(viewport.to_screen(pin / cells_per_unit), radius, BRASS, border);
     }
 }

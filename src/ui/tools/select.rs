@@ -5,16 +5,16 @@ use bevy::prelude::*;
 use super::clipboard::Selection;
 use super::gesture::{Gesture, Stroke, StrokeEnded};
 use crate::scene::Tool;
-use crate::ui::canvas::{Canvas, is_not_filmed, outline};
+use crate::ui::canvas::{Canvas, is_not_capturing, outline};
 use crate::ui::session::PlayerSettings;
 use crate::ui::shell::{InterfacePass, Stage};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(select)
-        .add_systems(InterfacePass, paint.run_if(is_not_filmed).in_set(Stage::Previews));
+        .add_systems(InterfacePass, paint.run_if(is_not_capturing).in_set(Stage::Previews));
 }
 
-/// A click without a drag deselects.
+/// Selects the area that was dragged out. A click without a drag deselects.
 fn select(
     stroke: On<StrokeEnded>,
     settings: Res<PlayerSettings>,

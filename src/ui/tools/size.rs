@@ -20,7 +20,8 @@ pub(crate) fn size_setting(tool: Tool) -> Option<&'static Setting> {
     SETTINGS.iter().find(|setting| setting.key == key)
 }
 
-/// The size stays within its slider, unless the scene has set it beyond that.
+/// Resizes the selected tool. The size stays within its slider's range, unless the scene has
+/// already set it beyond that.
 fn resize(action: On<Action>, mut settings: ResMut<PlayerSettings>) {
     let Action::ResizeTool(notches) = *action else { return };
     let Some(setting) = size_setting(settings.tools.selected) else { return };

@@ -1,7 +1,8 @@
 //! The Stir tool, which drags water and air along with the pointer.
 //!
-//! The stirrer trails the pointer and moves in every tick, not in every frame. So it sweeps the same
-//! path at any frame rate, and its own velocity is the one that keeps the water under the pointer.
+//! The stirrer trails the pointer and moves in every tick, not in every frame. So it sweeps the
+//! same path at any frame rate, and its own velocity is the one that keeps the water under the
+//! pointer.
 
 use bevy::prelude::*;
 
@@ -15,12 +16,14 @@ use crate::ui::playback::{Playback, Requests, Ticked, WorldReplaced};
 use crate::ui::session::PlayerSettings;
 use crate::ui::shell::{InterfacePass, Notices, Stage};
 
-/// How far the stirrer trails the pointer, in real seconds. It smooths the pointer's jumps.
+/// The time constant with which the stirrer follows the pointer, in real seconds. It smooths the
+/// pointer's jumps.
 const LAG: f32 = 0.06;
-/// In cells a tick. Any faster, and a flick would blow a tank apart rather than stir it.
+/// The stirrer's top speed, in cells a tick. Any faster, and a flick would blow a tank apart rather
+/// than stir it.
 const TOP_SPEED: f32 = 5.0;
-/// This close to the pointer, in cells, the stirrer stops.
-const ARRIVED: f32 = 0.05;
+/// The stirrer stops once it is within this many cells of the pointer.
+const ARRIVAL_DISTANCE: f32 = 0.05;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Stirring>()
@@ -36,16 +39,17 @@ pub(super) fn plugin(app: &mut App) {
         );
 }
 
-/// In cells. It is wider than the brush, because a current only a few cells wide dies at once.
+/// The stirrer's radius, in cells. It is wider than the brush, because a current only a few cells
+/// wide dies at once.
 pub(super) fn radius(settings: &Settings) -> f32 {
     3.0 * settings.tools.brush_extent as f32 + 5.0
 }
 
 #[derive(Resource, Default)]
 struct Stirring {
-    /// What the world was last told is held.
+    /// The stirrer as last sent to the world.
     sent: Option<Stirrer>,
-    /// In cells.
+    /// Where the pointer is, in cells.
     pointer: Vec2,
 }
 
@@ -95,7 +99,8 @@ fn aim(
     let viewport = canvas.viewport;
     let pointer = viewport.to_world(stroke.place) * viewport.region.cells_per_unit;
     stirring.pointer = inside_world(pointer, &settings);
-    // Or the whole way that the pointer went during a pause would be one violent stroke after it.
+    // While paused, the stirrer stays with the pointer. Otherwise all the way that the pointer went
+    // during the pause would become one violent stroke after it.
     if playback.is_idle() {
         let at = stirring.pointer;
         let parked = stirring.sent.map(|stirrer| Stirrer { at, velocity: Vec2::ZERO, ..stirrer });
@@ -113,7 +118,8 @@ fn trail_pointer(
     let Some(stirrer) = stirring.sent else { return };
     let tick_seconds = (settings.world.ticks_per_second * playback.speed).recip();
     let gap = stirring.pointer - stirrer.at;
-    let share = if gap.length() < ARRIVED { 0.0 } else { 1.0 - (-tick_seconds / LAG).exp() };
+    let share =
+        if gap.length() < ARRIVAL_DISTANCE { 0.0 } else { 1.0 - (-tick_seconds / LAG).exp() };
     let step = gap * share;
     let moved = Stirrer {
         at: stirrer.at + step,

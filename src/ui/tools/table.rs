@@ -47,10 +47,10 @@ pub(crate) struct ToolInfo {
 /// What a tool's brush lays down.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum BrushKind {
-    /// The one chosen in the palette.
+    /// The material that is chosen in the palette.
     Material,
     Eraser,
-    /// Degrees that it adds in passing, near room temperature.
+    /// Heat, as the degrees that one pass adds to a cell near room temperature.
     Warmth(f32),
 }
 

@@ -1,6 +1,6 @@
 //! Puts each world that the player changes on the shelf, and keeps it up to date there.
 //!
-//! Some endings give no last frame: on macOS, Cmd+Q makes Bevy clear the world at once. So a
+//! The app may end without a last frame: on macOS, Cmd+Q makes Bevy clear the world at once. So a
 //! recent capture always waits in the outbox, and is written when [`Autosave`] is dropped.
 
 use std::io::{self, ErrorKind};
@@ -25,10 +25,12 @@ use crate::ui::session::FishCount;
 use crate::ui::shell::{Notices, chosen_language, report};
 use crate::ui::storage::{Files, Queue, Storage};
 
+/// How often a world that is only running is written.
 const INTERVAL: Duration = Duration::from_secs(5);
-/// An edit is written sooner than a world that is merely running.
+/// How soon the world is written after an edit.
 const INTERVAL_AFTER_EDIT: Duration = Duration::from_secs(1);
-/// A world within both of these is cheap enough to capture in every frame.
+/// A world with at most this many cells, and `SMALL_WORLD_FISH` fish, is cheap enough to capture in
+/// every frame.
 const SMALL_WORLD_CELLS: u64 = 300_000;
 const SMALL_WORLD_FISH: u32 = 3000;
 
@@ -48,29 +50,29 @@ pub(super) fn plugin(app: &mut App) {
     app.insert_resource(autosave);
 }
 
-/// The name under which the world on show is on the shelf, if it is there.
+/// The current world's name on the shelf, or `None` if it is not on the shelf.
 #[derive(Resource, Default, PartialEq)]
 pub(crate) struct ShelfName(pub Option<String>);
 
-/// The scenes that lessons have opened. Moving the sliders that a lesson points to does not
-/// make its worlds the player's, so those are kept only if something is drawn in them.
+/// The scenes that lessons have opened. Moving the sliders that a lesson points to is not the
+/// player's own work, so a lesson's world is autosaved only if something is drawn in it.
 #[derive(Resource, Default)]
 pub(crate) struct LessonScenes(Vec<Arc<Scene>>);
 
 impl LessonScenes {
     pub(crate) fn add(&mut self, scene: &Arc<Scene>) {
-        // No undo can bring back a scene that nothing else holds.
+        // Forget the scenes that nothing else refers to, since no undo can bring those back.
         self.0.retain(|earlier| Arc::strong_count(earlier) > 1);
         self.0.push(scene.clone());
     }
 }
 
-/// Absent if this window keeps no files.
+/// The state of the autosave. The resource is absent if this window stores no files.
 #[derive(Resource)]
 pub(in crate::ui) struct Autosave {
     storage: Storage,
     pub(super) outbox: Arc<Outbox>,
-    /// The last capture of the world on show, with which the next one shares memory.
+    /// The last capture of the current world. The next capture shares its unchanged parts.
     latest: Option<(Version, Snapshot)>,
     last_frame: Version,
     written_at: Option<Duration>,
@@ -79,7 +81,7 @@ pub(in crate::ui) struct Autosave {
     pub has_failed: bool,
 }
 
-/// Differs whenever the world does.
+/// Identifies one state of the world. It changes with each tick, edit, undo or load.
 #[derive(Clone, Copy, Default, PartialEq)]
 struct Version {
     work: WorkId,
@@ -100,13 +102,13 @@ impl Version {
     }
 }
 
-/// Called at the end of each frame.
+/// Captures and writes the world if that is due. It runs at the end of each frame.
 pub(in crate::ui) fn update(world: &mut World) {
-    // Taken also where nothing is kept, or they would pile up.
+    // The replaced worlds are taken even if there is no autosave, or they would pile up.
     let left = world.resource_mut::<History>().take_left_work();
     world.try_resource_scope(|world, mut autosave: Mut<Autosave>| {
         let version = Version::of(world);
-        let has_left = autosave.take_in(left, world);
+        let has_left = autosave.queue_replaced(left, world);
         let is_due = has_left || autosave.is_due(world);
         if is_due || autosave.is_worth_capturing(version, world) {
             autosave.capture(world);
@@ -120,11 +122,12 @@ pub(in crate::ui) fn update(world: &mut World) {
     });
 }
 
-/// Starts to write all that is not on the shelf yet. A later job in the write queue will find it there.
+/// Starts writing everything that is not on the shelf yet. The write queue runs in order, so any
+/// job that is added after this call finds it there.
 pub(in crate::ui) fn save_now(world: &mut World) {
     let left = world.resource_mut::<History>().take_left_work();
     world.try_resource_scope(|world, mut autosave: Mut<Autosave>| {
-        autosave.take_in(left, world);
+        autosave.queue_replaced(left, world);
         autosave.capture(world);
         autosave.write(world);
     });
@@ -157,7 +160,8 @@ impl Autosave {
         !self.is_writing && self.written_at.is_none_or(|then| now - then >= interval)
     }
 
-    /// A large world is captured only when an edit has ended or time has stopped. A sudden ending
+    /// Whether to capture the world now, although no write is due. A small world always is
+    /// captured, and a large one only when an edit has ended or the world is paused. A sudden exit
     /// then loses a few seconds of its ticks, and none of the player's work.
     fn is_worth_capturing(&self, version: Version, world: &World) -> bool {
         let cells = world.resource::<Settings>().size().as_u64vec2().element_product();
@@ -170,8 +174,9 @@ impl Autosave {
         is_small || has_finished_edit || has_stopped
     }
 
-    /// Puts the worlds that others have replaced into the outbox, and says whether there were any.
-    fn take_in(&self, left: Vec<LeftWork>, world: &mut World) -> bool {
+    /// Puts the worlds that have been replaced by others into the outbox, and returns whether any
+    /// of them was worth keeping.
+    fn queue_replaced(&self, left: Vec<LeftWork>, world: &mut World) -> bool {
         let mut has_taken = false;
         for LeftWork { work, snapshot } in left {
             if !is_kept(work, &snapshot.loaded, world) {
@@ -186,7 +191,7 @@ impl Autosave {
         has_taken
     }
 
-    /// Tells the player where the world that has just vanished has gone, once that is true.
+    /// Tells the player that a replaced world is on the shelf, once it has been stored there.
     fn say_when_kept(&self, work: WorkId) {
         let outbox = self.outbox.clone();
         let write = move |files: &dyn Files| outbox.write(files).ok().and(outbox.place_of(work));
@@ -211,7 +216,7 @@ impl Autosave {
             return;
         }
         let earlier = self.latest.as_ref().map(|(_, snapshot)| snapshot);
-        // While the player looks at the past, it is the present that is worth keeping.
+        // While the world is rewound, its latest state is saved, and not the one on the screen.
         let present = world.resource::<History>().present().cloned();
         let snapshot = present.unwrap_or_else(|| Snapshot::capture(world, earlier));
         let work = world.resource::<History>().work();
@@ -234,7 +239,7 @@ impl Drop for Autosave {
     fn drop(&mut self) {
         let outbox = self.outbox.clone();
         let write = move |files: &dyn Files| {
-            outbox.write(files).unwrap_or_else(|failure| error!("The autosave failed: {failure}"));
+            outbox.write(files).unwrap_or_else(|error| error!("The autosave failed: {error}"));
         };
         self.storage.spawn(Queue::Write, write, |(), _| {});
         self.storage.flush();
@@ -246,7 +251,7 @@ fn finish_write(written: io::Result<()>, world: &mut World) {
     autosave.is_writing = false;
     autosave.has_failed = written.is_err();
     if written.is_ok() {
-        // A browser finds out only later that it has no room, and reports that failure itself.
+        // A browser finds out only later that its storage is full, and reports that error itself.
         world.resource::<Storage>().when_stored(|stored, world| note_room(&stored, world));
     } else {
         note_room(&written, world);

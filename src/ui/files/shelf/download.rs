@@ -1,4 +1,4 @@
-//! Writes a world that is not on show to a file of the player's choice.
+//! Writes a world from the shelf or the outbox to a file that the player chooses.
 
 use std::io;
 use std::sync::Arc;
@@ -13,11 +13,11 @@ pub(super) fn plugin(app: &mut App) {
     app.add_observer(write_chosen_file);
 }
 
-/// As a resource, the world for which the player is choosing a file.
+/// A world that can be written to a file. It is a resource while the player chooses that file.
 #[derive(Resource, Clone)]
 pub(crate) struct Download {
     pub name: String,
-    /// Gives the bytes of its save.
+    /// Returns the world as the bytes of a save.
     read: Arc<dyn Fn(&dyn Files) -> io::Result<Vec<u8>> + Send + Sync>,
 }
 
@@ -29,7 +29,7 @@ impl Download {
         Self { name, read: Arc::new(read) }
     }
 
-    /// Asks the player where to put it.
+    /// Asks the player which file to write the world to.
     pub(crate) fn ask(self, world: &mut World) {
         world.insert_resource(self);
         world.trigger(Browse(FilePurpose::Download));

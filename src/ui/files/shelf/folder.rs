@@ -1,7 +1,7 @@
 //! The shelf's files. Each world is an ordinary save, `ID.shoal`, with its name in `ID.toml`.
 //!
-//! Several windows or tabs may share the folder, and take no locks. Instead, a window writes over a
-//! save only while that is still the version which it has read or written itself.
+//! Several windows or tabs may share the folder, and take no locks. Instead, a window overwrites a
+//! save only if that is still the version which the window last read or wrote.
 
 use std::cmp::Reverse;
 use std::io;
@@ -17,14 +17,15 @@ use crate::ui::files::names::first_free;
 use crate::ui::storage::Files;
 
 pub(crate) const MAX_NAME_LETTERS: usize = 60;
-/// A save's header lies within this many bytes, and holds a checksum of all the rest.
+/// How many of a save's first bytes are hashed. They cover its header, which holds a checksum of
+/// all the rest.
 const FINGERPRINT_BYTES: usize = 64;
 
 /// The stem of a world's files. Renaming the world does not change it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Deref)]
 pub(crate) struct WorldId(pub(super) String);
 
-/// Tells one version of a save from another.
+/// A hash of a save's header, which tells one version of the save from another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Fingerprint(pub(super) u64);
 
@@ -34,11 +35,12 @@ impl Fingerprint {
     }
 }
 
-/// What the shelf knows of a world besides its save.
+/// The contents of a world's `ID.toml`: what the shelf stores besides the save.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Label {
     pub name: String,
-    /// The file of tracks that the world was playing. A save cannot hold that.
+    /// The name of the file of tracks that the world was replaying. A save cannot hold the tracks,
+    /// so the player is told that they are missing.
     pub recording: Option<String>,
 }
 
@@ -52,7 +54,7 @@ pub(crate) struct Entry {
     pub fingerprint: Fingerprint,
 }
 
-/// Where the shelf is. The resource is absent if this window keeps no files.
+/// The shelf's folder. The resource is absent if this window stores no files.
 #[derive(Resource, Clone)]
 pub(super) struct Folder(PathBuf);
 
@@ -92,7 +94,7 @@ impl Folder {
         Some(Entry { id, label, written: info.written, bytes: info.bytes, fingerprint })
     }
 
-    /// A save without a label that can be read is still a world, and goes by its file's name.
+    /// Reads a world's label. If that is missing or damaged, the world is named after its file.
     pub(super) fn label(&self, files: &dyn Files, id: &WorldId) -> Label {
         let bytes = files.read(&self.label_path(id), 1).unwrap_or_default();
         toml::from_slice(&bytes).unwrap_or_else(|_| Label { name: id.0.clone(), recording: None })
@@ -115,7 +117,8 @@ impl Folder {
         files.exists(&self.label_path(id))
     }
 
-    /// Labels a world, and returns its name. That gets a number if another world has it already.
+    /// Writes a world's label, and returns the name in it. The name gets a number if another world
+    /// already has it.
     pub(super) fn write_label(
         &self,
         files: &dyn Files,
@@ -137,14 +140,15 @@ impl Folder {
         self.write_label(files, &copy, self.label(files, id)).map(drop)
     }
 
-    /// Another window may have deleted the world already, which is no failure.
+    /// Deletes a world's files. It is no error if another window has deleted them already.
     pub(super) fn delete(&self, files: &dyn Files, id: &WorldId) -> io::Result<()> {
         let paths = [self.save_path(id), self.label_path(id)];
         paths.iter().filter(|path| files.exists(path)).try_for_each(|path| files.remove(path))
     }
 
-    /// Moves the nameless autosaves of Shoal 0.1 onto the shelf, with their dates.
-    pub(super) fn take_in_autosaves(
+    /// Moves any `autosave*.shoal` files in the data folder onto the shelf, keeping their dates.
+    /// Shoal 0.1 stores its autosaves that way, without names.
+    pub(super) fn import_old_autosaves(
         &self,
         files: &dyn Files,
         data_folder: &Path,

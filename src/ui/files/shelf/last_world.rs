@@ -1,4 +1,5 @@
-//! Finds the world to offer at the start: the last that this tab changed, or else that any window did.
+//! Finds the world to offer at the start. That is the last one changed in this browser tab, or else
+//! the last one changed in any window.
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -13,9 +14,9 @@ use crate::ui::shell::Notices;
 use crate::ui::storage::{Files, Storage};
 use crate::ui::tools::CanvasPressed;
 
-/// Holds the id of the world that was last changed.
+/// The file that holds the id of the world that was last changed.
 const WORLD_NOTE: &str = "last-world.txt";
-/// Holds the name of the file of tracks that a tab is playing.
+/// The file that holds the name of the tracks that a browser tab is replaying.
 const RECORDING_NOTE: &str = "recording.txt";
 const MAX_NOTE_BYTES: usize = 1024;
 
@@ -65,11 +66,12 @@ fn find(world: &World) -> Option<Entry> {
     noted.or_else(|| folder.entries(files).into_iter().next())
 }
 
-/// A page cannot open a file again by itself, so after a reload it has to say what is missing.
+/// Notes which file of tracks this tab is replaying. A page cannot reopen a file by itself, so
+/// after a reload it tells the player which one is missing.
 fn note_recording(_: On<WorldReplaced>, scene: Res<LoadedScene>, storage: Res<Storage>) {
     let Some(folder) = storage.tab_folder() else { return };
     let name = if scene.0.replay.0.is_some() { &*scene.0.name } else { "" };
-    // Without the note a message is missed, but nothing is lost.
+    // If the note cannot be written, only that message is lost, so the error is ignored.
     let _ = storage
         .files()
         .write(&folder.join(RECORDING_NOTE), &mut |out| out.write_all(name.as_bytes()));
@@ -79,6 +81,6 @@ fn say_that_recording_is_gone(storage: Res<Storage>, mut notices: ResMut<Notices
     let Some(path) = storage.tab_folder().map(|folder| folder.join(RECORDING_NOTE)) else { return };
     let name = read_note(storage.files(), &path);
     if !name.is_empty() && storage.files().remove(&path).is_ok() {
-        notices.fail("failure-recording-gone", name);
+        notices.show_error("failure-recording-gone", name);
     }
 }

@@ -1,7 +1,7 @@
-//! My worlds: a shelf that holds every world that the player has changed.
+//! The shelf, which the player knows as "My worlds". It holds every world that they have changed.
 //!
-//! `autosave` decides when a world is captured, and `outbox` holds each capture until it has been
-//! written into the `folder`. `requests` does what the player asks of the worlds there.
+//! `autosave` decides when a world is captured, and `outbox` holds each capture until `folder` has
+//! written it. `requests` opens, renames, copies and deletes the stored worlds.
 
 pub(super) mod autosave;
 mod download;
@@ -47,8 +47,8 @@ fn open_folder(world: &mut World) {
     let folder = Folder::inside(data_folder);
     let files = world.resource::<Storage>().files();
     let name = chosen_language(world).say("shelf-earlier-world");
-    if let Err(error) = folder.take_in_autosaves(files, data_folder, &name) {
-        world.resource_mut::<Notices>().fail("failure-shelf", error);
+    if let Err(error) = folder.import_old_autosaves(files, data_folder, &name) {
+        world.resource_mut::<Notices>().show_error("failure-shelf", error);
     }
     world.insert_resource(folder);
 }

@@ -1,6 +1,7 @@
-//! The captured worlds that have yet to reach the shelf, shared by the frames and the write jobs.
+//! The captured worlds that are not on the shelf yet. The main thread adds them, and background
+//! jobs write them.
 //!
-//! A capture stays here until it has been written, so one that fails is tried again, also after the
+//! A capture stays here until it has been written, so a failed write is tried again, also after the
 //! player has gone on to another world.
 
 use std::collections::HashMap;
@@ -18,7 +19,7 @@ use crate::{Scene, Simulation, save};
 pub(crate) struct Outbox {
     folder: Folder,
     notes: LastWorldNotes,
-    /// At most one for each work, the earliest first.
+    /// The captures to write, the earliest first. There is at most one for each `WorkId`.
     waiting: Mutex<Vec<Arc<Capture>>>,
     places: Mutex<HashMap<WorkId, Place>>,
 }
@@ -28,20 +29,21 @@ pub(super) struct Capture {
     pub snapshot: Snapshot,
     /// What to call the world if it is new to the shelf.
     pub name: String,
-    /// The history's count of changes. If that is as last written, the world has only run on.
+    /// `History::changes` at the capture. If it is the same as at the last write, the world has
+    /// only been running, and the player has done nothing new.
     pub changes: u64,
-    /// A lesson's world is not the one to offer at the next start.
+    /// Whether the world is a lesson's, which is never the one offered at the next start.
     pub is_lesson: bool,
 }
 
-/// Where on the shelf a work is.
+/// The entry on the shelf that a world is written to.
 #[derive(Clone)]
 pub(super) struct Place {
     pub id: WorldId,
     pub name: String,
-    /// The version that this window last read or wrote.
+    /// The version of the save that this window last read or wrote.
     pub fingerprint: Fingerprint,
-    /// The history's count of changes at that time.
+    /// `History::changes` at that read or write.
     pub changes: u64,
 }
 
@@ -50,7 +52,7 @@ impl Outbox {
         Self { folder, notes, waiting: Mutex::default(), places: Mutex::default() }
     }
 
-    /// Takes a capture, in place of any earlier one of the same work.
+    /// Adds a capture, which replaces any earlier one of the same world.
     pub(super) fn put(&self, capture: Capture) {
         let mut waiting = lock(&self.waiting);
         waiting.retain(|earlier| earlier.work != capture.work);
@@ -68,7 +70,7 @@ impl Outbox {
         })
     }
 
-    /// The waiting worlds, for a player who wants them as files because the shelf cannot take them.
+    /// The waiting worlds as downloads, so that the player can save them if the shelf cannot.
     pub(super) fn unwritten(&self) -> Vec<Download> {
         let download = |capture: &Arc<Capture>| {
             let name = self.place_of(capture.work).map_or(capture.name.clone(), |place| place.name);
@@ -95,16 +97,16 @@ impl Outbox {
         Ok(())
     }
 
-    /// Drops all that this window has of a world, so that it is not written again once deleted.
+    /// Forgets a world's entry and its waiting captures, so that a deleted world is not rewritten.
     pub(super) fn forget(&self, id: &WorldId) {
         let places: HashMap<_, _> =
             lock(&self.places).extract_if(|_, place| place.id == *id).collect();
         lock(&self.waiting).retain(|capture| !places.contains_key(&capture.work));
     }
 
-    /// Tries to write every capture, and returns the first failure.
+    /// Tries to write every capture, and returns the first error.
     pub(crate) fn write(&self, files: &dyn Files) -> io::Result<()> {
-        // A copy, so that no frame waits for the lock while a world is encoded.
+        // The list is cloned, so that no frame waits for the lock while a world is encoded.
         let captures = lock(&self.waiting).clone();
         let mut outcome = Ok(());
         for capture in captures {
@@ -120,7 +122,8 @@ impl Outbox {
         let bytes = capture.to_save()?;
         let earlier = self.place_of(capture.work);
         let name = earlier.as_ref().map_or(&capture.name, |place| &place.name).clone();
-        // If another window has changed or deleted the world meanwhile, this one becomes a new entry.
+        // If another window has changed or deleted the save meanwhile, this capture becomes a new
+        // entry.
         let id = earlier
             .filter(|place| self.folder.fingerprint(files, &place.id) == place.fingerprint)
             .map_or_else(|| WorldId(files.unique_name()), |place| place.id);
@@ -158,7 +161,8 @@ impl Capture {
     }
 }
 
-/// Without their recording, a replay's fish would coast on and pass for a measurement.
+/// Returns the snapshot with its fish removed. A save cannot hold a replay's tracks, and without
+/// them the fish would swim on and be mistaken for recorded data.
 fn without_fish(snapshot: &Snapshot) -> Snapshot {
     let mut simulation = Simulation::new(&Scene { replay: Replay(None), ..snapshot.to_scene() });
     Edit::Population(0).apply(&mut simulation.world);

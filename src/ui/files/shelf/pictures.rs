@@ -1,7 +1,7 @@
 //! The pictures of the worlds on the shelf.
 //!
-//! Each is painted from its save when it is first looked at, so playing costs nothing. It is then
-//! stored under the save's fingerprint, so a stored picture is never out of date.
+//! Each is painted from its save only when the player first sees its card, so it costs nothing
+//! during play. It is stored under the save's fingerprint, so it is never out of date.
 
 use std::collections::HashMap;
 use std::io;
@@ -15,12 +15,12 @@ use super::folder::{Entry, Fingerprint, Folder};
 use super::requests::Shelf;
 use crate::Simulation;
 use crate::save::Image;
-use crate::ui::files::jobs::{Outcome, read_scene};
+use crate::ui::files::jobs::{JobResult, read_scene};
 use crate::ui::shell::theme;
 use crate::ui::storage::{Files, Queue, Storage};
 use crate::view::look::Painter;
 
-/// In pixels.
+/// The length of a picture's longer side, in pixels.
 const LONGEST_SIDE: u32 = 288;
 
 pub(super) fn plugin(app: &mut App) {
@@ -30,7 +30,7 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Resource, Default)]
 pub(crate) struct Pictures {
     known: HashMap<Fingerprint, Picture>,
-    /// The first world in sight that has no picture yet.
+    /// The first visible world that has no picture yet, which is painted next.
     wanted: Option<(Entry, Context)>,
     is_painting: bool,
 }
@@ -52,7 +52,8 @@ impl Pictures {
     }
 }
 
-/// One at a time, because each holds a whole world while it is painted.
+/// Paints the wanted picture in the background. Only one is painted at a time, because each needs a
+/// whole world in memory.
 fn paint_wanted(
     mut pictures: ResMut<Pictures>,
     folder: If<Res<Folder>>,
@@ -85,7 +86,7 @@ fn read_or_paint(
     folder: &Folder,
     entry: &Entry,
     listed: &[Fingerprint],
-) -> Outcome<Image> {
+) -> JobResult<Image> {
     let store = folder.path().join("pictures");
     let path_of = |of: &Fingerprint| store.join(format!("{:016x}.png", of.0));
     let path = path_of(&entry.fingerprint);
@@ -104,7 +105,7 @@ fn read_or_paint(
         files.prepare_folder(&store)?;
         files.write(&path, &mut |out| image.write_png(out))
     };
-    // A picture that is not stored is painted again next time, so a failure needs no message.
+    // A picture that could not be stored is painted again next time, so the error is ignored.
     let _ = keep();
     Ok(image)
 }

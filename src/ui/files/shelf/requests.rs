@@ -1,6 +1,6 @@
 //! Lists, opens, renames, copies, downloads and deletes the worlds on the shelf.
 //!
-//! Each job goes into the write queue, also if it only reads, so that it sees every earlier write.
+//! Each job goes into the write queue, even if it only reads, so that it sees every earlier write.
 
 use std::io;
 
@@ -14,7 +14,7 @@ use super::outbox::Place;
 use crate::Scene;
 use crate::edit::{Change, History, Work};
 use crate::save::{self, SceneSource};
-use crate::ui::files::jobs::Outcome;
+use crate::ui::files::jobs::JobResult;
 use crate::ui::files::names::file_safe;
 use crate::ui::playback::{self, Requests};
 use crate::ui::session::OpenUnsaved;
@@ -35,9 +35,9 @@ pub(super) fn plugin(app: &mut App) {
 /// What the panels show of the shelf.
 #[derive(Resource)]
 pub(crate) struct Shelf {
-    /// Whether this window keeps worlds at all. One that is part of another app or page does not.
+    /// Whether this window stores worlds at all. It does not when embedded in another app or page.
     pub is_kept: bool,
-    /// The latest first. `None` until they have been listed.
+    /// The worlds on the shelf, the latest first, or `None` until they have been listed.
     pub entries: Option<Vec<Entry>>,
     /// Whether the last world could not be stored for lack of space.
     pub is_out_of_room: bool,
@@ -49,7 +49,7 @@ pub(crate) enum ShelfRequest {
     List,
     Open(Entry),
     Rename(Entry, String),
-    /// Renames the world on show, if it is on the shelf.
+    /// Renames the current world, if it is on the shelf.
     RenamePresent(String),
     Copy(Entry),
     Download(Entry),
@@ -66,7 +66,7 @@ fn answer(request: ShelfRequest, world: &mut World) {
             autosave::save_now(world);
             change_then_list(world, |_| Ok(()));
         }
-        // The window has the same world or a later one.
+        // This world is already open, and may be newer than its save, so nothing is loaded.
         ShelfRequest::Open(entry) if is_present(&entry) && work.change > Change::None => {}
         ShelfRequest::Open(entry) => open(world, folder, entry.id),
         ShelfRequest::Rename(entry, name) => {
@@ -87,7 +87,7 @@ fn answer(request: ShelfRequest, world: &mut World) {
         }
         ShelfRequest::Delete(entry) => {
             if is_present(&entry) {
-                // It stays on show, and comes back to the shelf only if it is changed again.
+                // The world stays open, and comes back to the shelf only if it is changed again.
                 world.resource_mut::<History>().set_work(Work { change: Change::None, ..work });
             }
             let mut last = world.resource_mut::<LastWorld>();
@@ -115,7 +115,7 @@ fn change_then_list(
 
 fn open(world: &World, folder: Folder, id: WorldId) {
     let read_id = id.clone();
-    let read = move |files: &dyn Files| -> Outcome<(Scene, Label, Fingerprint)> {
+    let read = move |files: &dyn Files| -> JobResult<(Scene, Label, Fingerprint)> {
         let label = folder.label(files, &read_id);
         let bytes = folder.read(files, &read_id)?;
         let fingerprint = Fingerprint::of(&bytes);
@@ -132,7 +132,7 @@ fn open(world: &World, folder: Folder, id: WorldId) {
         let place = Place { id, name: label.name, fingerprint, changes: history.changes };
         world.resource::<Autosave>().outbox.set_place(history.work().id, place);
         if let Some(recording) = label.recording {
-            world.resource_mut::<Notices>().fail("failure-recording-gone", recording);
+            world.resource_mut::<Notices>().show_error("failure-recording-gone", recording);
         }
     });
 }

@@ -1,11 +1,11 @@
-//! The widgets that edit one setting of the catalogue.
+//! The widgets that edit one of the settings in `SETTINGS`.
 
 mod number_field;
 
 use bevy_egui::egui::{self, RichText, Ui};
 
+use super::language::Localise;
 use super::theme;
-use super::words::Words;
 use crate::flock::Model;
 use crate::fluid::GRAVITY_LIMITS;
 use crate::scene::{Field, Setting, Settings, SliderScale};
@@ -13,9 +13,10 @@ use crate::text::{Phrase, phrase};
 use crate::ui::shell::icon;
 pub(crate) use number_field::NumberField;
 
-/// Where a slider that ends in infinity gets to before that.
+/// The largest finite value on a slider whose range ends in infinity.
 const LARGEST_FINITE: f64 = 1000.0;
-/// Couzin's model counts in body lengths, so its radii are far larger than those of boids.
+/// The end of a radius's slider in Couzin's model. That model counts in body lengths, so its radii
+/// are far larger than those of boids.
 const WIDEST_ZONE: f64 = 40.0;
 
 /// A button that restores the default, shown while the setting differs from it.
@@ -45,7 +46,8 @@ pub(crate) fn restore_button(
     }
 }
 
-/// The slider or the row of choices for a setting. A flag's box stands with its label instead.
+/// Shows the slider or the row of choices for a setting. It shows nothing for a flag, whose
+/// checkbox the caller draws with the label.
 pub(crate) fn editor(ui: &mut Ui, setting: &Setting, settings: &mut Settings) {
     let is_zone = settings.flock.model == Model::Couzin
         && setting.key.starts_with("flock.")
@@ -90,7 +92,8 @@ fn slider<T: egui::emath::Numeric>(
     field.settle(ui, setting.key, value);
 }
 
-/// Brings gravity within the limits of moving water and bodies. Returns the news, if it had to.
+/// Clamps gravity to the limits of moving water and bodies. If that changed it, returns a message
+/// for the player.
 pub(crate) fn fit_gravity(settings: &mut Settings) -> Option<Phrase> {
     settings.fit_gravity().then(|| phrase("news-gravity").with("gravity", settings.sand.gravity))
 }

@@ -1,7 +1,7 @@
 //! The number beside a slider. What is typed there is taken exactly, or refused with its limits.
 //!
-//! Left to itself, egui would round a typed number and hold it to the slider's ends without a word.
-//! But a slider spans only the usual values, and a scene file may give others.
+//! By default, egui silently rounds a typed number and clamps it to the slider's range. But a
+//! slider spans only the usual values, and a scene file may give others.
 
 use std::cell::RefCell;
 use std::ops::RangeInclusive;
@@ -10,12 +10,13 @@ use bevy_egui::egui::emath::Numeric;
 use bevy_egui::egui::{RichText, Slider, SliderClamping, Ui};
 
 use crate::text::phrase;
-use crate::ui::shell::{Words, theme};
+use crate::ui::shell::{Localise, theme};
 
 /// A number whose text would be longer is shown to four significant digits.
 const MOST_CHARACTERS: usize = 8;
 
-/// It lives for one pass: made before its widget is drawn, and settled after.
+/// The state of one number field during one pass. Make it before its widget is drawn, and call
+/// [`Self::settle`] afterwards.
 pub(crate) struct NumberField {
     limits: RangeInclusive<f64>,
     is_whole: bool,
@@ -48,14 +49,15 @@ impl NumberField {
             .custom_parser(|text| self.intercept(text))
     }
 
-    /// A widget's parser. It keeps the text for [`Self::settle`], and has the widget change nothing.
+    /// The parser to give to the widget. It keeps the typed text for [`Self::settle`], and returns
+    /// `None`, so that the widget leaves the value alone.
     pub(crate) fn intercept(&self, text: &str) -> Option<f64> {
         self.typed.replace(Some(text.trim().into()));
         None
     }
 
-    /// Gives the value what was typed, or says why not for as long as the value stays as it is.
-    /// `name` tells it from the other fields of its `Ui`.
+    /// Sets `value` to the typed number. If that is invalid, it shows the limits until the value
+    /// next changes. `name` tells this field from the others in the same `Ui`.
     pub(crate) fn settle<T: Numeric>(&self, ui: &mut Ui, name: &str, value: &mut T) {
         let refused_at = ui.id().with(("refused at", name));
         // A click into the field and out again hands back the rounded text, and means no change.
@@ -109,7 +111,8 @@ impl NumberField {
     }
 }
 
-/// `1,600` is a density of 1600 to some, and of 1.6 to others.
+/// Whether a comma could separate thousands. Such a text is ambiguous: `1,600` means 1600 in some
+/// countries, and 1.6 in others.
 fn could_group_thousands(text: &str) -> bool {
     text.split_once(',').is_some_and(|(before, after)| {
         (1..=3).contains(&before.len()) && !before.starts_with('0') && after.len() == 3

@@ -1,4 +1,4 @@
-//! Shows what has failed and what the player is warned of, in a strip of its own above the world.
+//! Shows errors and warnings in a strip of their own above the world.
 
 use bevy::prelude::*;
 use bevy_egui::egui::{Align, Color32, Label, Layout, Panel, RichText, ScrollArea, Ui};
@@ -6,25 +6,25 @@ use bevy_egui::egui::{Align, Color32, Label, Layout, Panel, RichText, ScrollArea
 use super::layout;
 use crate::edit::LoadedScene;
 use crate::text::Phrase;
-use crate::ui::shell::{InterfacePass, Notices, RootUi, Stage, Words, theme};
+use crate::ui::shell::{InterfacePass, Localise, Notices, RootUi, Stage, theme};
 
-/// Warnings that would take more than this share of the window's height scroll.
+/// The list of warnings scrolls if it would take more than this fraction of the window's height.
 const MOST_OF_HEIGHT: f32 = 0.25;
 
 pub(super) fn plugin(app: &mut App) {
-    // The first scene is loaded with the app, and is not opened as later ones are.
+    // The first scene is loaded without an `OpenScene` event, so its warnings are shown here.
     let first_scene = app.world().resource::<LoadedScene>().0.clone();
     app.world_mut().resource_mut::<Notices>().warn(&first_scene.warnings);
     app.add_systems(InterfacePass, show.after(layout::show).in_set(Stage::Panels));
 }
 
 fn show(mut root: ResMut<RootUi>, mut notices: ResMut<Notices>) {
-    if notices.failures.is_empty() && notices.warnings.is_empty() {
+    if notices.errors.is_empty() && notices.warnings.is_empty() {
         return;
     }
     let most_height = root.ctx().content_rect().height() * MOST_OF_HEIGHT;
-    Panel::top("failures").frame(theme::panel_frame()).resizable(false).show(&mut root, |ui| {
-        rows(ui, &mut notices.failures, theme::DANGER);
+    Panel::top("errors").frame(theme::panel_frame()).resizable(false).show(&mut root, |ui| {
+        rows(ui, &mut notices.errors, theme::DANGER);
         if !notices.warnings.is_empty() {
             let list =
                 ScrollArea::vertical().max_height(most_height).min_scrolled_height(most_height);
@@ -33,7 +33,7 @@ fn show(mut root: ResMut<RootUi>, mut notices: ResMut<Notices>) {
     });
 }
 
-/// Each has a button that takes it off the list.
+/// Shows each message with a button that removes it from the list.
 fn rows(ui: &mut Ui, messages: &mut Vec<Phrase>, colour: Color32) {
     messages.retain(|message| {
         let row = ui.with_layout(Layout::right_to_left(Align::Min), |ui| {

@@ -1,4 +1,4 @@
-//! Lets a paused window that nobody touches sleep.
+//! Saves power by drawing frames only rarely while the world is paused and there is no input.
 
 use std::time::Duration;
 
@@ -12,23 +12,26 @@ use super::files::Recording;
 use crate::ui::playback::Playback;
 use crate::ui::storage::Storage;
 
-/// Not part of `InterfacePlugin`, since it would put another app's own systems to sleep too.
+/// This is not part of `InterfacePlugin`, since it would also slow the systems of an app that
+/// embeds Shoal.
 pub(crate) fn plugin(app: &mut App) {
     let before_egui =
         drop_idle_event.after(EguiPreUpdateSet::ProcessInput).before(EguiPreUpdateSet::BeginPass);
-    app.add_systems(PreUpdate, before_egui).add_systems(Last, rest);
+    app.add_systems(PreUpdate, before_egui).add_systems(Last, sleep_when_idle);
 }
 
-/// Time for fades, tooltips and the fish's turns to end.
+/// How long the window stays awake when idle, so that fades, tooltips and the fish's turns end.
 const SETTLING: Duration = Duration::from_secs(2);
-/// Until then frames come often enough for a late autosave or message.
+/// For this long after the last activity, frames still come every `SHORT_WAIT`, so that a pending
+/// autosave is written and a message expires.
 const LIGHT_SLEEP: Duration = Duration::from_secs(10);
-/// Fixed lengths, because Bevy draws a frame whenever the length changes.
+/// The time between frames while asleep, at first and after `LIGHT_SLEEP`. The waits are constants,
+/// because Bevy draws a frame whenever the wait changes.
 const SHORT_WAIT: Duration = Duration::from_secs(1);
 const LONG_WAIT: Duration = Duration::from_secs(30);
 
-/// Input wakes it at once.
-fn rest(
+/// Switches winit to low power once the window is idle, and back as soon as there is input.
+fn sleep_when_idle(
     mut input: MessageReader<WindowEvent>,
     playback: Res<Playback>,
     storage: Res<Storage>,
@@ -38,7 +41,7 @@ fn rest(
     mut last_busy: Local<Duration>,
     mut awake_pace: Local<Option<WinitSettings>>,
 ) {
-    // Raw mouse motion comes from anywhere on the desktop.
+    // Raw mouse motion is ignored, since it is also reported while the pointer is elsewhere.
     let is_touched =
         input.read().filter(|it| !matches!(it, WindowEvent::MouseMotion(_))).count() > 0;
     if is_touched || !playback.is_idle() || storage.is_busy() || recording.is_some() {
@@ -55,7 +58,8 @@ fn rest(
     }
 }
 
-/// `bevy_egui` reports the modifiers in every frame, and egui answers any event with another frame.
+/// Drops a repeated `ModifiersChanged` event. `bevy_egui` sends one in every frame, and egui asks
+/// for another frame after any event, so the window would never sleep.
 fn drop_idle_event(mut input: Single<&mut EguiInput>, mut last: Local<Vec<Event>>) {
     let events = &mut input.0.events;
     if matches!(events[..], [Event::ModifiersChanged(_)]) && *events == *last {

@@ -1,4 +1,4 @@
-//! The language that the interface speaks, at hand wherever something is drawn.
+//! Makes the interface's language available wherever something is drawn.
 
 use bevy::prelude::*;
 use bevy_egui::egui::{Context, Id};
@@ -11,7 +11,7 @@ pub(super) fn plugin(app: &mut App) {
     app.init_resource::<SystemLanguage>().add_systems(InterfacePass, choose.in_set(Stage::Prepare));
 }
 
-/// It holds until the player chooses another.
+/// The operating system's language, which is used until the player chooses another.
 #[derive(Resource)]
 pub(crate) struct SystemLanguage(pub Language);
 
@@ -21,8 +21,8 @@ impl Default for SystemLanguage {
     }
 }
 
-/// [`Language`]'s methods, on an egui context and so on any `Ui`.
-pub(crate) trait Words {
+/// Offers [`Language`]'s methods on an egui context, and so on any `Ui`.
+pub(crate) trait Localise {
     fn language(&self) -> Language;
 
     fn say(&self, phrase: impl Into<Phrase>) -> String {
@@ -34,13 +34,13 @@ pub(crate) trait Words {
     }
 }
 
-impl Words for Context {
+impl Localise for Context {
     fn language(&self) -> Language {
         self.data(|data| data.get_temp(Id::NULL)).unwrap_or_default()
     }
 }
 
-/// The player's choice, or else the system's.
+/// The language that the player has chosen, or else the system's.
 pub(crate) fn chosen_language(world: &World) -> Language {
     world.resource::<Appearance>().language.unwrap_or(world.resource::<SystemLanguage>().0)
 }
