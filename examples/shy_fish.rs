@@ -12,7 +12,7 @@ const SIGHT: f32 = 1.5;
 /// The share of its fright that a fish keeps from one tick to the next.
 const FADING: f32 = 0.99;
 
-/// From 0 for a calm fish to 1 for one that has just met a stranger.
+/// How frightened a fish is: 0 when it is calm, and 1 when it has just met a stranger.
 #[derive(Component, Default)]
 struct Fright(f32);
 

@@ -3,7 +3,8 @@
 //! A [`Scene`] describes a world and a [`Simulation`] steps it without a window. One scene and
 //! seed give one result, bit for bit, at any thread count or vector width. To put the world in a
 //! Bevy app of your own, add [`SimulationPlugin`], and steering rules of your own in [`Steer`];
-//! [`Senses`] tells them what a fish senses. [`feature`] adds state, settings and tools of your own.
+//! [`Senses`] tells them what a fish senses. [`feature`] adds state, settings and tools of your
+//! own.
 //!
 //! ```
 //! use shoal::{Scene, Simulation};

@@ -43,7 +43,8 @@ impl Tank {
         Self(Simulation::new(&Scene::from_toml(toml).unwrap()))
     }
 
-    /// It may hold what a scene file may not but a save can, such as a gravity beyond the fluid's.
+    /// Makes a world without the checks that a scene file must pass. So it may hold what only a
+    /// save can, such as a gravity beyond the fluid's limits.
     pub(crate) fn as_saved(toml: &str) -> Self {
         Self(Simulation::new(&Scene::read_through(&read_bytes, "scene", toml, &[]).unwrap()))
     }
@@ -76,7 +77,8 @@ impl Tank {
         ))
     }
 
-    /// Runs until there is some of a material, but for at most this many ticks.
+    /// Runs until the world holds some of a material, for at most `within` ticks. Returns whether
+    /// it came to that.
     pub(crate) fn makes(&mut self, material: &str, within: usize) -> bool {
         (0..within).any(|_| self.run(1).count(material) > 0)
     }
@@ -94,7 +96,7 @@ impl Tank {
         Brush { ink: Ink::solid(self.material(material)), tip: Tip::Diamond, extent }
     }
 
-    /// Whether another tick changes no cell and has no cell to look at.
+    /// Runs a tick, and returns whether that changed no cell and left no row awake.
     pub(crate) fn is_asleep(&mut self) -> bool {
         let revision = self.grid().revision();
         self.run(1).grid().revision() == revision && self.grid().awake_rows() == 0

@@ -1,4 +1,4 @@
-//! A whole feature: its state, its setting, its phase, its dice, its event, its edit and its tool.
+//! A whole feature, with its state, a setting, a phase, dice, an event, an edit and a tool.
 
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};

@@ -1,7 +1,8 @@
 //! The whole `shoal` program, with one more feature: clouds that rain.
 //!
 //! `cargo run --example rain` opens the window, where the toolbox has a Cloud tool and the settings
-//! a section Rain. `cargo run --example rain -- run empty --set rain.chance=1` takes the new key too.
+//! a section Rain. `cargo run --example rain -- run empty --set rain.chance=1` takes the new key
+//! too.
 
 mod clouds;
 

@@ -1,4 +1,5 @@
-//! `shoal._native`: hands Shoal's bindings to Python, whose package checks and shapes the arrays.
+//! The module `shoal._native`, which hands Shoal's bindings to Python. The Python package checks
+//! and shapes the arrays.
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
@@ -14,21 +15,21 @@ create_exception!(shoal, SceneError, PyValueError, "A scene, a setting or a file
 /// Long work takes the GIL back this often, to see whether Ctrl+C was pressed.
 const SIGNAL_INTERVAL: Duration = Duration::from_millis(50);
 
-struct Failure(PyErr);
+struct BindingError(PyErr);
 
-impl From<shoal::SceneError> for Failure {
+impl From<shoal::SceneError> for BindingError {
     fn from(error: shoal::SceneError) -> Self {
         Self(SceneError::new_err(error.to_string()))
     }
 }
 
-impl From<Failure> for PyErr {
-    fn from(failure: Failure) -> Self {
-        failure.0
+impl From<BindingError> for PyErr {
+    fn from(error: BindingError) -> Self {
+        error.0
     }
 }
 
-type Outcome<T> = Result<T, Failure>;
+type Outcome<T> = Result<T, BindingError>;
 
 /// A function to call after each tick. It fails once Python has had a signal, or `check` fails.
 fn now_and_then(check: impl Fn(Python) -> PyResult<()>) -> impl FnMut() -> Outcome<()> {
@@ -36,7 +37,7 @@ fn now_and_then(check: impl Fn(Python) -> PyResult<()>) -> impl FnMut() -> Outco
     move || {
         if checked.elapsed() >= SIGNAL_INTERVAL {
             Python::attach(|python| python.check_signals().and_then(|()| check(python)))
-                .map_err(Failure)?;
+                .map_err(BindingError)?;
             checked = Instant::now();
         }
         Ok(())

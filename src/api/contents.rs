@@ -13,9 +13,9 @@ pub struct FishView<'a> {
     pub id: FishId,
     /// The name of its species.
     pub species: &'a str,
-    /// In flock units, with y up.
+    /// Its position, in flock units, with y up.
     pub position: Vec2,
-    /// In flock units per unit of time.
+    /// Its velocity, in flock units per unit of time.
     pub velocity: Vec2,
 }
 

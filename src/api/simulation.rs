@@ -45,7 +45,8 @@ impl Plugin for SimulationPlugin {
     }
 }
 
-/// Present when the interface runs the ticks, to pause and record them.
+/// This resource is present when the interface runs the ticks itself, so that it can pause and
+/// record them. The plugin then does not tick from `FixedUpdate`.
 #[derive(Resource, Default)]
 pub(crate) struct PacedElsewhere;
 
@@ -73,7 +74,8 @@ impl Simulation {
     pub(crate) fn of_app(mut app: App) -> Self {
         app.finish();
         let mut world = std::mem::take(app.world_mut());
-        // Built now, so that the first tick costs what the others do. A fault shows in that tick.
+        // The schedule is built now, so that the first tick costs no more than the others. If it
+        // cannot be built, the first tick reports that.
         let _ = world.schedule_scope(Tick, |world, schedule| schedule.initialize(world));
         Self { world, rule_batches: 0 }
     }
@@ -85,7 +87,7 @@ impl Simulation {
         self
     }
 
-    /// Takes every fish and cell singly, without vector instructions. Results do not change.
+    /// Processes fish and cells one at a time, without vector instructions. Results do not change.
     #[must_use]
     pub fn without_simd(mut self) -> Self {
         self.world.insert_resource(SimdLevel::OFF);

@@ -11,7 +11,7 @@ pub(super) fn plugin(app: &mut App) {
         .add_systems(Tick, add.run_if(are_given).after(Phase::Steer).before(Phase::Swim));
 }
 
-/// For the coming tick only, by ascending id.
+/// The extra force on each fish, in the order of ascending ids. The coming tick uses them up.
 #[derive(Resource, Default)]
 pub(super) struct GivenForces(pub Vec<Vec2>);
 

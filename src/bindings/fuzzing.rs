@@ -1,4 +1,5 @@
-//! Entry points for the fuzz targets in `fuzz`, one for each reader. Built only for them and for tests.
+//! Entry points for the fuzz targets in `fuzz`, one for each reader. Built only for them and for
+//! tests.
 
 use crate::Simulation;
 use crate::bindings::peers;
@@ -9,7 +10,8 @@ use crate::save::snapshot::Snapshot;
 use crate::save::{self, SceneSource};
 use crate::scene::{self, Scene};
 
-/// Larger worlds are only read, so that a fuzzer's time goes into the readers.
+/// A scene with more cells or fish than this is read but not run, so that a fuzzer spends its time
+/// in the readers.
 const MAX_CELLS_RUN: u32 = 20_000;
 const MAX_FISH_RUN: u32 = 300;
 
@@ -18,7 +20,8 @@ const SMALL: &str = "world = { width = 10, height = 10, cells_per_unit = 1 }
 species = [{ name = 'tetra' }, { name = 'shark', hunts = true }]
 material = [{ name = 's', phase = 'powder' }, { name = 'w', phase = 'liquid' }, { name = 'wall', symbol = '#' }]";
 
-/// Reads bytes as a save, and as the contents of one, which no checksum then shields.
+/// Reads bytes as a save file. It also wraps them in a valid header of each format version and
+/// reads that, because random bytes would otherwise never get past the checksum.
 pub fn read_save(bytes: &[u8]) {
     let sealed = (1..=save::VERSION).map(|version| {
         let mut sealed = Vec::new();

@@ -1,7 +1,8 @@
 //! What the packages beside this one need from inside it. Not part of the API.
 //!
-//! `peers` serves the benchmarks against other programs, and `fuzzing` the fuzzers. The rest is what the
-//! Python package is built on. There, arrays cross as native bytes, and results as the JSON and CSV that the command line writes.
+//! `peers` serves the benchmarks against other programs, and `fuzzing` serves the fuzzers. The
+//! Python package is built on the rest. Arrays pass to and from Python as bytes in the machine's
+//! own order, and results as the JSON and CSV that the command line writes.
 
 mod forces;
 #[cfg(any(test, fuzzing))]
@@ -17,6 +18,6 @@ pub use tracks::measure;
 
 use crate::SceneError;
 
-fn refusal(cause: impl ToString) -> SceneError {
+fn scene_error(cause: impl ToString) -> SceneError {
     SceneError::new(cause.to_string())
 }

@@ -9,7 +9,7 @@ use std::time::Instant;
 use bevy::prelude::*;
 
 use super::forces::{self, GivenForces};
-use super::refusal;
+use super::scene_error;
 use crate::algorithms::Workers;
 use crate::edit::{Edit, LoadedScene, Snapshot};
 use crate::flock::{self, FishState, MAX_FISH, NewFish, Region};
@@ -26,10 +26,10 @@ use crate::{Scene, SceneError, Simulation, SimulationPlugin};
 /// A running scene.
 pub struct Session {
     simulation: Simulation,
-    /// That of the last run, until the world changes.
+    /// The species and the averages that the last run measured. It is reset when the world changes.
     observer: Observer,
     ms_per_tick: f64,
-    /// Those that the script has yet to be given.
+    /// The warnings that the script has not been given yet.
     warnings: Vec<String>,
 }
 
@@ -64,13 +64,14 @@ impl Session {
         &self.simulation.world.resource::<LoadedScene>().0
     }
 
-    /// The world, for a change after which the last run's averages no longer describe it.
+    /// Gives access to the world in order to change it. This drops the last run's averages, which
+    /// will no longer describe it.
     fn world_mut(&mut self) -> &mut World {
         self.observer = Observer::default();
         &mut self.simulation.world
     }
 
-    /// What the scene's user should know, and has not yet been told.
+    /// Returns the warnings that have come up since the last call.
     pub fn take_warnings(&mut self) -> Vec<String> {
         self.warnings.extend(lab::take_warning(&mut self.simulation.world));
         std::mem::take(&mut self.warnings)
@@ -114,22 +115,23 @@ impl Session {
         flock::population(&mut self.simulation.world)
     }
 
-    /// As the summary has it.
+    /// The checksum of the world in 16 hexadecimal digits, as the summary prints it.
     pub fn checksum(&self) -> String {
         format!("{:016x}", self.simulation.checksum())
     }
 
-    /// What `shoal run` would print: for one species, or else as the last run measured.
+    /// The JSON that `shoal run` would print. With a species it measures only that one, at the
+    /// present tick. Without, it uses the species and the averages of the last run.
     pub fn summary(&self, species: Option<String>) -> Result<String, SceneError> {
         let chosen =
             species.map(|name| Protocol { ticks: 0, average_from: None, species: Some(name) });
         let chosen = chosen.map(|it| it.observer(self.scene(), self.tick())).transpose()?;
         let observer = chosen.as_ref().unwrap_or(&self.observer);
         serde_json::to_string(&Summary::of(&self.simulation, observer, self.ms_per_tick))
-            .map_err(refusal)
+            .map_err(scene_error)
     }
 
-    /// Six words for each fish, by id: its id, its species, its position and its velocity.
+    /// Six 32-bit values for each fish, by ascending id: its id, its species, x, y, vx and vy.
     pub fn fish(&self) -> Vec<u8> {
         let words = |fish: &FishState| {
             let [x, y] = fish.position.to_array().map(f32::to_bits);
@@ -157,7 +159,8 @@ impl Session {
         cells
     }
 
-    /// The velocity of the liquid or of the air at each cell's centre, in the same order.
+    /// The velocity of the liquid or of the air at each cell's centre, in the order of
+    /// [`Self::cells`].
     pub fn currents(&self, of_air: bool) -> Vec<u8> {
         let currents = self.simulation.world.resource::<Currents>();
         let field = if of_air { &currents.air } else { &currents.liquid };
@@ -183,13 +186,14 @@ impl Session {
         SETTINGS.iter().filter_map(line).collect()
     }
 
-    /// Changes all of some settings, as an event does, or none.
+    /// Changes settings as a scene's `[[event]]` does. If any change is refused, none is made.
     pub fn set(&mut self, changes: &[(String, String)]) -> Result<(), SceneError> {
         let mut settings = *self.simulation.world.resource::<Settings>();
         for (key, value) in changes {
             Setting::changeable(key)?.parse("set", value, &mut settings)?;
         }
-        // Only now, since one change may give another its use.
+        // Whether a change has an effect is checked only once all are made, since one may switch on
+        // what another sets.
         for (key, _) in changes {
             Setting::changeable(key)?.check_change(&settings)?;
         }
@@ -215,21 +219,21 @@ impl Session {
     }
 
     fn material(&self, name: &str) -> Result<MaterialId, SceneError> {
-        find_material(name, &self.scene().materials).map_err(refusal)
+        find_material(name, &self.scene().materials).map_err(scene_error)
     }
 
     /// Adds fish, each given as a position and a velocity.
     pub fn add_fish(&mut self, motions: &[u8], species: Option<&str>) -> Result<(), SceneError> {
         let species = species.map(|name| find_species(name, &self.scene().species_table));
-        let species = species.transpose().map_err(refusal)?;
+        let species = species.transpose().map_err(scene_error)?;
         let motions: Vec<[Vec2; 2]> = bytemuck::pod_collect_to_vec(motions);
         let region = self.simulation.world.resource::<Region>();
         if let Some([position, _]) = motions.iter().find(|[at, _]| !region.contains(*at)) {
             let size = region.size;
-            return Err(refusal(format!("{position} is outside the region, [0, 0] to {size}")));
+            return Err(scene_error(format!("{position} is outside the region, [0, 0] to {size}")));
         }
         if self.population() + motions.len() > MAX_FISH as usize {
-            return Err(refusal(format!("these pass the limit of {MAX_FISH} fish")));
+            return Err(scene_error(format!("these pass the limit of {MAX_FISH} fish")));
         }
         let new_fish = |[position, velocity]: [Vec2; 2]| NewFish { position, velocity, species };
         let new_fish: Vec<_> = motions.into_iter().map(new_fish).collect();

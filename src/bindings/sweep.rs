@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::refusal;
+use super::scene_error;
 use crate::algorithms::Workers;
 use crate::lab::sweep::{Axis, Plan, SweepTable, open_run};
 use crate::lab::{Protocol, RunResult};
@@ -34,7 +34,7 @@ struct Kit {
     protocol: Protocol,
 }
 
-/// A checked sweep.
+/// A sweep whose arguments have been checked, so that its runs can be handed out.
 pub struct Sweep {
     plan: Plan,
     kit: Vec<u8>,
@@ -47,29 +47,29 @@ impl Sweep {
     /// Takes the arguments of `shoal sweep` as JSON.
     pub fn new(request: &str) -> Result<Self, SceneError> {
         let Request { scene, overrides, vary, seed, repeats, protocol } =
-            serde_json::from_str(request).map_err(refusal)?;
+            serde_json::from_str(request).map_err(scene_error)?;
         let axes = vary.iter().map(|text| Axis::parse(text)).collect::<Result<_, _>>()?;
         let source = SceneSource::read(&scene)?;
         let plan = Plan::new(source.clone(), overrides, axes, seed, repeats, protocol.clone())?;
         let file = |path: &PathBuf| Ok((path.clone(), read_bytes(path, MAX_MEGABYTES)?));
         let files = plan.scene.inputs.iter().map(file).collect::<Result<_, SceneError>>()?;
-        let kit = postcard::to_stdvec(&Kit { source, files, protocol }).map_err(refusal)?;
+        let kit = postcard::to_stdvec(&Kit { source, files, protocol }).map_err(scene_error)?;
         Ok(Self { plan, kit })
     }
 
-    /// What [`Self::run`] needs besides a run.
+    /// The serialised scene, files and protocol that every call of [`Self::run`] needs.
     pub fn kit(&self) -> &[u8] {
         &self.kit
     }
 
-    /// In the order of the table.
+    /// The overrides and the seed of every run, in the order of the table's rows.
     pub fn runs(&self) -> Vec<Run> {
         (0..self.plan.runs())
             .map(|run| (self.plan.overrides_of(&self.plan.label(run)), self.plan.seed(run)))
             .collect()
     }
 
-    /// What the scene's user should know.
+    /// The warnings to show before the first run.
     pub fn warnings(&self) -> Vec<String> {
         self.plan.warnings.clone()
     }
@@ -82,7 +82,7 @@ impl Sweep {
         (overrides, seed): Run,
         mut after_tick: impl FnMut() -> Result<(), E>,
     ) -> Result<(String, Vec<String>), E> {
-        let Kit { source, files, protocol } = postcard::from_bytes(kit).map_err(refusal)?;
+        let Kit { source, files, protocol } = postcard::from_bytes(kit).map_err(scene_error)?;
         let file = |path: &Path, _| {
             let missing = || SceneError::unreadable(path, "it was not sent with the sweep");
             files.get(path).cloned().ok_or_else(missing)
@@ -96,7 +96,8 @@ impl Sweep {
 
     /// The table that `shoal sweep` writes, and the warnings that its rows together give rise to.
     ///
-    /// `results` has the fields of the runs in their order, and `None` for one that is not finished.
+    /// `results` has the fields of the runs in their order, and `None` for one that is not
+    /// finished.
     pub fn table(&self, results: &[Option<String>]) -> (String, Vec<String>) {
         let mut table = SweepTable::new(&self.plan);
         for (run, fields) in (0..).zip(results) {

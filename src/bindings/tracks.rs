@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::refusal;
+use super::scene_error;
 use crate::SceneError;
 use crate::lab::tracks::{TrackOptions, Tracks};
 use crate::scene::read_bytes;
@@ -38,10 +38,10 @@ enum Source {
 /// `request` holds the arguments as JSON. If it names no files, `array` holds frames × fish × 2
 /// positions as `f64`.
 pub fn measure(request: &str, array: &[u8]) -> Result<(Vec<u8>, String), SceneError> {
-    let request: Request = serde_json::from_str(request).map_err(refusal)?;
+    let request: Request = serde_json::from_str(request).map_err(scene_error)?;
     let columns =
         request.columns.into_iter().map(|(role, heading)| Ok((Role::named(&role)?, heading)));
-    let columns = columns.collect::<Result<_, String>>().map_err(refusal)?;
+    let columns = columns.collect::<Result<_, String>>().map_err(scene_error)?;
     let options = TrackOptions {
         fps: request.fps,
         scale: request.scale,
@@ -58,6 +58,6 @@ pub fn measure(request: &str, array: &[u8]) -> Result<(Vec<u8>, String), SceneEr
     };
     let species = request.species.map(|name| tracks.species(&name)).transpose()?;
     let mut table = Vec::new();
-    tracks.write_measures(species, &mut table).map_err(refusal)?;
+    tracks.write_measures(species, &mut table).map_err(scene_error)?;
     Ok((table, tracks.account))
 }

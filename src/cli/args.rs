@@ -154,7 +154,7 @@ impl Options {
         Ok(scene)
     }
 
-    /// A scene's starting state for a run without a window, with these threads and vectors.
+    /// Starts a scene for a run without a window, with the chosen threads and SIMD level.
     pub(super) fn start(&self, scene: &Scene) -> Simulation {
         let mut simulation = Simulation::new(scene);
         self.apply_to(&mut simulation.world);
@@ -163,7 +163,7 @@ impl Options {
         simulation
     }
 
-    /// Gives a world these threads and vectors.
+    /// Makes a world use the number of threads and the SIMD level that the flags chose.
     pub(super) fn apply_to(&self, world: &mut World) {
         world.insert_resource(self.workers());
         world.insert_resource(self.simd_level());
@@ -183,7 +183,7 @@ impl Options {
     }
 }
 
-/// Also takes `1e4` and `100.0`, as scene files do.
+/// Parses a flag's whole number. It also takes `1e4` and `100.0`, as scene files do.
 pub(super) fn whole_number(text: &str) -> Result<u64, &'static str> {
     let as_float = || {
         text.parse::<f64>()

@@ -10,9 +10,10 @@ use crate::view::look::{Look, Painter};
 const MAX_FRAMES: u64 = 300;
 const FRAMES_PER_SECOND: f32 = 20.0;
 
-/// A short run plays at its own pace, and a long one as a time-lapse.
+/// Records a run as a GIF. A short run plays at its own pace, and a long one as a time-lapse.
 pub(super) struct GifRecorder {
-    /// The first failure is kept for the end, so that the run still finishes.
+    /// The frames so far, or the first error. The error is reported at the end, so that the run
+    /// still finishes.
     animation: io::Result<Animation>,
     painter: Painter,
     look: Look,
@@ -37,7 +38,7 @@ impl GifRecorder {
         }
     }
 
-    /// `tick` counts from the start of the run.
+    /// Adds a frame if one is due. `tick` counts from the start of the run.
     pub(super) fn record(&mut self, tick: u64, world: &World) {
         let Ok(animation) = &mut self.animation else { return };
         if !tick.is_multiple_of(self.ticks_per_frame) {

@@ -1,7 +1,8 @@
 //! Refuses flags that would do nothing, and warns of a `--set` that nothing in this run acts on.
 //!
-//! What a world could never obey is refused by the scene's reader. The keys here would act if the run
-//! had a picture, a pointer or the fish in question, so a script that passes them goes on working.
+//! The scene's reader refuses keys that the world could never obey. The keys here would have an
+//! effect if the run had a picture, a pointer or the fish in question. So they only get a warning,
+//! and a script that passes them to every run still works.
 
 use bevy::prelude::World;
 
@@ -15,7 +16,7 @@ pub(super) fn check_run(args: &RunArgs) -> Result<(), CommandError> {
     if args.outputs.lit && !has_picture {
         return Err(CommandError::Usage("--lit draws pictures, so it needs --png or --gif".into()));
     }
-    // A save keeps every setting for the window that opens it.
+    // With `--save` every setting matters, because the save keeps it for the window.
     if args.outputs.save.is_some() {
         return Ok(());
     }
@@ -42,7 +43,7 @@ pub(super) fn check_window(args: &WindowArgs) -> Result<(), CommandError> {
     Ok(())
 }
 
-/// Of two values for one setting, only one can count.
+/// Refuses a seed that is given twice, and warns of a key that `--set` gives more than once.
 pub(super) fn check_repeats(options: &Options) -> Result<(), CommandError> {
     let keys = keys_of(options);
     if options.seed.is_some() && keys.contains(&"seed") {
@@ -57,7 +58,8 @@ pub(super) fn check_repeats(options: &Options) -> Result<(), CommandError> {
     Ok(())
 }
 
-/// For a world that has just started, and to which no player can add anything.
+/// Warns of each `--set` key that has nothing to act on, such as a rule of a flock without fish.
+/// The world must have just started, in a run without a player who could add what is missing.
 pub(super) fn warn_of_keys_without_subject(options: &Options, scene: &Scene, world: &mut World) {
     if options.overrides.is_empty() {
         return;

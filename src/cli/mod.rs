@@ -46,7 +46,8 @@ pub fn main() -> ExitCode {
         Some(Command::Measure(args)) => tracks::measure(&args),
         Some(Command::Bench(args)) => bench::bench(&args),
         Some(Command::Completions { shell }) => {
-            // Into memory first, because `generate` panics if it cannot write.
+            // The script is written into memory first, because `generate` panics if it cannot
+            // write.
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Args::command(), "shoal", &mut script);
             write_stdout(|out| out.write_all(&script))
@@ -64,7 +65,7 @@ pub fn main() -> ExitCode {
             "this build has no window; use `shoal run`, or build with the default features".into(),
         )),
     };
-    outcome.map_or_else(|failure| failure.report(), |()| ExitCode::SUCCESS)
+    outcome.map_or_else(|error| error.report(), |()| ExitCode::SUCCESS)
 }
 
 /// Whether the arguments, even if they are wrong, ask for something other than the window.
@@ -87,7 +88,7 @@ fn print(text: &str) -> Result<(), CommandError> {
     write_stdout(|out| out.write_all(text.as_bytes()))
 }
 
-/// A closed pipe, as after `| head`, is not an error.
+/// Writes to stdout. A closed pipe, as after `| head`, is not an error.
 fn write_stdout(fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), CommandError> {
     let mut stdout = io::BufWriter::new(io::stdout().lock());
     match fill(&mut stdout).and_then(|()| stdout.flush()) {
@@ -104,7 +105,7 @@ fn remark(message: &str) {
     let _ = writeln!(io::stderr(), "{message}");
 }
 
-/// It shows only if stderr is a terminal.
+/// Makes a progress bar, which shows only if stderr is a terminal.
 fn progress_bar(length: u64, template: &str) -> ProgressBar {
     let style = ProgressStyle::with_template(template);
     let style = style.unwrap_or_else(|_| ProgressStyle::default_bar());

@@ -1,4 +1,5 @@
-//! Checks and writes the files that hold a run's final state: `--fish`, `--cells`, `--png`, `--save`.
+//! Checks and writes the files that hold a run's final state: `--fish`, `--cells`, `--png`,
+//! `--save`.
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -54,14 +55,16 @@ impl Outputs {
         self.files().next().is_none()
     }
 
-    /// Checks these files and a command's others, so that nothing fails only after a long run.
+    /// Checks that these files and the command's `others` can be written, so that a long run does
+    /// not fail at its end. `path` is the scene's.
     pub(super) fn check<'a>(
         &'a self,
         path: &Path,
         scene: &Scene,
         others: impl IntoIterator<Item = &'a Path>,
     ) -> Result<(), CommandError> {
-        // Only a save may take the place of the save that it ran on from.
+        // An output must not replace an input, except that `--save` may replace the save that the
+        // run started from.
         let is_continued = save::is_save(path)
             && self.save.as_ref().is_some_and(|save| save::resolve(save) == save::resolve(path));
         let inputs = scene.inputs.iter().map(PathBuf::as_path);

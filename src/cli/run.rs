@@ -42,7 +42,8 @@ pub(super) fn run(args: &RunArgs) -> Result<(), CommandError> {
         }
         let world = &simulation.world;
         let averaged = observer.observe(world);
-        // Measuring costs several ticks, so it is done once at most.
+        // Measuring costs as much as several ticks, so it is done only if needed, and at most once
+        // in a tick.
         let measures = LazyCell::new(|| averaged.unwrap_or_else(|| observer.measures(world)));
         if let Some(figure) = &mut figure {
             figure.sample(world, &measures);
@@ -51,7 +52,8 @@ pub(super) fn run(args: &RunArgs) -> Result<(), CommandError> {
     }
     bar.finish_and_clear();
     warn(lab::take_warning(&mut simulation.world));
-    // So that the outputs add nothing to the peak of memory.
+    // The flock's working memory is freed first, so that writing the outputs does not raise the
+    // peak of memory.
     flock::free_scratch(&mut simulation.world);
 
     let recorded = gif

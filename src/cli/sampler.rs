@@ -34,7 +34,7 @@ impl<'a> Sampler<'a> {
         })
     }
 
-    /// Samples the world if its tick is due, or is at an end of the run.
+    /// Writes a sample if the tick is a multiple of `--every`, or is the run's first or last.
     pub(super) fn sample(
         &mut self,
         world: &World,

@@ -9,7 +9,7 @@ use crate::lab::tables::RowFile;
 
 pub(super) struct Table<'a> {
     path: &'a Path,
-    /// `None` for stdout.
+    /// The open file, or `None` if the table goes to stdout.
     file: Option<RowFile>,
 }
 

@@ -51,7 +51,7 @@ pub(super) struct TrackArgs {
 }
 
 impl TrackArgs {
-    /// Says on stderr how the files were understood.
+    /// Reads the tracks, and says on stderr how the files were understood.
     pub(super) fn read(&self) -> Result<Tracks, CommandError> {
         let options = TrackOptions {
             fps: self.fps,

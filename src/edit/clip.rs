@@ -13,21 +13,22 @@ use crate::scene::devices::Devices;
 use crate::scene::{Adoption, Scene};
 use crate::tick::State;
 
-/// Places are in cells, from its lower left corner.
+/// A copied rectangle of a world. Its positions are in cells, from its lower left corner.
 #[derive(Clone, Debug)]
 pub(crate) struct Clip {
     pub size: IVec2,
-    /// Those that are not empty.
+    /// The cells that are not empty, each with its position.
     pub cells: Vec<(IVec2, Cell)>,
     pub fish: Vec<FishState>,
-    /// The devices that act for ever. One with a last tick belongs to its own run.
+    /// The devices that act for ever. One with a last tick is not copied, since that tick has a
+    /// meaning only in the run that it came from.
     pub devices: Devices,
-    /// The scene whose tables say what its cells and fish are.
+    /// The scene whose tables of materials and species give the ids in this clip their meaning.
     pub tables: Arc<Scene>,
 }
 
 impl Clip {
-    /// `area` includes its lower and left edges only.
+    /// Copies an area of a world. The area includes its lower and left edges only.
     pub(crate) fn copy(world: &World, tables: Arc<Scene>, area: IRect) -> Self {
         let grid = world.resource::<Grid>();
         let region = world.resource::<Region>();
@@ -56,13 +57,13 @@ impl Clip {
         }
     }
 
-    /// A quarter turn clockwise.
+    /// The same clip after a quarter turn clockwise.
     pub(crate) fn rotated(&self) -> Self {
         let width = self.size.x as f32;
         self.moved(self.size.yx(), Affine2::from_cols(Vec2::NEG_Y, Vec2::X, Vec2::Y * width))
     }
 
-    /// Left and right change places.
+    /// The same clip with left and right swapped.
     pub(crate) fn mirrored(&self) -> Self {
         let width = self.size.x as f32;
         self.moved(self.size, Affine2::from_cols(Vec2::NEG_X, Vec2::Y, Vec2::X * width))
@@ -85,8 +86,9 @@ impl Clip {
         }
     }
 
-    /// Its empty cells leave the world's alone. The world gains the materials and species that it
-    /// lacks, and what it has no room for is left out.
+    /// Lays the clip down with its lower left corner at a cell. Where the clip is empty, the world
+    /// keeps its cells. The world gains the materials and species that it lacks; if a table is
+    /// full, their cells and fish are left out.
     pub(super) fn paste(&self, world: &mut World, corner: IVec2) {
         let Adoption { scene, materials, species } =
             self.adoption_by(&world.resource::<LoadedScene>().0);
@@ -94,7 +96,8 @@ impl Clip {
             Edit::Redefine(scene.into()).make(world);
         }
         let region = *world.resource::<Region>();
-        // At rest, because its cells may have been turned away from the way that they were going.
+        // Cells are pasted at rest, because a turned clip's cells would keep moving in their old
+        // direction.
         let cells = self.cells.iter().filter_map(|&(at, cell)| {
             Some((corner + at, Cell { material: materials.get(cell.material)?, ..cell.at_rest() }))
         });
@@ -146,7 +149,7 @@ impl Clip {
         all.filter(|&id| self.fish.iter().any(|fish| fish.species == id)).collect()
     }
 
-    /// A world of its own size, which is how a stamp is saved.
+    /// The clip as a small world of its own size, which is how a stamp is saved.
     pub(crate) fn to_snapshot(&self) -> Snapshot {
         let settings = self.tables.settings.with_size(self.size.as_uvec2());
         let region = settings.region();

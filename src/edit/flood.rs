@@ -9,7 +9,8 @@ use crate::sand::{Grid, Ink, Materials, Matter};
 
 const ALL_ROWS: RangeInclusive<i32> = i32::MIN..=i32::MAX;
 
-/// The cells of one material that are joined to a place by their edges, as a y and a run of x each.
+/// Finds the cells that have the material at `from` and are joined to it by their edges. Returns
+/// them as runs, each a row's y and a range of x.
 ///
 /// It stops early once it has `most` cells.
 pub(crate) fn flood(
@@ -54,8 +55,9 @@ pub(crate) fn flood(
     runs
 }
 
-/// What pours fills air only up to a level, and what rises only down to it. Otherwise it would run
-/// over the rim of an open vessel and take the whole world.
+/// The rows of air that a fill may reach. A material that falls fills air only up to the level of
+/// the click, and one that rises only down to it. Otherwise it would run over the rim of an open
+/// vessel and fill the whole world.
 fn rows_reached(ink: Ink, materials: &Materials, level: i32) -> RangeInclusive<i32> {
     let Ink::Cells { material, .. } = ink else { return ALL_ROWS };
     match materials[material].phase {

@@ -13,7 +13,7 @@ use crate::fluid::HeldStirrer;
 use crate::sand::HeldBrush;
 use crate::tick::Clock;
 
-/// Undo and redo together keep at most this much, but always one step.
+/// The most memory that the undo steps may take. The latest step is kept whatever its size.
 const UNDO_BYTES: usize = if crate::IN_BROWSER { 128 << 20 } else { 320 << 20 };
 const UNDO_STEPS: usize = 500;
 
@@ -38,7 +38,7 @@ struct Step {
     work: Work,
 }
 
-/// The world's past.
+/// The world's past: the steps of undo and redo, and the timeline for rewinding.
 #[derive(Resource, Default)]
 pub(crate) struct History {
     undo: VecDeque<Step>,
@@ -92,11 +92,12 @@ impl History {
         std::mem::take(&mut self.left_work)
     }
 
-    /// Runs a tick as [`crate::tick::run_tick`] does, and records it.
+    /// Runs a tick as [`crate::tick::run_tick`] does, and records it in the timeline.
     pub(crate) fn run_tick(&mut self, world: &mut World, deadline: Option<Instant>) -> bool {
         self.give_up_future(world);
         let is_finished = self.timeline.run_tick(world, deadline);
-        // What the player holds down acts in the ticks, with no edit of its own.
+        // A brush, a grab or a stirrer that is held down changes the world in each tick without any
+        // edit, so those changes are counted here.
         if world.resource::<HeldBrush>().0.is_some() || world.resource::<HeldGrab>().0.is_some() {
             self.changes += 1;
             self.note(Change::Drawn, world);
@@ -188,13 +189,15 @@ impl History {
         self.last_drawn_at = None;
     }
 
-    /// Playing on from a rewound tick replaces the ticks after it. One undo brings them back.
+    /// Drops the ticks after the present one, when the player plays on from a rewound tick. One
+    /// undo brings them back.
     fn give_up_future(&mut self, world: &World) {
         let tick = world.resource::<Clock>().tick;
         let is_back = self.span().is_some_and(|span| tick < *span.end());
         let Some(present) = self.present.take().filter(|_| is_back) else { return };
         self.keep(Step { snapshot: present.clone(), work: self.work });
-        // What was drawn in those ticks is no longer in this world, so it stays as one of its own.
+        // If the player drew something in the dropped ticks, the world with that drawing is kept as
+        // a separate one.
         if self.last_drawn_at > Some(tick) {
             self.leave_work(present);
             self.start_new_work();
@@ -212,7 +215,7 @@ impl History {
         }
     }
 
-    /// Makes an undo or a redo. `from` is the world as it is before that.
+    /// Restores a step for an undo or a redo. `from` is the world as it was just before.
     fn go_to(&mut self, world: &mut World, step: &Step, from: Snapshot) {
         if step.work.id != self.work.id {
             self.leave_work(from);

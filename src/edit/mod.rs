@@ -33,17 +33,19 @@ pub(crate) use work::{Change, LeftWork, Work, WorkId};
 pub(crate) enum Edit {
     /// Starts a scene afresh.
     Load(Arc<Scene>),
-    /// Starts the loaded scene again, with these settings but its own size.
+    /// Starts the loaded scene again with these settings, except that it keeps the scene's size.
     Reset(Settings),
     /// Puts back a world that was captured, with the scene that it had.
     Resume(Arc<Snapshot>),
     /// Gives the world another size. Its contents keep their places from the lower left corner.
     Resize(UVec2),
-    /// Removes every cell, fish and device in an area, which includes its lower and left edges only.
+    /// Removes every cell, fish and device in an area, which includes its lower and left edges
+    /// only.
     Clear(IRect),
     /// Fills a shape, or lays down a picture.
     Paint(Arc<Paint>),
-    /// Inks the connected cells of one material. What pours fills air up to the level of `from`.
+    /// Fills the connected cells of one material with an ink. A material that falls fills air only
+    /// up to the level of `from`.
     Flood { from: IVec2, ink: Ink },
     /// Lays a clip down with its lower left corner at a cell.
     Paste { clip: Arc<Clip>, corner: IVec2 },
@@ -63,7 +65,7 @@ pub(crate) enum Edit {
     Stroke { brush: Brush, path: Vec<IVec2> },
     /// Holds a brush down, so that it pours after every tick, or lifts it.
     HoldBrush(Option<(Brush, IVec2)>),
-    /// Holds the cursor at a point, or lets it go.
+    /// Holds the cursor that attracts or repels fish at a point, or lets it go.
     HoldLure(Option<Lure>),
     /// Holds the stirrer down, so that it drags water and air in every tick, or lifts it.
     HoldStirrer(Option<Stirrer>),
@@ -72,10 +74,10 @@ pub(crate) enum Edit {
     /// Makes bodies of the solid cells in some runs, each a y and a range of x.
     SetLoose {
         runs: Arc<[(i32, Range<i32>)]>,
-        /// The one material to take, if not all.
+        /// If this is given, only cells of this material come loose.
         only: Option<MaterialId>,
     },
-    /// Fixes the bodies that reach into an area.
+    /// Fixes the loose bodies that reach into an area, so that they no longer move.
     Fix(IRect),
     /// Pins the body at a cell.
     Pin(IVec2),
@@ -83,9 +85,10 @@ pub(crate) enum Edit {
     Unpin(IVec2),
     /// Takes hold of the body at a point, in cells.
     Grab(Vec2),
-    /// Pulls that body towards a point in every tick, or lets it go.
+    /// Pulls the grabbed body towards a point in every tick, or lets it go.
     HoldGrab(Option<Vec2>),
-    /// Puts the materials and species of a scene in place of the world's, which they must include.
+    /// Replaces the world's materials and species by those of a scene, which must include all that
+    /// the world has.
     Redefine(Arc<Scene>),
     /// A change that a feature has declared for itself.
     Feature(Arc<dyn FeatureEdit>),
@@ -97,7 +100,8 @@ impl Edit {
         matches!(self, Self::Load(_) | Self::Reset(_) | Self::Resume(_) | Self::Resize(_))
     }
 
-    /// Whether it does more than choose a tool, a view, or what is held while time stands still.
+    /// Whether it changes the simulated state. Choosing a tool or a view does not, and nor does
+    /// holding something down, which acts only once a tick runs.
     fn changes_state(&self, world: &World) -> bool {
         match self {
             Self::HoldBrush(_) | Self::HoldLure(_) | Self::HoldStirrer(_) | Self::HoldGrab(_) => {
@@ -228,7 +232,7 @@ fn scatter_fish(
     flock::add_fish(world, &new_fish);
 }
 
-/// The straight parts of a path. A path of one cell has one, of no length.
+/// The straight segments of a path. A path of a single cell has one segment, of length zero.
 pub(crate) fn legs(path: &[IVec2]) -> impl Iterator<Item = [IVec2; 2]> {
     let dab = <[IVec2; 1]>::try_from(path).ok().map(|[at]| [at; 2]);
     path.array_windows().copied().chain(dab)

@@ -14,13 +14,13 @@ use crate::sand::HeldBrush;
 use crate::scene::Settings;
 use crate::tick::{self, Clock};
 
-/// How far back it reaches, and the time between two kept states, in simulated seconds.
+/// How far back a world can be rewound, and the time between two keyframes, in simulated seconds.
 const SECONDS_KEPT: f32 = 40.0;
 const SECONDS_APART: f32 = 0.5;
-/// A world so large that this is not enough is rewound less far.
+/// The most memory that the keyframes may take. A world too large for it is rewound less far.
 const MAX_BYTES: usize = if crate::IN_BROWSER { 96 << 20 } else { 192 << 20 };
 
-/// A kept state, and the edits that followed it with the tick after which each was made.
+/// A stored state, and the edits that followed it. Each edit has the tick after which it was made.
 struct Keyframe {
     tick: u64,
     snapshot: Snapshot,
@@ -33,7 +33,8 @@ pub(super) struct Timeline {
     keyframes: VecDeque<Keyframe>,
     /// The latest tick that has been reached.
     head: u64,
-    /// Whether the world has been put back, so that going on must first cut off what followed.
+    /// Whether the world has been rewound, so that the later ticks must be dropped before it goes
+    /// on.
     is_rewound: bool,
 }
 
@@ -72,7 +73,8 @@ impl Timeline {
         finished
     }
 
-    /// Makes an edit and records it. Looking round in the past does not cut off what followed.
+    /// Makes an edit and records it. In a rewound world, an edit that changes no state (such as a
+    /// change of view) is not recorded, and leaves the later ticks in place.
     pub(super) fn apply(&mut self, world: &mut World, edit: Edit) {
         if !self.is_rewound || edit.changes_state(world) {
             self.cut_at_present(world);

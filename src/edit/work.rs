@@ -10,11 +10,11 @@ use crate::scene::{Paint, Settings};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Work {
     pub id: WorkId,
-    /// The most that the player has done to it.
+    /// The greatest kind of change that the player has made to it.
     pub change: Change,
 }
 
-/// Differs for each [`Work`] since the program started.
+/// Identifies a [`Work`]. No two have the same id while the program runs.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct WorkId(pub(super) u64);
 
@@ -50,12 +50,12 @@ impl Edit {
         }
     }
 
-    /// What it does to the [`Work`] that results from it.
+    /// The kind of change that it counts as, in the [`Work`] that is on show afterwards.
     pub(super) fn change(&self, world: &World) -> Change {
         match self {
             _ if !self.changes_state(world) => Change::None,
             Self::Load(_) | Self::Reset(_) | Self::Resume(_) => Change::None,
-            // Copying a link does this, and that alone must not put a world on the shelf.
+            // Copying a link rounds the currents, and that alone must not add a world to My worlds.
             Self::RoundCurrents => Change::None,
             Self::Clear(_) if self.discards_world(world) => Change::None,
             Self::Configure(_) | Self::Population(_) => Change::Influenced,

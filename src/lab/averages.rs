@@ -1,4 +1,5 @@
-//! The mean and the spread of each measure over many ticks, and the measures that only time gives.
+//! Takes the mean and the standard deviation of each measure over many ticks, and the measures that
+//! are defined only over time, such as the susceptibility.
 
 use bevy::math::DVec2;
 use serde_json::{Map, Value, json};
@@ -6,10 +7,10 @@ use serde_json::{Map, Value, json};
 use super::{Columns, Measures};
 use crate::flock::{FishState, SpeciesTable};
 
-/// The names of [`Averages::over_time`].
+/// The names of the values that [`Averages::over_time`] returns.
 const OVER_TIME: [&str; 3] = ["susceptibility", "binder_cumulant", "direction_cosine"];
 
-/// A running mean and variance by Welford's method, under which a constant has no spread at all.
+/// A running mean and variance by Welford's method, which gives a constant a variance of exactly 0.
 ///
 /// Undefined values are left out. If there has been no other, the mean and the variance are NaN.
 #[derive(Clone, Copy, Default)]
@@ -41,16 +42,16 @@ impl Moments {
 
 pub(crate) struct Averages {
     columns: Columns,
-    /// One for each column but the first, which is the tick.
+    /// The moments of each column except the first, which is the tick.
     by_column: Vec<Moments>,
     last_tick: u64,
-    /// Only of the ticks that have a polarisation.
+    /// The number of fish. This and the next two count only ticks that have a polarisation.
     fish: Moments,
     polarisation: Moments,
     squared_polarisation: Moments,
     /// The sum of the flock's mean velocities, which points along the path of its centre.
     travel: DVec2,
-    /// The sum of the species' preferences.
+    /// The sum of the directions that the species prefer to swim in.
     preferred: DVec2,
 }
 
@@ -84,8 +85,9 @@ impl Averages {
         self.travel += velocities / fish.len() as f64;
     }
 
-    /// All are NaN if there never were fish. So is the cumulant if there never was any order, and
-    /// the cosine if the flock has not moved or no species prefers a direction.
+    /// The susceptibility, the Binder cumulant and the direction cosine. All are NaN if there never
+    /// were fish. The cumulant is also NaN if the polarisation was always 0, and the cosine if the
+    /// flock has not moved or no species prefers a direction.
     fn over_time(&self) -> [f64; 3] {
         let susceptibility = self.fish.mean() * self.polarisation.variance();
         let second = self.squared_polarisation.mean();
@@ -97,12 +99,12 @@ impl Averages {
         [susceptibility, binder_cumulant, cosine]
     }
 
-    /// Whether a column is of a kind that only averaging gives.
+    /// Whether a column exists only in runs that are averaged over ticks.
     pub(crate) fn gives(column: &str) -> bool {
         OVER_TIME.contains(&column) || column.starts_with("sd.")
     }
 
-    /// The names of [`Self::values`].
+    /// The names of the columns that [`Self::values`] fills.
     pub(super) fn names(columns: &Columns) -> Vec<String> {
         let names = columns.names();
         let spreads = names[1..].iter().map(|name| format!("sd.{name}"));

@@ -7,8 +7,8 @@ use bevy::math::{DVec2, I64Vec2};
 use crate::flock::{FishState, SpeciesTable};
 use crate::sand::{Grid, Materials};
 
-/// How many cells each material that is present fills, and the mean cell of the sand, which is
-/// NaN if there is none.
+/// Returns the number of cells of each material that is present, and the mean position of the sand,
+/// which is NaN if there is none.
 pub(super) fn cells(grid: &Grid, materials: &Materials) -> (BTreeMap<String, u64>, DVec2) {
     let sand = materials.named("sand");
     let mut counts = [0; 256];

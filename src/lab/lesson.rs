@@ -15,9 +15,9 @@ const FILES: [&str; 4] = [
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Lesson {
-    /// The id of a text.
+    /// The id of its title among the translated texts.
     pub title: String,
-    /// What its worlds are called.
+    /// The name that the worlds of its steps are given.
     pub name: String,
     /// The built-in scene that each step changes.
     scene: String,
@@ -31,11 +31,11 @@ pub(crate) struct Lesson {
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Step {
-    /// The id of a text.
+    /// The id of its sentence among the translated texts.
     pub text: String,
     #[serde(default)]
     set: Vec<String>,
-    /// The tick at which it starts over.
+    /// The tick at which the step's world starts again from the beginning, if it does.
     pub replay: Option<u64>,
     /// For each further world that runs beside the first, the one override in which it differs.
     #[serde(default)]

@@ -84,7 +84,8 @@ impl Default for Measures {
     }
 }
 
-/// NaN is unequal to itself, so a derived comparison would find any two worlds without sand unequal.
+/// NaN is unequal to itself, so a derived comparison would find any two worlds without sand
+/// unequal.
 impl PartialEq for Measures {
     fn eq(&self, other: &Self) -> bool {
         let agree = |(a, b): (f64, f64)| a == b || (a.is_nan() && b.is_nan());

@@ -21,7 +21,8 @@ pub(super) fn scalars(measures: &Measures) -> impl Iterator<Item = f64> {
     SCALARS.iter().map(|(_, value)| value(measures))
 }
 
-/// A scene's columns. Every species and material has one, since any may appear during a run.
+/// The CSV columns of a scene's measures. Every species and material has one, since any may appear
+/// during a run.
 ///
 /// Their names start with a letter and hold no comma or quote, so they need no escaping.
 #[derive(Clone, Debug)]
@@ -45,7 +46,8 @@ impl Columns {
             .collect()
     }
 
-    /// A column and the least value that it must have for this measure to be defined.
+    /// What a measure needs in order to be defined: a column that counts something, and the least
+    /// count. For example, `rotation` needs 2 in `fish`. Returns `None` if it is always defined.
     pub(crate) fn needs(measure: &str) -> Option<(&'static str, f64)> {
         match measure.trim_start_matches("sd.") {
             "polarisation" | "mean_speed" | "susceptibility" | "binder_cumulant"
@@ -69,13 +71,14 @@ impl Columns {
         scalars(measures).chain(counts)
     }
 
-    /// A line of CSV.
+    /// The measures as a line of CSV.
     pub(crate) fn row(&self, measures: &Measures) -> String {
         csv_fields(self.values(measures)) + "\n"
     }
 }
 
-/// Each number is the shortest text that reads back the same, and an undefined one is empty.
+/// Joins numbers with commas. Each is the shortest text that reads back as the same number, and an
+/// undefined one is an empty field.
 pub(super) fn csv_fields(values: impl Iterator<Item = f64>) -> String {
     let field = |value: f64| if value.is_nan() { String::new() } else { value.to_string() };
     values.map(field).collect::<Vec<_>>().join(",")

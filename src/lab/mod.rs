@@ -1,5 +1,5 @@
-//! Measures worlds and real fish, runs sweeps, and writes the results as tables, charts and a summary.
-//! It also holds the guided lessons.
+//! Measures worlds and real fish, runs sweeps, and writes the results as tables, charts and a
+//! summary. It also holds the guided lessons.
 
 mod averages;
 mod census;

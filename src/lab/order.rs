@@ -29,8 +29,9 @@ pub(super) fn order(fish: &[FishState], torus: Option<Vec2>) -> [f64; 2] {
     [polarisation, if fish.len() < 2 { f64::NAN } else { rotation }]
 }
 
-/// Each coordinate's offset from the mean. A circle is first cut open where that leaves the
-/// coordinates closest together, so a flock that straddles the edge measures as it would elsewhere.
+/// Returns each coordinate's offset from their mean. If the axis wraps, `circle` is its length, and
+/// it is first cut open where that leaves the coordinates closest together. So a flock that
+/// straddles the edge measures as it would elsewhere.
 fn from_centre(mut along: Vec<f64>, circle: Option<f64>) -> Vec<f64> {
     if let Some(side) = circle {
         let cut = tightest_cut(&along, side);
@@ -41,7 +42,8 @@ fn from_centre(mut along: Vec<f64>, circle: Option<f64>) -> Vec<f64> {
     along
 }
 
-/// The cut that leaves the least variance once every coordinate below it has `side` added.
+/// Finds where to cut a wrapped axis of length `side`: the place that leaves the least variance
+/// once `side` is added to every coordinate below it.
 fn tightest_cut(along: &[f64], side: f64) -> f64 {
     // On a torus no coordinate is negative, so their bits sort as they do, and faster.
     let mut bits: Vec<_> = along.iter().map(|&at| (at as f32).abs().to_bits()).collect();

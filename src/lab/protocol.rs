@@ -26,13 +26,14 @@ pub(crate) struct RunResult {
 }
 
 impl Protocol {
-    /// All fish are measured, at the last tick.
+    /// A protocol that measures all fish, once, after this many ticks.
     #[cfg(any(test, fuzzing))]
     pub(crate) fn of(ticks: u64) -> Self {
         Self { ticks, average_from: None, species: None }
     }
 
-    /// Checks it against a scene, for a run that starts at a tick.
+    /// Checks the protocol against a scene, and makes the observer for a run that starts at
+    /// `first_tick`.
     pub(crate) fn observer(&self, scene: &Scene, first_tick: u64) -> Result<Observer, SceneError> {
         let last_tick = first_tick.saturating_add(self.ticks);
         if let Some(from) = self.average_from.filter(|&from| from > last_tick) {
@@ -48,7 +49,7 @@ impl Protocol {
         })
     }
 
-    /// What to tell a user who asks to average ticks that a save has behind it.
+    /// A warning if the average is to start before the tick at which a save resumes.
     pub(crate) fn warning(&self, scene: &Scene) -> Option<String> {
         let first_tick = scene.first_tick();
         let starts_earlier = self.average_from.is_some_and(|from| from < first_tick);
@@ -88,7 +89,8 @@ impl Protocol {
         Ok(RunResult { fields: format!("{:016x},{measures}", simulation.checksum()), warnings })
     }
 
-    /// What tells it from any other in a sweep's `setup`.
+    /// The protocol as text. It goes into a sweep's `setup` hash, so different protocols must give
+    /// different texts.
     pub(crate) fn describe(&self) -> String {
         let averaged = self.average_from.map(|tick| format!(" averaged from {tick}"));
         let species = self.species.as_ref().map(|it| format!(" of {}", it.trim().to_lowercase()));
@@ -100,12 +102,13 @@ impl Protocol {
 #[derive(Default)]
 pub(crate) struct Observer {
     species: Option<SpeciesId>,
-    /// With their first tick.
+    /// The first tick to average, and the averages so far. `None` if the run is not averaged.
     averages: Option<(u64, Averages)>,
 }
 
 impl Observer {
-    /// To be called at the start, and after each tick. Returns the measures, if it took them.
+    /// Adds the present tick to the averages, and returns its measures if it did. Call it before
+    /// the first tick and after each one.
     pub(crate) fn observe(&mut self, world: &World) -> Option<Measures> {
         let tick = world.resource::<Clock>().tick;
         let (_, averages) = self.averages.as_mut().filter(|(from, _)| tick >= *from)?;

@@ -1,4 +1,5 @@
-//! Finds each fish's nearest neighbour and its group: in one pass over a grid or, in a pile, by a tree.
+//! Finds each fish's nearest neighbour and its group. It takes one pass over a grid of squares or,
+//! where fish are piled too densely for a grid, searches a k-d tree.
 
 use std::ops::Range;
 
@@ -12,20 +13,23 @@ use crate::algorithms::{
 
 /// With more fish than this in the average fish's square, the tree is faster.
 const CROWDED: u64 = 48;
-/// Places that are measured at once. As a rule, three squares have no more.
+/// The number of distances that one SIMD step computes. Three squares side by side seldom hold more
+/// fish than this.
 const LANES: usize = 16;
 
-/// One value for each place.
+/// The results of the search. Each list has one value for each position that was given.
 #[derive(Default)]
 pub(super) struct Proximity {
-    /// The distance to the nearest other. A lone fish's is infinite.
+    /// The distance to the nearest other fish. It is infinite for a lone fish.
     pub nearest: Vec<f32>,
-    /// The lowest index of those that steps shorter than the radius lead to.
+    /// The fish's group, given as the lowest index among its members. A group is all the fish that
+    /// are joined by steps shorter than the radius.
     pub groups: Vec<u32>,
 }
 
 impl Proximity {
-    /// `torus` is the region's size if its edges wrap. The scalar path always takes the tree.
+    /// Searches a list of positions. `torus` is the region's size if its edges wrap. Without SIMD
+    /// it always uses the tree.
     pub(super) fn of(
         places: &[Vec2],
         torus: Option<Vec2>,
@@ -42,26 +46,30 @@ impl Proximity {
     }
 }
 
-/// Places sorted into squares, row by row.
+/// The positions, sorted by the square that they lie in, with the squares row by row. A position's
+/// index in this order is its *slot*.
 struct Grid {
-    /// This and the next have [`LANES`] to spare at the end.
+    /// The coordinates by slot. `xs` and `ys` end in [`LANES`] spare values, so that a SIMD load
+    /// never runs past their end.
     xs: Vec<f32>,
     ys: Vec<f32>,
     /// The slot of each place that was given.
     slots: Vec<u32>,
-    /// Where each square's places start, and then their number.
+    /// The first slot of each square, followed by the total number of positions.
     starts: Vec<u32>,
     squares: IVec2,
     origin: Vec2,
     per_unit: Vec2,
-    /// Places this close are never two squares apart, whatever the rounding.
+    /// Two positions within this distance lie in the same or in adjacent squares, whatever the
+    /// rounding.
     reach: f32,
-    /// Infinite on a plane.
+    /// The region's size if its edges wrap, and infinity if they do not.
     torus: Vec2,
 }
 
 impl Grid {
-    /// `None` where a grid would not pay.
+    /// Sorts the positions into a grid. Returns `None` if it would have too few squares or too
+    /// crowded ones, so that the tree is the better choice.
     fn new(places: &[Vec2], torus: Option<Vec2>, radius: f32) -> Option<Self> {
         let bounds = match torus {
             Some(size) => Rect { min: Vec2::ZERO, max: size },
@@ -147,7 +155,9 @@ impl Grid {
         }
     }
 
-    /// The squared distance to the nearest other, given the least within one square.
+    /// Finds the squared distance to the nearest other fish, for a fish that has none within
+    /// `reach`. `least` is the best found in the adjacent squares. The search doubles its width
+    /// until nothing outside it can be nearer.
     fn look_further(&self, slot: usize, square: IVec2, mut least: f32) -> f32 {
         let mut searched = 1;
         while least > (searched as f32 * self.reach).powi(2)
@@ -165,7 +175,8 @@ impl Grid {
         least
     }
 
-    /// The slots of some squares of a row: those inside the grid, and those beyond a wrapped edge.
+    /// The slots in some columns of one row of squares, as two ranges: those inside the grid, and
+    /// those that are reached across a wrapped edge.
     #[inline(always)]
     fn slots_in(&self, row: i32, columns: Range<i32>) -> [Range<usize>; 2] {
         let IVec2 { x: width, y: height } = self.squares;
@@ -192,7 +203,7 @@ impl Grid {
         squared_distance(self.place(a), self.place(b), self.torus)
     }
 
-    /// The same, from a slot to each from `first` on.
+    /// The squared distances from one slot to the [`LANES`] slots that start at `first`.
     #[inline(always)]
     fn squared_distances<S: Simd>(&self, simd: S, slot: usize, first: usize) -> f32x16<S> {
         let dx = (f32x16::from_slice(simd, &self.xs[first..][..LANES]) - self.xs[slot]).abs();
@@ -213,11 +224,12 @@ impl Grid {
     }
 }
 
-/// Joins a slot to some others: `lanes` has a bit for each from `first` on.
+/// Joins a slot's group with the groups of some other slots, by union-find. Bit n of `lanes`
+/// selects the slot `first + n`.
 #[inline(always)]
 fn join_all<S: Simd>(simd: S, parents: &mut [u32], slot: usize, first: usize, mut lanes: u64) {
     let theirs = u32x16::from_slice(simd, &parents[first..][..LANES]);
-    // Those that share a parent are joined already.
+    // Slots that have the same parent as this one are in its group already.
     lanes &= theirs.simd_ne(parents[slot]).to_bitmask();
     while lanes != 0 {
         let lane = lanes.trailing_zeros() as usize;
@@ -248,7 +260,8 @@ mod tests {
             let size = Vec2::new(rng.random_range(3.0..60.0), rng.random_range(3.0..60.0));
             let torus = (case % 2 == 0).then_some(size);
             let radius = rng.random_range(0.0..2.0);
-            // Squared, so that one corner is crowded and some fish are far from any other.
+            // The coordinates are squared, so that one corner is crowded and some fish are far from
+            // any other.
             let place = |_| Vec2::new(rng.random(), rng.random()).powf(2.0) * size;
             let places: Vec<_> = (0..2 + case * 2).map(place).collect();
             let tree = KdTree::new(places.iter().copied(), torus);

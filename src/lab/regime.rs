@@ -12,7 +12,7 @@ const HIGH: [f64; 2] = [0.65, 1.0];
 /// A collective state of a flock: a range of polarisation and a range of rotation.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Regime {
-    /// Also the name of the built-in scene whose rules lead to it.
+    /// Its name, which is also that of the built-in scene whose rules lead to it.
     pub name: &'static str,
     pub polarisation: [f64; 2],
     pub rotation: [f64; 2],
@@ -25,7 +25,8 @@ pub(crate) const REGIMES: [Regime; 3] = [
 ];
 
 impl Regime {
-    /// `None` between regimes, and for too few fish to have one.
+    /// The regime that these measures fall in. `None` if they fall between regimes, or there are
+    /// fewer than two fish.
     pub(crate) fn of(measures: &Measures) -> Option<Self> {
         let within = |[low, high]: [f64; 2], value| (low..=high).contains(&value);
         REGIMES.into_iter().filter(|_| measures.fish > 1).find(|regime| {
@@ -34,10 +35,10 @@ impl Regime {
         })
     }
 
-    /// The rules that lead to this regime, with those for the cursor, terrain and predators from
-    /// `over`.
+    /// The flock's rules that lead to this regime. Those for the cursor, terrain and predators are
+    /// kept as they are in `over`.
     pub(crate) fn rules(self, over: FlockRules) -> Result<FlockRules, SceneError> {
-        // Read once, because the panel asks in every frame.
+        // The scenes are read only once, because the panel asks in every frame.
         static OWN: LazyLock<[Result<FlockRules, SceneError>; 3]> = LazyLock::new(|| {
             REGIMES.map(|regime| Ok(BuiltIn::named(regime.name)?.read()?.settings.flock))
         });

@@ -13,7 +13,7 @@ const FISH_WORTH_THREADS: usize = 4000;
 
 /// What the slow measures need, copied out so that another thread can work on it.
 pub(crate) struct Sample {
-    /// Sorted by id.
+    /// The fish to measure, sorted by id.
     pub fish: Vec<FishState>,
     torus: Option<Vec2>,
     group_radius: f32,
@@ -22,7 +22,8 @@ pub(crate) struct Sample {
 }
 
 impl Sample {
-    /// With `only`, other species count for nothing but their own numbers.
+    /// Copies what the measures need from a world. With `only`, the fish of other species are left
+    /// out of every measure except the count of each species.
     pub(crate) fn take(world: &World, only: Option<SpeciesId>) -> Self {
         let settings = world.resource::<Settings>();
         let species_table = world.resource::<SpeciesTable>();
@@ -44,7 +45,8 @@ impl Sample {
         sample
     }
 
-    /// Recorded fish, in a plane that never wraps. Without a table, their species are not counted.
+    /// Makes a sample of one frame of recorded fish, in a plane that never wraps. Without a table
+    /// of species, the fish are not counted by species.
     pub(crate) fn of_frame(
         (number, fish): (u64, &[FishState]),
         species_table: Option<&SpeciesTable>,
@@ -68,7 +70,8 @@ impl Sample {
         Self { fish, torus: None, group_radius: 0.0, counts, simd_level: default() }
     }
 
-    /// The measures, and for each fish the index of the first of its group and the group's size.
+    /// Returns the measures and, for each fish, the index of its group's first member and the size
+    /// of that group.
     pub(crate) fn measure(
         &self,
         workers: Workers,
@@ -111,8 +114,9 @@ impl Sample {
     }
 }
 
-/// NaN if there are none. This leaves out the speed of a fish that a tracker saw only once, which
-/// is NaN, and the distance from a lone fish to its neighbour, which is infinite.
+/// The mean of the finite values, or NaN if there are none. This leaves out the speed of a fish
+/// that a tracker saw only once, which is NaN, and the distance from a lone fish to its neighbour,
+/// which is infinite.
 fn mean_of_finite(values: impl Iterator<Item = f64>) -> f64 {
     let finite = values.filter(|value| value.is_finite());
     let (sum, count) = finite.fold((0.0, 0.0), |(sum, count), value| (sum + value, count + 1.0));

@@ -9,27 +9,28 @@ use crate::lab::{Averages, Observer};
 use crate::save::snapshot::LoadedScene;
 use crate::{Measures, Simulation};
 
-/// Scripts rely on these names.
+/// The fields of the JSON summary. Users' scripts rely on their names.
 #[derive(Serialize)]
 pub(crate) struct Summary {
     version: &'static str,
     /// JSON has no NaN, so an undefined measure is written as `null`.
     #[serde(flatten)]
     measures: Measures,
-    /// Only where ticks were averaged.
+    /// The means and standard deviations, which are present only if ticks were averaged.
     #[serde(flatten)]
     averages: Option<serde_json::Map<String, serde_json::Value>>,
     checksum: String,
     ms_per_tick: f64,
     threads: usize,
     simd: &'static str,
-    /// Only for a challenge.
+    /// Whether every goal is met. It is present only if the scene is a challenge.
     #[serde(skip_serializing_if = "Option::is_none")]
     goals_met: Option<bool>,
 }
 
 impl Summary {
-    /// Given the simulation itself, it frees that before it measures, which takes as much memory.
+    /// Summarises a simulation. If the simulation is passed by value, it is freed before the
+    /// measuring starts, because measuring takes about as much memory again.
     pub(crate) fn of(
         simulation: impl Borrow<Simulation>,
         observer: &Observer,

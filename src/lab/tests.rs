@@ -147,7 +147,8 @@ fn a_fish_without_a_velocity_counts_only_for_what_needs_a_place() {
         scalar_fields(&Sample::of_frame((0, &fish), None, None, 2.0).measure(Workers::ALONE).0)
     };
     let up = Vec2::Y * 3.0;
-    // The stray draws the centre to one side of both others, which so circle it the same way.
+    // The distant fish pulls the centre of mass to one side of the other two, so both circle it in
+    // the same direction.
     assert_eq!(fields(&[(0.0, up), (1.0, up), (8.0, Vec2::NAN)]), "3,1,1,3,3,2,2,,");
     assert_eq!(fields(&[(0.0, Vec2::NAN), (1.0, Vec2::NAN)]), "2,,,,1,1,2,,");
 }

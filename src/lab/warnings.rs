@@ -6,15 +6,15 @@ use crate::bodies::Bodies;
 use crate::flock::{self, MAX_FISH};
 use crate::scene::Scene;
 
-/// What could not be done as a scene asks, given its world before the first tick.
+/// Warns of what the scene asked for and did not get. `world` is its world before the first tick.
 pub(crate) fn warnings_at_start(scene: &Scene, world: &mut World) -> Vec<String> {
     let unplaced = unplaced_fish(scene.starting_fish(), flock::population(world));
     unplaced.into_iter().chain(take_warning(world)).collect()
 }
 
-/// The limit that the world has run into since it was last asked, if any.
+/// A warning if the world has run into a limit since the last call.
 pub(crate) fn take_warning(world: &mut World) -> Option<String> {
-    world.resource_mut::<Bodies>().take_error().map(|refusal| refusal.to_string())
+    world.resource_mut::<Bodies>().take_error().map(|error| error.to_string())
 }
 
 fn unplaced_fish(asked: u32, placed: usize) -> Option<String> {

@@ -20,7 +20,7 @@ pub fn main() -> ExitCode {
     std::panic::set_hook(Box::new(|panic| host::stop(&panic.to_string())));
     let address = Address::read(&host::address());
     let asked = address.last_tick().and_then(|_| address.open(&[]));
-    // A visitor with a spoilt link still gets a tank, under the message.
+    // A visitor with a damaged link gets the default scene, and the error is shown over it.
     let scene = asked.clone().or_else(|_| BuiltIn::named(DEFAULT_SCENE)?.read());
     let Ok(scene) = scene.inspect_err(|error| host::stop(&error.to_string())) else {
         return ExitCode::FAILURE;
@@ -30,9 +30,11 @@ pub fn main() -> ExitCode {
         title: "Shoal".into(),
         canvas: Some("#world".into()),
         fit_canvas_to_parent: true,
-        // A tank within another page must not take the keys from it.
+        // When it is embedded in another page, it must not take the keyboard's focus from that
+        // page.
         focused: !address.is_embedded,
-        // Or the browser would neither paste nor reload. `web/src/input.js` prevents what has to be.
+        // Otherwise the browser would neither paste nor reload. `web/src/input.js` prevents the
+        // default actions that would get in the way.
         prevent_default_event_handling: false,
         ..default()
     };
@@ -44,7 +46,7 @@ pub fn main() -> ExitCode {
     app.add_plugins((plugins, SimulationPlugin::new(scene)))
         // Frames then come only when the browser paints, so a hidden tab gets none.
         .insert_resource(WinitSettings::continuous())
-        // A tank on someone else's page must not touch the visitor's own work.
+        // When it is embedded in someone else's page, it must not touch the visitor's stored work.
         .insert_resource(Storage::new(platform::Browser::new(!address.is_embedded)))
         .add_plugins((InterfacePlugin::default(), ui::sleep_plugin, ui::title_plugin))
         .add_plugins((browser::plugin, script::plugin));

@@ -1,4 +1,5 @@
-//! The browser's platform: the files that `web/src/files.js` keeps, and jobs in slices of a frame.
+//! The browser's [`Platform`]. Its files are kept by `web/src/files.js`, and its background jobs
+//! run for a few milliseconds in each frame.
 
 use std::collections::VecDeque;
 use std::io::{self, ErrorKind, Write};
@@ -29,7 +30,7 @@ extern "C" {
     fn write(name: &str, bytes: &[u8]);
     fn remove(name: &str);
     fn rename(from: &str, to: &str);
-    /// In milliseconds since 1970.
+    /// When a file was last written, in milliseconds since 1970.
     fn written(name: &str) -> Option<f64>;
     fn names() -> Vec<String>;
     #[wasm_bindgen(js_name = uniqueName)]
@@ -37,7 +38,7 @@ extern "C" {
     /// Whether a change is on its way to the browser's database.
     #[wasm_bindgen(js_name = isStoring)]
     fn is_storing() -> bool;
-    /// Why the last change did not get there.
+    /// Why the last change could not be stored in that database, if it could not.
     #[wasm_bindgen(js_name = storingFailure)]
     fn storing_failure() -> Option<String>;
     /// How many seconds the player's clock was ahead of UTC, at some milliseconds since 1970.
@@ -55,12 +56,12 @@ impl Browser {
         Self { keeps_files, jobs: Mutex::default() }
     }
 
-    /// Does a slice of the oldest job of some queues, and says whether there was one.
+    /// Runs one step of the oldest job in the wanted queues. Returns false if they have no job.
     fn work_on(&self, is_wanted: impl Fn(Queue) -> bool) -> bool {
         let Some(index) = lock(&self.jobs).iter().position(|(queue, _)| is_wanted(*queue)) else {
             return false;
         };
-        // It runs outside the lock, which a panic would leave held: a page does not unwind.
+        // The job runs outside the lock. A page does not unwind, so a panic would leave it held.
         let Some((queue, mut job)) = lock(&self.jobs).remove(index) else { return false };
         if job(&BrowserFiles).is_continue() {
             lock(&self.jobs).insert(index, (queue, job));
@@ -108,7 +109,8 @@ impl Platform for Browser {
         lock(&self.jobs).push_back((queue, job));
     }
 
-    /// What the player waits for goes before the picker's previews.
+    /// Runs jobs for this frame's share of time. Those that the player waits for go before the
+    /// scene picker's previews.
     fn work_in_frame(&self) {
         let start = Instant::now();
         while start.elapsed() < JOB_TIME_PER_FRAME

@@ -27,7 +27,8 @@ thread_local! {
 }
 
 struct Present {
-    /// The tick, and the counts of edits and of replacements.
+    /// The tick and the counts of edits and of replacements, which together show whether the world
+    /// has changed since the snapshot.
     version: [u64; 3],
     snapshot: Snapshot,
     mean_tick: Duration,
@@ -47,7 +48,7 @@ fn note_present(world: &mut World) {
     let history = world.resource::<History>();
     let version = [world.resource::<Clock>().tick, history.changes, history.replacements];
     let is_first = PRESENT.with_borrow(Option::is_none);
-    // The earlier one stays in place, to be rescued if this frame should fail.
+    // The earlier snapshot stays in place, so that it can still be saved if this frame panics.
     let earlier = PRESENT.with_borrow(|it| it.as_ref().map(|it| (it.version, it.snapshot.clone())));
     let settings = *world.resource::<Settings>();
     let snapshot = match earlier {
@@ -116,7 +117,7 @@ pub fn has_unwritten_work() -> Result<bool, JsError> {
     ask(|present| Ok(present.has_unwritten_changes))
 }
 
-/// Does the writes that wait for a frame, since none may come.
+/// Writes at once all that is waiting to be stored, since another frame may never come.
 #[wasm_bindgen]
 pub fn keep() -> Result<(), JsError> {
     ask(|present| {

@@ -17,10 +17,11 @@ use crate::tick::{Register, State};
 const MAX_TOML_BYTES: usize = (scene::MAX_MEGABYTES as usize) << 20;
 const MAX_SECTIONS: usize = 256;
 const MAX_TAG_BYTES: usize = 64;
-/// A section may be this long, which holds the most fish, plus the size of a full grid of cells.
+/// A section may take this many bytes, which is room for the greatest number of fish, plus the
+/// bytes of a full grid of cells.
 const SECTION_ALLOWANCE: usize = 128 << 20;
 
-/// The scene that resumes a save, whose sections must all be in the register.
+/// Reads a save into a scene that resumes it. Every section in it must be known to `register`.
 pub(super) fn read(
     file: &[u8],
     name: &str,
@@ -139,7 +140,8 @@ fn read_sections(
     let mut state = State::default();
     for _ in 0..input.count(MAX_SECTIONS, "sections")? {
         let tag = input.text(MAX_TAG_BYTES, "tags")?;
-        // Opened without it, the world would run on differently and the next save would lose it.
+        // An unknown section is an error. Without it the world would run on differently, and the
+        // next save would lose it.
         let decode = register.decoder(&tag).ok_or_else(|| {
             SaveError::File(format!(
                 "a newer Shoal saved it, with a section `{}` that this one does not know",

@@ -12,7 +12,7 @@ use crate::scene;
 
 pub(crate) fn write(snapshot: &Snapshot, out: &mut dyn Write) -> io::Result<()> {
     let toml = snapshot.to_scene().to_standalone_toml();
-    // Or it could not be opened again.
+    // A text that is longer than the reader's limit would make a save that cannot be opened.
     scene::check_length(&toml).map_err(io::Error::other)?;
     let contents = |body: &mut dyn Write| {
         write_run(body, toml.as_bytes())?;
@@ -21,7 +21,7 @@ pub(crate) fn write(snapshot: &Snapshot, out: &mut dyn Write) -> io::Result<()> 
     seal(VERSION, contents, out)
 }
 
-/// What follows the text in a save's contents.
+/// Writes the sections of state, which follow the scene's text in a save's contents.
 pub(crate) fn write_sections(snapshot: &Snapshot, out: &mut dyn Write) -> io::Result<()> {
     write_count(out, snapshot.state.sections().len())?;
     for section in snapshot.state.sections() {
@@ -48,7 +48,7 @@ pub(crate) fn seal(
     out.write_all(&body)
 }
 
-/// A length, and then the bytes.
+/// Writes the number of bytes, and then the bytes.
 fn write_run(out: &mut dyn Write, bytes: &[u8]) -> io::Result<()> {
     write_count(out, bytes.len())?;
     out.write_all(bytes)

@@ -8,7 +8,7 @@ use image::{ExtendedColorType, ImageEncoder};
 
 use crate::scene::{Picture, SceneError};
 
-/// sRGB pixels, top row first. Never empty.
+/// An image of sRGB pixels, with the top row first. It has at least one pixel.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Image {
     pub size: UVec2,
@@ -42,7 +42,7 @@ impl Image {
     }
 
     pub(crate) fn write_png(&self, out: &mut dyn Write) -> io::Result<()> {
-        // In memory first, because the encoder hides what kind of error a writer had.
+        // It is encoded in memory first, because the encoder hides what kind of error a writer had.
         out.write_all(&self.to_png()?)
     }
 
@@ -51,7 +51,7 @@ impl Image {
         (self.size * longest.min(self.size.max_element()) / self.size.max_element()).max(UVec2::ONE)
     }
 
-    /// Each new pixel is the mean of the old ones that it covers.
+    /// The image at another size. Each new pixel is the mean of the old ones that it covers.
     pub(crate) fn resized(&self, size: UVec2) -> Self {
         let mean = |at: UVec2| {
             let low = at * self.size / size;

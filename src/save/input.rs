@@ -46,7 +46,8 @@ impl<R: Read> Input<R> {
         Ok(count)
     }
 
-    /// A length, and then that many bytes. Memory grows with what is there, not with the claim.
+    /// Reads a length, and then that many bytes. Memory is allocated only as bytes arrive, so a
+    /// false length cannot exhaust it.
     pub(super) fn run(&mut self, limit: usize, things: &str) -> Result<Vec<u8>, SaveError> {
         let length = self.count(limit, things)?;
         let mut bytes = Vec::new();

@@ -27,7 +27,8 @@ pub(crate) use source::SceneSource;
 pub(crate) use whole_file::{check_writable, is_stream, remove_old_drafts, resolve, write_whole};
 
 pub(crate) const EXTENSION: &str = "shoal";
-/// The line breaks and the Ctrl-Z show when a file has been mangled as text.
+/// The bytes that every save starts with. The line break and the Ctrl-Z reveal a file that has been
+/// mangled by a transfer as text.
 const MAGIC: [u8; 8] = *b"SHOAL\r\n\x1a";
 pub(crate) const VERSION: u32 = 2;
 pub(crate) const MAX_MEGABYTES: u64 = 2048;
@@ -37,7 +38,7 @@ fn tiles_in(scene: &Scene) -> usize {
     scene.settings.size().map(|side| side.div_ceil(TILE as u32)).element_product() as usize
 }
 
-/// By its extension, or else by how it starts.
+/// Whether a file is a save, judged by its extension or else by its first bytes.
 pub(crate) fn is_save(path: &Path) -> bool {
     let starts_like_one = || {
         let mut start = [0; MAGIC.len()];

@@ -21,7 +21,8 @@ impl Scene {
     }
 }
 
-/// A file's contents, read once, so that a change to the file cannot reach a sweep half way.
+/// The contents of a scene file or a save. They are read once, so that a change to the file cannot
+/// affect a sweep that is under way.
 #[derive(Clone, serde::Serialize, serde::Deserialize)]
 pub(crate) enum SceneSource {
     Text { name: String, toml: String },
@@ -64,11 +65,11 @@ impl SceneSource {
         match self {
             Self::Text { name, toml } => Scene::read_through(files, name, toml, overrides),
             Self::Save { name, bytes } => decode::read(bytes, name, overrides, &FEATURES.register)
-                .map_err(|fault| fault.in_file(name)),
+                .map_err(|error| error.in_file(name)),
         }
     }
 
-    /// Opens it for a world that has these sections.
+    /// Opens it. A save may hold only the sections of state that are in `register`.
     pub(crate) fn open_with(
         &self,
         register: &Register,
@@ -77,16 +78,16 @@ impl SceneSource {
         match self {
             Self::Text { name, toml } => Scene::read(name, toml, overrides),
             Self::Save { name, bytes } => decode::read(bytes, name, overrides, register)
-                .map_err(|fault| fault.in_file(name))?
+                .map_err(|error| error.in_file(name))?
                 .obeying(overrides),
         }
     }
 }
 
 impl Parts<'_, &[u8]> {
-    /// The scene that resumes them. `name` is for messages.
+    /// Makes the scene that resumes this unpacked save. `name` is for messages.
     pub(crate) fn open(self, name: &str, overrides: &[String]) -> Result<Scene, SceneError> {
         decode::read_world(self, name, overrides, &FEATURES.register)
-            .map_err(|fault| fault.in_file(name))
+            .map_err(|error| error.in_file(name))
     }
 }

@@ -1,4 +1,5 @@
-//! Saves that run on as unbroken runs do, saves of earlier formats, and spoilt ones.
+//! Tests that a saved run goes on as an unbroken one does, that saves of earlier formats open, and
+//! that damaged ones are refused.
 
 use std::io::Read;
 
@@ -15,9 +16,9 @@ use crate::tick::{ClockSection, State};
 use crate::{Scene, Simulation};
 
 const FORMAT_1: &[u8] = include_bytes!("../../tests/samples/format-1.shoal");
-/// The same world.
+/// The same world as in `FORMAT_1`, saved in format 2.
 const FORMAT_2: &[u8] = include_bytes!("../../tests/samples/format-2.shoal");
-/// The header's length.
+/// The offset at which a save's compressed body starts, which is the length of its header.
 const BODY: usize = 28;
 const OWN_TABLES: &str = r#"
     seed = 18446744073709551615
@@ -48,7 +49,7 @@ fn reopened(bytes: &[u8]) -> Result<Tank, String> {
 
 #[test]
 fn a_saved_run_goes_on_exactly_as_an_unbroken_one() {
-    // `million` is `ocean` again, and ten times as slow.
+    // `million` is left out, because it is a larger `ocean` and ten times as slow.
     let scenes = crate::scene::BUILT_IN.iter().filter(|scene| scene.name != "million");
     let built_in = scenes.map(|scene| Tank::built_in(scene.name, &[]));
     for mut tank in built_in.chain([Tank::new(OWN_TABLES)]) {
@@ -67,7 +68,8 @@ fn an_exported_scene_has_the_same_settings_tables_and_cells() {
         (Tank(Simulation::new(&exported)).map(), exported.starting_fish()),
         (tank.map(), tank.fish().len() as u32)
     );
-    // The fish are listed in place of being counted.
+    // An exported scene lists each fish and gives no counts, so those are copied for the
+    // comparison.
     exported.settings.fish_count = original.settings.fish_count;
     for (id, species) in original.species_table.iter() {
         exported.species_table[id].count = species.count;

@@ -42,7 +42,7 @@ pub(crate) fn remove_old_drafts(folder: &Path) {
         let age =
             entry.metadata().and_then(|it| it.modified()).ok().and_then(|it| it.elapsed().ok());
         if entry.file_name().to_string_lossy().starts_with(DRAFT_PREFIX) && age > Some(MIN_AGE) {
-            // One that stays does no harm.
+            // A draft that cannot be removed does no harm.
             let _ = fs::remove_file(entry.path());
         }
     }
@@ -57,7 +57,7 @@ pub(crate) fn resolve(path: &Path) -> PathBuf {
     path.canonicalize().ok().or_else(in_real_folder).unwrap_or_else(|| path.into())
 }
 
-/// A pipe or a device must be written to, not replaced.
+/// Whether a path is a pipe or a device, which must be written to and not replaced.
 pub(crate) fn is_stream(path: &Path) -> bool {
     fs::metadata(path).is_ok_and(|file| !file.is_file() && !file.is_dir())
 }

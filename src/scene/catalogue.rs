@@ -10,7 +10,7 @@ use crate::flock::{Boundary, MAX_FISH, Model};
 use crate::habitat::Habitat;
 use crate::sand::Scan;
 
-/// The largest brush or spout.
+/// The greatest extent of a brush or a spout.
 pub(super) const MAX_EXTENT: u32 = 1024;
 /// The most cells along a side of the world.
 pub(crate) const MAX_SIDE: u32 = if IN_BROWSER { 4096 } else { 16_384 };
@@ -20,7 +20,8 @@ const FISH: SliderScale = SliderScale::new(0.0, MAX_FISH as f64).lower_in_browse
 const RADIUS: SliderScale = SliderScale::new(0.0, 1e6).slider(0.0, 4.0);
 const WEIGHT: SliderScale = SliderScale::new(-1000.0, 1000.0).slider(0.0, 5.0);
 
-/// In the order of the reference and, within a group, of the panel.
+/// Every built-in setting. The order is that of the reference in the docs and, within a group, that
+/// of the panel.
 pub(super) const CATALOGUE: &[Setting] = &[
     Setting { key: "seed", panel: None, field: &|s| Seed(&mut s.seed) },
     Setting { key: "world.width", panel: None, field: &|s| Count(&mut s.world.width, SIDE) },

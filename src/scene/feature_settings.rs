@@ -38,7 +38,7 @@ impl Default for FeatureValues {
 }
 
 impl FeatureValues {
-    /// Hands each feature its own rules.
+    /// Gives a world each feature's `Rules` resource, filled with these values.
     pub(super) fn insert_resources(&self, world: &mut World) {
         let mut rest = &self.0[..];
         for rules in &FEATURES.declared.rules {
@@ -48,13 +48,14 @@ impl FeatureValues {
     }
 }
 
-/// Each key with the name of its table.
+/// Every key that a feature has declared, each with the name of its table.
 fn declared_keys() -> impl Iterator<Item = (&'static str, &'static DeclaredKey)> {
     let all_rules = FEATURES.declared.rules.iter();
     all_rules.flat_map(|rules| rules.keys.iter().map(|key| (rules.table, key)))
 }
 
-/// It leaks the key and the accessor, which are made once and needed until the process ends.
+/// Makes the setting for a declared key, whose value is at `index` in [`FeatureValues`]. It leaks
+/// the dotted key and the accessor, which are made once and needed until the process ends.
 fn setting_of(table: &'static str, key: &'static DeclaredKey, index: usize) -> Setting {
     let field: Box<dyn Fn(&mut Settings) -> Field<'_> + Send + Sync> = Box::new(move |settings| {
         let StoredValue { number, count, flag } = &mut settings.features.0[index];

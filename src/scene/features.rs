@@ -1,8 +1,8 @@
 //! The list of the features that make up a world, and what they have declared.
 //!
-//! A new feature is a folder and a line in [`plugin`]. A program outside the crate adds its own with
-//! [`install`]. The list is one for the whole process, because scenes and saves are read before
-//! there is a world for them.
+//! A new feature is a folder and a line in [`plugin`]. A program outside the crate adds its own
+//! with [`install`]. The list is one for the whole process, because scenes and saves are read
+//! before there is a world for them.
 
 use std::sync::{LazyLock, OnceLock};
 
@@ -12,10 +12,11 @@ use super::SceneError;
 use crate::tick::{self, Declarations, Register};
 use crate::{bodies, flock, fluid, habitat, life, sand, scene, text};
 
-/// The plugins from outside the crate. The first use of the list fixes it.
+/// The plugins from outside the crate. Once the list has been read, it can no longer be set.
 static INSTALLED: OnceLock<Vec<fn(&mut App)>> = OnceLock::new();
 
-/// Sections are restored and hashed in this order, so a feature comes after those that it builds on.
+/// Adds every feature to an app. Sections of state are restored and hashed in this order, so a
+/// feature comes after those that it builds on.
 pub(crate) fn plugin(app: &mut App) {
     app.add_plugins((
         tick::plugin,
@@ -58,13 +59,14 @@ pub(crate) static FEATURES: LazyLock<Features> = LazyLock::new(|| {
 });
 
 pub(crate) struct Features {
-    /// Their sections of state, by which a save is read.
+    /// The features' sections of state, which are needed to read a save.
     pub register: Register,
     pub declared: Declarations,
 }
 
 impl Features {
-    /// The labels and explanations that they bring, under the ids by which the window asks for them.
+    /// The labels and explanations of the features' settings and tools, each with the id by which
+    /// the window asks for that text.
     fn texts(&self) -> Vec<(String, &'static str)> {
         let labelled = |id: String, label, help| [(format!("{id}-help"), help), (id, label)];
         let mut texts = Vec::new();

@@ -45,11 +45,11 @@ pub(crate) enum SettingGroup {
     World,
     /// The section of the feature whose keys are in this table.
     Feature(&'static str),
-    /// Shown beside the tools instead.
+    /// These settings are shown beside the tools, and not in the settings panel.
     Toolbox,
-    /// Shown in the Lab panel instead.
+    /// The overlays for fish, which are shown in the Lab panel and not in the settings panel.
     FishMarkings,
-    /// Shown in the Lab panel instead.
+    /// The overlays for cells, which are shown in the Lab panel and not in the settings panel.
     SandMarkings,
 }
 
@@ -127,12 +127,12 @@ impl<T: Named> NamedValue for T {
 }
 
 impl Setting {
-    /// The id of its name in the panel.
+    /// The id of the translated text that names it in the panel.
     pub(crate) fn label(&self) -> String {
         format!("setting-{}", self.key.replace('.', "-"))
     }
 
-    /// The id of its line of explanation in the panel.
+    /// The id of the translated text that explains it in the panel.
     pub(crate) fn help(&self) -> String {
         self.label() + "-help"
     }
@@ -149,7 +149,7 @@ impl Setting {
         })
     }
 
-    /// As [`Self::named`], but it refuses what a world keeps from its start.
+    /// As [`Self::named`], but it refuses a key that cannot change during a run, such as the seed.
     pub(crate) fn changeable(key: &str) -> Result<&'static Self, SceneError> {
         let key = key.trim().to_lowercase();
         let is_of_entry =

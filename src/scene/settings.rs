@@ -20,19 +20,21 @@ pub(crate) struct Settings {
     pub fluid: FluidRules,
     pub bodies: BodyRules,
     pub flock: FlockRules,
-    /// Random fish at the start.
+    /// The number of fish that are placed at random at the start: `flock.count`.
     pub fish_count: u32,
     pub habitat: Habitat,
     pub life: LifeRules,
     pub features: FeatureValues,
     pub tools: ToolSettings,
     pub view: ViewSettings,
-    /// The factor by which the window has enlarged the region for many fish, kept to undo that.
+    /// The factor by which the window has enlarged the region to make room for many fish. It is
+    /// kept so that the region can shrink back.
     pub enlarged_by: Option<f32>,
 }
 
 impl Settings {
-    /// Whether a world runs the same under both.
+    /// Whether a world runs the same under both settings, because they differ at most in the tools
+    /// and the view.
     pub(crate) fn runs_like(&self, other: &Self) -> bool {
         *self == Self { tools: self.tools, view: self.view, ..*other }
     }
@@ -86,13 +88,13 @@ impl Default for ToolSettings {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct ViewSettings {
     pub backdrop: Backdrop,
-    /// In flock units.
+    /// The length that a fish is drawn with, in flock units.
     pub fish_length: f32,
     /// Whether cells are flat squares, without light or texture.
     pub plain: bool,
-    /// Of the opening view. 1 fits the whole world.
+    /// The zoom of the view when the scene opens. At 1 the whole world fits.
     pub zoom: f32,
-    /// Of the opening view, in cells.
+    /// The centre of the view when the scene opens, in cells. `None` is the middle of the world.
     pub centre: Option<Vec2>,
     /// The window hurries through this many ticks at the start.
     pub run_up: u32,
@@ -105,7 +107,8 @@ pub(crate) struct ViewSettings {
     pub flow: FlowOverlay,
     /// Whether the Lab panel is open.
     pub lab: bool,
-    /// In flock units; 0 for the largest rule radius.
+    /// The distance within which two fish count as one group, in flock units. 0 stands for the
+    /// largest radius of the steering rules.
     pub group_radius: f32,
 }
 

@@ -37,7 +37,8 @@ impl Scene {
             flock::add_fish(world, &self.fish);
             Replay::show_frame(world);
         });
-        // A change of its own, because random fish must see the painted walls to avoid them.
+        // This is a separate change, so that the features catch up with the paint first. Random
+        // fish must see the painted walls to avoid them.
         tick::change_between_ticks(world, |world| {
             for (id, species) in self.species_table.iter() {
                 flock::add_random_fish(world, species.count as usize, Some(id));
@@ -56,7 +57,8 @@ impl Scene {
     fn lay_paint(&self, world: &mut World) {
         let mut grid = world.resource_mut::<Grid>();
         let size = grid.size();
-        // Each layer has its own dice, or a sprinkle would land exactly on an earlier one.
+        // Each layer of paint has its own dice, or one sprinkle would land exactly on an earlier
+        // one.
         let layers =
             (0..).map(|nth| Dice::new(self.settings.seed, u64::MAX - nth)).zip(&self.paint);
         let mut joined = CellMask::new(size, false);
@@ -82,7 +84,8 @@ impl Scene {
         }
     }
 
-    /// The settings with which it starts again: these, but for its size and what its timetable moves.
+    /// The settings for starting this scene again. They are the given ones, except that the size
+    /// and the keys that events and ramps change go back to the scene's own.
     pub(crate) fn restarting(&self, settings: Settings) -> Settings {
         self.timetable.rewound(settings.with_size(self.settings.size()), self.settings)
     }
@@ -115,7 +118,8 @@ impl Settings {
         self.insert_resources(world);
     }
 
-    /// Puts them in force between two ticks. Fish come or go by as many as `flock.count` changes.
+    /// Puts these settings in force between two ticks. If `flock.count` changes, that many fish are
+    /// added or removed.
     pub(crate) fn change_in_run(self, world: &mut World) {
         let more_fish = i64::from(self.fish_count) - i64::from(world.resource::<Self>().fish_count);
         tick::change_between_ticks(world, |world| self.enforce(world));

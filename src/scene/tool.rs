@@ -74,7 +74,7 @@ impl Tool {
         if let Self::Device(index) = self { Some(devices::KINDS[index]) } else { None }
     }
 
-    /// What a feature has declared of it, if it comes from one.
+    /// The tool's declaration, if a feature added it.
     pub(crate) fn declaration(self) -> Option<&'static FeatureTool> {
         if let Self::Feature(index) = self { FEATURES.declared.tools.get(index) } else { None }
     }

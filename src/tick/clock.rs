@@ -1,11 +1,12 @@
-//! The seed and the count of ticks, which are all that chance depends on.
+//! The seed and the count of ticks, from which every random number is derived.
 
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{AddFeature, Checksum, Dice, Phase, Section, Tick};
 
-/// Far beyond any run, and far enough from the end of a `u64` to count on from.
+/// The greatest tick that a save may be at. No run gets near it, and counting on from it cannot
+/// overflow a `u64`.
 const LAST_TICK: u64 = 1 << 62;
 
 pub(super) fn plugin(app: &mut App) {
@@ -35,7 +36,7 @@ fn count_tick(mut clock: ResMut<Clock>) {
     clock.tick += 1;
 }
 
-/// The tick that a world has reached. The seed is a setting, and is kept with those.
+/// The tick that a world has reached, as a section of state. The seed is saved with the settings.
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct ClockSection {
     pub tick: u64,

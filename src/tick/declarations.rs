@@ -33,7 +33,7 @@ pub struct Key<R> {
     pub value: fn(&mut R) -> Value<'_>,
 }
 
-/// The place of a setting's value, with the values that it may take.
+/// A reference to a setting's value, with the limits that the value must stay within.
 #[derive(Debug)]
 #[non_exhaustive]
 pub enum Value<'a> {
@@ -82,7 +82,7 @@ pub(crate) enum Limits {
     Flag,
 }
 
-/// A [`Key`] without the type of its rules.
+/// A [`Key`] with its type parameter erased, so that the keys of all features fit in one list.
 #[derive(Clone, Debug)]
 pub(crate) struct DeclaredKey {
     pub name: &'static str,
@@ -92,7 +92,7 @@ pub(crate) struct DeclaredKey {
     pub default: StoredValue,
 }
 
-/// A [`Rules`] type without that type.
+/// The description of a [`Rules`] type, with the type erased so that all features fit in one list.
 #[derive(Clone, Debug)]
 pub(crate) struct DeclaredRules {
     pub table: &'static str,

@@ -9,7 +9,8 @@ use bevy::math::{IVec2, Vec2};
 pub struct Purpose(u64);
 
 impl Purpose {
-    /// The purpose that has this name. The name goes into its rolls, so another gives other results.
+    /// Makes a purpose from a name. The name is hashed into every roll, so renaming a purpose
+    /// changes the results.
     pub const fn named(name: &str) -> Self {
         let mut bits = GOLDEN;
         let mut rest = name.as_bytes();
@@ -21,7 +22,8 @@ impl Purpose {
     }
 }
 
-/// The purposes of the flock, the sand and the fluid. Several are shared by a rule and its fast path.
+/// The purposes of the flock, the sand and the fluid. Several are shared by a rule and its fast
+/// path.
 impl Purpose {
     pub(crate) const SLIDE: Self = Self(0);
     pub(crate) const ROW_DIRECTION: Self = Self(1);
@@ -67,7 +69,8 @@ impl Dice {
         Self(self.0 ^ mix(nth as u64))
     }
 
-    /// 64 random bits for a subject: a row, a fish's id, a cell's place.
+    /// 64 random bits. `subject` tells apart the things that are rolled for in one tick, such as
+    /// rows, the ids of fish or the places of cells.
     #[inline]
     pub fn roll(self, purpose: Purpose, subject: u64) -> u64 {
         let stream = self.0.wrapping_add(GOLDEN.wrapping_mul(purpose.0));
@@ -92,7 +95,8 @@ impl Dice {
         fraction(self.roll_at(purpose, at))
     }
 
-    /// A vector of length 1. It avoids sine and cosine, whose last bit differs between platforms.
+    /// A random vector of length 1. It avoids sine and cosine, whose last bit differs between
+    /// platforms.
     pub fn direction(self, purpose: Purpose, subject: u64) -> Vec2 {
         let bits = self.roll(purpose, subject);
         (Vec2::new(fraction(bits), fraction(bits >> 32)) - 0.5).normalize_or(Vec2::X)

@@ -6,7 +6,7 @@
 
 use bevy::prelude::*;
 
-/// A kind of event, told by its name. A feature declares its own as constants.
+/// A kind of event, identified by its name. A feature declares its own as constants.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct EventKind(pub &'static str);
 

@@ -83,7 +83,7 @@ pub enum Phase {
     Habitat,
     /// Bodies shed and gain the cells that the tick has changed.
     Upkeep,
-    /// A recording overrules what the fish have done.
+    /// If tracks are being played back, the recorded positions replace those of the fish.
     Replay,
     /// The scene's events and ramps change settings for the next tick.
     Timetable,
@@ -109,12 +109,13 @@ impl Phase {
     }
 }
 
-/// Every phase that changes the state, those that features add included.
+/// The set of every phase that changes the state, which is all but [`Phase::Sense`], with those
+/// that features add. It is skipped while sensing is unfinished.
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Act;
 
-/// The schedule in which a feature catches up with what was changed between ticks: it updates what it
-/// derives from other features' state, and restores what its rules take for granted.
+/// The schedule that runs before and after each change between ticks. In it a feature updates what
+/// it derives from other features' state, and restores the invariants that its rules rely on.
 #[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct CatchUp;
 
@@ -129,7 +130,7 @@ pub(crate) fn change_between_ticks(world: &mut World, change: impl FnOnce(&mut W
     world.run_schedule(CatchUp);
 }
 
-/// When [`Phase::Sense`] must hand control back.
+/// The time at which [`Phase::Sense`] must stop and return, even if it has not finished.
 ///
 /// The cost of sensing grows with the square of the crowding and has no upper bound. Stopping at a
 /// deadline and going on in the next run keeps a window responsive without changing any result.

@@ -35,7 +35,7 @@ pub trait AddFeature {
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
 struct AddedPhase {
     after: Phase,
-    /// How many phases had been added after the same one before it.
+    /// The number of earlier calls that added a phase after the same main one.
     nth: usize,
 }
 

@@ -7,10 +7,12 @@ use crate::save::Image;
 /// NeuQuant looks at one pixel in this many to choose a frame's 256 colours.
 const QUANTISER_STRIDE: i32 = 20;
 
-/// It is kept in memory, so a recording that is cancelled leaves nothing on disk.
+/// A GIF that is being recorded. It is kept in memory, so a recording that is cancelled leaves
+/// nothing on disk.
 #[derive(Default)]
 pub(crate) struct Animation {
-    /// With the size of the first frame, which all others are given.
+    /// The encoder, which starts with the first frame, and that frame's size. Later frames are
+    /// resized to it.
     encoder: Option<(gif::Encoder<Vec<u8>>, bevy::math::UVec2)>,
 }
 

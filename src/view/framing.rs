@@ -4,13 +4,14 @@ use bevy::prelude::*;
 
 use crate::scene::Settings;
 
-/// Places are in cells. Points are in pixels from the picture's lower left corner, with y up.
+/// Maps between the world and a picture. A *place* is a position in the world, in cells. A *point*
+/// is a position in the picture, in pixels from its lower left corner, with y up.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Framing {
     /// The place at the picture's lower left corner.
     corner: Vec2,
     pub pixels_per_cell: f32,
-    /// In pixels.
+    /// The picture's width and height, in pixels.
     pub size: IVec2,
 }
 
@@ -23,8 +24,8 @@ impl Framing {
         Self { corner: Vec2::ZERO, pixels_per_cell, size }
     }
 
-    /// A picture of the same size, of the part that `view.zoom` and `view.centre` choose. As in the
-    /// window, it stops at the world's edges.
+    /// The part of the world that `view.zoom` and `view.centre` choose, in a picture of the same
+    /// size as [`Self::whole`] gives. As in the window, the view stops at the world's edges.
     pub(crate) fn as_viewed(settings: &Settings, longest_side: u32) -> Self {
         let whole = Self::whole(settings, longest_side);
         let cells = settings.size().as_vec2();

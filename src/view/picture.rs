@@ -1,4 +1,5 @@
-//! The flat picture of a world, drawn without a GPU: cells in their own colours, and fish as dashes.
+//! The flat picture of a world, drawn without a GPU: cells in their own colours, and fish as
+//! dashes.
 
 use bevy::prelude::*;
 

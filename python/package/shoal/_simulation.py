@@ -82,12 +82,12 @@ class Simulation:
 
     @property
     def positions(self) -> NDArray[np.float32]:
-        """N x 2, in flock units."""
+        """Each fish's position, as an N x 2 array in flock units."""
         return self._fish("position")
 
     @property
     def velocities(self) -> NDArray[np.float32]:
-        """N x 2, in flock units per unit of time. A tick lasts `flock.dt`."""
+        """Each fish's velocity, N x 2, in flock units per unit of time. A tick lasts `flock.dt`."""
         return self._fish("velocity")
 
     @property
@@ -133,7 +133,7 @@ class Simulation:
 
     @property
     def wind(self) -> NDArray[np.float32]:
-        """As `currents`, for the air."""
+        """The air's velocity at each cell, in cells a tick; 0 without `fluid.enabled`."""
         return np.frombuffer(self._session.currents(True), np.float32).reshape(*self._shape(), 2)
 
     def _shape(self) -> tuple[int, int]:
@@ -170,7 +170,10 @@ class Simulation:
     def add_fish(
         self, positions: ArrayLike, velocities: ArrayLike | None = None, species: str | None = None
     ) -> None:
-        """Adds a fish for each row: at rest, and by the scene's shares of species, unless told."""
+        """Adds a fish for each row of `positions`.
+
+        Without `velocities` they are at rest. Without `species`, the scene's shares choose theirs.
+        """
         places = vectors("positions", positions, None)
         speeds = np.zeros_like(places) if velocities is None else velocities
         motions = np.hstack([places, vectors("velocities", speeds, len(places))])

@@ -76,7 +76,7 @@ def sweep(
 
 
 def _axis(keys: str | Sequence[str], steps: Iterable[Any]) -> str:
-    """The text of a `--vary`."""
+    """Writes one entry of `vary` as the text that `--vary` takes."""
     if isinstance(steps, str):
         return f"{keys if isinstance(keys, str) else '+'.join(keys)}={steps}"
     if not isinstance(steps, Iterable):
@@ -117,7 +117,7 @@ def _run_all(plan: _native.Sweep, executor: Executor | None, futures: list[Futur
 
 
 def _wait_for(submissions: Iterable[Future[Result]], futures: list[Future[Result]]) -> None:
-    """After a failure or Ctrl+C, the runs that have not begun are dropped."""
+    """Waits for all runs. After an error or Ctrl+C, those that have not begun are cancelled."""
     try:
         futures.extend(submissions)
         for future in futures:

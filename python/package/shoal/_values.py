@@ -15,12 +15,12 @@ from numpy.typing import ArrayLike, NDArray
 Path = str | os.PathLike[str]
 Row = dict[str, Any]
 
-# That of a scene's coordinates. Squares of larger numbers would overflow in a tick.
+# The largest size of a coordinate, as in a scene. Squares of larger ones would overflow in a tick.
 LARGEST = 1e6
 
 
 def whole(name: str, value: object, least: int = 0, most: int = 2**64 - 1) -> int:
-    """A whole number within limits. As in a scene file, 1e4 is one."""
+    """Checks that a value is a whole number within limits. As in a scene file, 1e4 counts."""
     if isinstance(value, bool) or not isinstance(value, numbers.Real):
         raise TypeError(f"{name} must be a whole number, not {value!r}")
     number: Any = value
@@ -34,7 +34,7 @@ def whole_or_none(name: str, value: object, least: int = 0, most: int = 2**64 - 
 
 
 def vectors(name: str, values: ArrayLike, count: int | None) -> NDArray[np.float32]:
-    """An x and a y for each fish, all finite."""
+    """Checks that an array has a finite x and y for each fish, and converts it to float32."""
     array = np.asarray(values)
     if array.dtype.kind not in "fiu":
         raise TypeError(f"{name} must be real numbers, not {array.dtype}")

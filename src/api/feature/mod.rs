@@ -1,8 +1,8 @@
 //! All that a feature of your own needs: state, settings, chance, tools, layers and events.
 //!
-//! A feature is a plugin that registers its parts through [`AddFeature`], and [`install`] adds it to
-//! every world of the process. Its state is then saved, undone and rewound with the rest, and its
-//! settings are scene keys. `examples/rain` is a whole one.
+//! A feature is a plugin that registers its parts through [`AddFeature`], and [`install`] adds it
+//! to every world of the process. Its state is then saved, undone and rewound with the rest, and
+//! its settings are scene keys. `examples/rain` is a whole one.
 //!
 //! ```
 //! use bevy::prelude::*;

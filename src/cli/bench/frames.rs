@@ -23,20 +23,21 @@ use crate::sand::Grid;
 use crate::view::{self, PoseFish, WorldView};
 use crate::{Scene, tick};
 
-/// Frames for the shaders to compile and the cells to be sent, in which no tick runs.
+/// The number of frames at the start in which no tick runs and nothing is timed, while the shaders
+/// compile and the cells are uploaded.
 const WARM_UP: usize = 15;
 const FRAMES: usize = 100;
-/// A slow machine times fewer frames.
+/// Timing a scene stops after this long, so a slow machine times fewer frames.
 const LONGEST: Duration = Duration::from_secs(8);
 
-/// Milliseconds of simulation, upload and drawing.
+/// The milliseconds that one frame spent on simulation, on upload and on drawing.
 type Parts = [f64; 3];
 
 #[derive(Resource)]
 struct Stopwatch {
-    /// The scenes yet to be timed, the last first.
+    /// The scenes that are yet to be timed, in reverse order, so that `pop` gives the next.
     waiting: Vec<Arc<Scene>>,
-    /// The present scene's frames, warm-up included.
+    /// The times of the present scene's frames so far, those of the warm-up included.
     frames: Vec<Parts>,
     warmed_up: Instant,
     tick_began: Instant,
@@ -114,7 +115,8 @@ fn fill_window(window: Single<&Window>, grid: Res<Grid>, mut world_view: ResMut<
 
 /// Records the last frame's times, and runs this frame's tick.
 fn time_frame(world: &mut World) {
-    // A lost GPU ends the app by itself.
+    // This waits until the GPU has drawn the frame. An error is ignored, because a lost GPU ends
+    // the app by itself.
     let _ = world.resource::<RenderDevice>().poll(wgpu::PollType::wait_indefinitely());
     world.resource_scope(|world, mut watch: Mut<Stopwatch>| {
         let drawn = Instant::now();

@@ -17,16 +17,17 @@ pub(super) use of_sweep::SweepFigure;
 
 const MAX_MEASURES: usize = 6;
 
-/// A checked `--plot`.
+/// The figure that `--plot` asks for, after its file name and its measures have been checked.
 struct Figure<'a> {
     path: &'a Path,
     format: ChartFormat,
-    /// The names of columns. Each has a chart.
+    /// The names of the columns to plot. Each gets a chart of its own.
     measures: Vec<String>,
 }
 
 impl<'a> Figure<'a> {
-    /// `None` if no figure is asked for. `known` are the names of the columns.
+    /// Checks the flags against `known`, the names of the columns that the command will have.
+    /// Returns `None` if no figure is asked for.
     fn new(
         args: &'a PlotArgs,
         known: &[String],

@@ -13,26 +13,27 @@ use crate::lab::{Columns, Measures};
 use crate::scene::{Ramp, Scene};
 use crate::tick::Clock;
 
-/// The axis has this many steps. A tick counts towards the nearest.
+/// The horizontal axis is divided into this many steps, and each sample is put at the nearest.
 const STEPS: f64 = 24.0;
-/// A long run is measured only this often.
+/// A long run is sampled at wider intervals, so that it gives about this many samples at most.
 const MAX_SAMPLES: u64 = 20_000;
 
 pub(in crate::cli) struct RunFigure<'a> {
     figure: Figure<'a>,
     title: String,
     columns: Columns,
-    /// Those of the first ramp's key. Each is a line, so that a way up and down shows as a loop.
+    /// The ramps that move the same key as the run's first ramp. Each is drawn as a line of its
+    /// own, so that a ramp up and a ramp down show hysteresis as a loop.
     ramps: Vec<Ramp>,
     /// The least and the greatest value along the axis.
     span: [f64; 2],
     every: u64,
-    /// By step and line, the rows of measures there.
+    /// The sampled rows of measures, grouped by their step on the axis and by their line.
     rows: BTreeMap<[usize; 2], Vec<Vec<f64>>>,
 }
 
 impl<'a> RunFigure<'a> {
-    /// `None` if no figure is asked for.
+    /// Checks `--plot` against the scene. Returns `None` if no figure is asked for.
     pub(in crate::cli) fn new(
         args: &'a RunArgs,
         scene: &Scene,
@@ -64,7 +65,7 @@ impl<'a> RunFigure<'a> {
         }))
     }
 
-    /// To be called at the start, and after each tick.
+    /// Records the measures if a sample is due. Call it before the first tick and after each one.
     pub(in crate::cli) fn sample(
         &mut self,
         world: &World,

@@ -14,7 +14,7 @@ pub(in crate::cli) struct SweepFigure<'a> {
 }
 
 impl<'a> SweepFigure<'a> {
-    /// `None` if no figure is asked for.
+    /// Checks `--plot` against the sweep's plan. Returns `None` if no figure is asked for.
     pub(in crate::cli) fn new(
         args: &'a SweepArgs,
         plan: &Plan,
@@ -29,7 +29,7 @@ impl<'a> SweepFigure<'a> {
         if axes.is_empty() && !plan.axes.is_empty() {
             axes.push(0);
         }
-        let refusal = match axes[..] {
+        let message = match axes[..] {
             [_] if args.lines && plan.axes.len() < 2 => {
                 "--lines draws a line for each value of a second key, but only one is varied".into()
             }
@@ -41,7 +41,7 @@ impl<'a> SweepFigure<'a> {
             [_] | [_, _] => return Ok(Some(Self { figure, axes, has_lines: args.lines })),
             _ => format!("--plot shows one or two varied keys, not {}", axes.len()),
         };
-        Err(CommandError::Usage(refusal))
+        Err(CommandError::Usage(message))
     }
 
     pub(in crate::cli) fn draw(&self, plan: &Plan, table: &SweepTable) -> Result<(), CommandError> {
@@ -56,7 +56,7 @@ impl<'a> SweepFigure<'a> {
         self.draw_titled(&format!("{subject} {when}"), plan, table)
     }
 
-    /// Draws the table under a title that need not name the plan's scene.
+    /// Draws the figure under a given title, for a table whose rows may not be of the plan's scene.
     pub(in crate::cli) fn draw_titled(
         &self,
         title: &str,
@@ -67,7 +67,7 @@ impl<'a> SweepFigure<'a> {
     }
 
     fn chart(&self, title: &str, measure: &str, plan: &Plan, table: &SweepTable) -> Chart {
-        // Of keys that move together, the first stands for all.
+        // Where several keys move together, the first one labels their axis.
         let scale = |&nth: &usize| {
             let key = &plan.axes[nth].keys[0];
             AxisScale { name: key.name.clone(), labels: key.values.clone(), numbers: key.numbers() }

@@ -42,7 +42,8 @@ pub(super) fn sweep(args: &SweepArgs) -> Result<(), CommandError> {
     conclude(&plan, &table, figure.as_ref())
 }
 
-/// A stream cannot be sorted afterwards, so each row waits for those before it.
+/// Runs a sweep whose table goes to stdout or a pipe. A stream cannot be sorted afterwards, so each
+/// row waits for those before it.
 fn sweep_to_stream<'a>(
     plan: &'a Plan,
     runner: &mut Runner,
@@ -63,7 +64,7 @@ fn sweep_to_stream<'a>(
     Ok(table)
 }
 
-/// Gives the warnings that only the rows together can show, and draws the figure.
+/// Prints the warnings that come from comparing the finished rows, and draws the figure.
 fn conclude(
     plan: &Plan,
     table: &SweepTable,

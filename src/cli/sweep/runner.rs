@@ -13,19 +13,19 @@ use crate::cli::{CommandError, progress_bar};
 use crate::lab::RunResult;
 use crate::lab::sweep::Plan;
 
-/// Threads share the progress bar, so they report to it only this often.
+/// A run advances the progress bar once in this many ticks, since all threads share the bar.
 const TICKS_PER_REPORT: u64 = 64;
 
 pub(super) struct Runner<'a> {
     plan: &'a Plan,
     threads: usize,
     simd_level: SimdLevel,
-    /// Many runs may have the same warning, and it is given once.
+    /// The warnings that have been printed. Many runs may have the same one, which is printed once.
     warnings_given: HashSet<String>,
 }
 
 impl<'a> Runner<'a> {
-    /// Gives the plan's own warnings at once.
+    /// Makes a runner, and prints the plan's own warnings at once.
     pub(super) fn new(plan: &'a Plan, options: &Options) -> Self {
         warn(plan.warnings.clone());
         Self {
@@ -39,7 +39,8 @@ impl<'a> Runner<'a> {
     /// Does the runs with these labels, and hands each label to `keep` with its run's fields as
     /// soon as that ends. After an error no further run begins.
     ///
-    /// Each thread takes whole runs. Only if there are fewer runs than threads does one get several.
+    /// Each thread takes whole runs. Only if there are fewer runs than threads does one get
+    /// several.
     pub(super) fn run_all(
         &mut self,
         labels: &[String],

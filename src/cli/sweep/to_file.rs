@@ -1,4 +1,5 @@
-//! A sweep whose table is a file, which may hold rows already: this version's, or another's.
+//! Runs a sweep whose table is a file. The file may already hold rows, which this version of Shoal
+//! or another one wrote.
 
 use std::fs::File;
 use std::path::{Path, PathBuf};
@@ -14,10 +15,10 @@ use crate::lab::sweep::{Plan, SweepTable};
 use crate::lab::tables;
 use crate::{save, scene};
 
-/// Room for the rows of the largest sweep.
+/// The limit on the size of a table that is read, which leaves room for the largest sweep.
 const MAX_MEGABYTES: u64 = 2048;
 
-/// Does those of the runs with these labels that the file lacks, and draws the figure.
+/// Does each run in `labels` that the file has no row for, and draws the figure.
 ///
 /// Nothing is written until the rows of other versions have been checked. A file that lacks no run
 /// is written only to put it in order, and so it can be plotted from a read-only folder.
@@ -37,7 +38,8 @@ pub(super) fn sweep(
     let missing: Vec<_> = labels.into_iter().filter(|label| !table.has(label)).collect();
 
     if let Some(cause) = find_changed_row(runner, &table, !missing.is_empty())? {
-        // Rows of one version are a result of their own, whatever this version would make of them.
+        // The old rows cannot be continued. But if one version made them all, they agree with each
+        // other and can still be plotted.
         let Some((figure, version)) = figure.zip(table.only_version()) else {
             return Err(cannot_go_on(path, &cause));
         };
@@ -62,13 +64,15 @@ pub(super) fn sweep(
     if missing.is_empty() { Ok(()) } else { write_access }
 }
 
-/// Runs rows of other versions again, and says how the first that has changed differs.
+/// Runs some rows of other versions again. If one comes out differently, returns a message that
+/// says how the first such row differs.
 fn find_changed_row(
     runner: &mut Runner,
     table: &SweepTable,
     will_gain_rows: bool,
 ) -> Result<Option<String>, CommandError> {
-    // Two at a time, so that the answer comes early and does not depend on which thread ends first.
+    // The rows are run two at a time, so that a difference is found early and the message does not
+    // depend on which thread ends first.
     for pair in table.rows_to_check(will_gain_rows).chunks(2) {
         let mut differences = Vec::new();
         runner.run_all(pair, |label, results| {
@@ -83,7 +87,7 @@ fn find_changed_row(
     Ok(None)
 }
 
-/// Appends the missing runs to the file as they end, and sorts it at last.
+/// Does the missing runs, appends each row to the file as its run ends, and then sorts the file.
 fn complete(
     runner: &mut Runner,
     table: &mut SweepTable,
@@ -99,7 +103,7 @@ fn complete(
         table.add(label, results);
         file.add(|out| out.write_all(table.line(label).unwrap_or_default().as_bytes()))
     })?;
-    // Closed first, since Windows does not replace a file that is open.
+    // The file is closed first, since Windows does not replace a file that is open.
     drop(file);
     rewrite(table)
 }

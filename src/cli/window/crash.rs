@@ -1,4 +1,4 @@
-//! Tells the player what went wrong and where their worlds are kept, when the window ends in a fault.
+//! Tells the player what went wrong and where their worlds are kept, when the window crashes.
 
 use std::panic;
 use std::path::PathBuf;
@@ -25,7 +25,8 @@ pub(super) fn with_shelf_advice(message: &str) -> String {
     }
 }
 
-/// The hook saves nothing: the world may be half changed, and the copy on the shelf is whole.
+/// Installs a panic hook that says where the player's worlds are. The hook saves nothing, because
+/// the running world may be half changed while its stored copy is whole.
 pub(super) fn explain_panics() {
     let usual_hook = panic::take_hook();
     let explained = Once::new();
@@ -47,7 +48,8 @@ mod tests {
 
     const SHELF: &str = "SHOAL_TEST_SHELF";
 
-    /// The hook is the whole process's, so the test starts itself again to panic.
+    /// A panic hook belongs to the whole process, so the test runs itself in a child process, which
+    /// panics.
     #[test]
     fn a_panic_says_where_the_worlds_are() {
         if let Some(path) = env::var_os(SHELF) {

@@ -13,7 +13,8 @@ use bevy::winit::DisplayHandleWrapper;
 use wgpu::{Adapter, Backends, DeviceDescriptor, DeviceType, Instance, InstanceDescriptor};
 use winit::event_loop::OwnedDisplayHandle;
 
-/// Takes the place of Bevy's `RenderPlugin`, whose OpenGL knows no display and so cannot draw.
+/// Takes the place of Bevy's `RenderPlugin`, which gives its OpenGL backend no display handle and
+/// so cannot draw with OpenGL.
 pub(super) struct GraphicsPlugin;
 
 impl Plugin for GraphicsPlugin {
@@ -33,7 +34,7 @@ impl Plugin for GraphicsPlugin {
     }
 }
 
-/// `None` until winit has reached a desktop.
+/// The handle of the display, or `None` until winit has connected to a desktop.
 pub(super) fn display(app: &App) -> Option<OwnedDisplayHandle> {
     app.world().get_resource::<DisplayHandleWrapper>().map(|display| display.0.clone())
 }

@@ -9,14 +9,15 @@ use std::{env, io};
 
 use rfd::{MessageDialog, MessageLevel};
 
-/// Hands the text to the second copy.
+/// The environment variable that hands the text to the second copy of the program.
 const TEXT_VARIABLE: &str = "SHOAL_MESSAGE_BOX";
 
-/// Only the first call shows a box, since later errors follow from the first.
+/// Shows the text in a box, if nobody may be reading stderr. Only the first call shows one, since
+/// later errors follow from the first.
 pub(in crate::cli) fn show(text: &str) {
     static SHOWN: Once = Once::new();
     if stderr_may_go_unread() {
-        // The text is on stderr too, and there is no third place to complain.
+        // If the box cannot be shown, nothing more can be done. The text is on stderr too.
         SHOWN.call_once(|| drop(start_copy(text)));
     }
 }
@@ -42,7 +43,8 @@ fn start_copy(text: &str) -> io::Result<()> {
         .map(drop)
 }
 
-/// A person reads a terminal and a script reads a pipe. A menu sends stderr to a log or nowhere.
+/// Whether stderr is neither a terminal, which a person reads, nor a pipe, which a script reads. A
+/// desktop's menu sends it to a log or nowhere.
 #[cfg(unix)]
 fn stderr_may_go_unread() -> bool {
     use std::io::IsTerminal;
@@ -54,7 +56,8 @@ fn stderr_may_go_unread() -> bool {
     !is_pipe && !io::stderr().is_terminal()
 }
 
-/// Windows gives a program that is started from a menu a console, which closes when it ends.
+/// Whether the output goes to a console. Windows gives a program that is started from a menu a
+/// console of its own, which closes before anybody can read it.
 #[cfg(not(unix))]
 fn stderr_may_go_unread() -> bool {
     use std::io::IsTerminal;

@@ -48,11 +48,12 @@ pub(super) fn open(args: &WindowArgs) -> Result<(), CommandError> {
     played.inspect_err(|failure| message_box::show(&format!("Error: {failure}")))
 }
 
-/// `shoal play`.
+/// Runs `shoal play`, which plays a tracker's files back in the window.
 pub(super) fn play_back(args: &TrackArgs) -> Result<(), CommandError> {
     crash::explain_panics();
     let scene = args.read()?.into_replay()?;
-    // The list of recent files could not open it again with its flags.
+    // No path is given, which keeps the tracks out of the list of recent files. That list could not
+    // open them again with these flags.
     play(scene, &WindowArgs { scene: default(), options: default(), outputs: default() })
 }
 
@@ -94,7 +95,8 @@ pub(super) fn run(mut app: App) -> Result<(), CommandError> {
     Err(CommandError::System(crash::with_shelf_advice(&message)))
 }
 
-/// Bevy drops the world before `App::run` returns, so whatever needs it runs in the last frame.
+/// Runs `work` in the app's last frame, and hands its result out through a channel. It cannot run
+/// afterwards, because Bevy drops the world before `App::run` returns.
 fn on_exit<T: Send + 'static>(
     app: &mut App,
     work: impl Fn(&mut World) -> T + Send + Sync + 'static,
@@ -111,7 +113,7 @@ pub(super) fn start(
     options: &Options,
     adjust: fn(PluginGroupBuilder) -> PluginGroupBuilder,
 ) -> Result<App, String> {
-    // Before Bevy sizes the pool, which would leave half of the cores out of it.
+    // The thread pool is made first, because Bevy would give it only half of the cores.
     options.workers().pool();
     let mut app = start_bevy(adjust)?;
     app.add_plugins(SimulationPlugin::new(scene));

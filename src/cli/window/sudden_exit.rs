@@ -22,7 +22,7 @@ pub(super) fn write_outputs_then(app: &mut App, outputs: Outputs) {
     }
 }
 
-/// For an orderly exit, whose last frame writes the files.
+/// Cancels the writing on drop. An orderly exit calls this, as its last frame writes the files.
 pub(super) fn cancel(world: &mut World) {
     if let Some(mut pending) = world.remove_resource::<PendingOutputs>() {
         pending.latest = None;

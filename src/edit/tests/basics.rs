@@ -1,4 +1,4 @@
-//! Strokes, fish and settings.
+//! Tests the edits that draw strokes, add or remove fish, and change settings.
 
 use std::sync::Arc;
 

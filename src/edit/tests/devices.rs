@@ -1,4 +1,4 @@
-//! Devices under clearing, resizing, copying, turning and stamping.
+//! Tests what happens to devices when a world is cleared, resized, copied, turned or stamped.
 
 use std::sync::Arc;
 
@@ -13,7 +13,7 @@ use crate::testing::Tank;
 
 const WORLD: &str = "world = { width = 100, height = 100 }\nfluid.enabled = true";
 
-/// `rect` is the left, bottom, right and top.
+/// Makes a pump from the left, bottom, right and top of its rectangle, and its velocity.
 fn pump([left, bottom, right, top]: [i32; 4], velocity: [f32; 2]) -> Pump {
     Pump { rect: IRect::new(left, bottom, right, top), velocity: velocity.into() }
 }
@@ -29,7 +29,7 @@ fn pumps_after(edits: impl IntoIterator<Item = Edit>) -> Vec<Pump> {
     tank.world.resource::<Devices>().of().copied().collect()
 }
 
-/// 30 x 20 cells, with a pump of 8 x 4 that is 2 from the left and 3 from the bottom.
+/// A clip of 30 x 20 cells, with a pump of 8 x 4 that is 2 from the left and 3 from the bottom.
 fn clip() -> Clip {
     let mut tank = Tank::new(WORLD);
     tank.edit(add(pump([12, 13, 20, 17], [1.0, 0.5])));
@@ -79,7 +79,7 @@ fn a_stamp_keeps_its_pumps() {
     assert_eq!(pasted(stamp), pasted(clip()));
 }
 
-/// It names no kind, so a new one is put through it at once.
+/// The test goes through the list of kinds, so it covers a new kind without any change.
 #[test]
 fn every_kind_of_device_goes_through_saves_turns_and_removal() {
     for kind in KINDS {

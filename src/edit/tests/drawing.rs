@@ -1,4 +1,4 @@
-//! Brush tips, fills, the clipboard and the world's size.
+//! Tests brush tips, fills, the clipboard and changes of the world's size.
 
 use std::sync::Arc;
 

@@ -9,7 +9,7 @@ use crate::save::{self, SceneSource};
 use crate::scene::Scene;
 use crate::testing::Tank;
 
-/// Goo hardens into jade, and turns the water that touches it into slime. Nothing leads to chalk.
+/// Goo hardens into jade, and turns the water that touches it into slime. No reaction makes chalk.
 const WORKSHOP: &str = "
     material = [
         { name = 'goo', symbol = '1', density = 900 },
@@ -32,7 +32,7 @@ fn copy(tank: &Tank) -> Arc<Clip> {
     Clip::copy(&tank.world, scene_of(tank), whole).into()
 }
 
-/// All of a world, after it has been through a stamp's file.
+/// Copies a whole world, writes it as a stamp's file, and reads that back.
 fn stamp(tank: &Tank) -> Arc<Clip> {
     let mut bytes = Vec::new();
     save::write(&copy(tank).to_snapshot(), &mut bytes).unwrap();

@@ -1,4 +1,4 @@
-//! Undo, redo and rewind.
+//! Tests undo, redo and rewind.
 
 use std::sync::Arc;
 

@@ -20,7 +20,8 @@ pub(crate) struct AxisScale {
 }
 
 impl AxisScale {
-    /// A value's place from the left or the bottom: numbers ascend, and names keep their order.
+    /// The position of a value along the axis, counted from the left or the bottom. Numbers are
+    /// sorted in ascending order, and names keep the order in which they were given.
     pub(super) fn rank(&self, index: usize) -> f64 {
         let below = |all: &Vec<f64>| all.iter().filter(|&&other| other < all[index]).count();
         self.numbers.as_ref().map_or(index, below) as f64
@@ -107,7 +108,7 @@ impl ValueFormatter<f64> for PlotAxis {
     }
 }
 
-/// Rounded to four significant digits, or to a whole number if it is larger.
+/// Writes a number with four significant digits or, from 1,000 up, as a whole number.
 fn format_number(number: f64) -> String {
     let rounded = if number.abs() >= 1e3 || number.abs() < 1e-12 {
         number.round()

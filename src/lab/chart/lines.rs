@@ -6,7 +6,7 @@ use plotters::prelude::*;
 use super::axes::{PlotAxis, draw_axes, span};
 use super::{Chart, DrawResult, deviation, mean};
 
-/// They stay apart with the common kinds of colour blindness.
+/// The colours of the lines, chosen to stay distinct under the common kinds of colour blindness.
 const COLOURS: [RGBColor; 8] = [
     RGBColor(16, 104, 150),
     RGBColor(213, 94, 0),
@@ -18,7 +18,7 @@ const COLOURS: [RGBColor; 8] = [
     RGBColor(130, 130, 130),
 ];
 pub(crate) const MAX_LINES: usize = COLOURS.len();
-/// With more runs than this, their dots would hide the line.
+/// With more runs than this, no dots are drawn for single runs, since they would hide the line.
 const MAX_DOTS: usize = 4000;
 const LEGEND_WIDTH: u32 = 130;
 
@@ -26,18 +26,20 @@ const LEGEND_WIDTH: u32 = 130;
 #[derive(Clone, Copy)]
 struct Point {
     x: f64,
-    /// NaN where the measure is undefined.
+    /// The mean over the runs, or NaN where the measure is undefined.
     mean: f64,
     spread: f64,
 }
 
-/// The line itself for a `side` of 0, and the edges of its band for 1 and -1.
+/// The points of the line itself if `side` is 0, or of the upper or lower edge of its band if
+/// `side` is 1 or -1.
 fn edge(line: &[Point], side: f64) -> impl DoubleEndedIterator<Item = (f64, f64)> + Clone {
     line.iter().map(move |point| (point.x, point.mean + side * point.spread))
 }
 
 impl Chart {
-    /// The means, and a band of one standard deviation. A lone line has each run as a dot.
+    /// Draws lines through the means, each with a band of one standard deviation. If there is only
+    /// one line, each run is drawn as a dot too.
     pub(super) fn lines<B: DrawingBackend<ErrorType: 'static>>(
         &self,
         area: &DrawingArea<B, Shift>,
@@ -105,7 +107,7 @@ impl Chart {
         let at = |x: i32, y: i32| (x * zoom as i32, y * zoom as i32);
         let font = (self.font(), 16 * zoom);
         let mut y = 14;
-        // A dotted key is too long for one line.
+        // A key's name is too long for the legend's width, so it is broken at its dots.
         for part in up.name.split_inclusive('.') {
             area.draw(&Text::new(part, at(6, y), font))?;
             y += 17;

@@ -17,7 +17,7 @@ use crate::text::JAPANESE_FONT;
 pub(crate) use axes::AxisScale;
 pub(crate) use lines::MAX_LINES;
 
-/// Of one chart.
+/// The width and the height of one chart, in the SVG's pixels. A PNG has twice as many each way.
 const SIZE: UVec2 = UVec2::new(800, 520);
 const FONT: &str = "sans-serif";
 const JAPANESE: &str = "'M PLUS 1', sans-serif";
@@ -60,7 +60,7 @@ impl Chart {
         format: ChartFormat,
         out: &mut dyn Write,
     ) -> io::Result<()> {
-        // Embedded, so that a machine with no fonts draws the same figure.
+        // The fonts are embedded, so that a machine with no fonts draws the same figure.
         #[cfg(not(target_arch = "wasm32"))]
         for (name, bytes) in [(FONT, epaint_default_fonts::UBUNTU_LIGHT), (JAPANESE, JAPANESE_FONT)]
         {
@@ -79,7 +79,7 @@ impl Chart {
             .map_err(failed)?;
             return out.write_all(svg.as_bytes());
         }
-        // Drawn large and shrunk, which smooths its lines.
+        // The picture is drawn large and then shrunk, which smooths its lines.
         let size = page * 4;
         let mut pixels = vec![[0; 3]; size.element_product() as usize];
         Self::draw_all(
@@ -91,7 +91,8 @@ impl Chart {
         Image { size, pixels }.resized(page * 2).write_png(out)
     }
 
-    /// A chart has one font, since `plotters` does not fall back from one to another.
+    /// Chooses the one font for all of the chart's text, since `plotters` does not fall back from
+    /// one font to another.
     fn font(&self) -> &'static str {
         let scales = [&self.across].into_iter().chain(&self.up);
         let on_scales = scales.flat_map(|scale| scale.labels.iter().chain([&scale.name]));
@@ -140,12 +141,13 @@ impl Chart {
     }
 }
 
-/// NaN for no values.
+/// The mean of some values, or NaN if there are none.
 fn mean(values: &[f64]) -> f64 {
     values.iter().sum::<f64>() / values.len() as f64
 }
 
-/// The sample standard deviation. One value has none, and gets a band of no width.
+/// The sample standard deviation. It is taken as 0 for a single value, so that its band has no
+/// width.
 fn deviation(values: &[f64]) -> f64 {
     let mean = mean(values);
     let squares: f64 = values.iter().map(|value| (value - mean).powi(2)).sum();

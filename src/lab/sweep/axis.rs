@@ -9,12 +9,12 @@ use crate::text::abridged;
 /// One dimension of a sweep.
 #[derive(Clone, Debug)]
 pub(crate) struct Axis {
-    /// At least one, and all with as many values.
+    /// The keys that move together. There is at least one, and all have the same number of values.
     pub keys: Vec<VariedKey>,
 }
 
 impl Axis {
-    /// From `KEY=VALUES`, `KEY+KEY=VALUES` or `KEY=VALUES+KEY=VALUES`.
+    /// Parses `KEY=VALUES`, `KEY+KEY=VALUES` or `KEY=VALUES+KEY=VALUES`.
     pub(crate) fn parse(text: &str) -> Result<Self, SceneError> {
         let name = format!("--vary {}", abridged(text));
         let error_for = |why: &str| SceneError::new(format!("{name}: {why}"));
@@ -65,7 +65,7 @@ impl Axis {
     }
 }
 
-/// Splits at each `+` that comes before a key, and so not at that of `1e+3`.
+/// Splits the text at each `+` that comes before a key, and so not at the `+` in `1e+3`.
 fn parts(text: &str) -> Vec<&str> {
     let mut parts = Vec::new();
     let mut start = 0;

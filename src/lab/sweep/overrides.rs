@@ -1,8 +1,8 @@
 //! Checks a sweep's `--set` and `--vary` against its scene, and opens the scene of a run.
 //!
 //! `shoal run` refuses an override that its world would ignore. The runs of a sweep differ, though:
-//! with `--vary flock.model=boids,vicsek`, only half of them use a rule's weight. So a sweep refuses
-//! an override that no run uses, and warns of one that only some do.
+//! with `--vary flock.model=boids,vicsek`, only half of them use a rule's weight. So a sweep
+//! refuses an override that no run uses, and warns of one that only some do.
 
 use std::collections::{BTreeSet, HashSet};
 
@@ -14,7 +14,8 @@ use crate::scene::{self, EntryKey, ReadFile, Scene, SceneError, Warning, read_by
 /// An override that a scene would ignore, with the message that says why.
 type Idle = (String, SceneError);
 
-/// The scene of one run, and the overrides that it has no use for. Any mistake is refused.
+/// Opens the scene of one run. Overrides that the scene would ignore are returned with it, and any
+/// other mistake is an error.
 pub(crate) fn open_run(
     source: &SceneSource,
     files: ReadFile,
@@ -23,7 +24,7 @@ pub(crate) fn open_run(
     let mut scene = source.open_through(files, overrides)?;
     let idle = scene.take_idle_overrides(overrides);
     let scene = scene.obeying(overrides)?;
-    // A save opens whatever it holds.
+    // Mistakes in a save's own settings are let through, because a stored world must open.
     Ok((if scene.is_save() { scene } else { scene.without_errors()? }, idle))
 }
 
@@ -62,13 +63,15 @@ fn keys_in(text: &str) -> Vec<String> {
     }
 }
 
-/// Opens every run that may be refused, so that none fails late. Returns their warnings.
+/// Opens the scene of every run that might be refused, so that no run fails after others have been
+/// done. Returns the warnings of those scenes.
 pub(super) fn check_runs(
     source: &SceneSource,
     shared: &[String],
     axes: &[Axis],
 ) -> Result<Vec<String>, SceneError> {
-    // The reader knows only of overrides, and calls each one a `--set`.
+    // The scene's reader calls every override a `--set`, so its messages are reworded for the keys
+    // that the user gave to `--vary`.
     let as_typed = |error: &SceneError| {
         let names = axes.iter().flat_map(|axis| &axis.keys).map(|key| &key.name);
         names.fold(error.to_string(), |message, name| {

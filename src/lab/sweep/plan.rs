@@ -19,13 +19,14 @@ pub(crate) struct Plan {
     first_seed: u64,
     pub(super) repeats: u64,
     pub protocol: Protocol,
-    /// Before any key is varied.
+    /// The scene with the sweep's `--set` applied, before any key is varied.
     pub scene: Scene,
-    /// What the user should know before the first run.
+    /// The warnings to show before the first run.
     pub warnings: Vec<String>,
     /// A hash of all that the runs share, so that rows of another sweep are never taken for these.
     pub(super) setup: String,
-    /// The overrides that were last read, with their scene. Reading costs as much as a short run.
+    /// A cache of the last scene that was read, with its overrides. Repeats of a run share it,
+    /// since reading a scene costs as much as a short run.
     last_read: Mutex<Option<(Vec<String>, Arc<Scene>)>>,
 }
 
@@ -44,7 +45,8 @@ impl Plan {
             return Err(SceneError::new(format!("a sweep has at most {MAX_RUNS} runs")));
         }
         check_keys(&overrides, &axes, seed.is_some())?;
-        // No run has this scene, so what it alone would ignore is no fault.
+        // No run uses this scene without the varied keys, so an override that it would ignore is
+        // not an error here.
         let mut scene = source.open_through(&read_bytes, &overrides)?;
         if let Some(seed) = seed {
             scene.choose_seed(seed);
@@ -53,7 +55,8 @@ impl Plan {
             check_effect(&key.name, &scene)?;
         }
         let mut warnings = check_runs(&source, &overrides, &axes)?;
-        // Each run has a seed chosen for it, so only this scene can tell that the user chose none.
+        // This warning is given only if the user chose no seed. Every run is given a seed of its
+        // own, so only this scene can show that.
         if scene.warnings.contains(&Warning::SameNoise) {
             warnings.push(Warning::SameNoise.to_string());
         }
@@ -95,24 +98,25 @@ impl Plan {
         indices
     }
 
-    /// In the order of their columns.
+    /// All varied keys, in the order of their columns.
     pub(crate) fn keys(&self) -> impl Iterator<Item = &VariedKey> {
         self.axes.iter().flat_map(|axis| &axis.keys)
     }
 
-    /// For the run with this label: the overrides of the whole sweep, and then its own values.
+    /// The overrides of the run with this label: those of the whole sweep, and then its own values.
     pub(crate) fn overrides_of(&self, label: &str) -> Vec<String> {
         let own = self.keys().zip(label.split(','));
         let own = own.map(|(key, value)| format!("{}={value}", key.name));
         self.overrides.iter().cloned().chain(own).collect()
     }
 
-    /// Every combination has the same seeds.
+    /// The seed of a run. Every combination of values is run with the same seeds.
     pub(crate) fn seed(&self, run: u64) -> u64 {
         self.first_seed.wrapping_add(run % self.repeats)
     }
 
-    /// What names a run, and how its row starts: its values and its seed, as fields of CSV.
+    /// A run's label, which identifies it and starts its row: its varied values and its seed, as
+    /// fields of CSV.
     pub(crate) fn label(&self, run: u64) -> String {
         let steps = self.axes.iter().zip(self.value_indices(run));
         let values = steps.map(|(axis, index)| axis.label(index) + ",");
@@ -138,7 +142,8 @@ impl Plan {
         self.scene_labelled(&self.label(run))
     }
 
-    /// The scene of the run with this label. That may be a run of a table that the plan lacks.
+    /// The scene of the run with this label. The label may come from a stored table, and need not
+    /// be one of this plan's runs.
     fn scene_labelled(&self, label: &str) -> Result<Scene, SceneError> {
         let seed = label.rsplit(',').next().and_then(|seed| seed.parse().ok());
         let seed = seed.ok_or_else(|| SceneError::new(format!("the run {label} has no seed")))?;

@@ -21,7 +21,8 @@ pub(super) fn setup_of(scene: &Scene, protocol: &Protocol) -> String {
     };
     let scene =
         Scene { settings, description: String::new(), hint: String::new(), ..scene.clone() };
-    // This stands for the paint and the fish, also those that come from other files.
+    // The checksum of the starting state covers the paint and the fish, also those that come from
+    // other files.
     let start = Simulation::new(&scene).checksum();
     let text = format!("{} {start} {}", protocol.describe(), scene.to_standalone_toml());
     format!("s{:016x}", xxh3_64(text.as_bytes()))

@@ -10,7 +10,8 @@ pub(crate) struct Shard {
 }
 
 impl Shard {
-    /// Runs are dealt out in turn, so that each shard gets its share of the slow ones.
+    /// Whether a run belongs to this shard. Runs are dealt out in turn, so that each shard gets its
+    /// share of the slow ones.
     pub(crate) fn holds(self, run: u64) -> bool {
         run % self.count == self.nth - 1
     }

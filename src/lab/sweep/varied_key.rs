@@ -7,9 +7,9 @@ const MAX_VALUES: usize = 10_000;
 
 #[derive(Clone, Debug)]
 pub(crate) struct VariedKey {
-    /// This and the values need no escaping in CSV.
+    /// The dotted key. Neither it nor the values need escaping in CSV.
     pub name: String,
-    /// Each in its one spelling, so that `1.0` is `1`.
+    /// The values in their canonical spelling, in which `1.0` is `1`.
     pub values: Vec<String>,
     kind: Kind,
 }
@@ -17,14 +17,15 @@ pub(crate) struct VariedKey {
 #[derive(Clone, Copy, Debug)]
 enum Kind {
     Setting(&'static Setting),
-    /// Of a species or a material. Only a scene can tell whether it exists.
+    /// A key of a species or a material. Only a scene can tell whether that exists.
     Entry {
         is_whole: bool,
     },
 }
 
 impl VariedKey {
-    /// `values` is `FROM:TO:STEPS` or `A,B,C`. An error starts with `source`.
+    /// Parses a key and its values, which are `FROM:TO:STEPS` or `A,B,C`. The message of an error
+    /// starts with `source`.
     pub(super) fn parse(source: &str, key: &str, values: &str) -> Result<Self, SceneError> {
         let error_for = |why: String| SceneError::new(format!("{source}: {why}"));
         let (name, kind) = identify(key).map_err(error_for)?;
@@ -42,7 +43,8 @@ impl VariedKey {
         Ok(key)
     }
 
-    /// Checks a value and gives it its one spelling. An error starts with `source`.
+    /// Checks a value and returns its canonical spelling. The message of an error starts with
+    /// `source`.
     pub(super) fn respell(&self, source: &str, value: &str) -> Result<String, SceneError> {
         if let Kind::Setting(setting) = self.kind {
             let mut settings = Settings::default();
@@ -72,10 +74,13 @@ impl VariedKey {
         self.values.iter().map(finite).collect()
     }
 
-    /// The indices of the values that a scene may refuse. A number that is refused is an extreme.
+    /// The indices of the values to try against the scene before the sweep starts. Every name is
+    /// tried. Of numbers, the least and the greatest are enough, since a scene that accepts both
+    /// accepts those between.
     pub(super) fn doubtful_steps(&self) -> Vec<usize> {
         let steps = 0..self.values.len();
-        // With `inf` too, so that one such value does not make every step doubtful.
+        // Unlike `numbers`, this takes `inf` as a number, so that one such value does not cause
+        // every step to be tried.
         let numbers: Result<Vec<f64>, _> = self.values.iter().map(|value| value.parse()).collect();
         let Ok(numbers) = numbers else { return steps.collect() };
         let by_size = |a: &usize, b: &usize| numbers[*a].total_cmp(&numbers[*b]);

@@ -32,7 +32,8 @@ mod tests {
         let path = folder.path().join("table.lock");
         let held = try_lock(&path).unwrap().unwrap();
         assert!(try_lock(&path).unwrap().is_none());
-        // A process that another test starts just now may share the file, so closing is not enough.
+        // A child process that another test starts at this moment may inherit the open file, so
+        // closing it would not be enough to release the lock.
         held.unlock().unwrap();
         assert!(try_lock(&path).unwrap().is_some());
     }

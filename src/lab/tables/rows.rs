@@ -4,7 +4,8 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::path::Path;
 
-/// Unbuffered, so another program can follow it and an interruption loses nothing.
+/// A CSV file that rows are appended to. It is unbuffered, so another program can follow it and an
+/// interruption loses nothing.
 pub(crate) struct RowFile {
     file: File,
     length: u64,
@@ -22,7 +23,8 @@ impl RowFile {
         Ok(Self { file: File::create(path)?, length: 0 })
     }
 
-    /// Adds all of some rows or, on a full disk, none.
+    /// Appends some rows. If that fails, as on a full disk, the file is cut back so that it holds
+    /// no part of them.
     pub(crate) fn add(&mut self, rows: &[u8]) -> io::Result<()> {
         self.file.write_all(rows).inspect_err(|_| drop(self.file.set_len(self.length)))?;
         self.length += rows.len() as u64;

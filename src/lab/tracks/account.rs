@@ -5,7 +5,8 @@ use crate::flock::Recording;
 use crate::text::abridged;
 use crate::text::table::{MIN_LIKELIHOOD, listed};
 
-/// The fish, frames and gaps, the units, and then each choice that was made for the user.
+/// Writes the account that the user is shown: the numbers of fish, frames and gaps, the units, and
+/// then each choice that was made for them.
 pub(super) fn account(fixes: &Fixes, recording: &Recording) -> String {
     let frames = recording.frames.len() as u64;
     let gaps = u64::from(recording.ids) * frames - recording.fish.len() as u64;

@@ -18,11 +18,11 @@ use crate::text::table::{
 };
 
 pub(super) const MAX_FIXES: usize = if IN_BROWSER { 2_000_000 } else { 10_000_000 };
-/// Squares of lengths must stay within 32 bits.
+/// The greatest length that is accepted. Its square must still fit into an `f32`.
 const MAX_LENGTH: f64 = 1e15;
-/// The species of fish that have none, in files where others do.
+/// The species that is given to fish that have none, in files where other fish have one.
 const UNNAMED: &str = "unnamed";
-/// The line of whatever comes from an array, which has no lines.
+/// The line number that stands for "no line", as for the values of an array.
 const NO_LINE: u32 = 0;
 
 #[derive(Clone, Copy, Default)]
@@ -34,7 +34,8 @@ pub(super) struct Fix {
     /// Which of the fish's points this is.
     pub keypoint: u32,
     pub species: Option<SpeciesId>,
-    /// This and the velocity are scaled, with y up. `None` where the tracker has lost the point.
+    /// The position, or `None` where the tracker has lost the point. It and the velocity are
+    /// multiplied by `--scale`, and have y up.
     pub position: Option<DVec2>,
     pub velocity: Option<DVec2>,
     pub file: u32,
@@ -42,7 +43,7 @@ pub(super) struct Fix {
 }
 
 impl Fix {
-    /// By fish, then by moment, and then by keypoint.
+    /// Orders fixes by fish, then by moment, and then by keypoint.
     pub(super) fn order(&self, other: &Self) -> Ordering {
         let by_moment = || self.moment.total_cmp(&other.moment);
         self.fish.cmp(&other.fish).then_with(by_moment).then(self.keypoint.cmp(&other.keypoint))
@@ -55,7 +56,7 @@ pub(super) enum Clock {
     Frames,
     Times,
     Rows,
-    /// It is a single frame.
+    /// Nothing does, so the whole file is a single frame.
     #[default]
     None,
 }
@@ -81,7 +82,7 @@ pub(super) struct Findings {
 }
 
 impl Findings {
-    /// Files of one tracker all give the same remarks, and each is kept once.
+    /// Adds a remark unless it is there already, since all files of one tracker give the same ones.
     pub(super) fn remark(&mut self, remark: String) {
         if !self.remarks.contains(&remark) {
             self.remarks.push(remark);
@@ -114,7 +115,7 @@ impl<'a> Fixes<'a> {
         for (file, path) in (0..).zip(self.paths) {
             let bytes = files(path, MAX_MEGABYTES)?;
             let contents = numpy::read(&bytes, &self.options.hints);
-            let text = match contents.map_err(|flaw| self.error_at(file, NO_LINE.into(), flaw))? {
+            let text = match contents.map_err(|error| self.error_at(file, NO_LINE.into(), error))? {
                 Some(Contents::Positions { values, fish }) => {
                     drop(bytes);
                     self.add_array(file, Positions { values: &values, fish })?;
@@ -145,7 +146,7 @@ impl<'a> Fixes<'a> {
             }
             Ok(())
         };
-        add().map_err(|flaw| self.error_at(file, NO_LINE.into(), flaw))
+        add().map_err(|error| self.error_at(file, NO_LINE.into(), error))
     }
 
     fn add_table(
@@ -155,12 +156,13 @@ impl<'a> Fixes<'a> {
         species_table: &mut SpeciesTable,
     ) -> Result<(), LineError> {
         let table = FishTable::open(text, &self.options.hints)?;
-        self.take_layout(file, &table).map_err(|flaw| table.in_header(flaw))?;
+        self.take_layout(file, &table).map_err(|error| table.in_header(error))?;
         let columns = &table.columns;
         let mut ids: Vec<_> =
             columns.ids.iter().map(|&it| IdColumn::new(columns.name_of(it))).collect();
         if columns.is_wide() {
-            // The names in the header stand in for a column.
+            // A wide table names its fish in the header, and those names take the place of a column
+            // of ids.
             ids.push(IdColumn::default());
         }
         let first_fix = self.all.len();
@@ -176,7 +178,7 @@ impl<'a> Fixes<'a> {
             let fix = Fix {
                 moment,
                 time: sighting.time,
-                // `identify` fills this in, once the whole table can show which column gives it.
+                // `identify` fills this in, once the whole table shows which column holds the ids.
                 fish: 0,
                 keypoint: self.roster.keypoint(sighting.keypoint),
                 species: species.transpose()?,
@@ -189,10 +191,10 @@ impl<'a> Fixes<'a> {
             ids.iter_mut().enumerate().for_each(|(nth, column)| column.push(&sighting, nth));
             Ok(())
         })?;
-        self.identify(file, first_fix, ids).map_err(|flaw| table.in_header(flaw))
+        self.identify(file, first_fix, ids).map_err(|error| table.in_header(error))
     }
 
-    /// Gives the fixes of the latest file their fish. A file with no ids is one fish.
+    /// Assigns each fix of the latest file to its fish. A file with no ids is one fish.
     fn identify(
         &mut self,
         file: u32,
@@ -260,7 +262,8 @@ impl<'a> Fixes<'a> {
         self.take_clock_and_unit(file, clock, columns.unit())
     }
 
-    /// Every file must tell time and length as the first does.
+    /// Notes how the first file counts time and what its unit of length is, and refuses a later
+    /// file that differs in either.
     fn take_clock_and_unit(
         &mut self,
         file: u32,
@@ -285,7 +288,8 @@ impl<'a> Fixes<'a> {
         Ok(())
     }
 
-    /// `None` for a row that says nothing.
+    /// The frame number or the time of a row. `None` for a row that has neither that nor a
+    /// position.
     fn moment_of(&self, sighting: &Sighting) -> Result<Option<f64>, TableError> {
         let moment = match self.clock {
             Clock::Frames => sighting.frame,
@@ -328,7 +332,7 @@ impl<'a> Fixes<'a> {
 
     /// Checks what only all files together can show, and numbers the fish.
     pub(super) fn finish(&mut self, species_table: &mut SpeciesTable) -> Result<(), SceneError> {
-        let in_first_file = |fixes: &Self, flaw| Err(fixes.error_at(0, NO_LINE.into(), flaw));
+        let in_first_file = |fixes: &Self, error| Err(fixes.error_at(0, NO_LINE.into(), error));
         if self.options.min_likelihood.is_some() && !self.findings.has_likelihoods {
             let cause = "it has no likelihoods for --min-likelihood to go by";
             let remedy = "leave that out, or name their column with --column likelihood=HEADING";
@@ -371,8 +375,8 @@ impl<'a> Fixes<'a> {
     }
 
     /// An error in the row that a fix came from.
-    pub(super) fn error_in(&self, fix: &Fix, flaw: TableError) -> SceneError {
-        self.error_at(fix.file, fix.line.into(), flaw)
+    pub(super) fn error_in(&self, fix: &Fix, error: TableError) -> SceneError {
+        self.error_at(fix.file, fix.line.into(), error)
     }
 
     fn error_at(

@@ -14,7 +14,7 @@ const FAR: f64 = 16.0;
 
 /// The points of one fish that were seen in one frame.
 pub(super) struct Pose<'a> {
-    /// Sorted by keypoint, and never empty.
+    /// The fixes of its points, sorted by keypoint. There is at least one.
     points: &'a [Fix],
     /// The index of its frame.
     pub frame: usize,
@@ -135,7 +135,8 @@ fn check_for_doubles(fixes: &Fixes) -> Result<(), SceneError> {
     Err(fixes.error_in(later, TableError::with_remedy(cause, remedy)))
 }
 
-/// Refuses several fish that make no tracks, or no frames, since a column has been misunderstood.
+/// Refuses data in which no fish is seen twice, or no two fish share a frame. Either means that a
+/// column of ids or of times has been misunderstood.
 fn check_for_tracks(fixes: &Fixes, sightings: &[(usize, FishState)]) -> Result<(), SceneError> {
     let Some(second_fish) = fixes.all.iter().find(|fix| fix.fish != fixes.all[0].fish) else {
         return Ok(());
@@ -143,7 +144,7 @@ fn check_for_tracks(fixes: &Fixes, sightings: &[(usize, FishState)]) -> Result<(
     let has_several_frames = sightings.array_windows().any(|[a, b]| a.0 != b.0);
     let has_velocity = sightings.iter().any(|(_, fish)| fish.velocity.is_finite());
     let is_ever_shared = sightings.array_windows().any(|[a, b]| a.0 == b.0);
-    let flaw = if fixes.findings.has_id_column && has_several_frames && !has_velocity {
+    let error = if fixes.findings.has_id_column && has_several_frames && !has_velocity {
         TableError::with_remedy(
             "no id comes again in a later frame, so the ids are those of rows and not of fish",
             "name another column with --column id=HEADING, or add --column id= if it is one fish",
@@ -156,11 +157,11 @@ fn check_for_tracks(fixes: &Fixes, sightings: &[(usize, FishState)]) -> Result<(
     } else {
         return Ok(());
     };
-    Err(fixes.error_in(second_fish, flaw))
+    Err(fixes.error_in(second_fish, error))
 }
 
-/// The difference is taken with the pose before, as in a tick, unless the next is fewer frames away.
-/// `None` for a fish that is seen only once.
+/// A fish's velocity from the difference of two positions. It uses the pose before, as a tick does,
+/// unless the next pose is fewer frames away. Returns `None` for a fish that is seen only once.
 fn velocity_by_difference(poses: &[Pose], index: usize, timing: &Timing) -> Option<DVec2> {
     let over_step_to = |later: usize| {
         let (from, to) = (poses.get(later.checked_sub(1)?)?, poses.get(later)?);
@@ -171,12 +172,14 @@ fn velocity_by_difference(poses: &[Pose], index: usize, timing: &Timing) -> Opti
     candidates.min_by_key(|&(frames, _)| frames).map(|(_, velocity)| velocity)
 }
 
-fn mean(simd_level: impl Iterator<Item = DVec2>) -> Option<DVec2> {
-    let (sum, count) = simd_level.map(|it| (it, 1.0)).reduce(|a, b| (a.0 + b.0, a.1 + b.1))?;
+fn mean(vectors: impl Iterator<Item = DVec2>) -> Option<DVec2> {
+    let (sum, count) = vectors.map(|it| (it, 1.0)).reduce(|a, b| (a.0 + b.0, a.1 + b.1))?;
     Some(sum / count)
 }
 
-/// Map coordinates are millions of metres, and 32 bits would lose the distances between fish.
+/// The point to subtract from all positions: the tracks' lower left corner if they lie far from
+/// zero, and otherwise zero. Map coordinates are millions of metres, at which an `f32` would lose
+/// the distances between fish.
 fn origin(fixes: &[Fix]) -> DVec2 {
     let positions = || fixes.iter().filter_map(|fix| fix.position);
     let low = positions().fold(DVec2::INFINITY, DVec2::min);

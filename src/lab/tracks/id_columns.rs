@@ -6,7 +6,8 @@ use std::collections::{BTreeMap, HashMap};
 use super::fixes::Fix;
 use crate::text::table::{FishName, Sighting, TableError, listed};
 
-/// A column jumps if its steps are this many times as long as another's, where the two disagree.
+/// Where two columns disagree, one is taken to jump between fish if its steps are this many times
+/// as long as the other's.
 const JUMP: f64 = 2.0;
 /// A column names a group, and not a fish, if one in this many of its ids repeats within a frame.
 const CLASHES_OF_A_GROUP: usize = 4;
@@ -20,7 +21,7 @@ pub(super) struct IdColumn {
     pub fish: Vec<Option<u32>>,
     /// The number for each way in which an id was written, so that a row's id need not be parsed.
     spellings: HashMap<String, u32>,
-    /// Room for the present row's spelling.
+    /// A buffer for the present row's spelling, which saves an allocation for each row.
     spelling: String,
 }
 
@@ -29,7 +30,7 @@ impl IdColumn {
         Self { heading, ..Self::default() }
     }
 
-    /// Adds the id of the next fix. This is the nth column of ids in its table.
+    /// Adds the id of the next fix. `nth` is this column's index among the table's columns of ids.
     pub(super) fn push(&mut self, sighting: &Sighting, nth: usize) {
         let number = self.number_of(sighting, nth);
         self.fish.push(number);
@@ -80,7 +81,7 @@ struct Links {
     /// For each fix, the index of the one before it in its track.
     previous: Vec<Option<u32>>,
     count: usize,
-    /// How often an id stands a second time in one frame.
+    /// How often an id appears a second time in one frame.
     clashes: usize,
     names_groups: bool,
 }
@@ -106,7 +107,9 @@ impl Links {
         Self { previous, count, clashes, names_groups }
     }
 
-    /// Whether the data speak for these links, or the other's are the same.
+    /// Whether these links make better tracks than the other's, or are the same links. The tests,
+    /// in order, are whether the ids name single fish, persist, do not jump, and never repeat in a
+    /// frame.
     fn is_as_good_as(&self, other: &Self, fixes: &[Fix]) -> bool {
         if self.names_groups != other.names_groups {
             return other.names_groups;
@@ -125,8 +128,9 @@ impl Links {
         self.previous == other.previous
     }
 
-    /// The sum of the speeds along each one's links, over the fixes that the two link differently.
-    /// Leaving out the links that they share lets a single swap in a long recording stand out.
+    /// For this column and for the other, the sum of the speeds along its links, over the fixes
+    /// that the two link differently. Leaving out the links that they share lets a single swap in a
+    /// long recording stand out.
     fn steps_in_dispute(&self, other: &Self, fixes: &[Fix]) -> [f64; 2] {
         let mut sums = [0.0; 2];
         for (fix, links) in fixes.iter().zip(self.previous.iter().zip(&other.previous)) {

@@ -29,10 +29,10 @@ use numpy::Positions;
 
 /// The default radius of groups is taken from at most this many frames.
 const FRAMES_SAMPLED: usize = 500;
-/// That radius, in median distances to the nearest neighbour.
+/// The default radius of groups, as a multiple of the median distance to the nearest neighbour.
 const GROUP_RADIUS: f32 = 3.0;
 
-/// What the files do not say.
+/// What the user says about the tracks that the files themselves do not.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct TrackOptions {
     pub fps: Option<f64>,
@@ -64,7 +64,8 @@ pub(crate) fn is_table(path: &Path) -> bool {
     is_table_among(&read_bytes, path)
 }
 
-/// The same for any files. The name settles it, except that a `.txt` may be a table or a scene.
+/// As [`is_table`], with any way to read files. The extension decides, except that a `.txt` may be
+/// a table or a scene, and so its contents are read.
 pub(crate) fn is_table_among(files: ReadFile, path: &Path) -> bool {
     let extension = path.extension().unwrap_or_default();
     if !extension.eq_ignore_ascii_case("txt") {
@@ -113,12 +114,13 @@ impl Tracks {
             let count = values.len();
             return Err(SceneError::new(format!("{count} numbers are not {frames} × {fish} × 2")));
         }
-        numpy::check_no_hints(&options.hints).map_err(|flaw| SceneError::new(flaw.cause))?;
+        numpy::check_no_hints(&options.hints).map_err(|error| SceneError::new(error.cause))?;
         let add = |fixes: &mut Fixes, _: &mut _| fixes.add_array(0, Positions { values, fish });
         Self::gather(&["the array".into()], options, add)
     }
 
-    /// Makes tracks of whatever `add` finds in the sources that have these names.
+    /// Builds tracks from the fixes that `add` collects. `names` are those of their sources, for
+    /// messages.
     fn gather(
         names: &[PathBuf],
         options: &TrackOptions,
@@ -150,7 +152,7 @@ impl Tracks {
             .map_err(SceneError::new)
     }
 
-    /// The measures of each frame, whose number stands for the tick.
+    /// The measures of each frame, with the frame's number in place of the tick.
     pub(crate) fn measures(&self, only: Option<SpeciesId>) -> impl Iterator<Item = Measures> {
         let species_table = self.recording.has_species.then_some(&self.scene.species_table);
         (0..self.recording.frames.len()).map(move |index| {
@@ -161,7 +163,7 @@ impl Tracks {
         })
     }
 
-    /// The table that `--metrics` writes.
+    /// Writes the measures of each frame, with the columns of `--metrics`.
     pub(crate) fn write_measures(
         &self,
         only: Option<SpeciesId>,
@@ -173,7 +175,8 @@ impl Tracks {
     }
 }
 
-/// Real fish have no rule radius to take it from. It is rounded to two digits, to be quoted.
+/// The default radius of groups. Real fish have no steering rules whose radius could be used, so it
+/// comes from their spacing. It is rounded to two digits, so that a user can quote it.
 fn usual_group_radius(recording: &Recording) -> f32 {
     let count = recording.frames.len();
     let sampled = (0..count).step_by(count.div_ceil(FRAMES_SAMPLED));

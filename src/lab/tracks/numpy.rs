@@ -14,16 +14,17 @@ use crate::text::table::{Hints, TableError, folded, listed};
 const NPY_MAGIC: &[u8] = b"\x93NUMPY";
 const ZIP_MAGIC: &[u8] = b"PK\x03\x04";
 const HDF5_MAGIC: &[u8] = b"\x89HDF";
-/// The header of a plain array has about 128 bytes and two opening brackets. The library would
-/// allocate whatever length a file claims, and parse brackets to any depth.
+/// Limits on an array's header, which for a plain array has about 128 bytes and two opening
+/// brackets. Without them the library would allocate whatever length a file claims, and parse
+/// brackets to any depth.
 const MAX_HEADER_BYTES: usize = 1024;
 const MAX_HEADER_BRACKETS: usize = 4;
 const MAX_ARRAYS: usize = 1000;
 /// The most numbers that are taken from one file.
 const MAX_VALUES: u64 = 2 * MAX_FIXES as u64;
-/// Of several arrays that have the right shape, one of such a name holds the positions.
+/// If several arrays have the right shape, the one with one of these names holds the positions.
 const USUAL_NAMES: [&str; 4] = ["trajectories", "positions", "position", "tracks"];
-/// The arrays of TRex that are read, by what stands before any `#` in their names.
+/// The names of the arrays that are read from the tracker TRex, without any suffix from `#` on.
 const TREX_COLUMNS: [&str; 7] = ["frame", "time", "missing", "x", "y", "vx", "vy"];
 
 /// Frames × fish × 2 numbers, with the last index changing fastest. There is at least one fish.
@@ -40,7 +41,7 @@ pub(super) enum Contents {
     Table(String),
 }
 
-/// `None` if the bytes are not those of a file of arrays.
+/// Reads a `.npy` or `.npz` file. Returns `None` if the bytes are neither.
 pub(super) fn read(bytes: &[u8], hints: &Hints) -> Result<Option<Contents>, TableError> {
     if bytes.starts_with(NPY_MAGIC) {
         check_no_hints(hints)?;
@@ -175,7 +176,7 @@ impl<'a> Archive<'a> {
         open(self.0.by_index(index).map_err(damaged)?)
     }
 
-    /// Its arrays, but for any that hold records, which cannot be positions.
+    /// Lists the archive's arrays, except those of records, which cannot hold positions.
     fn members(&mut self) -> Result<Vec<Member>, TableError> {
         let mut members = Vec::new();
         for index in 0..self.0.len() {
@@ -183,8 +184,8 @@ impl<'a> Archive<'a> {
             let Some(name) = name.strip_suffix(".npy").map(str::to_owned) else { continue };
             match self.array(index) {
                 Ok(array) => members.push(Member { index, name, header: array.header().clone() }),
-                Err(flaw) if flaw == not_numbers() => {}
-                Err(flaw) => return Err(flaw),
+                Err(error) if error == not_numbers() => {}
+                Err(error) => return Err(error),
             }
         }
         if members.is_empty() {
@@ -219,7 +220,8 @@ impl<'a> Archive<'a> {
         positions_in(self.array(index)?)
     }
 
-    /// The text of a table whose columns are these arrays. `None` if they give no x.
+    /// Writes one-dimensional arrays as the columns of a CSV text. Returns `None` if none of them
+    /// is an x coordinate.
     fn table_of(
         &mut self,
         mut columns: Vec<&Member>,

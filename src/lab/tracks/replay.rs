@@ -8,12 +8,13 @@ use super::Tracks;
 use crate::flock::{Recording, Replay};
 use crate::scene::{Scene, SceneError};
 
-/// Along the longer side of the world.
+/// The number of cells along the longer side of the world.
 const CELLS: f32 = 400.0;
-/// The free water round the tracks, and the length of a fish, as shares of their extent.
+/// The margin round the tracks, and the length of a fish, as shares of the tracks' longer side.
 const MARGIN: f32 = 0.05;
 const FISH_LENGTH: f32 = 0.035;
-/// The extents for which `world.cells_per_unit` stays within its limits, and enough cells are left.
+/// The sizes of tracks that can be shown. Outside this range, `world.cells_per_unit` would pass its
+/// limits or the world would have too few cells.
 const EXTENTS: std::ops::RangeInclusive<f32> = 0.01..=30_000.0;
 const USUAL_FPS: f64 = 30.0;
 
@@ -56,7 +57,7 @@ impl Tracks {
             self.recording.group_radius.min(1e6),
             (extent * FISH_LENGTH).min(100.0),
             self.seconds_per_frame.unwrap_or(1.0).min(1000.0),
-            brisk_speed(&self.recording).min(1e6),
+            top_colour_speed(&self.recording).min(1e6),
         );
         let scene = Scene::read(&self.scene.name, &toml, &[])?;
         Ok(Scene {
@@ -69,8 +70,9 @@ impl Tracks {
     }
 }
 
-/// The top of the scale of colours for speed. The very fastest are a tracker's jumps.
-fn brisk_speed(recording: &Recording) -> f32 {
+/// The speed at the top of the colour scale. It is the 95th percentile, because the very highest
+/// speeds are a tracker's errors.
+fn top_colour_speed(recording: &Recording) -> f32 {
     let speeds = recording.fish.iter().map(|fish| fish.velocity.length());
     let mut speeds: Vec<_> = speeds.filter(|speed| !speed.is_nan()).collect();
     if speeds.is_empty() {

@@ -24,15 +24,15 @@ pub(super) enum Identity {
 #[derive(Default)]
 pub(super) struct Roster {
     fish: BTreeMap<Identity, u32>,
-    /// The number of each keypoint, by its folded name.
+    /// The number of each keypoint, by its name as [`folded`] normalises it.
     keypoints: BTreeMap<String, u32>,
-    /// These two remember each name as it was written, so that it is folded only once.
+    /// This map and the next cache each name as it was written, so that it is normalised only once.
     keypoint_spellings: HashMap<String, u32>,
     species_spellings: HashMap<String, SpeciesId>,
 }
 
 impl Roster {
-    /// A number that stands for the fish until [`Self::renumber`].
+    /// Returns a provisional number for a fish, which holds until [`Self::renumber`].
     pub(super) fn fish(&mut self, identity: Identity) -> Result<u32, String> {
         let next = self.fish.len() as u32;
         let number = *self.fish.entry(identity).or_insert(next);
@@ -42,7 +42,7 @@ impl Roster {
         Ok(number)
     }
 
-    /// The only point of a fish has no name, and the number 0.
+    /// Returns the number of a keypoint. If a fish has only one point, that has no name and is 0.
     pub(super) fn keypoint(&mut self, name: &str) -> u32 {
         if name.is_empty() {
             return 0;
@@ -60,7 +60,7 @@ impl Roster {
         self.keypoints.keys().map(String::as_str)
     }
 
-    /// A species that the table does not have is added to it.
+    /// Finds a species by its name, and adds it to the table if it is new.
     pub(super) fn species(
         &mut self,
         name: &str,
@@ -92,7 +92,8 @@ impl Roster {
         count
     }
 
-    /// For each fish, the one that it is. `Nemo` is `nemo`, unless the two are ever seen together.
+    /// For each fish's number, the number of the fish to merge it with, or else its own. Names that
+    /// differ only in case, as `Nemo` and `nemo` do, are one fish unless both appear in one frame.
     fn same_but_for_case(&self, fixes: &[Fix]) -> Vec<u32> {
         let mut same_as: Vec<_> = (0..self.fish.len() as u32).collect();
         let mut first_spellings = BTreeMap::new();

@@ -1,13 +1,15 @@
-//! Recovers the even beat of a camera from times that were rounded.
+//! Recovers a camera's constant frame interval, its *beat*, from times that were rounded.
 //!
-//! At 60 frames a second, times to two decimals are 0.01 or 0.02 apart. Dividing by those would make
-//! the mean speed 11% too high, so one interval is fitted to all of them instead.
+//! At 60 frames a second, times to two decimals are 0.01 or 0.02 apart. Dividing by those would
+//! make the mean speed 11% too high, so one interval is fitted to all of them instead.
 
 use std::collections::BTreeMap;
 
-/// The last places of a number in which rounding can matter.
+/// The decimal places that times may have been rounded to. The last place that a file's times use
+/// is their *resolution*. Finer rounding than these does not matter.
 const RESOLUTIONS: [f64; 5] = [1.0, 0.1, 0.01, 0.001, 0.0001];
-/// Times such as 0.1, 0.2 and 0.4 are taken to be exact, with a frame left out, and not rounded.
+/// The coarsest resolution that is taken for rounding. Times such as 0.1, 0.2 and 0.4 are taken to
+/// be exact, with a frame left out.
 const COARSEST_ROUNDING: f64 = 0.01;
 /// Rounded times lie in a band round the true line that is one resolution wide. The fitted line is
 /// not quite the true one, so the band round it may be this many resolutions wide.
@@ -22,7 +24,7 @@ pub(super) struct Stamp {
     pub time: f64,
 }
 
-/// One interval for all frames of files that number them.
+/// A constant frame interval, fitted to the times of files that also number their frames.
 pub(super) struct Beat {
     pub interval: f64,
     /// The median time for one frame, and how far a step may be from it without being a pause.
@@ -31,7 +33,7 @@ pub(super) struct Beat {
 }
 
 impl Beat {
-    /// `None` if the times are too uneven for one interval.
+    /// Fits the interval. Returns `None` if the times are too uneven for one interval.
     pub(super) fn of(tracks: &[&[Stamp]]) -> Option<Self> {
         let steps = tracks.iter().flat_map(|track| track.array_windows());
         let mut steps: Vec<_> =
@@ -58,7 +60,8 @@ impl Beat {
         (per_frame - self.usual).abs() <= self.leeway
     }
 
-    /// The time between two stamps. That of a pause in the recording is the file's own.
+    /// The time between two stamps, by the fitted interval. Across a pause in the recording it is
+    /// the difference of the file's own times.
     pub(super) fn time_between(&self, earlier: &Stamp, later: &Stamp) -> f64 {
         if self.is_kept(earlier, later) {
             (later.frame - earlier.frame) * self.interval
@@ -68,8 +71,9 @@ impl Beat {
     }
 }
 
-/// For the rising times of a file that does not number its frames: what they were before rounding,
-/// counted from the first, and their interval. `None` unless they are an even beat that was rounded.
+/// Undoes the rounding of the ascending times of a file that does not number its frames. Returns
+/// the true times, counted from the first, and the frame interval. Returns `None` unless the times
+/// look like evenly spaced ones that were rounded.
 pub(super) fn unrounded(times: &[f64]) -> Option<(Vec<f64>, f64)> {
     let resolution = resolution_of(times.iter().copied());
     if resolution == 0.0 || resolution > COARSEST_ROUNDING {
@@ -107,7 +111,7 @@ pub(super) fn unrounded(times: &[f64]) -> Option<(Vec<f64>, f64)> {
 fn on_whole_rate(times: &[f64], resolution: f64, longest: f64) -> Option<(Vec<f64>, f64)> {
     let slowest = longest.recip().floor() as u32;
     let intervals = (slowest.max(1)..=slowest + slowest / 4).map(|rate| f64::from(rate).recip());
-    // Any times lie on a beat that is hardly longer than their last place.
+    // An interval that is hardly longer than the resolution would fit any times, so it is skipped.
     intervals.filter(|&interval| interval > 1.04 * resolution).find_map(|interval| {
         let mut phases: Vec<_> = times.iter().map(|time| (time - times[0]) % interval).collect();
         phases.sort_unstable_by(f64::total_cmp);
@@ -123,8 +127,8 @@ fn on_whole_rate(times: &[f64], resolution: f64, longest: f64) -> Option<(Vec<f6
     })
 }
 
-/// Whether the last place of these rising times is so large a share of their steps that taking
-/// them at their word would raise a mean speed by about 1% or more.
+/// Whether these ascending times are rounded so coarsely, compared with their steps, that using
+/// them as they stand would raise a mean speed by about 1% or more.
 pub(super) fn could_bias_speeds(times: &[f64]) -> bool {
     let resolution = resolution_of(times.iter().copied());
     let places = times.array_windows().map(|&[a, b]| ((b - a) / resolution).round() as u64);
@@ -133,8 +137,9 @@ pub(super) fn could_bias_speeds(times: &[f64]) -> bool {
         && shorter_step(places).is_some_and(|it| it < 5)
 }
 
-/// Rounding gives one frame two lengths, one place apart. This is the shorter, if most steps have
-/// one of the two.
+/// Rounding makes the step between two frames come out as one of two lengths, which differ by one
+/// resolution. Given the steps in resolutions, this returns the shorter length, provided that most
+/// steps have one of the two.
 fn shorter_step(steps: impl ExactSizeIterator<Item = u64>) -> Option<u64> {
     let total = steps.len();
     let mut counts: BTreeMap<u64, usize> = BTreeMap::new();
@@ -148,8 +153,8 @@ fn shorter_step(steps: impl ExactSizeIterator<Item = u64>) -> Option<u64> {
     (2 * (shorter + longer) > total && !may_be_exact).then_some(step)
 }
 
-/// Whether times that repeat, one for each frame in turn, are an even beat that is faster than their
-/// last place. Those of several unnamed fish repeat too, but each equally often.
+/// Whether some times, one for each frame, repeat because frames come faster than the resolution.
+/// The times of several unnamed fish repeat too, but then each repeats equally often.
 pub(super) fn is_faster_than_resolution(times: &[f64]) -> bool {
     let repeats: Vec<_> = times.chunk_by(|a, b| a == b).map(<[f64]>::len).collect();
     // The recording may start and end part of the way through the frames of one time.
@@ -174,7 +179,7 @@ fn numbered(times: &[f64]) -> Vec<Stamp> {
 /// The last decimal place that the times use, or 0 if they have many decimals.
 fn resolution_of(times: impl Iterator<Item = f64> + Clone) -> f64 {
     let divides_all = |place: &f64| {
-        // A date's seconds since 1970 are only good to about a millionth.
+        // The tolerance is needed because seconds since 1970 are only exact to about a millionth.
         times.clone().all(|time| (time - (time / place).round() * place).abs() < 2e-6)
     };
     RESOLUTIONS.into_iter().find(divides_all).unwrap_or(0.0)

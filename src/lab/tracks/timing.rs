@@ -19,7 +19,8 @@ pub(super) struct Timing {
 }
 
 impl Timing {
-    /// The poses are sorted by fish and then by frame. `moments` has that of each frame.
+    /// Works out the timing of poses that are sorted by fish and then by frame. `moments` has the
+    /// number or the time of each frame.
     pub(super) fn of(fixes: &Fixes, poses: &[Pose], moments: &[f64]) -> Result<Self, SceneError> {
         let timing = match (fixes.options.fps, fixes.clock) {
             (Some(fps), _) => Self::by(poses, |a, b| (b.first().moment - a.first().moment) / fps),
@@ -32,8 +33,8 @@ impl Timing {
             if earlier.fish == later.fish && step <= 0.0 {
                 let other = fixes.place(earlier.file, earlier.line.into());
                 let cause = format!("its frame comes after that of {other}, but its time does not");
-                let flaw = TableError::with_remedy(cause, "go by the frames with --fps");
-                return Err(fixes.error_in(later, flaw));
+                let error = TableError::with_remedy(cause, "go by the frames with --fps");
+                return Err(fixes.error_in(later, error));
             }
         }
         Ok(timing)
@@ -88,7 +89,8 @@ fn fitted(interval: f64) -> String {
     format!("The time from frame to frame is fitted to the file's times as {four_digits}")
 }
 
-/// With `--fps`, a column of time must count frames, as animovement's does by default.
+/// Treats the column of times as frame numbers, which `--fps` needs, or refuses it if it cannot be
+/// that. The tool animovement writes such a column by default.
 pub(super) fn take_times_for_frames(fixes: &mut Fixes) -> Result<(), SceneError> {
     fixes.clock = Clock::Frames;
     let cause = "its times are not the numbers of frames, so --fps has nothing to count";
@@ -98,7 +100,7 @@ pub(super) fn take_times_for_frames(fixes: &mut Fixes) -> Result<(), SceneError>
         let remedy = "count the rows with --column time= or leave --fps out";
         return Err(fixes.error_in(fix, TableError::with_remedy(cause, remedy)));
     }
-    // Whole milliseconds look like numbers of frames, but no two of them are neighbours.
+    // Whole milliseconds look like frame numbers too, but no two of them are consecutive.
     let moments: BTreeSet<u64> = fixes.all.iter().map(|fix| fix.moment as u64).collect();
     let are_consecutive = moments.len() < 2 || moments.iter().any(|it| moments.contains(&(it + 1)));
     match fixes.all.first().filter(|_| !are_consecutive) {
@@ -110,8 +112,8 @@ pub(super) fn take_times_for_frames(fixes: &mut Fixes) -> Result<(), SceneError>
     }
 }
 
-/// Sorted by times of day alone, the rows after midnight would come first. The fixes are in the
-/// order of their rows.
+/// Refuses times of day that pass midnight without a date, since sorting would put the rows after
+/// midnight first. The fixes must be in the order of their rows.
 pub(super) fn refuse_undated_midnight(fixes: &Fixes) -> Result<(), SceneError> {
     const DAY: f64 = 86_400.0;
     let passes_midnight = |[earlier, later]: &&[Fix; 2]| {
@@ -120,7 +122,8 @@ pub(super) fn refuse_undated_midnight(fixes: &Fixes) -> Result<(), SceneError> {
             && later.moment < 600.0
     };
     let has_only_times_of_day = fixes.clock == Clock::Times && fixes.findings.has_seconds;
-    // A recording of a whole day falls as far from one fish's last row to the next one's first.
+    // In a recording of a whole day, the time also falls from late to early between one fish's last
+    // row and the next one's first. Such a recording has rows near noon.
     let has_noon = || fixes.all.iter().any(|fix| (0.4 * DAY..0.6 * DAY).contains(&fix.moment));
     match fixes.all.array_windows().find(passes_midnight) {
         Some([_, later]) if has_only_times_of_day && !has_noon() => {

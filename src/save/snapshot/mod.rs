@@ -27,7 +27,7 @@ pub(super) fn starting_world(scene: &Scene) -> World {
 /// All that is needed to make a world go on exactly as it would have.
 #[derive(Clone, Debug)]
 pub(crate) struct Snapshot {
-    /// It gives the materials and the species, which no tick changes.
+    /// The scene that was loaded. It holds the materials and the species, which no tick changes.
     pub loaded: Arc<Scene>,
     pub settings: Settings,
     pub devices: Devices,
@@ -35,9 +35,11 @@ pub(crate) struct Snapshot {
 }
 
 impl Snapshot {
-    /// It shares memory with an `earlier` snapshot of the same world.
+    /// Copies the world's state. Parts that have not changed since an `earlier` snapshot of the
+    /// same world share its memory.
     pub(crate) fn capture(world: &mut World, earlier: Option<&Self>) -> Self {
-        // From now on a removed fish may come back.
+        // A snapshot can bring a removed fish back, so from now on the components that an app has
+        // added to such a fish are kept.
         world.init_resource::<KeptComponents>();
         Self {
             loaded: world.resource::<LoadedScene>().0.clone(),

@@ -1,4 +1,5 @@
-//! A feature's registered state, and an app's own components, through saves, undo and rewind.
+//! Tests that a feature's registered state, and an app's own components, survive saves, undo and
+//! rewind.
 
 use std::sync::Arc;
 
@@ -96,7 +97,7 @@ impl Game {
     }
 }
 
-/// Not `Clone`, as a user's component need not be.
+/// A component of a user's own. It is not `Clone`, since a user's component need not be.
 #[derive(Component)]
 struct Nickname(String);
 

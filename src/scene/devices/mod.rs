@@ -20,7 +20,7 @@ use crate::sand::{MaterialId, Materials};
 pub(crate) use pump::Pump;
 pub(crate) use spout::Spout;
 
-/// In the order of the toolbox, and of a scene's text.
+/// Every kind of device, in the order of the toolbox and of a scene's text.
 pub(crate) const KINDS: [&DeviceKind; 2] = [&spout::KIND, &pump::KIND];
 
 pub(super) fn plugin(app: &mut App) {
@@ -70,7 +70,7 @@ pub(crate) struct Placement {
 pub(crate) trait Device: Any + Debug + Send + Sync {
     fn kind(&self) -> &'static DeviceKind;
 
-    /// The cells that it stands on. The area includes its lower and left edges only.
+    /// The rectangle of cells that it covers, which includes its lower and left edges only.
     fn area(&self) -> IRect;
 
     fn look(&self) -> DeviceLook;
@@ -84,7 +84,7 @@ pub(crate) trait Device: Any + Debug + Send + Sync {
     /// The same device after a shift, a quarter turn or a mirroring, in cells.
     fn moved(&self, motion: Affine2) -> Arc<dyn Device>;
 
-    /// The same device with another velocity, or `None` if it has none.
+    /// The same device with another velocity, or `None` if this kind has no velocity.
     fn aimed(&self, _velocity: Vec2) -> Option<Arc<dyn Device>> {
         None
     }
@@ -94,7 +94,7 @@ pub(crate) trait Device: Any + Debug + Send + Sync {
         None
     }
 
-    /// The same device with another material, or `None` if it has none.
+    /// The same device with another material, or `None` if this kind has no material.
     fn with_material(&self, _material: MaterialId) -> Option<Arc<dyn Device>> {
         None
     }
@@ -108,8 +108,8 @@ pub(crate) trait Device: Any + Debug + Send + Sync {
 /// How a device is drawn.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum DeviceLook {
-    /// A frame round its area, with chevrons that run at a velocity. It is part of the picture of the
-    /// world, so the eraser removes it too.
+    /// A frame round its area, with chevrons that run at a velocity. It is part of the picture of
+    /// the world, so the eraser removes it too.
     Housing { velocity: Vec2 },
     /// A dot in a material's colour, which shows only while the device's own tool is in hand.
     Dot { material: MaterialId },
@@ -142,7 +142,8 @@ impl Devices {
         self.iter().filter_map(|device| (&**device as &dyn Any).downcast_ref())
     }
 
-    /// What is left of them in a world of this size.
+    /// The devices as they are in a world of this size: clipped, and without those that lie
+    /// outside.
     pub(crate) fn within(&self, world_size: IVec2) -> Self {
         self.iter().filter_map(|device| device.within(world_size)).collect()
     }

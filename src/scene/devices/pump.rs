@@ -30,9 +30,9 @@ pub(super) const KIND: DeviceKind = DeviceKind {
 /// One `[[pump]]`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Pump {
-    /// In cells. It includes its lower and left edges only.
+    /// The cells that it drives. The rectangle includes its lower and left edges only.
     pub rect: IRect,
-    /// In cells a tick.
+    /// The velocity at which it holds the liquid or the air, in cells a tick.
     pub velocity: Vec2,
 }
 
@@ -50,7 +50,8 @@ fn drive(devices: Res<Devices>, grid: Res<Grid>, mut jets: ResMut<Jets>) {
     jets.0.extend(pumps.map(|Pump { rect, velocity }| Jet { rect, velocity }));
 }
 
-/// A square a little wider than the brush, pushed back in where it would stick out of the world.
+/// Makes a square pump that is a little wider than the brush. It is pushed back in where it would
+/// stick out of the world.
 fn place(Placement { at, world_size, extent, velocity, .. }: Placement) -> Arc<dyn Device> {
     let size = IVec2::splat(2 * extent as i32 + 2).min(world_size);
     let corner = (at - size / 2).clamp(IVec2::ZERO, world_size - size);

@@ -6,7 +6,8 @@ use xxhash_rust::xxh3::Xxh3;
 
 use super::Register;
 
-/// A hash that sections add to. They leave out what affects no result, such as the order in storage.
+/// A hash that each section adds its state to. A section leaves out whatever affects no result,
+/// such as the order in which its items are stored.
 pub struct Checksum(Xxh3);
 
 impl Checksum {

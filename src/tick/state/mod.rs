@@ -1,7 +1,8 @@
 //! The state of a running world, as sections that features register.
 //!
-//! A feature implements [`Section`] and calls [`add_state_section`](super::AddFeature::add_state_section). Its state is
-//! then part of undo, rewind, saves and the checksum, none of which know the feature.
+//! A feature implements [`Section`] and calls
+//! [`add_state_section`](super::AddFeature::add_state_section). Its state is then part of undo,
+//! rewind, saves and the checksum, none of which know the feature.
 
 mod checksum;
 mod register;
@@ -19,14 +20,16 @@ pub(crate) use register::Register;
 
 /// A copy of one feature's state between two ticks.
 ///
-/// Its serialised form is stored in saves, so once released it must not change: add a section.
+/// Its serialised form is stored in saves, so it must not change once it is released. To store
+/// more, add another section.
 pub trait Section: Serialize + DeserializeOwned + Debug + Send + Sync + 'static {
-    /// Names it in a save.
+    /// The name of the section in a save.
     const TAG: &'static str;
 
     /// Copies the state, sharing memory with an `earlier` copy from the same world if it can.
     ///
-    /// `None` means "as new", and adds nothing to a save or to the checksum.
+    /// `None` means that the state is that of a new world. It adds nothing to a save or to the
+    /// checksum.
     fn capture(world: &World, earlier: Option<&Self>) -> Option<Self>;
 
     /// Replaces the state. The world's settings and tables are in place, and may differ from those
@@ -85,7 +88,7 @@ pub(crate) struct State {
     notes: RunNotes,
 }
 
-/// What an observer has noted of the run that led up to the world as it is: the Lab's samples.
+/// Data that an observer has recorded about the run so far, such as the Lab's samples.
 ///
 /// They go with a [`State`], so that undo and redo bring back the notes of the run that they return
 /// to. No tick reads them, and they are in neither a save nor the checksum.
@@ -102,7 +105,7 @@ impl State {
         }
     }
 
-    /// Restores every registered section. One that this state lacks becomes as new.
+    /// Restores every registered section. One that this state lacks is reset as in a new world.
     pub(crate) fn restore(&self, world: &mut World) {
         for kind in world.resource::<Register>().kinds().to_vec() {
             (kind.restore)(self, world);
@@ -142,7 +145,7 @@ pub(crate) struct SavedVec2 {
     y: f32,
 }
 
-/// The same for a vector of whole numbers.
+/// Lets a section hold a vector of whole numbers, as `#[serde(with = "SavedIVec2")]`.
 #[derive(Serialize, Deserialize)]
 #[serde(remote = "IVec2")]
 pub(crate) struct SavedIVec2 {

@@ -6,7 +6,8 @@ use bevy::prelude::*;
 
 use super::{AnySection, Checksum, Section, State};
 
-/// Every kind of section. They are hashed, saved and restored in the order in which they were added.
+/// Every kind of section. They are hashed, saved and restored in the order in which they were
+/// added.
 #[derive(Resource, Clone, Default)]
 pub(crate) struct Register(Vec<Kind>);
 
@@ -43,7 +44,8 @@ impl Register {
         &self.0
     }
 
-    /// `None` if no feature has this tag.
+    /// The function that reads the section with this tag, or `None` if no feature has registered
+    /// it.
     pub(crate) fn decoder(&self, tag: &str) -> Option<Decoder> {
         self.0.iter().find(|kind| kind.tag == tag).map(|kind| kind.decode)
     }

@@ -14,7 +14,8 @@ pub(super) fn plugin(app: &mut App) {
     watch_render_thread(app);
 }
 
-/// A lost GPU can make Bevy's render thread panic before the handler is asked.
+/// Turns a panic of the render thread into a [`RenderFailure`]. A lost GPU can cause one before
+/// Bevy calls the error handler.
 #[cfg(not(target_family = "wasm"))]
 fn watch_render_thread(app: &mut App) {
     use bevy::render::pipelined_rendering::RenderExtractApp;
@@ -36,7 +37,7 @@ fn watch_render_thread(app: &mut App) {
 #[derive(Resource, Clone, Debug)]
 pub(crate) struct RenderFailure(pub String);
 
-/// Bevy has already logged the error in full.
+/// Stops rendering, and notes the cause in one line. Bevy has already logged the error in full.
 fn on_gpu_error(error: &RenderError, main: &mut World, _render: &mut World) -> RenderErrorPolicy {
     let what = match error.ty {
         ErrorType::OutOfMemory => "the GPU ran out of memory",

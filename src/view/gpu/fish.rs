@@ -35,7 +35,7 @@ pub(super) fn render_plugin(app: &mut App) {
     app.init_resource::<FishBuffer>().add_systems(ExtractSchedule, upload_fish);
 }
 
-/// Runs once the frame's ticks and edits are done.
+/// The systems that prepare fish and flow for drawing, once the frame's ticks and edits are done.
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct PoseFish;
 
@@ -52,14 +52,15 @@ const TINTED: u32 = 128;
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Instance {
-    /// In cells.
+    /// The fish's position, in cells.
     place: Vec2,
-    /// Of any length.
+    /// The direction that it points in. The vector may have any length.
     heading: Vec2,
     beat: f32,
     bend: f32,
     id: u32,
-    /// The species' index, plus `DEAD` for a corpse, or `TINTED` and above that three bytes of sRGB.
+    /// The lowest byte is the species' index, plus `DEAD` for a corpse or `TINTED` for a tinted
+    /// fish. The three bytes above it hold the tint, as sRGB.
     look: u32,
 }
 
@@ -86,19 +87,19 @@ impl Speck {
     pub(super) const FORMATS: [VertexFormat; 2] = [VertexFormat::Float32x2, VertexFormat::Uint32];
 }
 
-/// The fish in sight of one batch of table rows.
+/// The visible fish among one batch of rows of an ECS table. Each batch is a job for one thread.
 #[derive(Default)]
 struct Drawn {
     instances: Vec<Instance>,
     specks: Vec<Speck>,
 }
 
-/// All that this frame draws of fish.
+/// All the fish that this frame draws.
 #[derive(Resource, Default)]
 pub(super) struct Instances {
-    /// The last has the dead.
+    /// The living fish in batches, and then one last batch with the corpses.
     batches: Vec<Drawn>,
-    /// In sight or not.
+    /// The number of fish and corpses in the world, whether or not they are in sight.
     pub population: usize,
 }
 

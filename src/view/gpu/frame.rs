@@ -27,7 +27,7 @@ const CROWN: u8 = 8;
 /// A material's pattern is added to its phase in steps of this: `PATTERN` in `common.wgsl`.
 const PATTERN: u8 = 16;
 
-/// `Frame` in `common.wgsl`.
+/// The uniform's data. Its layout must match `Frame` in `common.wgsl`.
 #[derive(ShaderType, Clone)]
 pub(super) struct Frame {
     view: Vec4,
@@ -45,7 +45,8 @@ pub(super) struct Frame {
     backdrop_top: Vec4,
     backdrop_bottom: Vec4,
     cells: CellLookup,
-    /// The phase and the pattern, the glow, whether it hides fish, and the liquid that it sways in or 0.
+    /// Four numbers for each material: its phase, crown flag and pattern packed together; its glow;
+    /// whether it hides fish; and the index of the liquid that it sways in, or 0.
     materials: [Vec4; 256],
     species: [SpeciesLook; SpeciesTable::LIMIT],
 }

@@ -20,7 +20,7 @@ pub(super) fn render_plugin(app: &mut App) {
     app.init_resource::<Lighting>().add_systems(ExtractSchedule, upload_light);
 }
 
-/// Empty until the first frame.
+/// The textures and samplers of the lit look. They are made in the first frame.
 #[derive(Resource, Default)]
 pub(super) struct Lighting(pub Option<LightTextures>);
 

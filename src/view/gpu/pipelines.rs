@@ -10,7 +10,7 @@ use super::fish::{Instance, Speck};
 use super::flow::Sprite;
 use super::frame::Frame;
 
-/// Embedded in the binary, so that it runs from any folder.
+/// The shaders. They are embedded in the program, so that it runs from any folder.
 #[derive(Resource)]
 pub(super) struct Shaders {
     plain: Handle<Shader>,
@@ -18,7 +18,8 @@ pub(super) struct Shaders {
     fish: Handle<Shader>,
     specks: Handle<Shader>,
     sprites: Handle<Shader>,
-    /// Held only so that the others can import it.
+    /// The shader with the shared functions. Its handle is held only so that the others can import
+    /// it.
     _common: Handle<Shader>,
 }
 

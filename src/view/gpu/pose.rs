@@ -5,11 +5,12 @@ use bevy::prelude::*;
 use super::WorldView;
 use crate::flock::{Position, SpeciesId, SpeciesTable, Velocity};
 
-/// Seconds for a drawn fish to turn towards its velocity. It smooths the classic rules' jitter.
+/// The time constant, in seconds, with which a drawn fish turns towards its velocity. It smooths
+/// the jitter of the classic rules.
 const TURN_TIME: f32 = 0.07;
 /// The spine bends by this much for each radian that the drawn heading lags.
 const BEND_PER_LAG: f32 = 4.0;
-/// Tail beats a second.
+/// How many times a second the tail beats, at rest and at the top speed.
 const BEATS_AT_REST: f32 = 0.6;
 const BEATS_AT_TOP_SPEED: f32 = 3.4;
 
@@ -26,7 +27,8 @@ pub(crate) struct Pose {
 }
 
 impl Pose {
-    /// Where a fish is drawn: back along its last step by the lag, in flock units.
+    /// Where a fish is drawn, in flock units. The picture lags behind the latest tick, so this is
+    /// part of the way back along the fish's last step.
     #[inline]
     pub(crate) fn place(
         position: Position,
@@ -41,7 +43,8 @@ impl Pose {
 /// How far poses move on in this frame.
 pub(super) struct Motion {
     turn: f32,
-    /// For each species, the share of a beat at one beat a second.
+    /// For each species, how much of a tail beat passes in this frame at one beat a second. Larger
+    /// fish beat more slowly.
     beats: [f32; SpeciesTable::LIMIT],
     per_top_speed: f32,
 }

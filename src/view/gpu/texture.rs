@@ -10,7 +10,7 @@ pub(super) struct WritableTexture {
 }
 
 impl WritableTexture {
-    /// It starts as all zeros.
+    /// Makes a texture that is filled with zeros.
     pub(super) fn new(
         device: &RenderDevice,
         label: &str,

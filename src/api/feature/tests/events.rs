@@ -19,7 +19,7 @@ const BUSY: &str = "
         { material = 'lava', rect = [156, 0, 6, 3] },
     ]";
 
-/// Each event with its tick, and the world at the end.
+/// Runs 150 ticks. Returns each event with the tick that it happened in, and the final world.
 fn run(mut world: Simulation) -> (Vec<(usize, TickEvent)>, Simulation) {
     let mut events = Vec::new();
     for tick in 1..=150 {

@@ -1,4 +1,4 @@
-//! A layer through saves, undo and resizing, and in a current.
+//! Tests that a layer survives saves, undo and resizing, and that a current carries it.
 
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};

@@ -1,4 +1,4 @@
-//! What a feature is given: phases, events and layers, and the whole of `examples/rain`.
+//! Tests the parts of the API for features (phases, events and layers), and `examples/rain`.
 
 mod events;
 mod layers;

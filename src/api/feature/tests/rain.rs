@@ -1,4 +1,5 @@
-//! The feature of `examples/rain`, which knows only the public names, through all that it is promised.
+//! Tests that the feature of `examples/rain`, which uses only public names, gets all that the API
+//! promises to a feature.
 
 use bevy::prelude::*;
 

@@ -24,15 +24,16 @@ pub(crate) struct SweepTable<'a> {
     plan: &'a Plan,
     /// The plan's columns, and then any that only the file has, without `version` and `setup`.
     columns: Vec<String>,
-    /// What made the rows. The first is this version, whether or not it has made any.
+    /// The versions of Shoal that made the rows. The first is this version, whether or not it has
+    /// made any.
     makers: Vec<Maker>,
-    /// By [`Plan::label`].
+    /// The rows, keyed by [`Plan::label`].
     rows: HashMap<String, Row>,
-    /// The lines of the file that are neither its first header nor a row that was kept.
+    /// How many lines of the file were neither its first header nor a row that was kept.
     lines_dropped: usize,
 }
 
-/// A version of Shoal, and the hash by which it knew the sweep.
+/// A version of Shoal that wrote rows, and the `setup` hash that it gave this sweep.
 struct Maker {
     version: String,
     setup: String,
@@ -43,7 +44,8 @@ struct Row {
     order: usize,
     /// An index into the table's makers.
     maker: usize,
-    /// As CSV, in the order of the table's columns. It lacks those that were added after it.
+    /// The row's fields as CSV, in the order of the table's columns. It has no fields for columns
+    /// that the table gained later.
     fields: String,
 }
 
@@ -53,9 +55,9 @@ pub(crate) struct ColumnValues {
     /// For each combination that has a finished run, its [`Plan::value_indices`] and the values
     /// of those runs that have one.
     pub by_combination: Vec<(Vec<usize>, Vec<f64>)>,
-    /// The runs in which the measure is undefined, such as those with too few fish.
+    /// The number of runs in which the measure is undefined, such as those with too few fish.
     pub undefined: usize,
-    /// The runs that were done by a version that lacked the column.
+    /// The number of runs that were done by a version that lacked the column.
     pub unrecorded: usize,
 }
 
@@ -93,7 +95,8 @@ impl<'a> SweepTable<'a> {
         self.rows.get(label).map(|row| self.line_of(row))
     }
 
-    /// `setup` comes last, so a line that ends in it is whole.
+    /// A row as a line of CSV. `setup` comes last, so a reader that finds it knows that the line
+    /// was not cut short.
     fn line_of(&self, row: &Row) -> String {
         let missing = self.columns.len() - row.fields.split(',').count();
         let Maker { version, setup } = &self.makers[row.maker];
@@ -122,7 +125,7 @@ impl<'a> SweepTable<'a> {
         self.lines_dropped == 0 && self.sorted_rows().is_sorted_by_key(|row| row.order)
     }
 
-    /// What a figure shows of a measure.
+    /// Collects the values of one measure for a figure.
     pub(crate) fn values(&self, measure: &str) -> ColumnValues {
         let column = self.column(measure);
         let can_be_undefined = Columns::needs(measure).is_some();
@@ -144,8 +147,8 @@ impl<'a> SweepTable<'a> {
         values
     }
 
-    /// A warning for each varied key whose values all gave the same results, seed by seed, and one
-    /// for old means that may be too low.
+    /// Warns of each varied key whose values all gave the same results, seed by seed. It also warns
+    /// of rows in the first format whose means may be too low (see `release_0_1`).
     ///
     /// No check of the scene could foresee every such key, such as the speed of an absent species.
     pub(crate) fn warnings(&self) -> Vec<String> {
@@ -155,7 +158,8 @@ impl<'a> SweepTable<'a> {
             self.rows.get(&label).map(|row| &row.fields[label.len()..])
         };
         let mut warnings = Vec::new();
-        // How far apart the numbers of two runs are that differ by one step of the axis.
+        // `stride` is the difference between the numbers of two runs that are one step apart on the
+        // present axis.
         let mut stride = plan.runs();
         for axis in &plan.axes {
             let steps = axis.len() as u64;
@@ -182,7 +186,7 @@ impl<'a> SweepTable<'a> {
 }
 
 impl Row {
-    /// `None` if the field is empty, or the table has no such column.
+    /// The number in a column. `None` if the field is empty, or the table has no such column.
     fn number(&self, column: Option<usize>) -> Option<f64> {
         let number: f64 = self.fields.split(',').nth(column?)?.parse().ok()?;
         number.is_finite().then_some(number)

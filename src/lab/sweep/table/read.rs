@@ -97,7 +97,8 @@ impl<'a> SweepTable<'a> {
         let maker = self.find_or_add_maker(version, setup)?;
         let row = Row { order: self.rows.len(), maker, fields: fields.join(",") };
 
-        // Another version's `setup` says nothing to this one, but this much the row itself shows.
+        // The `setup` hash of another version cannot be compared with this one's. But the row
+        // itself shows its last tick and whether it was averaged, and those must match.
         let ends_with_the_plan =
             row.number(self.column("tick")) == Some(self.plan.last_tick() as f64);
         if !ends_with_the_plan || layout.has_averages != self.plan.protocol.average_from.is_some() {
@@ -117,8 +118,8 @@ impl<'a> SweepTable<'a> {
         Ok(())
     }
 
-    /// Gives the varied values and the seed their one spelling, and returns them as a label.
-    /// `None` if the fields do not identify a finished run.
+    /// Rewrites the varied values and the seed in their canonical spelling, and returns them as a
+    /// label. Returns `None` if the fields do not identify a finished run.
     ///
     /// Another program may have saved `0` as `0.0`, and that run must not be done twice.
     fn respell_label(&self, fields: &mut [String]) -> Option<String> {
@@ -131,7 +132,8 @@ impl<'a> SweepTable<'a> {
         is_hash(checksum).then(|| fields[..=keys].join(","))
     }
 
-    /// One version gives one sweep one `setup`, so a second is that of another sweep.
+    /// Returns the index of a version among the table's makers, and adds it if it is new. A version
+    /// gives a sweep only one `setup`, so a row with a second one belongs to another sweep.
     fn find_or_add_maker(&mut self, version: &str, setup: &str) -> Result<usize, String> {
         match self.makers.iter().position(|maker| maker.version == version) {
             Some(known) if self.makers[known].setup == setup => Ok(known),
@@ -148,7 +150,8 @@ fn not_a_row(line: usize) -> String {
     format!("line {line} is not a row of this sweep")
 }
 
-/// Whether any version could have written this: `mean_speed` or `cells.wet sand`, not `Mean speed`.
+/// Whether any version of Shoal could have written this name of a column. `mean_speed` and
+/// `cells.wet sand` pass, and `Mean speed` does not.
 fn may_be_column_name(name: &str) -> bool {
     let start = name.split('.').next().unwrap_or_default();
     !start.is_empty() && start.chars().all(|c| matches!(c, 'a'..='z' | '0'..='9' | '_'))

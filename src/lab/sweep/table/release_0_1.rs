@@ -6,10 +6,10 @@
 use super::{Row, SweepTable};
 use crate::lab::Columns;
 
-/// What a row without a version is taken to be of.
+/// The version that is assumed for a row that names none.
 pub(super) const VERSION: &str = "0.1.0";
 
-/// What a column of that release is called now.
+/// The present name of a column in such a table.
 pub(super) fn present_name(name: &str) -> &str {
     if name == "accuracy" { "direction_cosine" } else { name }
 }
@@ -22,7 +22,8 @@ pub(super) fn clear_undefined(columns: &[String], fields: &mut [String]) {
         let Some((count, least)) = Columns::needs(measure) else { return false };
         let is_steady = number(&format!("sd.{count}")).is_none_or(|spread| spread == 0.0);
         let always_had_too_few = is_steady && number(count).is_some_and(|count| count < least);
-        // These two can be undefined with any number of fish, and are not exactly 0 otherwise.
+        // These two can be undefined with any number of fish. When they are defined they are not
+        // exactly 0, so a 0 always means "undefined".
         let is_ratio = ["binder_cumulant", "direction_cosine"].contains(&measure);
         number(measure) == Some(0.0) && (always_had_too_few || is_ratio)
     };
@@ -37,7 +38,7 @@ impl SweepTable<'_> {
         self.makers[row.maker].version == VERSION
     }
 
-    /// Whether a row's mean of a measure certainly has such zeros in it.
+    /// Whether a row's mean of a measure certainly counts undefined ticks as 0.
     pub(super) fn is_diluted(&self, row: &Row, measure: &str) -> bool {
         let has_too_few = |(count, least): (&str, f64)| {
             row.number(self.column(count)).is_some_and(|mean| mean < least)
@@ -45,7 +46,7 @@ impl SweepTable<'_> {
         self.is_of_release_0_1(row) && Columns::needs(measure).is_some_and(has_too_few)
     }
 
-    /// Whether any of a row's means can have such zeros in it.
+    /// Whether any of a row's means might count undefined ticks as 0.
     ///
     /// None of n values lies further from their mean than √(n − 1) standard deviations (Samuelson's
     /// inequality), so a count's mean and spread give the least that it can have been.

@@ -1,4 +1,5 @@
-//! Keeps a table from mixing rules: some rows of each other version are run again and compared.
+//! Keeps a table from mixing results of different simulation rules. Some rows of each other version
+//! are run again, and compared with what is stored.
 
 use super::{Row, SweepTable};
 use crate::lab::Columns;
@@ -18,8 +19,8 @@ impl SweepTable<'_> {
 
     /// The labels of the runs that must come out as they are stored, in the order of the file.
     ///
-    /// These are the first and the last row of each other version. Where rows of two versions are
-    /// to stand side by side, they are also all those whose means may have been taken otherwise.
+    /// These are the first and the last row of each other version. If the table is to hold rows of
+    /// two versions, they also include each row whose means may count undefined ticks as 0.
     pub(crate) fn rows_to_check(&self, will_gain_rows: bool) -> Vec<String> {
         let will_mix = will_gain_rows || self.only_version().is_none();
         let mut others: Vec<_> = self.rows.iter().filter(|(_, row)| row.maker != 0).collect();
@@ -36,7 +37,8 @@ impl SweepTable<'_> {
         labels
     }
 
-    /// Compares a stored row with the fields that its run gives now. The error says how they differ.
+    /// Compares a stored row with the fields that its run gives now. The error says how they
+    /// differ.
     pub(crate) fn check(&self, label: &str, results: &str) -> Result<(), String> {
         let Some(Row { maker, fields: stored, .. }) = self.rows.get(label) else { return Ok(()) };
         let again = format!("{label},{results}");

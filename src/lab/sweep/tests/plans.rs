@@ -1,4 +1,4 @@
-//! Reading `--vary`, and telling a sweep's own rows from any others.
+//! Tests how `--vary` is read, and how a sweep tells its own rows from any others.
 
 use super::{finish, results};
 use crate::lab::Protocol;
@@ -142,7 +142,8 @@ fn a_run_gets_the_values_of_every_key_that_moves_together() {
 
 #[test]
 fn every_setting_that_acts_on_a_run_is_part_of_the_setup() {
-    // In the scene's text, which may also hold the settings that its model does not use.
+    // Each setting is written into the scene's text. Unlike `--set`, that may hold settings that
+    // the scene's model does not use.
     let setup = |scene: &str| plan(scene, &[], 1).unwrap().setup;
     let plain = setup("");
     for setting in SETTINGS.iter().filter(|setting| !is_window_key(setting.key)) {
@@ -203,6 +204,6 @@ fn an_override_that_only_some_runs_use_acts_in_those_and_is_warned_of() {
         let [warning] = &weighted.warnings[..] else { panic!("{:?}", weighted.warnings) };
         assert!(warning.starts_with("in some runs") && warning.contains("`vicsek`"), "{warning}");
     }
-    // The scene's own gravity of 0 would not do for the fluid, but no run has it.
+    // The fluid would refuse the scene's own gravity of 0, but no run has that gravity.
     assert!(plan_with("", &["fluid.enabled=true"], &["sand.gravity=0.1,0.5"], 1).is_ok());
 }

@@ -1,4 +1,5 @@
-//! Tables of other versions open whole, and never come to stand beside rows of other rules.
+//! Tests that tables of other versions open whole, and are never mixed with rows that other
+//! simulation rules produced.
 
 use super::{finish, results};
 use crate::lab::Protocol;
@@ -8,15 +9,15 @@ use crate::save::SceneSource;
 const THIS_VERSION: &str = env!("CARGO_PKG_VERSION");
 
 const POND: &str = include_str!("../../../../tests/samples/sweep-0.1.0.toml");
-/// Written by 0.1.0 with `--vary flock.noise=0,45 --repeats 2 --ticks 20`. Heat has since been
-/// corrected, so its checksums no longer come out the same.
+/// A table that 0.1.0 wrote with `--vary flock.noise=0,45 --repeats 2 --ticks 20`. That version has
+/// another rule for heat, so its checksums do not come out the same in this one.
 const POND_TABLE: &str = include_str!("../../../../tests/samples/sweep-0.1.0.csv");
 
 /// The other tables are of this scene, with `--vary flock.count=0,1,6 --repeats 2 --ticks 20`.
 const EXIT: &str = include_str!("../../../../tests/samples/sweep-exit.toml");
 const EXIT_0_1: &str = include_str!("../../../../tests/samples/sweep-exit-0.1.0.csv");
 const EXIT_0_2: &str = include_str!("../../../../tests/samples/sweep-exit-0.2.0.csv");
-/// With `--average-from 0` too. Some of its runs lose their fish on the way.
+/// The same sweep with `--average-from 0`. Some of its runs lose their fish on the way.
 const AVERAGED_0_1: &str = include_str!("../../../../tests/samples/sweep-exit-averaged-0.1.0.csv");
 
 fn plan_of(toml: &str, axis: &str, repeats: u64, protocol: Protocol) -> Plan {
@@ -48,7 +49,7 @@ fn with_field(table: &str, row: usize, name: &str, field: &str) -> String {
     lines.iter().map(|fields| fields.join(",") + "\n").collect()
 }
 
-/// Reads a table that is to gain rows, and runs again those that it asks for.
+/// Reads a table that is to gain rows, and checks it by running again the rows that it selects.
 fn resume<'a>(plan: &'a Plan, text: &str) -> Result<SweepTable<'a>, String> {
     let table = SweepTable::read(plan, text)?;
     for label in table.rows_to_check(true) {
@@ -127,7 +128,8 @@ fn an_old_table_of_other_settings_is_refused() {
 
 #[test]
 fn an_old_mean_that_counted_zeros_in_never_joins_means_that_leave_them_out() {
-    // Both ends of this table have nothing to average, and so come out the same.
+    // The rows are reordered so that the first and the last have nothing to average. Those two come
+    // out the same, and checking only them would miss the others.
     let lines: Vec<_> = AVERAGED_0_1.split_inclusive('\n').collect();
     let hidden = [&lines[..2], &lines[3..], &lines[2..3]].concat().concat();
     let plan = averaged_plan();

@@ -1,4 +1,4 @@
-//! NumPy's files, and arrays in memory.
+//! Tests tracks that come from NumPy's files and from arrays in memory.
 
 use std::io::Cursor;
 

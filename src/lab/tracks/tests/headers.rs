@@ -1,4 +1,4 @@
-//! Headers of several rows, preambles, and tables that are not tracks.
+//! Tests headers of several rows, preambles, and tables that are not tracks.
 
 use super::*;
 

@@ -1,4 +1,4 @@
-//! Which rows are the same fish.
+//! Tests how the reader decides which rows are the same fish.
 
 use super::*;
 

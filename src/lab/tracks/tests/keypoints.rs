@@ -1,4 +1,4 @@
-//! Fish that have several points, and points that are unlikely.
+//! Tests fish that have several points, and points with a low likelihood.
 
 use super::*;
 

@@ -33,7 +33,8 @@ fn refusal(table: &str, options: &TrackOptions) -> String {
     read(&[table], options).err().unwrap_or_else(|| panic!("this was not refused:\n{table}"))
 }
 
-/// Checks that a table has so many fish, which all swim one way at a speed of 3. Returns the account.
+/// Checks that a table has so many fish, which all swim one way at a speed of 3. Returns the
+/// account.
 #[track_caller]
 fn assert_swim_at_3(table: &str, options: &TrackOptions, fish: u64) -> String {
     let tracks = read(&[table], options).unwrap_or_else(|error| panic!("{error}\n{table}"));
@@ -46,7 +47,8 @@ fn assert_swim_at_3(table: &str, options: &TrackOptions, fish: u64) -> String {
     tracks.account
 }
 
-/// A header, and the rows of four frames. Each call is given its frame's number and an x that grows by 3.
+/// Builds a table from a header and four frames. `rows` writes one frame, given its number and an x
+/// that grows by 3 in each.
 fn table_of(header: &str, rows: impl Fn(u32, u32) -> String) -> String {
     (0..4).fold(format!("{header}\n"), |table, frame| table + &rows(frame, 10 + 3 * frame) + "\n")
 }

@@ -1,4 +1,4 @@
-//! Times of day, and times that were rounded.
+//! Tests times of day, and times that were rounded.
 
 use super::*;
 

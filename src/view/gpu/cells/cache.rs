@@ -8,7 +8,7 @@ use crate::sand::{Cell, Grid, TILE};
 
 /// Sampling a page above level 0 reads 4,096 scattered cells, so a frame samples only this many.
 pub(super) const MAX_SAMPLED_PAGES: usize = 128;
-/// A new page beyond that budget is first sent with this many levels less of detail.
+/// Once that budget is spent, a new page is first sent as a draft that is this many levels coarser.
 const DRAFT_LEVELS: u32 = 3;
 
 /// A tile's lower left corner and its cells.
@@ -22,7 +22,7 @@ struct Slot {
     stale_since: Option<u64>,
 }
 
-/// The contents of the cell texture. It knows nothing of the GPU.
+/// Keeps track of what the cell texture holds. It makes no calls to the GPU itself.
 #[derive(Default)]
 pub(super) struct PageCache {
     layout: PageLayout,
@@ -33,7 +33,8 @@ pub(super) struct PageCache {
 }
 
 impl PageCache {
-    /// Brings the pages in sight up to date. `write` gets a corner in the texture and a page's cells.
+    /// Brings the pages in sight up to date. `write` gets a corner in the texture and a page's
+    /// cells.
     pub(super) fn update(
         &mut self,
         grid: &Grid,
@@ -72,7 +73,7 @@ impl PageCache {
                     write(corner, &texels);
                     slot.stale_since = Some(self.frame);
                 }
-                // It shows its older cells until its turn comes.
+                // The budget is spent, so this page shows its older cells until a later frame.
                 _ => {}
             }
             slot.page = Some(page);
@@ -111,8 +112,8 @@ impl PageCache {
     }
 }
 
-/// The tiles of some pages. Those that never held a cell are left out, as even a read of them would
-/// make the system map their memory.
+/// Collects the tiles that lie in each of some pages. Tiles that never held a cell are left out,
+/// because even reading them would make the system map their memory.
 fn tiles_by_page<'a>(
     grid: &'a Grid,
     layout: &PageLayout,
@@ -128,8 +129,8 @@ fn tiles_by_page<'a>(
     by_page
 }
 
-/// Fills a page with the lower left cell of each texel. With `coarser` above 0 it reads the cells
-/// of a level that much higher, and repeats them.
+/// Fills a page's texels. A texel covers a square of cells, and takes the lower left one. With
+/// `coarser` above 0 it reads only the cells of a level that much higher, and repeats them.
 fn sample(tiles: &[Tile], level: u32, coarser: u32, texels: &mut [Cell]) {
     texels.fill(Cell::EMPTY);
     let side = TILE >> level;

@@ -17,7 +17,8 @@ pub(super) const PAGE: u32 = TILE as u32;
 const MAX_LEVEL: u32 = PAGE.ilog2();
 /// Enough slots each way for the largest world at [`MAX_LEVEL`], however small the window.
 const MIN_SLOTS: u32 = MAX_SIDE.div_ceil(PAGE << MAX_LEVEL);
-/// With room for this many each way, halving the detail still leaves a texel for each pixel.
+/// The texture has room for this many texels for each pixel, each way. So there is still a texel
+/// for each pixel just after the level of detail halves.
 const TEXELS_PER_PIXEL: f32 = 2.0;
 /// The shaders read up to this many cells beyond the picture's edge.
 const MARGIN: f32 = 5.0;
@@ -38,7 +39,7 @@ pub(super) struct PageLayout {
 pub(in crate::view) struct CellLookup {
     /// The texel of the world that is at the texture's lower left corner.
     pub origin: UVec2,
-    /// The texture's size.
+    /// The texture's width and height, in texels.
     pub size: UVec2,
     pub level: u32,
 }

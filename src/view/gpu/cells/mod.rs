@@ -22,7 +22,7 @@ pub(super) fn render_plugin(app: &mut App) {
         .add_systems(ExtractSchedule, (upload_cells.in_set(UploadCells), upload_palette));
 }
 
-/// Settles [`CellTextures::lookup`] for this frame.
+/// The system that uploads cells. After it, [`CellTextures::lookup`] is valid for this frame.
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) struct UploadCells;
 
@@ -32,7 +32,7 @@ pub(super) struct CellTextures {
     /// Raw cells, laid out by a [`PageLayout`].
     pub cells: Option<WritableTexture>,
     pub lookup: CellLookup,
-    /// A row for each material and a column for each shade.
+    /// The colours of the materials, with a row for each material and a column for each shade.
     pub palette: Option<WritableTexture>,
 }
 

@@ -60,7 +60,7 @@ impl Fixture {
         pages
     }
 
-    /// As `cell_at` in `common.wgsl` finds it.
+    /// The cell that the texture shows at a place, looked up as `cell_at` in `common.wgsl` does it.
     fn shown_at(&self, place: UVec2) -> Cell {
         let lookup = self.layout.lookup();
         let texel = (place >> lookup.level) - lookup.origin;
@@ -68,7 +68,7 @@ impl Fixture {
         self.texture[(texel.y * lookup.size.x + texel.x) as usize]
     }
 
-    /// How many texels that the shaders may read do not hold their cell.
+    /// Counts the texels that the shaders may read and that do not hold the right cell.
     fn wrong_texels(&self, view: &WorldView) -> usize {
         let level = self.layout.level;
         let first = (view.cells.min - 3.0).as_uvec2() >> level;
@@ -80,7 +80,7 @@ impl Fixture {
     }
 }
 
-/// A picture of some pixels that shows the world from a corner.
+/// A view of this size in pixels, whose lower left corner shows the place `corner`.
 fn view(pixels: [f32; 2], corner: [f32; 2], cells_per_pixel: f32) -> WorldView {
     let pixels = Vec2::from(pixels);
     let corner = Vec2::from(corner);
@@ -193,7 +193,8 @@ fn a_far_view_appears_at_once_and_sharpens_while_other_pages_keep_changing() {
     assert!(!fixture.shown_at(UVec2::splat(2032)).is_empty());
     assert_ne!(fixture.wrong_texels(&view), 0);
 
-    // The pages that were sampled first change again, and must wait for the drafts.
+    // The pages that were sampled first change again. They must wait until the pages that were sent
+    // as drafts have been sampled in full.
     let lower_half = (0..16 * 8).map(|page| IVec2::new(page % 16, page / 16) * 128 + 2);
     fixture.grid.place(lower_half.map(|at| (at, fixture.sand)));
     assert_eq!(fixture.show(&view), MAX_SAMPLED_PAGES);

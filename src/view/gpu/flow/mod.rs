@@ -35,7 +35,7 @@ pub(super) struct FlowPicture {
     particles: Particles,
     plants: Plants,
     overlay: OverlayMap,
-    /// In the order in which they are drawn.
+    /// This frame's sprites, in the order in which they are drawn.
     sprites: Vec<Sprite>,
     /// The moment that it shows, in ticks.
     moment: f64,
@@ -62,7 +62,8 @@ impl FlowPicture {
         devices: &Devices,
         moment: f64,
     ) {
-        // Play resumes up to a tick behind the moment at which it paused.
+        // A step back of less than a tick is no rewind, because play resumes up to a tick behind
+        // the moment at which it paused.
         let is_rewound = moment < self.moment - 1.0;
         if is_rewound || sight.grid.was_reset_since(self.revision) || !settings.fluid.enabled {
             *self = Self { moment, ..default() };

@@ -9,16 +9,17 @@ use crate::sand::{Flag, RowBits, TILE};
 use crate::tick::{Dice, Purpose};
 use crate::view::look::Sight;
 
-/// Of each kind.
+/// The most particles of one kind (specks, foam or streaks) that are drawn at once.
 const MAX_PARTICLES: usize = 6000;
 /// Particles move in steps of at most this many ticks, so that they follow a bend.
 const LONGEST_STEP: f32 = 2.0;
 
-// Speeds are in cells a tick.
-/// A speck begins to show at the first speed, and shows fully at the second.
+/// A speck begins to show at the first speed, and shows fully at the second. The speeds are in
+/// cells a tick, as are those for streaks below.
 const SPECK_SPEEDS: [f32; 2] = [0.02, 0.2];
 const STREAK_SPEEDS: [f32; 2] = [0.45, 1.8];
 /// A surface begins to foam at the first churn, and foams fully at the second, at a gravity of 1.
+/// *Churn* is the liquid's speed plus twice its shear.
 const FOAM_CHURN: [f32; 2] = [2.2, 8.0];
 /// The most foam that a cell of the surface makes in a tick.
 const FOAM_RATE: f32 = 0.12;
@@ -33,7 +34,7 @@ enum Kind {
 }
 
 impl Kind {
-    /// The mean, in ticks.
+    /// How long a particle of this kind lives on average, in ticks.
     fn lifetime(self) -> f32 {
         match self {
             Self::Speck => 110.0,
@@ -46,7 +47,8 @@ impl Kind {
         if self == Self::Streak { &sight.currents.air } else { &sight.currents.liquid }
     }
 
-    /// A grain or a bubble that crosses its path only hides a particle, but terrain ends it.
+    /// Whether a particle lives on at a place. A grain or a bubble that crosses its path only hides
+    /// it, but terrain ends it.
     fn survives_at(self, place: Vec2, sight: &Sight) -> bool {
         match self {
             Self::Streak => sight.is_airy(place),
@@ -59,7 +61,7 @@ impl Kind {
 struct Particle {
     place: Vec2,
     velocity: Vec2,
-    /// From 0 to 1.
+    /// The share of its lifetime that has passed, from 0 to 1.
     age: f32,
     /// A random number from 0 to 1 that sets its size and its lifetime.
     size: f32,
@@ -73,7 +75,7 @@ pub(super) struct Particles {
     random: Random,
 }
 
-/// A stream of random numbers that is the picture's own.
+/// A stream of random numbers for the picture alone, on which no result of the simulation depends.
 #[derive(Default)]
 struct Random(u64);
 
@@ -130,7 +132,7 @@ impl Particle {
         Self { place, velocity: Vec2::ZERO, age: 0.0, size: random.fraction() }
     }
 
-    /// It fades in and out, so that none pops up.
+    /// The factor for its opacity, by which it fades in and out and does not appear suddenly.
     fn fade(&self) -> f32 {
         (5.0 * self.age.min(1.0 - self.age)).min(1.0)
     }
@@ -157,7 +159,8 @@ fn scatter(
     let is_speck = kind == Kind::Speck;
     let pixels_apart = if is_speck { 15.0 } else { 22.0 };
     let slowest = if is_speck { SPECK_SPEEDS[0] } else { STREAK_SPEEDS[0] };
-    // A large window spreads them out, so that they never run short in one part of it.
+    // In a large window the particles are spread further apart, so that the limit on their number
+    // does not leave one part of it empty.
     let area_each = (pixels_apart / sight.pixels_per_cell)
         .powi(2)
         .max(sight.cells.size().element_product() / MAX_PARTICLES as f32);
@@ -178,7 +181,7 @@ fn scatter(
 /// Adds foam where liquid that touches air is fast, is sheared, or has closed over that air.
 fn churn_up_foam(foam: &mut Vec<Particle>, sight: &Sight, ticks: f32, random: &mut Random) {
     let liquid = &sight.currents.liquid;
-    // From afar a cell is less than a pixel, and fewer, larger flecks do.
+    // When a cell is smaller than a pixel, less foam is made, since each fleck is drawn larger.
     let chance = FOAM_RATE * ticks * sight.pixels_per_cell.min(1.0);
     let air_of = |row: &RowBits| !(row.cells(Flag::Firm) | row.cells(Flag::Loose));
     for corner in sight.tiles_of(liquid) {
@@ -186,7 +189,7 @@ fn churn_up_foam(foam: &mut Vec<Particle>, sight: &Sight, ticks: f32, random: &m
         if sight.grid.get(corner).is_none() {
             continue;
         }
-        // It thins out as the limit comes near, so that the last tiles get their share.
+        // Foam is made more slowly as its limit comes near, so that the last tiles get their share.
         let room = 1.0 - foam.len() as f32 / MAX_PARTICLES as f32;
         for (y, row) in (corner.y..).zip(sight.grid.tile_bits(corner)) {
             let air_in_row = |y| sight.grid.row_bits(corner.with_y(y)).map_or(0, air_of);
@@ -221,7 +224,7 @@ fn carry(particles: &mut Vec<Particle>, kind: Kind, sight: &Sight, ticks: f32) {
             particle.velocity = field.velocity_at(particle.place);
             particle.place += particle.velocity * step;
             if kind == Kind::Foam {
-                // It floats up to the surface, and stays on that as it falls.
+                // Foam floats up to the surface, and follows the surface down when that falls.
                 if sight.is_wet(particle.place + rise) {
                     particle.place += rise;
                 } else if sight.is_airy(particle.place) {

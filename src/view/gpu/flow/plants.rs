@@ -10,7 +10,7 @@ use crate::algorithms::ones;
 use crate::sand::{Cell, Flag, Material, MaterialId, Materials, Matter, TILE};
 use crate::view::look::Sight;
 
-/// With more cells than this, or fewer pixels to a cell, plants are drawn where they are.
+/// With more plant cells than this, or fewer pixels to a cell, plants are drawn without bending.
 const MAX_JOINTS: usize = 40_000;
 const MIN_PIXELS_PER_CELL: f32 = 0.7;
 /// A shoot grows at most this far, so no plant that is rooted further away can lean into sight.
@@ -32,19 +32,20 @@ const UPRIGHT: f32 = 0.002;
 struct Joint {
     at: IVec2,
     cell: Cell,
-    /// The lean that its own current asks for, smoothed over time, in radians to the right.
+    /// The lean that the current at this joint alone would give it, smoothed over time, in radians
+    /// to the right.
     pull: f32,
-    /// The lean that it has.
+    /// The lean that it is drawn with, which mostly follows that of the joint below.
     lean: f32,
     /// Where its centre is drawn.
     place: Vec2,
-    /// The cells between it and its root.
+    /// The number of cells between it and its root.
     height: f32,
 }
 
 #[derive(Default)]
 pub(super) struct Plants {
-    /// In the order of [`row_major`].
+    /// The joints of all plants in or near sight, sorted by [`row_major`].
     joints: Vec<Joint>,
 }
 
@@ -106,7 +107,8 @@ impl Plants {
             Sprite {
                 centre: joint.place,
                 heading: joint.heading(),
-                // A little tall, so that no gap opens on the outside of a bend.
+                // The sprite is a little taller than a cell, so that no gap opens on the outside of
+                // a bend.
                 half_size: Vec2::new(0.5, 0.6),
                 amount: (joint.height / STIFF_LENGTH).min(1.0),
                 look: u32::from_le_bytes([Shape::Plant as u8, material, joint.cell.shade, 0]),
@@ -116,7 +118,7 @@ impl Plants {
 }
 
 impl Joint {
-    /// Where its own x axis points.
+    /// The direction of the joint's own x axis, which turns as it leans.
     fn heading(&self) -> Vec2 {
         Vec2::from_angle(-self.lean)
     }

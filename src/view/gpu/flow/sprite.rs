@@ -6,7 +6,7 @@ use bytemuck::{Pod, Zeroable};
 
 use crate::view::look::Arrow;
 
-/// The numbers must match those in `sprites.wgsl`.
+/// What a sprite shows. The numbers must match those in `sprites.wgsl`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Shape {
     Speck = 0,
@@ -24,7 +24,7 @@ pub(in crate::view) struct Sprite {
     pub centre: Vec2,
     /// The way that it points, of length 1. A pump stays upright, and only its chevrons point.
     pub heading: Vec2,
-    /// Along the heading and across it.
+    /// Half of its length along the heading, and half of its width across it.
     pub half_size: Vec2,
     /// The opacity. For a plant, how far it sways by itself; for a pump, its chevrons' phase.
     pub amount: f32,
@@ -47,8 +47,8 @@ impl Sprite {
         VertexFormat::Uint32,
     ];
 
-    /// The frame of a device such as a pump. Its chevrons run faster at a greater velocity, but never
-    /// so fast that they seem to run backwards.
+    /// The frame of a device such as a pump. Its chevrons run faster at a greater velocity, but
+    /// never so fast that they seem to run backwards.
     pub(super) fn housing(rect: Rect, velocity: Vec2, moment: f64) -> Self {
         let chevrons_a_tick = (0.025 * velocity.length().sqrt()).min(0.06);
         Self {
