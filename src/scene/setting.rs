@@ -173,7 +173,7 @@ impl Setting {
     }
 
     /// The setting's value as TOML, unless it has none.
-    pub(crate) fn to_toml(&self, mut settings: Settings) -> Option<String> {
+    pub(crate) fn to_toml(self, mut settings: Settings) -> Option<String> {
         let shown = self.show(settings);
         match (self.field)(&mut settings) {
             Field::Point(None) => None,
