@@ -75,6 +75,13 @@ impl Section for Clouds {
         world.insert_resource(section.cloned().unwrap_or_default());
     }
 
+    fn clear(world: &mut World, area: IRect) {
+        let middle = |cloud: &Cloud| {
+            IVec2::new(i32::from(cloud.left) + i32::from(cloud.width) / 2, cloud.y.into())
+        };
+        world.resource_mut::<Self>().0.retain(|cloud| !area.contains(middle(cloud)));
+    }
+
     fn check(&self, _tables: &World) -> Result<(), &'static str> {
         let is_possible = |cloud: &Cloud| cloud.width > 0 && cloud.drops > 0;
         if self.0.iter().all(is_possible) { Ok(()) } else { Err("a cloud is empty") }

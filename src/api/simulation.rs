@@ -41,6 +41,11 @@ impl Plugin for SimulationPlugin {
 
     /// Fish are spawned only now, so that later plugins can still require components of them.
     fn finish(&self, app: &mut App) {
+        // The crate's own tests add state to single worlds, and open their saves by hand.
+        assert!(
+            cfg!(test) || features::are_all_installed(app.world()),
+            "add a feature with `shoal::feature::install`, and not as a plugin"
+        );
         Edit::Load(self.0.clone()).apply(app.world_mut());
     }
 }

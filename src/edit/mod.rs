@@ -22,7 +22,7 @@ use crate::sand::{Brush, BrushPath, Grid, HeldBrush, Ink, MaterialId, Materials,
 pub(crate) use crate::save::snapshot::{LoadedScene, Snapshot};
 use crate::scene::devices::{Device, Devices};
 use crate::scene::{Paint, Scene, Settings, Shape};
-use crate::tick::{self, Clock, Dice, FeatureEdit};
+use crate::tick::{self, Clock, Dice, FeatureEdit, State};
 pub(crate) use clip::{Clip, holds};
 pub(crate) use flood::flood;
 pub(crate) use history::{History, Request};
@@ -207,6 +207,7 @@ fn clear(world: &mut World, area: IRect) {
     world
         .resource_mut::<Devices>()
         .retain(|device| !holds(area, device.centre().clamp(IVec2::ZERO, region.cells - 1)));
+    State::clear(world, area);
     let eraser = Paint::Fill { shape: Shape::Rect(area), ink: Ink::solid(MaterialId::EMPTY) };
     change_cells(world, |grid, materials, dice| eraser.apply(grid, materials, dice));
 }

@@ -35,17 +35,12 @@ fn carry<V: LayerValue + From<u32> + Into<u32>>(
     let mut moves = Vec::new();
     for (from, amount) in currents.liquid.tiles().flat_map(|(tile, _)| layer.iter_tile(tile)) {
         let amount: u32 = amount.into();
-        let shares = IVec2::AXES
-            .map(|axis| [axis, -axis])
-            .as_flattened()
-            .iter()
-            .map(|&way| {
-                let face = from + way.max(IVec2::ZERO) * side;
-                let outward = currents.liquid.velocity_at(face.as_vec2()).dot(way.as_vec2());
-                let to = from + way * side;
-                (to, if outward > 0.0 && holds_liquid(to) { outward / NODE as f32 } else { 0.0 })
-            })
-            .collect::<Vec<_>>();
+        let shares = [IVec2::X, IVec2::NEG_X, IVec2::Y, IVec2::NEG_Y].map(|way| {
+            let face = from + way.max(IVec2::ZERO) * side;
+            let outward = currents.liquid.velocity_at(face.as_vec2()).dot(way.as_vec2());
+            let to = from + way * side;
+            (to, if outward > 0.0 && holds_liquid(to) { outward / NODE as f32 } else { 0.0 })
+        });
         // Water that crosses more than a node in a tick can take no more than all that is there.
         let total = shares.iter().map(|(_, share)| share).sum::<f32>().max(1.0);
         let mut left = amount;

@@ -23,6 +23,11 @@ pub trait LayerValue:
     const TAG: &'static str;
     /// The side of the square of cells that shares one value: a power of two from 1 to 64.
     const SPAN: usize;
+
+    /// Whether a save may hold this value. A type with floats in it should refuse NaN here.
+    fn is_possible(self) -> bool {
+        true
+    }
 }
 
 /// One value for each square of the world. It is part of undo, rewind, saves and the checksum.
@@ -158,18 +163,24 @@ impl<V: LayerValue> Section for LayerSection<V> {
         }
     }
 
+    fn clear(world: &mut World, area: IRect) {
+        let mut layer = world.resource_mut::<Layer<V>>();
+        let last = layer.world_size - 1;
+        let is_inside =
+            |at: &IVec2| contains(area.size(), (*at + V::SPAN as i32 / 2).min(last) - area.min);
+        let inside: Vec<_> = layer.iter().map(|(at, _)| at).filter(is_inside).collect();
+        inside.into_iter().for_each(|at| layer.set(at, V::default()));
+    }
+
     fn check(&self, tables: &World) -> Result<(), &'static str> {
         let world_size = tables.resource::<GridSize>().0.as_ivec2();
         let fits = |(&corner, values): (&[i32; 2], &Arc<[V]>)| {
             contains(world_size, corner.into())
                 && Layer::<V>::locate(corner.into()).0 == corner
                 && values.len() == Layer::<V>::SQUARES_A_SIDE.pow(2)
+                && values.iter().all(|value| value.is_possible())
         };
-        if self.0.iter().all(fits) {
-            Ok(())
-        } else {
-            Err("a tile of a layer does not fit its world")
-        }
+        if self.0.iter().all(fits) { Ok(()) } else { Err("a tile of a layer is out of range") }
     }
 
     /// A tile that several captures share counts for a share each.

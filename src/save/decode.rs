@@ -144,7 +144,7 @@ fn read_sections(
         // next save would lose it.
         let decode = register.decoder(&tag).ok_or_else(|| {
             SaveError::File(format!(
-                "a newer Shoal saved it, with a section `{}` that this one does not know",
+                "a newer Shoal, or one with a feature added, saved it, with a section `{}` that this one does not know",
                 abridged(&tag).escape_debug()
             ))
         })?;

@@ -1,12 +1,13 @@
 //! Turns the keys that features declare into settings like those of the catalogue.
 
+use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 use bevy::prelude::*;
 
 use super::catalogue::CATALOGUE;
 use super::features::FEATURES;
-use super::{Field, Setting, SettingGroup, Settings, SliderScale};
+use super::{Field, SceneError, Setting, SettingGroup, Settings, SliderScale};
 use crate::tick::{DeclaredKey, Limits, StoredValue};
 
 /// The most keys that all features together may declare. [`Settings`] is copied freely, so it has
@@ -16,15 +17,22 @@ const MAX_KEYS: usize = 32;
 /// Every single-valued scene key: those of the catalogue, and then those of the features.
 pub(crate) static SETTINGS: LazyLock<Vec<Setting>> = LazyLock::new(|| {
     let mut settings = CATALOGUE.to_vec();
-    for (index, (table, key)) in declared_keys().enumerate() {
-        let setting = setting_of(table, key, index);
-        assert!(index < MAX_KEYS, "features may declare at most {MAX_KEYS} settings");
-        let is_new = settings.iter().all(|other| other.key != setting.key);
-        assert!(is_new, "two settings have the key `{}`", setting.key);
-        settings.push(setting);
-    }
+    let declared = declared_keys().take(MAX_KEYS).enumerate();
+    settings.extend(declared.map(|(index, (table, key))| setting_of(table, key, index)));
     settings
 });
+
+/// Says what is wrong with the keys that features have declared.
+pub(super) fn check() -> Result<(), SceneError> {
+    if declared_keys().count() > MAX_KEYS {
+        return Err(SceneError::new(format!("features may declare at most {MAX_KEYS} settings")));
+    }
+    let mut keys = BTreeSet::new();
+    match SETTINGS.iter().find(|setting| !keys.insert(setting.key)) {
+        Some(twice) => Err(SceneError::new(format!("two settings have the key `{}`", twice.key))),
+        None => Ok(()),
+    }
+}
 
 /// The values of the features' keys, in the order in which those were declared.
 #[derive(Clone, Copy, Debug, PartialEq)]

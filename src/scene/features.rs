@@ -4,11 +4,12 @@
 //! with [`install`]. The list is one for the whole process, because scenes and saves are read
 //! before there is a world for them.
 
+use std::collections::BTreeSet;
 use std::sync::{LazyLock, OnceLock};
 
 use bevy::prelude::*;
 
-use super::SceneError;
+use super::{SceneError, Tool, feature_settings};
 use crate::tick::{self, Declarations, Register};
 use crate::{bodies, flock, fluid, habitat, life, sand, scene, text};
 
@@ -39,11 +40,28 @@ pub(crate) fn plugin(app: &mut App) {
 ///
 /// # Errors
 ///
-/// If it has been called before, or a scene has been read already.
+/// If it has been called before, if a scene has been read already, or if a setting or a tool has the
+/// name of another.
 pub fn install(plugins: &[fn(&mut App)]) -> Result<(), SceneError> {
     INSTALLED.set(plugins.to_vec()).map_err(|_| {
         SceneError::new("features can be installed only once, before the first scene is read")
-    })
+    })?;
+    feature_settings::check()?;
+    let mut names = BTreeSet::new();
+    match Tool::all().map(Tool::name).find(|name| !names.insert(*name)) {
+        Some(name) => Err(SceneError::new(format!("two tools have the name `{name}`"))),
+        None => Ok(()),
+    }
+}
+
+/// Whether an app has only what the installed features register. Scenes and saves know nothing of a
+/// feature that was added as a plain plugin, so its keys would be refused and its saves would not open.
+pub(crate) fn are_all_installed(world: &World) -> bool {
+    let counts = |register: &Register, declared: &Declarations| {
+        [register.tags().count(), declared.rules.len(), declared.tools.len()]
+    };
+    let declared = world.get_resource().cloned().unwrap_or_default();
+    counts(world.resource(), &declared) == counts(&FEATURES.register, &FEATURES.declared)
 }
 
 /// What the features register, found by adding their plugins to an app that never runs.

@@ -6,7 +6,7 @@ use std::fmt::Display;
 use bevy::math::{IRect, IVec2};
 
 use super::keys::{self, Keyed, ReadOver};
-use super::{SETTINGS, Scene};
+use super::{SETTINGS, Scene, Setting, SettingGroup};
 use crate::bodies::BodiesSection;
 use crate::flock::NewFish;
 use crate::sand::{CellsSection, MaterialId, MaterialSet, Materials, Reaction};
@@ -60,8 +60,14 @@ impl Scene {
             toml += &format!("hint = {}\n", text(&self.hint));
         }
         let mut open_table = "";
+        // A world that leaves a feature's keys alone also opens in a program without that feature.
+        let is_needed = |setting: &&Setting| {
+            !matches!(setting.panel, Some(SettingGroup::Feature(_)))
+                || !setting.is_default(&self.settings)
+        };
         let mut by_table: Vec<_> = SETTINGS
             .iter()
+            .filter(is_needed)
             .map(|setting| (setting.key.split_once('.').unwrap_or(("", setting.key)), setting))
             .collect();
         by_table.sort_by_key(|((table, _), _)| *table);

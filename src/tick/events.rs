@@ -34,6 +34,9 @@ pub struct TickEvent {
 ///
 /// Nothing is recorded until somebody calls [`Self::listen`], so a run that nobody listens to pays
 /// nothing.
+///
+/// A window may run several ticks in a frame, so an app reads them from a system in the tick: one
+/// that it [adds](super::AddFeature::add_phase) after [`Phase::Timetable`](super::Phase::Timetable).
 #[derive(Resource, Debug, Default)]
 pub struct TickEvents {
     has_listener: bool,
@@ -57,8 +60,12 @@ impl TickEvents {
     pub fn list(&self) -> &[TickEvent] {
         &self.list
     }
+
+    pub(super) fn forget(&mut self) {
+        self.list.clear();
+    }
 }
 
 pub(super) fn forget_last_tick(mut events: ResMut<TickEvents>) {
-    events.list.clear();
+    events.forget();
 }

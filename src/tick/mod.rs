@@ -26,14 +26,16 @@ pub use state::{Checksum, Section};
 pub(crate) use state::{Register, RunNotes, SavedIVec2, SavedVec2, State};
 
 pub(crate) fn plugin(app: &mut App) {
-    let mut tick = serial_schedule(Tick);
-    tick.configure_sets(Act.after(Phase::Sense).run_if(not_postponed));
-    for &[earlier, later] in Phase::ALL.array_windows() {
-        tick.configure_sets(later.after(earlier).in_set(Act));
-    }
-    tick.add_systems(events::forget_last_tick.in_set(Phase::Count));
-    app.add_schedule(tick)
-        .add_schedule(serial_schedule(CatchUp))
+    // The schedules are edited and not replaced, since an app may have added systems to them already.
+    app.edit_schedule(Tick, |tick| {
+        make_serial(tick);
+        tick.configure_sets(Act.after(Phase::Sense).run_if(not_postponed));
+        for &[earlier, later] in Phase::ALL.array_windows() {
+            tick.configure_sets(later.after(earlier).in_set(Act));
+        }
+        tick.add_systems(events::forget_last_tick.in_set(Phase::Count));
+    });
+    app.edit_schedule(CatchUp, make_serial)
         .init_resource::<Deadline>()
         .init_resource::<TickEvents>()
         .init_resource::<SimdLevel>()
@@ -41,15 +43,13 @@ pub(crate) fn plugin(app: &mut App) {
         .add_plugins(clock::plugin);
 }
 
-/// A schedule that runs its systems one at a time, and refuses any whose order is left open.
+/// Makes a schedule run its systems one at a time, and refuse any whose order is left open.
 ///
 /// Systems spread their own work over the cores, so a small world pays for no hand-offs.
-fn serial_schedule(label: impl ScheduleLabel) -> Schedule {
-    let mut schedule = Schedule::new(label);
+fn make_serial(schedule: &mut Schedule) {
     schedule.set_executor(SingleThreadedExecutor::new()).set_build_settings(
         ScheduleBuildSettings { ambiguity_detection: LogLevel::Error, ..default() },
     );
-    schedule
 }
 
 /// The schedule that advances the world by one tick.
@@ -117,7 +117,7 @@ pub(crate) struct Act;
 /// The schedule that runs before and after each change between ticks. In it a feature updates what
 /// it derives from other features' state, and restores the invariants that its rules rely on.
 #[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct CatchUp;
+pub struct CatchUp;
 
 /// The systems of [`CatchUp`] that only read the cells, and so come after any that write them.
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]

@@ -43,7 +43,7 @@ function focusField() {
 function passOn(event) {
   if (event.isComposing || event.keyCode === COMPOSING) return;
   // A paste must not be prevented, or the program would get no `paste` event.
-  const isPaste = (event.ctrlKey || event.metaKey) && event.key === "v";
+  const isPaste = (event.ctrlKey || event.metaKey) && event.key.toLowerCase() === "v";
   if (!isPaste) event.preventDefault();
   world.dispatchEvent(new KeyboardEvent(event.type, event));
 }

@@ -15,6 +15,7 @@ use bevy::prelude::*;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use super::TickEvents;
 pub use checksum::Checksum;
 pub(crate) use register::Register;
 
@@ -35,6 +36,10 @@ pub trait Section: Serialize + DeserializeOwned + Debug + Send + Sync + 'static 
     /// Replaces the state. The world's settings and tables are in place, and may differ from those
     /// of the capture: it may be larger or smaller, or have another scale.
     fn restore(section: Option<&Self>, world: &mut World);
+
+    /// Removes what lies in an area of cells, which includes its lower and left edges only. Deleting a
+    /// selection and clearing the world call it.
+    fn clear(_world: &mut World, _area: IRect) {}
 
     /// Says what is wrong with a section from a file. `tables` holds the settings, materials,
     /// species and region that it was saved with, as resources.
@@ -111,6 +116,14 @@ impl State {
             (kind.restore)(self, world);
         }
         world.insert_resource(self.notes.clone());
+        world.resource_mut::<TickEvents>().forget();
+    }
+
+    /// Has every registered section remove what it holds in an area.
+    pub(crate) fn clear(world: &mut World, area: IRect) {
+        for kind in world.resource::<Register>().kinds().to_vec() {
+            (kind.clear)(world, area);
+        }
     }
 
     pub(crate) fn get<S: Section>(&self) -> Option<&S> {

@@ -17,6 +17,7 @@ pub(super) struct Kind {
     tag: &'static str,
     pub capture: fn(&World, Option<&State>) -> Option<Arc<dyn AnySection>>,
     pub restore: fn(&State, &mut World),
+    pub clear: fn(&mut World, IRect),
     pub hash: fn(&World, &mut Checksum),
     decode: Decoder,
 }
@@ -33,6 +34,7 @@ impl Kind {
                 Some(Arc::new(section))
             },
             restore: |state, world| S::restore(state.get(), world),
+            clear: S::clear,
             hash: S::hash,
             decode: |bytes| Ok(Arc::new(postcard::from_bytes::<S>(bytes)?)),
         }
@@ -48,6 +50,10 @@ impl Register {
     /// it.
     pub(crate) fn decoder(&self, tag: &str) -> Option<Decoder> {
         self.0.iter().find(|kind| kind.tag == tag).map(|kind| kind.decode)
+    }
+
+    pub(crate) fn tags(&self) -> impl Iterator<Item = &'static str> {
+        self.0.iter().map(|kind| kind.tag)
     }
 
     pub(crate) fn add<S: Section>(&mut self) {

@@ -60,7 +60,11 @@ impl Dialog for LinkForm {
         modal(context, |ui| {
             ui.heading(ui.say("form-link"));
             let field = TextEdit::singleline(&mut self.text).hint_text(ui.say("form-link-hint"));
-            ui.add(field).request_focus();
+            let field = ui.add(field);
+            // Requesting the focus again would interrupt what an input method is composing.
+            if !field.has_focus() {
+                field.request_focus();
+            }
             ui.label(theme::hint(ui.say("form-undo")));
             if accept_or_cancel(ui, "form-open", !self.text.trim().is_empty()) {
                 open(world.resource(), self.text.clone());

@@ -148,3 +148,14 @@ fn resizing_asks_before_it_cuts_off_a_pump() {
     window.press(PLAIN, Key::Enter);
     assert!(window.query_by_label_contains("The contents need 92 × 12").is_some());
 }
+
+#[test]
+fn every_kind_of_device_has_an_icon_and_a_key_of_its_own() {
+    use crate::scene::Tool;
+    use crate::ui::tools::ToolInfo;
+    for tool in Tool::all().filter(|tool| tool.device_kind().is_some()) {
+        let ToolInfo { icon, key, .. } = ToolInfo::of(tool);
+        assert!(key.is_some() && icon != crate::ui::shell::icon::PUZZLE_PIECE, "{tool:?}");
+        assert_eq!(Tool::all().filter(|&other| ToolInfo::of(other).key == key).count(), 1);
+    }
+}

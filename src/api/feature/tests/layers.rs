@@ -62,7 +62,7 @@ fn a_layer_is_in_the_checksum_only_while_it_holds_something() {
 }
 
 #[test]
-fn a_layer_survives_a_save_and_is_cropped_with_its_world() {
+fn a_layer_survives_a_save_and_is_cropped_and_cleared_with_its_world() {
     let places = [([0, 0], 1), ([96, 96], 2), ([120, 4], 3), ([296, 96], 4)];
     let mut tank = dyed(WIDE, &places);
     let mut bytes = Vec::new();
@@ -75,6 +75,8 @@ fn a_layer_survives_a_save_and_is_cropped_with_its_world() {
 
     opened.edit(Edit::Resize(UVec2::new(100, 100)));
     assert_eq!(contents(&mut opened), places[..2]);
+    opened.edit(Edit::Clear(IRect::new(50, 0, 100, 100)));
+    assert_eq!(contents(&mut opened), places[..1]);
 }
 
 #[test]

@@ -39,6 +39,7 @@ fn a_features_state_and_setting_run_on_from_a_save() {
         assert_eq!(opened.resource::<Clouds>(), tank.resource::<Clouds>());
         assert_eq!(opened.run(30).checksum(), tank.run(30).checksum());
         assert!(tank.count("water") > 40);
+        assert!(!Scene::from_toml("").unwrap().to_standalone_toml().contains("[rain]"));
     });
 }
 
