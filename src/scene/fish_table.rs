@@ -242,6 +242,7 @@ mod tests {
             ("x,y\n1,2\n\n\n1,two", 5, "`y` must be a number, not `two`"),
             ("x;y\n1.234,5;2", 2, "`x` must be a number without thousands separators"),
             ("x;y\n1 234,5;2", 2, "without thousands separators"),
+            ("x;y\n1\u{a0}234,5;2", 2, "without thousands separators"),
             ("x,y\n\"1,234.5\",2", 2, "without thousands separators"),
             ("x,y\n1", 2, "the row ends before `y`"),
             ("x,y\n1,5,2,5", 2, "more fields"),

@@ -60,7 +60,8 @@ impl<'a> NumberReader<'a> {
         } else {
             parse(text)
         };
-        number.ok_or_else(|| match parse(&text.replace([',', '.', ' ', '\'', '\u{202f}'], "")) {
+        let is_separator = |c: char| c.is_whitespace() || [',', '.', '\''].contains(&c);
+        number.ok_or_else(|| match parse(&text.replace(is_separator, "")) {
             Some(_) => NumberError::HasThousandsSeparators,
             None => NumberError::NotANumber,
         })
