@@ -1,50 +1,56 @@
-//! Notices when other programs hold cores, so that ticks leave those alone for a while.
+//! Notices when other programs hold cores, so that ticks use fewer threads for a while.
 //!
 //! A thread that shares its core is set aside for milliseconds in the middle of a job, and the whole
-//! tick waits for it. No result depends on the number of threads.
+//! tick waits for it. The system does not say which cores are busy, so this counts how often a
+//! waiting thread yields its core and is slow to get it back. No result depends on the number of
+//! threads.
+//!
+//! It exists so that two threads are no slower than one beside a busy program. The benchmark `busy`
+//! measures that, and "Beside another program" in `docs/performance.md` has the figures. Run it
+//! before changing a constant here.
 
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use bevy::platform::time::Instant;
 
-/// A thread that yields and is away for this long has no core to itself.
-const DISPLACED: Duration = Duration::from_micros(700);
-/// An idle machine does that now and then too, but not this often within [`WATCH`].
-const STRIKES: u32 = 3;
+/// A yield that takes longer than this is a delay: another program had the core meanwhile.
+const LONGEST_YIELD: Duration = Duration::from_micros(700);
+/// This many delays within [`WATCH`] give up a core. An idle machine has delays too, but fewer.
+const DELAYS_TO_BACK_OFF: u32 = 3;
 const WATCH: Duration = Duration::from_millis(25);
-/// After this long, all cores are tried again.
-const RETREAT: Duration = Duration::from_millis(300);
+/// How long cores stay given up before all are tried again.
+const BACK_OFF: Duration = Duration::from_millis(300);
 
 static CONTENTION: Mutex<Contention> =
-    Mutex::new(Contention { latest: None, strikes: None, retreat: None });
+    Mutex::new(Contention { latest: None, delays: None, back_off: None });
 
-/// Each count comes with the time at which it began.
 #[derive(Default)]
 struct Contention {
-    /// When the latest strike ended.
+    /// When the latest delay ended.
     latest: Option<Instant>,
-    strikes: Option<(u32, Instant)>,
-    /// How many cores are left alone.
-    retreat: Option<(usize, Instant)>,
+    /// How many delays there have been lately, and when the first of them was.
+    delays: Option<(u32, Instant)>,
+    /// How many cores are given up, and since when.
+    back_off: Option<(usize, Instant)>,
 }
 
 impl Contention {
-    fn strike(&mut self, away_since: Instant, now: Instant) {
+    fn note_delay(&mut self, away_since: Instant, now: Instant) {
         // A pause of the whole program stops all its threads at once, and counts once.
         if self.latest > Some(away_since) {
             return;
         }
         self.latest = Some(now);
-        self.strikes.take_if(|(_, since)| now - *since > WATCH);
-        self.strikes.get_or_insert((0, now)).0 += 1;
-        if self.strikes.take_if(|(count, _)| *count == STRIKES).is_some() {
-            self.retreat = Some((self.taken_cores(now) + 1, now));
+        self.delays.take_if(|(_, since)| now - *since > WATCH);
+        self.delays.get_or_insert((0, now)).0 += 1;
+        if self.delays.take_if(|(count, _)| *count == DELAYS_TO_BACK_OFF).is_some() {
+            self.back_off = Some((self.taken_cores(now) + 1, now));
         }
     }
 
     fn taken_cores(&self, now: Instant) -> usize {
-        self.retreat.filter(|&(_, since)| now - since < RETREAT).map_or(0, |(cores, _)| cores)
+        self.back_off.filter(|&(_, since)| now - since < BACK_OFF).map_or(0, |(cores, _)| cores)
     }
 }
 
@@ -57,8 +63,8 @@ pub(super) fn taken_cores() -> usize {
 pub(super) fn yield_core() {
     let start = Instant::now();
     std::thread::yield_now();
-    if start.elapsed() > DISPLACED {
-        CONTENTION.lock().unwrap_or_else(PoisonError::into_inner).strike(start, Instant::now());
+    if start.elapsed() > LONGEST_YIELD {
+        CONTENTION.lock().unwrap_or_else(PoisonError::into_inner).note_delay(start, Instant::now());
     }
 }
 
@@ -67,13 +73,13 @@ mod tests {
     use super::*;
 
     #[test]
-    fn only_strikes_in_quick_succession_give_up_a_core_and_only_for_a_while() {
+    fn only_delays_in_quick_succession_give_up_a_core_and_only_for_a_while() {
         let start = Instant::now();
         let at = |ms| start + Duration::from_millis(ms);
         let mut contention = Contention::default();
-        [0, 100, 200, 204].into_iter().for_each(|ms| contention.strike(at(ms), at(ms + 1)));
+        [0, 100, 200, 204].into_iter().for_each(|ms| contention.note_delay(at(ms), at(ms + 1)));
         assert_eq!(contention.taken_cores(at(206)), 0);
-        contention.strike(at(209), at(210));
+        contention.note_delay(at(209), at(210));
         assert_eq!([211, 600].map(|ms| contention.taken_cores(at(ms))), [1, 0]);
     }
 
@@ -82,7 +88,7 @@ mod tests {
         let start = Instant::now();
         let end = start + Duration::from_millis(5);
         let mut contention = Contention::default();
-        (0..15).for_each(|_| contention.strike(start, end));
+        (0..15).for_each(|_| contention.note_delay(start, end));
         assert_eq!(contention.taken_cores(end), 0);
     }
 }
