@@ -95,14 +95,24 @@ pub(super) fn unrounded(times: &[f64]) -> Option<(Vec<f64>, f64)> {
             return None;
         }
     }
+    // The two times beside a gap can be wrong by a frame between them, so its frames are counted
+    // between the lines that fit the stretches.
+    let on_lines: Vec<_> = stretches.iter().flat_map(|it| on_line(it, interval)).collect();
     let mut elapsed = vec![0.0];
     for (index, &[earlier, later]) in times.array_windows().enumerate() {
         let step = later - earlier;
-        let frames = if is_one_frame(earlier, later) { 1.0 } else { (step / interval).round() };
+        let frames = ((on_lines[index + 1] - on_lines[index]) / interval).round();
         let is_on_beat = frames > 0.0 && (frames * interval - step).abs() <= resolution * BAND;
         elapsed.push(elapsed[index] + if is_on_beat { frames * interval } else { step });
     }
     Some((elapsed, interval))
+}
+
+/// The times that a stretch's frames have on the line of this slope that fits them best.
+fn on_line(stretch: &[Stamp], interval: f64) -> impl Iterator<Item = f64> {
+    let offsets = stretch.iter().map(|stamp| stamp.time - stamp.frame * interval);
+    let offset = offsets.sum::<f64>() / stretch.len() as f64;
+    stretch.iter().map(move |stamp| offset + stamp.frame * interval)
 }
 
 /// At 75 frames a second, a step of 0.02 is one frame or two, so frames that are left out cannot be
@@ -118,12 +128,17 @@ fn on_whole_rate(times: &[f64], resolution: f64, longest: f64) -> Option<(Vec<f6
         phases.push(phases[0] + interval);
         // Rounding spreads the phases over one resolution, and leaves the rest of the beat empty.
         let gaps = phases.array_windows().map(|&[before, after]| (after - before, after));
-        let (gap, band_start) = gaps.max_by(|one, other| one.0.total_cmp(&other.0))?;
-        let on_beat = band_start + (interval - gap) / 2.0;
-        let frame = |time: f64| ((time - times[0] - on_beat) / interval).round();
-        let elapsed = |&time: &f64| (frame(time) - frame(times[0])) * interval;
-        (interval - gap <= resolution * 1.001)
-            .then(|| (times.iter().map(elapsed).collect(), interval))
+        let mut gaps: Vec<_> =
+            gaps.filter(|(gap, _)| interval - gap <= resolution * 1.001).collect();
+        gaps.sort_by(|one, other| other.0.total_cmp(&one.0));
+        gaps.into_iter().find_map(|(gap, band_start)| {
+            let on_beat = band_start + (interval - gap) / 2.0;
+            let frame = |time: f64| ((time - times[0] - on_beat) / interval).round();
+            let elapsed = |&time: &f64| (frame(time) - frame(times[0])) * interval;
+            // Any times to two decimals lie on the beat of 75 or 80, but then some share a frame.
+            let are_apart = times.array_windows().all(|&[a, b]| frame(a) < frame(b));
+            are_apart.then(|| (times.iter().map(elapsed).collect(), interval))
+        })
     })
 }
 
