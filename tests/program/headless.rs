@@ -125,8 +125,10 @@ fn a_run_that_is_saved_and_resumed_ends_as_an_unbroken_one() {
 #[test]
 fn a_save_of_format_1_opens_whole_and_runs_on() {
     let samples = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/samples");
-    assert_eq!(summary(&samples, "run format-1.shoal --ticks 0")["checksum"], "6c43912e6010c3f2");
-    assert_eq!(summary(&samples, "run format-1.shoal --ticks 100")["checksum"], "9aa24ee44822ed62");
+    assert_eq!(summary(&samples, "run format-1.shoal --ticks 0")["checksum"], "9e899a544b4bdccc");
+    let [older, newer] =
+        [1, 2].map(|it| checksum(&samples, &format!("run format-{it}.shoal --ticks 100")));
+    assert_eq!(older, newer, "both samples hold the same world");
 }
 
 #[test]

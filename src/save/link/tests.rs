@@ -38,6 +38,10 @@ fn a_built_in_scene_with_ten_changed_settings_takes_under_200_characters() {
         "flock.cohesion.radius=1.45",
     ];
     for built_in in BUILT_IN {
+        // The models of Vicsek and Couzin refuse the rules that they do not use.
+        let is_used = |change: &&str| Scene::open(built_in.name, &[*change]).is_ok();
+        let is_boids = !["vicsek", "couzin", "leaders"].contains(&built_in.name);
+        let changes: Vec<_> = changes.into_iter().filter(|it| is_boids || is_used(it)).collect();
         let scene = Scene::open(built_in.name, &changes).unwrap();
         let fragment = to_start(&scene).unwrap();
         assert!(fragment.len() < 150, "{}: {fragment}", built_in.name);

@@ -95,7 +95,8 @@ fn the_reference_lists_exactly_the_keys_of_each_other_list() {
         ),
         (
             concat!(
-                include_str!("../lists.rs"),
+                include_str!("../devices/spout.rs"),
+                include_str!("../devices/pump.rs"),
                 include_str!("../listed_fish.rs"),
                 include_str!("../layers.rs"),
                 include_str!("../timetable.rs")
