@@ -51,7 +51,9 @@ pub(super) fn paint(
         Some(_) => 0.45,
         None => 1.0_f32,
     });
-    let all = all_fish(world);
+    let mut all = all_fish(world);
+    // As in the window, predators are drawn first, so that their large bodies hide no prey.
+    all.sort_by_key(|fish| !species_table[fish.species].hunts);
     let length = fish_length(settings, all.len()) * framing.pixels_per_cell;
     for fish in all {
         let species = &species_table[fish.species];
@@ -99,7 +101,9 @@ pub(super) fn paint(
             let visibility = visibilities[cell.material.index()];
             let colour = figure.colour(own);
             let pixel = &mut sheet.pixels[framing.index_of(at)];
-            *pixel = pixel.lerp(colour.xyz(), colour.w * opacity * visibility);
+            // A GPU cuts off what is brighter than white before it blends.
+            let [behind, own] = [*pixel, colour.xyz()].map(|colour| colour.min(Vec3::ONE));
+            *pixel = behind.lerp(own, colour.w * opacity * visibility);
         }
     }
 }
