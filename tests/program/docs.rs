@@ -6,6 +6,7 @@ use std::{env, fs};
 
 use tempfile::tempdir;
 
+use crate::figures::{FigureSweep, REDRAW, is_redrawing, shown_figure};
 use crate::stdout;
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
@@ -31,6 +32,8 @@ fn every_scene_runs() {
     let scenes: Vec<_> = pages.iter().flat_map(|(_, page)| blocks(page, "toml")).collect();
     assert!(scenes.len() >= 5);
     for scene in scenes {
+        // An entry for the built-in table is run as a scene too, where this one key would get a warning.
+        let scene = scene.replace("replaceable = true\n", "");
         fs::write(folder.path().join("scene.toml"), scene).unwrap();
         stdout(folder.path(), "run scene.toml --ticks 20");
     }
@@ -43,8 +46,13 @@ fn every_command_succeeds_and_draws_the_figure_that_is_shown() {
     let mut figures = 0;
     for (path, page) in pages() {
         let folder = tempdir().unwrap();
+        let page = page.replace("\\\n", "");
         let lines = blocks(&page, "sh").flat_map(str::lines);
-        let script: Vec<_> = lines.filter(|line| !is_sound_build_command(line)).collect();
+        let script: Vec<_> = lines.filter(|line| !is_valid_build_command(line)).collect();
+        let sweeps: Vec<_> = script.iter().filter_map(|line| FigureSweep::of(line)).collect();
+        if !is_redrawing() {
+            sweeps.iter().for_each(|sweep| sweep.supply_table(folder.path()));
+        }
         let output = Command::new("sh")
             .args(["-ec", &script.join("\n")])
             .current_dir(folder.path())
@@ -55,10 +63,17 @@ fn every_command_succeeds_and_draws_the_figure_that_is_shown() {
             .output()
             .unwrap();
         assert!(output.status.success(), "{path:?}: {}", String::from_utf8_lossy(&output.stderr));
+        if is_redrawing() {
+            sweeps.iter().for_each(|sweep| sweep.store_table(folder.path()));
+        }
         for made in fs::read_dir(folder.path()).unwrap().map(Result::unwrap) {
-            if let Ok(shown) = fs::read(Path::new(ROOT).join("docs/images").join(made.file_name()))
-            {
-                assert!(shown == fs::read(made.path()).unwrap(), "{made:?} has changed");
+            let shown = shown_figure(made.file_name());
+            if shown.exists() {
+                let drawn = fs::read(made.path()).unwrap();
+                if is_redrawing() {
+                    fs::write(&shown, &drawn).unwrap();
+                }
+                assert!(fs::read(&shown).unwrap() == drawn, "{shown:?} has changed; {REDRAW}");
                 figures += 1;
             }
         }
@@ -68,11 +83,11 @@ fn every_command_succeeds_and_draws_the_figure_that_is_shown() {
 
 /// A test cannot run the commands that build or test Shoal. Cargo checks their flags instead, and
 /// the files that they name must exist.
-fn is_sound_build_command(line: &str) -> bool {
-    let words: Vec<_> = line.split('#').next().unwrap().split_whitespace().collect();
+fn is_valid_build_command(line: &str) -> bool {
+    let words: Vec<_> = line.split(" #").next().unwrap().split_whitespace().collect();
     let exists = |path: &str| assert!(Path::new(ROOT).join(path).exists(), "{line}");
     match words[..] {
-        ["cargo", ref args @ ..] => {
+        ["cargo", ref args @ ..] | ["SHOAL_DRAW=1", "cargo", ref args @ ..] => {
             let own = args.iter().take_while(|&&word| word != "--");
             let output = Command::new(env!("CARGO")).args(own).arg("--help").output().unwrap();
             assert!(output.status.success(), "{line}: {output:?}");
@@ -86,12 +101,20 @@ fn is_sound_build_command(line: &str) -> bool {
                 }
             }
         }
+        // A git address ends with the folder that holds the package.
+        ["pip", "install", address] if address.contains("git+") => {
+            exists(address.trim_matches('"').rsplit_once("#subdirectory=").unwrap().1);
+        }
         ["pip", "install", .., package] | ["python3", package] => exists(package),
         ["tests/fuzz/run", target, ..] => exists(&format!("tests/fuzz/targets/{target}.rs")),
         [
             script @ (".ci/run" | "packaging/archive" | "python/test" | "web/build" | "web/test"
             | "web/bench"),
-        ] => exists(script),
+            ref flags @ ..,
+        ] => {
+            let text = fs::read_to_string(Path::new(ROOT).join(script)).unwrap();
+            assert!(flags.iter().all(|flag| text.contains(&format!("{flag})"))), "{line}");
+        }
         // It would serve for ever.
         ["python3", "-m", "http.server", ..] => {}
         _ => return false,

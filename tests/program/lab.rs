@@ -5,8 +5,6 @@ use std::fs;
 use std::io::{BufRead, BufReader};
 use std::path::Path;
 use std::process::Stdio;
-use std::thread::sleep;
-use std::time::Duration;
 
 use tempfile::tempdir;
 
@@ -98,24 +96,6 @@ fn shards_put_together_are_the_whole_sweep() {
         "all.csv has 12 of the 12 runs already\n"
     );
     assert_eq!(fs::read_to_string(folder.path().join("all.csv")).unwrap(), whole);
-}
-
-#[test]
-fn a_killed_sweep_keeps_its_rows_and_goes_on() {
-    const LONG: &str = "sweep swarm --repeats 60 --ticks 600 --threads 1 --out";
-    let folder = tempdir().unwrap();
-    let table = || fs::read_to_string(folder.path().join("runs.csv")).unwrap_or_default();
-    let mut sweep = shoal(folder.path(), &format!("{LONG} runs.csv")).spawn().unwrap();
-    while table().lines().count() < 3 && sweep.try_wait().unwrap().is_none() {
-        sleep(Duration::from_millis(2));
-    }
-    sweep.kill().unwrap();
-    sweep.wait().unwrap();
-    let kept = table().lines().count() - 1;
-    assert!(kept >= 2);
-    let output = shoal(folder.path(), &format!("{LONG} runs.csv")).output().unwrap();
-    assert!(String::from_utf8(output.stderr).unwrap().contains(&format!("has {kept} of the 60")));
-    assert_eq!(table(), stdout(folder.path(), &format!("{LONG} -")));
 }
 
 #[test]

@@ -3,11 +3,16 @@
 
 #[cfg(unix)]
 mod docs;
+#[cfg(unix)]
+mod figures;
 #[cfg(all(feature = "gui", target_os = "linux"))]
 mod gpu_errors;
 mod headless;
+mod kills;
 mod lab;
 mod layers;
+#[cfg(all(feature = "gui", target_os = "linux"))]
+mod look;
 #[cfg(all(feature = "gui", target_os = "linux"))]
 mod message_box;
 #[cfg(all(feature = "gui", target_os = "linux"))]
@@ -32,14 +37,14 @@ fn shoal(folder: &Path, args: &str) -> Command {
         .args(args.split_whitespace())
         .env("XDG_DATA_HOME", folder.join("data"))
         .env("LANGUAGE", "en")
-        // Never the desktop of whoever runs the tests.
+        // No window may open on the desktop of whoever runs the tests.
         .env("XDG_RUNTIME_DIR", folder)
         .env_remove("DISPLAY")
         .env_remove("WAYLAND_DISPLAY");
     command
 }
 
-/// What a command prints, which must succeed without a remark.
+/// What a command prints. It must succeed, and print nothing on stderr.
 fn stdout(folder: &Path, args: &str) -> String {
     let output = shoal(folder, args).output().unwrap();
     assert!(output.status.success() && output.stderr.is_empty(), "{args}: {output:?}");
@@ -54,7 +59,7 @@ fn checksum(folder: &Path, args: &str) -> String {
     summary(folder, args)["checksum"].as_str().unwrap().into()
 }
 
-/// What a command prints on stderr, which must be refused as bad input.
+/// What a command prints on stderr. It must end with status 2, for bad input.
 fn refusal(folder: &Path, args: &str) -> String {
     let output = shoal(folder, args).output().unwrap();
     assert!(output.status.code() == Some(2) && output.stdout.is_empty(), "{args}: {output:?}");

@@ -10,7 +10,7 @@ use tempfile::tempdir;
 use crate::screen::wait_until;
 use crate::shoal;
 
-/// Like a real box it stays open, here until the test's folder is removed.
+/// Like a real box, the script keeps running. It ends when the test's folder is removed.
 const ZENITY: &str = r#"#!/bin/sh
 echo "$*" >> boxes.txt
 while [ -e boxes.txt ]; do /bin/sleep 0.1; done

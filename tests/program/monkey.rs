@@ -1,8 +1,8 @@
 //! Monkey tests: random input to the real window, which must neither break nor leak memory.
 //!
-//! `SHOAL_MONKEY_SECONDS` and `SHOAL_MONKEY_SEED` set the length and the seed.
+//! `SHOAL_MONKEY_STEPS` and `SHOAL_MONKEY_SEED` set the number of actions and the seed. One seed gives
+//! the same actions on any machine.
 
-use std::time::{Duration, Instant};
 use std::{env, fs};
 
 use rand::rngs::Xoshiro256PlusPlus;
@@ -34,12 +34,11 @@ const ROUND: [&str; 14] = [
     "search --name Shoal$ windowsize 1280 720",
     "key r",
 ];
-const SECONDS_A_ROUND: u64 = 5;
+/// Caches, fonts and the allocator's pools fill in these first rounds, which are not measured.
 const WARM_UP_ROUNDS: u64 = 2;
-/// Room for the allocator's own changes.
-const NOISE_MEGABYTES: u64 = 4;
-/// The history of one tile grows by under a megabyte a round, up to this.
-const HISTORY_MEGABYTES: u64 = 20;
+/// What a round may add to the memory without a leak: its few steps of undo, each of which holds
+/// the world's one tile of 32 kB and its fish, and its samples for the Lab.
+const KILOBYTES_A_ROUND: u64 = 512;
 
 #[test]
 fn a_monkey_breaks_nothing_at_display_scale_1() {
@@ -52,7 +51,7 @@ fn a_monkey_breaks_nothing_at_display_scale_1_5() {
 }
 
 /// Random play fills the undo history by hundreds of megabytes, which would hide a leak. So this
-/// monkey repeats one round in a world of one tile, whose whole history is small.
+/// monkey repeats one round in a world of one tile.
 #[test]
 fn a_monkey_that_repeats_itself_leaks_no_memory() {
     let folder = tempdir().unwrap();
@@ -63,31 +62,29 @@ fn a_monkey_that_repeats_itself_leaks_no_memory() {
     let play_round = || {
         let after_each = ROUND.map(|commands| {
             screen.act(&[commands]);
-            app.megabytes()
+            app.kilobytes()
         });
         median(&after_each)
     };
-    // Caches, fonts and the allocator's pools fill in the first rounds.
     (0..WARM_UP_ROUNDS).for_each(|_| _ = play_round());
-    let rounds = (seconds() / SECONDS_A_ROUND).max(2);
-    let start = Instant::now();
+    let rounds = (steps() / 8).max(6);
     let memory: Vec<_> = (0..rounds).map(|_| play_round()).collect();
-    // The history grows with time, and on a busy machine rounds take longer.
-    let history = start.elapsed().as_secs() / SECONDS_A_ROUND;
-    let growth = memory.last().unwrap().saturating_sub(memory[0]);
     assert!(app.0.try_wait().unwrap().is_none());
-    assert!(
-        growth <= NOISE_MEGABYTES + history.max(rounds).min(HISTORY_MEGABYTES),
-        "MB in each round: {memory:?}"
-    );
+
+    // The allocator takes a few megabytes now and then, but a leak grows in nearly every round.
+    let mut growth: Vec<_> =
+        memory.array_windows().map(|[before, after]| after.saturating_sub(*before)).collect();
+    growth.sort_unstable();
+    let lower_quartile = growth[growth.len() / 4];
+    assert!(lower_quartile <= KILOBYTES_A_ROUND, "kB in each round: {memory:?}");
 }
 
 fn variable(name: &str, default: u64) -> u64 {
     env::var(name).map_or(default, |text| text.parse().unwrap())
 }
 
-fn seconds() -> u64 {
-    variable("SHOAL_MONKEY_SECONDS", 25)
+fn steps() -> u64 {
+    variable("SHOAL_MONKEY_STEPS", 50)
 }
 
 fn median(values: &[u64]) -> u64 {
@@ -95,8 +92,7 @@ fn median(values: &[u64]) -> u64 {
 }
 
 fn play_at_random(scale: f32) {
-    let duration = Duration::from_secs(seconds());
-    let seed = variable("SHOAL_MONKEY_SEED", 0) + (scale * 10.0) as u64;
+    let seed = variable("SHOAL_MONKEY_SEED", 0);
     let folder = tempdir().unwrap();
     let screen = Screen::start();
     let file = |name| folder.path().join(name);
@@ -111,16 +107,17 @@ fn play_at_random(scale: f32) {
     );
     screen.focus_window();
 
-    let mut monkey = Monkey { dice: Xoshiro256PlusPlus::seed_from_u64(seed), size: [1280, 720] };
-    let start = Instant::now();
+    // Each scale gets actions of its own.
+    let dice = Xoshiro256PlusPlus::seed_from_u64(seed + (scale * 10.0) as u64);
+    let mut monkey = Monkey { dice, size: [1280, 720] };
     let mut memory = Vec::new();
-    while start.elapsed() < duration {
+    for step in 0..steps() {
         let action = monkey.action();
         screen.run(&action);
         let complaints = fs::read_to_string(file("stderr")).unwrap();
         assert!(
             app.0.try_wait().unwrap().is_none() && complaints.is_empty(),
-            "{action}\n{complaints}"
+            "seed {seed}, step {step}: {action}\n{complaints}"
         );
         memory.push(app.megabytes());
     }

@@ -7,10 +7,10 @@ use tempfile::{TempDir, tempdir};
 
 use crate::{refusal, shoal};
 
-/// This table's rules are as they were.
+/// A sweep whose runs still give the rows that are stored.
 const UNCHANGED: &str =
     "sweep sweep-exit.toml --vary flock.count=0,1,6 --ticks 20 --out sweep-exit-0.1.0.csv";
-/// This one's scene has heat, whose rules have been corrected.
+/// A sweep whose runs no longer do, because its scene has heat and those rules have been corrected.
 const CHANGED: &str =
     "sweep sweep-0.1.0.toml --vary flock.noise=0,45 --ticks 20 --out sweep-0.1.0.csv";
 const FILES: [&str; 4] =

@@ -1,48 +1,10 @@
-//! Tests that the program copes with kills, closed pipes, odd paths and input past the limits.
+//! Tests that the program copes with closed pipes, odd paths and input past the limits.
 
 use std::fs;
-use std::process::Stdio;
-use std::thread::sleep;
-use std::time::Instant;
 
-use rand::rngs::Xoshiro256PlusPlus;
-use rand::{RngExt, SeedableRng};
 use tempfile::tempdir;
 
-use crate::{refusal, shoal, stdout, summary};
-
-#[test]
-fn a_kill_at_any_moment_of_a_save_leaves_the_old_file_or_the_new() {
-    const RESAVE: &str = "run world.shoal --ticks 1 --threads 1 --save world.shoal";
-    let folder = tempdir().unwrap();
-    let mut dice = Xoshiro256PlusPlus::seed_from_u64(1);
-    let folder = folder.path();
-    let path = folder.join("world.shoal");
-    stdout(folder, "run aquarium --ticks 0 --save world.shoal");
-    let old = fs::read(&path).unwrap();
-    let start = Instant::now();
-    stdout(folder, RESAVE);
-    let mut duration = start.elapsed();
-    let new = fs::read(&path).unwrap();
-    assert_eq!(summary(folder, "run world.shoal --ticks 0")["tick"], 1);
-
-    // A kill that finds the save under way leaves its draft behind.
-    let mut kills = 0;
-    let kills_in_a_save = || fs::read_dir(folder).unwrap().count() - 1;
-    while kills_in_a_save() < 100 {
-        fs::write(&path, &old).unwrap();
-        let mut child = shoal(folder, RESAVE).stdout(Stdio::null()).spawn().unwrap();
-        sleep(duration.mul_f32(dice.random_range(0.1..1.1)));
-        child.kill().unwrap();
-        child.wait().unwrap();
-        let found = fs::read(&path).unwrap();
-        assert!(found == old || found == new, "after {kills} kills");
-        // Follows the machine as its load changes.
-        duration = duration.mul_f32(if found == new { 0.9 } else { 1.02 });
-        kills += 1;
-        assert!(kills < 5000, "too few kills meet a save");
-    }
-}
+use crate::{refusal, shoal};
 
 #[test]
 fn a_closed_stdout_is_no_failure() {

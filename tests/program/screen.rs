@@ -13,10 +13,14 @@ pub struct Process(pub Child);
 
 impl Process {
     /// Its resident memory, which with a software driver includes the GPU's.
-    pub fn megabytes(&self) -> u64 {
+    pub fn kilobytes(&self) -> u64 {
         let status = fs::read_to_string(format!("/proc/{}/status", self.0.id())).unwrap();
         let mut words = status.split_whitespace().skip_while(|&word| word != "VmRSS:");
-        words.nth(1).expect("the program has ended").parse::<u64>().unwrap() / 1024
+        words.nth(1).expect("the program has ended").parse().unwrap()
+    }
+
+    pub fn megabytes(&self) -> u64 {
+        self.kilobytes() / 1024
     }
 }
 
@@ -35,10 +39,11 @@ pub struct Screen {
 impl Screen {
     pub fn start() -> Self {
         let mut xvfb = Command::new("Xvfb");
-        xvfb.args(["-displayfd", "1", "-noreset", "-screen", "0", "1280x720x24"])
+        // It is a little higher than the window, so that the pointer can leave that.
+        xvfb.args(["-displayfd", "1", "-noreset", "-screen", "0", "1280x730x24"])
             .stdout(Stdio::piped())
             .stderr(Stdio::null());
-        let mut server = Process(xvfb.spawn().expect("Xvfb is missing; .ci/run installs it"));
+        let mut server = Process(xvfb.spawn().expect("Xvfb is missing; see CONTRIBUTING.md"));
         let mut number = String::new();
         BufReader::new(server.0.stdout.take().unwrap()).read_line(&mut number).unwrap();
         Self { display: format!(":{}", number.trim()), _server: server }
@@ -49,7 +54,7 @@ impl Screen {
             .args(args.split_whitespace())
             .env("DISPLAY", &self.display)
             .output();
-        output.unwrap_or_else(|_| panic!("{program} is missing; .ci/run installs it")).stdout
+        output.unwrap_or_else(|_| panic!("{program} is missing; see CONTRIBUTING.md")).stdout
     }
 
     /// Runs one chain of xdotool commands.
@@ -90,18 +95,30 @@ impl Screen {
         self.act(&["search --onlyvisible --name Shoal windowmove 0 0 windowfocus"]);
     }
 
-    /// How many pixels of an area, given as `WIDTHxHEIGHT+LEFT+TOP`, have some colour.
+    /// A PNG of an area, which is given as `WIDTHxHEIGHT+LEFT+TOP`.
+    pub fn screenshot(&self, area: &str) -> Vec<u8> {
+        self.output("import", &format!("-silent -window root -crop {area} PNG24:-"))
+    }
+
+    /// How many pixels of such an area have some colour.
     pub fn count_pixels(&self, area: &str, has_colour: impl Fn([u8; 3]) -> bool) -> usize {
-        let (_, pixels) =
-            read_png(&self.output("import", &format!("-silent -window root -crop {area} PNG24:-")));
+        let (_, pixels) = read_png(&self.screenshot(area));
         pixels.into_iter().filter(|&pixel| has_colour(pixel)).count()
     }
 }
 
-pub fn wait_until(what: &str, mut holds: impl FnMut() -> bool) {
+pub fn wait_until(what: &str, holds: impl FnMut() -> bool) {
+    assert!(holds_in_time(holds), "gave up waiting until {what}");
+}
+
+/// Asks again and again until something holds, or until even a very busy machine would have got there.
+pub fn holds_in_time(mut holds: impl FnMut() -> bool) -> bool {
     let deadline = Instant::now() + Duration::from_secs(90);
     while !holds() {
-        assert!(Instant::now() < deadline, "gave up waiting until {what}");
+        if Instant::now() > deadline {
+            return false;
+        }
         sleep(Duration::from_millis(100));
     }
+    true
 }
