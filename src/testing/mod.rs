@@ -1,7 +1,8 @@
 //! A world for tests to set up, run and look at.
 
-#[path = "../examples/rain/clouds.rs"]
+#[path = "../../examples/rain/clouds.rs"]
 pub(crate) mod clouds;
+mod placement;
 
 use std::{env, process, thread};
 
@@ -16,6 +17,7 @@ use crate::sand::{Brush, Grid, Ink, MaterialId, Materials, Tip};
 use crate::save::{self, SceneSource};
 use crate::scene::read_bytes;
 use crate::{Scene, Simulation};
+pub(crate) use placement::{Placement, Sketch, in_each_placement};
 
 pub(crate) fn rng(seed: u64) -> Xoshiro256PlusPlus {
     Xoshiro256PlusPlus::seed_from_u64(seed)
