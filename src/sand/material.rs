@@ -84,6 +84,12 @@ pub(crate) struct Material {
     /// The slope of its heaps, in degrees.
     pub repose: f32,
     pub sinks: bool,
+    /// How many cells of open air one cell of a gas amounts to in a closed pocket.
+    pub gas_volume: f32,
+    /// The share of its speed with which a loose solid rebounds.
+    pub bounce: f32,
+    /// What a solid bears before it breaks. At 0 it never does.
+    pub strength: f32,
     /// The temperature of a new cell. `None` is room temperature.
     pub temperature: Option<Heat>,
     pub keeps_temperature: bool,
@@ -114,6 +120,9 @@ impl Default for Material {
             top_speed: MAX_STEPS.into(),
             repose: CLASSIC_REPOSE,
             sinks: false,
+            gas_volume: 1.0,
+            bounce: 0.0,
+            strength: 0.0,
             temperature: None,
             keeps_temperature: false,
             conductivity: 0.2,

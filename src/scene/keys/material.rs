@@ -59,6 +59,22 @@ impl Keyed for Material {
         MaterialKey::new("sinks", |m| Field::Flag(&mut m.sinks))
             .effect(|m| OnlyFor("a gas").when(m.phase != Gas))
             .in_form(Motion),
+        MaterialKey::new("gas_volume", |m| {
+            Field::Number(&mut m.gas_volume, SliderScale::new(1.0, 100.0).logarithmic())
+        })
+        .effect(|m| Ignored("it is not a gas").when(m.phase != Gas))
+        .omitted_at_default()
+        .in_form(Motion),
+        MaterialKey::new("bounce", |m| Field::Number(&mut m.bounce, FRACTION))
+            .effect(|m| Ignored("it is not a solid").when(m.phase != Solid))
+            .omitted_at_default()
+            .in_form(Motion),
+        MaterialKey::new("strength", |m| {
+            Field::Number(&mut m.strength, SliderScale::new(0.0, 1_000_000.0).slider(0.0, 5000.0))
+        })
+        .effect(|m| Ignored("it is not a solid").when(m.phase != Solid))
+        .omitted_at_default()
+        .in_form(Motion),
         MaterialKey::new("temperature", |m| {
             let (coldest, hottest) = Heat::LIMITS.into_inner();
             let scale = SliderScale::new(coldest, hottest).slider(coldest, 2000.0);
