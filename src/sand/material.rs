@@ -153,6 +153,11 @@ impl Material {
         self.repose == CLASSIC_REPOSE
     }
 
+    /// Whether it piles more steeply than at 45°.
+    pub(super) fn is_steep(&self) -> bool {
+        self.repose > CLASSIC_REPOSE
+    }
+
     /// What it becomes with nothing to hold it up, if it is a plant or a part of one.
     #[inline(always)]
     pub(crate) fn withers_to(&self) -> Option<MaterialId> {

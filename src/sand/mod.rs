@@ -1,7 +1,8 @@
 //! Falling sand: a grid of cells and the rules that move them. It knows nothing of fish.
 //!
-//! A tick conducts `heat`, gives each awake cell a turn in `scan`, evens out pools in `levelling`,
-//! and lets spouts pour. The rules of a turn are in `behaviour`, which is the place to start.
+//! A tick conducts `heat`, gives each awake cell a turn in `scan`, takes grains through water
+//! plants in `sifting`, evens out pools in `levelling`, and lets spouts pour.
+//! The rules of a turn are in `behaviour`, which is the place to start.
 //!
 //! - The data: a `cell` has a `material`, which has a list of `reaction`s.
 //! - The storage: the `grid` holds cells by `tile`, with `row_bits` that describe 64 cells at once.
@@ -30,6 +31,7 @@ mod row_bits;
 mod rules;
 mod saved;
 mod scan;
+mod sifting;
 mod strips;
 #[cfg(test)]
 mod tests;
@@ -63,6 +65,7 @@ pub(crate) fn plugin(app: &mut App) {
         .init_resource::<Disturbances>()
         .init_resource::<HeldBrush>()
         .init_resource::<levelling::Levelling>()
+        .init_resource::<sifting::Sifting>()
         .add_state_section::<CellsSection>()
         .configure_sets(
             Tick,
@@ -70,7 +73,7 @@ pub(crate) fn plugin(app: &mut App) {
         )
         .add_systems(
             Tick,
-            (heat::conduct, scan::move_cells, levelling::level, brush::pour)
+            (heat::conduct, scan::move_cells, sifting::sift, levelling::level, brush::pour)
                 .chain()
                 .in_set(Phase::Sand),
         )

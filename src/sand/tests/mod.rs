@@ -6,5 +6,6 @@ mod full_scan;
 mod heat;
 mod liquids;
 mod movement;
+mod sifting;
 mod slopes;
 mod uses;
