@@ -88,7 +88,8 @@ pub(crate) struct Material {
     pub gas_volume: f32,
     /// The share of its speed with which a loose solid rebounds.
     pub bounce: f32,
-    /// What a solid bears before it breaks. At 0 it never does.
+    /// The stress at which a solid breaks, as the height in cells of the water that presses as
+    /// hard. At 0 it never breaks.
     pub strength: f32,
     /// The temperature of a new cell. `None` is room temperature.
     pub temperature: Option<Heat>,

@@ -70,7 +70,7 @@ impl Keyed for Material {
             .omitted_at_default()
             .in_form(Motion),
         MaterialKey::new("strength", |m| {
-            Field::Number(&mut m.strength, SliderScale::new(0.0, 1_000_000.0).slider(0.0, 5000.0))
+            Field::Number(&mut m.strength, SliderScale::new(0.0, 1_000_000.0).logarithmic())
         })
         .effect(|m| Ignored("it is not a solid").when(m.phase != Solid))
         .omitted_at_default()
