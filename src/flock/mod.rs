@@ -6,7 +6,7 @@
 //!    the arithmetic of one of the `models`.
 //! 2. Each rule in `steering` adds its term to the fish's force.
 //! 3. `motion` moves the fish, within the limits of its `kinematics`, the `boundary` of the
-//!    `region`, and the `obstacles`.
+//!    `region`, the `obstacles`, and the `gaps` between them.
 //!
 //! `rules` and `species` hold the settings, `population` adds and removes fish, and `saved` and
 //! `recording` put them back from a save or from tracks.
@@ -15,6 +15,7 @@ mod added_components;
 mod batches;
 mod boundary;
 mod fish;
+mod gaps;
 mod hash;
 mod kinematics;
 mod models;
@@ -39,6 +40,7 @@ pub(crate) use batches::{BATCH, Compute, tables};
 pub(crate) use boundary::Boundary;
 pub use fish::{FishId, Force, Position, Velocity};
 pub(crate) use fish::{FishState, Hunter, all_fish};
+pub(crate) use gaps::Girth;
 pub(crate) use hash::Layout;
 pub(crate) use nearby::Nearby;
 pub use nearby::Neighbour;

@@ -9,8 +9,8 @@ use super::batches::{BATCH, Compute, tables};
 use super::kinematics::Kinematics;
 use super::species::Species;
 use super::{
-    Boundary, FishId, FlockRules, Force, Obstacles, Position, Region, SpeciesId, SpeciesTable,
-    Velocity, for_each_outside,
+    Boundary, FishId, FlockRules, Force, Girth, Obstacles, Position, Region, SpeciesId,
+    SpeciesTable, Velocity, for_each_outside,
 };
 use crate::algorithms::{CellMask, cells_along};
 use crate::tick::{Clock, Dice, Phase, Tick};
@@ -33,20 +33,26 @@ fn swim(
     let mover = Mover {
         rules: &rules,
         region: &region,
+        obstacles: &obstacles,
         blocked: &obstacles.cells,
         dice: clock.dice(),
         seed: clock.seed,
     };
-    let kinematics = |species: &Species| Kinematics::new(&species.rules(&rules));
+    let build_of = |species: &Species| Build {
+        kinematics: Kinematics::new(&species.rules(&rules)),
+        girth: Girth::of(species, &rules, &region),
+    };
     // With one species, the fish that are far from obstacles all move by the same vectorised loops.
     let sole = species_table.sole().map(|species| {
         // No fish moves further than this in a tick. The extra thousandth covers rounding.
         let step = 1.001 * species.rules(&rules).max_speed * rules.dt;
+        let build = build_of(species);
+        let margin = step + build.girth.reach() as f32 / region.cells_per_unit;
         let open =
-            if step < region.size.x { obstacles.open_heights(&region, step) } else { 0.0..0.0 };
-        (kinematics(species), open)
+            if step < region.size.x { obstacles.open_heights(&region, margin) } else { 0.0..0.0 };
+        (build, open)
     });
-    let by_species = LazyLock::new(|| species_table.tabulate(kinematics));
+    let by_species = LazyLock::new(|| species_table.tabulate(build_of));
     for (ids, species, forces, mut velocities, mut positions) in tables(fish.contiguous_iter_mut())
     {
         let inputs = ids.chunks(BATCH).zip(species.chunks(BATCH)).zip(forces.chunks(BATCH));
@@ -56,32 +62,33 @@ fn swim(
             jobs,
             #[inline(always)]
             |(((ids, species), forces), (velocities, positions))| {
-                if let Some((kinematics, open)) = &sole {
-                    return mover.advance_all(
-                        *kinematics,
-                        open,
-                        ids,
-                        forces,
-                        velocities,
-                        positions,
-                    );
+                if let Some((build, open)) = &sole {
+                    return mover.advance_all(build, open, ids, forces, velocities, positions);
                 }
                 let by_species = &*by_species;
                 let inputs = ids.iter().zip(species).zip(forces);
                 let outputs = velocities.iter_mut().zip(positions);
                 for (((&id, species), force), (velocity, position)) in inputs.zip(outputs) {
-                    let kinematics = by_species[species.index()];
-                    mover.advance(kinematics, id, force.0, &mut velocity.0, &mut position.0);
+                    let build = &by_species[species.index()];
+                    mover.advance(build, id, force.0, &mut velocity.0, &mut position.0);
                 }
             },
         );
     }
 }
 
+/// How the fish of one species move, and where they fit.
+#[derive(Clone, Copy, Default)]
+struct Build {
+    kinematics: Kinematics,
+    girth: Girth,
+}
+
 /// Everything that decides where a fish's step ends.
 struct Mover<'a> {
     rules: &'a FlockRules,
     region: &'a Region,
+    obstacles: &'a Obstacles,
     blocked: &'a CellMask,
     dice: Dice,
     seed: u64,
@@ -94,7 +101,7 @@ impl Mover<'_> {
     #[inline(always)]
     fn advance_all(
         &self,
-        kinematics: Kinematics,
+        build: &Build,
         open: &Range<f32>,
         ids: &[FishId],
         forces: &[Force],
@@ -110,13 +117,13 @@ impl Mover<'_> {
                 |row| {
                     let mut velocity = velocities[row].0;
                     let mut position = positions[row].0;
-                    self.advance(kinematics, ids[row], forces[row].0, &mut velocity, &mut position);
+                    self.advance(build, ids[row], forces[row].0, &mut velocity, &mut position);
                     singles.push((row, velocity, position));
                 },
             );
         }
         if singles.len() < ids.len() {
-            self.advance_freely(kinematics, ids, forces, velocities, positions);
+            self.advance_freely(build.kinematics, ids, forces, velocities, positions);
         }
         for (row, velocity, position) in singles {
             velocities[row].0 = velocity;
@@ -176,12 +183,13 @@ impl Mover<'_> {
     #[inline(always)]
     fn advance(
         &self,
-        kinematics: Kinematics,
+        build: &Build,
         id: FishId,
         force: Vec2,
         velocity: &mut Vec2,
         position: &mut Vec2,
     ) {
+        let kinematics = build.kinematics;
         let cell = self.region.cell_at(*position);
         if self.blocked.contains(cell) {
             return;
@@ -199,48 +207,51 @@ impl Mover<'_> {
         if self.region.contains(to) && self.region.cell_at(to) == cell {
             *position = to;
         } else {
-            (*position, *velocity) = self.step_or_slide(*position, *velocity);
+            (*position, *velocity) = self.step_or_slide(build.girth, *position, *velocity);
         }
     }
 
     /// The position and velocity after a step. A fish that would hit an obstacle slides along it if
     /// it can, and otherwise turns back.
-    fn step_or_slide(&self, position: Vec2, velocity: Vec2) -> (Vec2, Vec2) {
+    fn step_or_slide(&self, girth: Girth, position: Vec2, velocity: Vec2) -> (Vec2, Vec2) {
         let horizontal = velocity.with_y(0.0);
         let vertical = velocity.with_x(0.0);
         let is_mostly_horizontal = velocity.x.abs() >= velocity.y.abs();
         let slides =
             if is_mostly_horizontal { [horizontal, vertical] } else { [vertical, horizontal] };
-        self.step(position, velocity)
+        self.step(girth, position, velocity)
             .or_else(|| {
                 slides
                     .into_iter()
                     .filter(|&slide| slide != Vec2::ZERO)
-                    .find_map(|slide| self.step(position, slide))
+                    .find_map(|slide| self.step(girth, position, slide))
             })
             .unwrap_or((position, -velocity))
     }
 
     /// The position and velocity after a step, unless something lies in the way.
-    fn step(&self, from: Vec2, mut velocity: Vec2) -> Option<(Vec2, Vec2)> {
+    fn step(&self, girth: Girth, from: Vec2, mut velocity: Vec2) -> Option<(Vec2, Vec2)> {
         let Self { rules, region, blocked, .. } = self;
         let mut to = from + velocity * rules.dt;
         let is_blocked = if region.contains(to) {
-            blocked.any_between(region.cell_at(from), region.cell_at(to))
+            let [start, end] = [from, to].map(|point| region.cell_at(point));
+            blocked.any_between(start, end)
+                || !girth.fits_along(self.obstacles, cells_along(start, end))
         } else if blocked.is_empty() {
             rules.boundary.apply(region, &mut to, &mut velocity);
             false
         } else {
             let beyond = (to * region.cells_per_unit).floor();
             rules.boundary.apply(region, &mut to, &mut velocity);
-            self.is_blocked_across_edge(region.cell_at(from), beyond)
+            self.is_blocked_across_edge(girth, region.cell_at(from), beyond)
                 || (region.contains(to) && blocked.contains(region.cell_at(to)))
         };
         (!is_blocked).then_some((to, velocity))
     }
 
-    /// Whether an obstacle lies on the path from a cell to one `beyond` the region's edge.
-    fn is_blocked_across_edge(&self, from: IVec2, beyond: Vec2) -> bool {
+    /// Whether an obstacle or too narrow a gap lies on the path from a cell to one `beyond` the
+    /// region's edge.
+    fn is_blocked_across_edge(&self, girth: Girth, from: IVec2, beyond: Vec2) -> bool {
         let boundary = self.rules.boundary;
         let ends_at_edge = boundary == Boundary::Remove;
         // A step that is several times as long as the world counts as blocked, which bounds the
@@ -249,9 +260,12 @@ impl Mover<'_> {
         if laps && !ends_at_edge {
             return true;
         }
-        cells_along(from, beyond.clamp_length_max(1e6).as_ivec2())
-            .take_while(|&cell| !ends_at_edge || self.blocked.covers(cell))
-            .any(|cell| self.blocked.contains(boundary.fold(self.region, cell)))
+        let path = || {
+            cells_along(from, beyond.clamp_length_max(1e6).as_ivec2())
+                .take_while(|&cell| !ends_at_edge || self.blocked.covers(cell))
+                .map(|cell| boundary.fold(self.region, cell))
+        };
+        path().any(|cell| self.blocked.contains(cell)) || !girth.fits_along(self.obstacles, path())
     }
 }
 

@@ -11,6 +11,8 @@ use crate::algorithms::{CellMask, cells_along, ones};
 #[derive(Resource, Clone, Debug, Default)]
 pub(crate) struct Obstacles {
     pub cells: CellMask,
+    /// Those of the cells that are firm. Only they can form a gap that is too narrow for a fish.
+    pub terrain: CellMask,
     /// Whether the fish live in water, which the obstacles enclose like a tank. No fish then sees
     /// through an obstacle, and fish avoid a reflecting edge as they do a wall.
     pub is_tank: bool,

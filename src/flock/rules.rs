@@ -34,6 +34,8 @@ pub(crate) struct FlockRules {
     pub noise: f32,
     /// The angle that a fish can see, in degrees, centred on its heading.
     pub field_of_view: f32,
+    /// The length of a fish of size 1, which decides the gaps that it can pass.
+    pub body_length: f32,
     pub boundary: Boundary,
     pub neighbours_wrap: bool,
     pub separation: Rule,
@@ -62,6 +64,7 @@ impl Default for FlockRules {
             max_turn: f32::INFINITY,
             noise: 0.0,
             field_of_view: 360.0,
+            body_length: 0.25,
             boundary: Boundary::Wrap,
             neighbours_wrap: false,
             separation: Rule { radius: 0.2, weight: 1.0 },

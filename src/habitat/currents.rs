@@ -8,8 +8,8 @@ use super::ForFish;
 use super::surroundings::Surroundings;
 use crate::algorithms::cells_along;
 use crate::flock::{
-    FishId, FlockRules, Focus, Force, Hunter, Obstacles, Position, Region, SpeciesId, SpeciesTable,
-    Velocity,
+    FishId, FlockRules, Focus, Force, Girth, Hunter, Obstacles, Position, Region, SpeciesId,
+    SpeciesTable, Velocity,
 };
 use crate::fluid::{Currents, FluidRules, MAX_SPEED, NODE, Push, Pushes};
 use crate::sand::Matter;
@@ -164,13 +164,15 @@ pub(super) fn carry(
     water: Water,
     around: Surroundings,
     obstacles: Res<Obstacles>,
-    mut fish: Query<(&mut Position, &mut Velocity)>,
+    species_table: Res<SpeciesTable>,
+    mut fish: Query<(&SpeciesId, &mut Position, &mut Velocity)>,
 ) {
     if water.currents.liquid.is_still() {
         return;
     }
     let is_in_air = |place| is_in_air(&around, place);
-    for (mut position, mut velocity) in &mut fish {
+    let girths = species_table.tabulate(|it| Girth::of(it, &water.rules, &water.region));
+    for (species, mut position, mut velocity) in &mut fish {
         let current = water.current_at(position.0);
         let throws = current.length() > THROWING;
         if throws {
@@ -182,7 +184,11 @@ pub(super) fn carry(
         let current =
             if throws && current.y > 0.0 { current * Vec2::new(1.0, OVERSHOOT) } else { current };
         if !is_in_air(position.0) {
-            position.0 = drifted(&around, position.0, current, |to| throws || !is_in_air(to));
+            let from = position.0;
+            let fits =
+                |to| girths[species.index()].fits_drift(&obstacles, &water.region, [from, to]);
+            position.0 =
+                drifted(&around, from, current, |to| (throws || !is_in_air(to)) && fits(to));
         }
         // Out of the water a fish flies by its own velocity alone, so it takes on that of the wave
         // as it leaves.

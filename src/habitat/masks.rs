@@ -57,7 +57,9 @@ pub(super) fn update(
         let cells = CellMask::new(grid.size(), is_tank);
         let size = grid.size();
         let open_rows = if is_tank { 0..0 } else { 0..size.y };
-        *obstacles = Obstacles { cells, is_tank, revision: obstacles.revision + 1, open_rows };
+        let terrain = CellMask::new(size, false);
+        *obstacles =
+            Obstacles { cells, terrain, is_tank, revision: obstacles.revision + 1, open_rows };
         let blocked_in_row = vec![if is_tank { size.x as u32 } else { 0 }; size.y as usize];
         *masks = Masks { food: CellMask::new(size, false), blocked_in_row, ..default() };
     } else if masks.revision == grid.revision() {
@@ -74,6 +76,7 @@ pub(super) fn update(
             let [blocked, food] = words(row, bits.cells(Flag::Filled), &kinds);
             let start = corner.with_y(y);
             let flipped = obstacles.cells.set_word(start, blocked);
+            obstacles.terrain.set_word(start, blocked & bits.cells(Flag::Firm));
             if flipped != 0 {
                 has_changed = true;
                 let count = &mut masks.blocked_in_row[y as usize];

@@ -42,9 +42,9 @@ impl Regime {
         static OWN: LazyLock<[Result<FlockRules, SceneError>; 3]> = LazyLock::new(|| {
             REGIMES.map(|regime| Ok(BuiltIn::named(regime.name)?.read()?.settings.flock))
         });
-        let FlockRules { cursor, cursor_at, avoidance, chase, fear, .. } = over;
+        let FlockRules { cursor, cursor_at, avoidance, body_length, chase, fear, .. } = over;
         let index = REGIMES.iter().position(|regime| *regime == self).unwrap_or(0);
         let own = OWN[index].clone()?;
-        Ok(FlockRules { cursor, cursor_at, avoidance, chase, fear, ..own })
+        Ok(FlockRules { cursor, cursor_at, avoidance, body_length, chase, fear, ..own })
     }
 }

@@ -4,7 +4,9 @@ use bevy::prelude::*;
 
 use super::Life;
 use super::condition::BREATH;
-use crate::flock::{FishId, FlockRules, Obstacles, Position, Velocity};
+use crate::flock::{
+    FishId, FlockRules, Girth, Obstacles, Position, SpeciesId, SpeciesTable, Velocity,
+};
 use crate::habitat::{GRAVITY, Surroundings};
 use crate::sand::Matter;
 use crate::tick::{Clock, Purpose};
@@ -21,11 +23,12 @@ pub(super) fn flop(
     around: Surroundings,
     obstacles: Res<Obstacles>,
     rules: Res<FlockRules>,
+    species_table: Res<SpeciesTable>,
     clock: Res<Clock>,
-    mut fish: Query<(&FishId, &Life, &mut Position, &mut Velocity)>,
+    mut fish: Query<(&FishId, &SpeciesId, &Life, &mut Position, &mut Velocity)>,
 ) {
     let to_cells_a_tick = (rules.dt * around.region.cells_per_unit).max(1e-6);
-    for (id, life, mut position, mut velocity) in &mut fish {
+    for (id, species, life, mut position, mut velocity) in &mut fish {
         let cell = around.region.cell_at(position.0);
         if !obstacles.cells.contains(cell) {
             continue;
@@ -34,7 +37,14 @@ pub(super) fn flop(
             around.material(cell).is_some_and(|material| material.phase == Matter::Liquid);
         let mut fall = velocity.0 * to_cells_a_tick * if is_wading { LIQUID_DRAG } else { 1.0 }
             - Vec2::Y * GRAVITY;
-        if around.tumble(&mut position.0, &mut fall) {
+        let from = position.0;
+        let mut has_landed = around.tumble(&mut position.0, &mut fall);
+        let girth = Girth::of(&species_table[*species], &rules, &around.region);
+        if !girth.fits_drift(&obstacles, &around.region, [from, position.0]) {
+            position.0 = from;
+            has_landed = true;
+        }
+        if has_landed {
             let roll = |nth| clock.dice().reroll(nth).fraction(Purpose::FLOP, id.0.into());
             let vigour = f32::from(life.breath) / f32::from(BREATH);
             let jump = FLOP * Vec2::new(roll(1) * 2.0 - 1.0, 0.5 + roll(2) / 2.0);

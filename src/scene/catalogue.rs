@@ -199,6 +199,11 @@ pub(super) const CATALOGUE: &[Setting] = &[
         field: &|s| Number(&mut s.flock.avoidance.weight, WEIGHT),
     },
     Setting {
+        key: "flock.body_length",
+        panel: Some(SettingGroup::Avoidance),
+        field: &|s| Number(&mut s.flock.body_length, SliderScale::new(0.0, 100.0).slider(0.0, 1.5)),
+    },
+    Setting {
         key: "flock.chase.radius",
         panel: Some(SettingGroup::Hunting),
         field: &|s| Number(&mut s.flock.chase.radius, RADIUS.slider(0.0, 20.0)),

@@ -1,6 +1,8 @@
 //! Tests of fish among cells.
 
+mod gaps;
 mod terrain;
+mod thin_walls;
 mod water;
 
 use crate::flock::Region;

@@ -47,6 +47,8 @@ fn outcome(scene: &Scene) -> (u64, u64) {
 fn other_values(setting: &Setting, mut settings: Settings, seed: u64) -> Vec<String> {
     let factor = rng(seed).random_range(0.2..0.4);
     match (setting.field)(&mut settings) {
+        // A fish has to be large before this world has a gap that is too narrow for it.
+        Field::Number(..) if setting.key == "flock.body_length" => vec!["4".into()],
         Field::Number(value, _) if value.is_infinite() => vec!["20".into()],
         Field::Number(value, _) if *value == 0.0 => {
             [3.0 * factor, 0.1 * factor].map(|it| it.to_string()).into()
