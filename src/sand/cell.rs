@@ -25,7 +25,7 @@ pub(crate) struct Cell {
     /// that a leaf leans to.
     pub drift: i8,
     /// In a plant, how many more cells will grow from this one. In a grain, the side that it is
-    /// rolling to, if any.
+    /// rolling to, if any. In any other cell, its [`Self::latent_portions`].
     pub vigour: u8,
 }
 
@@ -57,6 +57,24 @@ impl Cell {
     #[inline]
     pub(crate) fn is_moving(self) -> bool {
         (self.speed != 0) | (self.drift != 0)
+    }
+
+    /// The portions of latent heat that the cell has stored on its way to melting or boiling, or
+    /// minus those that it has given off on its way to freezing or condensing.
+    #[inline(always)]
+    pub(super) fn latent_portions(self) -> i8 {
+        self.vigour.cast_signed()
+    }
+
+    /// All the heat that the cell holds: its temperature, and its latent portions.
+    #[inline(always)]
+    pub(crate) fn warmth(self) -> (Heat, i8) {
+        (self.heat, self.latent_portions())
+    }
+
+    #[inline(always)]
+    pub(crate) fn with_warmth(self, (heat, portions): (Heat, i8)) -> Self {
+        Self { heat, vigour: portions.cast_unsigned(), ..self }
     }
 
     /// The cell's velocity in cells a tick, with y up.
@@ -145,7 +163,7 @@ impl Heat {
     /// The temperatures that a cell can have, in degrees Celsius.
     pub(crate) const LIMITS: std::ops::RangeInclusive<f64> = -273.0..=5000.0;
     const ROOM_CELSIUS: f32 = 20.0;
-    const PER_DEGREE: f32 = 4.0;
+    pub(super) const PER_DEGREE: f32 = 4.0;
 
     pub(crate) fn from_celsius(degrees: f32) -> Self {
         let degrees = degrees.clamp(*Self::LIMITS.start() as f32, *Self::LIMITS.end() as f32);

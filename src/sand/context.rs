@@ -1,7 +1,19 @@
 //! The inputs that all cells share in one tick: materials, dice, gravity and scan order.
 
+use std::sync::{Mutex, PoisonError};
+
 use super::{Disturbances, Materials, SandRules, Scan};
 use crate::tick::{Clock, Dice};
+
+/// A reaction that is due, but has no empty cell for what it releases. They sort lowest first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct CrowdedReaction {
+    pub y: i32,
+    pub x: i32,
+    /// The index of the cell's material, and that of the reaction in the material's list.
+    pub material: usize,
+    pub reaction: usize,
+}
 
 /// The inputs that are the same for every cell in one tick.
 pub(super) struct TickContext<'a> {
@@ -18,6 +30,8 @@ pub(super) struct TickContext<'a> {
     pub has_loose_solids: bool,
     /// Where blasts and newly set solids are recorded, for the fluid and the bodies.
     pub disturbances: Option<&'a Disturbances>,
+    /// It has a lock, because several threads add to it as they scan their strips.
+    crowded_reactions: Mutex<Vec<CrowdedReaction>>,
     scan: Scan,
     tick: u64,
 }
@@ -36,12 +50,24 @@ impl<'a> TickContext<'a> {
             has_flow: false,
             has_loose_solids: false,
             disturbances: None,
+            crowded_reactions: Mutex::default(),
             materials,
             dice: clock.dice(),
             gravity: rules.fixed_gravity(),
             scan: rules.scan,
             tick: clock.tick,
         }
+    }
+
+    pub(super) fn note_crowded_reaction(&self, reaction: CrowdedReaction) {
+        self.crowded_reactions.lock().unwrap_or_else(PoisonError::into_inner).push(reaction);
+    }
+
+    /// The crowded reactions, in an order that does not depend on which thread came first.
+    pub(super) fn take_crowded_reactions(&self) -> Vec<CrowdedReaction> {
+        let mut list = self.crowded_reactions.lock().unwrap_or_else(PoisonError::into_inner);
+        list.sort_unstable();
+        std::mem::take(&mut list)
     }
 
     pub(super) fn runs_rightwards(&self, row: i32) -> bool {

@@ -159,6 +159,13 @@ impl Material {
         self.repose > CLASSIC_REPOSE
     }
 
+    /// Whether its cells can hold latent heat. Plants and powders with a slope of their own need
+    /// that byte of a cell for growing and rolling.
+    #[inline(always)]
+    pub(crate) fn stores_latent_heat(&self) -> bool {
+        self.growth.is_none() && self.has_classic_slope() && !self.keeps_temperature
+    }
+
     /// What it becomes with nothing to hold it up, if it is a plant or a part of one.
     #[inline(always)]
     pub(crate) fn withers_to(&self) -> Option<MaterialId> {

@@ -9,7 +9,7 @@
 
 use bevy::math::IVec2;
 
-use super::context::TickContext;
+use super::context::{CrowdedReaction, TickContext};
 use super::writer::GridWriter;
 use super::{Cell, Material, MaterialId, Matter};
 use crate::tick::{Dice, Purpose};
@@ -35,6 +35,8 @@ pub(super) struct Patch<'a, 'grid> {
     /// The cell as it stands in the grid.
     pub cell: Cell,
     pub material: &'a Material,
+    /// Whether the cell has undergone a reaction in this turn.
+    pub has_reacted: bool,
     /// The materials of the cell and of the eight around it, read once.
     around: [[MaterialId; 3]; 3],
 }
@@ -50,6 +52,7 @@ impl<'a, 'grid> Patch<'a, 'grid> {
         Self {
             cell,
             material: &context.materials[cell.material],
+            has_reacted: false,
             around: Default::default(),
             writer,
             context,
@@ -130,9 +133,11 @@ impl<'a, 'grid> Patch<'a, 'grid> {
         !self.writer.up_to_date.contains(&(self.at.x + offset.x))
     }
 
+    /// Whether a cell has had its move in this tick, so that it cannot be displaced. What a reacting
+    /// cell has just made does not count, or a grain would hang on its own exhaust.
     #[inline(always)]
     pub(super) fn has_moved(&self, offset: IVec2) -> bool {
-        self.writer.has_moved(self.at + offset)
+        self.writer.has_moved(self.at + offset) & !(self.has_reacted && self.is_new(offset))
     }
 
     /// Whether a cell has come into being earlier in this tick.
@@ -153,6 +158,14 @@ impl<'a, 'grid> Patch<'a, 'grid> {
         if let Some(disturbances) = self.context.disturbances {
             disturbances.note_blast(self.at, radius);
         }
+    }
+
+    /// Puts off one of the cell's reactions until after the scan. Call it last in a turn, since it
+    /// records where the cell has got to.
+    pub(super) fn put_off_reaction(&self, reaction: usize) {
+        let IVec2 { x, y } = self.at;
+        let material = self.cell.material.index();
+        self.context.note_crowded_reaction(CrowdedReaction { y, x, material, reaction });
     }
 
     /// Left and right, in the order that a fair coin at a place gives.
@@ -256,7 +269,8 @@ impl<'a, 'grid> Patch<'a, 'grid> {
         if !displaced.is_empty() {
             self.writer.mark_moved(self.at);
         }
-        self.writer.set(self.at + offset, cell);
-        self.writer.mark_moved(self.at + offset);
+        self.at += offset;
+        self.writer.set(self.at, cell);
+        self.writer.mark_moved(self.at);
     }
 }

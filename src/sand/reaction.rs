@@ -18,6 +18,8 @@ pub(crate) struct Reaction {
     pub releases: Option<MaterialId>,
     pub copies: bool,
     pub temperature: Option<Heat>,
+    /// The heat that the cell must first take in above `above`, or give off below `below`.
+    pub latent_heat: f32,
     pub blast: u8,
     /// Whether the material has this reaction through one of its tags, and not under its own name.
     pub is_from_tag: bool,
@@ -28,6 +30,12 @@ impl Reaction {
     #[inline(always)]
     pub(crate) fn suits(&self, heat: Heat) -> bool {
         self.above.is_none_or(|least| heat > least) && self.below.is_none_or(|most| heat < most)
+    }
+
+    /// Whether it makes a new cell, which needs a place.
+    #[inline(always)]
+    pub(super) fn gives_off(&self) -> bool {
+        self.releases.is_some() || self.copies
     }
 
     /// Whether a later entry is a new version of this reaction rather than another one.

@@ -19,7 +19,8 @@ use crate::tick::Clock;
 /// With fewer awake rows than this, waking a thread costs more than it saves.
 pub(super) const ROWS_WORTH_THREADS: usize = 256;
 
-/// Scans the even strips of the world, shared between threads, and then the odd ones.
+/// Scans the even strips of the world, shared between threads, and then the odd ones. Reactions
+/// that reach beyond a strip come last.
 pub(super) fn move_cells(
     mut grid: ResMut<Grid>,
     materials: Res<Materials>,
@@ -64,6 +65,7 @@ pub(super) fn move_cells(
             );
         });
     }
+    behaviour::react_under_pools(&mut grid.writer(), &context);
     grid.commit();
 }
 

@@ -1,14 +1,21 @@
 //! Carries heat with the flow. The cells inside a liquid stay put, so their temperatures move instead.
+//!
+//! Temperatures only ever change places, so the total heat stays exactly as it is.
+
+use std::cell::LazyCell;
 
 use bevy::prelude::*;
 
 use super::contents::Contents;
 use super::exchange::Moved;
+use super::pieces::Pieces;
 use crate::algorithms::{Bitmap, cells_along};
 use crate::fluid::rules::Conditions;
 use crate::fluid::solver::Nodes;
 use crate::sand::{Cell, GridWriter, Heat};
 use crate::tick::Purpose;
+
+const DEAL: Purpose = Purpose::named("dealing heat");
 
 /// The temperatures that the flow brings, read before any cell moves.
 pub(super) struct CarriedHeat {
@@ -55,7 +62,7 @@ impl CarriedHeat {
         Some(Self { near_warmth, upstream })
     }
 
-    /// Gives the moved liquid the temperature of the same liquid upstream, where there was any.
+    /// Gives the moved liquid the warmth of the same liquid upstream, as nearly as it can.
     pub(super) fn apply(
         self,
         origin: IVec2,
@@ -63,20 +70,66 @@ impl CarriedHeat {
         moved: &Moved,
         conditions: &Conditions,
     ) {
-        let mut set_heat = |at: IVec2, heat_for: &dyn Fn(Cell) -> Heat| {
+        // A swapped cell may have come from far away, and must not bring its heat from there.
+        let mut from_afar: Vec<_> =
+            moved.swapped.iter().filter(|&&at| !self.near_warmth.contains(at)).collect();
+        from_afar.sort_unstable_by_key(|at| at.to_array());
+        from_afar.dedup();
+        let from_afar = from_afar.into_iter().map(|&at| (at, None));
+        let upstream = self.upstream.into_iter().map(|(at, source)| (at, Some(source)));
+
+        let pieces = LazyCell::new(|| Pieces::of(&moved.carried));
+        let change = |(at, source): (IVec2, Option<Cell>)| {
             let cell = grid.get(origin + at);
             let material = &conditions.materials[cell.material];
-            let takes_heat = material.is_runny() && !material.keeps_temperature;
-            if heat_for(cell) != cell.heat && takes_heat && moved.carried.contains(at) {
-                grid.set_heat(origin + at, heat_for(cell));
-            }
+            let wanted = source.unwrap_or(cell.with_warmth(Cell::EMPTY.warmth()));
+            let changes = wanted.material == cell.material
+                && wanted.warmth() != cell.warmth()
+                && material.is_runny()
+                && !material.keeps_temperature
+                && moved.carried.contains(at);
+            changes.then(|| Change {
+                pool: (pieces.at_or_beside(at), cell.material.index()),
+                wanted: wanted.warmth(),
+                held: cell.warmth(),
+                lot: conditions.dice.roll_at(DEAL, origin + at),
+                at: (origin + at).to_array(),
+            })
         };
-        // A swapped cell may have come from far away, and must not bring its heat from there.
-        for &at in moved.swapped.iter().filter(|&&at| !self.near_warmth.contains(at)) {
-            set_heat(at, &|_| Heat::ROOM);
-        }
-        for (at, source) in self.upstream {
-            set_heat(at, &|cell| if cell.material == source.material { source } else { cell }.heat);
+        let changes = from_afar.chain(upstream).filter_map(change).collect();
+        deal_out(changes, grid);
+    }
+}
+
+/// A cell of liquid whose warmth the flow changes. They sort by pool, and then coldest first.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Change {
+    /// The connected piece of liquid that it is in, and its material.
+    pool: (Option<usize>, usize),
+    wanted: (Heat, i8),
+    held: (Heat, i8),
+    /// Breaks ties, so that no side is favoured.
+    lot: u64,
+    at: [i32; 2],
+}
+
+/// Deals the warmths that the changing cells of each pool hold out among them again: the coldest to
+/// the cell that should be coldest, and so on up.
+///
+/// To copy from upstream would use some cells twice and others not at all, wherever the flow
+/// stretches or turns. Dealing comes as near to that as it can while each is used exactly once.
+fn deal_out(mut changes: Vec<Change>, grid: &mut GridWriter) {
+    changes.sort_unstable();
+    for pool in changes.chunk_by(|a, b| a.pool == b.pool) {
+        let mut warmths: Vec<_> = pool.iter().map(|change| change.held).collect();
+        warmths.sort_unstable();
+        for (change, warmth) in pool.iter().zip(warmths) {
+            let at = IVec2::from(change.at);
+            if warmth.1 != change.held.1 {
+                grid.set(at, grid.get(at).with_warmth(warmth));
+            } else if warmth != change.held {
+                grid.set_heat(at, warmth.0);
+            }
         }
     }
 }

@@ -1,7 +1,7 @@
 //! The rules for what a cell does in its turn, with one file for each.
 //!
-//! [`take_turn`] first tries the cell's `reaction`s, which may set off a `blast`. If none happens,
-//! the cell moves as its phase does:
+//! [`take_turn`] first tries the cell's `reaction`s, which may need `latent_heat`, make `room`
+//! in a pool, or set off a `blast`. Unless one changes its material, the cell moves as its phase does:
 //!
 //! - A powder uses `fall` and `sink`, or `slope` if it does not pile at 45°.
 //! - A `liquid` falls and sinks too, and also runs sideways.
@@ -17,8 +17,10 @@ mod fall;
 mod flight;
 mod gas;
 mod growth;
+mod latent_heat;
 mod liquid;
 mod reaction;
+mod room;
 mod roots;
 mod sink;
 mod slope;
@@ -30,6 +32,10 @@ use super::patch::Patch;
 use super::writer::GridWriter;
 use super::{Cell, Heat, Matter};
 pub(super) use fall::free_fall;
+#[cfg(test)]
+pub(super) use latent_heat::portion as latent_portion;
+use reaction::Outcome;
+pub(super) use reaction::react_under_pools;
 pub(super) use sink::{chances as sinking_chances, is_held_back, sideways as sinking_way};
 
 /// Whether a solid has nothing to do in its turn, other than stay awake while it is warm.
@@ -66,7 +72,8 @@ pub(super) fn take_turn(writer: &mut GridWriter, context: &TickContext, at: IVec
     if patch.cell.heat != Heat::ROOM {
         patch.stay_awake();
     }
-    if !patch.material.reactions.is_empty() && reaction::react(patch) {
+    let outcome = reaction::react(patch);
+    if outcome == Outcome::Changed {
         return;
     }
     match patch.material.phase {
@@ -87,5 +94,8 @@ pub(super) fn take_turn(writer: &mut GridWriter, context: &TickContext, at: IVec
             }
         }
         Matter::Empty => {}
+    }
+    if let Outcome::NeedsRoom(reaction) = outcome {
+        patch.put_off_reaction(reaction);
     }
 }

@@ -3,28 +3,92 @@
 use bevy::math::IVec2;
 
 use super::blast::blast;
+use super::latent_heat::{self, Transition};
+use super::room::{self, Chain, Searches};
 use super::roots;
+use crate::sand::context::TickContext;
 use crate::sand::patch::{DOWN, HERE, Patch, SIDES, UP};
+use crate::sand::writer::GridWriter;
 use crate::sand::{Cell, Heat, MaterialId, Matter, Reaction};
 use crate::tick::Purpose;
 
-/// Runs the first of the cell's reactions that happens. Returns whether that ends its turn.
+/// What came of a cell's reactions in its turn.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Outcome {
+    /// It is of the same material as before, and its turn goes on.
+    Unchanged,
+    /// Likewise, but the reaction with this index is due, and has to make room after the scan.
+    NeedsRoom(usize),
+    /// It has become something else, which ends its turn.
+    Changed,
+}
+
+/// Runs the cell's reactions in order, until one changes its material.
 #[inline(always)]
-pub(super) fn react(patch: &mut Patch) -> bool {
-    let heat = patch.cell.heat;
+pub(super) fn react(patch: &mut Patch) -> Outcome {
+    if patch.cell.latent_portions() != 0 {
+        latent_heat::draw_on_store(patch);
+    }
+    let mut outcome = Outcome::Unchanged;
     for (nth, reaction) in patch.material.reactions.iter().enumerate() {
-        let is_possible = reaction.suits(heat)
-            && (reaction.touching.is_none()
-                || SIDES.into_iter().any(|side| has_partner(patch, reaction, side)))
-            && has_room(patch, reaction);
-        if is_possible
-            && patch.nth_chance(Purpose::REACT, nth, reaction.chance)
-            && carry_out(patch, reaction)
-        {
-            return true;
+        if !is_triggered(patch, reaction) {
+            continue;
+        }
+        if let Some(transition) = Transition::of(reaction, patch.material) {
+            transition.store(patch);
+            if !transition.is_complete(patch.cell) {
+                continue;
+            }
+        }
+        let needs_room = reaction.gives_off() && empty_side(patch).is_none();
+        let is_possible =
+            (!needs_room || may_make_room(patch, reaction)) && can_root(patch, reaction);
+        if !is_possible || !patch.nth_chance(Purpose::REACT, nth, reaction.chance) {
+            continue;
+        }
+        if !needs_room {
+            if carry_out(patch, reaction, None) {
+                return Outcome::Changed;
+            }
+        } else if outcome == Outcome::Unchanged {
+            outcome = Outcome::NeedsRoom(nth);
         }
     }
-    false
+    outcome
+}
+
+/// Carries out the reactions that found no empty cell in the scan, lowest first, wherever their
+/// pools can make way. The `writer` must span the whole world.
+pub(in crate::sand) fn react_under_pools(writer: &mut GridWriter, context: &TickContext) {
+    let mut searches = Searches::default();
+    for crowded in context.take_crowded_reactions() {
+        let patch = &mut Patch::new(writer, context, IVec2::new(crowded.x, crowded.y));
+        patch.look_around();
+        // Since its turn, the cell may have been pushed away or have lost its partner.
+        if patch.cell.material.index() != crowded.material {
+            continue;
+        }
+        let reaction = &patch.material.reactions[crowded.reaction];
+        let transition = Transition::of(reaction, patch.material);
+        if !is_triggered(patch, reaction)
+            || transition.is_some_and(|it| !it.is_complete(patch.cell))
+        {
+            continue;
+        }
+        if empty_side(patch).is_some() {
+            carry_out(patch, reaction, None);
+        } else if let Some(chain) = searches.chain_beside(patch) {
+            carry_out(patch, reaction, Some(&chain));
+        }
+    }
+}
+
+/// Whether the cell has the temperature and the partner that a reaction needs.
+#[inline(always)]
+fn is_triggered(patch: &Patch, reaction: &Reaction) -> bool {
+    reaction.suits(patch.cell.heat)
+        && (reaction.touching.is_none()
+            || SIDES.into_iter().any(|side| has_partner(patch, reaction, side)))
 }
 
 /// Whether the neighbour on a side is one that the reaction needs to touch.
@@ -40,14 +104,12 @@ fn ready_partners(patch: &Patch, reaction: &Reaction) -> impl Iterator<Item = IV
     SIDES.into_iter().filter(|&side| has_partner(patch, reaction, side) && !patch.is_new(side))
 }
 
-/// Whether there is an empty cell for what the reaction gives off, and ground for a plant that it
-/// makes.
+/// Whether there is ground for the plant that a reaction makes, if it makes one.
 #[inline(always)]
-fn has_room(patch: &Patch, reaction: &Reaction) -> bool {
-    let gives_off = reaction.releases.is_some() || reaction.copies;
+fn can_root(patch: &Patch, reaction: &Reaction) -> bool {
     let is_plant = |id| patch.context.materials[id].withers_to().is_some();
     let sprouts = patch.material.phase != Matter::Solid && reaction.becomes.is_some_and(is_plant);
-    (!gives_off || empty_side(patch).is_some()) && (!sprouts || roots::has_ground(patch))
+    !sprouts || roots::has_ground(patch)
 }
 
 fn empty_side(patch: &Patch) -> Option<IVec2> {
@@ -55,10 +117,23 @@ fn empty_side(patch: &Patch) -> Option<IVec2> {
     [side, other_side, UP, DOWN].into_iter().find(|&side| patch.is_empty(side))
 }
 
-/// Carries out a reaction. Returns false, and changes nothing, if its only partners were made in
-/// this tick.
+/// Whether a reaction may push a pool aside. One that only multiplies its own cell, or the liquid
+/// round it, may not: nothing would stop it before the world was full.
+fn may_make_room(patch: &Patch, reaction: &Reaction) -> bool {
+    let own = patch.cell.material;
+    let spreads = reaction.releases == Some(own) && reaction.becomes.is_none_or(|it| it == own);
+    let copies_pool = reaction.copies
+        && SIDES
+            .into_iter()
+            .any(|side| has_partner(patch, reaction, side) && room::can_push(patch, side));
+    !spreads && !copies_pool && SIDES.into_iter().any(|side| room::can_push(patch, side))
+}
+
+/// Carries out a reaction, and returns whether that changed the cell's material. What it releases
+/// goes into the `chain`, or without one into an empty cell beside it. Nothing happens if its only
+/// partners were made in this tick.
 #[inline(never)]
-fn carry_out(patch: &mut Patch, reaction: &Reaction) -> bool {
+fn carry_out(patch: &mut Patch, reaction: &Reaction, chain: Option<&Chain>) -> bool {
     let partners = ready_partners(patch, reaction).count();
     let pick = patch.fraction(Purpose::PARTNER, HERE) * partners as f32;
     let partner = ready_partners(patch, reaction).nth(pick as usize);
@@ -66,31 +141,65 @@ fn carry_out(patch: &mut Patch, reaction: &Reaction) -> bool {
         return false;
     }
     let copied = partner.filter(|_| reaction.copies).map(|side| patch.id_at(side));
-    if let Some((material, side)) = copied.or(reaction.releases).zip(empty_side(patch)) {
-        patch.put(side, patch.fresh(material, side));
-    }
+    let released = copied.or(reaction.releases);
+    let after_transition = Transition::of(reaction, patch.material)
+        .map(|it| it.temperature_of(patch, reaction.becomes.into_iter().chain(released)));
+
     if let Some((material, side)) = reaction.other_becomes.zip(partner) {
-        patch.put(side, product(patch, material, side, None));
+        replace(patch, side, Some(material), None);
     }
-    let cell = match reaction.becomes {
-        Some(material) => product(patch, material, HERE, reaction.temperature),
-        None => Cell { heat: reaction.temperature.unwrap_or(patch.cell.heat), ..patch.cell },
-    };
-    patch.put(HERE, cell);
+    if let Some(material) = released {
+        release(patch, material, after_transition, chain);
+    }
+    let was = patch.cell.material;
+    let cell = replace(patch, HERE, reaction.becomes, after_transition.or(reaction.temperature));
+    patch.has_reacted = true;
     if reaction.blast > 0 {
         patch.note_blast(reaction.blast);
         blast(patch, reaction.blast.into(), cell);
     }
-    true
+    cell.material != was
 }
 
-/// The new cell that a reaction makes at an offset. It gets the reaction's temperature, or else
-/// that of its material, or else that of the cell that it replaces.
-fn product(patch: &Patch, material: MaterialId, offset: IVec2, temperature: Option<Heat>) -> Cell {
-    let made = &patch.context.materials[material];
-    let fresh = patch.fresh(material, offset);
-    if made.keeps_temperature {
-        return fresh;
+/// Puts a new cell beside this one, at a temperature or else at that of its material.
+fn release(patch: &mut Patch, material: MaterialId, heat: Option<Heat>, chain: Option<&Chain>) {
+    let heat = heat.filter(|_| !patch.context.materials[material].keeps_temperature);
+    let cell_for = |patch: &Patch, side: IVec2| {
+        let fresh = patch.fresh(material, side);
+        Cell { heat: heat.unwrap_or(fresh.heat), ..fresh }
+    };
+    if let Some(chain) = chain {
+        chain.insert(patch, cell_for(patch, UP));
+    } else if let Some(side) = empty_side(patch) {
+        patch.put(side, cell_for(patch, side));
     }
-    Cell { heat: temperature.or(made.temperature).unwrap_or(patch.get(offset).heat), ..fresh }
+}
+
+/// Gives the cell at an offset the material and the temperature that a reaction names, and returns
+/// it. Without a temperature it gets that of the named material, or else keeps its own.
+///
+/// A cell whose material stays as it was keeps its shade, its speed and its turn.
+fn replace(
+    patch: &mut Patch,
+    offset: IVec2,
+    material: Option<MaterialId>,
+    temperature: Option<Heat>,
+) -> Cell {
+    let old = patch.get(offset);
+    let heat = match material.map(|id| &patch.context.materials[id]) {
+        Some(made) if made.keeps_temperature => made.temperature.unwrap_or_default(),
+        made => temperature.or(made.and_then(|it| it.temperature)).unwrap_or(old.heat),
+    };
+    if let Some(material) = material.filter(|&id| id != old.material) {
+        let cell = Cell { heat, ..patch.fresh(material, offset) };
+        patch.put(offset, cell);
+        return cell;
+    }
+    let cell = Cell { heat, ..old };
+    if offset == HERE {
+        patch.stay_as(cell);
+    } else if cell != old {
+        patch.disturb(offset, cell);
+    }
+    cell
 }

@@ -37,6 +37,18 @@ impl Keyed for Reaction {
             .omitted_at_default()
             .in_form(Main),
         ReactionKey::new("temperature", |r| degrees(&mut r.temperature, 20.0)).in_form(Main),
+        ReactionKey::new("latent_heat", |r| {
+            Field::Number(&mut r.latent_heat, SliderScale::new(0.0, 10_000.0).slider(0.0, 1000.0))
+        })
+        .effect(|r| {
+            let has_one_limit = r.above.is_some() != r.below.is_some();
+            Effect::OnlyFor(
+                "a reaction with `becomes`, either `above` or `below`, and no `temperature`",
+            )
+            .when(!has_one_limit || r.becomes.is_none() || r.temperature.is_some())
+        })
+        .omitted_at_default()
+        .in_form(Main),
         ReactionKey::new("blast", |r| {
             Field::SmallCount(&mut r.blast, SliderScale::new(0.0, MAX_STEPS.into()))
         })
