@@ -10,7 +10,7 @@ use super::drives::Drives;
 use super::rules::Conditions;
 use super::solver::{Accuracy, Nodes};
 use crate::algorithms::{Bitmap, Cores};
-use crate::sand::{Flag, Grid, GridWriter, Heat, TILE};
+use crate::sand::{Air, Flag, Grid, GridWriter, Heat, TILE};
 
 /// The share of its speed that air loses in a tick.
 const DRAG: f32 = 0.01;
@@ -79,12 +79,13 @@ impl Wind {
         area.load(stored, &mut nodes);
         cores.widen(
             #[inline(always)]
-            || nodes.find_open_parts(&open, &open),
+            || nodes.find_open_parts(&open, false),
         );
         for (is_fluid, &open_part) in nodes.is_fluid.iter_mut().zip(&nodes.open_part) {
             *is_fluid = f32::from(open_part != 0);
         }
         open_borders(&area, grid.size(), &mut nodes);
+        open_sides(&area, grid.size(), conditions, &mut nodes);
         nodes.open_faces();
 
         nodes.advect();
@@ -118,6 +119,20 @@ impl Wind {
         let Self { area, nodes, open, .. } = self;
         let carrier = Carrier { medium: Medium::Air, origin: area.origin, open, nodes, conditions };
         carrier.carry(grid, &self.adrift, &self.bed);
+    }
+}
+
+/// Lets the open air blow in and out at the world's left and right edges. A fan that stands at one
+/// would otherwise have to draw all its air from in front of itself.
+fn open_sides(area: &Area, world_size: IVec2, conditions: &Conditions, nodes: &mut Nodes) {
+    for x in [0, world_size.x - 1] {
+        let heights = (0..area.layout.rows * NODE).step_by(NODE).map(|y| area.origin.y + y as i32);
+        let edge = heights.map(|y| IVec2::new(x, y));
+        for at in edge.filter(|&at| conditions.pockets.air_at(at) == Some(Air::Open)) {
+            if let Some(node) = area.node_at(at) {
+                nodes.is_fluid[node] = 0.0;
+            }
+        }
     }
 }
 

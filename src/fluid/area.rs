@@ -1,11 +1,11 @@
 //! Groups the tiles that are awake into areas, each of which is solved on its own.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use bevy::math::FloatPow;
 use bevy::prelude::*;
 
-use super::currents::{Field, FieldTile, NODE, NODES_A_SIDE, STAYS_AWAKE, TileKey};
+use super::currents::{DetailKey, Field, FieldTile, NODE, NODES_A_SIDE, STAYS_AWAKE, TileKey};
 use super::solver::{Layout, Nodes};
 use crate::algorithms::{Bitmap, bits_within};
 use crate::sand::{Grid, RowBits, TILE};
@@ -14,6 +14,8 @@ use crate::sand::{Grid, RowBits, TILE};
 /// rise. So every tank sleeps in the end, also one in which rounding to whole cells keeps some
 /// motion alive.
 const TICKS_BEFORE_CALM_RISES: f32 = 1500.0;
+/// With this many fast passages, a tile has a pipe that flows and not just a ripple at a wall.
+const FLOWING_PASSAGES: u32 = 4;
 
 /// A group of tiles that touch each other, and the rectangle of nodes that covers them.
 pub(super) struct Area {
@@ -127,6 +129,64 @@ impl Area {
         }
     }
 
+    /// Copies the stored speeds of the passages, and the stored pressures of the parts. One that is
+    /// new keeps the value that it took from its node.
+    pub(super) fn load_details(&self, field: &Field, nodes: &mut Nodes) {
+        let stored = |node: usize, slot: u16| {
+            let (tile, key) = self.detail_key(node, slot);
+            let details = &field.0.get(&tile)?.details;
+            Some(details[details.binary_search_by_key(&key, |it| it.0).ok()?].1)
+        };
+        for passage in &mut nodes.passages.list {
+            let slot = 4 * passage.axis as u16 + passage.first_cell;
+            passage.speed = stored(passage.face, slot).unwrap_or(passage.speed);
+        }
+        for (nth, part) in nodes.parts.iter().enumerate() {
+            let pressure = &mut nodes.pressure[nodes.layout.spare(nth)];
+            *pressure =
+                stored(part.home, 16 + part.cells.trailing_zeros() as u16).unwrap_or(*pressure);
+        }
+        nodes.passages.show(&mut nodes.velocity);
+    }
+
+    /// Adds the passages and the parts to the tiles that [`Self::store`] has made. A tile whose
+    /// passages flow faster than `calm` stays active, since a thin pipe adds little to its mean speed.
+    pub(super) fn store_details(&self, nodes: &Nodes, field: &mut Field, calm: f32) {
+        let calm = calm * leniency(self.ticks_undisturbed(field));
+        let mut flowing = BTreeMap::<TileKey, u32>::new();
+        for passage in &nodes.passages.list {
+            let (key, detail) =
+                self.detail_key(passage.face, 4 * passage.axis as u16 + passage.first_cell);
+            let Some(tile) = field.0.get_mut(&key) else { continue };
+            tile.details.push((detail, passage.speed));
+            *flowing.entry(key).or_default() += u32::from(passage.speed.abs() > 3.0 * calm);
+        }
+        for (nth, part) in nodes.parts.iter().enumerate() {
+            let (key, detail) = self.detail_key(part.home, 16 + part.cells.trailing_zeros() as u16);
+            let Some(tile) = field.0.get_mut(&key) else { continue };
+            let spare = nodes.layout.spare(nth);
+            tile.details.push((detail, nodes.pressure[spare]));
+            if nodes.is_fluid[spare] > 0.0 {
+                // Those who read the tile see one pressure for the node.
+                let number = usize::from(detail / 32);
+                tile.pressure[number / NODES_A_SIDE][number % NODES_A_SIDE] = nodes.pressure[spare];
+            }
+        }
+        for (key, tile) in &mut field.0 {
+            tile.details.sort_unstable_by_key(|it| it.0);
+            if flowing.get(key).is_some_and(|&passages| passages >= FLOWING_PASSAGES) {
+                tile.ticks_awake = STAYS_AWAKE;
+            }
+        }
+    }
+
+    fn detail_key(&self, node: usize, slot: u16) -> (TileKey, DetailKey) {
+        let [x, y] = self.layout.place_of(node);
+        let tile = self.origin / TILE as i32 + IVec2::new(x as i32, y as i32) / NODES_A_SIDE as i32;
+        let number = y % NODES_A_SIDE * NODES_A_SIDE + x % NODES_A_SIDE;
+        (tile.to_array(), 32 * number as u16 + slot)
+    }
+
     /// The number of ticks since anything disturbed any of the area's tiles.
     pub(super) fn ticks_undisturbed(&self, field: &Field) -> u16 {
         let stored = self.tiles.iter().filter_map(|key| field.0.get(key));
@@ -138,8 +198,7 @@ impl Area {
     #[inline(always)]
     pub(super) fn store(&self, nodes: &Nodes, old: &Field, calm: f32) -> Field {
         let ticks_undisturbed = self.ticks_undisturbed(old).saturating_add(1);
-        let calm =
-            calm * (f32::from(ticks_undisturbed) / TICKS_BEFORE_CALM_RISES).max(1.0).squared();
+        let calm = calm * leniency(ticks_undisturbed);
         let stored = |key: TileKey| {
             let mut tile = Box::<FieldTile>::default();
             let mut excess = [0.0; NODES_A_SIDE];
@@ -164,6 +223,11 @@ impl Area {
         };
         Field(self.tiles.iter().copied().map(stored).collect())
     }
+}
+
+/// The factor by which the speed that counts as calm has risen.
+fn leniency(ticks_undisturbed: u16) -> f32 {
+    (f32::from(ticks_undisturbed) / TICKS_BEFORE_CALM_RISES).max(1.0).squared()
 }
 
 /// The tiles of the world that a rectangle of cells touches.

@@ -38,8 +38,9 @@ impl Currents {
     pub(crate) fn round(&mut self) {
         const STEP: f32 = 1.0 / 32.0;
         for tile in self.liquid.0.values_mut().chain(self.air.0.values_mut()) {
-            let FieldTile { across, up, pressure, .. } = &mut **tile;
-            for value in [across, up, pressure].into_iter().flatten().flatten() {
+            let FieldTile { across, up, pressure, details, .. } = &mut **tile;
+            let details = details.iter_mut().map(|(_, value)| value);
+            for value in [across, up, pressure].into_iter().flatten().flatten().chain(details) {
                 // Adding zero turns -0 into 0, whose bytes differ.
                 *value = (*value / STEP).round() * STEP + 0.0;
             }
@@ -78,7 +79,15 @@ pub(crate) struct FieldTile {
     pub(super) ticks_awake: u8,
     /// The number of ticks since anything disturbed the area that the tile is part of.
     pub(super) ticks_undisturbed: u16,
+    /// The speeds and pressures of the nodes that walls cut apart, sorted by their keys. A save has
+    /// them in a section of their own.
+    #[serde(skip)]
+    pub(super) details: Vec<(DetailKey, f32)>,
 }
+
+/// Names a speed or a pressure within a cut node of a tile: 32 times the node's number, plus
+/// `4 * axis + first cell` for a passage, or `16 + first cell` for a part.
+pub(super) type DetailKey = u16;
 
 impl Field {
     pub(crate) fn is_still(&self) -> bool {
@@ -109,6 +118,12 @@ impl Field {
         near + (Vec2::new(right, top) - near) * (in_nodes - node.as_vec2())
     }
 
+    /// The pressure of the node that a point lies in, in the unit of [`FieldTile::pressure`].
+    pub(crate) fn pressure_at(&self, point: Vec2) -> f32 {
+        let node = (point / NODE as f32).floor().as_ivec2();
+        self.locate(node).map_or(0.0, |(tile, x, y)| tile.pressure[y][x])
+    }
+
     /// The tile that holds a node, and the node's column and row within that tile.
     fn locate(&self, node: IVec2) -> Option<(&FieldTile, usize, usize)> {
         let tile = self.0.get(&tile_of(node.saturating_mul(IVec2::splat(NODE as i32))))?;
@@ -126,5 +141,12 @@ impl Field {
     /// are near these.
     pub(super) fn active_tiles(&self) -> impl Iterator<Item = TileKey> {
         self.0.iter().filter(|(_, tile)| tile.ticks_awake > 0).map(|(&key, _)| key)
+    }
+
+    /// Keeps a tile active through the next tick, without counting that as a disturbance.
+    pub(super) fn keep_awake(&mut self, tile: TileKey) {
+        if let Some(tile) = self.0.get_mut(&tile) {
+            tile.ticks_awake = tile.ticks_awake.max(2);
+        }
     }
 }

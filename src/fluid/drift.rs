@@ -191,3 +191,16 @@ pub(super) fn lying_on(unwalled: &Bitmap, grains: &Bitmap) -> Bitmap {
     }
     bed
 }
+
+/// The cells that lie under something outside `unwalled`, or under other such cells.
+#[inline(always)]
+pub(super) fn lying_under(unwalled: &Bitmap, cells: &Bitmap) -> Bitmap {
+    let mut caught = cells.clone();
+    for y in (0..cells.height() - 1).rev() {
+        for column in 0..cells.columns() {
+            let lid = !unwalled.word(column, y + 1) | caught.word(column, y + 1);
+            *caught.word_mut(column, y) &= lid;
+        }
+    }
+    caught
+}

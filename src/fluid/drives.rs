@@ -91,8 +91,8 @@ impl FromIterator<Push> for Pushes {
 impl Pushes {
     pub(super) fn apply(&self, area: &Area, nodes: &mut Nodes) {
         for push in area.tiles.iter().filter_map(|tile| self.0.get(tile)).flatten() {
-            if let Some(node) = area.node_at(push.at) {
-                nodes.drag_towards(node, push.velocity, push.grip);
+            if area.node_at(push.at).is_some() {
+                nodes.drag_towards(nodes.node_of(push.at - area.origin), push.velocity, push.grip);
             }
         }
     }

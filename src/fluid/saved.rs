@@ -1,8 +1,11 @@
 //! The currents as a section of the world's state: how they are captured, restored and checked.
 
-use bevy::prelude::*;
+use std::collections::BTreeMap;
 
-use super::currents::{Currents, Field, FieldTile, TileKey};
+use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::currents::{Currents, DetailKey, Field, FieldTile, TileKey};
 use super::rules::MAX_PRESSURE;
 use super::{HeldStirrer, MAX_SPEED};
 use crate::sand::{GridSize, TILE};
@@ -43,6 +46,34 @@ impl Section for Currents {
 
     fn bytes(&self) -> usize {
         (self.liquid.0.len() + self.air.0.len()) * size_of::<FieldTile>()
+    }
+}
+
+/// The speeds and pressures inside the nodes that walls cut apart, by tile.
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) struct PassagesSection(BTreeMap<TileKey, Vec<(DetailKey, f32)>>);
+
+impl Section for PassagesSection {
+    const TAG: &'static str = "passages";
+
+    fn capture(world: &World, _earlier: Option<&Self>) -> Option<Self> {
+        let tiles = world.resource::<Currents>().liquid.0.iter();
+        let cut = tiles.filter(|(_, tile)| !tile.details.is_empty());
+        Some(Self(cut.map(|(&key, tile)| (key, tile.details.clone())).collect()))
+            .filter(|section| !section.0.is_empty())
+    }
+
+    /// The currents have been restored already.
+    fn restore(section: Option<&Self>, world: &mut World) {
+        for (key, tile) in &mut world.resource_mut::<Currents>().liquid.0 {
+            tile.details = section.and_then(|it| it.0.get(key)).cloned().unwrap_or_default();
+        }
+    }
+
+    fn check(&self, _tables: &World) -> Result<(), &'static str> {
+        let limit = |key: DetailKey| if key % 32 < 16 { MAX_SPEED } else { MAX_PRESSURE };
+        let is_possible = self.0.values().flatten().all(|&(key, value)| value.abs() <= limit(key));
+        if is_possible { Ok(()) } else { Err("a current is out of range") }
     }
 }
 

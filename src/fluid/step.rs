@@ -10,9 +10,9 @@ use super::currents::{Currents, Field, STAYS_AWAKE, TileKey};
 use super::drives::Drives;
 use super::liquid::{self, Flow};
 use super::rules::Conditions;
-use super::{HeldStirrer, Jets, Pushes};
+use super::{FluidRules, HeldStirrer, Jets, Pushes};
 use crate::algorithms::{Cores, SimdLevel, Workers};
-use crate::sand::{FlowState, FlowTile, Grid, Materials, SandRules, TILE};
+use crate::sand::{FlowState, FlowTile, Grid, Materials, Pockets, SandRules, TILE};
 use crate::tick::Clock;
 
 /// Levelling leaves a tile's liquid to the fluid for this many ticks after it last moved.
@@ -39,7 +39,9 @@ pub(super) fn flow(
     mut grid: ResMut<Grid>,
     mut marked: ResMut<MarkedTiles>,
     mut flow_state: ResMut<FlowState>,
+    mut pockets: ResMut<Pockets>,
     materials: Res<Materials>,
+    rules: Res<FluidRules>,
     sand: Res<SandRules>,
     clock: Res<Clock>,
     jets: Res<Jets>,
@@ -54,7 +56,7 @@ pub(super) fn flow(
     if is_still && marked.0.is_empty() && currents.gusts.is_empty() {
         return;
     }
-    let conditions = Conditions::new(&materials, *sand, *clock);
+    let conditions = Conditions::new(&materials, &pockets, *rules, *sand, *clock);
     let drives = Drives { jets: &jets.0, stirrer: stirrer.0 };
     let cores = Cores::new(*workers, *simd_level);
 
@@ -62,8 +64,7 @@ pub(super) fn flow(
     let air_jobs = air::areas(&currents.air, &grid).into_iter().map(Job::Air);
     let solved = solve_all(liquid_jobs.chain(air_jobs).collect(), cores, |job, cores| match job {
         Job::Liquid(area) => {
-            let flow =
-                Flow::solve(area, &grid, &currents.liquid, drives, &pushes, &conditions, cores);
+            let flow = Flow::solve(area, &grid, &currents, drives, &pushes, &conditions, cores);
             Solved::Liquid(flow.into())
         }
         Job::Air(area) => {
@@ -82,6 +83,7 @@ pub(super) fn flow(
 
     currents.liquid = Field::default();
     currents.air = Field::default();
+    let mut air_changes = Vec::new();
     // The areas of liquid come before those of air, because moving a liquid relies on the cells
     // being just as they were read.
     grid.edit(|grid| {
@@ -103,6 +105,7 @@ pub(super) fn flow(
                         let has_waves = tile.ticks_awake > STAYS_AWAKE - STIRRED_FOR;
                         flow_state.tiles.insert(key, FlowTile { area, has_waves });
                     }
+                    air_changes.push(std::mem::take(&mut flow.air_changes));
                     currents.liquid.0.extend(std::mem::take(&mut flow.field.0));
                 }
                 Solved::Air(mut wind) => {
@@ -112,6 +115,10 @@ pub(super) fn flow(
             }
         }
     });
+    for changes in air_changes {
+        pockets.cavities.extend(changes.cavities);
+        changes.aired.into_iter().for_each(|pocket| pockets.air(pocket));
+    }
     marked.replace_with(currents.liquid.0.keys().copied().collect(), &mut grid);
 
     currents.gusts.retain_mut(|gust| {

@@ -5,10 +5,11 @@
 use bevy::prelude::*;
 
 use super::area::{bounds_of, tiles_in};
-use super::currents::{Currents, Gust, tile_of};
+use super::currents::{Currents, Gust, NODE, tile_of};
+use super::rules::{RUFFLING_WIND, WIND_HEIGHT, gravity_of};
 use super::{HeldStirrer, Jets, Pushes};
 use crate::algorithms::{bits_within, ones};
-use crate::sand::{Cell, Disturbances, Flag, Grid, Heat, Materials, RowBits, TILE};
+use crate::sand::{Cell, Disturbances, Flag, Grid, Heat, Materials, RowBits, SandRules, TILE};
 
 /// A tile's liquid wakes if this many of its cells move by themselves, or are warm or cold.
 const RESTLESS_CELLS: usize = 16;
@@ -57,6 +58,31 @@ pub(super) fn wake_driven(
     }
 }
 
+/// Wakes the liquid over which a strong wind blows.
+pub(super) fn wake_windswept(
+    mut currents: ResMut<Currents>,
+    grid: Res<Grid>,
+    sand: Res<SandRules>,
+) {
+    let least = RUFFLING_WIND * gravity_of(*sand).sqrt();
+    let mut ruffled = Vec::new();
+    for (corner, tile) in currents.air.tiles() {
+        for (row, speeds) in (0..).zip(&tile.across) {
+            let below =
+                corner + IVec2::Y * (row * NODE as i32 + NODE as i32 / 2 - WIND_HEIGHT as i32);
+            let liquid =
+                grid.row_bits(below).map_or(0, |bits| bits.liquids() & bits.cells(Flag::InPool));
+            let is_over_liquid = |column: usize| liquid >> (column * NODE) & 1 == 1;
+            if liquid != 0
+                && speeds.iter().enumerate().any(|(x, it)| it.abs() > least && is_over_liquid(x))
+            {
+                ruffled.push(tile_of(below));
+            }
+        }
+    }
+    ruffled.into_iter().for_each(|tile| currents.liquid.wake(tile));
+}
+
 /// Wakes liquid that falls, is hit or is warm, and air that holds hot gas.
 ///
 /// Such cells are always awake under the sand's rules, so only the tiles that have awake cells need
@@ -73,7 +99,8 @@ pub(super) fn wake_disturbed(
         let is_solved = currents.liquid.0.contains_key(&tile_of(corner));
         if tile.has_restless_liquid()
             || tile.is_hit()
-            || (!is_solved && tile.has_unsupported_liquid())
+            || (!is_solved
+                && (tile.has_unsupported_liquid() || tile.has_hanging_column() || tile.has_drain()))
         {
             currents.liquid.wake(tile_of(corner));
         }
@@ -116,6 +143,39 @@ impl TileCells<'_> {
                 & (self.empty(start - IVec2::Y) | (is_pressed & (open_left | open_right)))
         };
         self.has(RESTLESS_CELLS, unsupported, |cell| self.materials[cell.material].is_runny())
+    }
+
+    /// Whether a column of still liquid has air under it. Suction may hold that up, however thin.
+    fn has_hanging_column(&self) -> bool {
+        let still = |start: IVec2| {
+            self.grid.row_bits(start).map_or(0, |bits| bits.liquids() & bits.cells(Flag::InPool))
+        };
+        let hanging = |start: IVec2, bits: &RowBits| {
+            let lowest =
+                if bits.liquids() == 0 { 0 } else { still(start) & self.empty(start - IVec2::Y) };
+            (1..NODE as i32).fold(lowest, |cells, height| {
+                if cells == 0 { 0 } else { cells & still(start + IVec2::Y * height) }
+            })
+        };
+        self.has(1, hanging, |cell| self.materials[cell.material].is_runny())
+    }
+
+    /// Whether a drain lies under a depth of liquid, or beside it.
+    fn has_drain(&self) -> bool {
+        let rows = (self.corner.y..).zip(self.grid.tile_bits(self.corner));
+        let active = rows.flat_map(|(y, bits)| {
+            let active = bits.solids() & !bits.cells(Flag::Resting) & !bits.cells(Flag::InPool);
+            ones(active).map(move |x| IVec2::new(self.corner.x + x, y))
+        });
+        let material_at = |at| self.grid.get(at).unwrap_or_default().material;
+        active.into_iter().any(|at| {
+            let solid = &self.materials[material_at(at)];
+            let is_swallowed = |way: IVec2| {
+                let [near, above] = [at + 2 * way, at + 2 * way + IVec2::Y].map(material_at);
+                near == above && self.materials[near].is_runny() && solid.swallows(near)
+            };
+            solid.is_drain() && [IVec2::NEG_X, IVec2::X, IVec2::Y].into_iter().any(is_swallowed)
+        })
     }
 
     /// Whether falling grains have landed on liquid.

@@ -6,7 +6,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use bevy::prelude::*;
 
-use super::TILE;
+use super::{Material, MaterialId, Reaction, TILE};
 
 /// What the fluid is doing in this tick. The single cells that it carries are marked in the grid.
 #[derive(Resource, Default)]
@@ -92,4 +92,36 @@ fn sorted<T: Clone + Ord>(list: &Mutex<Vec<T>>) -> Vec<T> {
     let mut list = locked(list).clone();
     list.sort_unstable();
     list
+}
+
+/// What the fluid needs to know of drains and sources, which are solids with plain reactions.
+impl Material {
+    pub(crate) fn is_drain(&self) -> bool {
+        self.reactions.iter().any(Reaction::is_swallowing)
+    }
+
+    /// Whether it removes a material that touches it, at once and at any temperature.
+    pub(crate) fn swallows(&self, other: MaterialId) -> bool {
+        self.reactions
+            .iter()
+            .any(|it| it.is_swallowing() && it.touching.is_some_and(|set| set.contains(other)))
+    }
+
+    /// The material with which it fills the empty cells beside it, if it does that.
+    pub(crate) fn poured(&self) -> Option<MaterialId> {
+        let fills = |it: &&Reaction| it.touching.is_some_and(|set| set.contains(MaterialId::EMPTY));
+        self.reactions.iter().filter(|it| it.is_endless()).find(fills)?.other_becomes
+    }
+}
+
+impl Reaction {
+    /// Whether it is a drain's.
+    pub(super) fn is_swallowing(&self) -> bool {
+        self.other_becomes == Some(MaterialId::EMPTY) && self.chance >= 1.0 && self.is_endless()
+    }
+
+    /// Whether it works on every side and at any temperature, and leaves its own cell as it is.
+    fn is_endless(&self) -> bool {
+        self.becomes.is_none() && self.side.is_none() && self.above.or(self.below).is_none()
+    }
 }

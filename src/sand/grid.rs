@@ -152,6 +152,11 @@ impl Grid {
         self.commit();
     }
 
+    /// Whether the fluid has moved the liquid at a place in this tick.
+    pub(crate) fn is_carried(&self, at: IVec2) -> bool {
+        self.row_bits(at).is_some_and(|bits| bits.carried >> (at.x as usize % TILE) & 1 == 1)
+    }
+
     /// Wakes some cells and marks their tiles as changed, although the cells stay as they are.
     pub(crate) fn touch(&mut self, places: &[IVec2]) {
         let cells: Vec<_> = places.iter().filter_map(|&at| Some((at, self.get(at)?))).collect();

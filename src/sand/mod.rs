@@ -26,6 +26,7 @@ mod levelling;
 mod material;
 mod material_id;
 mod patch;
+mod pockets;
 mod reaction;
 mod row_bits;
 mod rules;
@@ -49,6 +50,7 @@ pub(crate) use grid::{Grid, occupied_in_tile};
 pub use layer::{Layer, LayerValue};
 pub(crate) use material::{Growth, Material, Materials, Matter, ToFish, blend};
 pub(crate) use material_id::{MaterialId, MaterialSet};
+pub(crate) use pockets::{Air, Cause, Pocket, Pockets};
 pub(crate) use reaction::Reaction;
 pub(crate) use row_bits::{Flag, RowBits};
 pub(crate) use rules::{SandRules, Scan};
@@ -66,7 +68,9 @@ pub(crate) fn plugin(app: &mut App) {
         .init_resource::<HeldBrush>()
         .init_resource::<levelling::Levelling>()
         .init_resource::<sifting::Sifting>()
+        .init_resource::<Pockets>()
         .add_state_section::<CellsSection>()
+        .add_state_section::<pockets::PocketsSection>()
         .configure_sets(
             Tick,
             Pouring.after(levelling::level).before(brush::pour).in_set(Phase::Sand),

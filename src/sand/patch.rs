@@ -152,6 +152,11 @@ impl<'a, 'grid> Patch<'a, 'grid> {
         self.writer.is_carried(self.at)
     }
 
+    /// Whether the cell at an offset is a liquid that the fluid moves.
+    pub(super) fn is_carried_liquid(&self, offset: IVec2) -> bool {
+        self.material_at(offset).is_runny() && self.writer.is_carried(self.place() + offset)
+    }
+
     /// Records a blast at this cell, so that the fluid can send out a gust and bodies can be
     /// thrown.
     pub(super) fn note_blast(&self, radius: u8) {

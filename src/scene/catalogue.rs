@@ -17,6 +17,7 @@ pub(crate) const MAX_SIDE: u32 = if IN_BROWSER { 4096 } else { 16_384 };
 
 const SIDE: SliderScale = SliderScale::new(1.0, MAX_SIDE as f64).lower_in_browser();
 const FISH: SliderScale = SliderScale::new(0.0, MAX_FISH as f64).lower_in_browser().logarithmic();
+const LEVEL: SliderScale = SliderScale::new(0.0, 16_384.0).slider(0.0, 300.0);
 const RADIUS: SliderScale = SliderScale::new(0.0, 1e6).slider(0.0, 4.0);
 const WEIGHT: SliderScale = SliderScale::new(-1000.0, 1000.0).slider(0.0, 5.0);
 
@@ -65,6 +66,26 @@ pub(super) const CATALOGUE: &[Setting] = &[
         key: "fluid.wakes",
         panel: Some(SettingGroup::Water),
         field: &|s| Number(&mut s.fluid.wakes, SliderScale::new(0.0, 1000.0).slider(0.0, 5.0)),
+    },
+    Setting {
+        key: "fluid.atmosphere",
+        panel: Some(SettingGroup::Water),
+        field: &|s| Number(&mut s.fluid.atmosphere, SliderScale::new(0.0, 1e5).slider(0.0, 1000.0)),
+    },
+    Setting {
+        key: "fluid.open_edges",
+        panel: Some(SettingGroup::Water),
+        field: &|s| Flag(&mut s.fluid.open_edges),
+    },
+    Setting {
+        key: "fluid.left_level",
+        panel: Some(SettingGroup::Water),
+        field: &|s| Count(&mut s.fluid.levels[0], LEVEL),
+    },
+    Setting {
+        key: "fluid.right_level",
+        panel: Some(SettingGroup::Water),
+        field: &|s| Count(&mut s.fluid.levels[1], LEVEL),
     },
     Setting {
         key: "bodies.enabled",

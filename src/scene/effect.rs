@@ -156,8 +156,13 @@ fn switched_off(key: &str, settings: &Settings) -> Option<&'static str> {
         "flock.neighbours_wrap" if flock.boundary != Boundary::Wrap => {
             "it needs `flock.boundary = \"wrap\"`"
         }
-        "fluid.rheotaxis" | "fluid.wakes" | "view.flow" if !fluid.enabled => {
+        _ if !fluid.enabled
+            && (key == "view.flow" || key.starts_with("fluid.") && key != FLUID_SWITCH) =>
+        {
             "it needs `fluid.enabled = true`"
+        }
+        "fluid.left_level" | "fluid.right_level" if !fluid.open_edges => {
+            "it needs `fluid.open_edges = true`"
         }
         "view.flow" if view.heat && view.flow != FlowOverlay::Off => "`view.heat` takes its place",
         _ if key.starts_with("life.") && *habitat != Habitat::Water => {

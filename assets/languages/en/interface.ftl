@@ -93,6 +93,7 @@ button-fix = Fix
 
 caption-speed = { $speed } cells a tick
 caption-pressure = as under { $depth } cells of water
+caption-pocket = shut in, at { $atmospheres } atmospheres
 caption-speeds = Speed: { $least } to { $most }
 caption-crowding = Fish within { $radius } unit: 0 to { $most }
 caption-groups = A colour for each group; loners are grey

@@ -92,6 +92,7 @@ button-fix = 固定
 
 caption-speed = 毎ティック{ $speed }セル
 caption-pressure = 水深{ $depth }セル相当
+caption-pocket = 密閉、{ $atmospheres }気圧
 caption-speeds = 速さ：{ $least }〜{ $most }
 caption-crowding = { $radius }単位以内の魚：0〜{ $most }
 caption-groups = 群れごとに色分け。はぐれた魚は灰色

@@ -1,8 +1,10 @@
 //! Drag: currents and wind push each face of a body towards their own velocity.
 
+use bevy::prelude::*;
+
 use super::load::{Conditions, Load};
 use crate::bodies::body::Body;
-use crate::fluid::Push;
+use crate::fluid::{NODE, Push};
 use crate::sand::Matter;
 
 // These are distances out from a face, in cells. At the first, the face looks up what it is in, and
@@ -33,6 +35,7 @@ pub(super) fn add(load: &mut Load, body: &Body, conditions: &Conditions) {
     let Conditions { grid, materials, currents, gravity } = *conditions;
     let ripple_speed = gravity.sqrt();
     let rotation = body.pose.rotation();
+    let mut wind_pressures = Vec::new();
     for face in &body.shape.faces {
         let arm = rotation.rotate(face.point - body.mass.centre);
         let outwards = rotation.rotate(face.outwards);
@@ -59,6 +62,8 @@ pub(super) fn add(load: &mut Load, body: &Body, conditions: &Conditions) {
         } else if material.phase.is_airy() && !currents.air.is_still() {
             // Still air does not slow a falling body, as it does not slow sand.
             let wind = currents.air.velocity_at(point_out(FLOW_DISTANCE));
+            let pressure = currents.air.pressure_at(point_out(FLOW_DISTANCE));
+            wind_pressures.push(WindPressure { arm, area: outwards * face.length, pressure });
             (wind, AIR_DENSITY * wind.length())
         } else {
             continue;
@@ -68,5 +73,24 @@ pub(super) fn add(load: &mut Load, body: &Body, conditions: &Conditions) {
         let resistance = resistance * face.length;
         load.push(arm, (across + (relative - across) * SKIN_DRAG) * resistance);
         load.add_mass(arm, resistance);
+    }
+    add_wind_pressure(load, &wind_pressures);
+}
+
+/// The pressure of the wind on one face, whose `area` points outwards.
+struct WindPressure {
+    arm: Vec2,
+    area: Vec2,
+    pressure: f32,
+}
+
+/// A sail stops the wind before it, and the eddy behind it even blows back, so the speeds beside it
+/// say little. What drives it is the pressure that stops the wind.
+fn add_wind_pressure(load: &mut Load, faces: &[WindPressure]) {
+    // The mean also presses on the water that the body floats in, so only differences count.
+    let length: f32 = faces.iter().map(|face| face.area.length()).sum();
+    let mean = faces.iter().map(|face| face.pressure * face.area.length()).sum::<f32>() / length;
+    for face in faces {
+        load.push(face.arm, -face.area * (face.pressure - mean) * NODE as f32 * AIR_DENSITY);
     }
 }

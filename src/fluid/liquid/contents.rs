@@ -2,8 +2,10 @@
 
 use bevy::prelude::*;
 
-use crate::algorithms::{Bitmap, ones};
+use super::enclosed_air::{Vents, cells_of};
+use crate::algorithms::{Bitmap, ones, runs_through};
 use crate::fluid::area::Area;
+use crate::fluid::currents::Field;
 use crate::fluid::drift::lying_on;
 use crate::fluid::rules::Conditions;
 use crate::fluid::solver::{Nodes, block_of};
@@ -14,8 +16,6 @@ use crate::sand::{Flag, Grid, MaterialId, TILE};
 const FULL_ENOUGH: f32 = 0.5;
 /// A heap of grains that touches a liquid moves with it, as far as this many cells in.
 const SOAKING_DEPTH: usize = 24;
-/// Water plants count as being under water up to this many cells beside or below a liquid.
-const THICKET_WIDTH: usize = 8;
 /// Gas counts as a bubble up to this many cells under a liquid.
 const BUBBLE_HEIGHT: usize = 4;
 
@@ -35,6 +35,8 @@ pub(super) struct Contents {
     /// The runny cells that may be warmer or colder than the room.
     pub maybe_warm: Bitmap,
     pub plants: Bitmap,
+    /// The solids that have something to do, among which are the drains and the sources.
+    pub active_solids: Bitmap,
     /// The grains and bubbles that the flow carries.
     pub adrift: Bitmap,
     /// The empty cells and gas, which liquid can move into.
@@ -44,6 +46,7 @@ pub(super) struct Contents {
     pub carried: Bitmap,
     /// The share of each node that is under water.
     pub fill: Vec<f32>,
+    pub vents: Vents,
 }
 
 impl Contents {
@@ -53,11 +56,13 @@ impl Contents {
     pub(super) fn read(
         area: &Area,
         grid: &Grid,
+        stored: &Field,
         conditions: &Conditions,
         nodes: &mut Nodes,
     ) -> Self {
         let [mut inside, mut solid, mut grains, mut runny] = [(); 4].map(|()| area.bitmap());
         let [mut plants, mut gas, mut moving, mut maybe_warm] = [(); 4].map(|()| area.bitmap());
+        let mut active_solids = area.bitmap();
         let mut other_liquids: Vec<(MaterialId, Bitmap)> = Vec::new();
         let is_first_runny = conditions.materials[conditions.first_liquid].is_runny();
         area.for_each_row(
@@ -85,6 +90,8 @@ impl Contents {
                 let liquid = bits.liquids() & !thick;
                 *inside.word_mut(column, y) = in_world;
                 *solid.word_mut(column, y) = bits.solids() & !at_rest;
+                *active_solids.word_mut(column, y) =
+                    bits.solids() & !at_rest & !bits.cells(Flag::Resting);
                 *plants.word_mut(column, y) = bits.solids() & at_rest;
                 *grains.word_mut(column, y) = bits.powders() | thick;
                 *gas.word_mut(column, y) = bits.gases();
@@ -102,15 +109,16 @@ impl Contents {
         let wet = under_water(&runny, &adrift, &plants, &gas);
         let air = &(&open - &wet) - &loose;
 
-        nodes.find_open_parts(&open, &wet);
+        nodes.find_open_parts(&open, true);
         nodes.open_faces();
-        let (fill, mut in_liquid_nodes) = fill_nodes(&wet, nodes);
-        for node in nodes.vent_sheets() {
-            let [x, y] = nodes.layout.place_of(node).map(|along| along * NODE);
-            for row in y..y + NODE {
-                *in_liquid_nodes.word_mut(x / TILE, row) &= !(0xf << (x % TILE));
-            }
-        }
+        area.load_details(stored, nodes);
+        let (mut fill, mut in_liquid_nodes) = fill_nodes(&wet, nodes);
+        fill_parts(&wet, nodes, &mut fill, &mut in_liquid_nodes);
+        let vents = Vents::open(nodes, &fill, conditions);
+        vents
+            .nodes()
+            .flat_map(|node| cells_of(nodes, node))
+            .for_each(|at| in_liquid_nodes.remove(at));
         let carried = joined_to_bulk(&wet, &in_liquid_nodes);
         let adrift = &(&carried - &runny) - &plants;
         Self {
@@ -122,6 +130,8 @@ impl Contents {
             moving,
             maybe_warm,
             plants,
+            active_solids,
+            vents,
             air,
             carried,
             fill,
@@ -134,10 +144,7 @@ impl Contents {
 fn under_water(liquid: &Bitmap, grains: &Bitmap, plants: &Bitmap, gas: &Bitmap) -> Bitmap {
     let mut wet = liquid.clone();
     if !plants.is_empty() {
-        let wettable = liquid | plants;
-        for _ in 0..THICKET_WIDTH {
-            wet = wet.select(&wettable, |it| it.own | it.left | it.right | it.above);
-        }
+        soak_downwards(&mut wet, plants);
     }
     if !grains.is_empty() {
         let wettable = &wet | grains;
@@ -148,6 +155,7 @@ fn under_water(liquid: &Bitmap, grains: &Bitmap, plants: &Bitmap, gas: &Bitmap) 
             }
             wet = wider;
         }
+        soak_downwards(&mut wet, &(plants | grains));
     }
     if !gas.is_empty() {
         let wettable = &wet | gas;
@@ -156,6 +164,28 @@ fn under_water(liquid: &Bitmap, grains: &Bitmap, plants: &Bitmap, gas: &Bitmap) 
         }
     }
     wet
+}
+
+/// Wets all of the `porous` cells that liquid reaches by going down and sideways. A dry core in a
+/// thicket or a heap would be open air to the solver, into which the liquid round it poured for ever.
+#[inline(always)]
+fn soak_downwards(wet: &mut Bitmap, porous: &Bitmap) {
+    let columns = wet.columns();
+    for y in (0..wet.height()).rev().filter(|&y| porous.row(y as i32).iter().any(|&word| word != 0))
+    {
+        // A pass each way carries the wetness from one word to the next.
+        for column in (0..columns).chain((0..columns).rev()).filter(|&it| porous.word(it, y) != 0) {
+            let own = wet.word(column, y);
+            let left = column.checked_sub(1).map_or(0, |left| wet.word(left, y) >> 63);
+            let near = own << 1
+                | own >> 1
+                | left
+                | wet.word(column + 1, y) << 63
+                | wet.word(column, y + 1);
+            let cells = porous.word(column, y);
+            *wet.word_mut(column, y) |= runs_through((near | own) & cells, cells);
+        }
+    }
 }
 
 /// Marks the nodes that are full enough to be liquid. Returns the share of each node that is wet,
@@ -192,6 +222,25 @@ fn fill_nodes(wet: &Bitmap, nodes: &mut Nodes) -> (Vec<f32>, Bitmap) {
         }
     }
     (fill, in_liquid_nodes)
+}
+
+/// Does the same for the parts of the nodes that walls cut apart.
+fn fill_parts(wet: &Bitmap, nodes: &mut Nodes, fill: &mut [f32], in_liquid_nodes: &mut Bitmap) {
+    for part in (0..nodes.parts.len()).map(|nth| nodes.layout.spare(nth)).collect::<Vec<_>>() {
+        fill[part] = fill_of(cells_in(wet, nodes, part), nodes.open_part[part]);
+        if fill[part] >= FULL_ENOUGH {
+            nodes.is_fluid[part] = 1.0;
+            cells_of(nodes, part)
+                .filter(|&at| wet.contains(at))
+                .for_each(|at| in_liquid_nodes.insert(at));
+        }
+    }
+}
+
+/// A bit for each open cell of a node or a part that is in a set.
+pub(super) fn cells_in(set: &Bitmap, nodes: &Nodes, node: usize) -> u16 {
+    let corner = nodes.layout.place_of(nodes.home_of(node)).map(|along| (along * NODE) as i32);
+    block_of(set.rows_from(corner.into()), 0) & nodes.open_part[node]
 }
 
 /// The share of a node that would be wet if it had no walls. Each row counts alike however much of

@@ -9,12 +9,13 @@ use bevy::prelude::*;
 
 use super::contents::Contents;
 use super::pieces::Pieces;
+use super::ports::Port;
 use super::smoothing;
 use super::surface::Outline;
 use crate::algorithms::Bitmap;
 use crate::fluid::rules::Conditions;
 use crate::fluid::solver::Nodes;
-use crate::sand::GridWriter;
+use crate::sand::{Cell, GridWriter, MaterialId};
 use crate::tick::Purpose;
 
 /// The weight of chance in choosing which hollow to fill or bump to remove. A weight of 1 counts as
@@ -46,6 +47,7 @@ pub(super) fn follow_flow(
     grid: &mut GridWriter,
     contents: &Contents,
     nodes: &Nodes,
+    ports: &[Port],
     conditions: &Conditions,
 ) -> Moved {
     let passable = &(&contents.air | &contents.runny) | &contents.carried;
@@ -57,13 +59,19 @@ pub(super) fn follow_flow(
     let pieces = Pieces::of(&(&swept | &shape));
 
     let exchange = Exchange { origin, pieces: &pieces, open: &contents.open, nodes, conditions };
-    let swaps = exchange.pair_up(&liquid, &contents.air, shape, &contents.open);
+    let inflows = exchange.inflows(ports);
+    let Pairs { swaps, leaving, entering } =
+        exchange.pair_up(&liquid, &contents.air, shape, &contents.open, &inflows);
     let mut layers = layers_of(contents, conditions);
     let mut carried = contents.carried.clone();
     swap_with_air(grid, origin, &swaps, &contents.open);
     swaps.iter().for_each(|&[from, to]| carried.relocate(from, to));
     let newly_wet: Vec<_> = swaps.iter().map(|&[_, to]| to).collect();
     let mut swapped = newly_wet.clone();
+    let passing = Passing { origin, pieces: &pieces, leaving, entering, conditions };
+    for inflow in inflows {
+        passing.apply(inflow, grid, &mut carried, &mut layers);
+    }
 
     // The swaps so far have ignored which liquid is which. Moving each boundary between liquids in
     // turn puts right what they have mixed.
@@ -82,7 +90,7 @@ pub(super) fn follow_flow(
         let shape = &shape | &(&heavy_reach - &light_reach);
         let boundary = &heavy_reach & &light_reach;
         let [heavy, light] = [union(&layers[nth..]), union(&layers[..nth])];
-        let swaps = exchange.pair_up(&heavy, &light, shape, &boundary);
+        let swaps = exchange.pair_up(&heavy, &light, shape, &boundary, &[]).swaps;
         for &[from, to] in &swaps {
             grid.swap(origin + from, origin + to);
         }
@@ -164,7 +172,98 @@ struct Exchange<'a> {
     conditions: &'a Conditions<'a>,
 }
 
+/// The whole cells that the ports add to one piece of liquid in this tick, or take from it.
+#[derive(Clone, Copy)]
+struct Inflow {
+    piece: usize,
+    liquid: MaterialId,
+    cells: i32,
+}
+
+/// The cells that are left over after the swaps, for the ports to make or remove.
+struct Passing<'a> {
+    origin: IVec2,
+    pieces: &'a Pieces,
+    leaving: Vec<(usize, IVec2)>,
+    entering: Vec<(usize, IVec2)>,
+    conditions: &'a Conditions<'a>,
+}
+
+impl Passing<'_> {
+    fn apply(
+        &self,
+        inflow: Inflow,
+        grid: &mut GridWriter,
+        carried: &mut Bitmap,
+        layers: &mut [Bitmap],
+    ) {
+        let Self { origin, conditions, .. } = *self;
+        let Inflow { piece, liquid, cells } = inflow;
+        let spare = if cells > 0 { &self.entering } else { &self.leaving };
+        let is_unused = |at: &IVec2| grid.get(origin + at).is_empty() == (cells > 0);
+        let places = spare.iter().filter(|it| it.0 == piece).map(|it| it.1).filter(is_unused);
+        let places: Vec<_> = places.take(cells.unsigned_abs() as usize).collect();
+        let mut tops = None;
+        for at in places {
+            if cells > 0 {
+                grid.set(
+                    origin + at,
+                    conditions.materials.fresh(liquid, origin + at, conditions.dice),
+                );
+                carried.insert(at);
+                continue;
+            }
+            // A drain must not take the oil that floats on the water that it swallows. The oil
+            // sinks into the place of the highest water instead.
+            if grid.get(origin + at).material != liquid {
+                let tops = tops.get_or_insert_with(|| self.tops_of(inflow, grid, layers));
+                let Some(top) = tops.pop() else { continue };
+                grid.swap(origin + at, origin + top);
+                record(&[[at, top]], layers);
+            }
+            grid.set(origin + at, Cell::EMPTY);
+            carried.remove(at);
+            layers.iter_mut().for_each(|layer| layer.remove(at));
+        }
+    }
+
+    /// The cells of an inflow's liquid and piece that have none of that liquid above them, with the
+    /// highest last.
+    fn tops_of(&self, inflow: Inflow, grid: &GridWriter, layers: &[Bitmap]) -> Vec<IVec2> {
+        let tops = layers.iter().flat_map(|layer| layer.select(layer, |it| !it.above).cells());
+        let is_own = |&at: &IVec2| {
+            grid.get(self.origin + at).material == inflow.liquid
+                && self.pieces.at_or_beside(at) == Some(inflow.piece)
+        };
+        tops.filter(is_own).collect()
+    }
+}
+
+/// The cells that are to swap, and those that have found no partner, each with its piece.
+struct Pairs {
+    swaps: Vec<[IVec2; 2]>,
+    leaving: Vec<(usize, IVec2)>,
+    entering: Vec<(usize, IVec2)>,
+}
+
 impl Exchange<'_> {
+    fn inflows(&self, ports: &[Port]) -> Vec<Inflow> {
+        let mut sums: Vec<(usize, Port)> = Vec::new();
+        for &port in ports {
+            let Some(piece) = self.pieces.at_or_beside(port.mouth) else { continue };
+            match sums.iter_mut().find(|(other, sum)| *other == piece && sum.liquid == port.liquid)
+            {
+                Some((_, sum)) => sum.inflow += port.inflow,
+                None => sums.push((piece, port)),
+            }
+        }
+        let rounded = |(piece, Port { mouth, liquid, inflow, .. }): (usize, Port)| {
+            let dither = self.conditions.dice.fraction_at(Purpose::DITHER, self.origin + mouth);
+            Inflow { piece, liquid, cells: (inflow + dither).floor() as i32 }
+        };
+        sums.into_iter().map(rounded).collect()
+    }
+
     /// Pairs each cell of `movers` that lies outside `shape` with a cell of `yielding` that lies
     /// inside it, in the same connected piece. The shape may be changed within `leeway` to make the
     /// two equally many.
@@ -175,12 +274,14 @@ impl Exchange<'_> {
         yielding: &Bitmap,
         mut shape: Bitmap,
         leeway: &Bitmap,
-    ) -> Vec<[IVec2; 2]> {
+        inflows: &[Inflow],
+    ) -> Pairs {
         let mut surplus = vec![0_i32; self.pieces.limit()];
         let mut leaving = self.by_piece(&(movers - &shape));
         let mut entering = self.by_piece(&(yielding & &shape));
         leaving.iter().for_each(|&(piece, _)| surplus[piece] += 1);
         entering.iter().for_each(|&(piece, _)| surplus[piece] -= 1);
+        inflows.iter().for_each(|inflow| surplus[inflow.piece] += inflow.cells);
 
         let changed = self.even_out(&surplus, &(&(movers | yielding) & leeway), &mut shape);
         leaving.retain(|&(_, at)| !shape.contains(at));
@@ -195,12 +296,19 @@ impl Exchange<'_> {
 
         leaving.sort_by_key(|&(piece, _)| piece);
         entering.sort_by_key(|&(piece, _)| piece);
+        let mut pairs = Pairs { swaps: Vec::new(), leaving: Vec::new(), entering: Vec::new() };
         let mut places = entering.into_iter().peekable();
-        let pair = |(piece, from): (usize, IVec2)| {
-            while places.next_if(|&(other, _)| other < piece).is_some() {}
-            places.next_if(|&(other, _)| other == piece).map(|(_, to)| [from, to])
-        };
-        leaving.into_iter().filter_map(pair).collect()
+        for (piece, from) in leaving {
+            pairs
+                .entering
+                .extend(std::iter::from_fn(|| places.next_if(|&(other, _)| other < piece)));
+            match places.next_if(|&(other, _)| other == piece) {
+                Some((_, to)) => pairs.swaps.push([from, to]),
+                None => pairs.leaving.push((piece, from)),
+            }
+        }
+        pairs.entering.extend(places);
+        pairs
     }
 
     #[inline(always)]

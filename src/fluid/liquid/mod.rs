@@ -2,26 +2,30 @@
 //! it.
 //!
 //! - `reach` chooses the tiles to solve, `contents` sorts their cells by kind, and `weight` gives
-//!   each node its density.
+//!   each node its density. `enclosed_air` and `ports` say what lies beyond the liquid,
+//!   and `wind_stress` how the wind pushes it.
 //! - After the solve, `surface` finds the liquid's new outline, `smoothing` tidies it, and
 //!   `exchange` swaps cells to match it, within each of the connected `pieces`.
 //! - `heat` carries temperatures along, and `spray` handles drops that leave the flow or land in
 //!   it.
 
 mod contents;
+mod enclosed_air;
 mod exchange;
 mod heat;
 mod pieces;
+mod ports;
 mod reach;
 mod smoothing;
 mod spray;
 mod surface;
 mod weight;
+mod wind_stress;
 
 use bevy::prelude::*;
 
 use super::area::Area;
-use super::currents::Field;
+use super::currents::{Currents, Field, tile_of};
 use super::drift::{self, Medium};
 use super::drives::{Drives, Pushes};
 use super::rules::Conditions;
@@ -29,7 +33,9 @@ use super::solver::{Accuracy, Nodes};
 use crate::algorithms::{Bitmap, Cores};
 use crate::sand::{Cell, Grid, GridWriter};
 use contents::Contents;
+use enclosed_air::AirChanges;
 use heat::CarriedHeat;
+use ports::Port;
 pub(super) use reach::areas;
 
 /// The share of its speed that liquid loses in a tick, at a gravity of 1.
@@ -53,6 +59,8 @@ pub(super) struct Flow {
     handed_over: Vec<(IVec2, Cell)>,
     /// The velocity and pressure to store for the next tick.
     pub field: Field,
+    ports: Vec<Port>,
+    pub air_changes: AirChanges,
 }
 
 impl Flow {
@@ -61,27 +69,54 @@ impl Flow {
     pub(super) fn solve(
         area: Area,
         grid: &Grid,
-        stored: &Field,
+        currents: &Currents,
         drives: Drives,
         pushes: &Pushes,
         conditions: &Conditions,
         cores: Cores,
     ) -> Self {
+        let stored = &currents.liquid;
         let mut nodes = Nodes::new(area.layout, cores);
         area.load(stored, &mut nodes);
-        let contents = cores.widen(
+        let mut contents = cores.widen(
             #[inline(always)]
-            || Contents::read(&area, grid, conditions, &mut nodes),
+            || Contents::read(&area, grid, stored, conditions, &mut nodes),
         );
+        let air_changes =
+            enclosed_air::enclose(area.origin, &mut nodes, &contents.vents, conditions);
+        contents.fill.resize(nodes.layout.len(), 0.0);
+        let liquid = &contents.carried & &contents.runny;
+        let hanging = contents.air.select(&liquid, |air| air.below).cells();
+        enclosed_air::roughen_hanging_surface(
+            area.origin,
+            &hanging,
+            &nodes,
+            &mut contents.fill,
+            conditions,
+        );
+        let mut ports =
+            ports::find(&area, grid, &liquid, &contents.active_solids, &nodes, conditions);
+        ports::open(&ports, &mut nodes);
         let density = weight::densities(&area, grid, &contents, &nodes, conditions);
 
         let mut handed_over = spray::release_drops(&area, grid, &contents, &nodes, conditions);
         let nodes_crossed = nodes.advect();
-        handed_over.extend(spray::absorb_impacts(&area, grid, &contents, &mut nodes));
         let ripple_speed = conditions.ripple_speed();
         nodes.slow_down(DRAG * ripple_speed, WALL_FRICTION);
+        handed_over.extend(spray::absorb_impacts(&area, grid, &contents, &mut nodes));
         for plant in (&contents.plants & &contents.carried).cells() {
             nodes.drag_towards(nodes.node_of(plant), Vec2::ZERO, PLANT_DRAG / 16.0);
+        }
+        if !currents.air.is_still() {
+            let surface = contents.air.select(&liquid, |air| air.above);
+            wind_stress::apply(
+                area.origin,
+                &surface,
+                &liquid,
+                &currents.air,
+                &mut nodes,
+                conditions,
+            );
         }
         pushes.apply(&area, &mut nodes);
         drives.apply(&area, &mut nodes);
@@ -90,11 +125,20 @@ impl Flow {
             Accuracy { tolerance: 0.02 * ripple_speed, max_iterations: 24, compressibility: 1e-7 };
         nodes.project(conditions.gravity, &contents.fill, &density, &[], accuracy);
         nodes.extrapolate(nodes_crossed.max(1) + 1);
-        let field = cores.widen(
+        ports::measure(&mut ports, &nodes);
+        let mut field = cores.widen(
             #[inline(always)]
             || area.store(&nodes, stored, CALM * ripple_speed),
         );
-        Self { area, nodes, contents, handed_over, field }
+        area.store_details(&nodes, &mut field, CALM * ripple_speed);
+        // The sand's rules know neither suction nor a drain's pull, so such tiles must not sleep.
+        let draining =
+            ports.iter().filter(|port| port.is_drain && port.inflow.abs() > CALM * ripple_speed);
+        for cell in hanging.into_iter().chain(draining.map(|port| port.mouth)) {
+            field.keep_awake(tile_of(area.origin + cell));
+        }
+        contents.vents.nodes().for_each(|node| nodes.detach(node));
+        Self { area, nodes, contents, handed_over, field, ports, air_changes }
     }
 
     /// Moves the area's cells by the solved flow. Returns the cells that the flow carries, which
@@ -109,7 +153,8 @@ impl Flow {
         // surface is evened out.
         let reach = 2 * nodes.top_speed().ceil() as usize + 2;
         let heat = CarriedHeat::read(area.origin, grid, contents, nodes, reach, conditions);
-        let mut moved = exchange::follow_flow(area.origin, grid, contents, nodes, conditions);
+        let mut moved =
+            exchange::follow_flow(area.origin, grid, contents, nodes, &self.ports, conditions);
         if let Some(heat) = heat {
             heat.apply(area.origin, grid, &moved, conditions);
         }
@@ -124,6 +169,14 @@ impl Flow {
             conditions,
         };
         carrier.carry(grid, &contents.adrift, &bed);
+        // A film that is too thin for the nodes reaches a drain by the sand's rules.
+        for at in contents.active_solids.grown(&moved.carried).cells() {
+            if nodes.is_fluid[nodes.owner_of(at).0] == 0.0
+                && ports::is_beside_drain(area.origin + at, grid, conditions)
+            {
+                moved.carried.remove(at);
+            }
+        }
         moved.carried
     }
 }

@@ -88,8 +88,8 @@ impl Outline<'_> {
         let shift = |last: i32, beyond: i32, edge: f32| {
             // An end that touches a wall stays put if its node is liquid, or a siphon would break.
             // Only a thin film comes away from a wall.
-            let clings =
-                !is_passable(beyond) && self.nodes.is_fluid[self.nodes.node_of(cell(last))] > 0.0;
+            let clings = !is_passable(beyond)
+                && self.nodes.is_fluid[self.nodes.owner_of(cell(last)).0] > 0.0;
             if clings {
                 0
             } else {

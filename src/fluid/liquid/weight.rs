@@ -2,9 +2,9 @@
 
 use bevy::prelude::*;
 
-use super::contents::Contents;
+use super::contents::{Contents, cells_in};
 use crate::fluid::area::Area;
-use crate::fluid::drift::packing;
+use crate::fluid::drift::{lying_on, lying_under, packing};
 use crate::fluid::rules::{Conditions, WATER};
 use crate::fluid::solver::{Nodes, block_of};
 use crate::fluid::{NODE, NODES_A_SIDE};
@@ -12,7 +12,7 @@ use crate::sand::{Grid, Heat};
 
 /// The range that densities are clamped to, relative to water's. With a wider one the solver would
 /// need many more iterations.
-const DENSITY: std::ops::RangeInclusive<f32> = 0.2..=8.0;
+const DENSITY: std::ops::RangeInclusive<f32> = 0.2..=14.0;
 /// The share of its density that a liquid loses for each degree of warmth. It is ten times that of
 /// real water, so that a heater turns a tank over while one watches.
 const EXPANSION: f32 = 0.002;
@@ -50,6 +50,10 @@ pub(super) fn densities(
                 }
             }
         }
+        for part in (0..nodes.parts.len()).map(|nth| nodes.layout.spare(nth)) {
+            let count = |set| cells_in(set, nodes, part).count_ones() as f32;
+            densities[part] += difference * count(cells) / count(&contents.runny).max(1.0);
+        }
     }
 
     let cell_at = |local: IVec2| grid.get(area.origin + local).unwrap_or_default();
@@ -58,9 +62,17 @@ pub(super) fn densities(
             (cell_at(at).heat.celsius() - Heat::ROOM.celsius()).clamp(-MAX_WARMTH, MAX_WARMTH);
         densities[nodes.node_of(at)] *= 1.0 - EXPANSION * warmth / CELLS_IN_NODE;
     }
+    // A grain that lies on a plant, or is caught under one, presses on that and not on the liquid.
+    // Its weight would otherwise drive a current for ever, without its ever sinking.
+    let unheld = &contents.open - &contents.plants;
+    let (propped, trapped) =
+        (lying_on(&unheld, &contents.adrift), lying_under(&unheld, &contents.adrift));
     for at in contents.adrift.cells() {
         let own = (materials[cell_at(at).material].density / WATER).min(*DENSITY.end());
         let density = &mut densities[nodes.node_of(at)];
+        if if own > *density { &propped } else { &trapped }.contains(at) {
+            continue;
+        }
         let share = ENTRAINMENT.lerp(1.0, packing(&contents.adrift, at));
         *density += (own - *density) * share / CELLS_IN_NODE;
     }

@@ -6,6 +6,7 @@
 
 use super::Nodes;
 use super::float::{greater, lesser};
+use super::walls::ways_aside;
 use crate::fluid::NODE;
 
 /// The blend between linear interpolation (0), which smears eddies away, and quadratic
@@ -23,6 +24,7 @@ impl Nodes {
     /// steps, which is how many nodes the fastest fluid crosses.
     pub(in crate::fluid) fn advect(&mut self) -> usize {
         let steps = (self.top_speed() / NODE as f32).ceil() as usize;
+        self.passages.advect(&self.layout, &self.velocity, &self.aperture);
         for _ in 0..steps {
             self.velocity = [0, 1].map(|axis| self.advected(axis, 1.0 / (steps * NODE) as f32));
         }
@@ -56,17 +58,24 @@ impl Nodes {
                 let near = band.around(own, offsets);
                 let is_open = band.around(&self.aperture[axis], offsets);
                 let crosswise = band.around(other, [0, -along, aside, aside - along]);
+                let ways = band.around(&self.aperture[1 - axis], [0, -along, aside, aside - along]);
                 for i in 0..speeds.len() {
                     let sideways =
                         (crosswise[0][i] + crosswise[1][i]) + (crosswise[2][i] + crosswise[3][i]);
                     let middle = near[4][i];
                     let forwards = middle * nodes_per_speed;
                     // A closed face is given this face's speed and not zero, so that fluid slides
-                    // along a stepped wall without being slowed.
+                    // along a stepped wall without being slowed. So is a face beyond a thin wall.
+                    let [before, after] = ways_aside(ways, i);
+                    let is_reached = [before, 1.0, after];
                     let mut around = [0.0; 9];
                     for nth in 0..9 {
                         let speed = near[nth][i];
-                        around[nth] = if is_open[nth][i] > 0.0 { speed } else { middle };
+                        around[nth] = if is_open[nth][i] * is_reached[nth / 3] > 0.0 {
+                            speed
+                        } else {
+                            middle
+                        };
                     }
                     let [a, b, c, d, e, f, g, h, k] = around;
                     let values = [

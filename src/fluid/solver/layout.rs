@@ -23,6 +23,9 @@ pub(in crate::fluid) struct Layout {
     pub rows: usize,
     /// The difference between the indices of a node and of the node above it.
     pub stride: usize,
+    /// The number of *spare* nodes, which lie in rows above the rectangle and touch no other node.
+    /// They stand for unknowns that have no place of their own in it.
+    pub spares: usize,
 }
 
 /// The indices that one job of a loop writes.
@@ -58,11 +61,27 @@ impl Band {
 
 impl Layout {
     pub(in crate::fluid) fn new(columns: usize, rows: usize) -> Self {
-        Self { columns, rows, stride: columns + 2 }
+        Self { columns, rows, stride: columns + 2, spares: 0 }
     }
 
     pub(in crate::fluid) fn len(self) -> usize {
-        (self.rows + 1 + 2 * MARGIN) * self.stride
+        (self.rows + 1 + self.spare_rows() + 2 * MARGIN) * self.stride
+    }
+
+    /// The index of a spare node. Spares leave gaps between them, so that each has its own faces.
+    pub(in crate::fluid) fn spare(self, nth: usize) -> usize {
+        let per_row = self.stride / 2;
+        self.index(2 * (nth % per_row), self.rows + 1 + 2 * (nth / per_row))
+    }
+
+    /// Which spare node an index is, if it is none of the rectangle's.
+    pub(in crate::fluid) fn spare_number(self, index: usize) -> Option<usize> {
+        let offset = index.checked_sub(self.index(0, self.rows + 1))?;
+        Some(offset / (2 * self.stride) * (self.stride / 2) + offset % self.stride / 2)
+    }
+
+    fn spare_rows(self) -> usize {
+        2 * self.spares.div_ceil(self.stride / 2)
     }
 
     pub(in crate::fluid) fn zeros(self) -> Vec<f32> {
@@ -90,9 +109,9 @@ impl Layout {
         self.interior().len() >= WORTH_THREADS
     }
 
-    /// The indices of every node and every face, including the faces on the top edge.
+    /// The indices of every node and every face, including the faces on the top edge and the spares.
     fn interior(self) -> Range<usize> {
-        self.index(0, 0)..self.index(0, self.rows + 1)
+        self.index(0, 0)..self.index(0, self.rows + 1 + self.spare_rows())
     }
 
     fn bands(self) -> impl Iterator<Item = Band> + Send {

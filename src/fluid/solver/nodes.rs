@@ -3,6 +3,7 @@
 use bevy::prelude::*;
 
 use super::Layout;
+use super::passages::{Cushion, Orifice, Part, Passages};
 use crate::algorithms::Cores;
 
 /// The nodes of one area.
@@ -26,6 +27,13 @@ pub(in crate::fluid) struct Nodes {
     /// The velocity at which a pump holds each node, if any does. The list is empty while no node
     /// is held.
     pub(super) held: Vec<Option<Vec2>>,
+    /// The parts of the nodes that walls cut apart, in the order of those nodes. Each is the spare
+    /// node of its number.
+    pub parts: Vec<Part>,
+    pub passages: Passages,
+    /// The closed pockets of gas that press on the fluid.
+    pub(super) cushions: Vec<Cushion>,
+    pub orifices: Vec<Orifice>,
 }
 
 impl Nodes {
@@ -40,6 +48,53 @@ impl Nodes {
             aperture: [layout.zeros(), layout.zeros()],
             is_fluid: layout.zeros(),
             held: Vec::new(),
+            parts: Vec::new(),
+            passages: Passages::default(),
+            cushions: Vec::new(),
+            orifices: Vec::new(),
+        }
+    }
+
+    /// Makes room in every array for some more spare nodes.
+    pub(super) fn add_spares(&mut self, count: usize) {
+        self.layout.spares += count;
+        let length = self.layout.len();
+        self.open_part.resize(length, 0);
+        let of_faces = self.velocity.iter_mut().chain(&mut self.aperture);
+        for values in of_faces.chain([&mut self.pressure, &mut self.is_fluid]) {
+            values.resize(length, 0.0);
+        }
+    }
+
+    /// The node of the rectangle in which a node lies: itself, or the one that it is a part of.
+    pub(in crate::fluid) fn home_of(&self, node: usize) -> usize {
+        self.layout.spare_number(node).map_or(node, |nth| self.parts[nth].home)
+    }
+
+    /// The spare nodes that are the parts of a node. There are none unless walls cut it apart.
+    pub(in crate::fluid) fn parts_of(&self, home: usize) -> impl Iterator<Item = usize> + use<'_> {
+        let first = self.parts.partition_point(|part| part.home < home);
+        let own = self.parts[first..].iter().take_while(move |part| part.home == home);
+        own.enumerate().map(move |(nth, _)| self.layout.spare(first + nth))
+    }
+
+    /// The face on one side of a node, whose `sign` is -1 or 1 along an axis.
+    pub(in crate::fluid) fn face_of(&self, node: usize, axis: usize, sign: isize) -> usize {
+        if sign > 0 { node + self.layout.step(axis) as usize } else { node }
+    }
+
+    /// The node that fluid reaches through one side of a node, or `None` if that side is closed.
+    pub(in crate::fluid) fn neighbour(
+        &self,
+        node: usize,
+        axis: usize,
+        sign: isize,
+    ) -> Option<usize> {
+        let face = self.face_of(node, axis, sign);
+        if self.aperture[axis][face] > 0.0 {
+            Some(node.wrapping_add_signed(sign * self.layout.step(axis)))
+        } else {
+            self.passages.beyond(axis, face)
         }
     }
 
@@ -71,7 +126,9 @@ impl Nodes {
     /// and lets pressure change it only a little.
     pub(in crate::fluid) fn hold(&mut self, node: usize, velocity: Vec2) {
         self.held.resize(self.layout.len(), None);
-        self.held[node] = Some(velocity);
+        for node in self.parts_of(node).chain([node]).collect::<Vec<_>>() {
+            self.held[node] = Some(velocity);
+        }
     }
 
     /// Slows the fluid. Every face loses the share `drag` of its speed. A face beside a wall also
@@ -95,5 +152,7 @@ impl Nodes {
                 },
             );
         }
+        self.passages.slow_down(&self.layout, &self.aperture, drag, friction);
+        self.passages.show(&mut self.velocity);
     }
 }

@@ -1,9 +1,13 @@
 //! The projection step: finds the pressure that makes the flow incompressible, by preconditioned
 //! conjugate gradients, and applies it.
 
+use std::collections::BTreeMap;
+
 use super::Nodes;
+use super::equations::{Equations, Irregular, Link};
 use super::float::{greater, lesser, limited};
-use super::multigrid::{Equations, Multigrid};
+use super::multigrid::Multigrid;
+use super::passages::{Cushion, Passage};
 use crate::fluid::rules::MAX_PRESSURE;
 
 /// The surface is taken to be at least this share of a node away from a fluid node's centre, which
@@ -24,6 +28,24 @@ pub(in crate::fluid) struct Accuracy {
     pub compressibility: f32,
 }
 
+/// The parts of the equations that passages and pockets add to.
+struct IrregularTerms<'a> {
+    leaks: &'a mut [f32],
+    inflow: &'a mut [f32],
+    links: Vec<Link>,
+}
+
+/// The speed that an opening gains from a unit of pressure across it, given the two nodes that it
+/// joins. It is 0 if neither holds fluid.
+#[inline(always)]
+fn mobility_of(is_fluid: [f32; 2], fill: [f32; 2], density: [f32; 2]) -> f32 {
+    let fluids = is_fluid[0] + is_fluid[1];
+    let to_surface = lesser(greater(fill[0] + fill[1] - 0.5, NEAREST_SURFACE), 1.0);
+    let length = if fluids > 1.0 { 0.5 } else { to_surface };
+    let mass = (is_fluid[0] * density[0] + is_fluid[1] * density[1]) * length;
+    if fluids > 0.0 { 1.0 / mass } else { 0.0 }
+}
+
 impl Nodes {
     /// Applies gravity, and then the pressure.
     ///
@@ -38,6 +60,8 @@ impl Nodes {
         sources: &[(usize, f32)],
         accuracy: Accuracy,
     ) {
+        self.passages.take_forces(&self.velocity);
+        let of_passages = self.accelerate_passages(gravity, fill, density);
         let mut mobility = [0, 1].map(|axis| self.mobility(axis, fill, density));
         self.layout.fill(
             self.cores,
@@ -58,9 +82,111 @@ impl Nodes {
         for &(node, outflow) in sources {
             inflow[node] += outflow * self.is_fluid[node];
         }
-        let equations = self.equations(&mobility, accuracy.compressibility);
+        let (conductances, mut leaks) = self.regular_terms(&mobility, accuracy.compressibility);
+        for orifice in &self.orifices {
+            leaks[orifice.node] += orifice.conductance;
+            inflow[orifice.node] += orifice.conductance * orifice.outside;
+        }
+        let mut terms =
+            IrregularTerms { leaks: &mut leaks, inflow: &mut inflow, links: Vec::new() };
+        let cushion_of = self.add_cushions(&mut terms, &mobility, accuracy.compressibility);
+        self.add_passages(&mut terms, &of_passages, &cushion_of);
+        let homes = (0..self.layout.spares).map(|nth| self.parts.get(nth).map(|part| part.home));
+        let irregular = Irregular { links: terms.links, homes: homes.collect() };
+        let equations = Equations::new(self.layout, self.cores, conductances, leaks, irregular);
         self.solve(equations, inflow, accuracy);
+
+        for (&node, &cushion) in &cushion_of {
+            self.pressure[node] = self.pressure[cushion];
+        }
         self.push_by_pressure(&mobility);
+        for (passage, mobility) in self.passages.list.iter_mut().zip(of_passages) {
+            let [before, after] = passage.ends.map(|end| self.pressure[end]);
+            let pushed = limited(passage.speed + mobility * (before - after));
+            passage.speed = if mobility > 0.0 { pushed } else { 0.0 };
+        }
+    }
+
+    /// Gives the fluid some closed pockets of gas to press against, in place of the open air.
+    pub(in crate::fluid) fn set_cushions(&mut self, cushions: Vec<Cushion>) {
+        self.add_spares(cushions.len());
+        self.cushions = cushions;
+    }
+
+    /// Applies gravity and the pumps to the passages. Returns the mobility of each.
+    fn accelerate_passages(&mut self, gravity: f32, fill: &[f32], density: &[f32]) -> Vec<f32> {
+        let Self { passages, is_fluid, held, .. } = self;
+        let accelerate = |passage: &mut Passage| {
+            let at_ends = |values: &[f32]| passage.ends.map(|end| values[end]);
+            let mobility = mobility_of(at_ends(is_fluid), at_ends(fill), at_ends(density));
+            passage.speed -= if passage.axis == 1 { gravity } else { 0.0 };
+            match passage.ends.into_iter().find_map(|end| *held.get(end)?) {
+                Some(velocity) => {
+                    passage.speed = velocity[passage.axis];
+                    lesser(mobility, PUMP_YIELD)
+                }
+                None => mobility,
+            }
+        };
+        passages.list.iter_mut().map(accelerate).collect()
+    }
+
+    /// Gives each pocket its unknown, and joins to it the fluid that borders it on the regular grid.
+    /// Returns that unknown for each node of a pocket.
+    fn add_cushions(
+        &mut self,
+        terms: &mut IrregularTerms,
+        mobility: &[Vec<f32>; 2],
+        compressibility: f32,
+    ) -> BTreeMap<usize, usize> {
+        let mut cushion_of = BTreeMap::new();
+        for (nth, cushion) in self.cushions.iter().enumerate() {
+            let unknown = self.layout.spare(self.parts.len() + nth);
+            self.is_fluid[unknown] = 1.0;
+            self.pressure[unknown] = cushion.pressure;
+            terms.leaks[unknown] = cushion.compliance;
+            terms.inflow[unknown] = cushion.compliance * cushion.pressure;
+            for &node in &cushion.nodes {
+                cushion_of.insert(node, unknown);
+                for (axis, sign) in [(0, -1), (0, 1), (1, -1), (1, 1)] {
+                    let face = self.face_of(node, axis, sign);
+                    let aperture = self.aperture[axis][face];
+                    let conductance = aperture * mobility[axis][face];
+                    if conductance > 0.0 {
+                        let fluid = node.wrapping_add_signed(sign * self.layout.step(axis));
+                        // This face was counted as a leak into the open air.
+                        terms.leaks[fluid] =
+                            greater(terms.leaks[fluid] - conductance, compressibility);
+                        terms.inflow[unknown] -= sign as f32 * aperture * self.velocity[axis][face];
+                        terms.links.push(Link { ends: [fluid, unknown], conductance });
+                    }
+                }
+            }
+        }
+        cushion_of
+    }
+
+    fn add_passages(
+        &self,
+        terms: &mut IrregularTerms,
+        mobility: &[f32],
+        cushion_of: &BTreeMap<usize, usize>,
+    ) {
+        let unknown_at = |node: usize| {
+            if self.is_fluid[node] > 0.0 { Some(node) } else { cushion_of.get(&node).copied() }
+        };
+        for (passage, &mobility) in self.passages.list.iter().zip(mobility).filter(|it| *it.1 > 0.0)
+        {
+            let conductance = passage.aperture * mobility;
+            let flow = passage.aperture * passage.speed;
+            let [from, to] = passage.ends.map(unknown_at);
+            from.into_iter().for_each(|node| terms.inflow[node] -= flow);
+            to.into_iter().for_each(|node| terms.inflow[node] += flow);
+            match (from, to) {
+                (Some(from), Some(to)) => terms.links.push(Link { ends: [from, to], conductance }),
+                _ => from.or(to).into_iter().for_each(|node| terms.leaks[node] += conductance),
+            }
+        }
     }
 
     /// The speed that each face gains from a unit of pressure across it. It is 0 where a face is
@@ -78,12 +204,12 @@ impl Nodes {
                 let [fill_a, fill_b] = band.around(fill, offsets);
                 let [density_a, density_b] = band.around(density, offsets);
                 for i in 0..mobility.len() {
-                    let fluids = is_a[i] + is_b[i];
-                    let to_surface =
-                        lesser(greater(fill_a[i] + fill_b[i] - 0.5, NEAREST_SURFACE), 1.0);
-                    let length = if fluids > 1.0 { 0.5 } else { to_surface };
-                    let mass = (is_a[i] * density_a[i] + is_b[i] * density_b[i]) * length;
-                    mobility[i] = if open[i] * fluids > 0.0 { 1.0 / mass } else { 0.0 };
+                    let free = mobility_of(
+                        [is_a[i], is_b[i]],
+                        [fill_a[i], fill_b[i]],
+                        [density_a[i], density_b[i]],
+                    );
+                    mobility[i] = if open[i] > 0.0 { free } else { 0.0 };
                 }
             },
         );
@@ -114,7 +240,12 @@ impl Nodes {
         inflow
     }
 
-    fn equations(&self, mobility: &[Vec<f32>; 2], compressibility: f32) -> Equations {
+    /// The conductances and the leaks of the regular grid.
+    fn regular_terms(
+        &self,
+        mobility: &[Vec<f32>; 2],
+        compressibility: f32,
+    ) -> ([Vec<f32>; 2], Vec<f32>) {
         let Self { layout, cores, aperture, is_fluid, .. } = self;
         let row = layout.step(1);
         let conductances = [0, 1].map(|axis| {
@@ -154,7 +285,7 @@ impl Nodes {
                 }
             },
         );
-        Equations::new(*layout, *cores, conductances, leaks)
+        (conductances, leaks)
     }
 
     /// Solves for the pressure by conjugate gradients. It starts from the last tick's pressure,

@@ -8,10 +8,21 @@ use crate::fluid::NODE;
 const SIDE: i32 = NODE as i32;
 
 impl Nodes {
-    /// The node that a cell of the area lies in.
+    /// The node that a cell of the area lies in or, if walls cut that apart, the cell's part of it.
     #[inline(always)]
     pub(in crate::fluid) fn node_of(&self, cell: IVec2) -> usize {
-        self.layout.index(cell.x as usize / NODE, cell.y as usize / NODE)
+        let node = self.layout.index(cell.x as usize / NODE, cell.y as usize / NODE);
+        if self.open_part[node] != 0 { node } else { self.part_at(node, cell & (SIDE - 1)) }
+    }
+
+    /// The part of a node that holds one of its cells, or else the node itself.
+    fn part_at(&self, node: usize, within: IVec2) -> usize {
+        self.parts_of(node).find(|&part| self.holds(part, within)).unwrap_or(node)
+    }
+
+    #[inline(always)]
+    fn holds(&self, node: usize, within: IVec2) -> bool {
+        self.open_part[node] >> (within.y * SIDE + within.x) & 1 == 1
     }
 
     /// The velocity at a cell's centre.
@@ -40,27 +51,24 @@ impl Nodes {
 
     /// The node whose flow a cell follows, and the cell's offset from that node's corner.
     ///
-    /// If a wall cuts a cell off from the open part of its own node, it follows the neighbouring
-    /// node whose open part it touches.
+    /// A cell in a niche, which has no part of its own, follows the node that the niche opens into.
     #[inline(always)]
-    fn owner_of(&self, cell: IVec2) -> (usize, IVec2) {
-        let is_in_open_part =
-            |node: usize, at: IVec2| self.open_part[node] >> (at.y * SIDE + at.x) & 1 == 1;
+    pub(in crate::fluid) fn owner_of(&self, cell: IVec2) -> (usize, IVec2) {
         let node = self.node_of(cell);
         let within = cell & (SIDE - 1);
-        if is_in_open_part(node, within) {
-            return (node, within);
-        }
+        if self.holds(node, within) { (node, within) } else { self.owner_of_niche(node, within) }
+    }
+
+    fn owner_of_niche(&self, node: usize, within: IVec2) -> (usize, IVec2) {
         for way in [IVec2::NEG_X, IVec2::X, IVec2::NEG_Y, IVec2::Y] {
-            let next = within + way;
+            let next = (within + way) & (SIDE - 1);
             let other =
                 node.wrapping_add_signed(way.x as isize + way.y as isize * self.layout.step(1));
-            let is_across_edge = next != next & (SIDE - 1);
-            if is_across_edge
-                && is_in_open_part(other, next & (SIDE - 1))
-                && self.has_neighbours(other)
-            {
-                return (other, within - way * SIDE);
+            if next != within + way && self.has_neighbours(other) {
+                let other = self.part_at(other, next);
+                if self.holds(other, next) {
+                    return (other, within - way * SIDE);
+                }
             }
         }
         (node, within)

@@ -1,40 +1,86 @@
-//! Lets a sheet of liquid come away from a wall or a ceiling.
+//! Lets liquid come away from a wall or a ceiling: where air gets in behind a sheet, and where the
+//! suction is more than the atmosphere can hold up.
 //!
 //! In two dimensions a sheet seals the wall behind it, so suction would hold it there, and a slow
 //! jet would run down its tank's side. Real air gets in from the sheet's edges.
 
 use super::Nodes;
+use super::walls::WHOLE;
 
 /// The thickest sheet that air gets behind, in nodes.
-const SHEET: isize = 3;
+const SHEET: usize = 3;
 
 impl Nodes {
-    /// Makes open air of each node in which a sheet pulls away from a wall, and returns those nodes.
-    /// Liquid that fills a pipe has no air across from its wall, so a siphon holds.
-    pub(in crate::fluid) fn vent_sheets(&mut self) -> Vec<usize> {
-        let all = self.layout.index(0, 0)..self.layout.index(0, self.layout.rows);
-        let is_sucking = |&node: &usize| self.is_fluid[node] > 0.0 && self.pressure[node] <= 0.0;
-        let peels = |&node: &usize| {
-            [(0, 1), (0, -1), (1, -1)].into_iter().any(|(axis, sign)| self.peels(node, axis, sign))
+    /// The nodes in which a sheet pulls away from a wall, each with the node of air that lies in
+    /// front of the sheet. Liquid that fills a pipe has no air across from its wall, so a siphon
+    /// holds. `highest` is the greatest pressure that any air has.
+    pub(in crate::fluid) fn peeling_sheets(&self, highest: f32) -> Vec<[usize; 2]> {
+        let peels = |node: usize| {
+            let mut ways = [(0, 1), (0, -1), (1, -1)].into_iter();
+            Some([node, ways.find_map(|(axis, sign)| self.air_ahead(node, axis, sign))?])
         };
-        let vented: Vec<usize> = all.filter(is_sucking).filter(peels).collect();
-        for &node in &vented {
-            self.is_fluid[node] = 0.0;
-        }
-        vented
+        self.fluid_nodes_below(highest).filter_map(peels).collect()
     }
 
-    /// Whether a node has a wall behind it, moves away from that, and has air a little way ahead.
-    fn peels(&self, node: usize, axis: usize, sign: isize) -> bool {
-        let step = sign * self.layout.step(axis);
-        let face_ahead = |node: usize| node.max(node.wrapping_add_signed(step));
-        let has_wall_behind =
-            self.aperture[axis][face_ahead(node.wrapping_add_signed(-step))] == 0.0;
-        if !has_wall_behind || self.velocity[axis][face_ahead(node)] * sign as f32 <= 0.0 {
-            return false;
+    /// The nodes under a ceiling whose pressure has fallen to that of a vacuum. `fill` is the share
+    /// of each node that holds liquid.
+    pub(in crate::fluid) fn cavities(&self, vacuum: f32, fill: &[f32]) -> Vec<usize> {
+        let is_cavity = |&node: &usize| {
+            // Once the liquid has come back and filled the node, it presses on the ceiling again.
+            let is_refilled = fill[node] >= 1.0 && self.centre_velocity(node).y > 0.0;
+            self.neighbour(node, 1, 1).is_none() && !is_refilled
+        };
+        self.fluid_nodes_below(vacuum).filter(is_cavity).collect()
+    }
+
+    /// Lets the liquid in a node leave the walls behind it. The speed at a wall is otherwise zero, so
+    /// the solver would see liquid flow out of the node while none of its cells moved.
+    pub(in crate::fluid) fn detach(&mut self, node: usize) {
+        for (axis, sign) in [(0, 1), (0, -1), (1, -1)] {
+            let [behind, ahead] = [-sign, sign].map(|sign| self.face_of(node, axis, sign));
+            let speed = self.velocity[axis][ahead];
+            if speed * sign as f32 > 0.0 && self.neighbour(node, axis, -sign).is_none() {
+                self.velocity[axis][behind] = speed;
+            }
         }
-        let line = (0..SHEET).map(|nth| node.wrapping_add_signed(nth * step));
-        let mut open = line.take_while(|&node| self.aperture[axis][face_ahead(node)] > 0.0);
-        open.any(|node| self.is_fluid[node.wrapping_add_signed(step)] == 0.0)
+    }
+
+    /// The air on the far side of a curtain of falling liquid that hangs beside a node of air.
+    pub(in crate::fluid) fn air_beyond_curtain(
+        &self,
+        node: usize,
+        least_speed: f32,
+    ) -> Option<usize> {
+        let is_falling = |&node: &usize| {
+            self.is_fluid[node] > 0.0
+                && self.open_part[node] == WHOLE
+                && self.centre_velocity(node).y < -least_speed
+        };
+        [-1, 1].into_iter().find_map(|sign| {
+            let line = std::iter::successors(Some(node), |&node| self.neighbour(node, 0, sign));
+            let last = line.skip(1).take(SHEET).take_while(is_falling).last()?;
+            self.neighbour(last, 0, sign).filter(|&beyond| self.is_fluid[beyond] == 0.0)
+        })
+    }
+
+    /// The nodes and parts with fluid whose last pressure was no more than this.
+    fn fluid_nodes_below(&self, pressure: f32) -> impl Iterator<Item = usize> {
+        let nodes = self.pressure.iter().zip(&self.is_fluid).enumerate();
+        nodes
+            .filter(move |&(_, (&own, &is_fluid))| is_fluid > 0.0 && own <= pressure)
+            .map(|it| it.0)
+    }
+
+    /// The air a little way ahead of a node that has a wall behind it and is sucked away from that.
+    fn air_ahead(&self, node: usize, axis: usize, sign: isize) -> Option<usize> {
+        let moves_on = self.velocity[axis][self.face_of(node, axis, sign)] * sign as f32 > 0.0;
+        if !moves_on || self.neighbour(node, axis, -sign).is_some() {
+            return None;
+        }
+        let line = std::iter::successors(Some(node), |&node| self.neighbour(node, axis, sign));
+        let air = line.skip(1).take(SHEET).find(|&node| self.is_fluid[node] == 0.0)?;
+        // The air in a narrow pipe cannot get past the liquid, which spans it.
+        let is_roomy = self.open_part[air] == WHOLE && self.neighbour(air, axis, sign).is_some();
+        (is_roomy && self.pressure[node] <= self.pressure[air]).then_some(air)
     }
 }

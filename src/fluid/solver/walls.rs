@@ -1,15 +1,19 @@
 //! Works out how open each face is, from the cells that fluid can be in.
 //!
-//! A thin wall may cut a node in two. Only one side then counts, as the node's *open part*, so that
-//! no pressure passes through a wall, wherever it lies. A face is open where two open parts touch.
+//! A face is open as far as the open cells on its two sides touch. A node that a thin wall cuts apart
+//! becomes several [`Part`]s, so that no pressure passes through a wall, and none fails to pass
+//! along one, wherever the wall lies.
+
+use bevy::prelude::*;
 
 use super::Nodes;
+use super::passages::{Part, Passage, Passages};
 use crate::algorithms::Bitmap;
 use crate::fluid::{NODE, NODES_A_SIDE};
 
 /// A mask of all the cells of a node. Its 16 bits go from the bottom row up, and from left to right
 /// within a row.
-const WHOLE: u16 = u16::MAX;
+pub(in crate::fluid) const WHOLE: u16 = u16::MAX;
 const LEFT_COLUMN: u16 = 0x1111;
 const BOTTOM_ROW: u16 = 0x000f;
 
@@ -21,26 +25,94 @@ pub(in crate::fluid) fn block_of(rows: [u64; NODE], nth: usize) -> u16 {
 }
 
 impl Nodes {
-    /// Finds each node's open part: of the connected groups of its `open` cells, the one with the
-    /// most cells of `fluid`.
+    /// Finds which of each node's cells are `open`. A node that walls cut apart is split into parts
+    /// if `splits` is true, and otherwise keeps only its largest.
     #[inline(always)]
-    pub(in crate::fluid) fn find_open_parts(&mut self, open: &Bitmap, fluid: &Bitmap) {
+    pub(in crate::fluid) fn find_open_parts(&mut self, open: &Bitmap, splits: bool) {
         for y in 0..self.layout.rows {
             for column in 0..open.columns() {
                 let rows: [u64; NODE] =
                     std::array::from_fn(|row| open.word(column, y * NODE + row));
                 let first = self.layout.index(column * NODES_A_SIDE, y);
-                let open_parts = &mut self.open_part[first..first + NODES_A_SIDE];
                 if rows == [u64::MAX; NODE] {
-                    open_parts.fill(WHOLE);
+                    self.open_part[first..first + NODES_A_SIDE].fill(WHOLE);
                 } else if rows != [0; NODE] {
-                    let fluid = std::array::from_fn(|row| fluid.word(column, y * NODE + row));
-                    for (nth, open_part) in open_parts.iter_mut().enumerate() {
-                        *open_part = main_part(block_of(rows, nth), block_of(fluid, nth));
+                    for nth in 0..NODES_A_SIDE {
+                        let cells = block_of(rows, nth);
+                        if cells == WHOLE || cells == 0 || first_part(cells) == cells {
+                            self.open_part[first + nth] = cells;
+                        } else {
+                            self.cut(first + nth, cells, open, splits);
+                        }
                     }
                 }
             }
         }
+        self.add_spares(self.parts.len());
+        for (nth, part) in self.parts.iter().enumerate() {
+            self.open_part[self.layout.spare(nth)] = part.cells;
+        }
+    }
+
+    /// Deals with a node whose open cells are not all joined.
+    fn cut(&mut self, home: usize, mut cells: u16, open: &Bitmap, splits: bool) {
+        let corner = IVec2::from(self.layout.place_of(home).map(|along| (along * NODE) as i32));
+        let exits = exits_of(corner, open);
+        let mut through = Vec::new();
+        let mut largest: u16 = 0;
+        while cells != 0 {
+            let part = first_part(cells);
+            cells &= !part;
+            // No fluid flows through a niche that is open on one side only, so it needs no unknown.
+            if exits.iter().filter(|&&side| side & part != 0).count() > 1 {
+                through.push(part);
+            }
+            if part.count_ones() > largest.count_ones() {
+                largest = part;
+            }
+        }
+        if splits && through.len() > 1 {
+            self.parts.extend(through.into_iter().map(|cells| Part { home, cells }));
+        } else {
+            let best = through.into_iter().max_by_key(|part| part.count_ones());
+            self.open_part[home] = best.unwrap_or(largest);
+        }
+    }
+
+    /// Finds the openings between each part and its neighbours. They start at the speed of the face
+    /// that they lie on, and each part at the pressure of its node.
+    fn find_passages(&mut self) {
+        let mut list = Vec::new();
+        for (nth, &Part { home, .. }) in self.parts.iter().enumerate() {
+            let part = self.layout.spare(nth);
+            self.pressure[part] = self.pressure[home];
+            for axis in 0..2 {
+                let step = self.layout.step(axis) as usize;
+                // A part before this one finds their passage itself.
+                let before = [home - step, part];
+                let after = self.parts_of(home + step).chain([home + step]);
+                let pairs = after.map(|other| ([part, other], home + step));
+                for (ends, face) in pairs.chain([(before, home)]) {
+                    let [first, second] = ends.map(|end| self.open_part[end]);
+                    let shared =
+                        if axis == 0 { first >> 3 & LEFT_COLUMN } else { first >> 12 } & second;
+                    if shared != 0 {
+                        let lowest = shared.trailing_zeros() as u16;
+                        list.push(Passage {
+                            axis,
+                            ends,
+                            face,
+                            first_cell: if axis == 0 { lowest / NODE as u16 } else { lowest },
+                            aperture: shared.count_ones() as f32 / NODE as f32,
+                            speed: self.velocity[axis][face],
+                            sides: [ends[0] + step, ends[1]],
+                            shown: [0.0; 2],
+                        });
+                    }
+                }
+            }
+        }
+        self.passages = Passages::new(list, self.layout);
     }
 
     /// Opens each face as far as the open parts of the nodes on its two sides touch.
@@ -74,33 +146,38 @@ impl Nodes {
                 }
             },
         );
+        self.find_passages();
     }
 }
 
-/// Of the groups of a node's cells that are joined by their edges, returns the one with the most
-/// fluid, or else the largest. So a node that a thin pipe runs through belongs to the pipe, and not
-/// to the air round it.
+/// For each of the two faces that lie beside a face, 1 if fluid can get from one to the other, and 0
+/// if a thin wall runs between them. `crosswise` are the apertures of the four faces round it that
+/// lie on the other axis, with the two on its lower or left side first.
 #[inline(always)]
-fn main_part(mut cells: u16, fluid: u16) -> u16 {
-    if cells == WHOLE {
-        return WHOLE;
-    }
-    let rank = |part: u16| ((part & fluid).count_ones(), part.count_ones());
-    let mut best = 0;
-    while rank(cells) > rank(best) {
-        let mut part = 1 << cells.trailing_zeros();
-        loop {
-            let sideways = (part << 1 & !LEFT_COLUMN) | (part & !LEFT_COLUMN) >> 1;
-            let grown = (part | sideways | part << NODE | part >> NODE) & cells;
-            if grown == part {
-                break;
-            }
-            part = grown;
+pub(super) fn ways_aside(crosswise: [&[f32]; 4], i: usize) -> [f32; 2] {
+    let is_open = |a: f32, b: f32| if a + b > 0.0 { 1.0 } else { 0.0 };
+    [is_open(crosswise[0][i], crosswise[1][i]), is_open(crosswise[2][i], crosswise[3][i])]
+}
+
+/// The cells of a node that are joined by their edges to its first one.
+#[inline(always)]
+fn first_part(cells: u16) -> u16 {
+    let mut part = 1 << cells.trailing_zeros();
+    loop {
+        let sideways = (part << 1 & !LEFT_COLUMN) | (part & !LEFT_COLUMN) >> 1;
+        let grown = (part | sideways | part << NODE | part >> NODE) & cells;
+        if grown == part {
+            return part;
         }
-        cells &= !part;
-        if rank(part) > rank(best) {
-            best = part;
-        }
+        part = grown;
     }
-    best
+}
+
+/// For each side of the node at a corner, its cells there that have an open cell outside it.
+fn exits_of(corner: IVec2, open: &Bitmap) -> [u16; 4] {
+    let rows: [u64; NODE + 2] = open.rows_from(corner - 1);
+    let column =
+        |x: usize| (0..NODE).map(|y| ((rows[y + 1] >> x & 1) as u16) << (y * NODE)).sum::<u16>();
+    let row = |y: usize| (rows[y] >> 1) as u16 & BOTTOM_ROW;
+    [column(0), column(NODE + 1) << 3, row(0), row(NODE + 1) << 12]
 }

@@ -1,9 +1,13 @@
 //! Tests of moving liquid and air, and the worlds that they share.
 
+mod air_pressure;
 mod carrying;
+mod energy;
 mod experiments;
 mod figure;
 mod guarantees;
+mod open_water;
+mod pipes;
 mod references;
 mod wind;
 

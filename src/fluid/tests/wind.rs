@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use super::tank;
-use crate::testing::Tank;
+use crate::testing::{Tank, in_each_placement};
 
 fn wind_at(tank: &Tank, x: i32, y: i32) -> Vec2 {
     tank.currents().air.velocity_at(IVec2::new(x, y).as_vec2())
@@ -55,4 +55,34 @@ fn still_air_has_no_state_and_a_wind_dies_down() {
     let mut tank = super::tank([128, 128], &[("fire", [50, 0, 20, 20])], "");
     assert!(!tank.run(10).currents().air.is_still());
     assert!(tank.run(1200).currents().air.is_still());
+}
+
+#[test]
+fn a_strong_wind_raises_waves_and_a_breeze_does_not() {
+    let wave_height = |speed: f32| {
+        let fan = format!("pump = {{ rect = [4, 40, 12, 30], velocity = [{speed}, 0] }}");
+        let mut tank = tank([256, 100], &[("water", [0, 0, 256, 36])], &fan);
+        let heights = (0..10).map(|_| tank.run(60).levels("water", 30..250));
+        heights.map(|(trough, crest)| crest - trough).max().unwrap()
+    };
+    assert!(wave_height(4.0) >= 6 && wave_height(0.5) == 0);
+}
+
+#[test]
+fn a_fan_at_the_edge_of_the_world_blows_a_sail_away() {
+    in_each_placement(1, |placement| {
+        let mut sketch = placement.sketch([200, 100]);
+        sketch.paint("water", [0, 0, 200, 30]).pump([4, 40, 16, 40], [3.0, 0.0]);
+        for (material, rect) in
+            [("wood", [30, 26, 70, 16]), ("empty", [33, 29, 64, 13]), ("wood", [64, 29, 2, 40])]
+        {
+            let keys = if material == "wood" { "loose = true" } else { "" };
+            sketch.paint_cells(material, sketch.scaled(rect), keys);
+        }
+        let mut tank = sketch.tank("bodies.enabled = true");
+        let start = tank.mean_x("wood");
+        let sailed = (tank.run(placement.ticks(500)).mean_x("wood") - start)
+            * if placement.is_mirrored { -1.0 } else { 1.0 };
+        assert!(sailed > 20.0, "{sailed}");
+    });
 }

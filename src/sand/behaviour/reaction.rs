@@ -96,6 +96,8 @@ fn is_triggered(patch: &Patch, reaction: &Reaction) -> bool {
 fn has_partner(patch: &Patch, reaction: &Reaction, side: IVec2) -> bool {
     reaction.touching.is_some_and(|set| set.contains(patch.id_at(side)))
         && reaction.side.is_none_or(|only| only == side)
+        // The fluid takes the liquid that it carries through a drain itself.
+        && !(reaction.is_swallowing() && patch.is_carried_liquid(side))
 }
 
 /// The sides that have a partner for the reaction. A cell that was made in this tick does not count

@@ -6,8 +6,10 @@
 //! so levelling comes to an end, and then costs nothing until a cell changes again.
 //!
 //! `tile_row` finds each `run` of liquid, `pools` joins the runs that touch, and `surface` finds
-//! where each pool can give and take cells. This file moves them.
+//! where each pool can give and take cells. `air_pressure` parts those by the air above them, and
+//! this file moves them.
 
+mod air_pressure;
 mod pools;
 mod run;
 mod surface;
@@ -17,7 +19,7 @@ use bevy::prelude::*;
 
 use super::patch::{SIDES, UP};
 use super::writer::GridWriter;
-use super::{Cell, Disturbances, FlowState, Grid, Materials};
+use super::{Cause, Cell, Disturbances, FlowState, Grid, Materials, Pockets};
 use crate::algorithms::{Cores, SimdLevel, Workers};
 use crate::tick::{Clock, Dice, Purpose};
 use pools::{Change, Pools};
@@ -45,6 +47,8 @@ pub(super) struct Levelling {
     unfinished: bool,
     /// Whether anything floated on a pool in the last pass.
     has_floating_cover: bool,
+    /// The count of the pockets' changes at the last pass.
+    pocket_changes: u64,
 }
 
 /// Moves some cells of each uneven pool from its highest sources to its lowest openings.
@@ -53,6 +57,7 @@ pub(super) fn level(
     mut state: ResMut<Levelling>,
     materials: Res<Materials>,
     flow: Res<FlowState>,
+    mut pockets: ResMut<Pockets>,
     mut disturbances: ResMut<Disturbances>,
     clock: Res<Clock>,
     workers: Res<Workers>,
@@ -68,9 +73,15 @@ pub(super) fn level(
     // do not slow the levelling of another.
     for pass in 0..interval as usize {
         let dice = if pass == 0 { clock.dice() } else { clock.dice().reroll(pass) };
-        let Some(surfaces) = state.uneven_surfaces(&grid, &materials, dice, cores) else {
+        pockets.update(&grid, &materials, Cause::Tick);
+        let Some((surfaces, unbalanced)) =
+            state.uneven_surfaces(&grid, &materials, &pockets, dice, cores)
+        else {
             break;
         };
+        for ends in unbalanced.chunks(2).filter(|ends| flow.tile_at(ends[0]).is_none()) {
+            disturbances.uneven.extend(ends);
+        }
         let mut writer = grid.writer();
         let mut has_own_work = false;
         let same_surface = |a: &SurfaceCell, b: &SurfaceCell| a.surface == b.surface;
@@ -98,25 +109,31 @@ pub(super) fn level(
 }
 
 impl Levelling {
-    /// The sources and openings of the pools that are uneven, or `None` if nothing has changed that
-    /// could have made one so.
+    /// The sources and openings of the pools that are uneven, and two places on each that air
+    /// pressure would move. `None` if nothing has changed that could have made one so.
     fn uneven_surfaces(
         &mut self,
         grid: &Grid,
         materials: &Materials,
+        pockets: &Pockets,
         dice: Dice,
         cores: Cores,
-    ) -> Option<Surfaces> {
+    ) -> Option<(Surfaces, Vec<IVec2>)> {
         let change = self.pools.update(grid, materials, cores);
-        let matters =
-            change == Change::NearLiquid || (change != Change::None && self.has_floating_cover);
+        let has_other_air =
+            std::mem::replace(&mut self.pocket_changes, pockets.changes()) != pockets.changes();
+        let matters = change == Change::NearLiquid
+            || (change != Change::None && self.has_floating_cover)
+            || has_other_air;
         if self.pools.runs() == 0 || !(matters || self.unfinished) {
             return None;
         }
-        let surfaces = Surfaces::find(&self.pools, grid, materials, dice, cores.workers());
-        self.unfinished = !surfaces.sources.is_empty();
+        let mut surfaces = Surfaces::find(&self.pools, grid, materials, dice, cores.workers());
+        let unbalanced = surfaces.part_by_air(pockets, grid, materials);
+        surfaces.sort_uneven();
+        self.unfinished = !surfaces.sources.is_empty() || !unbalanced.is_empty();
         self.has_floating_cover = surfaces.has_floating_cover;
-        Some(surfaces)
+        Some((surfaces, unbalanced))
     }
 }
 

@@ -11,7 +11,7 @@ use super::run::{Run, overlapping};
 use crate::algorithms::{Workers, bits_within};
 use crate::sand::patch::UP;
 use crate::sand::row_bits::{Flag, LIGHT_LIQUID};
-use crate::sand::{Grid, Material, MaterialId, Materials, Matter, TILE};
+use crate::sand::{Air, Grid, Material, MaterialId, Materials, Matter, TILE};
 use crate::tick::{Dice, Purpose};
 
 /// *Head* is pressure, measured as a height of liquid. This much head equals one cell of the pool's
@@ -24,7 +24,10 @@ const RUNS_WORTH_THREADS: usize = 8000;
 /// Names one surface of a pool. Cells move only between the sources and openings of one surface.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct SurfaceId {
-    pool: u32,
+    pub pool: u32,
+    /// The air above it. A pool cannot be levelled between two bodies of air, which may press on it
+    /// differently.
+    pub air: Air,
     /// The lighter pool that lies on this surface, if any. The two level by exchanging cells.
     lighter_pool: Option<u32>,
 }
@@ -108,17 +111,21 @@ impl Surfaces {
             all.openings.extend(found.openings);
             all.has_floating_cover |= found.has_floating_cover;
         }
-        all.keep_uneven();
-        // The key leaves no ties, so that every standard library's unstable sort gives the same
-        // order.
-        all.sources
-            .sort_unstable_by_key(|it| (it.surface, Reverse(it.head), it.order, it.at.y, it.at.x));
-        all.openings.sort_by_key(|it| (it.surface, it.head, it.order));
         all
     }
 
+    /// Keeps only the uneven surfaces, and puts their cells in order.
+    pub(super) fn sort_uneven(&mut self) {
+        self.keep_uneven();
+        // The key leaves no ties, so that every standard library's unstable sort gives the same
+        // order.
+        self.sources
+            .sort_unstable_by_key(|it| (it.surface, Reverse(it.head), it.order, it.at.y, it.at.x));
+        self.openings.sort_by_key(|it| (it.surface, it.head, it.order));
+    }
+
     /// Drops the sources that lie above no opening, and the openings that lie below no source.
-    fn keep_uneven(&mut self) {
+    pub(super) fn keep_uneven(&mut self) {
         let extremes = |cells: &[SurfaceCell], pick: fn(i32, i32) -> i32| {
             let mut heads = HashMap::<SurfaceId, i32>::default();
             for cell in cells {
@@ -296,6 +303,7 @@ impl SurfaceFinder<'_> {
             if let Some(lighter) = overlapping(upper, &(at.x..at.x + 1)).next() {
                 let surface = SurfaceId {
                     pool: self.pool,
+                    air: Air::Open,
                     lighter_pool: Some(self.pools.pool(y + 1, lighter)),
                 };
                 self.found.sources.push(SurfaceCell { surface, ..source });
@@ -335,7 +343,7 @@ impl SurfaceFinder<'_> {
 
     fn surface_cell(&self, run: &Run, at: IVec2, rank: u32) -> SurfaceCell {
         SurfaceCell {
-            surface: SurfaceId { pool: self.pool, lighter_pool: None },
+            surface: SurfaceId { pool: self.pool, air: Air::Open, lighter_pool: None },
             liquid: run.liquid,
             at,
             holds: self.grid.get_or_wall(at).material,

@@ -6,7 +6,7 @@ use bevy_egui::egui::{Align2, Color32};
 use super::area::{Canvas, is_not_capturing};
 use super::paint::{caption, plumb_lines};
 use crate::fluid::Currents;
-use crate::sand::{Grid, Materials};
+use crate::sand::{Grid, Materials, Pockets};
 use crate::scene::devices::Devices;
 use crate::scene::{Backdrop, FlowOverlay};
 use crate::text::phrase;
@@ -45,6 +45,7 @@ fn hovered_cell(
     grid: Res<Grid>,
     materials: Res<Materials>,
     currents: Res<Currents>,
+    pockets: Res<Pockets>,
 ) {
     let Some(at) = canvas.hovered_cell() else { return };
     let Some(cell) = grid.get(at) else { return };
@@ -58,6 +59,15 @@ fn hovered_cell(
         text += &format!(
             " · {}",
             canvas.say(phrase("caption-speed").with("speed", format!("{speed:.1}")))
+        );
+    }
+    if let Some((pocket, atmosphere)) =
+        pockets.at(at).zip(pockets.atmosphere().filter(|&it| it > 0.0))
+    {
+        let atmospheres = format!("{:.2}", 1.0 + pocket.pressure / atmosphere);
+        text += &format!(
+            " · {}",
+            canvas.say(phrase("caption-pocket").with("atmospheres", atmospheres))
         );
     }
     let corner = canvas.viewport.visible.shrink(MARGIN).left_bottom();

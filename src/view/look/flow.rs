@@ -13,6 +13,8 @@ const MAX_TEXELS: f32 = 256.0;
 const TOP_SPEED: f32 = 5.0;
 /// The air's pressure at either end of its ramp.
 const TOP_AIR_PRESSURE: f32 = 2.0;
+/// The same for a closed pocket, as a share of the open air's pressure.
+const TOP_POCKET_PRESSURE: f32 = 0.5;
 /// Arrows are at least this many pixels apart.
 const ARROW_SPACING: f32 = 20.0;
 /// A slower flow gets no arrow.
@@ -108,6 +110,15 @@ impl OverlayMap {
         self.read_pressures(&sight.currents.air, |index, pressure| {
             levels[index] += 0.5 * pressure / TOP_AIR_PRESSURE;
         });
+        if let Some(atmosphere) =
+            sight.pockets.atmosphere().filter(|&it| it > 0.0 && sight.pockets.any())
+        {
+            for (index, level) in levels.iter_mut().enumerate() {
+                let pocket = sight.pockets.at(self.place_of(index).as_ivec2());
+                *level +=
+                    pocket.map_or(0.0, |it| 0.5 * it.pressure / (TOP_POCKET_PRESSURE * atmosphere));
+            }
+        }
         levels
     }
 

@@ -45,7 +45,15 @@ pub(crate) fn allows_light(settings: &Settings) -> bool {
 
 fn sight_of<'a>(world: &'a World, framing: &Framing) -> Sight<'a> {
     let (cells, scale) = (framing.cells(), framing.pixels_per_cell);
-    Sight::new(world.resource(), world.resource(), world.resource(), world.resource(), cells, scale)
+    Sight::new(
+        world.resource(),
+        world.resource(),
+        world.resource(),
+        world.resource(),
+        world.resource(),
+        cells,
+        scale,
+    )
 }
 
 /// The time in seconds that animates the light. It wraps round before an `f32` would lose precision.

@@ -3,13 +3,14 @@
 use bevy::prelude::*;
 
 use crate::fluid::{Currents, Field, gravity_of};
-use crate::sand::{Grid, Material, Materials, Matter, TILE};
+use crate::sand::{Grid, Material, Materials, Matter, Pockets, TILE};
 use crate::scene::Settings;
 
 pub(crate) struct Sight<'a> {
     pub grid: &'a Grid,
     pub materials: &'a Materials,
     pub currents: &'a Currents,
+    pub pockets: &'a Pockets,
     /// The cells of the world that are shown.
     pub cells: Rect,
     pub pixels_per_cell: f32,
@@ -22,6 +23,7 @@ impl<'a> Sight<'a> {
         grid: &'a Grid,
         materials: &'a Materials,
         currents: &'a Currents,
+        pockets: &'a Pockets,
         settings: &Settings,
         cells: Rect,
         pixels_per_cell: f32,
@@ -30,6 +32,7 @@ impl<'a> Sight<'a> {
             grid,
             materials,
             currents,
+            pockets,
             cells: cells.intersect(Rect::from_corners(Vec2::ZERO, grid.size().as_vec2())),
             pixels_per_cell: pixels_per_cell.max(1e-3),
             gravity: gravity_of(settings.sand),

@@ -11,7 +11,7 @@ use bevy::prelude::*;
 
 use super::{PoseFish, WorldView};
 use crate::fluid::Currents;
-use crate::sand::{Grid, Materials};
+use crate::sand::{Grid, Materials, Pockets};
 use crate::scene::devices::{DeviceLook, Devices};
 use crate::scene::{FlowOverlay, Settings};
 use crate::tick::Clock;
@@ -103,13 +103,15 @@ fn update_picture(
     grid: Res<Grid>,
     materials: Res<Materials>,
     currents: Res<Currents>,
+    pockets: Res<Pockets>,
     devices: Res<Devices>,
     settings: Res<Settings>,
     clock: Res<Clock>,
     world_view: Res<WorldView>,
 ) {
     let scale = world_view.pixels_per_cell();
-    let sight = Sight::new(&grid, &materials, &currents, &settings, world_view.cells, scale);
+    let sight =
+        Sight::new(&grid, &materials, &currents, &pockets, &settings, world_view.cells, scale);
     let moment = clock.tick as f64 - f64::from(world_view.lag);
     picture.update(&sight, world_view.is_lit(&settings), &settings, &devices, moment);
 }

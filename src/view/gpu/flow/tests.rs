@@ -42,6 +42,7 @@ impl Fixture {
             world.resource(),
             world.resource(),
             world.resource(),
+            world.resource(),
             settings,
             self.view.cells,
             self.view.pixels_per_cell(),

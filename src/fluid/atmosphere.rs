@@ -1,0 +1,43 @@
+//! Keeps the closed pockets of air up to date through a tick, and adds the gas of blasts to them.
+
+use bevy::prelude::*;
+
+use super::FluidRules;
+use crate::sand::{Cause, Disturbances, Grid, Materials, Pockets};
+
+/// The gas that a blast gives off for each cell of its radius, in cells of open air.
+const BLAST_GAS: f32 = 2.0;
+
+pub(super) fn after_edit(
+    mut pockets: ResMut<Pockets>,
+    rules: Res<FluidRules>,
+    grid: Res<Grid>,
+    materials: Res<Materials>,
+) {
+    pockets.set_atmosphere(rules.enabled.then_some(rules.atmosphere));
+    pockets.update(&grid, &materials, Cause::Edit);
+}
+
+pub(super) fn follow_cells(
+    mut pockets: ResMut<Pockets>,
+    grid: Res<Grid>,
+    materials: Res<Materials>,
+) {
+    pockets.update(&grid, &materials, Cause::Tick);
+}
+
+/// It comes after everything else that changes cells, so that the pockets match them between ticks.
+pub(super) fn end_tick(
+    mut pockets: ResMut<Pockets>,
+    grid: Res<Grid>,
+    materials: Res<Materials>,
+    disturbances: Res<Disturbances>,
+) {
+    pockets.update(&grid, &materials, Cause::Tick);
+    pockets.cavities.clear();
+    if pockets.any() {
+        for (at, radius) in disturbances.blasts() {
+            pockets.add_air(at.into(), BLAST_GAS * f32::from(radius));
+        }
+    }
+}

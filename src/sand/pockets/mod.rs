@@ -1,0 +1,257 @@
+//! Closed pockets of air, each of which keeps its amount and obeys the gas law.
+//!
+//! A pocket is a group of empty cells and cells of gas that are joined by their edges, and do not
+//! reach the world's top row. `tile` and `map` find the pockets, and read again only the tiles that
+//! have changed. This file hands each pocket's air on to those that take its place, by the cells
+//! that they share, and works out the pressure: `atmosphere · amount · warmth / volume`.
+
+mod map;
+mod saved;
+mod survey;
+mod tile;
+
+use bevy::prelude::*;
+
+use super::{Grid, Materials};
+pub(crate) use map::Air;
+use map::AirMap;
+pub(super) use saved::PocketsSection;
+use survey::{Survey, survey};
+
+/// No pocket presses harder than this many atmospheres, which keeps every speed and force finite.
+const MAX_ATMOSPHERES: f32 = 100.0;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Pocket {
+    /// The number of its cells.
+    pub volume: u32,
+    /// Its pressure above that of the open air, as a height of water in cells.
+    pub pressure: f32,
+    /// How much that pressure rises for each cell of volume that it loses.
+    pub stiffness: f32,
+    /// Its air, as the cells that it would fill in the open at the room's temperature.
+    amount: f32,
+    /// The part of that amount which its cells of gas account for.
+    gas: f32,
+    /// Its absolute temperature, as a multiple of the room's.
+    warmth: f32,
+}
+
+/// Why the cells have changed.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Cause {
+    /// The world's own rules, which squeeze and stretch the air.
+    Tick,
+    /// An edit. Drawing in a pocket takes away the air there, and erasing brings open air.
+    Edit,
+}
+
+/// The closed pockets of the world. There are none while the fluid is off.
+#[derive(Resource, Debug, Default)]
+pub(crate) struct Pockets {
+    /// The pressure of the open air, as a height of water in cells. `None` while the fluid is off.
+    atmosphere: Option<f32>,
+    map: AirMap,
+    /// The revision of the grid that the map shows, or `None` if it has to be made anew.
+    revision: Option<u64>,
+    list: Vec<Pocket>,
+    /// The amounts that a save or a snapshot has given, until the next update takes them in.
+    restored: Vec<([i32; 2], f32)>,
+    /// The cells in which the fluid has torn a vacuum open in this tick.
+    pub cavities: Vec<IVec2>,
+    /// Grows whenever a pocket's pressure or number changes.
+    changes: u64,
+}
+
+impl Pockets {
+    /// Whether there is any closed pocket.
+    pub(crate) fn any(&self) -> bool {
+        !self.list.is_empty()
+    }
+
+    pub(crate) fn atmosphere(&self) -> Option<f32> {
+        self.atmosphere
+    }
+
+    pub(super) fn changes(&self) -> u64 {
+        self.changes
+    }
+
+    /// The body of air that a cell is part of, or `None` if it holds something else.
+    pub(crate) fn air_at(&self, cell: IVec2) -> Option<Air> {
+        self.map.at(cell)
+    }
+
+    pub(crate) fn get(&self, air: Air) -> Option<&Pocket> {
+        if let Air::Pocket(number) = air { self.list.get(number as usize) } else { None }
+    }
+
+    /// The closed pocket that a cell is part of.
+    pub(crate) fn at(&self, cell: IVec2) -> Option<&Pocket> {
+        self.get(self.air_at(cell)?)
+    }
+
+    pub(crate) fn set_atmosphere(&mut self, atmosphere: Option<f32>) {
+        if atmosphere.is_none() {
+            *self =
+                Self { changes: self.changes + u64::from(self.atmosphere.is_some()), ..default() };
+        } else if std::mem::replace(&mut self.atmosphere, atmosphere) != atmosphere {
+            self.set_list(self.list.clone());
+            self.changes += 1;
+        }
+    }
+
+    /// Adds air to the pocket at a cell, if there is one. The amount is in cells of open air.
+    pub(crate) fn add_air(&mut self, cell: IVec2, amount: f32) {
+        if let (Some(Air::Pocket(number)), Some(atmosphere)) = (self.air_at(cell), self.atmosphere)
+        {
+            let pocket = &mut self.list[number as usize];
+            pocket.amount += amount;
+            pocket.apply_gas_law(atmosphere);
+            self.changes += 1;
+        }
+    }
+
+    /// Lets a pocket take the pressure of the open air.
+    pub(crate) fn air(&mut self, air: Air) {
+        let Air::Pocket(number) = air else { return };
+        let pocket = &mut self.list[number as usize];
+        pocket.amount = pocket.volume as f32 / pocket.warmth;
+        pocket.apply_gas_law(self.atmosphere.unwrap_or(0.0));
+        self.changes += 1;
+    }
+
+    /// Every pocket, with the rectangle round its cells, which includes its lower and left edges only.
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (&Pocket, IRect)> {
+        let mut bounds = vec![IRect::EMPTY; self.list.len()];
+        self.map.for_each_enclosed_run(|pocket, start, cells| {
+            let [first, last] = [cells.trailing_zeros(), cells.ilog2()].map(|x| start.x + x as i32);
+            bounds[pocket] =
+                bounds[pocket].union(IRect::new(first, start.y, last + 1, start.y + 1));
+        });
+        self.list.iter().zip(bounds)
+    }
+
+    /// Takes in the cells that have changed since the last call.
+    pub(crate) fn update(&mut self, grid: &Grid, materials: &Materials, cause: Cause) {
+        if self.atmosphere.is_none() || self.revision == Some(grid.revision()) {
+            return;
+        }
+        let known = self.revision.replace(grid.revision());
+        let Some(revision) = known.filter(|&revision| !grid.was_reset_since(revision)) else {
+            return self.start_anew(grid, materials);
+        };
+        let map = self.map.updated(grid, revision);
+        let now = map.as_ref().unwrap_or(&self.map);
+        let surveys = survey(now, grid, materials);
+        let list =
+            if surveys.is_empty() { Vec::new() } else { self.successors(now, &surveys, cause) };
+        if let Some(map) = map {
+            self.map = map;
+        }
+        self.set_list(list);
+    }
+
+    /// Every pocket gets its restored amount, or else the pressure of the open air.
+    fn start_anew(&mut self, grid: &Grid, materials: &Materials) {
+        self.map = AirMap::of(grid);
+        let surveys = survey(&self.map, grid, materials);
+        let mut list: Vec<_> = self
+            .map
+            .pockets
+            .iter()
+            .zip(&surveys)
+            .map(|(it, survey)| Pocket::at_rest(it.volume, survey))
+            .collect();
+        for (cell, amount) in std::mem::take(&mut self.restored) {
+            if let Some(Air::Pocket(number)) = self.map.at(cell.into()) {
+                list[number as usize].amount = amount;
+            }
+        }
+        self.set_list(list);
+        self.changes += 1;
+    }
+
+    /// The pockets of a later map, with the air that they get from the present ones.
+    fn successors(&self, later: &AirMap, surveys: &[Survey], cause: Cause) -> Vec<Pocket> {
+        // A gap takes no air with it, so that none is lost when it closes.
+        let mut overlaps = self.map.overlaps(later);
+        overlaps.retain(|(pair, _)| !pair.contains(&Air::Gap));
+        let mut shares = vec![Inheritance::default(); later.pockets.len()];
+        for heirs in overlaps.chunk_by(|a, b| a.0[0] == b.0[0]) {
+            let kept: u32 = heirs.iter().map(|(_, cells)| cells).sum();
+            for &([old, new], cells) in heirs {
+                let Air::Pocket(new) = new else { continue };
+                let inheritance = &mut shares[new as usize];
+                let Some(old) = self.get(old) else {
+                    inheritance.from_open_air += cells;
+                    continue;
+                };
+                let share =
+                    cells as f32 / if cause == Cause::Edit { old.volume } else { kept } as f32;
+                inheritance.cells += cells;
+                inheritance.amount += old.amount * share;
+                inheritance.gas += old.gas * share;
+            }
+        }
+        for &cell in &self.cavities {
+            if let Some(Air::Pocket(number)) = later.at(cell) {
+                shares[number as usize].is_cavity = true;
+            }
+        }
+        let pockets = later.pockets.iter().zip(surveys).zip(shares);
+        pockets
+            .map(|((it, survey), share)| share.given_to(Pocket::at_rest(it.volume, survey), cause))
+            .collect()
+    }
+
+    fn set_list(&mut self, mut list: Vec<Pocket>) {
+        list.iter_mut().for_each(|pocket| pocket.apply_gas_law(self.atmosphere.unwrap_or(0.0)));
+        self.changes += u64::from(list != self.list);
+        self.list = list;
+    }
+}
+
+/// What a pocket gets from the bodies of air whose cells it has taken over.
+#[derive(Clone, Copy, Default)]
+struct Inheritance {
+    /// How many of its cells were in closed pockets, and the air and gas that those bring.
+    cells: u32,
+    amount: f32,
+    gas: f32,
+    /// How many of its cells were open air.
+    from_open_air: u32,
+    /// Whether the fluid has torn it open.
+    is_cavity: bool,
+}
+
+impl Inheritance {
+    /// `pocket` starts at the pressure of the open air.
+    fn given_to(self, pocket: Pocket, cause: Cause) -> Pocket {
+        let open_air = |cells: u32| cells as f32 / pocket.warmth;
+        let amount = match cause {
+            Cause::Edit => self.amount + open_air(pocket.volume - self.cells),
+            Cause::Tick if self.cells == 0 && self.from_open_air == 0 && self.is_cavity => 0.0,
+            Cause::Tick if self.cells == 0 => pocket.amount,
+            Cause::Tick if self.from_open_air > 0 => self.amount + open_air(self.from_open_air),
+            // Steam that has risen into it adds to it, and steam that has condensed is gone.
+            Cause::Tick => (self.amount + (pocket.gas - self.gas)).max(0.0),
+        };
+        Pocket { amount, ..pocket }
+    }
+}
+
+impl Pocket {
+    /// A pocket at the pressure of the open air.
+    fn at_rest(volume: u32, survey: &Survey) -> Self {
+        let warmth = survey.warmth(volume);
+        let amount = volume as f32 / warmth;
+        Self { volume, pressure: 0.0, stiffness: 0.0, amount, gas: survey.gas, warmth }
+    }
+
+    fn apply_gas_law(&mut self, atmosphere: f32) {
+        let atmospheres = (self.amount * self.warmth / self.volume as f32).min(MAX_ATMOSPHERES);
+        self.pressure = atmosphere * (atmospheres - 1.0);
+        self.stiffness = atmosphere * atmospheres / self.volume as f32;
+    }
+}

@@ -1,0 +1,35 @@
+//! The air in the pockets as a section of the world's state. Their shapes follow from the cells.
+
+use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::Pockets;
+use crate::tick::Section;
+
+/// Far more air than any world can hold, in cells.
+const MAX_AMOUNT: f32 = 1e15;
+
+/// For each pocket, one of its cells and its amount of air.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct PocketsSection(Vec<([i32; 2], f32)>);
+
+impl Section for PocketsSection {
+    const TAG: &'static str = "pockets";
+
+    fn capture(world: &World, _earlier: Option<&Self>) -> Option<Self> {
+        let Pockets { map, list, .. } = world.resource();
+        let amounts = map.pockets.iter().zip(list).map(|(at, it)| (at.first.to_array(), it.amount));
+        Some(Self(amounts.collect())).filter(|section| !section.0.is_empty())
+    }
+
+    fn restore(section: Option<&Self>, world: &mut World) {
+        let mut pockets = world.resource_mut::<Pockets>();
+        pockets.revision = None;
+        pockets.restored = section.map(|section| section.0.clone()).unwrap_or_default();
+    }
+
+    fn check(&self, _tables: &World) -> Result<(), &'static str> {
+        let is_possible = self.0.iter().all(|(_, amount)| (0.0..=MAX_AMOUNT).contains(amount));
+        if is_possible { Ok(()) } else { Err("the air in a pocket is out of range") }
+    }
+}
