@@ -10,6 +10,7 @@ use super::hysteresis::Hysteresis;
 use super::pieces::bounds_of;
 use super::pose::{Motion, Pose, wrapped};
 use super::shape::Shape;
+use crate::algorithms::rotation;
 use crate::sand::{Grid, Material, Materials, Matter};
 use crate::tick::SavedVec2;
 
@@ -23,10 +24,16 @@ pub(super) const REACH: i32 = 4;
 pub(super) const TICKS_TO_SLEEP: u8 = 120;
 /// How far any point of a body may move, in cells, while it still counts as being at rest.
 const SLEEP_TOLERANCE: f32 = 0.3;
+/// A body whose centre of mass is within this many cells of its pin is balanced at any angle.
+const BALANCED: f32 = 0.02;
 
 /// Whether a cell of a material can be part of a body. Plants bend or break instead.
 pub(super) fn is_rigid(material: &Material) -> bool {
     material.phase == Matter::Solid && material.withers_to().is_none()
+}
+
+pub(super) fn mass_of_cell(material: &Material) -> f32 {
+    material.density.max(LEAST_DENSITY)
 }
 
 /// A connected piece of solid cells that moves as one.
@@ -78,7 +85,7 @@ impl Mass {
         let mut second_moment = 0.0;
         for (cell, &place) in cells.iter().zip(places) {
             let material = grid.get(place).unwrap_or_default().material;
-            let density = f64::from(materials[material].density.max(LEAST_DENSITY));
+            let density = f64::from(mass_of_cell(&materials[material]));
             total += density;
             moment += cell.as_dvec2() * density;
             second_moment += cell.as_dvec2().length_squared() * density;
@@ -201,6 +208,21 @@ impl Body {
         Attachment { on_body: self.mass.centre + undo.rotate(at - self.pose.position), at }
     }
 
+    /// Where the cells in the grid have the point of the body that the pose has at `at`.
+    pub(super) fn place_of(&self, at: Vec2) -> Vec2 {
+        let from_middle = self.attach_at(at).on_body - self.shape.centroid;
+        self.footprint.centroid + rotation(self.footprint_angle.to_degrees()).rotate(from_middle)
+    }
+
+    /// The places of each of the body's hollows while its cells are in a footprint, turned by an
+    /// angle.
+    pub(super) fn hollows_in(&self, footprint: &Footprint, angle: f32) -> Vec<Vec<IVec2>> {
+        let undo = rotation(-angle.to_degrees());
+        let on_shape =
+            |at: IVec2| self.shape.centroid + undo.rotate(at.as_vec2() - footprint.centroid);
+        self.shape.hollows.within(&footprint.places, on_shape)
+    }
+
     /// The offset from where the cells are in the grid to where the pose would have them, in cells.
     pub(super) fn lead(&self) -> Vec2 {
         self.pose.position + self.arm_to(self.shape.centroid) - self.footprint.centroid
@@ -211,15 +233,24 @@ impl Body {
     }
 
     /// Counts a tick towards sleep if the body has stayed put, and otherwise starts the count
-    /// again.
-    pub(super) fn count_towards_sleep(&mut self) {
+    /// again. `swings_freely` says that only its weight and any pin act on it.
+    pub(super) fn count_towards_sleep(&mut self, swings_freely: bool) {
         let turned = wrapped(self.pose.angle - self.sleep.pose.angle).abs();
         let strayed =
             self.pose.position.distance(self.sleep.pose.position) + turned * self.radius();
-        if strayed < SLEEP_TOLERANCE && self.grip.is_none() {
+        // A slow pendulum lingers at the end of its swing for longer than it takes to fall asleep.
+        let will_swing = swings_freely && self.distance_from_hanging() > SLEEP_TOLERANCE;
+        if strayed < SLEEP_TOLERANCE && self.grip.is_none() && !will_swing {
             self.sleep.ticks = self.sleep.ticks.saturating_add(1).min(TICKS_TO_SLEEP);
         } else {
             self.sleep = SleepState { pose: self.pose, ..default() };
         }
+    }
+
+    /// How far the body's furthest point is from where it would be if it hung straight from its pin.
+    fn distance_from_hanging(&self) -> f32 {
+        let lever =
+            self.pin.map(|pin| -self.arm_to(pin.on_body)).filter(|it| it.length() > BALANCED);
+        lever.map_or(0.0, |lever| lever.normalize().distance(Vec2::NEG_Y) * self.radius())
     }
 }

@@ -4,11 +4,12 @@ use bevy::math::FloatOrd;
 use bevy::prelude::*;
 
 use super::body::Body;
+use super::pieces::side_towards;
 use super::surroundings::Surroundings;
 use crate::algorithms::{Bitmap, ones};
 
-/// The normal of a surface is averaged over the cells within this distance of a contact, so that a
-/// slope made of steps acts like a smooth one.
+/// The normal of a stepped surface is averaged over the cells within this distance of a contact, so
+/// that a slope made of steps acts like a smooth one.
 const SMOOTHING: f32 = 2.5;
 /// The widest gap that counts as a contact, in cells. A wider one cannot close in one step.
 const WIDEST_GAP: f32 = 1.0;
@@ -60,7 +61,7 @@ fn touches(
         let point = corner + mask_rotation.rotate(point - normal / 2.0);
         Some(ContactPoint { nth, point, normal: mask_rotation.rotate(normal), gap })
     };
-    reduce_contacts((0..).zip(&body.shape.outline).filter_map(touch).collect())
+    (0..).zip(&body.shape.outline).filter_map(touch).collect()
 }
 
 /// The outward normal of the mask's cells near a point, and the gap between them and a cell centred
@@ -76,6 +77,7 @@ fn probe(mask: &Bitmap, point: Vec2) -> Option<(Vec2, f32)> {
     let from_corner = point - corner.as_vec2();
     let mut outwards = Vec2::ZERO;
     let mut least_squared = f32::INFINITY;
+    let mut nearest = IVec2::ZERO;
     for (y, row) in (0..).zip(rows) {
         for x in ones(row) {
             let away = from_corner - IVec2::new(x, y).as_vec2();
@@ -83,16 +85,49 @@ fn probe(mask: &Bitmap, point: Vec2) -> Option<(Vec2, f32)> {
             outwards += away * nearness * nearness;
             // The body's cell counts as a disc, which is alike at any angle. The mask's cells are
             // squares.
-            least_squared = least_squared.min((away.abs() - 0.5).max(Vec2::ZERO).length_squared());
+            let squared = from_square(away).length_squared();
+            if squared < least_squared {
+                least_squared = squared;
+                nearest = corner + IVec2::new(x, y);
+            }
         }
     }
     let gap = least_squared.sqrt() - 0.5;
-    if gap < WIDEST_GAP { Some((outwards.try_normalize()?, gap)) } else { None }
+    if gap >= WIDEST_GAP {
+        return None;
+    }
+    // An average would round off the corners of a block, and another would rock on it as on a dome.
+    let exact = from_square(point - nearest.as_vec2());
+    let is_exact = exact != Vec2::ZERO && !is_stepped(mask, nearest, side_towards(exact));
+    Some((if is_exact { exact } else { outwards }.try_normalize()?, gap))
+}
+
+/// The offset to a point from the nearest point of a cell, given that from the cell's centre.
+#[inline]
+fn from_square(from_centre: Vec2) -> Vec2 {
+    from_centre - from_centre.clamp(Vec2::splat(-0.5), Vec2::splat(0.5))
+}
+
+/// Whether one side of a cell is part of a slope or a curve, and not of a flat face. It is if the
+/// surface steps by a single cell nearby, or if it is itself such a step in a steep slope.
+fn is_stepped(mask: &Bitmap, cell: IVec2, side: IVec2) -> bool {
+    // This gives the surface's height beside the cell, where ±2 stands for a wall or a cliff.
+    let height = |distance: i32| {
+        let is_filled = |height: i32| mask.contains(cell + side.perp() * distance + side * height);
+        if is_filled(1) {
+            1 + i32::from(is_filled(2))
+        } else {
+            [0, -1].into_iter().find(|&height| is_filled(height)).unwrap_or(-2)
+        }
+    };
+    let [left, right] = [-1, 1].map(height);
+    let steps = |next: i32, way: i32| (if next == 0 { height(2 * way) } else { next }).abs() == 1;
+    left * right < 0 || steps(left, -1) || steps(right, 1)
 }
 
 /// Of the contacts that face about the same way, keeps only those that a straight edge could rest
 /// on: the lower convex hull of their gaps. A plank on a floor then has two, however long it is.
-fn reduce_contacts(mut touches: Vec<ContactPoint>) -> Vec<ContactPoint> {
+pub(super) fn reduced(mut touches: Vec<ContactPoint>) -> Vec<ContactPoint> {
     if touches.len() <= 2 {
         return touches;
     }

@@ -3,6 +3,7 @@
 use bevy::prelude::*;
 
 use super::body::Body;
+use super::contents::ContentsPlan;
 use super::footprint::Footprint;
 use super::ground::Ground;
 use super::room::DisplacementPlan;
@@ -27,13 +28,15 @@ pub(super) struct MoveContext<'a> {
     pub gravity: f32,
 }
 
-/// Moves a body's cells to a new footprint, and the cells in its way to other places.
+/// Moves a body's cells to a new footprint, in which they are turned by `angle`. What it has sealed
+/// in goes with it, and the cells in its way go to other places.
 ///
-/// Returns false if trapped liquid blocks the move. Nothing has then changed, except that plants in
+/// Returns false if trapped cells block the move. Nothing has then changed, except that plants in
 /// the way are crushed.
 pub(super) fn move_cells(
     body: &Body,
     to: &Footprint,
+    angle: f32,
     around: &mut Surroundings,
     context: &mut MoveContext,
 ) -> bool {
@@ -43,6 +46,13 @@ pub(super) fn move_cells(
     crush_plants(&covered, around, context);
 
     let shift = (to.centroid - body.footprint.centroid).round().as_ivec2();
+    let Some(contents) = ContentsPlan::new(around, &body.hollows_in(to, angle), shift) else {
+        return false;
+    };
+    // To the cells outside it, a sealed body is solid through and through.
+    let sealed = (!contents.before.is_empty()).then(|| around.with_own(&contents.before));
+    let around = sealed.as_ref().unwrap_or(around);
+    let covered = &covered | &contents.after;
     let swept = swept_by(body, to, &covered, around);
     let mut plan = DisplacementPlan::new(around, &covered, &swept, to.bounds.center().x - origin.x);
     if !around.grains.is_empty() {
@@ -56,6 +66,8 @@ pub(super) fn move_cells(
     if seeping > SEEPAGE + to.places.len() / 16 {
         return false;
     }
+    let Some(raised) = raised_to_surface(&plan.trapped, around, context) else { return false };
+    plan.moves.extend(raised);
 
     let MoveContext { materials, dice, gravity, .. } = *context;
     let speed = body.motion.velocity.length();
@@ -77,14 +89,41 @@ pub(super) fn move_cells(
             .moves
             .iter()
             .map(|&[from, to]| (origin + to, splashed(grid.get(origin + from), origin + to)));
-        let arrivals: Vec<_> = own.chain(displaced).collect();
-        for hole in plan.holes() {
+        let carried =
+            contents.moves.iter().map(|&[from, to]| (origin + to, grid.get(origin + from)));
+        let arrivals: Vec<_> = own.chain(displaced).chain(carried).collect();
+        let emptied =
+            contents.unfilled.cells().into_iter().filter(|&at| !grid.get(origin + at).is_empty());
+        for hole in emptied.chain(plan.holes()).collect::<Vec<_>>() {
             grid.set(origin + hole, Cell::EMPTY);
         }
         arrivals.into_iter().for_each(|(at, cell)| grid.set(at, cell));
         drag_cargo(around, shift.x, grid, materials);
     });
     true
+}
+
+/// Sends the cells that have found no place near a body deep in a pool to the surface above it.
+/// `None` if the pool has no surface there.
+fn raised_to_surface(
+    trapped: &[IVec2],
+    around: &Surroundings,
+    context: &MoveContext,
+) -> Option<Vec<[IVec2; 2]>> {
+    let phase_at =
+        |at| context.grid.get(around.origin + at).map(|it| context.materials[it.material].phase);
+    let mut moves: Vec<[IVec2; 2]> = Vec::new();
+    for &from in trapped {
+        let top = from.with_y(around.own.height() as i32 - 1);
+        let is_taken =
+            |at| phase_at(at) == Some(Matter::Liquid) || moves.iter().any(|it| it[1] == at);
+        let to = (0..).map(|height| top + IVec2::Y * height).find(|&at| !is_taken(at))?;
+        if to == top || phase_at(to) != Some(Matter::Empty) {
+            return None;
+        }
+        moves.push([from, to]);
+    }
+    Some(moves)
 }
 
 /// Turns each plant in a body's way into what it would wither to, so that it can be displaced.

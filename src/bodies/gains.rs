@@ -7,8 +7,8 @@ use bevy::prelude::*;
 use super::body::{Body, is_rigid};
 use super::collection::Bodies;
 use super::ground::Ground;
-use super::pieces::{AROUND, add_to_runs};
-use super::shape::{MAX_SIDE, SIDES};
+use super::pieces::{AROUND, SIDES, add_to_runs};
+use super::shape::MAX_SIDE;
 use super::shears::quarter_turns;
 use crate::sand::{Grid, Materials};
 

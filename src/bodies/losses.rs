@@ -1,12 +1,13 @@
 //! Rebuilds the bodies whose cells have burnt, melted or been erased, and splits those that are cut
-//! in two.
+//! or broken in two.
 
 use bevy::math::FloatOrd;
 use bevy::prelude::*;
 
 use super::body::{Attachment, Body, Mass, REACH, is_rigid};
-use super::collection::Bodies;
+use super::collection::{Bodies, MAX_BODIES};
 use super::pieces::{chosen, pieces_of};
+use super::stress::Crack;
 use crate::sand::{Grid, Materials};
 
 /// A pin or a grip lets go once the body has no cell within this distance of it. It is more than
@@ -25,8 +26,9 @@ pub(super) fn rebuild_changed(bodies: &mut Bodies, grid: &mut Grid, materials: &
     };
     let mut changed = bodies.list.iter().map(is_changed).collect::<Vec<_>>().into_iter();
     let removed = bodies.remove_where(grid, |_| changed.next() == Some(true));
-    let remains: Vec<_> =
-        removed.iter().map(|old| Remains::of(old, |at| is_kept(at, grid))).collect();
+    let kept_pieces =
+        |old: &Body| pieces_where(old, |nth| is_kept(old.footprint.places[nth], grid));
+    let remains: Vec<_> = removed.iter().map(|old| Remains::of(old, kept_pieces(old))).collect();
 
     // Every body's largest piece is added first. If the limit on bodies is reached, it is then only
     // splinters that stay fixed.
@@ -42,10 +44,39 @@ pub(super) fn rebuild_changed(bodies: &mut Bodies, grid: &mut Grid, materials: &
     bodies.checked_at = grid.revision();
 }
 
-/// The connected pieces that are left of a body after it has lost cells.
+/// Replaces the body that has a cell at a place by the pieces on the two sides of a crack, unless
+/// they would be too many for the world.
+pub(super) fn split(
+    bodies: &mut Bodies,
+    place: IVec2,
+    crack: Crack,
+    grid: &mut Grid,
+    materials: &Materials,
+) {
+    let Some(index) = bodies.owner_of(place) else { return };
+    let old = &bodies.list[index];
+    let sides = [true, false]
+        .map(|side| pieces_where(old, |nth| crack.is_before(old.shape.cells[nth]) == side));
+    let remains = Remains::of(old, sides.concat());
+    if bodies.list.len() - 1 + remains.pieces.len() <= MAX_BODIES {
+        let pieces: Vec<_> =
+            (0..remains.pieces.len()).map(|nth| remains.body(nth, grid, materials)).collect();
+        bodies.list.splice(index..=index, pieces);
+    }
+}
+
+/// The connected pieces of those of a body's cells whose indices pass a test, largest first.
+fn pieces_where(body: &Body, is_kept: impl Fn(usize) -> bool) -> Vec<Vec<usize>> {
+    let kept: Vec<_> = (0..body.shape.cells.len()).filter(|&nth| is_kept(nth)).collect();
+    let mut pieces = pieces_of(&chosen(&body.shape.cells, &kept));
+    pieces.iter_mut().flatten().for_each(|nth| *nth = kept[*nth]);
+    pieces
+}
+
+/// The connected pieces that are left of a body after it has lost cells or broken.
 struct Remains<'a> {
     old: &'a Body,
-    /// Each piece as indices into the old body's cells, with the largest piece first.
+    /// Each piece as indices into the old body's cells.
     pieces: Vec<Vec<usize>>,
     /// The indices of the pieces that keep the old body's pin and its grip.
     pinned: Option<usize>,
@@ -53,11 +84,7 @@ struct Remains<'a> {
 }
 
 impl<'a> Remains<'a> {
-    fn of(old: &'a Body, is_kept: impl Fn(IVec2) -> bool) -> Self {
-        let places = &old.footprint.places;
-        let kept: Vec<_> = (0..places.len()).filter(|&nth| is_kept(places[nth])).collect();
-        let mut pieces = pieces_of(&chosen(&old.shape.cells, &kept));
-        pieces.iter_mut().flatten().for_each(|nth| *nth = kept[*nth]);
+    fn of(old: &'a Body, pieces: Vec<Vec<usize>>) -> Self {
         let nearest_piece = |attachment: Attachment| {
             let distance =
                 |cell: usize| old.shape.cells[cell].as_vec2().distance(attachment.on_body);

@@ -7,12 +7,14 @@
 //! Start with `body`, which says what a body is, and then `step`, which runs a tick. The files form
 //! layers, each of which uses only those before it:
 //!
-//! - The parts of a body: `pieces`, `cell_list`, `shape`, `footprint`, `pose` and `hysteresis`.
+//! - The parts of a body: `pieces`, `cell_list`, `hollows`, `shape`, `footprint`, `pose` and
+//!   `hysteresis`.
 //! - `body` itself, the `collection` of all bodies, and the `ground` that they stand on.
 //! - Moving the poses: `surroundings` reads the cells nearby, `forces` sums what acts on a body,
-//!   `islands` and `contacts` find what touches, and `solver` resolves it all.
-//! - Moving the cells: `shears` turns them, `room` and `displacement` move other cells out of their
-//!   way, and `placing` chooses where they go.
+//!   `islands` and `contacts` find what touches, `stress` and `walls` find what breaks, and `solver`
+//!   resolves it all.
+//! - Moving the cells: `shears` turns them, `room`, `contents` and `displacement` move other cells
+//!   out of their way or along with them, and `placing` chooses where they go.
 //! - Changes of shape: `losses` splits bodies, `gains` adds cells that have set, and `support`
 //!   frees fixed pieces that nothing holds any more.
 //! - The ways in: `edits` from scenes and tools, `sleep`, `step` and `upkeep` in the tick, and
@@ -22,12 +24,14 @@ mod body;
 mod cell_list;
 mod collection;
 mod contacts;
+mod contents;
 mod displacement;
 mod edits;
 mod footprint;
 mod forces;
 mod gains;
 mod ground;
+mod hollows;
 mod hysteresis;
 mod islands;
 mod losses;
@@ -42,11 +46,13 @@ mod shears;
 mod sleep;
 mod solver;
 mod step;
+mod stress;
 mod support;
 mod surroundings;
 #[cfg(test)]
 mod tests;
 mod upkeep;
+mod walls;
 
 use bevy::prelude::*;
 

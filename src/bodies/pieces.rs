@@ -8,6 +8,8 @@ use bevy::prelude::*;
 
 use crate::algorithms::{join_sets, root_of};
 
+/// The steps to the four cells that share an edge with one.
+pub(super) const SIDES: [IVec2; 4] = [IVec2::NEG_X, IVec2::X, IVec2::NEG_Y, IVec2::Y];
 /// The steps to the eight cells around one.
 pub(super) const AROUND: [IVec2; 8] = [
     IVec2::new(-1, 1),
@@ -19,6 +21,11 @@ pub(super) const AROUND: [IVec2; 8] = [
     IVec2::new(1, -1),
     IVec2::new(0, -1),
 ];
+
+/// The one of the [`SIDES`] that is nearest to a direction.
+pub(super) fn side_towards(way: Vec2) -> IVec2 {
+    IVec2::AXES[way.abs().max_position()] * way.signum().as_ivec2()
+}
 
 /// The smallest rectangle that holds some cells, of which there must be at least one. Its `max`
 /// lies one beyond the last cell.

@@ -83,16 +83,20 @@ fn follow_pose(body: &mut Body, context: &mut MoveContext) {
         let places = shifts.find_map(|shift| fitted(&body.footprint.places, shift))?;
         Some((body.footprint_angle, places))
     };
-    let Some((angle, places)) = turn.or_else(slide) else { return };
-    let footprint = Footprint::new(places);
-    if displacement::move_cells(body, &footprint, &mut around, context) {
-        body.footprint.places.iter().for_each(|&at| context.owned.set(at, false));
-        footprint.places.iter().for_each(|&at| context.owned.set(at, true));
-        body.heave.note((footprint.centroid.y - body.footprint.centroid.y).round());
-        body.roll.note(wrapped(angle - body.footprint_angle));
-        body.footprint = footprint;
-        body.footprint_angle = angle;
-    }
+    let moved = turn.into_iter().chain(std::iter::once_with(slide).flatten()).find_map(
+        |(angle, places)| {
+            let footprint = Footprint::new(places);
+            displacement::move_cells(body, &footprint, angle, &mut around, context)
+                .then_some((angle, footprint))
+        },
+    );
+    let Some((angle, footprint)) = moved else { return };
+    body.footprint.places.iter().for_each(|&at| context.owned.set(at, false));
+    footprint.places.iter().for_each(|&at| context.owned.set(at, true));
+    body.heave.note((footprint.centroid.y - body.footprint.centroid.y).round());
+    body.roll.note(wrapped(angle - body.footprint_angle));
+    body.footprint = footprint;
+    body.footprint_angle = angle;
 }
 
 /// The shifts to try, best first: the whole shift, each axis alone, a cell higher to clear a bump,
@@ -114,9 +118,13 @@ fn limit_pose_lead(body: &mut Body) {
     if twist.abs() > most {
         body.pose.angle = wrapped(body.footprint_angle + most.copysign(twist));
         body.motion.spin = 0.0;
+        if let Some(pin) = body.pin {
+            body.pose.position = pin.at - body.arm_to(pin.on_body);
+            body.motion.velocity = Vec2::ZERO;
+        }
     }
     let lead = body.lead();
-    if lead.length() > MAX_POSE_LEAD {
+    if lead.length() > MAX_POSE_LEAD && body.pin.is_none() {
         let way = lead.normalize();
         body.pose.position -= lead - way * MAX_POSE_LEAD;
         body.motion.velocity -= way * body.motion.velocity.dot(way).max(0.0);

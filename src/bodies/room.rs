@@ -9,7 +9,7 @@ use std::collections::BinaryHeap;
 
 use bevy::prelude::*;
 
-use super::shape::SIDES;
+use super::pieces::SIDES;
 use super::surroundings::Surroundings;
 use crate::algorithms::Bitmap;
 
@@ -29,7 +29,7 @@ pub(super) struct DisplacementPlan {
     /// The places that will be empty unless a cell is sent there.
     free: Bitmap,
     /// The evicted cells that have found no place on their own side of the body.
-    trapped: Vec<IVec2>,
+    pub trapped: Vec<IVec2>,
     /// Of two places at one height, the one nearer to this x is taken first.
     middle: i32,
 }
@@ -213,18 +213,20 @@ impl DisplacementPlan {
             }
         }
         // The body leaves as many places as it takes, so there is a hole for every one of these
-        // cells.
+        // cells, unless turning has made a hollow larger.
         let mut holes = self.holes();
         for &from in &seeping {
-            if let Some(to) = take_nearest(&mut holes, from + shift) {
-                self.send(from, to);
+            match take_nearest(&mut holes, from + shift) {
+                Some(to) => self.send(from, to),
+                None => self.trapped.push(from),
             }
         }
         seeping.into_iter().filter(|&at| liquid.contains(at)).count()
     }
 }
 
-fn take_nearest(places: &mut Vec<IVec2>, to: IVec2) -> Option<IVec2> {
+/// Removes and returns the place that is nearest to another.
+pub(super) fn take_nearest(places: &mut Vec<IVec2>, to: IVec2) -> Option<IVec2> {
     let nearest = (0..places.len()).min_by_key(|&nth| places[nth].distance_squared(to))?;
     Some(places.swap_remove(nearest))
 }

@@ -5,12 +5,12 @@ use bevy::prelude::*;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::cell_list::{read_cells, write_cells};
-use super::pieces::{bounds_of, centroid_of};
+use super::hollows::Hollows;
+use super::pieces::{SIDES, bounds_of, centroid_of};
 use crate::algorithms::Bitmap;
 
 /// The greatest width and height of a body, in cells.
 pub(crate) const MAX_SIDE: i32 = 512;
-pub(super) const SIDES: [IVec2; 4] = [IVec2::NEG_X, IVec2::X, IVec2::NEG_Y, IVec2::Y];
 /// The least length of a [`Face`], in edges of cells.
 const SHORTEST_FACE: usize = 3;
 /// A large shape gets longer faces, so that it has about this many on each of its four sides.
@@ -33,6 +33,7 @@ pub(super) struct Shape {
     /// points.
     pub outline: Vec<Vec2>,
     pub faces: Vec<Face>,
+    pub hollows: Hollows,
 }
 
 /// A short stretch of the outline, on which currents, wind and blasts act as on one flat plate.
@@ -72,6 +73,7 @@ impl Shape {
         let furthest = outline.iter().map(|point| point.length()).fold(0.0, f32::max);
         let centroid = centroid_of(&cells);
         Self {
+            hollows: Hollows::of(&cells),
             cells,
             centroid,
             radius: furthest + 1.0,

@@ -3,14 +3,14 @@
 use bevy::prelude::*;
 
 use super::body::Body;
-use super::collection::Bodies;
+use super::collection::{Bodies, MAX_BODIES};
 use super::displacement::MoveContext;
 use super::forces::{Conditions, load_on};
 use super::ground::Ground;
 use super::islands::{Island, islands_of};
-use super::placing;
 use super::solver::{self, Member};
 use super::surroundings::Surroundings;
+use super::{losses, placing};
 use crate::algorithms::{CellMask, Workers};
 use crate::fluid::{Currents, FluidRules, Pushes, gravity_of};
 use crate::sand::{Grid, Materials, SandRules};
@@ -18,6 +18,11 @@ use crate::tick::Clock;
 
 /// With fewer bodies than this, waking a thread costs more than it saves.
 const WORTH_THREADS: usize = 16;
+/// Steady loads change slowly, so they are compared with the bodies' strength only once in this many
+/// ticks.
+const WEIGHING_INTERVAL: u64 = 8;
+/// Nothing breaks unless the world has room for this many more bodies.
+const ROOM_FOR_PIECES: usize = 16;
 
 pub(super) fn step(
     mut bodies: ResMut<Bodies>,
@@ -36,24 +41,37 @@ pub(super) fn step(
         return;
     }
     let gravity = gravity_of(*sand);
+    let has_room_for_pieces = bodies.list.len() + ROOM_FOR_PIECES <= MAX_BODIES;
     let Bodies { list, owned, .. } = &mut *bodies;
     let mut islands = islands_of(list, gravity);
     islands.retain(|island| island.members.iter().any(|body| !body.is_asleep()));
 
     let workers = workers.only_if(awake >= WORTH_THREADS);
-    let conditions =
-        Conditions { grid: &grid, materials: &materials, currents: &currents, gravity };
-    let mut islands =
-        with_loads(islands, workers, |body| member(body, &conditions, &ground, owned));
+    let conditions = Conditions {
+        grid: &grid,
+        ground: &ground,
+        materials: &materials,
+        currents: &currents,
+        gravity,
+        weighs_loads: clock.tick.is_multiple_of(WEIGHING_INTERVAL),
+        has_room_for_pieces,
+    };
+    let mut islands = with_loads(islands, workers, |body| member(body, &conditions, owned));
     // A large island shares its search for contacts between the threads. Each small island is one
     // thread's job.
     let (large, small): (Vec<_>, Vec<_>) =
         islands.iter_mut().partition(|island| island.members.len() >= WORTH_THREADS);
-    large.into_iter().for_each(|island| solver::advance(island, workers));
-    workers.for_each(small.into_iter(), |island| solver::advance(island, workers.only_if(false)));
+    large.into_iter().for_each(|island| solver::advance(island, &conditions, workers));
+    workers.for_each(small.into_iter(), |island| {
+        solver::advance(island, &conditions, workers.only_if(false))
+    });
 
     let mut moving = Vec::new();
+    let mut outcomes = Vec::new();
+    let mut breaches = Vec::new();
     for member in islands.into_iter().flat_map(|island| island.members) {
+        outcomes.push((member.bears_only_its_weight() && !member.is_touched, member.crack));
+        breaches.extend(member.breach);
         if fluid.enabled {
             pushes.extend(member.load.pushes);
         }
@@ -68,7 +86,17 @@ pub(super) fn step(
         gravity,
     };
     placing::follow_poses(&mut moving, &mut context);
-    moving.into_iter().for_each(Body::count_towards_sleep);
+    let mut cracks = Vec::new();
+    for (body, (swings_freely, crack)) in moving.into_iter().zip(outcomes) {
+        body.count_towards_sleep(swings_freely);
+        cracks.extend(crack.map(|crack| (body.footprint.places[0], crack)));
+    }
+    for (place, crack) in cracks {
+        losses::split(&mut bodies, place, crack, &mut grid, &materials);
+    }
+    for breach in breaches {
+        breach.open(&mut bodies, &mut grid, &ground, &materials);
+    }
 }
 
 /// Reads the surroundings and sums the forces of every body in the islands, on all threads.
@@ -88,17 +116,12 @@ fn with_loads<'a>(
     layouts.into_iter().map(island).collect()
 }
 
-fn member<'a>(
-    body: &'a mut Body,
-    conditions: &Conditions,
-    ground: &Ground,
-    owned: &CellMask,
-) -> Member<'a> {
-    let around = Surroundings::read(body, conditions.grid, ground, owned);
+fn member<'a>(body: &'a mut Body, conditions: &Conditions, owned: &CellMask) -> Member<'a> {
+    let around = Surroundings::read(body, conditions.grid, conditions.ground, owned);
     let load = load_on(body, &around, conditions);
     if !load.is_afloat {
         body.heave = default();
         body.roll = default();
     }
-    Member { body, around, load }
+    Member { body, around, load, is_touched: false, crack: None, breach: None }
 }

@@ -1,5 +1,6 @@
 //! Reads the cells round one body into bitmaps, one for each kind of cell.
 
+use bevy::math::FloatOrd;
 use bevy::prelude::*;
 
 use super::body::Body;
@@ -10,9 +11,12 @@ use crate::sand::{Flag, Grid, TILE};
 /// The bitmaps reach at least this many cells beyond the body, which is further than it moves or
 /// looks in a tick.
 const MARGIN: i32 = 8;
+/// The distance in cells within which [`Surroundings::nearest`] looks.
+const SEARCHED: i32 = 2;
 
 /// The cells round a body, by kind. Places in the bitmaps count from the cell `origin` of the
 /// world.
+#[derive(Clone)]
 pub(super) struct Surroundings {
     pub origin: IVec2,
     pub own: Bitmap,
@@ -27,6 +31,8 @@ pub(super) struct Surroundings {
     pub gas: Bitmap,
     pub empty: Bitmap,
     pub plants: Bitmap,
+    /// The places in the world of each of the body's hollows.
+    pub hollows: Vec<Vec<IVec2>>,
     /// Whether any ground is near enough to be touched in this tick, and whether any of that is
     /// powder.
     pub has_ground: bool,
@@ -54,6 +60,7 @@ impl Surroundings {
             gas: blank.clone(),
             empty: blank.clone(),
             plants: blank,
+            hollows: body.hollows_in(&body.footprint, body.footprint_angle),
             has_ground: false,
             has_bed: false,
         };
@@ -94,6 +101,28 @@ impl Surroundings {
     /// The places near the body that are empty, or hold something that it can push aside.
     pub(super) fn yielding(&self) -> Bitmap {
         &(&self.grains | &self.liquid) | &(&self.gas | &self.empty)
+    }
+
+    /// These surroundings as if some places that yield were part of the body.
+    pub(super) fn with_own(&self, places: &Bitmap) -> Self {
+        Self {
+            own: &self.own | places,
+            grains: &self.grains - places,
+            liquid: &self.liquid - places,
+            gas: &self.gas - places,
+            empty: &self.empty - places,
+            ..self.clone()
+        }
+    }
+
+    /// The cell of one of these bitmaps that is nearest to a point, if any is near it. Both are in
+    /// the world's coordinates.
+    pub(super) fn nearest(&self, kind: &Bitmap, point: Vec2) -> Option<IVec2> {
+        let middle = point.round().as_ivec2();
+        let steps = || -SEARCHED..=SEARCHED;
+        let near = steps().flat_map(|y| steps().map(move |x| middle + IVec2::new(x, y)));
+        near.filter(|at| kind.contains(at - self.origin))
+            .min_by_key(|at| FloatOrd(at.as_vec2().distance_squared(point)))
     }
 
     /// The grains that the body carries: those that lie on it, or on other such grains.

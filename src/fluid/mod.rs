@@ -34,7 +34,7 @@ use crate::tick::{AddFeature, CatchUp, Phase, ReadsCells, Tick};
 pub use carried_layer::carried_layer;
 pub(crate) use currents::{Currents, Field, NODE, NODES_A_SIDE};
 pub(crate) use drives::{HeldStirrer, Jet, Jets, Push, Pushes, Stirrer};
-pub(crate) use rules::{FluidRules, GRAVITY_LIMITS, MAX_SPEED, gravity_of, is_on};
+pub(crate) use rules::{FluidRules, GRAVITY_LIMITS, MAX_SPEED, WATER, gravity_of, is_on};
 
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<FluidRules>()

@@ -1,8 +1,10 @@
-//! Buoyancy, by Archimedes' principle for each row of a body's cells.
+//! Buoyancy, by Archimedes' principle.
 //!
-//! From its first cell in a row to its last, a body displaces the liquid that lies beside it, and
-//! is weighed down by whatever it holds in between. So the air in a hull lifts it, and stops doing
-//! so as water takes the air's place.
+//! Each cell of a body displaces the liquid that lies beside the body at its height. It does so
+//! where the smooth pose has it, so that the lift has a potential, and rounding to whole cells cannot
+//! drive the body. The gaps between its cells in a row displace that liquid too, and are weighed
+//! down by whatever they hold. So the air in a hull lifts it, and stops doing so as water takes the
+//! air's place.
 
 use std::ops::Range;
 
@@ -23,8 +25,11 @@ const SAMPLED: u32 = 8;
 const ADDED_MASS: f32 = 0.5;
 /// The damping of bobbing grows with its speed only up to this, in cells a tick at a gravity of 1.
 const SLOW_BOBBING: f32 = 0.3;
-/// The levels on a body's two sides may differ by this many cells before the pressure pushes it
-/// sideways.
+/// The densities are sampled for this many rows above and below a body's cells, since its pose may
+/// be that far from them.
+const SPARE_ROWS: i32 = 2;
+/// The levels on a body's two sides may differ by this many cells before the difference pushes it
+/// sideways or tilts it.
 const RIPPLE: f32 = 1.5;
 
 /// Adds a body's buoyancy and the weight of its cargo to its load. `is_wet` says whether any liquid
@@ -39,53 +44,27 @@ pub(super) fn add(
     if around.liquid.is_empty() && around.grains.is_empty() {
         return;
     }
-    let rows = Rows::new(body, around, conditions);
-    let bounds = body.footprint.bounds;
-    let top = bounds.max.y - around.origin.y;
-    let bottom = bounds.min.y - around.origin.y;
-    let outside = |y: i32, span: &Range<i32>| rows.outside(y, span).filter(|_| is_wet);
-
-    let mut span = bounds.min.x - around.origin.x..bounds.max.x - around.origin.x;
-    let mut sides = outside(top, &span).unwrap_or_default();
-    // This collects the mean density beside each row, from the row above the body downwards.
-    let mut densities = vec![mean(sides)];
-    let mut pressure_difference = 0.0;
+    let rows = Rows::new(body, around, is_wet, conditions);
     let mut waterline = Vec::new();
-    for y in (bottom - 1..top).rev() {
-        let mut runs = Vec::new();
-        around.own.for_each_run(y, |run| runs.push(run));
-        if let (Some(first), Some(last)) = (runs.first(), runs.last()) {
-            span = first.start..last.end;
-        }
-        let density_above = mean(sides);
-        sides = outside(y, &span).unwrap_or(sides);
-        densities.push(mean(sides));
-
-        let mut width = span.len() as f32;
+    if is_wet {
+        rows.lift_cells(load, &mut waterline);
+        rows.push_sideways(load);
+    }
+    let mut sealed = around.own.cleared();
+    around.hollows.iter().flatten().for_each(|at| sealed.insert(at - around.origin));
+    for (y, runs) in rows.runs() {
         for [before, after] in runs.array_windows() {
-            width -= rows.weigh_gap(load, y, before.end..after.start, mean(sides));
-        }
-        if !runs.is_empty() {
-            rows.lift(load, y, &span, sides);
-            pressure_difference += sides[0] - sides[1];
-            let ripple = RIPPLE * sides[0].max(sides[1]);
-            let pressure = pressure_difference - pressure_difference.clamp(-ripple, ripple);
-            load.push(rows.arm_along(y, &span, 0.5), Vec2::X * pressure * conditions.gravity);
-        }
-        // These limit how far the pose counts as lying below its cells in this row. The edge above
-        // the top row only loses lift as the body rises, and that below the bottom row only gains
-        // it.
-        let least = if y < bottom { 0.0 } else { -1.0 };
-        let most = if y == top - 1 { 0.0 } else { 1.0 };
-        let stiffness = (mean(sides) - density_above).max(0.0) * width * conditions.gravity;
-        if stiffness > 0.0 {
-            waterline.extend(rows.refine_waterline(load, y, &span, stiffness, least..most));
+            let gap = before.end..after.start;
+            let wet = rows.weigh_gap(load, y, gap.clone());
+            if !sealed.contains(IVec2::new(gap.start, y)) {
+                rows.lift_gap(load, y, gap, wet, &mut waterline);
+            }
         }
     }
-
     for grain in around.cargo() {
-        let outside = densities[(top - grain.y).max(0) as usize];
-        rows.weigh(load, grain, rows.material(grain).density, outside);
+        let outside = mean(rows.beside(grain.y));
+        let density = rows.material(grain).density;
+        rows.weigh(load, grain, density - outside, density - ADDED_MASS * outside);
     }
     load.is_afloat = !waterline.is_empty();
     damp_bobbing(load, body, &waterline, conditions.gravity);
@@ -112,54 +91,100 @@ fn mean([left, right]: [f32; 2]) -> f32 {
 
 /// Works out the forces on the rows of one body, in the coordinates of its surroundings.
 struct Rows<'a> {
+    body: &'a Body,
     around: &'a Surroundings,
     conditions: &'a Conditions<'a>,
+    /// The bounds of the body's cells.
+    bounds: IRect,
     /// The middle of the body's cells in the grid, and the arm from the centre of mass to the same
     /// point of the pose.
     centroid: Vec2,
     arm_to_centroid: Vec2,
     /// The rotation from the angle of the cells in the grid to that of the pose.
     twist: Vec2,
-    height_of_pose: f32,
-    /// For each row, the sum of the distances by which the pose lies to the right of the row's
-    /// cells, and the number of those cells. Without this correction, the error of rounding to
-    /// whole cells would be larger than the lever that tips an upright plank over.
-    offsets: Vec<(f32, f32)>,
+    /// The centre of mass of the pose.
+    centre: Vec2,
+    /// The densities to the left and to the right of each row, from the top down.
+    densities: Vec<[f32; 2]>,
+    /// The share of the difference between the two sides that is more than a ripple.
+    slant: f32,
 }
 
 impl<'a> Rows<'a> {
-    fn new(body: &Body, around: &'a Surroundings, conditions: &'a Conditions<'a>) -> Self {
+    fn new(
+        body: &'a Body,
+        around: &'a Surroundings,
+        is_wet: bool,
+        conditions: &'a Conditions<'a>,
+    ) -> Self {
+        let IRect { min, max } = body.footprint.bounds;
         let mut rows = Self {
+            body,
             around,
             conditions,
+            bounds: IRect { min: min - around.origin, max: max - around.origin },
             centroid: body.footprint.centroid - around.origin.as_vec2(),
             arm_to_centroid: body.arm_to(body.shape.centroid),
             twist: rotation(wrapped(body.pose.angle - body.footprint_angle).to_degrees()),
-            height_of_pose: body.pose.position.y - around.origin.y as f32,
-            offsets: vec![(0.0, 0.0); around.own.height()],
+            centre: body.pose.position - around.origin.as_vec2(),
+            densities: vec![[0.0; 2]],
+            slant: 0.0,
         };
-        let rotation = body.pose.rotation();
-        for (cell, place) in body.shape.cells.iter().zip(&body.footprint.places) {
-            let at = place - around.origin;
-            let exact = rotation.rotate(cell.as_vec2() - body.mass.centre);
-            let offset = exact.x - rows.arm_to(at.as_vec2()).x;
-            let (sum, count) = &mut rows.offsets[at.y as usize];
-            *sum += offset;
-            *count += 1.0;
+        if is_wet {
+            rows.densities = rows.sample_densities();
+            let difference: f32 = rows.densities.iter().map(|[left, right]| left - right).sum();
+            let densest = rows.densities.as_flattened().iter().copied().fold(0.0, f32::max);
+            rows.slant = (1.0 - RIPPLE * densest / difference.abs()).max(0.0);
         }
         rows
     }
 
-    fn arm_to(&self, point: Vec2) -> Vec2 {
-        self.arm_to_centroid + self.twist.rotate(point - self.centroid)
+    /// The runs of the body's cells in each of its rows, from the top down.
+    fn runs(&self) -> impl Iterator<Item = (i32, Vec<Range<i32>>)> {
+        (self.bounds.min.y..self.bounds.max.y).rev().map(|y| {
+            let mut runs = Vec::new();
+            self.around.own.for_each_run(y, |run| runs.push(run));
+            (y, runs)
+        })
     }
 
-    /// The arm from the centre of mass to the point that lies `share` of the way along a span of a
-    /// row.
-    fn arm_along(&self, y: i32, span: &Range<i32>, share: f32) -> Vec2 {
-        let (sum, count) = self.offsets[y as usize];
-        let x = span.start as f32 - 0.5 + share * span.len() as f32;
-        self.arm_to(Vec2::new(x + sum / count.max(1.0), y as f32))
+    /// The x from the first of the body's cells in a row to the last, if it has any there.
+    fn span(&self, y: i32) -> Option<Range<i32>> {
+        let mut span: Option<Range<i32>> = None;
+        self.around
+            .own
+            .for_each_run(y, |run| span = Some(span.as_ref().unwrap_or(&run).start..run.end));
+        span
+    }
+
+    /// A row that is walled in on both sides gets the densities of the row above it.
+    fn sample_densities(&self) -> Vec<[f32; 2]> {
+        let IRect { min, max } = self.bounds;
+        let mut span = min.x..max.x;
+        let mut sides = [0.0; 2];
+        let sample = |y: i32| {
+            span = self.span(y).unwrap_or(span.clone());
+            sides = self.outside(y, &span).unwrap_or(sides);
+            sides
+        };
+        (min.y - SPARE_ROWS..max.y + SPARE_ROWS).rev().map(sample).collect()
+    }
+
+    /// The densities to the left and to the right of a row.
+    fn beside(&self, y: i32) -> [f32; 2] {
+        let from_top = (self.bounds.max.y + SPARE_ROWS - 1 - y).max(0) as usize;
+        self.densities[from_top.min(self.densities.len() - 1)]
+    }
+
+    /// The density that the body displaces at a point of a row. It changes evenly from side to side.
+    fn displaced(&self, x: f32, y: i32) -> f32 {
+        let [left, right] = self.beside(y);
+        let across = (x + 0.5 - self.bounds.min.x as f32) / self.bounds.width() as f32 - 0.5;
+        mean([left, right]) + (right - left) * self.slant * across.clamp(-0.5, 0.5)
+    }
+
+    fn arm_to(&self, point: Vec2) -> Vec2 {
+        self.arm_to_centroid + self.twist.rotate(point - self.centroid)
     }
 
     fn material(&self, at: IVec2) -> &'a Material {
@@ -204,20 +229,78 @@ impl<'a> Rows<'a> {
         Some(density * wet.count_ones() as f32 / sampled.count_ones() as f32)
     }
 
-    /// Adds the lift of a span, taking the density to change evenly from its left side to its
-    /// right.
-    fn lift(&self, load: &mut Load, y: i32, span: &Range<i32>, [left, right]: [f32; 2]) {
-        for (density, share) in [(left, 1.0 / 3.0), (right, 2.0 / 3.0)] {
-            let displaced = density * span.len() as f32 / 2.0;
-            let arm = self.arm_along(y, span, share);
-            load.push(arm, Vec2::Y * displaced * self.conditions.gravity);
-            load.add_mass(arm, ADDED_MASS * displaced);
+    /// Adds the lift of the body's own cells and of the hollows that they seal, and notes those that
+    /// cross the surface as points of the `waterline`.
+    fn lift_cells(&self, load: &mut Load, waterline: &mut Vec<(Vec2, f32)>) {
+        let Self { body, around, conditions, .. } = self;
+        let hollows = body.shape.hollows.cells.iter().zip(&around.hollows);
+        let sealed = hollows.filter(|(_, places)| !places.is_empty()).flat_map(|(cells, _)| cells);
+        let rotation = body.pose.rotation();
+        // The sums are in double precision, or their rounding would be a torque on a large body.
+        let mut displaced = 0.0;
+        let mut moment = 0.0;
+        for cell in body.shape.cells.iter().chain(sealed) {
+            let arm = rotation.rotate(cell.as_vec2() - body.mass.centre);
+            let at = self.centre + arm;
+            let row = at.y as i32;
+            let [below, above] = [row, row + 1].map(|y| self.displaced(at.x, y));
+            let density = below.lerp(above, at.y - row as f32);
+            let stiffness = (below - above).max(0.0) * conditions.gravity;
+            displaced += f64::from(density);
+            moment += f64::from(density * arm.x);
+            load.add_mass(arm, ADDED_MASS * density + stiffness);
+            waterline.extend((stiffness > 0.0).then_some((arm, stiffness)));
+        }
+        load.force.y += displaced as f32 * conditions.gravity;
+        load.torque += moment as f32 * conditions.gravity;
+    }
+
+    /// Adds the push of liquid that stands higher on one side of the body than on the other.
+    fn push_sideways(&self, load: &mut Load) {
+        let mut difference = 0.0;
+        for y in (self.bounds.min.y..self.bounds.max.y).rev() {
+            let Some(span) = self.span(y) else { continue };
+            let [left, right] = self.beside(y);
+            difference += left - right;
+            let ripple = RIPPLE * left.max(right);
+            let pressure = difference - difference.clamp(-ripple, ripple);
+            let middle = Vec2::new((span.start + span.end - 1) as f32 / 2.0, y as f32);
+            load.push(self.arm_to(middle), Vec2::X * pressure * self.conditions.gravity);
         }
     }
 
-    /// Adds the weight of what lies in a gap between two of the body's runs, since the whole span
-    /// was lifted as if it held air. Returns how many cells of the gap are liquid.
-    fn weigh_gap(&self, load: &mut Load, y: i32, gap: Range<i32>, outside: f32) -> f32 {
+    /// Adds the lift of a gap between two of the body's runs, of whose cells `wet` are liquid.
+    fn lift_gap(
+        &self,
+        load: &mut Load,
+        y: i32,
+        gap: Range<i32>,
+        wet: usize,
+        waterline: &mut Vec<(Vec2, f32)>,
+    ) {
+        let gravity = self.conditions.gravity;
+        let width = gap.len() as f32;
+        let step = (mean(self.beside(y)) - mean(self.beside(y + 1))).max(0.0);
+        let stiffness = step * (gap.len() - wet) as f32 / 2.0 * gravity;
+        // These are the points of two-point Gauss quadrature, which give the exact torque of a load
+        // that is linear along the gap.
+        for share in [0.211_325, 0.788_675] {
+            let x = gap.start as f32 - 0.5 + share * width;
+            let arm = self.arm_to(Vec2::new(x, y as f32));
+            let displaced = self.displaced(x, y) * width / 2.0;
+            // At the surface, the fraction of a cell by which the pose lies lower than the cells
+            // lifts too. Without it, a hull would bob for ever between two rows.
+            let sunk = (y as f32 - self.centre.y - arm.y).clamp(-1.0, 1.0);
+            load.push(arm, Vec2::Y * (displaced * gravity + sunk * stiffness));
+            load.add_mass(arm, ADDED_MASS * displaced + stiffness);
+            waterline.extend((stiffness > 0.0).then_some((arm, stiffness)));
+        }
+    }
+
+    /// Adds the weight of what lies in a gap between two of the body's runs, since the gap is lifted
+    /// as if it held air. Returns how many of its cells are liquid.
+    fn weigh_gap(&self, load: &mut Load, y: i32, gap: Range<i32>) -> usize {
+        let outside = mean(self.beside(y));
         let cells = gap.map(|x| IVec2::new(x, y));
         let wet = cells.clone().filter(|&at| self.around.liquid.contains(at)).count();
         for at in cells.filter(|&at| !self.around.empty.contains(at)) {
@@ -230,36 +313,16 @@ impl<'a> Rows<'a> {
                 Matter::Solid if wet > 0 => outside,
                 _ => continue,
             };
-            self.weigh(load, at, density, 0.0);
+            self.weigh(load, at, density, density - ADDED_MASS * outside);
         }
-        wet as f32
+        wet
     }
 
-    fn weigh(&self, load: &mut Load, at: IVec2, density: f32, outside: f32) {
+    /// Adds the weight of a cell that the body carries, and the mass that the body must move along
+    /// for it. Out of the water the two are the same, so a loaded crate falls as an empty one does.
+    fn weigh(&self, load: &mut Load, at: IVec2, weight: f32, mass: f32) {
         let arm = self.arm_to(at.as_vec2());
-        load.push(arm, Vec2::NEG_Y * (density - outside) * self.conditions.gravity);
-        load.add_mass(arm, ADDED_MASS * density);
-    }
-
-    /// Adds the lift of the fraction of a cell by which the pose lies lower than the cells. Without
-    /// it, a body would bob for ever between two rows. Returns two points of the waterline, each as
-    /// an arm and a stiffness.
-    fn refine_waterline(
-        &self,
-        load: &mut Load,
-        y: i32,
-        span: &Range<i32>,
-        stiffness: f32,
-        limits: Range<f32>,
-    ) -> [(Vec2, f32); 2] {
-        // These are the points of two-point Gauss quadrature, which give the exact torque of a load
-        // that is linear along the span.
-        [0.211, 0.789].map(|share| {
-            let arm = self.arm_along(y, span, share);
-            let sunk = (y as f32 - self.height_of_pose - arm.y).clamp(limits.start, limits.end);
-            load.push(arm, Vec2::Y * sunk * stiffness / 2.0);
-            load.add_mass(arm, stiffness / 2.0);
-            (arm, stiffness / 2.0)
-        })
+        load.push(arm, Vec2::NEG_Y * weight * self.conditions.gravity);
+        load.add_mass(arm, mass.max(0.0));
     }
 }

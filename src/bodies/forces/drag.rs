@@ -32,7 +32,7 @@ const GRIP: f32 = 0.08;
 
 /// Adds the drag on each face of a body to its load.
 pub(super) fn add(load: &mut Load, body: &Body, conditions: &Conditions) {
-    let Conditions { grid, materials, currents, gravity } = *conditions;
+    let Conditions { grid, materials, currents, gravity, .. } = *conditions;
     let ripple_speed = gravity.sqrt();
     let rotation = body.pose.rotation();
     let mut wind_pressures = Vec::new();

@@ -2,16 +2,34 @@
 
 use bevy::prelude::*;
 
-use crate::fluid::{Currents, Push};
-use crate::sand::{Grid, Materials};
+use crate::bodies::ground::Ground;
+use crate::fluid::{Currents, Push, WATER};
+use crate::sand::{Grid, Material, Materials};
 
 /// The parts of the world that the forces read, which are the same for every body in a tick.
 pub(in crate::bodies) struct Conditions<'a> {
     pub grid: &'a Grid,
+    pub ground: &'a Ground,
     pub materials: &'a Materials,
     pub currents: &'a Currents,
     /// The acceleration of gravity, in cells a tick per tick.
     pub gravity: f32,
+    /// Whether steady loads are compared with the bodies' strength in this tick.
+    pub weighs_loads: bool,
+    /// Whether the world is far enough below its limit of bodies for one to break.
+    pub has_room_for_pieces: bool,
+}
+
+impl Conditions<'_> {
+    /// The force on one cell of a surface under a pressure that is given as a height of water.
+    pub(in crate::bodies) fn force_of(&self, pressure: f32) -> f32 {
+        pressure * WATER * self.gravity
+    }
+
+    /// The force that breaks one cell of a material. It is infinite for one that has no `strength`.
+    pub(in crate::bodies) fn breaking_stress(&self, material: &Material) -> f32 {
+        if material.strength > 0.0 { self.force_of(material.strength) } else { f32::INFINITY }
+    }
 }
 
 /// The forces on a body in one tick, and how hard it is to move.

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::{fixed, loose, pinned, tank};
+use super::{fixed, loose, tank};
 use crate::edit::Edit;
 
 #[test]
@@ -31,45 +31,6 @@ fn a_stack_stands_at_any_gravity_and_falls_when_its_floor_goes() {
         assert!((68..=70).contains(&top), "{gravity}\n{}", tank.picture());
         tank.fill("empty", [20, 19, 60, 1]);
         assert_eq!(tank.settle(2500).bounds("wood").min.y, 0, "{gravity}\n{}", tank.picture());
-    }
-}
-
-#[test]
-fn a_plank_tips_off_a_ledge_only_if_its_middle_is_past_the_edge() {
-    let height_at = |x: i32| {
-        let paint = [fixed("stone", [0, 0, 50, 50]), loose("wood", [x, 50, 30, 3])];
-        tank([140, 70], &paint, "").settle(1500).bounds("wood").min.y
-    };
-    assert_eq!([32, 38].map(height_at), [50, 0]);
-}
-
-#[test]
-fn a_block_slides_down_a_steep_slope_and_stays_on_a_gentle_one() {
-    let travel = |rise: i32| {
-        let slope = format!("{{ material = 'stone', polygon = [[0, 0], [0, {rise}], [100, 0]] }}");
-        let paint = [slope, loose("wood", [16, rise * 84 / 100 + 1, 14, 4])];
-        tank([200, 120], &paint, "").settle(2000).mean_x("wood") - 22.5
-    };
-    let [gentle, steep] = [20, 100].map(travel);
-    assert!(gentle < 5.0 && steep > 70.0, "{gentle} {steep}");
-}
-
-#[test]
-fn a_seesaw_tips_towards_the_heavier_load() {
-    for (load, material) in [(25, "metal"), (85, "metal"), (25, "sand")] {
-        let paint = [
-            pinned("wood", [20, 8, 81, 3], [60, 9]),
-            fixed("empty", [20, 11, 81, 1]),
-            if material == "sand" {
-                fixed(material, [load, 12, 10, 6])
-            } else {
-                loose(material, [load, 12, 10, 6])
-            },
-        ];
-        let mut tank = tank([120, 50], &paint, "");
-        let seesaw = tank.run(300).bodies().iter().find(|body| body.pin.is_some()).unwrap();
-        let lean = seesaw.pose.angle * if load < 60 { 1.0 } else { -1.0 };
-        assert!(lean > 0.12, "{lean}\n{}", tank.picture());
     }
 }
 

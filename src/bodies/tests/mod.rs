@@ -1,9 +1,14 @@
 //! Tests of bodies, and the worlds that they share.
 
+mod afloat;
+mod breaking;
 mod contact;
+mod energy;
 mod floating;
 mod guarantees;
 mod joins;
+mod sealed;
+mod standing;
 
 use bevy::prelude::*;
 
@@ -11,9 +16,10 @@ use super::Bodies;
 use super::body::Body;
 use super::pieces::bounds_of;
 use crate::edit::Edit;
-use crate::sand::Ink;
+use crate::fluid::gravity_of;
+use crate::sand::{Ink, SandRules};
 use crate::scene::{Paint, Shape};
-use crate::testing::Tank;
+use crate::testing::{Sketch, Tank};
 
 fn fixed(material: &str, rect: [i32; 4]) -> String {
     format!("{{ material = '{material}', rect = {rect:?} }}")
@@ -44,7 +50,54 @@ fn tank([width, height]: [i32; 2], paint: &[String], keys: &str) -> Tank {
     ))
 }
 
+impl Sketch {
+    /// Paints a body of its own, in the sketch's units.
+    fn body(&mut self, material: &str, rect: [i32; 4]) -> &mut Self {
+        self.paint_cells(material, self.scaled(rect), "loose = true\nseparate = true")
+    }
+
+    /// Paints a body that is pinned at a cell, all in cells from the sketch's corner.
+    fn pinned(&mut self, material: &str, rect: [i32; 4], [x, y]: [i32; 2]) -> &mut Self {
+        let [x, y, ..] = self.placed([x, y, 1, 1]);
+        self.paint_cells(material, rect, &format!("loose = true\npin = [{x}, {y}]"))
+    }
+
+    /// Paints a round body that fills a square of the sketch.
+    fn ball(&mut self, material: &str, [x, y]: [i32; 2], side: i32) -> &mut Self {
+        let [x, y, side, _] = self.scaled([x, y, side, side]);
+        let radius = side as f32 / 2.0;
+        for row in 0..side {
+            let height = row as f32 + 0.5 - radius;
+            let inset = (radius - (radius * radius - height * height).sqrt()).round() as i32;
+            self.paint_cells(material, [x + inset, y + row, side - 2 * inset, 1], "loose = true");
+        }
+        self
+    }
+
+    /// Paints a loose box round a rectangle of the sketch, with walls this many cells thick.
+    fn crate_round(&mut self, material: &str, inside: [i32; 4], wall: i32) -> &mut Self {
+        let [x, y, width, height] = self.scaled(inside);
+        let outside = [x - wall, y - wall, width + 2 * wall, height + 2 * wall];
+        self.paint_cells(material, outside, "loose = true").paint("empty", inside)
+    }
+
+    /// The world, with bodies and the fluid on.
+    fn with_bodies(&self, keys: &str) -> Tank {
+        self.tank(&format!("bodies.enabled = true\n{keys}"))
+    }
+}
+
 impl Tank {
+    /// The kinetic and potential energy of all bodies.
+    fn energy_of_bodies(&self) -> f64 {
+        let gravity = gravity_of(*self.world.resource::<SandRules>());
+        let energy = |Body { mass, motion, pose, .. }: &Body| {
+            let of_unit_mass = motion.velocity.length_squared() / 2.0 + gravity * pose.position.y;
+            f64::from(mass.total * of_unit_mass + mass.inertia * motion.spin * motion.spin / 2.0)
+        };
+        self.bodies().iter().map(energy).sum()
+    }
+
     fn bodies(&self) -> &[Body] {
         &self.world.resource::<Bodies>().list
     }

@@ -1,0 +1,96 @@
+//! The contacts of an island in one step, and the constraints that they and the player's hand make.
+
+use bevy::prelude::*;
+
+use super::constraints::{Constraint, Limit, Mover};
+use super::member::{HAND_STRENGTH, Member};
+use crate::algorithms::Workers;
+use crate::bodies::contacts::{self, ContactPoint};
+use crate::bodies::pose::MAX_SPEED;
+
+const PAIRS_A_JOB: usize = 16;
+/// The share of the way to the pointer that a held body goes in a tick.
+const PULL: f32 = 0.35;
+
+/// Two bodies, or a body and the ground, that touch at a point or are about to.
+pub(super) struct Contact {
+    /// The indices of their movers. The ground's comes after those of the members.
+    pub pair: [usize; 2],
+    pub touch: ContactPoint,
+    /// The speed at which they were closing in before this step, in cells a tick.
+    pub approach: f32,
+    /// The impulse on the first of them in this step, along the normal as x and across it as y.
+    pub impulse: Vec2,
+}
+
+impl Contact {
+    /// Names the point of the first body, as a saved contact force does.
+    pub(super) fn name(&self, members: &[Member]) -> (u32, bool) {
+        (self.touch.nth, self.pair[1] == members.len())
+    }
+
+    /// The constraints that keep the two from parting slower than `least_speed`, and from sliding.
+    pub(super) fn constraints(&self, movers: &[Mover], least_speed: f32) -> [Constraint; 2] {
+        let ContactPoint { point, normal, .. } = self.touch;
+        let mut push = Constraint::new(movers, self.pair, point, normal, Limit::Pushes);
+        push.target = least_speed;
+        [push, Constraint::new(movers, self.pair, point, normal.perp(), Limit::Friction)]
+    }
+}
+
+/// Finds the contacts of an island.
+pub(super) fn contacts_of(
+    members: &[Member],
+    pairs: &[[usize; 2]],
+    workers: Workers,
+) -> Vec<Contact> {
+    let ground = members.len();
+    let contact = |pair: [usize; 2], touch: ContactPoint| {
+        let velocity = |end: usize| {
+            let body = members.get(pair[end]).map(|it| &it.body);
+            body.map_or(Vec2::ZERO, |it| it.motion.at(touch.point - it.pose.position))
+        };
+        let approach = (velocity(1) - velocity(0)).dot(touch.normal);
+        Contact { pair, touch, approach, impulse: Vec2::ZERO }
+    };
+    let near_ground = (0..ground).filter(|&nth| members[nth].around.has_ground);
+    // Contacts with the ground come last, so that each sweep ends with nothing sinking into it.
+    let all_pairs: Vec<_> =
+        pairs.iter().copied().chain(near_ground.map(|nth| [nth, ground])).collect();
+    let add_contacts = |mut pair: [usize; 2], found: &mut Vec<Contact>| {
+        let touches = if pair[1] == ground {
+            contacts::with_ground(members[pair[0]].body, &members[pair[0]].around)
+        } else {
+            // The smaller body has fewer points to test, and the larger one the smoother surface.
+            pair.sort_by_key(|&nth| (members[nth].body.shape.outline.len(), nth));
+            contacts::between(members[pair[0]].body, members[pair[1]].body)
+        };
+        found.extend(contacts::reduced(touches).into_iter().map(|touch| contact(pair, touch)));
+    };
+    let found = workers.map(all_pairs.chunks(PAIRS_A_JOB).collect(), |pairs| {
+        let mut found = Vec::new();
+        pairs.iter().for_each(|&pair| add_contacts(pair, &mut found));
+        found
+    });
+    found.into_iter().flatten().collect()
+}
+
+/// The constraints that pull each held point towards the player's hand for `time` ticks.
+pub(super) fn grips_of(members: &[Member], movers: &[Mover], time: f32) -> Vec<Constraint> {
+    let mut constraints = Vec::new();
+    for (nth, Member { body, load, .. }) in members.iter().enumerate() {
+        let Some(grip) = body.grip else { continue };
+        let point = body.pose.position + body.arm_to(grip.on_body);
+        let velocity = ((grip.at - point) * PULL).clamp_length_max(MAX_SPEED);
+        let limit = Limit::AtMost(HAND_STRENGTH * load.mass * time);
+        // A pull along the arm only moves the body, and one across it also turns it, so these two
+        // directions do not disturb each other. Along the arm, a pinned body cannot move at all.
+        let along = (point - movers[nth].pivot).normalize_or(Vec2::X);
+        for way in [along.perp()].into_iter().chain(body.pin.is_none().then_some(along)) {
+            let mut pull = Constraint::new(movers, [nth, members.len()], point, way, limit);
+            pull.target = velocity.dot(way);
+            constraints.push(pull);
+        }
+    }
+    constraints
+}
