@@ -10,6 +10,8 @@ use crate::algorithms::CellMask;
 use crate::sand::{Grid, Materials, places_of};
 
 pub(crate) const MAX_BODIES: usize = 1000;
+/// Nothing breaks unless the world has room for this many more bodies.
+const ROOM_FOR_PIECES: usize = 16;
 /// A new body leans by this many radians. Nothing real is balanced exactly, and a plank on its end
 /// would otherwise stand in water for ever.
 const LEAN: f32 = 0.003;
@@ -70,6 +72,10 @@ impl Bodies {
     fn index_near(&self, at: IVec2) -> Option<usize> {
         let nearest = self.owned.covers(at).then(|| self.owned.nearest(at, REACH, |_| true))??;
         self.owner_of(nearest)
+    }
+
+    pub(super) fn has_room_for_pieces(&self) -> bool {
+        self.list.len() + ROOM_FOR_PIECES <= MAX_BODIES
     }
 
     /// Whether the world has no room for another body. If so, this also records the error.

@@ -17,10 +17,11 @@
 //!   out of their way or along with them, and `placing` chooses where they go.
 //! - Changes of shape: `losses` splits bodies, `gains` adds cells that have set, and `support`
 //!   frees fixed pieces that nothing holds any more.
-//! - The ways in: `edits` from scenes and tools, `sleep`, `step` and `upkeep` in the tick, and
-//!   `saved`.
+//! - The ways in: `edits` from scenes and tools, `bursting`, `sleep`, `step` and `upkeep` in the
+//!   tick, and `saved`.
 
 mod body;
+mod bursting;
 mod cell_list;
 mod collection;
 mod contacts;
@@ -73,7 +74,10 @@ pub(crate) fn plugin(app: &mut App) {
         .add_systems(CatchUp, upkeep::after_edit.before(ReadsCells))
         .add_systems(
             Tick,
-            (sleep::wake, step::step).chain().run_if(rules::is_on).in_set(Phase::Bodies),
+            (bursting::burst, sleep::wake, step::step)
+                .chain()
+                .run_if(rules::is_on)
+                .in_set(Phase::Bodies),
         )
         .add_systems(
             Tick,

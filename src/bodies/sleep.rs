@@ -6,13 +6,13 @@
 use bevy::prelude::*;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::body::TICKS_TO_SLEEP;
+use super::body::{Body, TICKS_TO_SLEEP};
 use super::collection::Bodies;
 use super::edits::HeldGrab;
 use super::pose::Motion;
-use crate::algorithms::bits_within;
+use crate::algorithms::{bits_within, rotation};
 use crate::fluid::{Currents, gravity_of};
-use crate::sand::{Flag, Grid, Materials, Matter, SandRules, TILE};
+use crate::sand::{Flag, Grid, Materials, Matter, Pockets, SandRules, TILE};
 
 /// A body that has been woken goes back to sleep after this many ticks, unless it starts to move.
 const TICKS_AWAKE_AFTER_WAKING: u8 = 24;
@@ -20,6 +20,8 @@ const TICKS_AWAKE_AFTER_WAKING: u8 = 24;
 const WATCHED: i32 = 2;
 /// A current or wind wakes a body if it is faster than this, in cells a tick at a gravity of 1.
 const CALM: f32 = 0.5;
+/// A change of this much in the pressure on a face wakes a body, as a height of water in cells.
+const FELT_PRESSURE: f32 = 0.5;
 
 /// Moves each grip to the player's hand, and wakes the sleeping bodies that are held or disturbed.
 pub(super) fn wake(
@@ -27,6 +29,7 @@ pub(super) fn wake(
     grid: Res<Grid>,
     materials: Res<Materials>,
     currents: Res<Currents>,
+    pockets: Res<Pockets>,
     sand: Res<SandRules>,
     held: Res<HeldGrab>,
 ) {
@@ -41,7 +44,7 @@ pub(super) fn wake(
         }
         body.motion = Motion::default();
         let watched = body.footprint.bounds.inflate(WATCHED);
-        let neighbourhood = hash_of(watched, &grid, &materials);
+        let neighbourhood = hash_of(watched, &grid, &materials) ^ hash_of_pressures(body, &pockets);
         let has_changed =
             std::mem::replace(&mut body.sleep.neighbourhood, neighbourhood) != neighbourhood;
         if has_changed || body.grip.is_some() || has_current(watched, &currents, calm) {
@@ -68,6 +71,21 @@ fn hash_of(area: IRect, grid: &Grid, materials: &Materials) -> u64 {
         }
     }
     hash
+}
+
+/// A hash of the pressures of the pockets that a body's faces border. It is 0 if there are none.
+fn hash_of_pressures(body: &Body, pockets: &Pockets) -> u64 {
+    if !pockets.any() {
+        return 0;
+    }
+    let turn = rotation(body.footprint_angle.to_degrees());
+    let beside = body.shape.faces.iter().map(|face| {
+        let from_middle = turn.rotate(face.point + face.outwards - body.shape.centroid);
+        (body.footprint.centroid + from_middle).round().as_ivec2()
+    });
+    let felt =
+        beside.filter_map(|at| Some((pockets.at(at)?.pressure / FELT_PRESSURE).round() as i32));
+    felt.fold(0, |hash, pressure| xxh3_64_with_seed(&pressure.to_le_bytes(), hash))
 }
 
 /// Whether liquid or air moves faster than `calm` at any of an area's [`samples`].

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use super::body::Body;
-use super::collection::{Bodies, MAX_BODIES};
+use super::collection::Bodies;
 use super::displacement::MoveContext;
 use super::forces::{Conditions, load_on};
 use super::ground::Ground;
@@ -13,16 +13,14 @@ use super::surroundings::Surroundings;
 use super::{losses, placing};
 use crate::algorithms::{CellMask, Workers};
 use crate::fluid::{Currents, FluidRules, Pushes, gravity_of};
-use crate::sand::{Grid, Materials, SandRules};
+use crate::sand::{Grid, Materials, Pockets, SandRules};
 use crate::tick::Clock;
 
 /// With fewer bodies than this, waking a thread costs more than it saves.
 const WORTH_THREADS: usize = 16;
 /// Steady loads change slowly, so they are compared with the bodies' strength only once in this many
 /// ticks.
-const WEIGHING_INTERVAL: u64 = 8;
-/// Nothing breaks unless the world has room for this many more bodies.
-const ROOM_FOR_PIECES: usize = 16;
+pub(super) const WEIGHING_INTERVAL: u64 = 8;
 
 pub(super) fn step(
     mut bodies: ResMut<Bodies>,
@@ -31,6 +29,7 @@ pub(super) fn step(
     ground: Res<Ground>,
     materials: Res<Materials>,
     currents: Res<Currents>,
+    pockets: Res<Pockets>,
     fluid: Res<FluidRules>,
     sand: Res<SandRules>,
     clock: Res<Clock>,
@@ -41,7 +40,7 @@ pub(super) fn step(
         return;
     }
     let gravity = gravity_of(*sand);
-    let has_room_for_pieces = bodies.list.len() + ROOM_FOR_PIECES <= MAX_BODIES;
+    let has_room_for_pieces = bodies.has_room_for_pieces();
     let Bodies { list, owned, .. } = &mut *bodies;
     let mut islands = islands_of(list, gravity);
     islands.retain(|island| island.members.iter().any(|body| !body.is_asleep()));
@@ -52,6 +51,7 @@ pub(super) fn step(
         ground: &ground,
         materials: &materials,
         currents: &currents,
+        pockets: &pockets,
         gravity,
         weighs_loads: clock.tick.is_multiple_of(WEIGHING_INTERVAL),
         has_room_for_pieces,

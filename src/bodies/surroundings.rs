@@ -1,5 +1,7 @@
 //! Reads the cells round one body into bitmaps, one for each kind of cell.
 
+use std::ops::Range;
+
 use bevy::math::FloatOrd;
 use bevy::prelude::*;
 
@@ -101,6 +103,20 @@ impl Surroundings {
     /// The places near the body that are empty, or hold something that it can push aside.
     pub(super) fn yielding(&self) -> Bitmap {
         &(&self.grains | &self.liquid) | &(&self.gas | &self.empty)
+    }
+
+    /// The places in the body's hollows.
+    pub(super) fn sealed(&self) -> Bitmap {
+        let mut sealed = self.own.cleared();
+        self.hollows.iter().flatten().for_each(|at| sealed.insert(at - self.origin));
+        sealed
+    }
+
+    /// The x from the first of the body's cells in a row to the last, if it has any there.
+    pub(super) fn span(&self, y: i32) -> Option<Range<i32>> {
+        let mut span: Option<Range<i32>> = None;
+        self.own.for_each_run(y, |run| span = Some(span.as_ref().unwrap_or(&run).start..run.end));
+        span
     }
 
     /// These surroundings as if some places that yield were part of the body.

@@ -1,10 +1,13 @@
-//! Gives an impulse to each body near a blast, on the faces that are turned towards it.
+//! Gives an impulse to each body near a blast, on the faces that are turned towards it. Fixed
+//! walls shield a body, and those round the blast drive it through the openings that they leave.
 
 use bevy::prelude::*;
 
+use crate::algorithms::{CellMask, cells_along, rotation};
 use crate::bodies::BodyRules;
 use crate::bodies::body::SleepState;
 use crate::bodies::collection::Bodies;
+use crate::bodies::ground::Ground;
 use crate::bodies::pose::MAX_SPEED;
 use crate::fluid::gravity_of;
 use crate::sand::{Disturbances, SandRules};
@@ -14,6 +17,11 @@ const REACH: f32 = 2.0;
 /// The impulse on one cell of a face at the centre of a blast, for each cell of the blast's radius,
 /// at a gravity of 1.
 const IMPULSE: f32 = 1500.0;
+/// Walls are looked for in this many directions, and up to this many times a blast's radius away.
+const RAYS: usize = 16;
+const CONFINING_REACH: f32 = 8.0;
+/// The most times that walls can make a blast stronger, and make it reach further.
+const MAX_CONFINEMENT: f32 = 4.0;
 
 /// Changes the velocity and the spin of each body that one of this tick's blasts reaches, and wakes
 /// it.
@@ -21,26 +29,30 @@ pub(in crate::bodies) fn apply_blasts(
     mut bodies: ResMut<Bodies>,
     rules: Res<BodyRules>,
     disturbances: Res<Disturbances>,
+    ground: Res<Ground>,
     sand: Res<SandRules>,
 ) {
-    if !rules.enabled {
+    if !rules.enabled || bodies.list.is_empty() {
         return;
     }
     for (centre, radius) in disturbances.blasts() {
-        let reach = REACH * f32::from(radius);
-        let strength = IMPULSE * f32::from(radius) * gravity_of(*sand).sqrt();
+        let centre = IVec2::from(centre);
+        let confined_radius = f32::from(radius) * confinement(&ground.fixed, centre, radius);
+        let reach = REACH * confined_radius;
+        let strength = IMPULSE * confined_radius * gravity_of(*sand).sqrt();
         for body in &mut bodies.list {
-            let to_blast = IVec2::from(centre).as_vec2() - body.pose.position;
+            let to_blast = centre.as_vec2() - body.pose.position;
             if to_blast.length() > reach + body.radius() {
                 continue;
             }
-            let rotation = body.pose.rotation();
+            let turn = body.pose.rotation();
             for face in &body.shape.faces {
-                let arm = rotation.rotate(face.point - body.mass.centre);
+                let arm = turn.rotate(face.point - body.mass.centre);
                 let away = (arm - to_blast).normalize_or_zero();
-                let facing = -away.dot(rotation.rotate(face.outwards));
+                let facing = -away.dot(turn.rotate(face.outwards));
                 let nearness = 1.0 - arm.distance(to_blast) / reach;
-                if facing > 0.0 && nearness > 0.0 {
+                let place = (body.pose.position + arm).round().as_ivec2();
+                if facing > 0.0 && nearness > 0.0 && is_clear(&ground.fixed, centre, place) {
                     let impulse = away * strength * facing * nearness * face.length;
                     body.motion.velocity += impulse / body.mass.total;
                     body.motion.spin += arm.perp_dot(impulse) / body.mass.inertia;
@@ -50,4 +62,19 @@ pub(in crate::bodies) fn apply_blasts(
             body.motion = body.motion.limited(MAX_SPEED, body.radius());
         }
     }
+}
+
+/// How many times stronger a blast is than one on open ground, which can spread through half a turn.
+fn confinement(fixed: &CellMask, centre: IVec2, radius: u8) -> f32 {
+    let is_open = |&ray: &usize| {
+        let way = rotation((ray as f32 + 0.5) * 360.0 / RAYS as f32 - 180.0);
+        is_clear(fixed, centre, centre + (way * CONFINING_REACH * f32::from(radius)).as_ivec2())
+    };
+    let open = (0..RAYS).filter(is_open).count();
+    (RAYS as f32 / 2.0 / open as f32).clamp(1.0, MAX_CONFINEMENT)
+}
+
+/// Whether no fixed cell lies on the line between two places, apart from its ends.
+fn is_clear(fixed: &CellMask, from: IVec2, to: IVec2) -> bool {
+    cells_along(from, to).skip(1).all(|at| at == to || !fixed.contains(at))
 }

@@ -50,8 +50,7 @@ pub(super) fn add(
         rows.lift_cells(load, &mut waterline);
         rows.push_sideways(load);
     }
-    let mut sealed = around.own.cleared();
-    around.hollows.iter().flatten().for_each(|at| sealed.insert(at - around.origin));
+    let sealed = around.sealed();
     for (y, runs) in rows.runs() {
         for [before, after] in runs.array_windows() {
             let gap = before.end..after.start;
@@ -148,22 +147,13 @@ impl<'a> Rows<'a> {
         })
     }
 
-    /// The x from the first of the body's cells in a row to the last, if it has any there.
-    fn span(&self, y: i32) -> Option<Range<i32>> {
-        let mut span: Option<Range<i32>> = None;
-        self.around
-            .own
-            .for_each_run(y, |run| span = Some(span.as_ref().unwrap_or(&run).start..run.end));
-        span
-    }
-
     /// A row that is walled in on both sides gets the densities of the row above it.
     fn sample_densities(&self) -> Vec<[f32; 2]> {
         let IRect { min, max } = self.bounds;
         let mut span = min.x..max.x;
         let mut sides = [0.0; 2];
         let sample = |y: i32| {
-            span = self.span(y).unwrap_or(span.clone());
+            span = self.around.span(y).unwrap_or(span.clone());
             sides = self.outside(y, &span).unwrap_or(sides);
             sides
         };
@@ -251,6 +241,7 @@ impl<'a> Rows<'a> {
             load.add_mass(arm, ADDED_MASS * density + stiffness);
             waterline.extend((stiffness > 0.0).then_some((arm, stiffness)));
         }
+        load.displaces_liquid = displaced > 0.0;
         load.force.y += displaced as f32 * conditions.gravity;
         load.torque += moment as f32 * conditions.gravity;
     }
@@ -259,7 +250,7 @@ impl<'a> Rows<'a> {
     fn push_sideways(&self, load: &mut Load) {
         let mut difference = 0.0;
         for y in (self.bounds.min.y..self.bounds.max.y).rev() {
-            let Some(span) = self.span(y) else { continue };
+            let Some(span) = self.around.span(y) else { continue };
             let [left, right] = self.beside(y);
             difference += left - right;
             let ripple = RIPPLE * left.max(right);

@@ -1,10 +1,10 @@
-//! The sum of the forces on one body, to which buoyancy and drag each add their part.
+//! The sum of the forces on one body, to which buoyancy, drag and pressure each add their part.
 
 use bevy::prelude::*;
 
 use crate::bodies::ground::Ground;
 use crate::fluid::{Currents, Push, WATER};
-use crate::sand::{Grid, Material, Materials};
+use crate::sand::{Grid, Material, Materials, Pockets};
 
 /// The parts of the world that the forces read, which are the same for every body in a tick.
 pub(in crate::bodies) struct Conditions<'a> {
@@ -12,6 +12,7 @@ pub(in crate::bodies) struct Conditions<'a> {
     pub ground: &'a Ground,
     pub materials: &'a Materials,
     pub currents: &'a Currents,
+    pub pockets: &'a Pockets,
     /// The acceleration of gravity, in cells a tick per tick.
     pub gravity: f32,
     /// Whether steady loads are compared with the bodies' strength in this tick.
@@ -44,6 +45,12 @@ pub(in crate::bodies) struct Load {
     pub inertia: f32,
     /// Whether the body crosses the surface of a liquid.
     pub is_afloat: bool,
+    /// Whether any liquid lifts it.
+    pub displaces_liquid: bool,
+    /// Whether a pocket of air pushes it or draws it.
+    pub is_pressed: bool,
+    /// The pressure of the air round it, above that of the open air.
+    pub ambient_pressure: f32,
     /// The pushes that the body gives the liquid in return for its drag.
     pub pushes: Vec<Push>,
 }

@@ -1,9 +1,11 @@
-//! The forces on a body other than its contacts: its weight, buoyancy, cargo, drag and blasts.
+//! The forces on a body other than its contacts: its weight, buoyancy, cargo, drag, the
+//! pressure of pockets of air, and blasts.
 
 mod blasts;
 mod buoyancy;
 mod drag;
 mod load;
+mod pressure;
 
 use bevy::prelude::*;
 
@@ -20,12 +22,18 @@ pub(super) fn load_on(body: &Body, around: &Surroundings, conditions: &Condition
         mass: body.mass.total,
         inertia: body.mass.inertia,
         is_afloat: false,
+        displaces_liquid: false,
+        is_pressed: false,
+        ambient_pressure: 0.0,
         pushes: Vec::new(),
     };
     let is_wet = !around.own.grown(&around.liquid).is_empty();
     buoyancy::add(&mut load, body, around, is_wet, conditions);
     if is_wet || !conditions.currents.air.is_still() {
         drag::add(&mut load, body, conditions);
+    }
+    if conditions.pockets.any() {
+        pressure::add(&mut load, body, around, conditions);
     }
     load
 }

@@ -5,10 +5,11 @@ use bevy::prelude::*;
 
 use super::Step;
 use super::impacts::Blow;
+use super::member::Member;
 use super::touching::Contact;
 use crate::bodies::contacts::{self, ContactPoint};
 use crate::bodies::forces::Conditions;
-use crate::bodies::pieces::side_towards;
+use crate::bodies::pieces::{SIDES, side_towards};
 use crate::bodies::stress::{Burden, Force, SMALLEST_PIECE, TOUGHNESS};
 use crate::bodies::walls::{Breach, Wall};
 
@@ -32,10 +33,15 @@ impl Step<'_, '_> {
         let mut overload = 1.0_f32;
         for (nth, &energy) in energies[..self.members.len()].iter().enumerate() {
             let member = &self.members[nth];
-            let is_loaded = weighs && (member.is_touched || member.body.pin.is_some());
+            let swelling =
+                if weighs && energy == 0.0 { self.swelling_of(member) } else { Vec::new() };
+            let is_loaded =
+                weighs && (member.is_touched || member.body.pin.is_some() || !swelling.is_empty());
             if (energy > 0.0 || is_loaded) && member.body.shape.cells.len() >= 2 * SMALLEST_PIECE {
-                let burden =
-                    Burden { forces: self.forces_on(nth), blow: (energy > 0.0).then_some(energy) };
+                let burden = Burden {
+                    forces: [self.forces_on(nth), swelling].concat(),
+                    blow: (energy > 0.0).then_some(energy),
+                };
                 let crack = burden.crack(member.body, self.conditions, || self.props_of(nth));
                 overload =
                     overload.max(crack.filter(|_| energy > 0.0).map_or(1.0, |it| it.overload));
@@ -112,6 +118,30 @@ impl Step<'_, '_> {
             let others: Vec2 = forces.iter().map(|it| it.force).sum();
             let force = change * member.load.mass / self.time - member.load.force - others;
             forces.push(Force { at: pin.at, force });
+        }
+        forces
+    }
+
+    /// The forces of compressed air on the walls of a member's hollows. Liquid in a hollow passes the
+    /// pressure on, so it acts on all of them.
+    fn swelling_of(&self, member: &Member) -> Vec<Force> {
+        let Member { body, around, load, .. } = member;
+        let rotation = body.pose.rotation();
+        let mut forces = Vec::new();
+        for (cells, places) in body.shape.hollows.cells.iter().zip(&around.hollows) {
+            let pockets = places.iter().filter_map(|&at| self.conditions.pockets.at(at));
+            let pressure =
+                pockets.map(|it| it.pressure - load.ambient_pressure).fold(0.0, f32::max);
+            if pressure == 0.0 {
+                continue;
+            }
+            let edges = cells.iter().flat_map(|&cell| SIDES.map(|side| (cell + side, side)));
+            forces.extend(edges.filter(|&(wall, _)| body.shape.contains(wall)).map(
+                |(wall, side)| Force {
+                    at: body.pose.position + body.arm_to(wall.as_vec2()),
+                    force: rotation.rotate(side.as_vec2()) * self.conditions.force_of(pressure),
+                },
+            ));
         }
         forces
     }

@@ -166,8 +166,9 @@ fn a_pin_beside_nothing_is_reported() {
 fn cement_that_sets_on_its_way_down_still_reaches_the_bottom() {
     let mut tank =
         tank([50, 130], &[fixed("water", [0, 0, 50, 120]), fixed("cement", [10, 124, 30, 1])], "");
+    // A grain that the eddies take to the world's edge may set there, and is then fixed.
     assert!(
-        tank.run(3000).count("stone") > 25 && tank.bounds("stone").max.y < 8,
+        tank.run(3000).count("stone") > 25 && tank.count_in("stone", [1, 8, 48, 122]) == 0,
         "{}",
         tank.picture()
     );

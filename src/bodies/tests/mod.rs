@@ -7,6 +7,7 @@ mod energy;
 mod floating;
 mod guarantees;
 mod joins;
+mod pressure;
 mod sealed;
 mod standing;
 

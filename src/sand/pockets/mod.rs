@@ -73,7 +73,7 @@ impl Pockets {
         self.atmosphere
     }
 
-    pub(super) fn changes(&self) -> u64 {
+    pub(crate) fn changes(&self) -> u64 {
         self.changes
     }
 
@@ -89,6 +89,22 @@ impl Pockets {
     /// The closed pocket that a cell is part of.
     pub(crate) fn at(&self, cell: IVec2) -> Option<&Pocket> {
         self.get(self.air_at(cell)?)
+    }
+
+    /// Calls back with each run of the pockets whose pressure is above `least`: that pocket, the first
+    /// cell of the row of its tile, and a bit for each of its cells.
+    pub(crate) fn for_each_run_above(
+        &self,
+        least: f32,
+        mut found: impl FnMut(&Pocket, IVec2, u64),
+    ) {
+        if self.list.iter().any(|pocket| pocket.pressure > least) {
+            self.map.for_each_enclosed_run(|number, start, bits| {
+                if self.list[number].pressure > least {
+                    found(&self.list[number], start, bits);
+                }
+            });
+        }
     }
 
     pub(crate) fn set_atmosphere(&mut self, atmosphere: Option<f32>) {
@@ -119,17 +135,6 @@ impl Pockets {
         pocket.amount = pocket.volume as f32 / pocket.warmth;
         pocket.apply_gas_law(self.atmosphere.unwrap_or(0.0));
         self.changes += 1;
-    }
-
-    /// Every pocket, with the rectangle round its cells, which includes its lower and left edges only.
-    pub(crate) fn iter(&self) -> impl Iterator<Item = (&Pocket, IRect)> {
-        let mut bounds = vec![IRect::EMPTY; self.list.len()];
-        self.map.for_each_enclosed_run(|pocket, start, cells| {
-            let [first, last] = [cells.trailing_zeros(), cells.ilog2()].map(|x| start.x + x as i32);
-            bounds[pocket] =
-                bounds[pocket].union(IRect::new(first, start.y, last + 1, start.y + 1));
-        });
-        self.list.iter().zip(bounds)
     }
 
     /// Takes in the cells that have changed since the last call.
