@@ -38,6 +38,25 @@ impl ContentsPlan {
         Some(plan)
     }
 
+    /// Also takes along the air in an upturned cup, whose walls end up in the places `covered`.
+    /// Displaced liquid would otherwise take that air's places, which are the lowest free ones.
+    pub(super) fn carry_cupped_air(
+        &mut self,
+        around: &Surroundings,
+        covered: &Bitmap,
+        shift: IVec2,
+    ) {
+        let usable = &(&(&around.yielding() | &around.own) - covered) - &self.after;
+        for air in around.cupped_air() {
+            let old = air.cells();
+            let new: Vec<_> =
+                old.iter().map(|at| at + shift).filter(|&at| usable.contains(at)).collect();
+            if old.iter().filter(|&&at| !around.empty.contains(at)).count() <= new.len() {
+                self.carry(&old, new, &around.empty, shift);
+            }
+        }
+    }
+
     /// Moves each cell of one hollow with the body, or to the nearest free place if a wall is there.
     fn carry(
         &mut self,

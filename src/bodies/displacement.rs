@@ -26,6 +26,8 @@ pub(super) struct MoveContext<'a> {
     pub materials: &'a Materials,
     pub dice: Dice,
     pub gravity: f32,
+    /// Whether any air is shut in, and so keeps its volume.
+    pub has_pockets: bool,
 }
 
 /// Moves a body's cells to a new footprint, in which they are turned by `angle`. What it has sealed
@@ -46,9 +48,12 @@ pub(super) fn move_cells(
     crush_plants(&covered, around, context);
 
     let shift = (to.centroid - body.footprint.centroid).round().as_ivec2();
-    let Some(contents) = ContentsPlan::new(around, &body.hollows_in(to, angle), shift) else {
+    let Some(mut contents) = ContentsPlan::new(around, &body.hollows_in(to, angle), shift) else {
         return false;
     };
+    if context.has_pockets {
+        contents.carry_cupped_air(around, &covered, shift);
+    }
     // To the cells outside it, a sealed body is solid through and through.
     let sealed = (!contents.before.is_empty()).then(|| around.with_own(&contents.before));
     let around = sealed.as_ref().unwrap_or(around);

@@ -83,6 +83,7 @@ pub(super) fn step(
         ground: &ground,
         materials: &materials,
         dice: clock.dice(),
+        has_pockets: pockets.any(),
         gravity,
     };
     placing::follow_poses(&mut moving, &mut context);

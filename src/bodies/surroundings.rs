@@ -119,6 +119,30 @@ impl Surroundings {
         span
     }
 
+    /// Each body of air that the body holds under liquid, as an upturned cup does: one that is not
+    /// sealed in, but lies wholly between the body's cells in its rows.
+    pub(super) fn cupped_air(&self) -> Vec<Bitmap> {
+        let mut between = self.own.cleared();
+        for y in 0..self.own.height() as i32 {
+            let Some(span) = self.span(y) else { continue };
+            for column in 0..between.columns() {
+                *between.word_mut(column, y as usize) =
+                    bits_within((column * TILE) as i32, span.clone());
+            }
+        }
+        let airy = &(&self.empty | &self.gas) - &self.sealed();
+        let mut seeds = self.liquid.select(&(&airy & &between), |it| it.below);
+        let mut cupped = Vec::new();
+        while let Some(seed) = seeds.first() {
+            let air = airy.flooded_from(seed);
+            seeds = &seeds - &air;
+            if (&air - &between).is_empty() {
+                cupped.push(air);
+            }
+        }
+        cupped
+    }
+
     /// These surroundings as if some places that yield were part of the body.
     pub(super) fn with_own(&self, places: &Bitmap) -> Self {
         Self {

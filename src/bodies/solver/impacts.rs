@@ -42,8 +42,11 @@ impl Step<'_, '_> {
                 // A hop that would be too low to see is left out, so that bouncing comes to an end.
                 let parting = bounce.unwrap_or(0.0) * contact.approach;
                 let is_seen = parting > SLOWEST_IMPACT * gravity.sqrt();
-                constraints
-                    .extend(contact.constraints(&self.movers, if is_seen { parting } else { 0.0 }));
+                let stopping =
+                    if contact.is_impact(gravity) { 0.0 } else { contact.meeting_speed(self.time) };
+                constraints.extend(
+                    contact.constraints(&self.movers, if is_seen { parting } else { stopping }),
+                );
                 colliding.push((nth, bounce));
             }
         }

@@ -119,7 +119,7 @@ impl Step<'_, '_> {
             let name = contact.name(members);
             let forces = &members[contact.pair[0]].body.contact_forces;
             let force = forces.iter().find(|it| it.point == name).map_or(Vec2::ZERO, |it| it.force);
-            let pair = contact.constraints(movers, -contact.touch.gap.max(0.0) / *time);
+            let pair = contact.constraints(movers, contact.meeting_speed(*time));
             for (mut constraint, force) in pair.into_iter().zip(force.to_array()) {
                 constraint.impulse = force * *time;
                 constraint.apply(constraint.impulse, movers);

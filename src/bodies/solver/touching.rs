@@ -11,6 +11,9 @@ use crate::bodies::pose::MAX_SPEED;
 const PAIRS_A_JOB: usize = 16;
 /// The share of the way to the pointer that a held body goes in a tick.
 const PULL: f32 = 0.35;
+/// A body may sink this many cells into a wall or a ceiling. Without that play, both walls could
+/// press on a piston that fits exactly with any force at all, and their friction would hold it fast.
+const CLEARANCE: f32 = 0.03;
 
 /// Two bodies, or a body and the ground, that touch at a point or are about to.
 pub(super) struct Contact {
@@ -21,12 +24,19 @@ pub(super) struct Contact {
     pub approach: f32,
     /// The impulse on the first of them in this step, along the normal as x and across it as y.
     pub impulse: Vec2,
+    /// How far the two may sink into each other, in cells.
+    clearance: f32,
 }
 
 impl Contact {
     /// Names the point of the first body, as a saved contact force does.
     pub(super) fn name(&self, members: &[Member]) -> (u32, bool) {
         (self.touch.nth, self.pair[1] == members.len())
+    }
+
+    /// The speed of parting, which is never positive, at which the two just meet after `time` ticks.
+    pub(super) fn meeting_speed(&self, time: f32) -> f32 {
+        -(self.touch.gap + self.clearance).max(0.0) / time
     }
 
     /// The constraints that keep the two from parting slower than `least_speed`, and from sliding.
@@ -51,7 +61,10 @@ pub(super) fn contacts_of(
             body.map_or(Vec2::ZERO, |it| it.motion.at(touch.point - it.pose.position))
         };
         let approach = (velocity(1) - velocity(0)).dot(touch.normal);
-        Contact { pair, touch, approach, impulse: Vec2::ZERO }
+        // What bears weight gets no play, or a stack would start with a fall.
+        let upwards = if pair[1] == ground { touch.normal.y } else { touch.normal.y.abs() };
+        let clearance = if upwards > 0.5 { 0.0 } else { CLEARANCE };
+        Contact { pair, touch, approach, impulse: Vec2::ZERO, clearance }
     };
     let near_ground = (0..ground).filter(|&nth| members[nth].around.has_ground);
     // Contacts with the ground come last, so that each sweep ends with nothing sinking into it.

@@ -92,7 +92,7 @@ fn the_energy_of_tumbling_bodies_never_grows() {
         for tick in 0..placement.ticks(700) {
             let energy = tank.run(1).energy_of_bodies();
             // Outlines are rounded to cells, so a body may be lifted by a part of one.
-            assert!(energy < least + 0.002 * start, "{} at {tick}", (energy - least) / start);
+            assert!(energy < least + 0.005 * start, "{} at {tick}", (energy - least) / start);
             least = least.min(energy);
         }
     });

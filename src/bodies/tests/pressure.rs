@@ -2,6 +2,7 @@
 
 use bevy::prelude::*;
 
+use crate::edit::Edit;
 use crate::sand::Pockets;
 use crate::testing::{Sketch, Tank, in_each_placement};
 
@@ -23,6 +24,30 @@ impl Sketch {
     fn cell(&self, [x, y]: [i32; 2]) -> IVec2 {
         IVec2::from_slice(&self.rect([x, y, 1, 1]))
     }
+}
+
+#[test]
+fn a_piston_rests_on_its_air_rises_with_more_and_is_drawn_back_with_less() {
+    in_each_placement(1, |placement| {
+        let mut sketch = placement.sketch([40, 70]);
+        sketch.vessel("empty", [10, 4, 16, 60], &[IVec2::Y]).body("metal", [10, 24, 16, 6]);
+        let mut tank = sketch.with_bodies("");
+        let weight = 7.8 * placement.cells(6) as f32;
+        let inside = sketch.cell([12, 5]);
+        let height = |tank: &mut Tank| {
+            (tank.settle(2000).bounds("metal").min.y - sketch.cell([12, 4]).y) as f32
+        };
+        let squeezed = placement.cells(20) as f32 * 400.0 / (400.0 + weight);
+        let air = (placement.cells(16) * placement.cells(20)) as f32;
+        for (added, share) in [(0.0, 1.0), (air, 2.0), (-1.5 * air, 0.5)] {
+            // All at once, the air would shoot the piston out.
+            for _ in 0..100 {
+                tank.run(2).world.resource_mut::<Pockets>().add_air(inside, added / 100.0);
+            }
+            let height = height(&mut tank);
+            assert!((height - share * squeezed).abs() < 1.5, "{height} for {}", share * squeezed);
+        }
+    });
 }
 
 #[test]
@@ -61,5 +86,93 @@ fn a_fixed_or_loose_vessel_bursts_at_the_pressure_that_its_hoop_stress_gives() {
             };
             assert_eq!([0.7, 1.3].map(holds), [true, false], "{keys}");
         }
+    });
+}
+
+#[test]
+fn a_cartesian_diver_sinks_when_its_vessel_is_pressed_and_rises_again() {
+    in_each_placement(4, |placement| {
+        let mut sketch = placement.sketch([70, 90]);
+        sketch.vessel("empty", [5, 4, 60, 80], &[]).paint("water", [5, 4, 60, 60]);
+        // The cup's roof is light and its rim heavy, so that it stays upside down.
+        sketch.paint_cells("wood", sketch.scaled([23, 40, 24, 20]), "loose = true");
+        sketch.paint_cells("metal", sketch.scaled([23, 38, 24, 6]), "loose = true");
+        sketch.paint("water", [25, 38, 20, 6]).paint("empty", [25, 44, 20, 14]);
+        let mut tank = sketch.with_bodies("");
+        let above = sketch.cell([8, 80]);
+        let floor = sketch.cell([8, 4]).y;
+        let keel = |tank: &Tank| (tank.bounds("metal").min.y - floor) as f32 / placement.scale;
+        // The pressure goes gently to a target, and stays there until the keel is at a height.
+        let mut reaches = |target: f32, heights: std::ops::Range<f32>| {
+            (0..placement.ticks(900)).any(|_| {
+                let pressure = tank.run(1).pressure_at(above).unwrap();
+                tank.pump_up(above, pressure + (target - pressure).clamp(-15.0, 15.0));
+                heights.contains(&keel(&tank))
+            })
+        };
+        let stages = [(0.0, 39.0..60.0), (600.0, 0.0..28.0), (0.0, 39.0..60.0)];
+        assert_eq!(
+            stages.map(|(target, heights)| reaches(target, heights)),
+            [true; 3],
+            "{}",
+            tank.picture()
+        );
+    });
+}
+
+#[test]
+fn a_charge_throws_a_ball_three_times_as_high_from_a_barrel_that_it_fits_loosely() {
+    in_each_placement(5, |placement| {
+        let thrown = |has_barrel: bool| {
+            let mut sketch = placement.sketch([60, 160]);
+            sketch.paint("stone", [0, 0, 60, 4]);
+            if has_barrel {
+                sketch.vessel("empty", [25, 4, 10, 40], &[IVec2::Y]);
+            }
+            sketch.paint("gunpowder", [26, 4, 8, 3]).paint("fire", [34, 4, 1, 3]);
+            let mut tank = sketch.ball("metal", [26, 7], 8).with_bodies("");
+            let start = tank.bodies()[0].pose.position.y;
+            let height = |_| tank.run(1).bodies()[0].pose.position.y - start;
+            (0..placement.ticks(90)).map(height).fold(0.0, f32::max)
+        };
+        let [open, barrel] = [false, true].map(thrown);
+        println!("FIG {open} {barrel}");
+        assert!(barrel > 3.0 * open && barrel > 10.0, "{open} {barrel}");
+    });
+}
+
+#[test]
+fn a_fixed_wall_shields_a_body_from_a_blast() {
+    in_each_placement(7, |placement| {
+        let is_moved = |between: &str| {
+            let mut sketch = placement.sketch([80, 30]);
+            sketch.paint("stone", [0, 0, 80, 4]).body("brick", [29, 4, 6, 6]);
+            let [x, y, _, height] = sketch.scaled([25, 4, 1, 26]);
+            sketch.paint_cells(between, [x, y, placement.wall, height], "");
+            sketch.paint("gunpowder", [20, 4, 5, 4]).paint("fire", [20, 8, 5, 1]);
+            let mut tank = Tank::as_saved(&sketch.to_toml("bodies.enabled = true"));
+            let start = tank.bodies()[0].pose.position;
+            tank.run(30).bodies()[0].pose.position.distance(start) > 0.5
+        };
+        assert_eq!(["empty", "stone"].map(is_moved), [true, false]);
+    });
+}
+
+#[test]
+fn a_piston_that_fits_exactly_does_not_wedge_itself_at_the_mouth_of_its_bore_or_at_a_port() {
+    in_each_placement(6, |placement| {
+        let mut sketch = placement.sketch([60, 100]);
+        sketch
+            .paint("stone", [0, 0, 60, 80])
+            .paint("empty", [4, 0, 52, 14])
+            .paint("empty", [20, 14, 20, 66]);
+        sketch.paint("empty", [0, 50, 20, 6]).body("metal", [20, 56, 20, 22]);
+        // Without the fluid no air bears it, so it must drop past the port and out of the bore.
+        let mut tank = Tank::as_saved(&sketch.to_toml("bodies.enabled = true"));
+        assert_eq!(tank.settle(900).bounds("metal").min.y, placement.shift.y, "{}", tank.picture());
+        let middle = tank.bodies()[0].pose.position;
+        tank.edit(Edit::Grab(middle + 0.5));
+        tank.edit(Edit::HoldGrab(Some(middle + Vec2::new(0.5, 70.0 * placement.scale))));
+        assert!(tank.run(100).bounds("metal").min.y > placement.cells(66), "{}", tank.picture());
     });
 }

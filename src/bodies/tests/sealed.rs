@@ -56,13 +56,11 @@ fn a_barrel_that_a_pump_tosses_stays_dry_and_keeps_its_oil() {
 }
 
 #[test]
-fn two_full_compartments_keep_apart_as_they_turn_deep_under_water() {
+fn two_compartments_keep_apart_as_they_turn_deep_under_water() {
     in_each_placement(3, |placement| {
         let mut sketch = placement.sketch([76, 90]);
         sketch.paint("water", [0, 0, 76, 82]);
-        sketch
-            .crate_round("metal", [18, 22, 24, 10], placement.wall)
-            .paint("oil", [18, 22, 12, 10]);
+        sketch.crate_round("metal", [18, 22, 24, 10], placement.wall).paint("oil", [18, 22, 12, 9]);
         let [x, y, _, height] = sketch.scaled([30, 22, 1, 10]);
         sketch.paint("gravel", [30, 22, 12, 8]).paint_cells(
             "metal",
