@@ -1,5 +1,7 @@
 //! Bursts the fixed walls of a closed pocket whose pressure is too much for them.
 
+use std::collections::BTreeMap;
+
 use bevy::prelude::*;
 
 use super::collection::Bodies;
@@ -8,6 +10,7 @@ use super::pieces::SIDES;
 use super::step::WEIGHING_INTERVAL;
 use super::walls::{Breach, Wall};
 use crate::algorithms::ones;
+use crate::fluid::WATER;
 use crate::sand::{Grid, Materials, Matter, Pocket, Pockets};
 use crate::tick::Clock;
 
@@ -16,7 +19,7 @@ const WIDEST_VESSEL: i32 = 128;
 /// The hole is a third as long as the wall, but at least this many cells.
 const NARROWEST_HOLE: f32 = 6.0;
 
-/// Opens a hole in the most overloaded wall, if any is.
+/// Opens a hole in the most overloaded wall of each pocket that has one.
 pub(super) fn burst(
     mut bodies: ResMut<Bodies>,
     mut grid: ResMut<Grid>,
@@ -39,8 +42,10 @@ pub(super) fn burst(
     }
     let vessels =
         Vessels { grid: &grid, ground: &ground, materials: &materials, pockets: &pockets };
-    if let Some(breach) = vessels.worst_breach() {
-        breach.open(&mut bodies, &mut grid, &ground, &materials);
+    for (_, breach) in vessels.worst_breaches().into_values() {
+        if bodies.has_room_for_pieces() {
+            breach.open(&mut bodies, &mut grid, &ground, &materials);
+        }
     }
 }
 
@@ -52,24 +57,25 @@ struct Vessels<'a> {
 }
 
 impl Vessels<'_> {
-    fn worst_breach(&self) -> Option<Breach> {
+    /// The greatest overload of each pocket that bursts, and its hole, by the pocket's number.
+    fn worst_breaches(&self) -> BTreeMap<usize, (f32, Breach)> {
         let strengths = self.materials.iter().map(|(_, it)| it.strength).filter(|&it| it > 0.0);
         let harmless = 2.0 * strengths.fold(f32::INFINITY, f32::min) / WIDEST_VESSEL as f32;
-        let mut worst = (1.0, None);
-        self.pockets.for_each_run_above(harmless, |pocket, start, bits| {
+        let mut worst = BTreeMap::<usize, (f32, Breach)>::new();
+        self.pockets.for_each_run_above(harmless, |number, pocket, start, bits| {
             let [below, above] = [-1, 1].map(|y| self.ground.fixed.word(start + IVec2::Y * y));
             let ends = !(bits << 1 & bits >> 1);
             for at in ones(bits & (below | above | ends)).map(|x| start + IVec2::X * x) {
                 for (overload, breach) in
                     SIDES.into_iter().filter_map(|side| self.overload(pocket, at, side))
                 {
-                    if overload > worst.0 {
-                        worst = (overload, Some(breach));
+                    if overload > worst.get(&number).map_or(1.0, |it| it.0) {
+                        worst.insert(number, (overload, breach));
                     }
                 }
             }
         });
-        worst.1
+        worst
     }
 
     /// The stress in the wall on one side of a pocket's cell, as a multiple of its strength, and the
@@ -91,6 +97,20 @@ impl Vessels<'_> {
             .filter(|it| it.strength <= wall.strength);
         let (wall, at) = weakest.map_or((wall, at), |wall| (wall, middle));
         let hole = (((left + right) as f32) / 3.0).max(NARROWEST_HOLE);
-        Some((pressure * width / (2.0 * wall.strength), wall.breach(at.as_vec2(), hole)))
+        let limit = 2.0 * wall.strength / width;
+        let outside = if pressure > limit { self.depth_of(wall.behind()) } else { 0.0 };
+        Some(((pressure - outside) / limit, wall.breach(at.as_vec2(), hole)))
+    }
+
+    /// The pressure of the liquid at a cell, if it holds any. It is what keeps a diving bell whole.
+    fn depth_of(&self, at: IVec2) -> f32 {
+        let material_at = |at| self.grid.get(at).map(|cell| &self.materials[cell.material]);
+        let Some(liquid) = material_at(at).filter(|it| it.phase == Matter::Liquid) else {
+            return 0.0;
+        };
+        let column = (0..).map_while(|height| material_at(at + IVec2::Y * height));
+        let cells =
+            column.take_while(|it| !it.phase.is_airy()).filter(|it| it.phase == liquid.phase);
+        cells.map(|it| it.density / WATER).sum()
     }
 }

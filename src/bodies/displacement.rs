@@ -1,11 +1,15 @@
 //! Moves a body's cells in the grid, with whatever they displace, splash and carry.
 
+use std::collections::VecDeque;
+
+use bevy::platform::collections::HashSet;
 use bevy::prelude::*;
 
 use super::body::Body;
 use super::contents::ContentsPlan;
 use super::footprint::Footprint;
 use super::ground::Ground;
+use super::pieces::SIDES;
 use super::room::DisplacementPlan;
 use super::surroundings::Surroundings;
 use crate::algorithms::{Bitmap, CellMask, cells_along};
@@ -15,6 +19,8 @@ use crate::tick::{Dice, Purpose};
 /// How many trapped cells of liquid may seep past a body in one move, plus one for each 16 cells of
 /// the body. If more are trapped, they stop it as they would a piston.
 const SEEPAGE: usize = 8;
+/// Displaced gas looks for room through at most this many cells.
+const LARGEST_CLOUD: usize = 8192;
 /// A body splashes if it is faster than this, in cells a tick at a gravity of 1.
 const SLOWEST_SPLASH: f32 = 3.0;
 
@@ -67,6 +73,7 @@ pub(super) fn move_cells(
     }
     plan.make_room(&around.liquid, &around.gas, true);
     plan.make_room(&around.gas, &around.gas.cleared(), false);
+    push_gas_further(&mut plan, &covered, around, context);
     let seeping = plan.settle_the_rest(shift, &around.liquid);
     if seeping > SEEPAGE + to.places.len() / 16 {
         return false;
@@ -106,6 +113,34 @@ pub(super) fn move_cells(
         drag_cargo(around, shift.x, grid, materials);
     });
     true
+}
+
+/// Sends gas that has found no place near a body to the nearest empty cells beyond its own cloud.
+/// Steam packs tightly under a piston, and would otherwise seep past it.
+fn push_gas_further(
+    plan: &mut DisplacementPlan,
+    covered: &Bitmap,
+    around: &Surroundings,
+    context: &MoveContext,
+) {
+    let mut waiting: Vec<_> = plan.trapped.extract_if(.., |at| around.gas.contains(*at)).collect();
+    let mut reached: HashSet<IVec2> = waiting.iter().copied().collect();
+    let mut frontier: VecDeque<IVec2> = waiting.iter().copied().collect();
+    while let Some(at) = frontier.pop_front().filter(|_| !waiting.is_empty()) {
+        for next in SIDES.map(|side| at + side).into_iter().filter(|&it| !covered.contains(it)) {
+            let cell = context.grid.get(around.origin + next);
+            let is_airy = cell.is_some_and(|it| context.materials[it.material].phase.is_airy());
+            if !is_airy || reached.len() > LARGEST_CLOUD || !reached.insert(next) {
+                continue;
+            }
+            frontier.push_back(next);
+            // The empty cells near the body have been given out already.
+            if cell.is_some_and(|it| it.is_empty()) && !around.empty.contains(next) {
+                plan.moves.extend(waiting.pop().map(|from| [from, next]));
+            }
+        }
+    }
+    plan.trapped.extend(waiting);
 }
 
 /// Sends the cells that have found no place near a body deep in a pool to the surface above it.

@@ -8,7 +8,7 @@ use super::body::Body;
 use super::displacement::{self, MoveContext};
 use super::footprint::Footprint;
 use super::hysteresis::{HYSTERESIS, whole_steps};
-use super::pieces::centroid_of;
+use super::pieces::{centroid_of, side_towards};
 use super::pose::wrapped;
 use super::shears::turned;
 use super::surroundings::Surroundings;
@@ -32,8 +32,9 @@ pub(super) fn follow_poses(bodies: &mut [&mut Body], context: &mut MoveContext) 
     let ahead = |body: &Body| body.pose.position.dot(body.motion.velocity.normalize_or_zero());
     behind.sort_by(|a, b| ahead(b).total_cmp(&ahead(a)));
     for body in behind {
+        let before = body.footprint.centroid;
         follow_pose(body, context);
-        limit_pose_lead(body);
+        limit_pose_lead(body, body.footprint.centroid - before);
     }
 }
 
@@ -99,20 +100,28 @@ fn follow_pose(body: &mut Body, context: &mut MoveContext) {
     body.footprint_angle = angle;
 }
 
-/// The shifts to try, best first: the whole shift, each axis alone, a cell higher to clear a bump,
-/// and then the same for ever shorter shifts.
+/// The shifts to try, best first: the whole shift, that shift a cell to either side of its course,
+/// each axis alone, and then the same for ever shorter shifts.
 fn shorter_shifts(shift: IVec2) -> impl Iterator<Item = IVec2> {
     let shortened = std::iter::successors(Some(shift), |&shift| Some(shift - shift.signum()));
     let ways = shortened.take_while(|&shift| shift != IVec2::ZERO).flat_map(|shift| {
+        let aside = side_towards(shift.as_vec2()).perp().abs();
+        let swerves = [shift + aside, shift - aside].into_iter();
+        let swerves = swerves.filter(move |_| shift.abs().max_element() > 1);
         let off_surface =
             [shift + IVec2::Y].into_iter().filter(move |_| shift.x != 0 && shift.y >= 0);
-        [shift, shift.with_x(0), shift.with_y(0)].into_iter().chain(off_surface)
+        [shift]
+            .into_iter()
+            .chain(swerves)
+            .chain([shift.with_x(0), shift.with_y(0)])
+            .chain(off_surface)
     });
     ways.filter(|&shift| shift != IVec2::ZERO)
 }
 
-/// Pulls a pose back, and stops it, if it has moved too far from cells that are blocked.
-fn limit_pose_lead(body: &mut Body) {
+/// Pulls a pose back if it has moved too far from its cells, which have just moved by `progress`. It
+/// is stopped only if they are blocked, and not if a tight place has merely held them up.
+fn limit_pose_lead(body: &mut Body, progress: Vec2) {
     let twist = wrapped(body.pose.angle - body.footprint_angle);
     let most = (MAX_POSE_LEAD / body.shape.radius).min(FRAC_PI_2);
     if twist.abs() > most {
@@ -127,6 +136,8 @@ fn limit_pose_lead(body: &mut Body) {
     if lead.length() > MAX_POSE_LEAD && body.pin.is_none() {
         let way = lead.normalize();
         body.pose.position -= lead - way * MAX_POSE_LEAD;
-        body.motion.velocity -= way * body.motion.velocity.dot(way).max(0.0);
+        if progress.dot(way) < 0.5 {
+            body.motion.velocity -= way * body.motion.velocity.dot(way).max(0.0);
+        }
     }
 }

@@ -14,6 +14,8 @@ pub(crate) const NODES_A_SIDE: usize = TILE / NODE;
 /// A tile stays active, and keeps the tiles round it awake, for this many ticks after it last
 /// moved. That is longer than the pause at the top of a slow slosh.
 pub(super) const STAYS_AWAKE: u8 = 240;
+/// For how many ticks the air of a blast expands.
+pub(crate) const GUST_TICKS: u8 = 10;
 
 /// The column and the row of a tile, counted in tiles from the world's lower left corner.
 pub(super) type TileKey = [i32; 2];
@@ -27,7 +29,7 @@ pub(super) fn tile_of(cell: IVec2) -> TileKey {
 pub(crate) struct Currents {
     pub liquid: Field,
     pub air: Field,
-    pub(super) gusts: Vec<Gust>,
+    pub gusts: Vec<Gust>,
 }
 
 impl Currents {
@@ -50,7 +52,7 @@ impl Currents {
 
 /// The air of a blast, which goes on expanding for a few ticks.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(super) struct Gust {
+pub(crate) struct Gust {
     pub at: [i32; 2],
     pub radius: u8,
     pub ticks_left: u8,

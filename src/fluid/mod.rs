@@ -32,7 +32,7 @@ use bevy::prelude::*;
 
 use crate::tick::{AddFeature, CatchUp, Phase, ReadsCells, Tick};
 pub use carried_layer::carried_layer;
-pub(crate) use currents::{Currents, Field, NODE, NODES_A_SIDE};
+pub(crate) use currents::{Currents, Field, GUST_TICKS, NODE, NODES_A_SIDE};
 pub(crate) use drives::{HeldStirrer, Jet, Jets, Push, Pushes, Stirrer};
 pub(crate) use rules::{FluidRules, GRAVITY_LIMITS, MAX_SPEED, WATER, gravity_of, is_on};
 

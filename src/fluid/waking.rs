@@ -5,7 +5,7 @@
 use bevy::prelude::*;
 
 use super::area::{bounds_of, tiles_in};
-use super::currents::{Currents, Gust, NODE, tile_of};
+use super::currents::{Currents, GUST_TICKS, Gust, NODE, tile_of};
 use super::rules::{RUFFLING_WIND, WIND_HEIGHT, gravity_of};
 use super::{HeldStirrer, Jets, Pushes};
 use crate::algorithms::{bits_within, ones};
@@ -24,8 +24,6 @@ const HOT_CELLS: usize = 4;
 const WARM_LIQUID: u16 = 8;
 /// Gas counts as hot above this temperature, which is 40 degrees above the room's.
 const HOT_GAS: Heat = Heat(160);
-/// For how many ticks the air of a blast expands.
-const GUST_TICKS: u8 = 10;
 
 /// Wakes whatever lies in a jet or under the stirrer, and liquid that is pushed hard enough.
 pub(super) fn wake_driven(

@@ -1,15 +1,17 @@
 //! Gives an impulse to each body near a blast, on the faces that are turned towards it. Fixed
 //! walls shield a body, and those round the blast drive it through the openings that they leave.
 
+use std::collections::BTreeMap;
+
 use bevy::prelude::*;
 
 use crate::algorithms::{CellMask, cells_along, rotation};
 use crate::bodies::BodyRules;
-use crate::bodies::body::SleepState;
+use crate::bodies::body::{Body, SleepState};
 use crate::bodies::collection::Bodies;
 use crate::bodies::ground::Ground;
 use crate::bodies::pose::MAX_SPEED;
-use crate::fluid::gravity_of;
+use crate::fluid::{Currents, GUST_TICKS, gravity_of};
 use crate::sand::{Disturbances, SandRules};
 
 /// A blast reaches bodies within this many times its radius.
@@ -22,6 +24,8 @@ const RAYS: usize = 16;
 const CONFINING_REACH: f32 = 8.0;
 /// The most times that walls can make a blast stronger, and make it reach further.
 const MAX_CONFINEMENT: f32 = 4.0;
+/// Blasts within one square of this side, in cells, count as confined alike.
+const SHARED_SQUARE: i32 = 4;
 
 /// Changes the velocity and the spin of each body that one of this tick's blasts reaches, and wakes
 /// it.
@@ -29,22 +33,55 @@ pub(in crate::bodies) fn apply_blasts(
     mut bodies: ResMut<Bodies>,
     rules: Res<BodyRules>,
     disturbances: Res<Disturbances>,
+    currents: Res<Currents>,
     ground: Res<Ground>,
     sand: Res<SandRules>,
 ) {
     if !rules.enabled || bodies.list.is_empty() {
         return;
     }
-    for (centre, radius) in disturbances.blasts() {
+    // The blasts of one heap share their confinement, which is slow to work out.
+    let mut confinements = BTreeMap::new();
+    let mut push = |bodies: &mut Bodies, centre: [i32; 2], radius: u8, share_of: fn(f32) -> f32| {
         let centre = IVec2::from(centre);
-        let confined_radius = f32::from(radius) * confinement(&ground.fixed, centre, radius);
-        let reach = REACH * confined_radius;
-        let strength = IMPULSE * confined_radius * gravity_of(*sand).sqrt();
-        for body in &mut bodies.list {
+        let furthest = REACH * MAX_CONFINEMENT * f32::from(radius);
+        if bodies.list.iter().any(|body| is_within(furthest, centre, body)) {
+            let confinement = *confinements
+                .entry(((centre / SHARED_SQUARE).to_array(), radius))
+                .or_insert_with(|| confinement(&ground.fixed, centre, radius));
+            let radius = f32::from(radius) * confinement;
+            let strength = share_of(confinement) * IMPULSE * radius * gravity_of(*sand).sqrt();
+            Blast { centre, reach: REACH * radius, strength }.push(&mut bodies.list, &ground.fixed);
+        }
+    };
+    for (centre, radius) in disturbances.blasts() {
+        push(&mut bodies, centre, radius, |_| 1.0);
+    }
+    // Gas that walls hold in goes on pushing as it expands, which carries a ball over the steps of
+    // a slanted barrel.
+    for gust in &currents.gusts {
+        push(&mut bodies, gust.at, gust.radius, |confinement| {
+            (confinement - 1.0) / f32::from(GUST_TICKS)
+        });
+    }
+}
+
+fn is_within(reach: f32, centre: IVec2, body: &Body) -> bool {
+    centre.as_vec2().distance(body.pose.position) <= reach + body.radius()
+}
+
+struct Blast {
+    centre: IVec2,
+    reach: f32,
+    /// The impulse on one cell of a face at its centre.
+    strength: f32,
+}
+
+impl Blast {
+    fn push(&self, bodies: &mut [Body], fixed: &CellMask) {
+        let Self { centre, reach, strength } = *self;
+        for body in bodies.iter_mut().filter(|it| strength > 0.0 && is_within(reach, centre, it)) {
             let to_blast = centre.as_vec2() - body.pose.position;
-            if to_blast.length() > reach + body.radius() {
-                continue;
-            }
             let turn = body.pose.rotation();
             for face in &body.shape.faces {
                 let arm = turn.rotate(face.point - body.mass.centre);
@@ -52,7 +89,7 @@ pub(in crate::bodies) fn apply_blasts(
                 let facing = -away.dot(turn.rotate(face.outwards));
                 let nearness = 1.0 - arm.distance(to_blast) / reach;
                 let place = (body.pose.position + arm).round().as_ivec2();
-                if facing > 0.0 && nearness > 0.0 && is_clear(&ground.fixed, centre, place) {
+                if facing > 0.0 && nearness > 0.0 && is_clear(fixed, centre, place) {
                     let impulse = away * strength * facing * nearness * face.length;
                     body.motion.velocity += impulse / body.mass.total;
                     body.motion.spin += arm.perp_dot(impulse) / body.mass.inertia;

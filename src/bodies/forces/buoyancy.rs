@@ -207,9 +207,16 @@ impl<'a> Rows<'a> {
         let before_first = |cells: u64| cells.wrapping_sub(1) & !cells;
         let liquid = along(&self.around.liquid);
         let fluid = liquid | along(&self.around.empty) | along(&self.around.gas);
-        let passed = if looks_past { before_first(fluid) } else { 0 };
-        let walls = along(&self.around.ground) | (along(&self.around.others) & !passed);
-        let sampled = fluid & before_first(walls);
+        // A slit of one or two cells between bodies fills and empties by chance, and says nothing of
+        // the level. Up to the first wider stretch, other bodies are passed or else end the search.
+        let narrow = before_first(fluid & fluid >> 1 & fluid >> 2);
+        let [ground, others] = [&self.around.ground, &self.around.others].map(along);
+        let is_hemmed_in = others & narrow & before_first(ground) != 0;
+        if is_hemmed_in && !looks_past {
+            return None;
+        }
+        let passed = if is_hemmed_in { narrow } else { 0 };
+        let sampled = fluid & !passed & before_first(ground | (others & !passed));
         let sampled = sampled & !u64::MAX.unbounded_shl(sampled.trailing_zeros() + SAMPLED);
         let wet = sampled & liquid;
         if wet == 0 {

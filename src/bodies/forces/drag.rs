@@ -36,6 +36,7 @@ pub(super) fn add(load: &mut Load, body: &Body, conditions: &Conditions) {
     let ripple_speed = gravity.sqrt();
     let rotation = body.pose.rotation();
     let mut wind_pressures = Vec::new();
+    let mut fastest_wind = 0.0_f32;
     for face in &body.shape.faces {
         let arm = rotation.rotate(face.point - body.mass.centre);
         let outwards = rotation.rotate(face.outwards);
@@ -62,7 +63,8 @@ pub(super) fn add(load: &mut Load, body: &Body, conditions: &Conditions) {
         } else if material.phase.is_airy() && !currents.air.is_still() {
             // Still air does not slow a falling body, as it does not slow sand.
             let wind = currents.air.velocity_at(point_out(FLOW_DISTANCE));
-            let pressure = currents.air.pressure_at(point_out(FLOW_DISTANCE));
+            let pressure = currents.air.pressure_at(point_out(FLOW_DISTANCE)) * NODE as f32;
+            fastest_wind = fastest_wind.max(wind.length());
             wind_pressures.push(WindPressure { arm, area: outwards * face.length, pressure });
             (wind, AIR_DENSITY * wind.length())
         } else {
@@ -74,10 +76,10 @@ pub(super) fn add(load: &mut Load, body: &Body, conditions: &Conditions) {
         load.push(arm, (across + (relative - across) * SKIN_DRAG) * resistance);
         load.add_mass(arm, resistance);
     }
-    add_wind_pressure(load, &wind_pressures);
+    add_wind_pressure(load, &wind_pressures, fastest_wind);
 }
 
-/// The pressure of the wind on one face, whose `area` points outwards.
+/// The pressure of the wind on one face, for air of density 1. The `area` points outwards.
 struct WindPressure {
     arm: Vec2,
     area: Vec2,
@@ -86,11 +88,14 @@ struct WindPressure {
 
 /// A sail stops the wind before it, and the eddy behind it even blows back, so the speeds beside it
 /// say little. What drives it is the pressure that stops the wind.
-fn add_wind_pressure(load: &mut Load, faces: &[WindPressure]) {
+fn add_wind_pressure(load: &mut Load, faces: &[WindPressure], fastest_wind: f32) {
     // The mean also presses on the water that the body floats in, so only differences count.
     let length: f32 = faces.iter().map(|face| face.area.length()).sum();
     let mean = faces.iter().map(|face| face.pressure * face.area.length()).sum::<f32>() / length;
+    // Stopping a wind takes no more than this (Bernoulli). Any further difference is that between two
+    // rooms, which the pockets of air account for.
+    let most = fastest_wind * fastest_wind;
     for face in faces {
-        load.push(face.arm, -face.area * (face.pressure - mean) * NODE as f32 * AIR_DENSITY);
+        load.push(face.arm, -face.area * (face.pressure - mean).clamp(-most, most) * AIR_DENSITY);
     }
 }

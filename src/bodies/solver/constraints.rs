@@ -24,6 +24,10 @@ impl Mover {
         Self { pivot: Vec2::ZERO, velocity: Vec3::ZERO, mass: Vec3::ONE, freedom: Vec3::ZERO };
 }
 
+pub(super) fn kinetic_energy(movers: &[Mover]) -> f64 {
+    movers.iter().map(|it| f64::from((it.velocity * it.velocity).dot(it.mass)) / 2.0).sum()
+}
+
 /// The impulses that a constraint can give.
 #[derive(Clone, Copy)]
 pub(super) enum Limit {

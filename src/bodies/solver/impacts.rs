@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use super::Step;
-use super::constraints::Mover;
+use super::constraints::{Mover, kinetic_energy};
 use super::touching::Contact;
 use crate::sand::{Material, Matter};
 
@@ -94,16 +94,14 @@ impl Step<'_, '_> {
 /// energy than there was `before`. With friction or several contacts, Newton's law can ask for more.
 fn affordable_share(before: &[Mover], stopped: &[Mover], parting: &[Mover]) -> f32 {
     // Twice the energy is that when stopped, plus 2 · linear · share, plus square · share².
-    let [mut spare, mut linear, mut square] = [0.0; 3];
-    for ((before, stopped), parting) in before.iter().zip(stopped).zip(parting) {
-        let product = |a: Vec3, b: Vec3| (a.as_dvec3() * b.as_dvec3()).dot(before.mass.as_dvec3());
+    let [mut linear, mut square] = [0.0; 2];
+    for (stopped, parting) in stopped.iter().zip(parting) {
+        let product = |a: Vec3, b: Vec3| (a.as_dvec3() * b.as_dvec3()).dot(stopped.mass.as_dvec3());
         let change = parting.velocity - stopped.velocity;
-        spare +=
-            product(before.velocity, before.velocity) - product(stopped.velocity, stopped.velocity);
         linear += product(stopped.velocity, change);
         square += product(change, change);
     }
-    let spare = f64::max(spare, 0.0);
+    let spare = 2.0 * (kinetic_energy(before) - kinetic_energy(stopped)).max(0.0);
     if 2.0 * linear + square <= spare {
         return 1.0;
     }

@@ -20,7 +20,7 @@ use super::forces::Conditions;
 use super::islands::Island;
 use super::pose::MAX_SPEED;
 use crate::algorithms::Workers;
-use constraints::{Constraint, Mover, relax};
+use constraints::{Constraint, Mover, kinetic_energy, relax};
 pub(super) use member::Member;
 use touching::Contact;
 
@@ -35,6 +35,10 @@ const MANY_SWEEPS: usize = 60;
 const SMALL_ISLAND: usize = 40;
 /// The sweeps end once none changes a speed by more than this share of what gravity adds in a step.
 const TOLERANCE: f32 = 5e-4;
+/// The share by which rounding alone may change an island's kinetic energy.
+const ROUNDING: f64 = 1e-5;
+/// Work that would lift an island by less than this many cells in a step is put down to rounding.
+const HARMLESS_LIFT: f32 = 0.002;
 /// Outlines are stepped, so they may overlap by this many cells before they are pushed apart.
 const SLOP: f32 = 0.15;
 /// The share of any overlap beyond [`SLOP`] that is undone in a tick, and the most cells by which
@@ -115,6 +119,7 @@ impl Step<'_, '_> {
         let Self { members, movers, time, .. } = self;
         let mut constraints = touching::grips_of(members, movers, *time);
         let grips = constraints.len();
+        let unconstrained = movers.clone();
         for contact in &self.contacts {
             let name = contact.name(members);
             let forces = &members[contact.pair[0]].body.contact_forces;
@@ -127,9 +132,29 @@ impl Step<'_, '_> {
             }
         }
         self.solve(&mut constraints);
+        // Contacts do no work. If they have, the last step's forces were so bad a guess that the
+        // solver has not got rid of them, and it starts again from nothing.
+        if grips == 0 && self.has_gained_energy(&unconstrained) {
+            self.movers = unconstrained;
+            constraints.iter_mut().for_each(|constraint| constraint.impulse = 0.0);
+            self.solve(&mut constraints);
+        }
         for (contact, pair) in self.contacts.iter_mut().zip(constraints[grips..].chunks(2)) {
             contact.impulse = Vec2::new(pair[0].impulse, pair[1].impulse);
         }
+    }
+
+    /// Whether the impulses that have changed the velocities from `unconstrained` have added energy.
+    /// A large island never quite settles, and is held only to its kinetic energy.
+    fn has_gained_energy(&self, unconstrained: &[Mover]) -> bool {
+        let work = |(now, before): (&Mover, &Mover)| {
+            ((now.velocity - before.velocity) * now.velocity).dot(now.mass)
+        };
+        let work: f32 = self.movers.iter().zip(unconstrained).map(work).sum();
+        let mass: f32 = self.members.iter().map(|member| member.load.mass).sum();
+        let is_lifted = work > HARMLESS_LIFT * mass * self.conditions.gravity;
+        (is_lifted && self.members.len() <= SMALL_ISLAND)
+            || kinetic_energy(&self.movers) > kinetic_energy(unconstrained) * (1.0 + ROUNDING)
     }
 
     fn solve(&mut self, constraints: &mut [Constraint]) {

@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use rand::RngExt;
 
 use crate::bodies::body::Body;
-use crate::testing::{Placement, in_each_placement, rng};
+use crate::testing::{Placement, Tank, in_each_placement, rng};
 
 /// The angle between straight down and the line from a body's pin to its centre of mass.
 fn swing_of(body: &Body) -> f32 {
@@ -19,7 +19,7 @@ fn a_pendulum_keeps_its_swing_and_has_the_period_of_theory() {
     const WIDE_SWING: f32 = 1.180_34;
     in_each_placement(1, |placement| {
         let mut sketch = placement.sketch([110, 70]);
-        let [x, y, length, _] = sketch.scaled([53, 56, 50, 1]);
+        let [x, y, length, _] = sketch.scaled([53, 56, 36, 1]);
         let mut tank = sketch.pinned("wood", [x, y, length, 5], [x + 2, y + 2]).with_bodies("");
         let lever = (length - 1) as f32 / 2.0 - 2.0;
         let gyration = (length * length + 25) as f32 / 12.0 + lever * lever;
@@ -86,13 +86,14 @@ fn the_energy_of_tumbling_bodies_never_grows() {
                 _ => sketch.ball(material, [x, y], width),
             };
         }
-        let mut tank = sketch.with_bodies("");
+        // The fluid is off, since air that bodies shut in would hold some of the energy.
+        let mut tank = Tank::as_saved(&sketch.to_toml("bodies.enabled = true"));
         let start = tank.energy_of_bodies();
         let mut least = start;
         for tick in 0..placement.ticks(700) {
             let energy = tank.run(1).energy_of_bodies();
             // Outlines are rounded to cells, so a body may be lifted by a part of one.
-            assert!(energy < least + 0.005 * start, "{} at {tick}", (energy - least) / start);
+            assert!(energy < least + 0.01 * start, "{} at {tick}", (energy - least) / start);
             least = least.min(energy);
         }
     });

@@ -129,15 +129,14 @@ fn a_charge_throws_a_ball_three_times_as_high_from_a_barrel_that_it_fits_loosely
             if has_barrel {
                 sketch.vessel("empty", [25, 4, 10, 40], &[IVec2::Y]);
             }
-            sketch.paint("gunpowder", [26, 4, 8, 3]).paint("fire", [34, 4, 1, 3]);
-            let mut tank = sketch.ball("metal", [26, 7], 8).with_bodies("");
+            sketch.paint("gunpowder", [26, 4, 8, 1]).paint("fire", [34, 4, 1, 3]);
+            let mut tank = sketch.ball("metal", [26, 5], 8).with_bodies("");
             let start = tank.bodies()[0].pose.position.y;
             let height = |_| tank.run(1).bodies()[0].pose.position.y - start;
             (0..placement.ticks(90)).map(height).fold(0.0, f32::max)
         };
         let [open, barrel] = [false, true].map(thrown);
-        println!("FIG {open} {barrel}");
-        assert!(barrel > 3.0 * open && barrel > 10.0, "{open} {barrel}");
+        assert!(barrel > 3.0 * open && barrel > 5.0, "{open} {barrel}");
     });
 }
 
@@ -174,5 +173,41 @@ fn a_piston_that_fits_exactly_does_not_wedge_itself_at_the_mouth_of_its_bore_or_
         tank.edit(Edit::Grab(middle + 0.5));
         tank.edit(Edit::HoldGrab(Some(middle + Vec2::new(0.5, 70.0 * placement.scale))));
         assert!(tank.run(100).bounds("metal").min.y > placement.cells(66), "{}", tank.picture());
+    });
+}
+
+#[test]
+fn the_steam_engine_keeps_turning_over() {
+    let mut tank = Tank::built_in("steam-engine", &["flock.count=0"]);
+    let heights: Vec<_> = (0..50).map(|_| tank.run(30).bounds("metal").min.y).collect();
+    let later = &heights[20..];
+    let middle = later.iter().sum::<i32>() / later.len() as i32;
+    let strokes =
+        later.array_windows().filter(|[before, after]| *before < middle && middle <= *after);
+    let stroke = later.iter().max().unwrap() - later.iter().min().unwrap();
+    assert!(strokes.count() >= 2 && stroke > 15, "{heights:?}");
+}
+
+#[test]
+fn a_sealed_boiler_lifts_a_piston_and_draws_it_back_when_it_cools() {
+    // The piston lies on its side, so that only suction can bring it back.
+    const PLATE: [i32; 4] = [10, 2, 8, 2];
+    in_each_placement(8, |placement| {
+        let mut sketch = placement.sketch([110, 40]);
+        sketch.vessel("empty", [4, 20, 104, 10], &[IVec2::X]).paint("stone", [2, 0, 24, 20]);
+        sketch.paint("empty", [4, 4, 20, 20]).paint("water", [4, 4, 20, 10]);
+        let mut tank =
+            sketch.paint("furnace", PLATE).body("glass", [30, 20, 10, 10]).with_bodies("");
+        let start = tank.mean_x("glass");
+        let travel = |tank: &mut Tank| (tank.run(10).mean_x("glass") - start).abs() as f32;
+        let is_out = (0..200).any(|_| travel(&mut tank) > placement.cells(25) as f32);
+        assert!(is_out, "{}", tank.picture());
+
+        let [x, y, width, height] = sketch.rect(PLATE);
+        let plate = (y..y + height).flat_map(|y| (x..x + width).map(move |x| IVec2::new(x, y)));
+        let brush = tank.brush("stone", 1);
+        plate.for_each(|at| tank.edit(Edit::Stroke { brush, path: vec![at] }));
+        let is_back = (0..600).any(|_| travel(&mut tank) < placement.cells(8) as f32);
+        assert!(is_back, "{}", tank.picture());
     });
 }

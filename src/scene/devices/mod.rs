@@ -17,6 +17,7 @@ use super::ignored::Severity;
 use super::node::Node;
 use super::{Scene, SceneError};
 use crate::sand::{MaterialId, Materials};
+#[cfg(test)]
 pub(crate) use pump::Pump;
 pub(crate) use spout::Spout;
 
