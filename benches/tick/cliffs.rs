@@ -11,7 +11,7 @@ use crate::{Outcome, flock_toml};
 /// A name, the ticks to run, and the scene at a scale of 1 or 10.
 type Input = (&'static str, u32, fn(u32) -> String);
 
-const INPUTS: [Input; 11] = [
+const INPUTS: [Input; 12] = [
     ("100,000 fish", 20, |scale| flock_toml(100_000 * scale, "")),
     ("20,000 piled, nearest 7", 5, |scale| {
         format!("flock = {{ count = {}, nearest = 7, start_radius = 0.5 }}", 20_000 * scale)
@@ -53,6 +53,18 @@ const INPUTS: [Input; 11] = [
         let pump = |nth| format!("rect = [{}, 20, 8, 8], velocity = [0, 1]", 40 * nth + 16);
         let water = "paint = { material = 'water', rect = [0, 0, 16000, 60] }";
         wide(scale, &format!("fluid.enabled = true\n{water}\npump = {}", list(40 * scale, pump)))
+    }),
+    ("80 pockets", 60, |scale| {
+        let cup = |nth| {
+            let x = 20 * nth + 3;
+            format!(
+                "rect = [{x}, 10, 14, 22] }}, {{ material = 'empty', rect = [{}, 10, 10, 20]",
+                x + 2
+            )
+        };
+        let cups = list(80 * scale, cup);
+        let water = "{ material = 'water', rect = [0, 0, 16000, 60] }";
+        wide(scale, &format!("fluid.enabled = true\npaint = [{water}, {}", &cups[1..]))
     }),
     ("100 bodies", 100, |scale| {
         let block = |nth| {

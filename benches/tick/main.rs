@@ -24,7 +24,7 @@ const SCHOOLING_TICKS: usize = 200;
 const TWO: NonZeroUsize = NonZeroUsize::MIN.saturating_add(1);
 
 fn main() -> Outcome {
-    let comparisons: [(&str, fn() -> Outcome); 15] = [
+    let comparisons: [(&str, fn() -> Outcome); 16] = [
         ("cliffs: ten times the input", cliffs::ten_times_the_input),
         ("busy: another thread spins all the time", cliffs::beside_a_busy_core),
         ("lab: what the options cost 100,000 fish", options),
@@ -38,6 +38,7 @@ fn main() -> Outcome {
         ("fluid: a tank of 640 x 360, sloshing and come to rest", water::sloshing_and_at_rest),
         ("fluid: one splash in a small and a large world, ticks 21 to 220", water::splash),
         ("fluid: a sloshing tank, and one twice as wide and deep", water::four_times_the_water),
+        ("fluid: a sealed vessel at rest", water::sealed_vessel),
         ("bodies: blocks of 4 x 4 on waves in 640 x 360, ticks 1 to 400", water::bodies_in_a_row),
         ("bodies: blocks of 10 x 6 on the same waves", water::bodies_in_a_raft),
     ];

@@ -94,6 +94,19 @@ fn bodies_afloat(rows: u32, [width, height]: [u32; 2]) -> Outcome {
     Ok(())
 }
 
+/// The vessel stands in a pool, and has been left to come to rest.
+pub fn sealed_vessel() -> Outcome {
+    let pool = "{ material = 'water', rect = [0, 0, 640, 200] }";
+    let vessel = "{ material = 'metal', rect = [200, 0, 240, 160] }, { material = 'empty', rect = [204, 4, 232, 152] }";
+    let without = scene([640, 360], pool, true)?;
+    let with = scene([640, 360], &format!("{pool}, {vessel}"), true)?;
+    compare(vec![
+        running("a still pool", start(&without), 2000, 5000),
+        running("with a sealed vessel", start(&with), 2000, 5000),
+    ]);
+    Ok(())
+}
+
 /// A tank that is half full of water, whose surface starts on a slope.
 fn tilted_tank(size: [u32; 2]) -> Outcome<Scene> {
     scene(size, &tilted_water(size), true)

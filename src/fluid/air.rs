@@ -85,7 +85,7 @@ impl Wind {
             *is_fluid = f32::from(open_part != 0);
         }
         open_borders(&area, grid.size(), &mut nodes);
-        open_sides(&area, grid.size(), conditions, &mut nodes);
+        open_edges(&area, grid.size(), conditions, &mut nodes);
         nodes.open_faces();
 
         nodes.advect();
@@ -122,16 +122,16 @@ impl Wind {
     }
 }
 
-/// Lets the open air blow in and out at the world's left and right edges. A fan that stands at one
-/// would otherwise have to draw all its air from in front of itself.
-fn open_sides(area: &Area, world_size: IVec2, conditions: &Conditions, nodes: &mut Nodes) {
-    for x in [0, world_size.x - 1] {
-        let heights = (0..area.layout.rows * NODE).step_by(NODE).map(|y| area.origin.y + y as i32);
-        let edge = heights.map(|y| IVec2::new(x, y));
-        for at in edge.filter(|&at| conditions.pockets.air_at(at) == Some(Air::Open)) {
-            if let Some(node) = area.node_at(at) {
-                nodes.is_fluid[node] = 0.0;
-            }
+/// Lets the open air blow in and out at the world's sides and top. A fan that stands at an edge would
+/// otherwise have to draw all its air from in front of itself.
+fn open_edges(area: &Area, world_size: IVec2, conditions: &Conditions, nodes: &mut Nodes) {
+    let last = world_size - 1;
+    let along = |axis: usize, count: usize| (area.origin[axis]..).step_by(NODE).take(count);
+    let sides = along(1, area.layout.rows).flat_map(|y| [IVec2::new(0, y), last.with_y(y)]);
+    let top = along(0, area.layout.columns).map(|x| last.with_x(x));
+    for at in sides.chain(top).filter(|&at| conditions.pockets.air_at(at) == Some(Air::Open)) {
+        if let Some(node) = area.node_at(at) {
+            nodes.is_fluid[node] = 0.0;
         }
     }
 }

@@ -4,8 +4,9 @@ use bevy::prelude::*;
 
 use super::FluidRules;
 use crate::sand::{Cause, Disturbances, Grid, Materials, Pockets};
+use crate::tick::Clock;
 
-/// The gas that a blast gives off for each cell of its radius, in cells of open air.
+/// The gas that a blast gives off for each cell of its radius, in cells at the standard pressure.
 const BLAST_GAS: f32 = 2.0;
 
 pub(super) fn after_edit(
@@ -29,10 +30,13 @@ pub(super) fn follow_cells(
 /// It comes after everything else that changes cells, so that the pockets match them between ticks.
 pub(super) fn end_tick(
     mut pockets: ResMut<Pockets>,
-    grid: Res<Grid>,
+    mut grid: ResMut<Grid>,
     materials: Res<Materials>,
     disturbances: Res<Disturbances>,
+    clock: Res<Clock>,
 ) {
+    pockets.update(&grid, &materials, Cause::Tick);
+    pockets.blow_out(&mut grid, &materials, clock.dice());
     pockets.update(&grid, &materials, Cause::Tick);
     pockets.cavities.clear();
     if pockets.any() {

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use super::currents::NODE;
-use crate::sand::{MaterialId, Materials, Pockets, SandRules};
+use crate::sand::{MaterialId, Materials, Pockets, STANDARD_ATMOSPHERE, SandRules};
 use crate::tick::{Clock, Dice};
 
 /// The fastest that liquid or air moves along an axis, in cells a tick.
@@ -56,7 +56,7 @@ impl Default for FluidRules {
             enabled: false,
             rheotaxis: 1.0,
             wakes: 1.0,
-            atmosphere: 400.0,
+            atmosphere: STANDARD_ATMOSPHERE,
             open_edges: false,
             levels: [0; 2],
         }

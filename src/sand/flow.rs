@@ -53,12 +53,14 @@ pub(crate) struct Disturbances {
     pub uneven: Vec<IVec2>,
     blasts: Mutex<Vec<([i32; 2], u8)>>,
     new_solids: Mutex<Vec<[i32; 2]>>,
+    faded_gases: Mutex<Vec<([i32; 2], MaterialId)>>,
 }
 
 impl Disturbances {
     pub(super) fn begin_scan(&mut self) {
         self.blasts = default();
         self.new_solids = default();
+        self.faded_gases = default();
     }
 
     pub(super) fn note_blast(&self, at: IVec2, radius: u8) {
@@ -67,6 +69,18 @@ impl Disturbances {
 
     pub(super) fn note_new_solid(&self, at: IVec2) {
         locked(&self.new_solids).push(at.to_array());
+    }
+
+    pub(super) fn note_faded_gas(&self, at: IVec2, gas: MaterialId) {
+        locked(&self.faded_gases).push((at.to_array(), gas));
+    }
+
+    /// The place and material of each cell of gas that has mixed into the air, as smoke does. They
+    /// are recorded only while the fluid is on.
+    pub(super) fn take_faded_gases(&self) -> Vec<([i32; 2], MaterialId)> {
+        let mut list = std::mem::take(&mut *locked(&self.faded_gases));
+        list.sort_unstable_by_key(|&(at, gas)| (at, gas.index()));
+        list
     }
 
     /// The place and radius of each blast.

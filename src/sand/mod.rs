@@ -50,7 +50,7 @@ pub(crate) use grid::{Grid, occupied_in_tile};
 pub use layer::{Layer, LayerValue};
 pub(crate) use material::{Growth, Material, Materials, Matter, ToFish, blend};
 pub(crate) use material_id::{MaterialId, MaterialSet};
-pub(crate) use pockets::{Air, Cause, Pocket, Pockets};
+pub(crate) use pockets::{Air, Cause, Pocket, Pockets, STANDARD_ATMOSPHERE};
 pub(crate) use reaction::Reaction;
 pub(crate) use row_bits::{Flag, RowBits};
 pub(crate) use rules::{SandRules, Scan};
@@ -77,7 +77,14 @@ pub(crate) fn plugin(app: &mut App) {
         )
         .add_systems(
             Tick,
-            (heat::conduct, scan::move_cells, sifting::sift, levelling::level, brush::pour)
+            (
+                heat::conduct,
+                scan::move_cells,
+                pockets::keep_faded_gases,
+                sifting::sift,
+                levelling::level,
+                brush::pour,
+            )
                 .chain()
                 .in_set(Phase::Sand),
         )

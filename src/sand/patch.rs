@@ -165,6 +165,13 @@ impl<'a, 'grid> Patch<'a, 'grid> {
         }
     }
 
+    /// Records that this cell of gas is about to mix into the air, which a closed pocket must keep.
+    pub(super) fn note_faded_gas(&self) {
+        if let Some(disturbances) = self.context.disturbances.filter(|_| self.context.has_flow) {
+            disturbances.note_faded_gas(self.at, self.cell.material);
+        }
+    }
+
     /// Puts off one of the cell's reactions until after the scan. Call it last in a turn, since it
     /// records where the cell has got to.
     pub(super) fn put_off_reaction(&self, reaction: usize) {

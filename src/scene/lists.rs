@@ -49,7 +49,9 @@ pub(super) fn read(
             reactions::read(&reaction, scene)?;
         }
     }
+    let transitions = reactions::transitions(&scene.materials);
     read_list(own, "reaction", reactions::read, scene)?;
+    reactions::match_reverses(&transitions, &mut scene.materials);
 
     read_list(all, "species", species::define, scene)?;
     read_list(amendments, "species", species::amend, scene)?;

@@ -70,6 +70,33 @@ fn add(reaction: Reaction, owner: MaterialId, materials: &mut Materials) {
     reactions.retain(|reaction| reaction.chance > 0.0);
 }
 
+/// Each reaction that has a latent heat, with its material.
+pub(super) fn transitions(materials: &Materials) -> Vec<(MaterialId, Reaction)> {
+    let all = materials.iter().flat_map(|(id, it)| it.reactions.iter().map(move |&it| (id, it)));
+    all.filter(|(_, reaction)| reaction.latent_heat > 0.0).collect()
+}
+
+/// Where a scene has changed one of the built-in `transitions` and not its reverse, this changes the
+/// reverse to match. Steam would otherwise condense into water that boils again at once, and make heat.
+pub(super) fn match_reverses(transitions: &[(MaterialId, Reaction)], materials: &mut Materials) {
+    for &(owner, built_in) in transitions {
+        let is_new_version = |it: &&Reaction| {
+            built_in.is_replaced_by(it) && it.becomes == built_in.becomes && **it != built_in
+        };
+        let changed = materials[owner].reactions.iter().find(is_new_version).copied();
+        let (Some(changed), Some(product)) = (changed, built_in.becomes) else { continue };
+        let is_reverse = |it: &&mut Reaction| {
+            it.becomes == Some(owner)
+                && [it.above, it.below] == [built_in.below, built_in.above]
+                && transitions.contains(&(product, **it))
+        };
+        if let Some(reverse) = materials[product].reactions.iter_mut().find(is_reverse) {
+            [reverse.above, reverse.below] = [changed.below, changed.above];
+            reverse.latent_heat = changed.latent_heat;
+        }
+    }
+}
+
 fn read_reaction(node: &Node, materials: &Materials) -> Result<Reaction, SceneError> {
     let mut reaction = Reaction::with_defaults();
     keys::read(node, &mut reaction, materials)?;

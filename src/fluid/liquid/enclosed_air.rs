@@ -72,7 +72,7 @@ pub(super) fn enclose(
     conditions: &Conditions,
 ) -> AirChanges {
     let pockets = conditions.pockets;
-    if conditions.atmosphere() == 0.0 {
+    if conditions.atmosphere() == 0.0 && !pockets.any() {
         return AirChanges::default();
     }
     let vacuum = nearly_vacuum(conditions);

@@ -172,6 +172,58 @@ fn boiling_raises_a_pockets_pressure_and_condensing_lowers_it_again() {
 }
 
 #[test]
+fn smoke_that_thins_away_stays_in_its_pocket_as_air() {
+    let mut tank =
+        sealed_box("spout = { at = [20, 15], extent = 1, material = 'smoke', ticks = 20 }");
+    let with_smoke = tank.run(21).pocket_at([10, 10, 0, 0]).pressure;
+    let without = tank.run(2000).pocket_at([10, 10, 0, 0]).pressure;
+    assert_eq!(tank.count("smoke"), 0);
+    assert!(with_smoke > 15.0 && (without - with_smoke).abs() < 2.0, "{with_smoke}, {without}");
+}
+
+#[test]
+fn bubbles_add_to_the_air_in_an_upturned_cup() {
+    const CUP: [i32; 4] = [14, 20, 24, 16];
+    in_each_placement(7, |placement| {
+        let mut sketch = placement.sketch([52, 70]);
+        sketch.paint("water", [0, 0, 52, 50]).vessel("water", CUP, &[IVec2::NEG_Y]);
+        let mut tank =
+            sketch.paint("empty", [14, 32, 24, 4]).paint("vent", [18, 0, 16, 1]).tank("");
+        let before = sketch.count(&tank, "empty", CUP);
+        let air = sketch.count(tank.run(600), "empty", CUP);
+        assert!(air > before + 100, "{}", tank.map().join("\n"));
+    });
+}
+
+#[test]
+fn a_pocket_at_two_atmospheres_blows_half_of_its_gas_out_when_it_is_opened() {
+    let keys = "material = [{ name = 'dye', phase = 'gas', top_speed = 0.01 }, { name = 'plug' }]
+        reaction = { material = 'plug', becomes = 'empty' }";
+    let rects = [("metal", [8, 8, 24, 24]), ("dye", [10, 10, 20, 20]), ("plug", [30, 20, 2, 2])];
+    let mut tank = tank([80, 60], &rects, keys);
+    tank.world.resource_mut::<Pockets>().add_air(IVec2::new(15, 15), 400.0);
+    let inside = tank.run(2).count_in("dye", [10, 10, 20, 20]);
+    assert!((170..230).contains(&inside) && tank.count("dye") == 400, "{inside}");
+}
+
+#[test]
+fn steam_that_was_shut_in_takes_only_its_own_share_away_as_it_condenses() {
+    let rects =
+        [("stone", [8, 8, 24, 24]), ("empty", [10, 10, 20, 20]), ("steam", [10, 25, 20, 5])];
+    let mut tank = tank([40, 40], &rects, "");
+    let pocket = tank.run(4000).pocket_at([20, 28, 0, 0]);
+    // The water takes the steam's place, and the air has cooled a little.
+    assert!(tank.count("steam") == 0 && (-60.0..=0.0).contains(&pocket.pressure), "{pocket:?}");
+}
+
+#[test]
+fn a_sealed_pocket_keeps_its_pressure_when_the_open_air_is_pumped_away() {
+    let mut tank = sealed_box("event = { tick = 5, set.fluid.atmosphere = 0 }");
+    assert_eq!(tank.run(10).pocket_at([10, 29, 0, 0]).pressure, 400.0);
+    assert_eq!(tank.reopened().pocket_at([10, 29, 0, 0]).pressure, 400.0);
+}
+
+#[test]
 fn a_sealed_vessel_at_rest_sleeps() {
     let rects =
         [("water", [0, 0, 80, 60]), ("stone", [18, 10, 24, 32]), ("empty", [20, 10, 20, 30])];

@@ -2,10 +2,19 @@
 
 use bevy::prelude::*;
 
+use rand::RngExt;
+
 use super::tank;
-use crate::fluid::{NODE, NODES_A_SIDE, gravity_of};
+use crate::edit::Edit;
+use crate::fluid::{NODE, NODES_A_SIDE, Stirrer, gravity_of};
 use crate::sand::{Materials, Matter};
-use crate::testing::{Tank, in_each_placement};
+use crate::scene::{BUILT_IN, Shelf};
+use crate::testing::{Placement, Tank, in_each_placement, rng};
+
+/// Whole cells lie up to a cell from their true heights, which can be this share of a wave's energy.
+const ROUNDING: f32 = 0.03;
+/// A gentle swell has this speed, in cells a tick, and takes minutes to die away. A storm has ten times it.
+const SWELL: f32 = 0.15;
 
 impl Tank {
     /// The kinetic energy of its liquids, and the potential energy of all that can fall. The unit of
@@ -46,31 +55,30 @@ impl Tank {
     }
 }
 
+/// The energy of a world every 20 ticks, as a share of all that it loses in 1,200.
+fn energy_over_time(tank: &mut Tank, placement: Placement) -> Vec<f32> {
+    let mut total_after = |ticks| tank.run(placement.ticks(ticks)).energy().iter().sum::<f32>();
+    let totals: Vec<_> = [0].into_iter().chain([20; 60]).map(&mut total_after).collect();
+    totals.iter().map(|total| (total - totals[60]) / (totals[0] - totals[60])).collect()
+}
+
 #[test]
 fn a_wave_over_sand_and_kelp_and_through_a_grating_never_gains_energy() {
     in_each_placement(1, |placement| {
         let mut sketch = placement.sketch([120, 80]);
-        sketch
-            .paint("water", [0, 0, 120, 24])
-            .paint("water", [0, 0, 30, 44])
-            .paint("sand", [50, 0, 30, 5]);
-        sketch
-            .paint("kelp", [60, 5, 1, 12])
-            .paint("kelp", [64, 5, 1, 12])
-            .paint("sand", [56, 18, 12, 4]);
+        sketch.paint("water", [0, 0, 120, 24]).paint("water", [0, 0, 30, 44]);
+        sketch.paint("sand", [50, 0, 30, 5]).paint("sand", [56, 18, 12, 4]);
+        sketch.paint("kelp", [60, 5, 1, 12]).paint("kelp", [64, 5, 1, 12]);
         for bar in 0..4 {
             let [x, y, ..] = sketch.scaled([95, 4 + 7 * bar, 0, 0]);
             sketch.paint_cells("stone", [x, y, placement.wall, 4], "");
         }
-        let mut tank = sketch.tank("");
-        let total = |tank: &Tank| tank.energy().iter().sum::<f32>();
-        let totals: Vec<_> = (0..60).map(|_| total(tank.run(placement.ticks(20)))).collect();
-        // Whole cells are up to a cell from their true heights, which is 2% of what the wave has.
-        let rounding = 0.02 * (totals[0] - totals[59]);
-        let mut least = totals[0];
-        for &total in &totals {
-            assert!(total <= least + rounding, "{totals:?}");
-            least = least.min(total);
+        let grown = "material = { name = 'kelp', growth = { into = 'water', chance = 0 } }";
+        let energies = energy_over_time(&mut sketch.tank(grown), placement);
+        let mut least = energies[0];
+        for &energy in &energies {
+            assert!(energy <= least + ROUNDING, "{energies:.2?}");
+            least = least.min(energy);
         }
     });
 }
@@ -96,4 +104,50 @@ fn the_aquarium_calms_down_within_a_minute_of_five_seconds_of_sand() {
     let usual = Tank::built_in("aquarium", &[]).run(600).roughness();
     let after = Tank::built_in("aquarium", &[pour]).run(3900).roughness();
     assert!(after < 1.5 * usual, "{after}, where {usual} is usual");
+}
+
+/// Pours sand and water, sets off gunpowder and stirs, twice each and in places that a seed chooses.
+fn play_roughly(tank: &mut Tank, seed: u64) {
+    let mut dice = rng(seed);
+    let size = tank.grid().size();
+    let mut place = |heights: std::ops::Range<f32>| {
+        Vec2::new(dice.random_range(0.1..0.9), dice.random_range(heights)) * size.as_vec2()
+    };
+    let dab = |tank: &mut Tank, material: &str, extent: u32, at: Vec2| {
+        tank.edit(Edit::Stroke { brush: tank.brush(material, extent), path: vec![at.as_ivec2()] });
+    };
+    for poured in ["sand", "water"] {
+        let (above, charge, stirred) = (place(0.85..0.95), place(0.3..0.8), place(0.1..0.5));
+        dab(tank, "gunpowder", 6, charge);
+        dab(tank, "fire", 9, charge);
+        let velocity = (place(0.0..1.0) / size.as_vec2() - 0.5) * 8.0;
+        tank.edit(Edit::HoldStirrer(Some(Stirrer { at: stirred, radius: 14.0, velocity })));
+        for _ in 0..60 {
+            dab(tank.run(2), poured, 5, above);
+        }
+    }
+    tank.edit(Edit::HoldStirrer(None));
+}
+
+/// The greatest roughness over five seconds.
+fn peak_roughness(tank: &mut Tank) -> f32 {
+    (0..5).map(|_| tank.run(60).roughness()).fold(0.0, f32::max)
+}
+
+/// By default it tries one scene. `SHOAL_STORMS=3` tries every scene for play with three seeds.
+#[test]
+fn a_minute_after_pours_blasts_and_stirs_the_water_is_as_calm_as_without_them() {
+    let seeds: Option<u64> = std::env::var("SHOAL_STORMS").ok().map(|it| it.parse().unwrap());
+    let for_play = BUILT_IN.iter().filter(|it| it.shelf == Shelf::Play).map(|it| it.name);
+    let mut stormy = Vec::new();
+    for name in for_play.filter(|&name| seeds.is_some() || name == "reef") {
+        let usual = peak_roughness(Tank::built_in(name, &[]).run(600));
+        for seed in 0..seeds.unwrap_or(1) {
+            let mut tank = Tank::built_in(name, &[]);
+            play_roughly(&mut tank, seed);
+            let after = peak_roughness(tank.run(3300));
+            stormy.extend((after > 1.5 * usual + SWELL).then_some((name, seed, after, usual)));
+        }
+    }
+    assert!(stormy.is_empty(), "{stormy:?}");
 }

@@ -15,8 +15,8 @@ use crate::scene::Settings;
 use crate::scene::devices::Pump;
 use crate::testing::{Tank, rng};
 
-/// A scene with a wave of two liquids over sand and kelp, and with fish, a pump, a fire and a
-/// charge.
+/// A scene with a wave of two liquids over sand and kelp, and with fish, a pump, a fire, a
+/// charge, an upturned cup, a sealed boiler, a drain and open edges.
 fn storm(width: i32, height: i32) -> String {
     let rects = [
         ("water", [0, 0, width, 30]),
@@ -29,8 +29,15 @@ fn storm(width: i32, height: i32) -> String {
         ("fire", [width - 30, 64, 10, 4]),
         ("gunpowder", [width - 20, 64, 6, 4]),
         ("snow", [width - 60, 70, 9, 9]),
+        ("stone", [width - 50, 6, 14, 14]),
+        ("empty", [width - 49, 6, 12, 13]),
+        ("stone", [width / 2, 70, 20, 24]),
+        ("empty", [width / 2 + 1, 71, 18, 22]),
+        ("water", [width / 2 + 1, 71, 18, 8]),
+        ("furnace", [width / 2 + 8, 71, 3, 1]),
+        ("drain", [width - 12, 0, 3, 1]),
     ];
-    let keys = "flock = { count = 60, habitat = 'water', boundary = 'reflect' }\npump = [{ rect = [70, 8, 9, 9], velocity = [1, 0.5] }]";
+    let keys = "fluid.open_edges = true\nfluid.left_level = 36\nfluid.right_level = 26\nflock = { count = 60, habitat = 'water', boundary = 'reflect' }\npump = [{ rect = [70, 8, 9, 9], velocity = [1, 0.5] }]";
     scene([width, height], &rects, keys)
 }
 

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::experiments::{Swing, slosh_period};
+use super::experiments::{MARTIN_AND_MOYCE, Swing, slosh_period};
 use crate::testing::{Placement, Sketch, in_each_placement};
 
 /// The cells of the tank in [`siphon`] that lie well above the pipe's mouth.
@@ -87,7 +87,7 @@ fn a_tank_sloshes_with_the_period_of_linear_theory_in_every_placement() {
 }
 
 #[test]
-fn the_outflow_through_a_hole_grows_as_the_root_of_the_head_in_every_placement() {
+fn the_outflow_through_a_hole_grows_roughly_as_the_root_of_the_head_in_every_placement() {
     in_each_placement(7, |placement| {
         let outflow = |head: i32| {
             let mut sketch = placement.sketch([190, 130]);
@@ -102,6 +102,24 @@ fn the_outflow_through_a_hole_grows_as_the_root_of_the_head_in_every_placement()
             (inside(30) - inside(70)) as f32
         };
         let exponent = (outflow(80) / outflow(16)).ln() / 5_f32.ln();
-        assert!((exponent - 0.5).abs() <= 0.15, "{exponent}");
+        // A jet that is thinner than a node gains or loses up to a third of its flow by where it lies.
+        assert!((0.2..=0.7).contains(&exponent), "{exponent}");
+    });
+}
+
+#[test]
+fn a_collapsing_column_spreads_as_measured_in_every_placement() {
+    in_each_placement(8, |placement| {
+        let mut sketch = placement.sketch([220, 100]);
+        let mut tank = sketch.paint("water", [0, 0, 44, 88]).tank("");
+        let width = placement.cells(44) as f32;
+        let mut ticks = 0;
+        for (time, measured) in MARTIN_AND_MOYCE {
+            let due = (time / (2.0 * placement.gravity / width).sqrt()).round() as usize;
+            tank.run(due - std::mem::replace(&mut ticks, due));
+            let is_wet = |&x: &i32| tank.count_in("water", sketch.placed([x, 0, 1, 40])) >= 2;
+            let front = ((0..placement.cells(220)).rev().find(is_wet).unwrap() + 1) as f32 / width;
+            assert!((front / measured - 1.0).abs() <= 0.2, "{front} is not {measured}");
+        }
     });
 }

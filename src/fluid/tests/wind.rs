@@ -73,6 +73,9 @@ fn a_fan_at_the_edge_of_the_world_blows_a_sail_away() {
     in_each_placement(1, |placement| {
         let mut sketch = placement.sketch([200, 100]);
         sketch.paint("water", [0, 0, 200, 30]).pump([4, 40, 16, 40], [3.0, 0.0]);
+        let [_, surface, ..] = sketch.scaled([0, 32, 0, 0]);
+        // This takes away the stone that makes up for the shift, so that the fan stands at the edge.
+        sketch.paint_cells("empty", [-4, surface, 4, 200], "");
         for (material, rect) in
             [("wood", [30, 26, 70, 16]), ("empty", [33, 29, 64, 13]), ("wood", [64, 29, 2, 40])]
         {

@@ -153,6 +153,9 @@ fn carry_out(patch: &mut Patch, reaction: &Reaction, chain: Option<&Chain>) -> b
     if let Some(material) = released {
         release(patch, material, after_transition, chain);
     }
+    if fades(patch, reaction) {
+        patch.note_faded_gas();
+    }
     let was = patch.cell.material;
     let cell = replace(patch, HERE, reaction.becomes, after_transition.or(reaction.temperature));
     patch.has_reacted = true;
@@ -161,6 +164,14 @@ fn carry_out(patch: &mut Patch, reaction: &Reaction, chain: Option<&Chain>) -> b
         blast(patch, reaction.blast.into(), cell);
     }
     cell.material != was
+}
+
+/// Whether a reaction ends a cell of gas other than by condensing it, as when smoke thins away or a
+/// bubble bursts.
+fn fades(patch: &Patch, reaction: &Reaction) -> bool {
+    patch.material.phase == Matter::Gas
+        && reaction.below.is_none()
+        && reaction.becomes.is_some_and(|id| patch.context.materials[id].phase != Matter::Gas)
 }
 
 /// Puts a new cell beside this one, at a temperature or else at that of its material.

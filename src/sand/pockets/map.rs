@@ -80,12 +80,24 @@ impl AirMap {
         Some(self.owner(index, piece))
     }
 
+    pub(super) fn tiles(&self) -> &[Arc<TileAir>] {
+        &self.tiles
+    }
+
+    /// Whether any piece of a tile is part of a closed pocket.
+    pub(super) fn has_pocket_in(&self, tile: usize) -> bool {
+        let pieces = 0..self.tiles[tile].pieces.len();
+        pieces.into_iter().any(|piece| matches!(self.owner(tile, piece), Air::Pocket(_)))
+    }
+
     /// Calls back with each run of a closed pocket: that pocket's number, the first cell of the row
     /// of its tile, and a bit for each of its cells.
     pub(super) fn for_each_enclosed_run(&self, mut found: impl FnMut(usize, IVec2, u64)) {
         for (index, tile) in self.tiles.iter().enumerate() {
-            let is_enclosed = |piece| matches!(self.owner(index, piece), Air::Pocket(_));
-            for y in (0..TILE).filter(|_| (0..tile.pieces.len()).any(is_enclosed)) {
+            if !self.has_pocket_in(index) {
+                continue;
+            }
+            for y in 0..TILE {
                 for run in tile.row(y) {
                     if let Air::Pocket(number) = self.owner(index, run.piece.into()) {
                         found(
@@ -203,7 +215,7 @@ impl AirMap {
         }
     }
 
-    fn owner(&self, tile: usize, piece: usize) -> Air {
+    pub(super) fn owner(&self, tile: usize, piece: usize) -> Air {
         self.owners[self.offsets[tile] as usize + piece]
     }
 
@@ -211,11 +223,11 @@ impl AirMap {
         (self.size.y as usize).div_ceil(TILE)
     }
 
-    fn tile_index(&self, cell: IVec2) -> usize {
+    pub(super) fn tile_index(&self, cell: IVec2) -> usize {
         cell.x as usize / TILE * self.tiles_per_column() + cell.y as usize / TILE
     }
 
-    fn corner(&self, tile: usize) -> IVec2 {
+    pub(super) fn corner(&self, tile: usize) -> IVec2 {
         let per_column = self.tiles_per_column();
         IVec2::new((tile / per_column) as i32, (tile % per_column) as i32) * TILE as i32
     }

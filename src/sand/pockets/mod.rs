@@ -3,25 +3,32 @@
 //! A pocket is a group of empty cells and cells of gas that are joined by their edges, and do not
 //! reach the world's top row. `tile` and `map` find the pockets, and read again only the tiles that
 //! have changed. This file hands each pocket's air on to those that take its place, by the cells
-//! that they share, and works out the pressure: `atmosphere · amount · warmth / volume`.
+//! that they share, and works out the pressure: `STANDARD_ATMOSPHERE · amount · warmth / volume`. When a
+//! pocket is opened, `outburst` blows its steam and smoke out.
 
 mod map;
+mod outburst;
 mod saved;
 mod survey;
 mod tile;
 
 use bevy::prelude::*;
 
-use super::{Grid, Materials};
+use super::{Disturbances, Grid, Materials};
 pub(crate) use map::Air;
 use map::AirMap;
+use outburst::Outburst;
 pub(super) use saved::PocketsSection;
-use survey::{Survey, survey};
+use saved::SavedPocket;
+use survey::{Survey, Surveys};
 
+/// The default pressure of the open air, as a height of water in cells. Amounts of air are measured
+/// at this pressure, so that a sealed pocket keeps its own when the open air's changes.
+pub(crate) const STANDARD_ATMOSPHERE: f32 = 400.0;
 /// No pocket presses harder than this many atmospheres, which keeps every speed and force finite.
 const MAX_ATMOSPHERES: f32 = 100.0;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Pocket {
     /// The number of its cells.
     pub volume: u32,
@@ -29,9 +36,11 @@ pub(crate) struct Pocket {
     pub pressure: f32,
     /// How much that pressure rises for each cell of volume that it loses.
     pub stiffness: f32,
-    /// Its air, as the cells that it would fill in the open at the room's temperature.
+    /// Its air, as the cells that it would fill at the standard pressure and the room's temperature.
     amount: f32,
-    /// The part of that amount which its cells of gas account for.
+    /// The part of that amount which was shut in as plain air, and so can never condense.
+    dry_air: f32,
+    /// The amount that its cells of gas count as. Only a change in this adds or takes away air.
     gas: f32,
     /// Its absolute temperature, as a multiple of the room's.
     warmth: f32,
@@ -52,13 +61,16 @@ pub(crate) struct Pockets {
     /// The pressure of the open air, as a height of water in cells. `None` while the fluid is off.
     atmosphere: Option<f32>,
     map: AirMap,
+    surveys: Surveys,
     /// The revision of the grid that the map shows, or `None` if it has to be made anew.
     revision: Option<u64>,
     list: Vec<Pocket>,
     /// The amounts that a save or a snapshot has given, until the next update takes them in.
-    restored: Vec<([i32; 2], f32)>,
+    restored: Vec<SavedPocket>,
     /// The cells in which the fluid has torn a vacuum open in this tick.
     pub cavities: Vec<IVec2>,
+    /// The pockets that have been opened under pressure in this tick.
+    outbursts: Vec<Outburst>,
     /// Grows whenever a pocket's pressure or number changes.
     changes: u64,
 }
@@ -91,17 +103,17 @@ impl Pockets {
         self.get(self.air_at(cell)?)
     }
 
-    /// Calls back with each run of the pockets whose pressure is above `least`: that pocket, the first
-    /// cell of the row of its tile, and a bit for each of its cells.
+    /// Calls back with each run of the pockets whose pressure is above `least`: that pocket's number,
+    /// the pocket, the first cell of the row of its tile, and a bit for each of its cells.
     pub(crate) fn for_each_run_above(
         &self,
         least: f32,
-        mut found: impl FnMut(&Pocket, IVec2, u64),
+        mut found: impl FnMut(usize, &Pocket, IVec2, u64),
     ) {
         if self.list.iter().any(|pocket| pocket.pressure > least) {
             self.map.for_each_enclosed_run(|number, start, bits| {
                 if self.list[number].pressure > least {
-                    found(&self.list[number], start, bits);
+                    found(number, &self.list[number], start, bits);
                 }
             });
         }
@@ -117,12 +129,13 @@ impl Pockets {
         }
     }
 
-    /// Adds air to the pocket at a cell, if there is one. The amount is in cells of open air.
+    /// Adds air to the pocket at a cell, if there is one. The amount is in cells at the standard pressure.
     pub(crate) fn add_air(&mut self, cell: IVec2, amount: f32) {
         if let (Some(Air::Pocket(number)), Some(atmosphere)) = (self.air_at(cell), self.atmosphere)
         {
             let pocket = &mut self.list[number as usize];
             pocket.amount += amount;
+            pocket.dry_air = pocket.dry_air.min(pocket.amount);
             pocket.apply_gas_law(atmosphere);
             self.changes += 1;
         }
@@ -132,8 +145,10 @@ impl Pockets {
     pub(crate) fn air(&mut self, air: Air) {
         let Air::Pocket(number) = air else { return };
         let pocket = &mut self.list[number as usize];
-        pocket.amount = pocket.volume as f32 / pocket.warmth;
-        pocket.apply_gas_law(self.atmosphere.unwrap_or(0.0));
+        let atmosphere = self.atmosphere.unwrap_or(0.0);
+        pocket.amount = pocket.open_air(pocket.volume, atmosphere);
+        pocket.dry_air = pocket.dry_air.min(pocket.amount);
+        pocket.apply_gas_law(atmosphere);
         self.changes += 1;
     }
 
@@ -148,10 +163,14 @@ impl Pockets {
         };
         let map = self.map.updated(grid, revision);
         let now = map.as_ref().unwrap_or(&self.map);
-        let surveys = survey(now, grid, materials);
+        self.surveys.forget_changed(now, grid, revision);
+        let surveys = self.surveys.of_pockets(now, grid, materials);
         let list =
             if surveys.is_empty() { Vec::new() } else { self.successors(now, &surveys, cause) };
         if let Some(map) = map {
+            if cause == Cause::Tick {
+                self.note_outbursts(&map);
+            }
             self.map = map;
         }
         self.set_list(list);
@@ -160,21 +179,23 @@ impl Pockets {
     /// Every pocket gets its restored amount, or else the pressure of the open air.
     fn start_anew(&mut self, grid: &Grid, materials: &Materials) {
         self.map = AirMap::of(grid);
-        let surveys = survey(&self.map, grid, materials);
-        let mut list: Vec<_> = self
-            .map
-            .pockets
-            .iter()
-            .zip(&surveys)
-            .map(|(it, survey)| Pocket::at_rest(it.volume, survey))
-            .collect();
-        for (cell, amount) in std::mem::take(&mut self.restored) {
+        self.surveys = Surveys::default();
+        let surveys = self.surveys.of_pockets(&self.map, grid, materials);
+        let mut list = self.at_rest(&self.map, &surveys);
+        for SavedPocket { cell, amount, dry_air } in std::mem::take(&mut self.restored) {
             if let Some(Air::Pocket(number)) = self.map.at(cell.into()) {
-                list[number as usize].amount = amount;
+                list[number as usize] = Pocket { amount, dry_air, ..list[number as usize] };
             }
         }
         self.set_list(list);
         self.changes += 1;
+    }
+
+    /// The pockets of a map, as they would be at the pressure of the open air.
+    fn at_rest(&self, map: &AirMap, surveys: &[Survey]) -> Vec<Pocket> {
+        let atmosphere = self.atmosphere.unwrap_or(0.0);
+        let pockets = map.pockets.iter().zip(surveys);
+        pockets.map(|(extent, survey)| Pocket::at_rest(extent.volume, survey, atmosphere)).collect()
     }
 
     /// The pockets of a later map, with the air that they get from the present ones.
@@ -196,6 +217,7 @@ impl Pockets {
                     cells as f32 / if cause == Cause::Edit { old.volume } else { kept } as f32;
                 inheritance.cells += cells;
                 inheritance.amount += old.amount * share;
+                inheritance.dry_air += old.dry_air * share;
                 inheritance.gas += old.gas * share;
             }
         }
@@ -204,10 +226,9 @@ impl Pockets {
                 shares[number as usize].is_cavity = true;
             }
         }
-        let pockets = later.pockets.iter().zip(surveys).zip(shares);
-        pockets
-            .map(|((it, survey), share)| share.given_to(Pocket::at_rest(it.volume, survey), cause))
-            .collect()
+        let atmosphere = self.atmosphere.unwrap_or(0.0);
+        let pockets = self.at_rest(later, surveys).into_iter().zip(shares);
+        pockets.map(|(pocket, share)| share.given_to(pocket, cause, atmosphere)).collect()
     }
 
     fn set_list(&mut self, mut list: Vec<Pocket>) {
@@ -217,12 +238,27 @@ impl Pockets {
     }
 }
 
+/// A cell of gas that is gone counts as condensed, which takes it out of its pocket. This first
+/// credits each pocket with those that have only faded into its air.
+pub(super) fn keep_faded_gases(
+    mut pockets: ResMut<Pockets>,
+    disturbances: Res<Disturbances>,
+    materials: Res<Materials>,
+) {
+    if pockets.any() {
+        for (at, gas) in disturbances.take_faded_gases() {
+            pockets.add_air(at.into(), materials[gas].gas_volume);
+        }
+    }
+}
+
 /// What a pocket gets from the bodies of air whose cells it has taken over.
 #[derive(Clone, Copy, Default)]
 struct Inheritance {
     /// How many of its cells were in closed pockets, and the air and gas that those bring.
     cells: u32,
     amount: f32,
+    dry_air: f32,
     gas: f32,
     /// How many of its cells were open air.
     from_open_air: u32,
@@ -232,31 +268,47 @@ struct Inheritance {
 
 impl Inheritance {
     /// `pocket` starts at the pressure of the open air.
-    fn given_to(self, pocket: Pocket, cause: Cause) -> Pocket {
-        let open_air = |cells: u32| cells as f32 / pocket.warmth;
-        let amount = match cause {
-            Cause::Edit => self.amount + open_air(pocket.volume - self.cells),
-            Cause::Tick if self.cells == 0 && self.from_open_air == 0 && self.is_cavity => 0.0,
-            Cause::Tick if self.cells == 0 => pocket.amount,
-            Cause::Tick if self.from_open_air > 0 => self.amount + open_air(self.from_open_air),
-            // Steam that has risen into it adds to it, and steam that has condensed is gone.
-            Cause::Tick => (self.amount + (pocket.gas - self.gas)).max(0.0),
+    fn given_to(self, pocket: Pocket, cause: Cause, atmosphere: f32) -> Pocket {
+        let with_open_air = |cells: u32| {
+            let added = pocket.open_air(cells, atmosphere);
+            let dry_share = cells as f32 / pocket.volume as f32;
+            [self.amount + added, self.dry_air + (pocket.dry_air * dry_share).min(added)]
         };
-        Pocket { amount, ..pocket }
+        let [amount, dry_air] = match cause {
+            Cause::Edit => with_open_air(pocket.volume - self.cells),
+            Cause::Tick if self.cells == 0 && self.from_open_air == 0 && self.is_cavity => [0.0; 2],
+            Cause::Tick if self.cells == 0 => [pocket.amount, pocket.dry_air],
+            Cause::Tick if self.from_open_air > 0 => with_open_air(self.from_open_air),
+            // Steam that has risen into it adds to it, and steam that has condensed is gone.
+            Cause::Tick => {
+                [(self.amount + (pocket.gas - self.gas)).max(self.dry_air), self.dry_air]
+            }
+        };
+        Pocket { amount, dry_air, ..pocket }
     }
 }
 
 impl Pocket {
     /// A pocket at the pressure of the open air.
-    fn at_rest(volume: u32, survey: &Survey) -> Self {
-        let warmth = survey.warmth(volume);
-        let amount = volume as f32 / warmth;
-        Self { volume, pressure: 0.0, stiffness: 0.0, amount, gas: survey.gas, warmth }
+    fn at_rest(volume: u32, survey: &Survey, atmosphere: f32) -> Self {
+        let pocket = Self { volume, gas: survey.gas, warmth: survey.warmth(volume), ..default() };
+        Self {
+            amount: pocket.open_air(volume, atmosphere),
+            dry_air: pocket.open_air(volume - survey.gas_cells, atmosphere),
+            ..pocket
+        }
+    }
+
+    /// The amount of air that some of its cells hold at the pressure of the open air.
+    fn open_air(&self, cells: u32, atmosphere: f32) -> f32 {
+        cells as f32 * (atmosphere / STANDARD_ATMOSPHERE) / self.warmth
     }
 
     fn apply_gas_law(&mut self, atmosphere: f32) {
-        let atmospheres = (self.amount * self.warmth / self.volume as f32).min(MAX_ATMOSPHERES);
-        self.pressure = atmosphere * (atmospheres - 1.0);
-        self.stiffness = atmosphere * atmospheres / self.volume as f32;
+        let highest = MAX_ATMOSPHERES * atmosphere.max(STANDARD_ATMOSPHERE);
+        let density = self.amount / self.volume as f32;
+        let absolute = (STANDARD_ATMOSPHERE * density * self.warmth).min(highest);
+        self.pressure = absolute - atmosphere;
+        self.stiffness = absolute / self.volume as f32;
     }
 }

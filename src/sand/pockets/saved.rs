@@ -9,16 +9,27 @@ use crate::tick::Section;
 /// Far more air than any world can hold, in cells.
 const MAX_AMOUNT: f32 = 1e15;
 
-/// For each pocket, one of its cells and its amount of air.
 #[derive(Debug, Serialize, Deserialize)]
-pub(crate) struct PocketsSection(Vec<([i32; 2], f32)>);
+pub(crate) struct PocketsSection(Vec<SavedPocket>);
+
+/// One cell of a pocket, which names it, and what [`super::Pocket`] holds of its air.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(super) struct SavedPocket {
+    pub cell: [i32; 2],
+    pub amount: f32,
+    pub dry_air: f32,
+}
 
 impl Section for PocketsSection {
     const TAG: &'static str = "pockets";
 
     fn capture(world: &World, _earlier: Option<&Self>) -> Option<Self> {
         let Pockets { map, list, .. } = world.resource();
-        let amounts = map.pockets.iter().zip(list).map(|(at, it)| (at.first.to_array(), it.amount));
+        let amounts = map.pockets.iter().zip(list).map(|(extent, pocket)| SavedPocket {
+            cell: extent.first.to_array(),
+            amount: pocket.amount,
+            dry_air: pocket.dry_air,
+        });
         Some(Self(amounts.collect())).filter(|section| !section.0.is_empty())
     }
 
@@ -29,7 +40,8 @@ impl Section for PocketsSection {
     }
 
     fn check(&self, _tables: &World) -> Result<(), &'static str> {
-        let is_possible = self.0.iter().all(|(_, amount)| (0.0..=MAX_AMOUNT).contains(amount));
+        let mut amounts = self.0.iter().flat_map(|pocket| [pocket.amount, pocket.dry_air]);
+        let is_possible = amounts.all(|amount| (0.0..=MAX_AMOUNT).contains(&amount));
         if is_possible { Ok(()) } else { Err("the air in a pocket is out of range") }
     }
 }

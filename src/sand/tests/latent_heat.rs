@@ -175,3 +175,17 @@ fn a_flow_neither_makes_nor_loses_heat() {
         assert_eq!(warm_cells(tank.run(400)), before);
     });
 }
+
+#[test]
+fn steam_condenses_where_a_scene_has_water_boil() {
+    for (keys, latent_heat) in [("", 0.0), (", latent_heat = 100", 100.0)] {
+        let boiling =
+            format!("reaction = {{ material = 'water', above = 70, becomes = 'steam'{keys} }}");
+        let materials = crate::Scene::from_toml(&boiling).unwrap().materials;
+        let condensing = materials[materials.named("steam").unwrap()].reactions[0];
+        assert_eq!(
+            (condensing.below.unwrap().celsius(), condensing.latent_heat),
+            (70.0, latent_heat)
+        );
+    }
+}
