@@ -88,11 +88,11 @@ fn hunger_and_breeding_are_off_by_default_and_breeding_stops_at_the_limit() {
 #[test]
 fn the_aquarium_left_alone_keeps_its_water_its_plants_and_every_species() {
     // One thread is enough here, because other tests keep the other cores busy.
-    let mut tank =
-        Tank(Tank::built_in("aquarium", &[]).0.with_threads(std::num::NonZeroUsize::MIN));
+    let hungrier = Tank::built_in("aquarium", &["life.fasting_ticks=8000"]);
+    let mut tank = Tank(hungrier.0.with_threads(std::num::NonZeroUsize::MIN));
     let water = tank.run(1000).count("water");
     // The run is longer than any fish can go without food, so the survivors must have fed.
-    let species = tank.run(29_000).measures().species;
+    let species = tank.run(9000).measures().species;
     assert!(species.len() == 5 && species.values().sum::<u64>() > 600, "{species:?}");
     assert!(tank.count("water").abs_diff(water) < water / 50 && tank.count("kelp") > 3000);
 }

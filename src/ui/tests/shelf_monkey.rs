@@ -9,6 +9,7 @@ use rand::{RngExt, SeedableRng};
 
 use super::shelf::{still_box, tab};
 use super::*;
+use crate::edit::LoadedScene;
 use crate::ui::files::ShelfRequest;
 use crate::ui::storage::testing::Memory;
 
@@ -39,9 +40,14 @@ impl Monkey {
         let window = &mut self.tabs[nth];
         match choice {
             0..6 => {
+                // An undo can bring a lesson back, whose sand does not stay where it is drawn.
+                if window.get::<LoadedScene>().0.name != still_box().name {
+                    window.open_scene(still_box());
+                }
                 self.next_row += 1;
                 window.draw(self.next_row);
-                assert!(drawings_in(window).contains(&self.next_row));
+                let (drawings, tool) = (drawings_in(window), window.get::<PlayerSettings>().tools);
+                assert!(drawings.contains(&self.next_row), "{drawings:?}, {tool:?}");
                 self.owed.insert(self.next_row);
             }
             6 => window.press(PLAIN, Key::R),
