@@ -50,8 +50,8 @@ macro_rules! built_in {
 /// In the order in which they are offered.
 pub(crate) const BUILT_IN: &[BuiltIn] = built_in![
     Play: "aquarium", "dam-break", "harbour", "water-wheel", "icebergs", "river", "surf", "fountain",
-        "bait-ball", "volcano", "garden", "reef", "empty";
-    Challenge: "stranded", "chute", "round-up", "ferry", "water-tower";
+        "diving-bell", "steam-engine", "cannon", "bait-ball", "volcano", "garden", "reef", "empty";
+    Challenge: "stranded", "chute", "round-up", "ferry", "water-tower", "air-supply", "steam-lift", "siege";
     Learn: "classic-boids", "classic-sand", "scan-orders", "hourglass", "vessels", "siphon";
     Measure: "school", "mill", "swarm", "vicsek", "couzin", "leaders", "ocean", "million", "avalanche";
 ];

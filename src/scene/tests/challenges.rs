@@ -81,6 +81,29 @@ fn a_jet_fills_the_tower() {
     assert!(is_solved(&mut tank, 60));
 }
 
+#[test]
+fn a_bell_over_the_vent_fills_with_air() {
+    let mut tank = Tank::built_in("air-supply", &[]);
+    draw(&mut tank, "metal", 3, &[[205, 60], [215, 100], [265, 100], [275, 60]]);
+    assert!(is_solved(&mut tank, 40));
+}
+
+#[test]
+fn a_mended_boiler_with_a_fire_lifts_the_gold() {
+    let mut tank = Tank::built_in("steam-lift", &[]);
+    draw(&mut tank, "brick", 3, &[[166, 72], [184, 72]]);
+    draw(&mut tank, "furnace", 3, &[[180, 36], [220, 36]]);
+    assert!(is_solved(&mut tank, 30));
+}
+
+#[test]
+fn a_charge_in_the_barrel_throws_the_ball_into_the_fort() {
+    let mut tank = Tank::built_in("siege", &[]);
+    draw(tank.run(60), "gunpowder", 3, &[[53, 106], [56, 108]]);
+    draw(tank.run(60), "fire", 2, &[[54, 106]]);
+    assert!(is_solved(&mut tank, 20));
+}
+
 const OWN: &str = r#"
     hint = "Try \"this\""
     fish = [{ position = [1, 1] }, { position = [1, 2], species = "tang" }, { position = [9, 9] }]
