@@ -20,6 +20,8 @@ use crate::text::table::{
 pub(super) const MAX_FIXES: usize = if IN_BROWSER { 2_000_000 } else { 10_000_000 };
 /// The greatest length that is accepted. Its square must still fit into an `f32`.
 const MAX_LENGTH: f64 = 1e15;
+/// The position that many trackers write for a fish that they have lost.
+const LOST: DVec2 = DVec2::NEG_ONE;
 /// The species that is given to fish that have none, in files where other fish have one.
 const UNNAMED: &str = "unnamed";
 /// The line number that stands for "no line", as for the values of an array.
@@ -74,6 +76,8 @@ pub(super) struct Findings {
     pub has_depth: bool,
     pub has_species: bool,
     pub has_likelihoods: bool,
+    /// Whether positions of -1, -1 have been taken for gaps.
+    pub has_marks_of_loss: bool,
     /// How many points were left out for their low likelihood, and how many for having no id.
     pub unlikely_points: usize,
     pub points_without_id: usize,
@@ -166,6 +170,7 @@ impl<'a> Fixes<'a> {
             ids.push(IdColumn::default());
         }
         let first_fix = self.all.len();
+        let (mut marked_lost, mut has_other_negatives) = (Vec::new(), false);
         table.for_each(|sighting| {
             let Some(moment) = self.moment_of(&sighting)? else { return Ok(()) };
             self.check_room_for(1)?;
@@ -187,10 +192,20 @@ impl<'a> Fixes<'a> {
                 file,
                 line: sighting.line as u32,
             };
+            match sighting.position {
+                Some(LOST) => marked_lost.push(self.all.len()),
+                position => {
+                    has_other_negatives |= position.is_some_and(|it| it.min_element() < 0.0)
+                }
+            }
             self.all.push(fix);
             ids.iter_mut().enumerate().for_each(|(nth, column)| column.push(&sighting, nth));
             Ok(())
         })?;
+        if !has_other_negatives && !marked_lost.is_empty() {
+            marked_lost.into_iter().for_each(|index| self.all[index].position = None);
+            self.findings.has_marks_of_loss = true;
+        }
         self.identify(file, first_fix, ids).map_err(|error| table.in_header(error))
     }
 
@@ -356,6 +371,14 @@ impl<'a> Fixes<'a> {
     }
 
     fn why_no_position(&self) -> TableError {
+        if self.findings.has_marks_of_loss && self.findings.unlikely_points == 0 {
+            let remedy =
+                "name the columns that hold them with --column x=HEADING --column y=HEADING";
+            return TableError::with_remedy(
+                "every position is -1, -1, which marks a lost fish",
+                remedy,
+            );
+        }
         if self.findings.unlikely_points == 0 {
             return "no row has a position".to_owned().into();
         }

@@ -37,8 +37,10 @@ impl IdColumn {
     }
 
     fn number_of(&mut self, sighting: &Sighting, nth: usize) -> Option<u32> {
+        // Trackers write -1 for a detection that they have not assigned to any track.
+        let id = sighting.id(nth).filter(|id| id.trim().parse() != Ok(-1.0_f64))?;
         self.spelling.clear();
-        self.spelling.extend([sighting.id(nth)?, "\n", sighting.arena().unwrap_or_default()]);
+        self.spelling.extend([id, "\n", sighting.arena().unwrap_or_default()]);
         if let Some(&number) = self.spellings.get(&self.spelling) {
             return Some(number);
         }

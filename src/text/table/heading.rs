@@ -62,7 +62,8 @@ impl Heading {
             "ms" | "msec" => Some(1e-3),
             "us" | "\u{3bc}s" => Some(1e-6),
             "min" => Some(60.0),
-            _ if self.is("time_ms") => Some(1e-3),
+            "h" | "hours" => Some(3600.0),
+            _ if self.is("time_ms") || self.is("timestamp_ms") => Some(1e-3),
             _ => (self.is("seconds") || self.is("time_s")).then_some(1.0),
         }
     }

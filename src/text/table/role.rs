@@ -68,6 +68,7 @@ impl Role {
                 "seconds",
                 "time_s",
                 "time_ms",
+                "timestamp_ms",
                 "trial_time",
                 "recording_time",
                 "position_t",
@@ -92,7 +93,7 @@ impl Role {
             Self::Arena => &["arena"],
             Self::Species => &["species"],
             Self::Keypoint => &["keypoint", "keypoints", "bodypart", "bodyparts", "node"],
-            Self::Likelihood => &["likelihood", "confidence"],
+            Self::Likelihood => &["likelihood", "confidence", "conf"],
             Self::Missing => &["missing"],
             Self::X | Self::Y | Self::Vx | Self::Vy => &[],
         }

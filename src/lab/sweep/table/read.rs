@@ -52,8 +52,16 @@ impl<'a> SweepTable<'a> {
     /// Finds each of a header's columns in the table, and adds those that it lacks.
     fn read_header(&mut self, names: &[&str], last: &str) -> Result<Layout, String> {
         let start = self.plan.leading_columns();
+        let keys_of =
+            |names: &[&str]| Some(names[..names.iter().position(|&it| it == "seed")?].join(", "));
+        let (own, wanted) = (keys_of(names), keys_of(&start).unwrap_or_default());
         let has_duplicates = names.iter().collect::<HashSet<_>>().len() < names.len();
         let has_foreign_name = !names.iter().all(|name| may_be_column_name(name));
+        if let Some(own) = own.filter(|own| last == SETUP && !has_foreign_name && *own != wanted) {
+            return Err(format!(
+                "its columns are not this sweep's: it varies [{own}], and not [{wanted}]"
+            ));
+        }
         if last != SETUP || !names.starts_with(&start) || has_duplicates || has_foreign_name {
             return Err(
                 "its columns are not this sweep's, or a spreadsheet has rewritten them".into()

@@ -2,6 +2,7 @@ mod arrays;
 mod headers;
 mod identities;
 mod keypoints;
+mod losses;
 mod times;
 
 use bevy::math::Vec2;

@@ -94,3 +94,11 @@ fn times_of_day_are_read_as_people_and_programs_write_them() {
     assert_swim_at_3(over_midnight, &plain(), 1);
     assert!(refusal("t,x,y\n01/02/2026 7:00:00,0,0", &plain()).contains("is not a time such as"));
 }
+
+#[test]
+fn milliseconds_and_hours_become_seconds() {
+    for table in ["timestamp_ms,x,y\n0,0,0\n500,1.5,0\n1000,3,0", "time (h),x,y\n0,0,0\n1,10800,0"]
+    {
+        assert!(assert_swim_at_3(table, &plain(), 1).contains("per second"));
+    }
+}
