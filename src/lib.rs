@@ -51,8 +51,6 @@ mod page;
 mod sand;
 mod save;
 mod scene;
-#[cfg(test)]
-mod testing;
 mod text;
 mod tick;
 #[cfg(feature = "gui")]
@@ -63,6 +61,8 @@ pub use api::contents::{CellView, Cells, FishView};
 pub use api::feature;
 pub use api::senses::Senses;
 pub use api::simulation::{Simulation, SimulationPlugin};
+#[cfg(test)]
+use api::testing;
 #[cfg(not(target_family = "wasm"))]
 pub use cli::main;
 pub use flock::{FishId, Force, Neighbour, Position, SpeciesId, Steer, Velocity};

@@ -5,3 +5,5 @@ pub(crate) mod contents;
 pub mod feature;
 pub(crate) mod senses;
 pub(crate) mod simulation;
+#[cfg(test)]
+pub(crate) mod testing;

@@ -1,6 +1,6 @@
 //! A world for tests to set up, run and look at.
 
-#[path = "../../examples/rain/clouds.rs"]
+#[path = "../../../examples/rain/clouds.rs"]
 pub(crate) mod clouds;
 mod placement;
 

@@ -54,6 +54,9 @@ pub(crate) fn in_each_placement(seed: u64, check: impl Fn(Placement)) {
 }
 
 impl Placement {
+    pub(crate) const PLAIN: Self =
+        Self { shift: IVec2::ZERO, is_mirrored: false, wall: 1, scale: 1.0, gravity: GRAVITIES[0] };
+
     fn all() -> Vec<Self> {
         let mut all = Vec::new();
         for (wall, scale) in WALLS.into_iter().flat_map(|wall| SCALES.map(|scale| (wall, scale))) {
