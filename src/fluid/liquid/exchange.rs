@@ -11,21 +11,25 @@ use super::contents::Contents;
 use super::pieces::Pieces;
 use super::ports::Port;
 use super::smoothing;
-use super::surface::Outline;
+use super::surface::{Outline, capillary_at};
 use crate::algorithms::Bitmap;
 use crate::fluid::rules::Conditions;
 use crate::fluid::solver::Nodes;
 use crate::sand::{Cell, GridWriter, MaterialId};
 use crate::tick::Purpose;
 
-/// The weight of chance in choosing which hollow to fill or bump to remove. A weight of 1 counts as
-/// much as one wet neighbour.
+/// The weight of chance in choosing which hollow to fill or bump to remove. A weight of 2 counts as
+/// much as one wet neighbour in the place of a dry one.
 const RANDOMNESS: f32 = 2.0;
-/// The extra weight that fast liquid gets in that choice, since it makes most of the errors.
-/// Otherwise a jet would make up its losses from the calm tank that feeds it.
+/// The extra weight that a fast jet gets in that choice, since it makes most of the errors.
+/// Otherwise it would make up its losses from the calm tank that feeds it.
 const FAST_BONUS: f32 = 5.0;
 /// The speed that earns the whole of [`FAST_BONUS`], in cells a tick at a gravity of 1.
 const FAST: f32 = 4.0;
+/// A penalty that is greater than any merit.
+const LAST_RESORT: f32 = 32.0;
+/// Liquid counts as a jet if it is thinner than this many cells.
+const THICKEST_JET: i32 = 10;
 /// When the surface falls under floating grains, the liquid to remove is sought up to this many
 /// cells below them.
 const RAFT_DEPTH: i32 = 4;
@@ -161,6 +165,16 @@ fn swap_with_air(grid: &mut GridWriter, origin: IVec2, swaps: &[[IVec2; 2]], ope
             grid.swap(origin + from, origin + free);
         }
     }
+}
+
+/// Whether a cell of an outline belongs to a jet or a sheet. The crest of a wave is its fastest part
+/// too, but liquid that was added there would feed the wave, and a long one would grow for ever.
+fn is_in_jet(shape: &Bitmap, at: IVec2) -> bool {
+    let is_thin =
+        |way: IVec2| [way, -way].iter().all(|&it| !shape.contains(at + it * THICKEST_JET));
+    let stands_on_pool =
+        || [-1, 1].iter().all(|&x| shape.contains(at + IVec2::new(x, -1) * THICKEST_JET));
+    is_thin(IVec2::Y) || (is_thin(IVec2::X) && !stands_on_pool())
 }
 
 /// Chooses which cells swap places, so that liquid takes on a new shape.
@@ -344,8 +358,11 @@ impl Exchange<'_> {
                 let chance = self.conditions.dice.fraction_at(Purpose::HOLLOW, self.origin + at);
                 let speed = self.nodes.centre_velocity(self.nodes.node_of(at)).length();
                 let haste = (speed / (FAST * self.conditions.ripple_speed())).min(1.0);
+                let haste = if is_in_jet(shape, at) { haste } else { 0.0 };
+                let merit = (wetness * sign) as f32 + RANDOMNESS * chance + FAST_BONUS * haste;
+                // A meniscus always looks like a bump, and would creep up its pipe.
                 let merit =
-                    (wetness * sign) as f32 / 2.0 + RANDOMNESS * chance + FAST_BONUS * haste;
+                    if capillary_at(self.open, at).is_some() { merit - LAST_RESORT } else { merit };
                 offers.push((piece, -(merit * 65536.0) as i32, at.to_array()));
             }
         };

@@ -3,14 +3,13 @@
 use bevy::prelude::*;
 
 use super::contents::Contents;
+use super::surface::{CAPILLARY_BORE, capillary_at};
 use crate::algorithms::Bitmap;
 
 /// A spike may fill a notch that lies in the same band of this many rows, and at most [`REACH`]
 /// cells to its side.
 const BAND: i32 = 8;
 const REACH: i32 = 24;
-/// Surface tension holds liquid in a pipe of up to this many cells across.
-const CAPILLARY_BORE: i32 = 6;
 
 /// The shape with its narrow slits and enclosed holes filled, and its spikes moved into nearby
 /// notches.
@@ -33,29 +32,21 @@ pub(super) fn smoothed(shape: &Bitmap, contents: &Contents) -> Bitmap {
     smooth
 }
 
-/// Keeps liquid that hangs in a narrow pipe flat underneath, as surface tension does. Air could
-/// otherwise creep up one side of a straw while the liquid ran down the other.
+/// Keeps liquid that hangs in a narrow pipe flat underneath, as surface tension does.
 fn flatten_menisci(shape: &mut Bitmap, contents: &Contents) {
     let is_liquid_or_air = |at| contents.air.contains(at) || contents.runny.contains(at);
     let dry = &contents.open - shape;
     // The lowest cells come first.
     for lowest in dry.select(shape, |dry| dry.below).cells() {
-        let to_wall = |way: i32| {
-            (1..=CAPILLARY_BORE)
-                .find(|step| !contents.open.contains(lowest + IVec2::X * way * step))
-        };
-        let (Some(left), Some(right)) = (to_wall(-1), to_wall(1)) else { continue };
-        if left + right - 1 > CAPILLARY_BORE || !is_liquid_or_air(lowest) {
-            continue;
-        }
+        let bore = capillary_at(&contents.open, lowest).filter(|_| is_liquid_or_air(lowest));
+        let Some(bore) = bore else { continue };
         let top_of_air = |x: i32| {
-            let column =
-                (0..2 * CAPILLARY_BORE).map(|height| IVec2::new(lowest.x + x, lowest.y + height));
+            let column = (0..2 * CAPILLARY_BORE).map(|height| IVec2::new(x, lowest.y + height));
             let top =
                 column.take_while(|&at| is_liquid_or_air(at) && !shape.contains(at)).last()?;
             shape.contains(top + IVec2::Y).then_some(top)
         };
-        let highest = (1 - left..right).filter_map(top_of_air).max_by_key(|at| at.y);
+        let highest = bore.filter_map(top_of_air).max_by_key(|at| at.y);
         if let Some(highest) = highest.filter(|at| at.y > lowest.y) {
             shape.relocate(lowest, highest);
         }

@@ -15,6 +15,18 @@ use crate::tick::{Dice, Purpose};
 /// 2^32 divided by the golden ratio. Its multiples, modulo 2^32, are spread evenly.
 const GOLDEN: u32 = 0x9e37_79b9;
 
+/// Surface tension holds liquid in a pipe of up to this many cells across.
+pub(super) const CAPILLARY_BORE: i32 = 6;
+
+/// The columns from wall to wall beside a cell, if it lies in such a narrow pipe.
+#[inline(always)]
+pub(super) fn capillary_at(open: &Bitmap, at: IVec2) -> Option<Range<i32>> {
+    let [row] = open.rows_from(at - IVec2::X * CAPILLARY_BORE);
+    let to_left = (row << (64 - CAPILLARY_BORE)).leading_ones() as i32;
+    let to_right = (row >> (CAPILLARY_BORE + 1)).trailing_ones() as i32;
+    (to_left + to_right < CAPILLARY_BORE).then(|| at.x - to_left..at.x + to_right + 1)
+}
+
 /// Moves the outline of a set of cells by the flow of one area.
 pub(super) struct Outline<'a> {
     pub origin: IVec2,
@@ -86,12 +98,20 @@ impl Outline<'_> {
         let dither = self.dither(axis, line);
         let is_passable = |along: i32| self.passable.contains(cell(along));
         let shift = |last: i32, beyond: i32, edge: f32| {
+            let capillary = capillary_at(self.passable, cell(last));
             // An end that touches a wall stays put if its node is liquid, or a siphon would break.
             // Only a thin film comes away from a wall.
             let clings = !is_passable(beyond)
                 && self.nodes.is_fluid[self.nodes.owner_of(cell(last)).0] > 0.0;
-            if clings {
+            if clings || (axis == 0 && capillary.as_ref() == Some(&run)) {
                 0
+            } else if let Some(bore) = capillary.filter(|_| axis == 1) {
+                // A meniscus moves as one, or air would creep up one side of a straw while the liquid
+                // ran down the other.
+                let speeds =
+                    bore.clone().map(|x| self.nodes.speed_at(1, IVec2::new(x, last), edge));
+                (speeds.sum::<f32>() / bore.len() as f32 + self.dither(1, bore.start)).floor()
+                    as i32
             } else {
                 (self.nodes.speed_at(axis, cell(last), edge) + dither).floor() as i32
             }
@@ -99,7 +119,7 @@ impl Outline<'_> {
         let wanted_start = run.start + shift(run.start, run.start - 1, 0.0);
         let wanted_end = run.end + shift(run.end - 1, run.end, 1.0);
 
-        let mut reached = run;
+        let mut reached = run.clone();
         while reached.start > wanted_start && is_passable(reached.start - 1) {
             reached.start -= 1;
         }

@@ -10,9 +10,13 @@ use super::multigrid::Multigrid;
 use super::passages::{Cushion, Passage};
 use crate::fluid::rules::MAX_PRESSURE;
 
-/// The surface is taken to be at least this share of a node away from a fluid node's centre, which
-/// keeps the equations well conditioned.
-const NEAREST_SURFACE: f32 = 0.1;
+/// The surface is taken to be at least this share of a node away from a fluid node's centre, so that
+/// no equation divides by zero. It must be tiny: the extra pressure that it gives a half-full node
+/// feeds any long wave whose surface passes through the middle of the nodes.
+const NEAREST_SURFACE: f32 = 0.005;
+/// The same for an opening that walls have narrowed. If that gave way as freely, it would take all
+/// that wider openings let in, and speed up without end.
+const NEAREST_SURFACE_IN_GAP: f32 = 0.1;
 /// The most speed that a pump's face gains from a unit of pressure, where free water gains 1. It
 /// must yield a little, or a pump that faces a sealed space would need an infinite pressure.
 const PUMP_YIELD: f32 = 0.01;
@@ -38,9 +42,10 @@ struct IrregularTerms<'a> {
 /// The speed that an opening gains from a unit of pressure across it, given the two nodes that it
 /// joins. It is 0 if neither holds fluid.
 #[inline(always)]
-fn mobility_of(is_fluid: [f32; 2], fill: [f32; 2], density: [f32; 2]) -> f32 {
+fn mobility_of(aperture: f32, is_fluid: [f32; 2], fill: [f32; 2], density: [f32; 2]) -> f32 {
+    let nearest = if aperture < 1.0 { NEAREST_SURFACE_IN_GAP } else { NEAREST_SURFACE };
     let fluids = is_fluid[0] + is_fluid[1];
-    let to_surface = lesser(greater(fill[0] + fill[1] - 0.5, NEAREST_SURFACE), 1.0);
+    let to_surface = lesser(greater(fill[0] + fill[1] - 0.5, nearest), 1.0);
     let length = if fluids > 1.0 { 0.5 } else { to_surface };
     let mass = (is_fluid[0] * density[0] + is_fluid[1] * density[1]) * length;
     if fluids > 0.0 { 1.0 / mass } else { 0.0 }
@@ -118,7 +123,8 @@ impl Nodes {
         let Self { passages, is_fluid, held, .. } = self;
         let accelerate = |passage: &mut Passage| {
             let at_ends = |values: &[f32]| passage.ends.map(|end| values[end]);
-            let mobility = mobility_of(at_ends(is_fluid), at_ends(fill), at_ends(density));
+            let mobility =
+                mobility_of(passage.aperture, at_ends(is_fluid), at_ends(fill), at_ends(density));
             passage.speed -= if passage.axis == 1 { gravity } else { 0.0 };
             match passage.ends.into_iter().find_map(|end| *held.get(end)?) {
                 Some(velocity) => {
@@ -205,6 +211,7 @@ impl Nodes {
                 let [density_a, density_b] = band.around(density, offsets);
                 for i in 0..mobility.len() {
                     let free = mobility_of(
+                        open[i],
                         [is_a[i], is_b[i]],
                         [fill_a[i], fill_b[i]],
                         [density_a[i], density_b[i]],

@@ -79,7 +79,7 @@ fn a_siphon_whose_crest_is_higher_than_the_atmosphere_does_not_run() {
 #[test]
 fn water_stays_in_a_straw_that_is_closed_at_the_top_and_falls_when_it_is_opened() {
     in_each_placement(4, |placement| {
-        for bore in [2, 4] {
+        for bore in [2, 3, 4] {
             let mut sketch = placement.sketch([30, 90]);
             let wall = placement.wall;
             sketch.paint_cells("stone", [12 - wall, 30, bore + 2 * wall, 40 + wall], "");
@@ -92,6 +92,20 @@ fn water_stays_in_a_straw_that_is_closed_at_the_top_and_falls_when_it_is_opened(
             assert_eq!(tank.run(300).count_in("water", straw), 0, "bore {bore}");
         }
     });
+}
+
+#[test]
+fn straws_keep_their_water_at_the_default_gravity_wherever_they_lie() {
+    let straws = (0..48).map(|nth| [12 * nth + 2 + nth % 4, 24 + nth / 4 % 4, 2 + nth / 16, 40]);
+    let with_wall = |[x, y, bore, height]: [i32; 4]| {
+        [("glass", [x - 1, y, bore + 2, height + 1]), ("water", [x, y, bore, height])]
+    };
+    let rects: Vec<_> = straws.clone().flat_map(with_wall).collect();
+    let mut tank = tank([580, 72], &rects, "sand.gravity = 0.5");
+    tank.run(600);
+    let leaks: Vec<_> =
+        straws.filter(|&it| (tank.count_in("water", it) as i32) < it[2] * 36).collect();
+    assert!(leaks.is_empty(), "{leaks:?}");
 }
 
 #[test]

@@ -84,6 +84,18 @@ fn a_wave_over_sand_and_kelp_and_through_a_grating_never_gains_energy() {
 }
 
 #[test]
+fn a_long_wave_in_a_shallow_pool_dies_away_wherever_its_surface_lies() {
+    for depth in 28..32 {
+        let mut tank =
+            tank([400, 50], &[("water", [0, 0, 400, depth]), ("water", [0, depth, 70, 4])], "");
+        let mut peak_over_a_swing =
+            || (0..10).map(|_| tank.run(60).roughness()).fold(0.0, f32::max);
+        let peaks = [(); 4].map(|()| peak_over_a_swing());
+        assert!(peaks[3] < 0.95 * peaks[0], "{peaks:?} at a depth of {depth}");
+    }
+}
+
+#[test]
 fn grains_that_lie_on_a_plant_or_under_a_ledge_drive_no_current() {
     let cork = "material = [{ name = 'cork', phase = 'powder', density = 200 }, { name = 'sponge', growth = { into = 'water', chance = 0 } }]";
     let rects = [

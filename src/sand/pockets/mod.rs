@@ -15,9 +15,10 @@ mod tile;
 use bevy::prelude::*;
 
 use super::{Disturbances, Grid, Materials};
+use crate::tick::Dice;
 pub(crate) use map::Air;
 use map::AirMap;
-use outburst::Outburst;
+use outburst::{Outburst, outbursts};
 pub(super) use saved::PocketsSection;
 use saved::SavedPocket;
 use survey::{Survey, Surveys};
@@ -152,6 +153,14 @@ impl Pockets {
         self.changes += 1;
     }
 
+    /// Moves the gas of this tick's outbursts to just outside their openings.
+    pub(crate) fn blow_out(&mut self, grid: &mut Grid, materials: &Materials, dice: Dice) {
+        for outburst in std::mem::take(&mut self.outbursts) {
+            let moves = outburst.moves(grid, materials, dice);
+            grid.edit(|grid| moves.into_iter().for_each(|[from, to]| grid.swap(from, to)));
+        }
+    }
+
     /// Takes in the cells that have changed since the last call.
     pub(crate) fn update(&mut self, grid: &Grid, materials: &Materials, cause: Cause) {
         if self.atmosphere.is_none() || self.revision == Some(grid.revision()) {
@@ -169,7 +178,9 @@ impl Pockets {
             if surveys.is_empty() { Vec::new() } else { self.successors(now, &surveys, cause) };
         if let Some(map) = map {
             if cause == Cause::Tick {
-                self.note_outbursts(&map);
+                let atmosphere = self.atmosphere.unwrap_or(0.0);
+                let share_of = |number: usize| self.list[number].share_of_gas_to_lose(atmosphere);
+                self.outbursts.extend(outbursts(&self.map, &map, share_of));
             }
             self.map = map;
         }
@@ -302,6 +313,12 @@ impl Pocket {
     /// The amount of air that some of its cells hold at the pressure of the open air.
     fn open_air(&self, cells: u32, atmosphere: f32) -> f32 {
         cells as f32 * (atmosphere / STANDARD_ATMOSPHERE) / self.warmth
+    }
+
+    /// The share of its cells of gas that would leave it if it were opened.
+    fn share_of_gas_to_lose(&self, atmosphere: f32) -> f32 {
+        let has_gas_to_lose = self.gas > 0.0 && self.pressure > 0.0;
+        if has_gas_to_lose { self.pressure / (atmosphere + self.pressure) } else { 0.0 }
     }
 
     fn apply_gas_law(&mut self, atmosphere: f32) {

@@ -8,8 +8,7 @@ use std::collections::{BTreeMap, VecDeque};
 use bevy::platform::collections::HashSet;
 use bevy::prelude::*;
 
-use super::map::AirMap;
-use super::{Air, Pockets};
+use super::map::{Air, AirMap};
 use crate::algorithms::ones;
 use crate::sand::patch::SIDES;
 use crate::sand::{Grid, Materials, Matter};
@@ -29,47 +28,38 @@ pub(super) struct Outburst {
     share: f32,
 }
 
-impl Pockets {
-    /// Notes the pockets that hold gas under pressure, and are mostly open air in a later map.
-    pub(super) fn note_outbursts(&mut self, later: &AirMap) {
-        let atmosphere = self.atmosphere.unwrap_or(0.0);
-        let share_of = |pressure: f32| pressure / (atmosphere + pressure);
-        let would_burst = |it: &super::Pocket| it.gas > 0.0 && share_of(it.pressure) > LEAST_SHARE;
-        if !self.list.iter().any(would_burst) {
-            return;
+/// The pockets of a map that hold gas under pressure, and are mostly open air in a `later` one.
+/// `share_of` gives the share of its air that the pocket with a number would lose.
+pub(super) fn outbursts(
+    map: &AirMap,
+    later: &AirMap,
+    share_of: impl Fn(usize) -> f32,
+) -> Vec<Outburst> {
+    let would_burst = |number: usize| share_of(number) > LEAST_SHARE;
+    if !(0..map.pockets.len()).any(would_burst) {
+        return Vec::new();
+    }
+    let mut opened = BTreeMap::new();
+    for (pair, shared) in map.overlaps(later) {
+        let [Air::Pocket(number), Air::Open] = pair else { continue };
+        let number = number as usize;
+        if would_burst(number) && 2 * shared > map.pockets[number].volume {
+            opened.insert(number, Outburst { cells: Vec::new(), share: share_of(number) });
         }
-        let mut opened = BTreeMap::new();
-        for (pair, shared) in self.map.overlaps(later) {
-            let [Air::Pocket(number), Air::Open] = pair else { continue };
-            let pocket = &self.list[number as usize];
-            if would_burst(pocket) && 2 * shared > pocket.volume {
-                let share = share_of(pocket.pressure);
-                opened.insert(number as usize, Outburst { cells: Vec::new(), share });
-            }
-        }
-        if opened.is_empty() {
-            return;
-        }
-        self.map.for_each_enclosed_run(|number, start, bits| {
+    }
+    if !opened.is_empty() {
+        map.for_each_enclosed_run(|number, start, bits| {
             if let Some(outburst) = opened.get_mut(&number) {
                 outburst.cells.extend(ones(bits).map(|x| start + IVec2::X * x));
             }
         });
-        self.outbursts.extend(opened.into_values());
     }
-
-    /// Moves the gas of this tick's outbursts to just outside their openings.
-    pub(crate) fn blow_out(&mut self, grid: &mut Grid, materials: &Materials, dice: Dice) {
-        for outburst in std::mem::take(&mut self.outbursts) {
-            let moves = outburst.moves(grid, materials, dice);
-            grid.edit(|grid| moves.into_iter().for_each(|[from, to]| grid.swap(from, to)));
-        }
-    }
+    opened.into_values().collect()
 }
 
 impl Outburst {
     /// The old and the new place of each cell of gas that leaves.
-    fn moves(&self, grid: &Grid, materials: &Materials, dice: Dice) -> Vec<[IVec2; 2]> {
+    pub(super) fn moves(&self, grid: &Grid, materials: &Materials, dice: Dice) -> Vec<[IVec2; 2]> {
         let phase_at = |at: IVec2| materials[grid.get_or_wall(at).material].phase;
         let leaves = |&at: &IVec2| {
             phase_at(at) == Matter::Gas && dice.fraction_at(OUTBURST, at) < self.share
