@@ -196,6 +196,14 @@ impl Body {
         self.shape.radius + self.mass.centre.length()
     }
 
+    /// An upper bound on the speed of any point of the body, if it had a motion.
+    pub(super) fn top_speed(&self, motion: Motion) -> f32 {
+        let free = motion.top_speed(self.radius());
+        let pinned =
+            |pin: Attachment| motion.spin.abs() * (self.shape.radius + pin.on_body.length());
+        self.pin.map_or(free, pinned)
+    }
+
     /// The offset from the centre of mass to a point of the shape, turned as the body is in the
     /// world.
     pub(super) fn arm_to(&self, on_body: Vec2) -> Vec2 {

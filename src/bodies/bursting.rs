@@ -5,12 +5,12 @@ use std::collections::BTreeMap;
 use bevy::prelude::*;
 
 use super::collection::Bodies;
+use super::depth::pressure_in_liquid;
 use super::ground::Ground;
 use super::pieces::SIDES;
 use super::step::WEIGHING_INTERVAL;
 use super::walls::{Breach, Wall};
 use crate::algorithms::ones;
-use crate::fluid::WATER;
 use crate::sand::{Grid, Materials, Matter, Pocket, Pockets};
 use crate::tick::Clock;
 
@@ -89,7 +89,6 @@ impl Vessels<'_> {
             (1..WIDEST_VESSEL).find(|&far| is_solid(at + way * far)).unwrap_or(WIDEST_VESSEL)
         };
         let width = reach(-side) as f32;
-        let pressure = pocket.pressure - pockets.at(wall.behind()).map_or(0.0, |it| it.pressure);
         // The wall bulges most in its middle.
         let [left, right] = [side.perp(), -side.perp()].map(reach);
         let middle = at + side.perp() * ((left - right) / 2);
@@ -98,19 +97,11 @@ impl Vessels<'_> {
         let (wall, at) = weakest.map_or((wall, at), |wall| (wall, middle));
         let hole = (((left + right) as f32) / 3.0).max(NARROWEST_HOLE);
         let limit = 2.0 * wall.strength / width;
-        let outside = if pressure > limit { self.depth_of(wall.behind()) } else { 0.0 };
-        Some(((pressure - outside) / limit, wall.breach(at.as_vec2(), hole)))
-    }
-
-    /// The pressure of the liquid at a cell, if it holds any. It is what keeps a diving bell whole.
-    fn depth_of(&self, at: IVec2) -> f32 {
-        let material_at = |at| self.grid.get(at).map(|cell| &self.materials[cell.material]);
-        let Some(liquid) = material_at(at).filter(|it| it.phase == Matter::Liquid) else {
-            return 0.0;
-        };
-        let column = (0..).map_while(|height| material_at(at + IVec2::Y * height));
-        let cells =
-            column.take_while(|it| !it.phase.is_airy()).filter(|it| it.phase == liquid.phase);
-        cells.map(|it| it.density / WATER).sum()
+        if pocket.pressure + pockets.atmosphere()? <= limit {
+            return None;
+        }
+        // Water that presses back is what keeps a diving bell whole.
+        let outside = pressure_in_liquid(wall.behind(), grid, materials, pockets);
+        Some(((pocket.pressure - outside) / limit, wall.breach(at.as_vec2(), hole)))
     }
 }

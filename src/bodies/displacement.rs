@@ -74,11 +74,17 @@ pub(super) fn move_cells(
     plan.make_room(&around.liquid, &around.gas, true);
     plan.make_room(&around.gas, &around.gas.cleared(), false);
     push_gas_further(&mut plan, &covered, around, context);
+    if let Some(raised) = raised_to_surface(&plan.trapped, Way::Clear, around, context) {
+        plan.trapped.clear();
+        plan.moves.extend(raised);
+    }
     let seeping = plan.settle_the_rest(shift, &around.liquid);
     if seeping > SEEPAGE + to.places.len() / 16 {
         return false;
     }
-    let Some(raised) = raised_to_surface(&plan.trapped, around, context) else { return false };
+    let Some(raised) = raised_to_surface(&plan.trapped, Way::Any, around, context) else {
+        return false;
+    };
     plan.moves.extend(raised);
 
     let MoveContext { materials, dice, gravity, .. } = *context;
@@ -143,10 +149,20 @@ fn push_gas_further(
     plan.trapped.extend(waiting);
 }
 
+/// What may lie between a cell and the surface that it is sent to.
+#[derive(Clone, Copy, PartialEq)]
+enum Way {
+    /// Only liquid, as over a cup that lifts off the floor.
+    Clear,
+    /// The body too.
+    Any,
+}
+
 /// Sends the cells that have found no place near a body deep in a pool to the surface above it.
 /// `None` if the pool has no surface there.
 fn raised_to_surface(
     trapped: &[IVec2],
+    way: Way,
     around: &Surroundings,
     context: &MoveContext,
 ) -> Option<Vec<[IVec2; 2]>> {
@@ -155,6 +171,10 @@ fn raised_to_surface(
     let mut moves: Vec<[IVec2; 2]> = Vec::new();
     for &from in trapped {
         let top = from.with_y(around.own.height() as i32 - 1);
+        let is_blocked = |y| phase_at(from.with_y(y)) != Some(Matter::Liquid);
+        if way == Way::Clear && (from.y..top.y).any(is_blocked) {
+            return None;
+        }
         let is_taken =
             |at| phase_at(at) == Some(Matter::Liquid) || moves.iter().any(|it| it[1] == at);
         let to = (0..).map(|height| top + IVec2::Y * height).find(|&at| !is_taken(at))?;

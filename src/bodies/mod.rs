@@ -10,7 +10,7 @@
 //! - The parts of a body: `pieces`, `cell_list`, `hollows`, `shape`, `footprint`, `pose` and
 //!   `hysteresis`.
 //! - `body` itself, the `collection` of all bodies, and the `ground` that they stand on.
-//! - Moving the poses: `surroundings` reads the cells nearby, `forces` sums what acts on a body,
+//! - Moving the poses: `surroundings` and `depth` read the cells nearby, `forces` sums what acts on a body,
 //!   `islands` and `contacts` find what touches, `stress` and `walls` find what breaks, and `solver`
 //!   resolves it all.
 //! - Moving the cells: `shears` turns them, `room`, `contents` and `displacement` move other cells
@@ -26,6 +26,7 @@ mod cell_list;
 mod collection;
 mod contacts;
 mod contents;
+mod depth;
 mod displacement;
 mod edits;
 mod footprint;

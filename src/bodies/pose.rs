@@ -50,8 +50,17 @@ impl Motion {
         self.velocity.length() + self.spin.abs() * radius
     }
 
+    /// This motion, slowed so that no point within `radius` is faster than `top_speed`. It gives up
+    /// most of its spin first, or a ball that rolls could go only half as fast as one that slides.
     pub(super) fn limited(self, top_speed: f32, radius: f32) -> Self {
-        let share = (top_speed / self.top_speed(radius)).min(1.0);
-        Self { velocity: self.velocity * share, spin: self.spin * share }
+        if self.top_speed(radius) <= top_speed {
+            return self;
+        }
+        let most_spin = (top_speed - self.velocity.length()).max(top_speed / 10.0) / radius;
+        let spin = self.spin.clamp(-most_spin, most_spin);
+        Self {
+            velocity: self.velocity.clamp_length_max((top_speed - spin.abs() * radius).max(0.0)),
+            spin,
+        }
     }
 }

@@ -18,11 +18,11 @@ use crate::sand::{Disturbances, SandRules};
 const REACH: f32 = 2.0;
 /// The impulse on one cell of a face at the centre of a blast, for each cell of the blast's radius,
 /// at a gravity of 1.
-const IMPULSE: f32 = 1500.0;
+const IMPULSE: f32 = 750.0;
 /// Walls are looked for in this many directions, and up to this many times a blast's radius away.
 const RAYS: usize = 16;
 const CONFINING_REACH: f32 = 8.0;
-/// The most times that walls can make a blast stronger, and make it reach further.
+/// The most times that walls can make a blast reach further. Its strength grows by the square of that.
 const MAX_CONFINEMENT: f32 = 4.0;
 /// Blasts within one square of this side, in cells, count as confined alike.
 const SHARED_SQUARE: i32 = 4;
@@ -50,7 +50,8 @@ pub(in crate::bodies) fn apply_blasts(
                 .entry(((centre / SHARED_SQUARE).to_array(), radius))
                 .or_insert_with(|| confinement(&ground.fixed, centre, radius));
             let radius = f32::from(radius) * confinement;
-            let strength = share_of(confinement) * IMPULSE * radius * gravity_of(*sand).sqrt();
+            let strength =
+                share_of(confinement) * confinement * IMPULSE * radius * gravity_of(*sand).sqrt();
             Blast { centre, reach: REACH * radius, strength }.push(&mut bodies.list, &ground.fixed);
         }
     };
@@ -101,14 +102,14 @@ impl Blast {
     }
 }
 
-/// How many times stronger a blast is than one on open ground, which can spread through half a turn.
+/// How many times further a blast reaches than one that can spread through a quarter turn or more.
 fn confinement(fixed: &CellMask, centre: IVec2, radius: u8) -> f32 {
     let is_open = |&ray: &usize| {
         let way = rotation((ray as f32 + 0.5) * 360.0 / RAYS as f32 - 180.0);
         is_clear(fixed, centre, centre + (way * CONFINING_REACH * f32::from(radius)).as_ivec2())
     };
     let open = (0..RAYS).filter(is_open).count();
-    (RAYS as f32 / 2.0 / open as f32).clamp(1.0, MAX_CONFINEMENT)
+    (RAYS as f32 / 4.0 / open as f32).clamp(1.0, MAX_CONFINEMENT)
 }
 
 /// Whether no fixed cell lies on the line between two places, apart from its ends.

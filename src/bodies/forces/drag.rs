@@ -23,6 +23,9 @@ const SKIN_DRAG: f32 = 0.08;
 /// The density of air for drag. It is far more than the real one, so that a fan that lifts snow
 /// also drives a sail.
 const AIR_DENSITY: f32 = 60.0;
+/// A body feels no wind that is faster than this, in cells a tick. The gust of a blast is, but a blast
+/// gives its own impulse.
+const STRONGEST_WIND: f32 = 4.0;
 /// A face pushes the liquid only if it is faster than this, in cells a tick at a gravity of 1. A
 /// tank with a log in it could otherwise never sleep.
 const SLOWEST_WAKE: f32 = 0.6;
@@ -62,7 +65,8 @@ pub(super) fn add(load: &mut Load, body: &Body, conditions: &Conditions) {
             (flow, material.density * (FORM_DRAG * speed + WAVE_DRAG * ripple_speed * thickness))
         } else if material.phase.is_airy() && !currents.air.is_still() {
             // Still air does not slow a falling body, as it does not slow sand.
-            let wind = currents.air.velocity_at(point_out(FLOW_DISTANCE));
+            let wind =
+                currents.air.velocity_at(point_out(FLOW_DISTANCE)).clamp_length_max(STRONGEST_WIND);
             let pressure = currents.air.pressure_at(point_out(FLOW_DISTANCE)) * NODE as f32;
             fastest_wind = fastest_wind.max(wind.length());
             wind_pressures.push(WindPressure { arm, area: outwards * face.length, pressure });

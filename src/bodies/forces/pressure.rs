@@ -8,6 +8,7 @@ use bevy::prelude::*;
 use super::load::{Conditions, Load};
 use crate::algorithms::{Bitmap, rotation};
 use crate::bodies::body::Body;
+use crate::bodies::depth::pressure_in_liquid;
 use crate::bodies::pieces::{SIDES, side_towards};
 use crate::bodies::pose::wrapped;
 use crate::bodies::surroundings::Surroundings;
@@ -15,6 +16,8 @@ use crate::sand::{Air, Pocket};
 
 /// Within a tick, a piston is taken to squeeze a pocket to no less than this share of its volume.
 const TIGHTEST_SQUEEZE: f32 = 0.25;
+/// A pocket's pressure is uncertain by what this many cells of its volume make.
+const ROUNDING: f32 = 5.0;
 
 /// The edges of a body's cells that border one body of air.
 struct Border {
@@ -31,7 +34,14 @@ struct Border {
 pub(super) fn add(load: &mut Load, body: &Body, around: &Surroundings, conditions: &Conditions) {
     let mut borders = borders_of(body, around, conditions);
     // The air in an upturned cup lifts it by the liquid that it displaces, which buoyancy has counted.
-    borders.retain(|it| !(it.is_cupped && load.displaces_liquid && it.air != Air::Open));
+    let displaces_liquid = load.displaces_liquid;
+    for cupped in
+        borders.extract_if(.., |it| it.is_cupped && displaces_liquid && it.air != Air::Open)
+    {
+        if around.has_ground {
+            break_seal(load, body, &cupped, conditions);
+        }
+    }
     let Some(widest) = borders.iter().max_by_key(|border| border.edges) else { return };
     load.ambient_pressure = conditions.pockets.get(widest.air).map_or(0.0, |it| it.pressure);
     for border in borders.iter().filter(|border| border.air != widest.air) {
@@ -58,6 +68,19 @@ pub(super) fn add(load: &mut Load, body: &Body, around: &Surroundings, condition
         load.torque -= border.torque * conditions.force_of(pressure);
         load.is_pressed |= pressure != 0.0;
     }
+}
+
+/// A cup that stands on a floor shuts its air in. If that presses harder than the liquid outside, it
+/// lifts the cup far enough to let some liquid out.
+fn break_seal(load: &mut Load, body: &Body, border: &Border, conditions: &Conditions) {
+    let Conditions { grid, materials, pockets, .. } = *conditions;
+    let Some(pocket) = pockets.get(border.air).filter(|_| border.area.y < 0.0) else { return };
+    let bounds = body.footprint.bounds;
+    let beside = [bounds.min.x - 1, bounds.max.x].map(|x| IVec2::new(x, bounds.min.y));
+    let outside = beside.map(|at| pressure_in_liquid(at, grid, materials, pockets));
+    let excess = pocket.pressure - outside[0].max(outside[1]) - ROUNDING * pocket.stiffness;
+    let lift = conditions.force_of(excess) * -border.area.y;
+    load.force.y += lift.clamp(0.0, 2.0 * body.mass.total * conditions.gravity);
 }
 
 /// How much a pocket's pressure rises if it loses some cells of volume (Boyle's law).

@@ -3,9 +3,9 @@
 
 use bevy::prelude::*;
 
-use super::Step;
 use super::impacts::Blow;
 use super::member::Member;
+use super::step::Step;
 use super::touching::Contact;
 use crate::bodies::contacts::{self, ContactPoint};
 use crate::bodies::forces::Conditions;
@@ -16,21 +16,27 @@ use crate::bodies::walls::{Breach, Wall};
 /// A load is steady if no contact that bears it closes faster than gravity makes it in this many
 /// ticks.
 const STEADY: f32 = 0.1;
+/// A blow breaks nothing unless it is faster than this, in cells a tick at a gravity of 1. That is a
+/// fall of three cells, so a cup can be set down.
+const SLOWEST_BREAKING: f32 = 2.5;
 /// A body could lean on anything that is within this many cells of it.
 const PROP_GAP: f32 = 0.3;
 
 impl Step<'_, '_> {
     /// Marks the bodies and the walls that one of the `blows`, or a steady load, breaks.
     pub(super) fn break_overloaded(&mut self, blows: &[Blow]) {
+        let slowest = SLOWEST_BREAKING * self.conditions.gravity.sqrt();
+        let blows: Vec<_> =
+            blows.iter().filter(|it| self.contacts[it.contact].approach > slowest).collect();
         let weighs = self.conditions.weighs_loads && self.is_steady();
         if !self.conditions.has_room_for_pieces || (blows.is_empty() && !weighs) {
             return;
         }
         let mut energies = vec![0.0; self.movers.len()];
-        for blow in blows {
+        for blow in &blows {
             self.contacts[blow.contact].pair.iter().for_each(|&nth| energies[nth] += blow.energy);
         }
-        let mut overload = 1.0_f32;
+        let mut overloads = vec![1.0_f32; self.members.len()];
         for (nth, &energy) in energies[..self.members.len()].iter().enumerate() {
             let member = &self.members[nth];
             let swelling =
@@ -43,8 +49,8 @@ impl Step<'_, '_> {
                     blow: (energy > 0.0).then_some(energy),
                 };
                 let crack = burden.crack(member.body, self.conditions, || self.props_of(nth));
-                overload =
-                    overload.max(crack.filter(|_| energy > 0.0).map_or(1.0, |it| it.overload));
+                overloads[nth] =
+                    crack.filter(|_| energy > 0.0).map_or(1.0, |it| it.overload.max(1.0));
                 self.members[nth].crack = crack;
             }
         }
@@ -61,15 +67,25 @@ impl Step<'_, '_> {
                 if contact.is_impact(self.conditions.gravity) { blow_on_ground[nth] } else { 0.0 };
             if let Some((breach, by_blow)) = self.breach_at(contact, force, energy) {
                 self.members[nth].breach = Some(breach);
-                overload = overload.max(by_blow);
+                overloads[nth] = overloads[nth].max(by_blow);
             }
         }
-        // What breaks takes only as much of a blow's energy as it can bear. The bodies keep the
-        // rest, so a ball goes on through a plank, and the pieces of a hard fall break again.
-        if overload > 1.0 {
-            let kept = (1.0 - overload.recip()).sqrt();
-            for (mover, before) in self.movers.iter_mut().zip(&self.before) {
-                mover.velocity += (before.velocity - mover.velocity) * kept;
+        self.keep_spare_energy(overloads);
+    }
+
+    /// What breaks takes only as much of a blow's energy as it can bear. The bodies that press on it
+    /// keep the rest, so a ball goes on through a plank, and the pieces of a hard fall break again.
+    fn keep_spare_energy(&mut self, mut overloads: Vec<f32>) {
+        let pressing = self.contacts.iter().filter(|it| it.impulse.x > 0.0).map(|it| it.pair);
+        let pairs: Vec<_> = pressing.filter(|pair| pair[1] < overloads.len()).collect();
+        while let Some(&[a, b]) = pairs.iter().find(|&&[a, b]| overloads[a] != overloads[b]) {
+            let higher = overloads[a].max(overloads[b]);
+            [overloads[a], overloads[b]] = [higher; 2];
+        }
+        for ((mover, before), overload) in self.movers.iter_mut().zip(&self.before).zip(overloads) {
+            if overload > 1.0 {
+                mover.velocity +=
+                    (before.velocity - mover.velocity) * (1.0 - overload.recip()).sqrt();
             }
         }
     }

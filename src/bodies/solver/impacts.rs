@@ -2,8 +2,8 @@
 
 use bevy::prelude::*;
 
-use super::Step;
 use super::constraints::{Mover, kinetic_energy};
+use super::step::Step;
 use super::touching::Contact;
 use crate::sand::{Material, Matter};
 

@@ -78,13 +78,22 @@ impl Member<'_> {
 
     /// A mover's velocity, slowed so that no point of the body is faster than `top_speed`.
     pub(super) fn limited(&self, velocity: Vec3, top_speed: f32) -> Vec3 {
-        velocity * (top_speed / self.motion_of(velocity).top_speed(self.body.radius())).min(1.0)
+        velocity * (top_speed / self.body.top_speed(self.motion_of(velocity))).min(1.0)
+    }
+
+    /// A mover's velocity within the limit on the speed of all bodies.
+    pub(super) fn capped(&self, velocity: Vec3) -> Vec3 {
+        if self.body.pin.is_some() {
+            return self.limited(velocity, MAX_SPEED);
+        }
+        let motion = self.motion_of(velocity).limited(MAX_SPEED, self.body.radius());
+        motion.velocity.extend(motion.spin)
     }
 
     /// The greatest speed that any point could have after `time` ticks, if nothing hit the body.
     pub(super) fn coming_speed(&self, time: f32, gravity: f32) -> f32 {
         let mut mover = self.mover();
-        let speed = |mover: &Mover| self.motion_of(mover.velocity).top_speed(self.body.radius());
+        let speed = |mover: &Mover| self.body.top_speed(self.motion_of(mover.velocity));
         let now = speed(&mover);
         self.accelerate(&mut mover, time, gravity);
         (now.max(speed(&mover)) + self.body.grip.map_or(0.0, |_| HAND_STRENGTH)).min(MAX_SPEED)

@@ -53,8 +53,8 @@ fn a_grabbed_body_follows_the_hand_and_flies_on_when_let_go() {
 fn a_blast_throws_a_crate() {
     let paint = [
         loose("glass", [100, 0, 8, 8]),
-        fixed("gunpowder", [93, 0, 6, 3]),
-        fixed("fire", [93, 3, 6, 1]),
+        fixed("gunpowder", [93, 0, 6, 6]),
+        fixed("fire", [93, 6, 6, 1]),
     ];
     let mut tank = tank([300, 150], &paint, "");
     assert!(tank.run(300).bounds("glass").min.x > 115, "{}", tank.picture());

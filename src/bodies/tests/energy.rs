@@ -38,6 +38,34 @@ fn a_pendulum_keeps_its_swing_and_has_the_period_of_theory() {
 }
 
 #[test]
+fn a_pendulum_with_a_heavy_bob_keeps_its_swing_up_to_the_limit_of_speed() {
+    in_each_placement(5, |placement| {
+        let mut sketch = Placement { gravity: 0.5, scale: 1.0, ..placement }.sketch([80, 50]);
+        sketch.paint_cells("metal", [62, 40, 5, 5], "loose = true");
+        sketch.paint_cells("wood", [38, 41, 24, 3], "loose = true\npin = PIN");
+        let [x, y, ..] = sketch.placed([39, 42, 1, 1]);
+        let scene = sketch.to_toml("bodies.enabled = true").replace("PIN", &format!("[{x}, {y}]"));
+        let mut tank = crate::testing::Tank::as_saved(&scene);
+        tank.run(100);
+        let widest = (0..60).map(|_| swing_of(&tank.run(1).bodies()[0]).abs()).fold(0.0, f32::max);
+        assert!(widest.to_degrees() > 80.0, "{}", widest.to_degrees());
+    });
+}
+
+#[test]
+fn a_ball_bounces_alike_when_another_breaks_beside_it() {
+    let rebound = |has_glass: bool| {
+        let mut sketch = Placement { gravity: 0.5, ..Placement::PLAIN }.sketch([60, 70]);
+        sketch.ball("rubber", [6, 50], 8).ball("metal", [25, 50], 8);
+        let mut tank =
+            sketch.ball(if has_glass { "glass" } else { "stone" }, [44, 50], 8).with_bodies("");
+        tank.run(16);
+        (0..20).map(|_| tank.run(1).bounds("rubber").min.y).max().unwrap()
+    };
+    assert!(rebound(false) > 15 && rebound(true) == rebound(false));
+}
+
+#[test]
 fn a_beam_that_is_pinned_off_centre_hangs_straight_at_the_lowest_gravity() {
     in_each_placement(2, |placement| {
         let mut sketch = Placement { gravity: 0.01, scale: 1.0, ..placement }.sketch([100, 100]);

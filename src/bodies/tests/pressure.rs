@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use crate::edit::Edit;
 use crate::sand::Pockets;
-use crate::testing::{Sketch, Tank, in_each_placement};
+use crate::testing::{Placement, Sketch, Tank, in_each_placement};
 
 impl Tank {
     fn pressure_at(&self, at: IVec2) -> Option<f32> {
@@ -209,5 +209,46 @@ fn a_sealed_boiler_lifts_a_piston_and_draws_it_back_when_it_cools() {
         plate.for_each(|at| tank.edit(Edit::Stroke { brush, path: vec![at] }));
         let is_back = (0..600).any(|_| travel(&mut tank) < placement.cells(8) as f32);
         assert!(is_back, "{}", tank.picture());
+    });
+}
+
+#[test]
+fn a_full_charge_throws_a_ball_three_times_as_far_from_a_barrel_as_in_the_open() {
+    in_each_placement(9, |placement| {
+        let range = |has_barrel: bool| {
+            let mut sketch = Placement { scale: 1.0, ..placement }.sketch([420, 80]);
+            sketch.paint("stone", [0, 0, if has_barrel { 60 } else { 26 }, 40]);
+            if has_barrel {
+                sketch.vessel("empty", [10, 40, 50, 8], &[IVec2::X]);
+            }
+            sketch.paint("gunpowder", [10, 40, 7, 8]).paint("fire", [10, 44, 1, 1]);
+            let mut tank = sketch.ball("metal", [17, 40], 8).with_bodies("");
+            let has_landed = |_: &usize| tank.run(1).bounds("metal").min.y < 10;
+            let muzzle = sketch.cell([if has_barrel { 60 } else { 26 }, 0]).x as f64;
+            assert!((0..400).find(has_landed).is_some(), "{}", tank.picture());
+            (tank.mean_x("metal") - muzzle).abs()
+        };
+        assert!(range(true) > 3.0 * range(false), "{} and {}", range(true), range(false));
+    });
+}
+
+#[test]
+fn a_diver_that_has_shut_its_mouth_on_a_flat_floor_rises_again() {
+    in_each_placement(10, |placement| {
+        let mut sketch = Placement { scale: 1.0, ..placement }.sketch([50, 110]);
+        sketch.paint("water", [0, 0, 50, 90]).paint_cells(
+            "glass",
+            [17, 66, 15, 22],
+            "loose = true",
+        );
+        for x in [17, 31] {
+            sketch.paint_cells("metal", [x, 63, 1, 3], "loose = true");
+        }
+        sketch.paint("empty", [18, 66, 13, 21]).paint("water", [18, 66, 13, 6]);
+        let mut tank = sketch.with_bodies(
+            "event = [{ tick = 200, set.fluid.atmosphere = 1000 }, { tick = 1000, set.fluid.atmosphere = 400 }]",
+        );
+        let keels = [1000, 800].map(|ticks| tank.run(ticks).bounds("metal").min.y);
+        assert!(keels[0] < 6 && keels[1] > 50, "{keels:?}\n{}", tank.picture());
     });
 }
