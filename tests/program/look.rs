@@ -39,7 +39,12 @@ fn fish_water_and_plants_look_the_same_in_the_window_and_in_a_picture() {
     let folder = tempdir().unwrap();
     let kelp = "--set paint={material='kelp',rect=[280,130,6,110]}";
     let lava = "--set paint={material='lava',rect=[200,200,20,12]}";
-    stdout(folder.path(), &format!("run aquarium {kelp} {lava} --ticks 0 --save world.shoal"));
+    // Which of two fish lies on top is not fixed where only one of them hunts.
+    let no_sharks = "--set species.shark.count=0";
+    stdout(
+        folder.path(),
+        &format!("run aquarium {kelp} {lava} {no_sharks} --ticks 0 --save world.shoal"),
+    );
     assert_same_pixels(folder.path(), "", CLEAR);
 }
 

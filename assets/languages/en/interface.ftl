@@ -160,7 +160,7 @@ menu-own-language = English
 menu-translation = The Japanese is model-made.
 menu-new = New world…
 menu-recent = Open recent
-menu-restore = Restore the last session
+menu-restore = Restore the last world
 menu-my-worlds = My worlds…
 menu-import = Import a picture…
 menu-export = Export as a scene…
@@ -270,7 +270,7 @@ tool-move = Move
 tool-move-help = Drag to move the view. Two fingers or the middle button do so with any tool.
 
 shelf-title = My worlds
-shelf-how = Every world that you change is kept here by itself, until you delete it.
+shelf-how = Every world that you change is kept here automatically, until you delete it.
 shelf-empty = Nothing yet. Draw in a world or stir it, and it will be here.
 shelf-no-room = There is no room to keep your latest changes. Delete worlds that you can do without, or download them first.
 shelf-earlier-world = Earlier world

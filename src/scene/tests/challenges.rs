@@ -40,8 +40,11 @@ fn no_challenge_solves_itself() {
 fn a_channel_takes_the_stranded_school_to_the_sea() {
     let mut tank = Tank::built_in("stranded", &[]);
     draw(&mut tank, "empty", 10, &[[80, 138], [290, 96]]);
-    tank.edit(Edit::HoldLure(Some(Lure { at: Vec2::new(15.0, 12.0), repels: false })));
-    assert!(is_solved(&mut tank, 30));
+    for at in [[15.0, 12.0], [22.0, 10.5], [27.0, 9.5], [33.0, 9.0]] {
+        tank.edit(Edit::HoldLure(Some(Lure { at: at.into(), repels: false })));
+        tank.run(300);
+    }
+    assert!(is_solved(&mut tank, 10));
 }
 
 #[test]
@@ -82,10 +85,15 @@ fn a_jet_fills_the_tower() {
 }
 
 #[test]
-fn a_bell_over_the_vent_fills_with_air() {
+fn a_bell_that_is_led_gently_takes_its_air_to_the_wreck() {
     let mut tank = Tank::built_in("air-supply", &[]);
-    draw(&mut tank, "metal", 3, &[[205, 60], [215, 100], [265, 100], [275, 60]]);
-    assert!(is_solved(&mut tank, 40));
+    let top = tank.run(200).places_of("brass").into_iter().max_by_key(|at| at.y).unwrap().as_vec2();
+    tank.edit(Edit::Grab(top));
+    for step in 0..=600 {
+        tank.edit(Edit::HoldGrab(Some(top.lerp(Vec2::new(250.0, 100.0), step as f32 / 600.0))));
+        tank.run(1);
+    }
+    assert!(is_solved(&mut tank, 5));
 }
 
 #[test]

@@ -165,7 +165,9 @@ impl MyWorlds {
     fn name(&mut self, ui: &mut Ui, entry: &Entry, is_present: bool) -> Option<ShelfRequest> {
         let Some(Task::Renaming(name)) = self.task_on(entry) else {
             let colour = if is_present { theme::ACCENT } else { ui.visuals().text_color() };
-            ui.add(Label::new(RichText::new(&entry.label.name).color(colour)).truncate());
+            let name = RichText::new(&entry.label.name).color(colour);
+            // A copy differs from its original only at the end of its name, which must stay in sight.
+            ui.add(Label::new(name).wrap());
             return None;
         };
         let field = TextEdit::singleline(name).hint_text(&entry.label.name);

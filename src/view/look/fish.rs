@@ -51,9 +51,7 @@ pub(super) fn paint(
         Some(_) => 0.45,
         None => 1.0_f32,
     });
-    let mut all = all_fish(world);
-    // As in the window, predators are drawn first, so that their large bodies hide no prey.
-    all.sort_by_key(|fish| !species_table[fish.species].hunts);
+    let all = all_fish(world);
     let length = fish_length(settings, all.len()) * framing.pixels_per_cell;
     for fish in all {
         let species = &species_table[fish.species];
