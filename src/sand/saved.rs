@@ -64,15 +64,8 @@ impl Section for CellsSection {
     fn restore(section: Option<&Self>, world: &mut World) {
         let size = world.resource::<GridSize>().0;
         world.resource_scope(|world, mut grid: Mut<Grid>| {
-            let materials = world.resource::<Materials>();
-            // The tables may have changed since the capture, and a furnace must follow its material.
-            let kept_heat = materials
-                .tabulate(|_, it| it.keeps_temperature.then(|| it.temperature.unwrap_or_default()));
-            let updated = |(at, cell): (IVec2, Cell)| {
-                (at, Cell { heat: kept_heat[cell.material.index()].unwrap_or(cell.heat), ..cell })
-            };
-            grid.reset(size, materials);
-            grid.place(section.into_iter().flat_map(Self::cells).map(updated));
+            grid.reset(size, world.resource());
+            grid.place(section.into_iter().flat_map(Self::cells));
         });
     }
 

@@ -50,7 +50,7 @@ pub(super) fn read(
         }
     }
     let transitions = reactions::transitions(&scene.materials);
-    read_list(own, "reaction", reactions::read, scene)?;
+    read_list(own, "reaction", reactions::read_own, scene)?;
     reactions::match_reverses(&transitions, &mut scene.materials);
 
     read_list(all, "species", species::define, scene)?;

@@ -52,6 +52,20 @@ pub(super) fn read(node: &Node, scene: &mut Scene) -> Result<(), SceneError> {
     Ok(())
 }
 
+/// Reads one of a scene's own reactions, whose keys must all have an effect.
+pub(super) fn read_own(node: &Node, scene: &mut Scene) -> Result<(), SceneError> {
+    read(node, scene)?;
+    let (Some(latent_heat), Some(owner)) = (node.entry("latent_heat")?, node.entry("material")?)
+    else {
+        return Ok(());
+    };
+    if named(&owner, &scene.materials).is_ok_and(|id| !scene.materials[id].stores_latent_heat()) {
+        let cause = "its material grows, has a `repose` of its own or keeps its temperature";
+        scene.note_ignored(&latent_heat, Severity::Harmless, no_effect("latent_heat", cause));
+    }
+    Ok(())
+}
+
 /// Whether an entry has one of these names among its values.
 pub(super) fn names_any_of(node: &Node, names: &[String]) -> Result<bool, SceneError> {
     let mut values = node.entries()?.into_iter().flat_map(|value| value.one_or_more());

@@ -4,11 +4,9 @@ use bevy::prelude::*;
 
 use super::constraints::{Mover, kinetic_energy};
 use super::step::Step;
-use super::touching::Contact;
+use super::touching::{Contact, SLOWEST_IMPACT};
 use crate::sand::{Material, Matter};
 
-/// A contact that closes faster than this, in cells a tick at a gravity of 1, is an impact.
-const SLOWEST_IMPACT: f32 = 0.6;
 /// The contacts whose gaps are under this many cells take part in a collision.
 const TOUCHING: f32 = 0.15;
 
@@ -18,12 +16,6 @@ pub(super) struct Blow {
     pub contact: usize,
     /// The kinetic energy that it takes to stop the two from closing in.
     pub energy: f32,
-}
-
-impl Contact {
-    pub(super) fn is_impact(&self, gravity: f32) -> bool {
-        self.approach > SLOWEST_IMPACT * gravity.sqrt()
-    }
 }
 
 impl Step<'_, '_> {

@@ -14,6 +14,8 @@ const PULL: f32 = 0.35;
 /// A body may sink this many cells into a wall or a ceiling. Without that play, both walls could
 /// press on a piston that fits exactly with any force at all, and their friction would hold it fast.
 const CLEARANCE: f32 = 0.03;
+/// A contact that closes faster than this, in cells a tick at a gravity of 1, is an impact.
+pub(super) const SLOWEST_IMPACT: f32 = 0.6;
 
 /// Two bodies, or a body and the ground, that touch at a point or are about to.
 pub(super) struct Contact {
@@ -32,6 +34,10 @@ impl Contact {
     /// Names the point of the first body, as a saved contact force does.
     pub(super) fn name(&self, members: &[Member]) -> (u32, bool) {
         (self.touch.nth, self.pair[1] == members.len())
+    }
+
+    pub(super) fn is_impact(&self, gravity: f32) -> bool {
+        self.approach > SLOWEST_IMPACT * gravity.sqrt()
     }
 
     /// The speed of parting, which is never positive, at which the two just meet after `time` ticks.

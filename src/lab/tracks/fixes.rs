@@ -175,7 +175,8 @@ impl<'a> Fixes<'a> {
             let Some(moment) = self.moment_of(&sighting)? else { return Ok(()) };
             self.check_room_for(1)?;
             let min_likelihood = self.options.min_likelihood.unwrap_or(MIN_LIKELIHOOD);
-            let is_unlikely = sighting.likelihood.is_some_and(|own| own < min_likelihood);
+            let is_unlikely = sighting.position != Some(LOST)
+                && sighting.likelihood.is_some_and(|own| own < min_likelihood);
             self.findings.unlikely_points +=
                 usize::from(is_unlikely && sighting.position.is_some());
             self.findings.has_seconds |= sighting.is_time_of_day;
@@ -192,7 +193,7 @@ impl<'a> Fixes<'a> {
                 file,
                 line: sighting.line as u32,
             };
-            match sighting.position {
+            match sighting.position.filter(|_| !is_unlikely) {
                 Some(LOST) => marked_lost.push(self.all.len()),
                 position => {
                     has_other_negatives |= position.is_some_and(|it| it.min_element() < 0.0)
@@ -202,7 +203,10 @@ impl<'a> Fixes<'a> {
             ids.iter_mut().enumerate().for_each(|(nth, column)| column.push(&sighting, nth));
             Ok(())
         })?;
-        if !has_other_negatives && !marked_lost.is_empty() {
+        if has_other_negatives && !marked_lost.is_empty() {
+            let remark = "Positions of exactly -1, -1 are kept, since others are negative too";
+            self.findings.remark(remark.into());
+        } else if !marked_lost.is_empty() {
             marked_lost.into_iter().for_each(|index| self.all[index].position = None);
             self.findings.has_marks_of_loss = true;
         }

@@ -13,6 +13,7 @@ mod survey;
 mod tile;
 
 use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::{Disturbances, Grid, Materials};
 use crate::tick::Dice;
@@ -20,7 +21,6 @@ pub(crate) use map::Air;
 use map::AirMap;
 use outburst::{Outburst, outbursts};
 pub(super) use saved::PocketsSection;
-use saved::SavedPocket;
 use survey::{Survey, Surveys};
 
 /// The default pressure of the open air, as a height of water in cells. Amounts of air are measured
@@ -45,6 +45,14 @@ pub(crate) struct Pocket {
     gas: f32,
     /// Its absolute temperature, as a multiple of the room's.
     warmth: f32,
+}
+
+/// What a save holds of a [`Pocket`]. It is named by one of its cells.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+struct SavedPocket {
+    cell: [i32; 2],
+    amount: f32,
+    dry_air: f32,
 }
 
 /// Why the cells have changed.

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::Pockets;
+use super::{Pockets, SavedPocket};
 use crate::tick::Section;
 
 /// Far more air than any world can hold, in cells.
@@ -11,14 +11,6 @@ const MAX_AMOUNT: f32 = 1e15;
 
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct PocketsSection(Vec<SavedPocket>);
-
-/// One cell of a pocket, which names it, and what [`super::Pocket`] holds of its air.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(super) struct SavedPocket {
-    pub cell: [i32; 2],
-    pub amount: f32,
-    pub dry_air: f32,
-}
 
 impl Section for PocketsSection {
     const TAG: &'static str = "pockets";

@@ -194,14 +194,3 @@ fn a_plant_withers_above_a_cut_flower_and_all() {
         assert_eq!(tank.count("flower"), 0);
     }
 }
-
-#[test]
-fn a_furnace_in_a_save_takes_the_temperature_that_its_material_is_given() {
-    let mut tank = Tank::new("paint = { material = 'furnace', rect = [0, 0, 4, 4] }");
-    let furnace = tank.material("furnace");
-    let state = crate::tick::Section::capture(&tank.world, None::<&crate::sand::CellsSection>);
-    tank.world.resource_mut::<crate::sand::Materials>()[furnace].temperature =
-        Some(crate::sand::Heat::ROOM);
-    crate::tick::Section::restore(state.as_ref(), &mut tank.world);
-    assert_eq!(tank.grid().get([1, 1].into()).unwrap().heat, crate::sand::Heat::ROOM);
-}

@@ -189,3 +189,15 @@ fn steam_condenses_where_a_scene_has_water_boil() {
         );
     }
 }
+
+#[test]
+fn a_latent_heat_that_its_material_cannot_store_is_refused_in_an_override() {
+    let melting = |name: &str| {
+        let reaction = format!(
+            "reaction={{ material = '{name}', above = 900, becomes = 'lava', latent_heat = 50 }}"
+        );
+        crate::Scene::open("classic-sand", &[&reaction]).map(|_| ()).map_err(|it| it.to_string())
+    };
+    assert_eq!(melting("sand"), Ok(()));
+    assert!(melting("rubble").unwrap_err().contains("has no effect"));
+}

@@ -165,9 +165,8 @@ impl MyWorlds {
     fn name(&mut self, ui: &mut Ui, entry: &Entry, is_present: bool) -> Option<ShelfRequest> {
         let Some(Task::Renaming(name)) = self.task_on(entry) else {
             let colour = if is_present { theme::ACCENT } else { ui.visuals().text_color() };
-            let name = RichText::new(&entry.label.name).color(colour);
-            // A copy differs from its original only at the end of its name, which must stay in sight.
-            ui.add(Label::new(name).wrap());
+            let name = RichText::new(shortened(&entry.label.name)).color(colour);
+            ui.add(Label::new(name).truncate()).on_hover_text(&entry.label.name);
             return None;
         };
         let field = TextEdit::singleline(name).hint_text(&entry.label.name);
@@ -255,4 +254,17 @@ fn icon_button(ui: &mut Ui, symbol: &str, action: &'static str, entry: &Entry) -
     let button = ui.add(Button::new(symbol)).on_hover_text(&label);
     ui.accesskit_node_builder(button.id, |node| node.set_label(label));
     button.clicked()
+}
+
+/// A name that fits a card. It loses its middle, because a copy differs from its original at the end.
+fn shortened(name: &str) -> String {
+    const KEPT_AT_END: usize = 4;
+    let room = if name.is_ascii() { 24 } else { 13 };
+    let letters: Vec<_> = name.chars().collect();
+    if letters.len() <= room {
+        return name.into();
+    }
+    let (start, end) =
+        (&letters[..room - KEPT_AT_END - 1], &letters[letters.len() - KEPT_AT_END..]);
+    start.iter().chain(&['…']).chain(end).collect()
 }

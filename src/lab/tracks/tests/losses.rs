@@ -28,7 +28,9 @@ fn a_position_of_minus_one_is_a_gap_unless_others_are_negative() {
     let account = assert_swim_at_3(&table_of("frame,id,x,y", rows), &plain(), 2);
     assert!(account.contains("1 positions missing") && account.contains("-1, -1"), "{account}");
     assert_swim_at_3("frame,x,y\n0,-4,-1\n1,-1,-1\n2,2,-1", &plain(), 1);
-    assert!(refusal("frame,id,x,y\n0,1,-1,-1\n1,1,-1,-1", &plain()).contains("--column x="));
+    assert!(
+        refusal("frame,id,conf,x,y\n0,1,0.2,-1,-1\n1,1,1,-1,-1", &plain()).contains("--column x=")
+    );
 }
 
 #[test]
