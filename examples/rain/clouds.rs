@@ -120,7 +120,7 @@ fn rain(
         let along = dice.roll(PLACE, nth) % u64::from(cloud.width);
         let at = IVec2::new(i32::from(cloud.left) + along as i32, cloud.y.into());
         if cells.get(at).is_some_and(|cell| cell.material == "empty") && cells.place(at, "water") {
-            events.report(|| [TickEvent { kind: DROP, at: at.as_vec2(), amount: 1.0 }]);
+            events.report(|| [TickEvent::new(DROP, at.as_vec2(), 1.0)]);
         }
     }
     clouds.0.retain(|cloud| cloud.drops > 0);

@@ -1,6 +1,7 @@
 //! The module `shoal._native`, which hands Shoal's bindings to Python. The Python package checks
 //! and shapes the arrays.
 
+use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
@@ -67,8 +68,9 @@ impl Session {
         ticks: u64,
         average_from: Option<u64>,
         species: Option<String>,
+        until: Option<String>,
     ) -> Outcome<()> {
-        python.detach(|| self.0.run(ticks, average_from, species, now_and_then(|_| Ok(()))))
+        python.detach(|| self.0.run(ticks, average_from, species, until, now_and_then(|_| Ok(()))))
     }
 
     fn push(&mut self, forces: &[u8]) {
@@ -105,6 +107,18 @@ impl Session {
 
     fn cells(&self) -> Vec<u8> {
         self.0.cells()
+    }
+
+    fn temperatures(&self) -> Vec<u8> {
+        self.0.temperatures()
+    }
+
+    fn probes(&self) -> BTreeMap<String, f64> {
+        self.0.simulation().probes()
+    }
+
+    fn correlation_length(&self, python: Python) -> f64 {
+        python.detach(|| self.0.simulation().correlation_length())
     }
 
     fn currents(&self, python: Python, of_air: bool) -> Vec<u8> {
@@ -178,13 +192,13 @@ fn run(
     kit: &[u8],
     run: bindings::Run,
     watch: Py<PyAny>,
-) -> Outcome<(String, Vec<String>)> {
+) -> Outcome<(String, Vec<String>, String)> {
     let check = |python: Python| watch.call0(python).map(drop);
     python.detach(|| bindings::Sweep::run(kit, run, now_and_then(check)))
 }
 
 #[pyfunction]
-fn measure(python: Python, request: &str, array: &[u8]) -> Outcome<(Vec<u8>, String)> {
+fn measure(python: Python, request: &str, array: &[u8]) -> Outcome<(String, String, Option<String>)> {
     Ok(python.detach(|| bindings::measure(request, array))?)
 }
 

@@ -1,6 +1,6 @@
-//! Lists the cells that a straight line between two cells passes through.
+//! Straight lines: the cells that one passes through, and whether a step crosses one.
 
-use bevy::math::IVec2;
+use bevy::math::{DVec2, IVec2};
 
 /// The cells from one to another, both included. Each shares an edge with the one before it, so
 /// the line neither leaks at a corner nor slips through one.
@@ -21,4 +21,19 @@ pub(crate) fn cells_along(from: IVec2, to: IVec2) -> impl Iterator<Item = IVec2>
             Some(at.with_y(at.y + step.y))
         }
     })
+}
+
+/// Whether a point lies on the right of one who walks along a line from its first end to its second.
+#[inline]
+pub(crate) fn is_right_of([first, second]: [DVec2; 2], point: DVec2) -> bool {
+    (second - first).perp_dot(point - first) < 0.0
+}
+
+/// 1 if a straight step crosses a line between its ends to the [right](is_right_of), -1 if it does
+/// so to the left, and otherwise 0.
+#[inline]
+pub(crate) fn crossing(line: [DVec2; 2], [from, to]: [DVec2; 2]) -> i64 {
+    let change = i64::from(is_right_of(line, to)) - i64::from(is_right_of(line, from));
+    let [first, second] = line.map(|end| (to - from).perp_dot(end - from));
+    if first * second <= 0.0 { change } else { 0 }
 }

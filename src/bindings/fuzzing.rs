@@ -48,7 +48,7 @@ pub fn read_map(map: &str) {
 pub fn read_fish_table(bytes: &[u8]) {
     let file = |_: &std::path::Path, _| Ok(bytes.to_vec());
     if let Ok(tracks) = Tracks::read(&file, &["fuzz.csv".into()], &TrackOptions::default()) {
-        assert!(tracks.measures(None).all(|frame| !frame.polarisation.is_infinite()));
+        assert!(tracks.measures().all(|frame| !frame.polarisation.is_infinite()));
         tracks.into_replay().iter().for_each(exercise);
     }
     if let Ok(mut scene) = Scene::from_standalone_toml("fuzz", SMALL, &[])

@@ -16,9 +16,11 @@ use crate::flock::{self, FishState, MAX_FISH, NewFish, Region};
 use crate::fluid::Currents;
 use crate::lab::summary::Summary;
 use crate::lab::{self, Observer, Protocol};
-use crate::sand::{Grid, Ink, MaterialId};
+use crate::sand::{Cell, Grid, Ink, MaterialId};
 use crate::save::{self, SceneSource};
-use crate::scene::{Paint, SETTINGS, Setting, Settings, Shape, find_material, find_species};
+use crate::scene::{
+    Action, EntryKey, Paint, SETTINGS, Setting, Settings, Shape, find_material, find_species,
+};
 use crate::tick::{self, Clock};
 use crate::view::look::{Look, Painter, Trails};
 use crate::{Scene, SceneError, Simulation, SimulationPlugin};
@@ -77,19 +79,23 @@ impl Session {
         std::mem::take(&mut self.warnings)
     }
 
-    /// Runs some ticks, unless `after_tick` fails first.
+    /// Runs some ticks or until a condition holds, unless `after_tick` fails first.
     pub fn run<E: From<SceneError>>(
         &mut self,
         ticks: u64,
         average_from: Option<u64>,
         species: Option<String>,
+        until: Option<String>,
         mut after_tick: impl FnMut() -> Result<(), E>,
     ) -> Result<(), E> {
-        let protocol = Protocol { ticks, average_from, species };
+        let protocol = Protocol { ticks, until, average_from, species, ..default() };
         self.observer = protocol.observer(self.scene(), self.tick())?;
         self.observer.observe(&self.simulation.world);
         let mut seconds = 0.0;
         for done in 1..=ticks {
+            if self.observer.has_ended() {
+                break;
+            }
             let start = Instant::now();
             self.simulation.tick();
             seconds += start.elapsed().as_secs_f64();
@@ -123,8 +129,7 @@ impl Session {
     /// The JSON that `shoal run` would print. With a species it measures only that one, at the
     /// present tick. Without, it uses the species and the averages of the last run.
     pub fn summary(&self, species: Option<String>) -> Result<String, SceneError> {
-        let chosen =
-            species.map(|name| Protocol { ticks: 0, average_from: None, species: Some(name) });
+        let chosen = species.map(|name| Protocol { species: Some(name), ..Protocol::of(0) });
         let chosen = chosen.map(|it| it.observer(self.scene(), self.tick())).transpose()?;
         let observer = chosen.as_ref().unwrap_or(&self.observer);
         serde_json::to_string(&Summary::of(&self.simulation, observer, self.ms_per_tick))
@@ -150,13 +155,27 @@ impl Session {
 
     /// Each cell's material, row by row from the bottom.
     pub fn cells(&self) -> Vec<u8> {
+        self.for_each_cell(|cell| cell.material.index() as u8)
+    }
+
+    /// Each cell's temperature in degrees Celsius, in the order of [`Self::cells`].
+    pub fn temperatures(&self) -> Vec<u8> {
+        bytemuck::pod_collect_to_vec(&self.for_each_cell(|cell| cell.heat.celsius()))
+    }
+
+    fn for_each_cell<T: Clone>(&self, value_of: impl Fn(Cell) -> T) -> Vec<T> {
         let grid = self.simulation.world.resource::<Grid>();
         let size = grid.size().as_usizevec2();
-        let mut cells = vec![0; size.element_product()];
+        let mut values = vec![value_of(Cell::EMPTY); size.element_product()];
         for (at, cell) in grid.occupied() {
-            cells[at.y as usize * size.x + at.x as usize] = cell.material.index() as u8;
+            values[at.y as usize * size.x + at.x as usize] = value_of(cell);
         }
-        cells
+        values
+    }
+
+    /// The simulation, for the values that it gives as they are.
+    pub fn simulation(&self) -> &Simulation {
+        &self.simulation
     }
 
     /// The velocity of the liquid or of the air at each cell's centre, in the order of
@@ -186,18 +205,26 @@ impl Session {
         SETTINGS.iter().filter_map(line).collect()
     }
 
-    /// Changes settings as a scene's `[[event]]` does. If any change is refused, none is made.
+    /// Changes keys as a scene's `[[event]]` does. If any change is refused, none is made.
     pub fn set(&mut self, changes: &[(String, String)]) -> Result<(), SceneError> {
-        let mut settings = *self.simulation.world.resource::<Settings>();
+        let world = &self.simulation.world;
+        let mut settings = *world.resource::<Settings>();
+        let mut changed = Vec::new();
+        let mut actions = Vec::new();
         for (key, value) in changes {
-            Setting::changeable(key)?.parse("set", value, &mut settings)?;
+            if let Some(key) = EntryKey::parse(key).filter(EntryKey::is_of_placed_thing) {
+                actions.extend(self.scene().actions_for(&key, value, world.resource())?);
+            } else {
+                let setting = Setting::changeable(key)?;
+                setting.parse("set", value, &mut settings)?;
+                changed.push(setting);
+            }
         }
         // Whether a change has an effect is checked only once all are made, since one may switch on
         // what another sets.
-        for (key, _) in changes {
-            Setting::changeable(key)?.check_change(&settings)?;
-        }
+        changed.into_iter().try_for_each(|setting| setting.check_change(&settings))?;
         settings.change_in_run(self.world_mut());
+        Action::do_all(&actions, self.world_mut());
         Ok(())
     }
 

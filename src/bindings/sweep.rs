@@ -76,12 +76,12 @@ impl Sweep {
 
     /// Does one run on the calling thread, unless `after_tick` fails first. It reads no file.
     ///
-    /// Returns the run's fields of the table, and its warnings.
+    /// Returns the run's fields of the table, its warnings, and its time course as CSV if that is kept.
     pub fn run<E: From<SceneError>>(
         kit: &[u8],
         (overrides, seed): Run,
         mut after_tick: impl FnMut() -> Result<(), E>,
-    ) -> Result<(String, Vec<String>), E> {
+    ) -> Result<(String, Vec<String>, String), E> {
         let Kit { source, files, protocol } = postcard::from_bytes(kit).map_err(scene_error)?;
         let file = |path: &Path, _| {
             let missing = || SceneError::unreadable(path, "it was not sent with the sweep");
@@ -90,8 +90,10 @@ impl Sweep {
         let (mut scene, _) = open_run(&source, &file, &overrides)?;
         scene.choose_seed(seed);
         let prepare = |it: &mut Simulation| it.world.insert_resource(Workers::ALONE);
-        let RunResult { fields, warnings } = protocol.run(&scene, prepare, |_| after_tick())?;
-        Ok((fields, warnings))
+        let RunResult { fields, course, warnings } =
+            protocol.run(&scene, prepare, |_| after_tick())?;
+        let header = protocol.every.map(|_| protocol.course_columns(&scene).header());
+        Ok((fields, warnings, header.unwrap_or_default() + &course))
     }
 
     /// The table that `shoal sweep` writes, and the warnings that its rows together give rise to.

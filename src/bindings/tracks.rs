@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use super::scene_error;
 use crate::SceneError;
+use crate::lab::Protocol;
 use crate::lab::tracks::{TrackOptions, Tracks};
 use crate::scene::read_bytes;
 use crate::text::table::{Hints, Role};
@@ -19,7 +20,7 @@ struct Request {
     min_likelihood: Option<f64>,
     columns: Vec<(String, String)>,
     group_radius: Option<f64>,
-    species: Option<String>,
+    protocol: Protocol,
 }
 
 #[derive(serde::Deserialize)]
@@ -33,11 +34,15 @@ enum Source {
     },
 }
 
-/// The table that `shoal measure` writes, and its account of how the tracks were understood.
+/// The table that `shoal measure` writes, its account of how the tracks were understood, and the
+/// averages as JSON if they are asked for.
 ///
 /// `request` holds the arguments as JSON. If it names no files, `array` holds frames × fish × 2
 /// positions as `f64`.
-pub fn measure(request: &str, array: &[u8]) -> Result<(Vec<u8>, String), SceneError> {
+pub fn measure(
+    request: &str,
+    array: &[u8],
+) -> Result<(String, String, Option<String>), SceneError> {
     let request: Request = serde_json::from_str(request).map_err(scene_error)?;
     let columns =
         request.columns.into_iter().map(|(role, heading)| Ok((Role::named(&role)?, heading)));
@@ -56,8 +61,7 @@ pub fn measure(request: &str, array: &[u8]) -> Result<(Vec<u8>, String), SceneEr
             Tracks::from_array(&bytemuck::pod_collect_to_vec(array), frames, fish, &options)?
         }
     };
-    let species = request.species.map(|name| tracks.species(&name)).transpose()?;
-    let mut table = Vec::new();
-    tracks.write_measures(species, &mut table).map_err(scene_error)?;
-    Ok((table, tracks.account))
+    let (table, averages) = tracks.measure(&request.protocol, |_, _| {})?;
+    let averages = averages.map(|it| serde_json::Value::from(it.to_json()).to_string());
+    Ok((table, tracks.account, averages))
 }

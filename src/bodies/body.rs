@@ -58,6 +58,9 @@ pub(super) struct Body {
     /// The contact forces of the last step. The solver starts from them (warm starting), because a
     /// tall stack would sag if it had to find them afresh in every tick.
     pub contact_forces: Vec<ContactForce>,
+    /// The names of the paint entries that it was made of. A save has them in a section of their own.
+    #[serde(skip)]
+    pub names: Vec<Arc<str>>,
 }
 
 /// A body's mass, and how it is distributed.
@@ -157,6 +160,7 @@ impl Body {
             grip: None,
             sleep: SleepState::default(),
             contact_forces: Vec::new(),
+            names: Vec::new(),
         }
     }
 
@@ -187,6 +191,7 @@ impl Body {
             grip: self.grip.map(recentred),
             sleep: SleepState::default(),
             contact_forces: Vec::new(),
+            names: self.names.clone(),
             ..*self
         }
     }

@@ -49,6 +49,31 @@ impl Bodies {
         self.list.iter().filter_map(|body| Some(body.pin?.at + 0.5))
     }
 
+    pub(crate) fn has_cell(&self, at: IVec2) -> bool {
+        self.owned.contains(at)
+    }
+
+    fn awake_in(&self, area: IRect) -> impl Iterator<Item = &Body> {
+        let reaches_in =
+            move |body: &Body| !body.footprint.bounds.inflate(1).intersect(area).is_empty();
+        self.list.iter().filter(move |body| !body.is_asleep() && reaches_in(body))
+    }
+
+    /// Whether a body that is awake may have a cell in an area.
+    pub(crate) fn is_awake_in(&self, area: IRect) -> bool {
+        self.awake_in(area).next().is_some()
+    }
+
+    /// Calls back with the place and the velocity of each cell in an area whose body is awake.
+    pub(crate) fn for_each_moving_cell(&self, area: IRect, mut visit: impl FnMut(IVec2, Vec2)) {
+        let holds = |at: &&IVec2| at.cmpge(area.min).all() && at.cmplt(area.max).all();
+        for body in self.awake_in(area) {
+            for &at in body.footprint.places.iter().filter(holds) {
+                visit(at, body.motion.at(at.as_vec2() - body.pose.position));
+            }
+        }
+    }
+
     /// The index of the body that has a cell at a place.
     pub(super) fn owner_of(&self, at: IVec2) -> Option<usize> {
         let has_cell = |it: &Footprint| it.bounds.contains(at) && it.places.contains(&at);

@@ -102,6 +102,9 @@ pub(super) fn move_cells(
     };
     context.grid.edit(|grid| {
         let own = body.footprint.places.iter().zip(&to.places).filter(|(from, to)| from != to);
+        let others = plan.moves.iter().chain(&contents.moves);
+        others.for_each(|&[from, to]| grid.note_move(origin + from, origin + to));
+        own.clone().for_each(|(&from, &to)| grid.note_move(from, to));
         let own = own.map(|(&from, &to)| (to, grid.get(from)));
         let displaced = plan
             .moves

@@ -40,6 +40,11 @@ pub(crate) fn set_loose(world: &mut World, runs: Vec<Run>, only: Option<Material
                 add_to_runs(&mut taken, at);
             }
             bodies.loosen(taken, &mut grid, materials);
+            for old in merged.iter().filter(|body| !body.names.is_empty()) {
+                if let Some(nth) = bodies.owner_of(old.footprint.places[0]) {
+                    bodies.list[nth].names.extend_from_slice(&old.names);
+                }
+            }
             for at in merged.iter().filter_map(|body| Some(body.pin?.at)) {
                 if let Some(body) = bodies.near(at.round().as_ivec2()) {
                     body.pin = Some(body.attach_at(at));

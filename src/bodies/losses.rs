@@ -107,6 +107,10 @@ impl<'a> Remains<'a> {
         let mut body = old.reshaped(cells, places, grid, materials);
         body.pin = body.pin.filter(|_| self.pinned == Some(nth));
         body.grip = body.grip.filter(|_| self.gripped == Some(nth));
+        // The largest piece goes on under the old body's names.
+        if (0..pieces.len()).rev().max_by_key(|&piece| pieces[piece].len()) != Some(nth) {
+            body.names.clear();
+        }
         body
     }
 }

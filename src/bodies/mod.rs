@@ -18,7 +18,7 @@
 //! - Changes of shape: `losses` splits bodies, `gains` adds cells that have set, and `support`
 //!   frees fixed pieces that nothing holds any more.
 //! - The ways in: `edits` from scenes and tools, `bursting`, `sleep`, `step` and `upkeep` in the
-//!   tick, and `saved`.
+//!   tick, `names` for probes and events, and `saved`.
 
 mod body;
 mod bursting;
@@ -37,6 +37,7 @@ mod hollows;
 mod hysteresis;
 mod islands;
 mod losses;
+mod names;
 mod pieces;
 mod placing;
 mod pose;
@@ -61,7 +62,9 @@ use bevy::prelude::*;
 use crate::tick::{AddFeature, CatchUp, Phase, ReadsCells, Tick};
 pub(crate) use collection::{Bodies, LooseError, MAX_BODIES};
 pub(crate) use edits::{HeldGrab, fix, grab, pin, set_loose, unpin};
+pub(crate) use names::{give_name, push};
 pub(crate) use pieces::add_to_runs;
+pub(crate) use pose::MAX_SPEED;
 pub(crate) use rules::BodyRules;
 pub(crate) use saved::BodiesSection;
 pub(crate) use shape::MAX_SIDE;
@@ -72,6 +75,7 @@ pub(crate) fn plugin(app: &mut App) {
         .init_resource::<HeldGrab>()
         .init_resource::<ground::Ground>()
         .add_state_section::<BodiesSection>()
+        .add_state_section::<names::NamesSection>()
         .add_systems(CatchUp, upkeep::after_edit.before(ReadsCells))
         .add_systems(
             Tick,

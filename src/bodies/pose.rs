@@ -7,7 +7,7 @@ use crate::algorithms::rotation;
 use crate::tick::SavedVec2;
 
 /// The greatest speed of any point of a body, in cells a tick.
-pub(super) const MAX_SPEED: f32 = 6.0;
+pub(crate) const MAX_SPEED: f32 = 6.0;
 
 /// The exact position and angle of a body, which its whole cells can only approximate.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]

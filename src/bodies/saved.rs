@@ -1,5 +1,7 @@
 //! The bodies as a section of the world's state: how they are captured, restored and checked.
 
+use std::sync::Arc;
+
 use bevy::platform::collections::HashSet;
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -23,10 +25,12 @@ const MAX_SAVED_LEAD: f32 = 16.0;
 pub(crate) struct BodiesSection(Vec<Body>);
 
 impl BodiesSection {
-    /// For each body, the places of its cells and the cell at which it is pinned, if it is.
-    pub(crate) fn footprints(&self) -> impl Iterator<Item = (&[IVec2], Option<IVec2>)> {
+    /// For each body, the places of its cells, the cell at which it is pinned, if it is, and its names.
+    pub(crate) fn footprints(
+        &self,
+    ) -> impl Iterator<Item = (&[IVec2], Option<IVec2>, &[Arc<str>])> {
         let pin = |body: &Body| body.pin.map(|pin| pin.at.round().as_ivec2());
-        self.0.iter().map(move |body| (&body.footprint.places[..], pin(body)))
+        self.0.iter().map(move |body| (&body.footprint.places[..], pin(body), &body.names[..]))
     }
 }
 

@@ -6,9 +6,12 @@ use std::path::{Path, PathBuf};
 use bevy::prelude::World;
 use clap::{Parser, Subcommand, ValueEnum};
 
+use super::field::FieldArgs;
+use super::fit::FitArgs;
+use super::measure::MeasureArgs;
 use super::outputs::Outputs;
-pub(super) use super::sweep_args::{MeasuringArgs, PlotArgs, SweepArgs};
-use super::tracks::{MeasureArgs, TrackArgs};
+pub(super) use super::sweep_args::{EndingArgs, MeasuringArgs, PlotArgs, SweepArgs};
+use super::tracks::TrackArgs;
 use super::{CommandError, idle_flags, remark};
 use crate::Simulation;
 use crate::algorithms::{SimdLevel, Workers};
@@ -36,6 +39,8 @@ pub(super) enum Command {
     Sweep(Box<SweepArgs>),
     /// Take the measures of real fish from a tracker's CSV files, and write a row for each frame
     Measure(Box<MeasureArgs>),
+    /// Search for the settings under which a scene's fish have the measures of real ones
+    Fit(Box<FitArgs>),
     /// Play a tracker's CSV files back in the window
     Play(Box<TrackArgs>),
     /// List the built-in scenes, or print one as a start for your own
@@ -83,8 +88,15 @@ pub(super) struct RunArgs {
     /// Sample every Nth tick, besides the first and the last
     #[arg(long, value_name = "N", default_value = "1", requires = "sampled", allow_negative_numbers = true, value_parser = counting_number)]
     pub every: u64,
+    /// Write each birth, attack and death with its cause, as the run goes
+    #[arg(long, value_name = "FILE.csv")]
+    pub events: Option<PathBuf>,
+    #[command(flatten)]
+    pub ending: EndingArgs,
     #[command(flatten)]
     pub measuring: MeasuringArgs,
+    #[command(flatten)]
+    pub field: FieldArgs,
     #[command(flatten)]
     pub plot: PlotArgs,
     #[command(flatten)]

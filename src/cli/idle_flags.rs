@@ -7,6 +7,7 @@
 use bevy::prelude::World;
 
 use super::args::{Options, RunArgs, WindowArgs};
+use super::outputs::Outputs;
 use super::{CommandError, remark};
 use crate::flock::{SpeciesId, SpeciesTable};
 use crate::scene::{self, EntryKey, Scene};
@@ -16,6 +17,7 @@ pub(super) fn check_run(args: &RunArgs) -> Result<(), CommandError> {
     if args.outputs.lit && !has_picture {
         return Err(CommandError::Usage("--lit draws pictures, so it needs --png or --gif".into()));
     }
+    check_groups(&args.outputs, args.trajectory.is_some())?;
     // With `--save` every setting matters, because the save keeps it for the window.
     if args.outputs.save.is_some() {
         return Ok(());
@@ -40,6 +42,13 @@ pub(super) fn check_window(args: &WindowArgs) -> Result<(), CommandError> {
     if args.outputs.lit && args.outputs.png.is_none() {
         return Err(CommandError::Usage("--lit draws a picture, so it needs --png".into()));
     }
+    check_groups(&args.outputs, false)
+}
+
+fn check_groups(outputs: &Outputs, has_trajectory: bool) -> Result<(), CommandError> {
+    if outputs.with_groups && outputs.fish.is_none() && !has_trajectory {
+        return Err(CommandError::Usage("--with-groups needs --fish or --trajectory".into()));
+    }
     Ok(())
 }
 
@@ -61,7 +70,7 @@ pub(super) fn check_repeats(options: &Options) -> Result<(), CommandError> {
 /// Warns of each `--set` key that has nothing to act on, such as a rule of a flock without fish.
 /// The world must have just started, in a run without a player who could add what is missing.
 pub(super) fn warn_of_keys_without_subject(options: &Options, scene: &Scene, world: &mut World) {
-    if options.overrides.is_empty() {
+    if options.overrides.is_empty() || scene.timetable.adds_fish() {
         return;
     }
     let table = &scene.species_table;

@@ -3,9 +3,12 @@
 mod args;
 mod bench;
 mod error;
+mod field;
 mod figure;
+mod fit;
 mod gif_recorder;
 mod idle_flags;
+mod measure;
 mod outputs;
 mod run;
 mod sampler;
@@ -43,7 +46,8 @@ pub fn main() -> ExitCode {
     let outcome = match args.command {
         Some(Command::Run(args)) => idle_flags::check_run(&args).and_then(|()| run::run(&args)),
         Some(Command::Sweep(args)) => sweep::sweep(&args),
-        Some(Command::Measure(args)) => tracks::measure(&args),
+        Some(Command::Measure(args)) => measure::measure(&args),
+        Some(Command::Fit(args)) => fit::fit(&args),
         Some(Command::Bench(args)) => bench::bench(&args),
         Some(Command::Completions { shell }) => {
             // The script is written into memory first, because `generate` panics if it cannot
@@ -86,6 +90,13 @@ fn list_scenes() -> Result<(), CommandError> {
 
 fn print(text: &str) -> Result<(), CommandError> {
     write_stdout(|out| out.write_all(text.as_bytes()))
+}
+
+/// Prints a value as one line of JSON.
+fn print_json(value: &impl serde::Serialize) -> Result<(), CommandError> {
+    let json =
+        serde_json::to_string(value).map_err(|error| CommandError::System(error.to_string()))?;
+    print(&(json + "\n"))
 }
 
 /// Writes to stdout. A closed pipe, as after `| head`, is not an error.

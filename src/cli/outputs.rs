@@ -8,7 +8,7 @@ use bevy::prelude::World;
 
 use super::{CommandError, write_stdout};
 use crate::edit::Snapshot;
-use crate::lab::tables;
+use crate::lab::tables::{self, FishColumns};
 use crate::view::look::{Look, Painter};
 use crate::{Scene, save};
 
@@ -20,7 +20,10 @@ type Writer = fn(&mut World, &mut dyn Write) -> io::Result<()>;
 pub(super) struct Outputs {
     /// At the end, write each fish's position and velocity
     #[arg(long, value_name = "FILE.csv")]
-    fish: Option<PathBuf>,
+    pub fish: Option<PathBuf>,
+    /// Give each fish's group and its distance from the nearest other, in --fish and --trajectory
+    #[arg(long)]
+    pub with_groups: bool,
     /// At the end, write the cells as a map of symbols
     #[arg(long, value_name = "FILE.txt")]
     cells: Option<PathBuf>,
@@ -36,14 +39,23 @@ pub(super) struct Outputs {
 }
 
 impl Outputs {
+    pub(super) fn fish_columns(&self) -> FishColumns {
+        FishColumns { has_groups: self.with_groups }
+    }
+
     fn files(&self) -> impl Iterator<Item = (&Path, Writer)> {
         let picture: Writer = if self.lit {
             |world, out| Painter::default().as_viewed(world, LIT_PICTURE).write_png(out)
         } else {
             |world, out| Painter::default().as_viewed(world, Look::Flat).write_png(out)
         };
+        let fish: Writer = if self.with_groups {
+            |world, out| write_fish(FishColumns { has_groups: true }, world, out)
+        } else {
+            |world, out| write_fish(FishColumns { has_groups: false }, world, out)
+        };
         let all: [(_, Writer); 4] = [
-            (&self.fish, |world, out| tables::fish_csv(world, out)),
+            (&self.fish, fish),
             (&self.cells, |world, out| tables::cell_map(world, out)),
             (&self.png, picture),
             (&self.save, |world, out| save::write(&Snapshot::capture(world, None), out)),
@@ -79,6 +91,11 @@ impl Outputs {
         let written = self.files().map(|(path, writer)| write_file(path, |out| writer(world, out)));
         written.fold(Ok(()), Result::and)
     }
+}
+
+fn write_fish(columns: FishColumns, world: &World, out: &mut dyn Write) -> io::Result<()> {
+    out.write_all(columns.header().as_bytes())?;
+    columns.of_world(world, "", out)
 }
 
 /// Refuses a file that cannot be written, or that would replace an input or another output.

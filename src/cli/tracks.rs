@@ -1,31 +1,18 @@
-//! `shoal measure`, and the flags by which it and `shoal play` read a tracker's files.
+//! The flags by which `shoal measure`, `shoal fit` and `shoal play` read a tracker's files.
 
 use std::path::PathBuf;
 
-use super::outputs::{check_files, write_file};
 use super::{CommandError, remark};
 use crate::lab::tracks::{TrackOptions, Tracks};
 use crate::scene::read_bytes;
 use crate::text::table::{Hints, Role};
 
 #[derive(Debug, clap::Args)]
-pub(super) struct MeasureArgs {
-    #[command(flatten)]
-    tracks: TrackArgs,
-    /// The table of measures, with the columns of --metrics; - is stdout
-    #[arg(long, value_name = "FILE.csv")]
-    out: PathBuf,
-    /// Measure the fish of this species only
-    #[arg(long, value_name = "NAME")]
-    species: Option<String>,
-}
-
-#[derive(Debug, clap::Args)]
 pub(super) struct TrackArgs {
     /// One table of all fish, long or wide, or one file for each fish, or a NumPy array of
     /// frames × fish × 2
     #[arg(value_name = "TRACKS.csv", required = true)]
-    files: Vec<PathBuf>,
+    pub files: Vec<PathBuf>,
     /// Frames a second, by which speeds are per second [default: by the file's times]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     fps: Option<f64>,
@@ -65,13 +52,6 @@ impl TrackArgs {
         remark(&tracks.account);
         Ok(tracks)
     }
-}
-
-pub(super) fn measure(args: &MeasureArgs) -> Result<(), CommandError> {
-    check_files(args.tracks.files.iter(), [args.out.as_path()])?;
-    let tracks = args.tracks.read()?;
-    let species = args.species.as_deref().map(|name| tracks.species(name)).transpose()?;
-    write_file(&args.out, |out| tracks.write_measures(species, out))
 }
 
 fn column(text: &str) -> Result<(Role, String), String> {

@@ -46,6 +46,7 @@ impl Clip {
         let devices = world
             .resource::<Devices>()
             .iter()
+            .filter(|device| !device.kind().is_instrument)
             .filter(|device| device.last_tick().is_none() && holds(area, device.centre()))
             .filter_map(|device| device.shifted(-area.min).within(area.size()));
         Self {
@@ -105,11 +106,13 @@ impl Clip {
         let devices = self.devices.iter().filter_map(|device| {
             let device = device.shifted(corner).within(region.cells)?;
             match device.material() {
-                Some(material) => device.with_material(materials.get(material)?),
+                Some(material) => {
+                    Some(device.replaced_by(device.with_material(materials.get(material)?)?))
+                }
                 None => Some(device),
             }
         });
-        world.resource_mut::<Devices>().extend(devices);
+        devices.for_each(|device| world.resource_mut::<Devices>().add(device));
         let new_fish = self.fish.iter().filter_map(|fish| {
             let position = Some((fish.position + corner.as_vec2()) / region.cells_per_unit)
                 .filter(|&at| region.contains(at))?;
@@ -176,7 +179,7 @@ impl Clip {
             ..*fish
         };
         Some(Self {
-            devices: scene.devices.clone(),
+            devices: scene.devices.iter().filter(|it| !it.kind().is_instrument).cloned().collect(),
             size: region.cells,
             cells: cells.filter(|(at, _)| at.cmplt(region.cells).all()).collect(),
             fish: fish.map(in_cells).collect(),

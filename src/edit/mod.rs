@@ -20,7 +20,7 @@ use crate::habitat::ForFish;
 use crate::life;
 use crate::sand::{Brush, BrushPath, Grid, HeldBrush, Ink, MaterialId, Materials, places_of};
 pub(crate) use crate::save::snapshot::{LoadedScene, Snapshot};
-use crate::scene::devices::{Device, Devices};
+use crate::scene::devices::{Devices, Placed};
 use crate::scene::{Paint, Scene, Settings, Shape};
 use crate::tick::{self, Clock, Dice, FeatureEdit, State};
 pub(crate) use clip::{Clip, holds};
@@ -34,6 +34,7 @@ pub(crate) enum Edit {
     /// Starts a scene afresh.
     Load(Arc<Scene>),
     /// Starts the loaded scene again with these settings, except that it keeps the scene's size.
+    /// The player's probes stay.
     Reset(Settings),
     /// Puts back a world that was captured, with the scene that it had.
     Resume(Arc<Snapshot>),
@@ -50,9 +51,11 @@ pub(crate) enum Edit {
     /// Lays a clip down with its lower left corner at a cell.
     Paste { clip: Arc<Clip>, corner: IVec2 },
     /// Adds the part of a device that lies inside the world.
-    AddDevice(Arc<dyn Device>),
-    /// Removes the devices that are of the same kind as this one and stand on the same cells.
-    RemoveDevice(Arc<dyn Device>),
+    AddDevice(Placed),
+    /// Removes the devices that have the kind and the name of this one, and stand on the same cells.
+    RemoveDevice(Placed),
+    /// Gives a name to the body that has a cell at a place, for a probe to follow.
+    NameBody { at: IVec2, name: Arc<str> },
     /// Puts other settings in force. The seed and the world's size wait for the next `Load`.
     Configure(Settings),
     /// Adds random fish or removes the newest until there are this many.
@@ -128,7 +131,9 @@ impl Edit {
             }
             Self::Reset(settings) => {
                 let loaded = world.resource::<LoadedScene>().0.clone();
-                loaded.with_settings(loaded.restarting(settings)).spawn(world);
+                let mut scene = loaded.with_settings(loaded.restarting(settings));
+                scene.devices = scene.devices.with_instruments_of(world.resource(), &loaded);
+                scene.spawn(world);
             }
             Self::Resume(snapshot) => snapshot.restore(world),
             Self::Resize(size) => {
@@ -151,12 +156,15 @@ impl Edit {
             Self::Paste { clip, corner } => clip.paste(world, corner),
             Self::AddDevice(device) => {
                 let size = world.resource::<Grid>().size();
-                world.resource_mut::<Devices>().extend(device.within(size));
+                if let Some(device) = device.within(size) {
+                    world.resource_mut::<Devices>().add(device);
+                }
             }
             Self::RemoveDevice(device) => {
-                let identity = |it: &Arc<dyn Device>| (it.kind().key, it.area());
+                let identity = |it: &Placed| (it.kind().key, it.name.clone(), it.area());
                 world.resource_mut::<Devices>().retain(|it| identity(it) != identity(&device));
             }
+            Self::NameBody { at, name } => bodies::give_name(world, &name, &[at]),
             Self::Configure(settings) => {
                 settings.with_size(world.resource::<Settings>().size()).enforce(world);
             }
@@ -204,9 +212,11 @@ fn clear(world: &mut World, area: IRect) {
     let region = *world.resource::<Region>();
     flock::remove_fish_where(world, |_, position| holds(area, region.cell_at(position)));
     life::remove_corpses_where(world, |position| holds(area, region.cell_at(position)));
-    world
-        .resource_mut::<Devices>()
-        .retain(|device| !holds(area, device.centre().clamp(IVec2::ZERO, region.cells - 1)));
+    let is_everything = area.contains(IVec2::ZERO) && area.contains(region.cells);
+    world.resource_mut::<Devices>().retain(|device| {
+        let is_spared = device.kind().is_instrument && !is_everything;
+        is_spared || !holds(area, device.centre().clamp(IVec2::ZERO, region.cells - 1))
+    });
     State::clear(world, area);
     let eraser = Paint::Fill { shape: Shape::Rect(area), ink: Ink::solid(MaterialId::EMPTY) };
     change_cells(world, |grid, materials, dice| eraser.apply(grid, materials, dice));

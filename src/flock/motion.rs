@@ -13,7 +13,7 @@ use super::{
     SpeciesTable, Velocity, for_each_outside,
 };
 use crate::algorithms::{CellMask, cells_along};
-use crate::tick::{Clock, Dice, Phase, Tick};
+use crate::tick::{Clock, Dice, EventKind, FishEvent, Phase, Tick, TickEvent, TickEvents};
 
 pub(super) fn plugin(app: &mut App) {
     let removes = |rules: Res<FlockRules>| rules.boundary == Boundary::Remove;
@@ -272,11 +272,20 @@ impl Mover<'_> {
 fn remove_fish_outside(
     mut commands: Commands,
     region: Res<Region>,
-    fish: Query<(Entity, &Position), With<FishId>>,
+    mut events: ResMut<TickEvents>,
+    fish: Query<(Entity, &FishId, &SpeciesId, &Position)>,
 ) {
-    for (entity, position) in &fish {
+    let mut deaths = Vec::new();
+    for (entity, id, species, position) in &fish {
         if !region.contains(position.0) {
             commands.entity(entity).queue(super::remove_fish);
+            let fish = FishEvent { id: id.0, species: species.index(), cause: "left", by: None };
+            deaths.push(TickEvent::of_fish(
+                EventKind::DEATH,
+                position.0 * region.cells_per_unit,
+                fish,
+            ));
         }
     }
+    events.report_by_id(deaths);
 }

@@ -96,6 +96,13 @@ impl Field {
         self.0.is_empty()
     }
 
+    /// Whether any tile of an area of cells is awake.
+    pub(crate) fn is_awake_in(&self, area: IRect) -> bool {
+        let [[left, bottom], [right, top]] = [area.min, area.max - 1].map(tile_of);
+        let mut columns = (left..=right).filter(|_| bottom <= top && !self.is_still());
+        columns.any(|x| self.0.range([x, bottom]..=[x, top]).next().is_some())
+    }
+
     /// Each tile that is awake, with its lower left cell.
     pub(crate) fn tiles(&self) -> impl Iterator<Item = (IVec2, &FieldTile)> {
         self.0.iter().map(|(&key, tile)| (IVec2::from(key) * TILE as i32, &**tile))

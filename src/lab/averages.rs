@@ -44,7 +44,6 @@ pub(crate) struct Averages {
     columns: Columns,
     /// The moments of each column except the first, which is the tick.
     by_column: Vec<Moments>,
-    last_tick: u64,
     /// The number of fish. This and the next two count only ticks that have a polarisation.
     fish: Moments,
     polarisation: Moments,
@@ -60,7 +59,6 @@ impl Averages {
         Self {
             by_column: vec![Moments::default(); columns.names().len() - 1],
             columns,
-            last_tick: 0,
             fish: Moments::default(),
             polarisation: Moments::default(),
             squared_polarisation: Moments::default(),
@@ -74,7 +72,6 @@ impl Averages {
         {
             moments.add(value);
         }
-        self.last_tick = measures.tick;
         if measures.polarisation.is_nan() {
             return;
         }
@@ -111,15 +108,15 @@ impl Averages {
         names.iter().cloned().chain(OVER_TIME.map(Into::into)).chain(spreads).collect()
     }
 
-    pub(super) fn values(&self) -> impl Iterator<Item = f64> {
+    pub(super) fn values(&self, last_tick: u64) -> impl Iterator<Item = f64> {
         let means = self.by_column.iter().map(|moments| moments.mean());
         let spreads = self.by_column.iter().map(|moments| moments.variance().sqrt());
-        [self.last_tick as f64].into_iter().chain(means).chain(self.over_time()).chain(spreads)
+        [last_tick as f64].into_iter().chain(means).chain(self.over_time()).chain(spreads)
     }
 
     /// The fields that a summary gains. `mean` and `sd` have the shape of the measures.
     pub(crate) fn to_json(&self) -> Map<String, Value> {
-        let mut mean = json!({ "species": {}, "cells": {} });
+        let mut mean = json!({ "species": {}, "cells": {}, "probes": {} });
         let mut sd = mean.clone();
         for (name, moments) in self.columns.names()[1..].iter().zip(&self.by_column) {
             for (table, value) in
@@ -127,6 +124,7 @@ impl Averages {
             {
                 match name.split_once('.') {
                     None => table[name] = value.into(),
+                    Some(("probe", entry)) => table["probes"][entry] = value.into(),
                     Some((list, entry)) if moments.mean > 0.0 => table[list][entry] = value.into(),
                     Some(_) => {}
                 }

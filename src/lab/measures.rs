@@ -3,12 +3,14 @@
 use std::collections::BTreeMap;
 
 use bevy::prelude::*;
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 use super::Sample;
+use super::field::Correlation;
 use super::metrics::scalars;
 use crate::Simulation;
 use crate::scene::Settings;
+use crate::scene::devices::probe;
 
 /// Numbers that describe a world between two ticks.
 ///
@@ -44,12 +46,40 @@ pub struct Measures {
     pub species: BTreeMap<String, u64>,
     /// The number of cells of each material that is present, by name.
     pub cells: BTreeMap<String, u64>,
+    /// The value of each probe, by name.
+    #[serde(serialize_with = "with_counts_as_integers")]
+    pub probes: BTreeMap<String, f64>,
+    /// The measures that are taken only when they are asked for, by name.
+    #[serde(flatten)]
+    pub(crate) requested: BTreeMap<String, f64>,
+}
+
+/// Writes 12 and not 12.0, so that a script gets a count of cells as it gets one of fish.
+fn with_counts_as_integers<S: Serializer>(
+    values: &BTreeMap<String, f64>,
+    out: S,
+) -> Result<S::Ok, S::Error> {
+    let number = |value: f64| -> serde_json::Value {
+        if value.fract() == 0.0 { (value as i64).into() } else { value.into() }
+    };
+    out.collect_map(values.iter().map(|(name, &value)| (name, number(value))))
 }
 
 impl Simulation {
     /// Measures the present state.
     pub fn measures(&self) -> Measures {
         Measures::of(&self.world)
+    }
+
+    /// The present value of each probe, by name. It is much quicker than [`Self::measures`].
+    pub fn probes(&self) -> BTreeMap<String, f64> {
+        probe::values(&self.world)
+    }
+
+    /// The distance at which the mean product of two fish's velocity fluctuations first falls to
+    /// zero, in flock units. It is NaN if there are no fluctuations.
+    pub fn correlation_length(&self) -> f64 {
+        Correlation::of(&Sample::take(&self.world, None), *self.world.resource()).length()
     }
 }
 
@@ -80,6 +110,8 @@ impl Default for Measures {
             sand_y: f64::NAN,
             species: BTreeMap::new(),
             cells: BTreeMap::new(),
+            probes: BTreeMap::new(),
+            requested: BTreeMap::new(),
         }
     }
 }
@@ -89,7 +121,13 @@ impl Default for Measures {
 impl PartialEq for Measures {
     fn eq(&self, other: &Self) -> bool {
         let agree = |(a, b): (f64, f64)| a == b || (a.is_nan() && b.is_nan());
+        let are_alike = |own: &BTreeMap<String, f64>, other: &BTreeMap<String, f64>| {
+            own.keys().eq(other.keys())
+                && own.values().copied().zip(other.values().copied()).all(agree)
+        };
         scalars(self).zip(scalars(other)).all(agree)
+            && are_alike(&self.probes, &other.probes)
+            && are_alike(&self.requested, &other.requested)
             && self.species == other.species
             && self.cells == other.cells
     }

@@ -1,7 +1,11 @@
 //! Lays out the measures as CSV columns, for `--metrics`, sweeps and the Lab panel.
 
-use super::Measures;
+use super::requested::Requested;
+use super::{Measures, REACHED_AT};
 use crate::scene::Scene;
+
+/// What stands before the name of a probe in that of its column.
+pub(super) const PROBE: &str = "probe.";
 
 const SCALARS: [(&str, fn(&Measures) -> f64); 10] = [
     ("tick", |measures| measures.tick as f64),
@@ -29,6 +33,8 @@ pub(super) fn scalars(measures: &Measures) -> impl Iterator<Item = f64> {
 pub(crate) struct Columns {
     species: Vec<String>,
     materials: Vec<String>,
+    probes: Vec<String>,
+    requested: Requested,
 }
 
 impl Columns {
@@ -36,13 +42,27 @@ impl Columns {
         Self {
             species: scene.species_table.iter().map(|(_, species)| species.name.clone()).collect(),
             materials: scene.materials.iter().skip(1).map(|(_, it)| it.name.clone()).collect(),
+            probes: scene.devices.probes().map(|(name, _)| name.into()).collect(),
+            requested: Requested::default(),
         }
+    }
+
+    /// Adds a column for each of these measures.
+    pub(crate) fn with(self, requested: Requested) -> Self {
+        Self { requested, ..self }
+    }
+
+    /// The columns of the probes.
+    pub(crate) fn of_probes(&self) -> impl Iterator<Item = String> {
+        self.probes.iter().map(|name| format!("{PROBE}{name}"))
     }
 
     pub(crate) fn names(&self) -> Vec<String> {
         (SCALARS.iter().map(|(name, _)| (*name).to_owned()))
             .chain(self.species.iter().map(|name| format!("species.{name}")))
             .chain(self.materials.iter().map(|name| format!("cells.{name}")))
+            .chain(self.of_probes())
+            .chain(self.requested.names().map(Into::into))
             .collect()
     }
 
@@ -58,6 +78,28 @@ impl Columns {
         }
     }
 
+    /// Whether an empty field in a column may mean that there was nothing to measure.
+    pub(crate) fn can_be_undefined(column: &str) -> bool {
+        let measure = column.trim_start_matches("sd.");
+        Self::needs(measure).is_some()
+            || measure.starts_with(PROBE)
+            || Requested::ALL.names().chain([REACHED_AT]).any(|name| name == measure)
+    }
+
+    /// The least and the greatest value that a column can have.
+    pub(crate) fn range(column: &str, scene: &Scene) -> [f64; 2] {
+        let name = column.strip_prefix(PROBE);
+        if let Some((_, probe)) = scene.devices.probes().find(|(own, _)| Some(*own) == name) {
+            return probe.range();
+        }
+        match column {
+            "polarisation" | "rotation" => [0.0, 1.0],
+            "direction_cosine" | "neighbour_alignment" => [-1.0, 1.0],
+            "binder_cumulant" => [f64::NEG_INFINITY, 2.0 / 3.0],
+            _ => [0.0, f64::INFINITY],
+        }
+    }
+
     /// The names as a line of CSV.
     pub(crate) fn header(&self) -> String {
         self.names().join(",") + "\n"
@@ -68,7 +110,10 @@ impl Columns {
         let counts = (self.species.iter().map(|name| measures.species.get(name)))
             .chain(self.materials.iter().map(|name| measures.cells.get(name)))
             .map(|count| *count.unwrap_or(&0) as f64);
-        scalars(measures).chain(counts)
+        let others = (self.probes.iter().map(|name| measures.probes.get(name)))
+            .chain(self.requested.names().map(|name| measures.requested.get(name)))
+            .map(|value| *value.unwrap_or(&f64::NAN));
+        scalars(measures).chain(counts).chain(others)
     }
 
     /// The measures as a line of CSV.

@@ -8,10 +8,7 @@ use crate::flock::FishState;
 ///
 /// A fish whose velocity is not known counts only towards the centre of mass.
 pub(super) fn order(fish: &[FishState], torus: Option<Vec2>) -> [f64; 2] {
-    let [xs, ys] = [0, 1].map(|axis| {
-        let along = fish.iter().map(|fish| f64::from(fish.position[axis])).collect();
-        from_centre(along, torus.map(|size| size[axis].into()))
-    });
+    let [xs, ys] = offsets_from_centre(fish, torus);
     let mut count = 0.0;
     let mut headings = DVec2::ZERO;
     let mut circling = 0.0;
@@ -27,6 +24,19 @@ pub(super) fn order(fish: &[FishState], torus: Option<Vec2>) -> [f64; 2] {
         [headings.length(), circling.abs()].map(|sum| (sum / count).clamp(0.0, 1.0));
     // A lone fish is its own centre, so there is nothing for it to circle.
     [polarisation, if fish.len() < 2 { f64::NAN } else { rotation }]
+}
+
+/// The root mean square distance of the fish from their centre of mass, or NaN if there are none.
+pub(super) fn spread(fish: &[FishState], torus: Option<Vec2>) -> f64 {
+    let offsets = offsets_from_centre(fish, torus).into_iter().flatten();
+    (offsets.map(|offset| offset * offset).sum::<f64>() / fish.len() as f64).sqrt()
+}
+
+fn offsets_from_centre(fish: &[FishState], torus: Option<Vec2>) -> [Vec<f64>; 2] {
+    [0, 1].map(|axis| {
+        let along = fish.iter().map(|fish| f64::from(fish.position[axis])).collect();
+        from_centre(along, torus.map(|size| size[axis].into()))
+    })
 }
 
 /// Returns each coordinate's offset from their mean. If the axis wraps, `circle` is its length, and

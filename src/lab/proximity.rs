@@ -44,6 +44,13 @@ impl Proximity {
         let tree = KdTree::new(places.iter().copied(), torus);
         Self { nearest: tree.nearest_distances(), groups: tree.groups(radius) }
     }
+
+    /// For the first member of each group, the number of fish in it. All others have 0.
+    pub(super) fn group_sizes(&self) -> Vec<u32> {
+        let mut sizes = vec![0; self.groups.len()];
+        self.groups.iter().for_each(|&first| sizes[first as usize] += 1);
+        sizes
+    }
 }
 
 /// The positions, sorted by the square that they lie in, with the squares row by row. A position's

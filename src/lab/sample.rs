@@ -3,10 +3,12 @@
 use bevy::prelude::*;
 
 use super::proximity::Proximity;
+use super::requested::Requested;
 use super::{Measures, census, order};
 use crate::algorithms::{KdTree, SimdLevel, Workers};
 use crate::flock::{Boundary, FishState, SpeciesId, SpeciesTable, all_fish};
 use crate::scene::Settings;
+use crate::scene::devices::probe;
 use crate::tick::Clock;
 
 const FISH_WORTH_THREADS: usize = 4000;
@@ -15,8 +17,10 @@ const FISH_WORTH_THREADS: usize = 4000;
 pub(crate) struct Sample {
     /// The fish to measure, sorted by id.
     pub fish: Vec<FishState>,
-    torus: Option<Vec2>,
-    group_radius: f32,
+    /// The size of the region, if its edges wrap.
+    pub(super) torus: Option<Vec2>,
+    pub(super) group_radius: f32,
+    requested: Requested,
     counts: Measures,
     simd_level: SimdLevel,
 }
@@ -42,7 +46,21 @@ impl Sample {
         }
         let tick = world.resource::<Clock>().tick;
         sample.counts = Measures { tick, sand_x: sand.x, sand_y: sand.y, cells, ..sample.counts };
-        sample
+        sample.with_probes_of(world)
+    }
+
+    pub(crate) fn with_probes_of(mut self, world: &World) -> Self {
+        self.counts.probes = probe::values(world);
+        self
+    }
+
+    /// Has it take these measures too.
+    pub(crate) fn with(self, requested: Requested) -> Self {
+        Self { requested, ..self }
+    }
+
+    pub(crate) fn tick(&self) -> u64 {
+        self.counts.tick
     }
 
     /// Makes a sample of one frame of recorded fish, in a plane that never wraps. Without a table
@@ -67,7 +85,14 @@ impl Sample {
             fish.retain(|fish| fish.species == only);
         }
         let counts = Measures { fish: fish.len() as u64, species, ..default() };
-        Self { fish, torus: None, group_radius: 0.0, counts, simd_level: default() }
+        Self {
+            fish,
+            torus: None,
+            group_radius: 0.0,
+            requested: default(),
+            counts,
+            simd_level: default(),
+        }
     }
 
     /// Returns the measures and, for each fish, the index of its group's first member and the size
@@ -81,11 +106,12 @@ impl Sample {
             let speeds = fish.iter().map(|fish| fish.velocity.as_dvec2().length());
             (order::order(fish, self.torus), mean_of_finite(speeds))
         };
+        let requested = self.requested.take(self, workers);
         let workers = workers.only_if(fish.len() >= FISH_WORTH_THREADS);
-        let (Proximity { nearest, groups }, ([polarisation, rotation], mean_speed)) =
+        let (proximity, ([polarisation, rotation], mean_speed)) =
             workers.both(|| self.proximity(), of_motion);
-        let mut sizes = vec![0_u32; fish.len()];
-        groups.iter().for_each(|&first| sizes[first as usize] += 1);
+        let sizes = proximity.group_sizes();
+        let Proximity { nearest, groups } = proximity;
         let measures = Measures {
             polarisation,
             rotation,
@@ -93,6 +119,7 @@ impl Sample {
             nearest_neighbour: mean_of_finite(nearest.into_iter().map(f64::from)),
             groups: sizes.iter().filter(|&&size| size > 0).count() as u64,
             largest_group: sizes.iter().copied().max().unwrap_or(0).into(),
+            requested,
             ..self.counts.clone()
         };
         (measures, groups.into_iter().map(move |first| (first as usize, sizes[first as usize])))
@@ -108,7 +135,7 @@ impl Sample {
         KdTree::new(self.fish.iter().map(|fish| fish.position), self.torus).crowding(radius)
     }
 
-    fn proximity(&self) -> Proximity {
+    pub(super) fn proximity(&self) -> Proximity {
         let places: Vec<_> = self.fish.iter().map(|fish| fish.position).collect();
         Proximity::of(&places, self.torus, self.group_radius, self.simd_level)
     }
@@ -117,7 +144,7 @@ impl Sample {
 /// The mean of the finite values, or NaN if there are none. This leaves out the speed of a fish
 /// that a tracker saw only once, which is NaN, and the distance from a lone fish to its neighbour,
 /// which is infinite.
-fn mean_of_finite(values: impl Iterator<Item = f64>) -> f64 {
+pub(super) fn mean_of_finite(values: impl Iterator<Item = f64>) -> f64 {
     let finite = values.filter(|value| value.is_finite());
     let (sum, count) = finite.fold((0.0, 0.0), |(sum, count), value| (sum + value, count + 1.0));
     sum / count

@@ -19,6 +19,9 @@ pub(crate) struct Summary {
     /// The means and standard deviations, which are present only if ticks were averaged.
     #[serde(flatten)]
     averages: Option<serde_json::Map<String, serde_json::Value>>,
+    /// The tick at which `--until` held, or `null`. It is present only with that flag.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reached_at: Option<Option<u64>>,
     checksum: String,
     ms_per_tick: f64,
     threads: usize,
@@ -43,6 +46,7 @@ impl Summary {
             version: env!("CARGO_PKG_VERSION"),
             measures: Measures::default(),
             averages: observer.averages().map(Averages::to_json),
+            reached_at: observer.reached_at(),
             checksum: format!("{:016x}", simulation.borrow().checksum()),
             ms_per_tick,
             threads: workers.threads(),

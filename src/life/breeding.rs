@@ -4,8 +4,10 @@ use bevy::prelude::*;
 
 use super::condition::BREATH;
 use super::{Life, LifeRules};
-use crate::flock::{self, FishId, NewFish, Position, Region, SpeciesId, SpeciesTable, Velocity};
-use crate::tick::{Clock, EventKind, Purpose, TickEvent, TickEvents};
+use crate::flock::{
+    self, FishId, NewFish, NextFishId, Position, Region, SpeciesId, SpeciesTable, Velocity,
+};
+use crate::tick::{Clock, EventKind, FishEvent, Purpose, TickEvent, TickEvents};
 
 /// The chance that a well-fed fish breeds in a tick.
 const CHANCE: f32 = 1.0 / 2000.0;
@@ -18,6 +20,7 @@ pub(super) fn breed(
     species_table: Res<SpeciesTable>,
     clock: Res<Clock>,
     region: Res<Region>,
+    next_id: Res<NextFishId>,
     mut events: ResMut<TickEvents>,
     fish: Query<(&FishId, &SpeciesId, &Position, &Velocity, &Life)>,
 ) {
@@ -50,14 +53,15 @@ pub(super) fn breed(
         counts[species.index()]
             <= species_table[species].count + (shared * species_table.part(species)) as u32
     });
-    let young: Vec<_> = parents.into_iter().map(|(.., new_fish)| new_fish).take(room).collect();
+    parents.truncate(room);
     events.report(|| {
-        young.iter().map(|fish| TickEvent {
-            kind: EventKind::BIRTH,
-            at: fish.position * region.cells_per_unit,
-            amount: 1.0,
+        (next_id.0..).zip(&parents).map(|(id, (parent, species, young))| {
+            let fish =
+                FishEvent { id, species: species.index(), cause: "bred", by: Some(parent.0) };
+            TickEvent::of_fish(EventKind::BIRTH, young.position * region.cells_per_unit, fish)
         })
     });
+    let young: Vec<_> = parents.into_iter().map(|(.., new_fish)| new_fish).collect();
     if !young.is_empty() {
         commands.queue(move |world: &mut World| flock::add_fish(world, &young));
     }

@@ -7,7 +7,7 @@ use super::{Corpse, LifeRules};
 use crate::flock::{FishId, Hunter, Position, SpeciesId, remove_fish};
 use crate::habitat::{ForFish, Surroundings};
 use crate::sand::ToFish;
-use crate::tick::{Dice, Purpose};
+use crate::tick::{Dice, EventKind, FishEvent, Purpose, TickEvent, TickEvents};
 
 /// How many ticks a fish survives out of water.
 pub(super) const BREATH: u16 = 300;
@@ -47,9 +47,11 @@ pub(super) fn breathe_and_starve(
     mut commands: Commands,
     around: Surroundings,
     rules: Res<LifeRules>,
+    mut events: ResMut<TickEvents>,
     mut fish: Query<(Entity, &FishId, &SpeciesId, &Position, &mut Life, Option<&Hunter>)>,
 ) {
     let appetite = if rules.hunger { (rules.fasting_ticks as f32).recip() } else { 0.0 };
+    let mut deaths = Vec::new();
     for (entity, id, &species, position, mut life, hunter) in &mut fish {
         let at = around.region.cell_at(position.0);
         let Some((cell, material)) = around.grid.get(at).zip(around.material(at)) else { continue };
@@ -71,12 +73,21 @@ pub(super) fn breathe_and_starve(
         let is_deadly = |offset| {
             around.material(at + offset).is_some_and(|material| material.to_fish == ToFish::Deadly)
         };
-        let is_harmed = [IVec2::ZERO, IVec2::X, IVec2::NEG_X, IVec2::Y, IVec2::NEG_Y]
+        let touches_deadly = [IVec2::ZERO, IVec2::X, IVec2::NEG_X, IVec2::Y, IVec2::NEG_Y]
             .into_iter()
-            .any(is_deadly)
-            || !BEARABLE.contains(&cell.heat.celsius())
-            || material.is_terrain();
-        if is_harmed || life.breath == 0 || life.belly <= 0.0 {
+            .any(is_deadly);
+        let causes = [
+            (touches_deadly, "contact"),
+            (cell.heat.celsius() > *BEARABLE.end(), "heat"),
+            (cell.heat.celsius() < *BEARABLE.start(), "cold"),
+            (material.is_terrain(), "buried"),
+            (life.breath == 0, "suffocated"),
+            (life.belly <= 0.0, "starved"),
+        ];
+        if let Some((_, cause)) = causes.into_iter().find(|(applies, _)| *applies) {
+            let fish = FishEvent { id: id.0, species: species.index(), cause, by: None };
+            let place = position.0 * around.region.cells_per_unit;
+            deaths.push(TickEvent::of_fish(EventKind::DEATH, place, fish));
             commands.entity(entity).queue(remove_fish);
             commands.spawn(Corpse {
                 id: id.0,
@@ -86,4 +97,5 @@ pub(super) fn breathe_and_starve(
             });
         }
     }
+    events.report_by_id(deaths);
 }

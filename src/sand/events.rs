@@ -24,12 +24,13 @@ fn splash_in_tile(grid: &Grid, corner: IVec2) -> Option<TickEvent> {
         }
     }
     let at = weighted_places / speeds;
-    (speeds > 0.0).then_some(TickEvent { kind: EventKind::SPLASH, at, amount: speeds })
+    (speeds > 0.0).then_some(TickEvent::new(EventKind::SPLASH, at, speeds))
 }
 
 pub(super) fn report_blasts(disturbances: Res<Disturbances>, mut events: ResMut<TickEvents>) {
     events.report(|| {
         disturbances.blasts().into_iter().map(|(at, radius)| TickEvent {
+            fish: None,
             kind: EventKind::BLAST,
             at: IVec2::from(at).as_vec2() + 0.5,
             amount: radius.into(),

@@ -3,12 +3,14 @@
 //! Cells are stored in full-height columns, [`TILE`] cells wide. A vertical strip of the world is
 //! then one slice, which a thread can borrow, and a tile is one run of bytes, ready for upload.
 
+use std::sync::Arc;
+
 use bevy::prelude::*;
 
 use super::row_bits::{Flag, FlagTable, RowBits};
 use super::tile::{Column, TILE, Tile, column_height, contains};
 use super::writer::GridWriter;
-use super::{Cell, MaterialId, Materials};
+use super::{Cell, Gate, MaterialId, Materials};
 
 /// Every cell of the world, with y up and the origin at the lower left.
 #[derive(Resource, Clone, Debug, Default)]
@@ -25,6 +27,8 @@ pub(crate) struct Grid {
     reset_at: u64,
     /// Whether a [`Self::batch`] is under way, which puts off every commit until its end.
     is_batching: bool,
+    /// The lines to which moves are reported. There are none between ticks.
+    gates: Arc<[Gate]>,
 }
 
 impl Grid {
@@ -43,6 +47,7 @@ impl Grid {
             revision,
             reset_at: revision,
             is_batching: false,
+            gates: default(),
         };
     }
 
@@ -55,6 +60,30 @@ impl Grid {
     #[inline]
     pub(crate) fn get(&self, at: IVec2) -> Option<Cell> {
         contains(self.size, at).then(|| self.tile_row(at)[at.x as usize % TILE])
+    }
+
+    /// Calls back with the first place and the cells of each stretch of a row within an area, which
+    /// must lie inside the world. Within one column of tiles, the rows come from the bottom up.
+    #[inline]
+    pub(crate) fn for_each_row_in(&self, area: IRect, mut visit: impl FnMut(IVec2, &[Cell])) {
+        let mut x = area.min.x;
+        while x < area.max.x {
+            let first = x as usize % TILE;
+            let length = (TILE - first).min((area.max.x - x) as usize);
+            for start in (area.min.y..area.max.y).map(|y| IVec2::new(x, y)) {
+                visit(start, &self.tile_row(start)[first..first + length]);
+            }
+            x += length as i32;
+        }
+    }
+
+    pub(super) fn gates(&self) -> &[Gate] {
+        &self.gates
+    }
+
+    /// Has moves reported to these gates from now on, and returns those that there were before.
+    pub(crate) fn set_gates(&mut self, gates: Arc<[Gate]>) -> Arc<[Gate]> {
+        std::mem::replace(&mut self.gates, gates)
     }
 
     /// The [`TILE`] cells of the tile's row that holds a place. The place must be inside the world.
@@ -247,8 +276,8 @@ impl Grid {
 
     /// Borrows every column for changes, to be followed by [`Self::commit`].
     pub(super) fn writer(&mut self) -> GridWriter<'_> {
-        let Self { size, flag_table, cells, row_bits, tiles, columns, .. } = self;
-        GridWriter::new(*size, flag_table, cells, row_bits, tiles, columns)
+        let Self { size, flag_table, cells, row_bits, tiles, columns, gates, .. } = self;
+        GridWriter::new(*size, flag_table, gates, cells, row_bits, tiles, columns)
     }
 
     /// Ends a round of changes: gives the tiles that changed a new revision, and clears the `moved`

@@ -10,6 +10,7 @@
 //! - A turn: a rule sees a `patch` of the grid, and the `context` that all cells share.
 //! - Speed: `fast_paths` take many turns at once, and `strips` divide the world among threads.
 //! - Other folders change cells with a `brush`, and exchange news with these rules through `flow`.
+//!   A `gate` counts the cells that cross a line.
 
 mod behaviour;
 mod bit_cursor;
@@ -19,6 +20,7 @@ mod context;
 mod events;
 mod fast_paths;
 mod flow;
+mod gate;
 mod grid;
 mod heat;
 mod layer;
@@ -46,6 +48,7 @@ use crate::tick::{AddFeature, Phase, Tick};
 pub(crate) use brush::{Brush, BrushPath, HeldBrush, Ink, Tip, places_of};
 pub(crate) use cell::{Cell, Heat, MAX_STEPS};
 pub(crate) use flow::{Disturbances, FlowState, FlowTile, LooseSolids};
+pub(crate) use gate::{Gate, Transfer};
 pub(crate) use grid::{Grid, occupied_in_tile};
 pub use layer::{Layer, LayerValue};
 pub(crate) use material::{Growth, Material, Materials, Matter, ToFish, blend};

@@ -276,6 +276,7 @@ impl<'a, 'grid> Patch<'a, 'grid> {
         if offset == HERE {
             return self.stay_as(cell);
         }
+        self.writer.note_swap(self.at, self.at + offset);
         let displaced = self.get(offset);
         self.writer.set(self.at, displaced);
         if !displaced.is_empty() {

@@ -103,9 +103,11 @@ fn scan_row(
     if writer.due(column, y) & cursor.remaining == 0 {
         return;
     }
+    // Only single turns report to the gates.
+    let moves_together = context.uses_fast_paths && !writer.is_near_gate(column, y);
     loop {
         let row = writer.bits(column, y);
-        let below = writer.bits_below(column, y, 1).first().filter(|_| context.uses_fast_paths);
+        let below = writer.bits_below(column, y, 1).first().filter(|_| moves_together);
         let settled = below.map_or(0, |below| row.settled_on(below));
         let unsupported = below.map_or(0, |below| row.free_to_fall() & !below.cells(Flag::Filled));
         let sinking = below.map_or(0, |below| row.grains_on_still_water(below)) & !settled;

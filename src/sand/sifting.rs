@@ -58,6 +58,7 @@ pub(super) fn sift(
     grid.edit(|grid| {
         for [(from, cell), (to, displaced)] in swaps {
             if grid.get(from) == cell && grid.get(to) == displaced {
+                grid.note_swap(from, to);
                 grid.set(from, displaced);
                 grid.set(to, cell.at_rest());
             }

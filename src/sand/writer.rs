@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use bevy::math::IVec2;
+use bevy::math::{IRect, IVec2};
 
 use super::row_bits::{Flag, FlagTable, RowBits};
 use super::tile::{self, Column, TILE, Tile};
-use super::{Cell, Heat, MaterialId};
+use super::{Cell, Gate, Heat, MaterialId, Transfer};
 
 /// Write access to a run of whole columns, addressed in world coordinates.
 pub(crate) struct GridWriter<'a> {
@@ -17,6 +17,7 @@ pub(crate) struct GridWriter<'a> {
     /// have yet to move.
     pub(super) up_to_date: Range<i32>,
     flag_table: &'a FlagTable,
+    gates: &'a [Gate],
     cells: &'a mut [Cell],
     row_bits: &'a mut [RowBits],
     tiles: &'a mut [Tile],
@@ -27,6 +28,7 @@ impl<'a> GridWriter<'a> {
     pub(super) fn new(
         size: IVec2,
         flag_table: &'a FlagTable,
+        gates: &'a [Gate],
         cells: &'a mut [Cell],
         row_bits: &'a mut [RowBits],
         tiles: &'a mut [Tile],
@@ -38,6 +40,7 @@ impl<'a> GridWriter<'a> {
             first_column: 0,
             up_to_date: 0..size.x,
             flag_table,
+            gates,
             cells,
             row_bits,
             tiles,
@@ -167,9 +170,66 @@ impl<'a> GridWriter<'a> {
 
     #[inline(always)]
     pub(crate) fn swap(&mut self, a: IVec2, b: IVec2) {
+        self.note_swap(a, b);
+        self.swap_unnoted(a, b);
+    }
+
+    #[inline(always)]
+    fn swap_unnoted(&mut self, a: IVec2, b: IVec2) {
         let cell = self.get(a);
         self.set(a, self.get(b));
         self.set(b, cell);
+    }
+
+    /// Swaps two cells of one pool, which may be far apart. If there are gates, both moves are added
+    /// to `transfers`, for the caller to report to them.
+    #[inline(always)]
+    pub(crate) fn swap_in_pool(&mut self, a: IVec2, b: IVec2, transfers: &mut Vec<Transfer>) {
+        self.note_transfer(a, b, transfers);
+        self.note_transfer(b, a, transfers);
+        self.swap_unnoted(a, b);
+    }
+
+    /// Records that the cell at `from` is about to go through its pool, if there are gates.
+    #[inline(always)]
+    pub(super) fn note_transfer(&self, from: IVec2, to: IVec2, transfers: &mut Vec<Transfer>) {
+        if !self.gates.is_empty() {
+            transfers.push(Transfer { from, to, material: self.get(from).material, cells: 1.0 });
+        }
+    }
+
+    /// Tells the gates that the cell at `from` is about to move to `to`.
+    #[inline(always)]
+    pub(crate) fn note_move(&self, from: IVec2, to: IVec2) {
+        if !self.gates.is_empty() {
+            self.tell_gates(from, to);
+        }
+    }
+
+    /// Tells the gates that two cells are about to change places.
+    #[inline(always)]
+    pub(super) fn note_swap(&self, a: IVec2, b: IVec2) {
+        if !self.gates.is_empty() {
+            self.tell_gates(a, b);
+            self.tell_gates(b, a);
+        }
+    }
+
+    #[cold]
+    fn tell_gates(&self, from: IVec2, to: IVec2) {
+        let material = self.get(from).material;
+        self.gates.iter().for_each(|gate| gate.note_move(from, to, material));
+    }
+
+    pub(crate) fn gates(&self) -> &'a [Gate] {
+        self.gates
+    }
+
+    /// Whether a turn in a column's row could cross a gate.
+    #[inline(always)]
+    pub(super) fn is_near_gate(&self, column: usize, y: i32) -> bool {
+        let left = (column * TILE) as i32;
+        self.gates.iter().any(|gate| gate.is_near(IRect::new(left, y, left + TILE as i32, y + 1)))
     }
 
     /// Marks the places of a tile that the fluid carries. `rows` gives a word for each row from the

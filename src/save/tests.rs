@@ -63,7 +63,7 @@ fn a_saved_run_goes_on_exactly_as_an_unbroken_one() {
 fn an_exported_scene_has_the_same_settings_tables_and_cells() {
     let mut tank = Tank::new(OWN_TABLES);
     let original = Snapshot::capture(&mut tank.run(20).world, None).to_scene();
-    let mut exported = Scene::from_toml(&original.clone().export(original.settings)).unwrap();
+    let mut exported = Scene::from_toml(&original.clone().export(&original)).unwrap();
     assert_eq!(
         (Tank(Simulation::new(&exported)).map(), exported.starting_fish()),
         (tank.map(), tank.fish().len() as u32)

@@ -3,7 +3,7 @@
 //! It cannot be done while reading, since a later key may give an earlier one its use. `effect` has
 //! the rules for settings, and `ignored` says which findings are refused.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use bevy::prelude::*;
 
@@ -12,8 +12,9 @@ use super::ignored::Severity::{Error, Harmless};
 use super::keys::{Key, Keyed};
 use super::lists::{bounds, entries_of};
 use super::node::Node;
+use super::paint::Layer;
 use super::timetable::changes_in;
-use super::{SETTINGS, Scene, SceneError, Setting, Settings, devices};
+use super::{SETTINGS, Scene, SceneError, Setting, Settings, devices, layers};
 
 /// A place where the user gives a setting a value.
 #[derive(Clone)]
@@ -33,6 +34,7 @@ pub(super) struct Written<'a> {
     /// The settings before any override. A key in the file is not reported if it is only an
     /// override that leaves it without effect.
     pub own_settings: Settings,
+    pub is_save: bool,
 }
 
 pub(super) fn audit(written: &Written, scene: &mut Scene) -> Result<(), SceneError> {
@@ -54,6 +56,7 @@ pub(super) fn audit(written: &Written, scene: &mut Scene) -> Result<(), SceneErr
         check_material(&entry, scene)?;
     }
     check_places(written, scene)?;
+    check_body_names(written, scene)?;
     check_switched_off_lists(written, scene)
 }
 
@@ -205,6 +208,13 @@ fn check_places(written: &Written, scene: &mut Scene) -> Result<(), SceneError> 
             scene.note_ignored(entry, Harmless, message);
         }
     }
+    for event in written.entries("event")? {
+        for entry in event.entry("paint")?.iter().flat_map(Node::one_or_more) {
+            if !layers::read_layer(&entry, None, scene)?.paint.reaches_into(size) {
+                scene.note_ignored(&entry, Harmless, outside("paint"));
+            }
+        }
+    }
     let misses_world = |entry: &Node| match entry.entry("rect")? {
         Some(rect) => Ok::<_, SceneError>(bounds(&rect)?.intersect(world).is_empty()),
         None => Ok(false),
@@ -214,6 +224,31 @@ fn check_places(written: &Written, scene: &mut Scene) -> Result<(), SceneError> 
             if misses_world(&goal)? {
                 scene.note_ignored(&goal, Harmless, outside("challenge.goal"));
             }
+        }
+    }
+    Ok(())
+}
+
+/// Notes the probes, goals and pushes of a body that no paint makes. A save's bodies are in its state.
+fn check_body_names(written: &Written, scene: &mut Scene) -> Result<(), SceneError> {
+    if written.is_save {
+        return Ok(());
+    }
+    let mut entries = written.entries("probe")?;
+    for (list, key) in [("event", "push"), ("challenge", "goal")] {
+        for entry in written.entries(list)? {
+            entries.extend(entry.entry(key)?.iter().flat_map(Node::one_or_more));
+        }
+    }
+    let layers = scene.paint.iter().chain(scene.timetable.paint());
+    let known: BTreeSet<_> = layers.filter_map(Layer::body_name).cloned().collect();
+    for entry in entries {
+        if let Some(body) = entry.entry("body")?
+            && let name = body.as_name()?
+            && !known.contains(name.as_str())
+        {
+            let message = format!("no `paint` with `loose = true` has the name `{name}`");
+            scene.note_ignored(&body, Harmless, message);
         }
     }
     Ok(())

@@ -53,7 +53,7 @@ pub(crate) const BUILT_IN: &[BuiltIn] = built_in![
         "diving-bell", "steam-engine", "cannon", "bait-ball", "volcano", "garden", "reef", "empty";
     Challenge: "stranded", "chute", "round-up", "ferry", "water-tower", "air-supply", "steam-lift", "siege";
     Learn: "classic-boids", "classic-sand", "scan-orders", "hourglass", "vessels", "siphon";
-    Measure: "school", "mill", "swarm", "vicsek", "couzin", "leaders", "ocean", "million", "avalanche";
+    Measure: "neck", "lever", "cooling", "lock", "school", "mill", "swarm", "vicsek", "couzin", "leaders", "ocean", "million", "avalanche";
 ];
 
 /// The scene that `shoal` opens when it is given none.

@@ -2,17 +2,19 @@
 
 use bevy::prelude::*;
 
+use super::devices::Device;
+use super::devices::probe::{self, Measure, Probe};
 use super::ignored::Severity;
-use super::lists::bounds;
 use super::node::{Node, or};
 use super::write::{Entry, text};
-use super::{Scene, SceneError, Tool, materials, species};
-use crate::flock::SpeciesId;
+use super::{Scene, SceneError, Tool, materials, named};
 use crate::sand::MaterialId;
 
 /// The most goals of a challenge. The window has room for this many, and counts each several times
 /// a second.
 const MAX_GOALS: usize = 8;
+/// More than any world can count.
+const MAX_TARGET: f64 = 1e10;
 
 /// Goals for the player, and limits on what they may use. It has no effect on the simulation.
 #[derive(Clone, Debug)]
@@ -27,27 +29,27 @@ pub(crate) struct Challenge {
     pub goals: Vec<Goal>,
 }
 
-/// A count within an area that has to be reached.
+/// A value that a probe has to reach.
 #[derive(Clone, Debug)]
 pub(crate) struct Goal {
     pub text: String,
-    /// In cells.
-    pub rect: IRect,
-    pub counted: Counted,
+    pub probe: Probe,
     pub target: Target,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Counted {
-    /// The fish of one species, or with `None` all fish.
-    Fish(Option<SpeciesId>),
-    Cells(MaterialId),
+pub(crate) enum Target {
+    AtLeast(f64),
+    AtMost(f64),
 }
 
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Target {
-    AtLeast(u32),
-    AtMost(u32),
+impl Goal {
+    pub(crate) fn is_met_by(&self, value: f64) -> bool {
+        match self.target {
+            Target::AtLeast(least) => value >= least,
+            Target::AtMost(most) => value <= most,
+        }
+    }
 }
 
 impl Scene {
@@ -64,20 +66,19 @@ impl Scene {
 }
 
 impl Challenge {
+    /// Whether every goal holds in this tick.
+    pub(crate) fn is_met(&self, world: &World) -> bool {
+        self.goals.iter().all(|goal| goal.is_met_by(goal.probe.value(world)))
+    }
+
     pub(super) fn to_toml(&self, scene: &Scene) -> String {
         let material_name = |id: MaterialId| text(&scene.materials[id].name);
         let tools = toml::Value::Array(self.tools.iter().map(|tool| text(tool.name())).collect());
         let materials =
             toml::Value::Array(self.materials.iter().copied().map(material_name).collect());
         let goals = self.goals.iter().map(|goal| {
-            let entry =
-                Entry::new("challenge.goal").with("text", text(&goal.text)).with_rect(goal.rect);
-            let entry = match goal.counted {
-                Counted::Cells(id) => entry.with("material", material_name(id)),
-                Counted::Fish(id) => {
-                    entry.with_some("species", id.map(|id| text(&scene.species_table[id].name)))
-                }
-            };
+            let entry = Entry::new("challenge.goal").with("text", text(&goal.text));
+            let entry = goal.probe.write(entry, scene);
             match goal.target {
                 Target::AtLeast(count) => entry.with("at_least", count).0,
                 Target::AtMost(count) => entry.with("at_most", count).0,
@@ -115,24 +116,32 @@ pub(super) fn read(node: &Node, scene: &mut Scene) -> Result<(), SceneError> {
 }
 
 fn read_goal(node: &Node, scene: &Scene) -> Result<Goal, SceneError> {
-    let [text, rect, material, species, at_least, at_most] =
-        node.fields(["text", "rect", "material", "species", "at_least", "at_most"])?;
+    let [rect, line, body, measure, material, species, direction] = probe::KEYS;
+    let [text, at_least, at_most, name, of_probe @ ..] = node.fields([
+        "text", "at_least", "at_most", "probe", rect, line, body, measure, material, species,
+        direction,
+    ])?;
     let text =
         text.ok_or_else(|| node.error("each goal needs a `text` that says what it counts"))?;
-    let counted = match (material, species) {
-        (Some(_), Some(_)) => {
-            return Err(node.error("a goal counts a `material` or a `species`, not both"));
+    // Its place is not checked against the world's size, or a save of a world that was made smaller
+    // would not open.
+    let probe = match (name, of_probe.iter().flatten().next()) {
+        (None, _) => probe::read_fields(node, of_probe, Measure::Fish, scene)?,
+        (Some(_), Some(idle)) => {
+            return Err(idle.error(format!("`{}` has no effect beside a `probe`", idle.key)));
         }
-        (Some(name), None) => Counted::Cells(materials::named(&name, &scene.materials)?),
-        (None, Some(name)) => Counted::Fish(Some(species::named(&name, &scene.species_table)?)),
-        (None, None) => Counted::Fish(None),
+        (Some(node), None) => {
+            let name = node.as_name()?;
+            let mut probes = scene.devices.probes();
+            let unknown = named::unknown("probe", &name, probes.clone().map(|(name, _)| name));
+            probes.find(|(own, _)| *own == name).ok_or_else(|| node.error(unknown))?.1.clone()
+        }
     };
+    let [least, most] = probe.range().map(|limit| limit.clamp(-MAX_TARGET, MAX_TARGET));
     let target = match (at_least, at_most) {
-        (Some(count), None) => Target::AtLeast(count.whole(1..=u32::MAX)?),
-        (None, Some(count)) => Target::AtMost(count.whole(0..=u32::MAX)?),
+        (Some(value), None) => Target::AtLeast(value.exact(least..=most)?),
+        (None, Some(value)) => Target::AtMost(value.exact(least..=most)?),
         _ => return Err(node.error("each goal needs either `at_least` or `at_most`")),
     };
-    // Not checked against the world's size, or a save of a world that was made smaller would not open.
-    let whole_world = IRect::from_corners(IVec2::ZERO, scene.settings.region().cells);
-    Ok(Goal { text: text.text()?.into(), rect: or(rect, whole_world, bounds)?, counted, target })
+    Ok(Goal { text: text.text()?.into(), probe, target })
 }

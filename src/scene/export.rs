@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 
+use super::Scene;
 use super::effect::FISH_COUNT;
 use super::node::MAX_COORDINATE;
-use super::{Scene, Settings};
 use crate::flock::{FishSection, FishState, NewFish, SpeciesId, SpeciesTable};
 use crate::fluid::gravity_of;
 use crate::tick::State;
@@ -18,20 +18,24 @@ const MOST_LISTED_FISH: usize = 10_000;
 const HEADING: &str = "\
 # A scene starts at tick 0, with its spouts, events and ramps from their beginning. It does not hold
 # the heat of cells, the motion of cells, water and bodies, the growth that plants have left, hunger,
-# dead fish or recorded tracks.
+# dead fish, parameters or recorded tracks.
 ";
 
 impl Scene {
-    /// The text of a scene file for a world, of which this is the snapshot. `start` are the settings
+    /// The text of a scene file for a world, of which this is the snapshot. `start` is the scene
     /// with which that world began.
-    pub(crate) fn export(mut self, start: Settings) -> String {
+    pub(crate) fn export(mut self, start: &Self) -> String {
         let mut remarks = String::from(HEADING);
         let at_random = self.list_fish();
         if at_random > 0 {
             remarks += &format!("# {at_random} of the fish start at random places.\n");
         }
         // The file starts at tick 0, before anything that the timetable has done.
-        self = self.with_settings(self.timetable.rewound(self.settings, start));
+        self = self.with_settings(self.timetable.rewound(self.settings, start.settings));
+        for device in self.devices.iter_mut().filter(|it| self.timetable.changes_device(it)) {
+            let at_start = start.devices.iter().find(|other| other.has_name_of(device));
+            *device = at_start.unwrap_or(device).clone();
+        }
 
         // A save may hold what a scene file may not, and the exported file has to open.
         if self.timetable.stages(self.settings).any(|(_, it)| it.gravity_error().is_some()) {

@@ -1,4 +1,6 @@
-//! Reads a scene's `[[paint]]` entries: shapes, maps and pictures.
+//! Reads and writes a scene's `[[paint]]` entries: shapes, maps and pictures.
+
+use std::sync::Arc;
 
 use bevy::prelude::*;
 
@@ -6,12 +8,25 @@ use super::catalogue::MAX_SIDE;
 use super::lists::{bounds, cell, read_ink};
 use super::node::{Node, or};
 use super::paint::{Layer, Paint, Shape};
-use super::{MAX_MEGABYTES, Picture, Scene, SceneError, materials};
-use crate::sand::{MaterialId, Materials};
+use super::write::{Entry, map_text, text};
+use super::{MAX_MEGABYTES, Picture, Scene, SceneError, materials, named};
+use crate::sand::{Ink, MaterialId, Materials};
 
 pub(super) fn read(node: &Node, scene: &mut Scene) -> Result<(), SceneError> {
-    let [loose, separate, pin, paint @ ..] = node.fields([
-        "loose", "separate", "pin", "material", "density", "checks", "at", "map", "rect",
+    let name = named::read(node, scene.paint.iter().filter_map(|layer| layer.name.as_deref()))?;
+    let layer = read_layer(node, name, scene)?;
+    scene.paint.push(layer);
+    Ok(())
+}
+
+/// Reads all of an entry but its name.
+pub(super) fn read_layer(
+    node: &Node,
+    name: Option<Arc<str>>,
+    scene: &mut Scene,
+) -> Result<Layer, SceneError> {
+    let [_, loose, separate, pin, paint @ ..] = node.fields([
+        "name", "loose", "separate", "pin", "material", "density", "checks", "at", "map", "rect",
         "ellipse", "polygon", "image",
     ])?;
     let is_loose = or(loose, false, Node::flag)?;
@@ -20,9 +35,41 @@ pub(super) fn read(node: &Node, scene: &mut Scene) -> Result<(), SceneError> {
     }
     let is_separate = or(separate, false, Node::flag)?;
     let pin = or(pin, None, |node| cell(node).map(Some))?;
-    let paint = read_paint(node, paint, scene)?;
-    scene.paint.push(Layer { paint: paint.into(), is_loose, is_separate, pin });
-    Ok(())
+    let paint = read_paint(node, paint, scene)?.into();
+    Ok(Layer { name, paint, is_loose, is_separate, pin })
+}
+
+impl Layer {
+    /// Its entry in the list with this key.
+    pub(super) fn to_toml(&self, list: &str, materials: &Materials) -> String {
+        let entry = Entry::new(list)
+            .with_some("name", self.name.as_deref().map(text))
+            .with_some("loose", self.is_loose.then_some(true))
+            .with_some("separate", self.is_separate.then_some(true))
+            .with_some("pin", self.pin);
+        match &*self.paint {
+            Paint::Fill { shape, ink: Ink::Cells { material, density, .. } } => {
+                let entry = entry.with("material", text(&materials[*material].name));
+                with_shape(entry.with_some("density", (*density < 1.0).then_some(density)), shape).0
+            }
+            // Only a tool paints with warmth.
+            Paint::Fill { .. } => String::new(),
+            Paint::Map { at, rows } => {
+                let symbol = |id: &Option<MaterialId>| materials[id.unwrap_or_default()].symbol;
+                let rows = rows.iter().rev().map(|row| row.iter().map(symbol).collect());
+                entry.with("at", at).with("map", map_text(&rows.collect::<Vec<_>>())).0
+            }
+        }
+    }
+}
+
+fn with_shape(entry: Entry, shape: &Shape) -> Entry {
+    match shape {
+        Shape::Rect(bounds) => entry.with_rect(*bounds),
+        Shape::Ellipse(bounds) => entry.with_bounds("ellipse", *bounds),
+        Shape::Polygon(corners) => entry.with_points("polygon", corners),
+        Shape::Checks(shape, side) => with_shape(entry, shape).with("checks", side),
+    }
 }
 
 fn read_paint(

@@ -1,52 +1,83 @@
-//! Reads a `[[fish]]` entry: one fish, or a school of them.
+//! Reads and writes a `[[fish]]` entry: one fish, or a school of them.
 
 use bevy::prelude::*;
 
 use super::effect::no_effect;
 use super::ignored::Severity;
 use super::node::{Node, or};
+use super::write::{Entry, text};
 use super::{Scene, SceneError, species};
-use crate::flock::{MAX_FISH, NewFish};
+use crate::flock::{MAX_FISH, NewFish, SpeciesTable};
 
 /// A school is this many times as wide as it is high.
 const OBLONG: f32 = 2.2;
 /// The distance between the rows of a triangular lattice whose points are one unit apart: √3 / 2.
 const ROW: f32 = 0.866;
 
+/// One `[[fish]]` entry.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct School {
+    /// The fish in the middle, whose velocity and species all share.
+    middle: NewFish,
+    count: u32,
+    spacing: f32,
+}
+
 pub(super) fn read(node: &Node, scene: &mut Scene) -> Result<(), SceneError> {
-    let [position, velocity, species, count, spacing] =
-        node.fields(["position", "velocity", "species", "count", "spacing"])?;
-    let region = scene.settings.region();
-    let inside = || format!("inside the region, [0, 0] to {} flock units", region.size);
-    let middle = or(position, region.size / 2.0, |node| {
-        Some(node.point()?)
-            .filter(|&point| region.contains(point))
-            .ok_or_else(|| node.expected(inside()))
-    })?;
-    let count = or(count, 1, |node| node.whole(1..=MAX_FISH))?;
-    if scene.starting_fish().saturating_add(count) > MAX_FISH {
-        return Err(
-            node.error(format!("with `flock.count`, this fish passes the limit of {MAX_FISH}"))
-        );
-    }
-    let species = or(species, None, |node| species::named(node, &scene.species_table).map(Some))?;
-    let velocity = or(velocity, Vec2::ZERO, Node::point)?;
-    if let Some(idle) = spacing.as_ref().filter(|_| count == 1) {
-        let message = no_effect(&idle.key, "it needs a `count` above 1");
-        scene.note_ignored(idle, Severity::Harmless, message);
-    }
-    let spacing = or(spacing, 0.5, |node| node.number(0.0..=1e6))?;
-    for offset in lattice(count as usize) {
-        let position = middle + offset * spacing;
-        if !region.contains(position) {
-            return Err(node.error(format!(
-                "a school of this `count` and `spacing` does not fit {}",
-                inside()
-            )));
-        }
-        scene.fish.push(NewFish { position, velocity, species });
-    }
+    let school = School::read(node, scene)?;
+    scene.fish.extend(school.fish());
     Ok(())
+}
+
+impl School {
+    pub(super) fn read(node: &Node, scene: &mut Scene) -> Result<Self, SceneError> {
+        let [position, velocity, species, count, spacing] =
+            node.fields(["position", "velocity", "species", "count", "spacing"])?;
+        let region = scene.settings.region();
+        let inside = || format!("inside the region, [0, 0] to {} flock units", region.size);
+        // A save must open even if its world was made too small for the school of an event.
+        let has_room = |point: Vec2| region.contains(point) || node.is_in_save();
+        let position = or(position, region.size / 2.0, |node| {
+            Some(node.point()?).filter(|&it| has_room(it)).ok_or_else(|| node.expected(inside()))
+        })?;
+        let count = or(count, 1, |node| node.whole(1..=MAX_FISH))?;
+        if scene.starting_fish().saturating_add(count) > MAX_FISH && !node.is_in_save() {
+            let cause = format!("with `flock.count`, this fish passes the limit of {MAX_FISH}");
+            return Err(node.error(cause));
+        }
+        let table = &scene.species_table;
+        let species = or(species, None, |node| species::named(node, table).map(Some))?;
+        let velocity = or(velocity, Vec2::ZERO, Node::point)?;
+        if let Some(idle) = spacing.as_ref().filter(|_| count == 1) {
+            let message = no_effect(&idle.key, "it needs a `count` above 1");
+            scene.note_ignored(idle, Severity::Harmless, message);
+        }
+        let spacing = or(spacing, 0.5, |node| node.number(0.0..=1e6))?;
+        let school = Self { middle: NewFish { position, velocity, species }, count, spacing };
+        if !node.is_in_save() && !school.fish().all(|fish| has_room(fish.position)) {
+            let cause = format!("a school of this `count` and `spacing` does not fit {}", inside());
+            return Err(node.error(cause));
+        }
+        Ok(school)
+    }
+
+    pub(super) fn fish(self) -> impl Iterator<Item = NewFish> {
+        let Self { middle, count, spacing } = self;
+        let places = lattice(count as usize).into_iter();
+        places.map(move |offset| NewFish { position: middle.position + offset * spacing, ..middle })
+    }
+
+    /// Its entry in the list with this key.
+    pub(super) fn to_toml(self, list: &str, species_table: &SpeciesTable) -> String {
+        let NewFish { position, velocity, species } = self.middle;
+        Entry::new(list)
+            .with_some("species", species.map(|id| text(&species_table[id].name)))
+            .with("position", position)
+            .with("velocity", velocity)
+            .with("count", self.count)
+            .with_some("spacing", (self.count > 1).then_some(self.spacing))
+            .0
+    }
 }
 
 /// The points of a lattice, one unit apart, that fill an ellipse round the origin from its middle.

@@ -1,6 +1,8 @@
 //! Scenes: what a person writes to describe a world. They are read from TOML, checked and spawned.
 
+mod actions;
 mod adoption;
+mod arithmetic;
 mod audit;
 mod built_in;
 mod catalogue;
@@ -21,9 +23,11 @@ mod listed_fish;
 mod lists;
 mod materials;
 mod name;
+mod named;
 mod node;
 mod overrides;
 mod paint;
+mod parameters;
 mod picture;
 mod reactions;
 mod read;
@@ -43,10 +47,11 @@ use std::sync::Arc;
 use crate::flock::{FishSection, NewFish, Replay, SpeciesId, SpeciesTable};
 use crate::sand::Materials;
 use crate::tick::{ClockSection, State};
+pub(crate) use actions::Action;
 pub(crate) use adoption::Adoption;
 pub(crate) use built_in::{BUILT_IN, BuiltIn, DEFAULT_SCENE, Shelf};
 pub(crate) use catalogue::MAX_SIDE;
-pub(crate) use challenge::{Challenge, Counted, Goal, Target};
+pub(crate) use challenge::{Challenge, Goal, Target};
 use devices::Devices;
 pub(crate) use editing::{EntryError, Part};
 pub use error::SceneError;
@@ -57,8 +62,9 @@ pub(crate) use files::{MAX_MEGABYTES, ReadFile, check_length, read_bytes, read_f
 pub(crate) use fish_table::add_rows as add_fish_rows;
 pub(crate) use materials::find as find_material;
 pub(crate) use name::is_allowed as is_allowed_name;
-pub(crate) use overrides::EntryKey;
+pub(crate) use overrides::{EntryKey, parameter_key};
 pub(crate) use paint::{Paint, Shape};
+pub(crate) use parameters::Parameters;
 pub(crate) use picture::Picture;
 pub(crate) use read::settings_in;
 pub(crate) use setting::{Field, Setting, SettingGroup, SliderScale};
@@ -77,6 +83,7 @@ pub struct Scene {
     pub(crate) description: String,
     pub(crate) hint: String,
     pub(crate) challenge: Option<Challenge>,
+    pub(crate) parameters: Option<Arc<Parameters>>,
     pub(crate) settings: Settings,
     pub(crate) materials: Materials,
     pub(crate) species_table: SpeciesTable,

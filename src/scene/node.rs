@@ -10,11 +10,15 @@ use toml::de::{DeTable, DeValue};
 
 use super::error::{advice_for, encoding_advice, nearest_key};
 use super::files::{ReadFile, check_length};
+use super::parameters::ParameterValues;
 use super::{SETTINGS, SceneError, name};
 use crate::text::abridged;
 
 /// The largest coordinate or velocity. It keeps every sum and product finite.
 pub(super) const MAX_COORDINATE: f64 = 1e7;
+
+/// The names of the items of a list such as `rect`, by which a key can change one of them.
+pub(super) const COMPONENTS: [&str; 4] = ["x", "y", "width", "height"];
 
 /// A TOML text and what to call it in messages.
 #[derive(Clone, Copy)]
@@ -63,11 +67,48 @@ pub(super) struct Node<'a> {
     /// The dotted key, in lower case.
     pub key: String,
     key_span: Range<usize>,
+    parameters: Option<&'a ParameterValues>,
+    /// What overrides have changed within this value.
+    pub amendments: Vec<Amendment<'a>>,
+}
+
+/// A value that takes the place of one deep within another, as `--set paint.door.rect.x=5` gives.
+#[derive(Clone)]
+pub(super) struct Amendment<'a> {
+    /// The names that lead to it: of an entry of a list, of a key, and perhaps of a component.
+    pub path: &'a [String],
+    pub value: Node<'a>,
+}
+
+impl<'a> Amendment<'a> {
+    fn one_level_down(&self) -> Self {
+        Self { path: &self.path[1..], value: self.value.clone() }
+    }
+
+    fn value_under(&self, key: String) -> Node<'a> {
+        Node { key, ..self.value.clone() }
+    }
 }
 
 impl<'a> Node<'a> {
     pub(super) fn root(document: &'a Document<'a>, value: &'a Spanned<DeValue<'a>>) -> Self {
-        Self { document, value, key: String::new(), key_span: 0..0 }
+        let key = String::new();
+        Self { document, value, key, key_span: 0..0, parameters: None, amendments: Vec::new() }
+    }
+
+    /// Lets the numbers within this value be sums of parameters.
+    pub(super) fn with_parameters(self, parameters: &'a ParameterValues) -> Self {
+        Self { parameters: Some(parameters), ..self }
+    }
+
+    /// A value within this one.
+    fn child(&self, value: &'a Spanned<DeValue<'a>>, key: String, key_span: Range<usize>) -> Self {
+        let Self { document, parameters, .. } = *self;
+        Self { document, value, key, key_span, parameters, amendments: Vec::new() }
+    }
+
+    pub(super) fn is_table(&self) -> bool {
+        self.value.get_ref().is_table()
     }
 
     /// The path and the bytes of the file that this names. The path is relative to the scene file,
@@ -162,11 +203,8 @@ impl<'a> Node<'a> {
         let prefix = if self.key.is_empty() { String::new() } else { format!("{}.", self.key) };
         let mut entries: Vec<_> = table
             .iter()
-            .map(|(key, value)| Self {
-                document: self.document,
-                value,
-                key: format!("{prefix}{}", key.get_ref().to_lowercase()),
-                key_span: key.span(),
+            .map(|(key, value)| {
+                self.child(value, format!("{prefix}{}", key.get_ref().to_lowercase()), key.span())
             })
             .collect();
         entries.sort_by(|a, b| (&a.key, a.key_span.start).cmp(&(&b.key, b.key_span.start)));
@@ -174,7 +212,29 @@ impl<'a> Node<'a> {
             return Err(twice.error(format!("`{}` is given twice", abridged(&twice.key))));
         }
         entries.sort_by_key(|entry| entry.key_span.start);
+        for amendment in &self.amendments {
+            let key = format!("{prefix}{}", amendment.path[0]);
+            let entry = entries.iter_mut().find(|entry| entry.key == key);
+            match (entry, &amendment.path[1..]) {
+                (Some(entry), []) => *entry = amendment.value_under(key),
+                (None, []) => entries.push(amendment.value_under(key)),
+                (Some(entry), [component]) if entry.index_of(component).is_some() => {
+                    entry.amendments.push(amendment.one_level_down());
+                }
+                (_, part) => {
+                    let part = abridged(&part.join("."));
+                    let cause = format!("this entry has no `{}` with a `{part}`", abridged(&key));
+                    return Err(amendment.value.error(cause));
+                }
+            }
+        }
         Ok(entries)
+    }
+
+    /// Where in this list a component such as `width` is, if it has that one.
+    fn index_of(&self, component: &str) -> Option<usize> {
+        let length = self.value.get_ref().as_array()?.len();
+        COMPONENTS.iter().take(length).position(|known| *known == component)
     }
 
     /// The entries of a table that has only these keys.
@@ -195,13 +255,29 @@ impl<'a> Node<'a> {
 
     /// The items of a list. A lone table, as `[spout]` written for `[[spout]]`, is a list of one.
     pub(super) fn items(&self) -> Result<Vec<Self>, SceneError> {
-        match self.value.get_ref() {
-            DeValue::Array(items) => {
-                Ok(items.iter().map(|value| Self { value, ..self.clone() }).collect())
+        let item = |value| self.child(value, self.key.clone(), self.key_span.clone());
+        let mut items = match self.value.get_ref() {
+            DeValue::Array(items) => items.iter().map(item).collect(),
+            DeValue::Table(_) => vec![item(self.value)],
+            _ => return Err(self.expected("a list")),
+        };
+        for amendment in &self.amendments {
+            if let [component] = amendment.path
+                && let Some(index) = self.index_of(component)
+            {
+                items[index] = amendment.value_under(self.key.clone());
+            } else if let Some(item) =
+                items.iter_mut().find(|item| item.own_name().as_ref() == amendment.path.first())
+            {
+                item.amendments.push(amendment.one_level_down());
             }
-            DeValue::Table(_) => Ok(vec![self.clone()]),
-            _ => Err(self.expected("a list")),
         }
+        Ok(items)
+    }
+
+    /// The `name` of this table, if it has a good one.
+    pub(super) fn own_name(&self) -> Option<String> {
+        self.entry("name").ok()??.as_name().ok()
     }
 
     /// The items of a list, or this value alone.
@@ -310,10 +386,15 @@ impl<'a> Node<'a> {
     }
 
     pub(super) fn number(&self, limits: RangeInclusive<f64>) -> Result<f32, SceneError> {
-        let number = self.as_float().filter(|number| limits.contains(number));
         // Adding zero turns -0 into 0.
-        number.map(|number| number as f32 + 0.0).ok_or_else(|| {
-            self.expected(format!("a number from {} to {}", limits.start(), limits.end()))
+        self.exact(limits).map(|number| number as f32 + 0.0)
+    }
+
+    /// A number with all the digits that an `f64` holds.
+    pub(super) fn exact(&self, limits: RangeInclusive<f64>) -> Result<f64, SceneError> {
+        let number = self.as_float().or_else(|| self.as_sum()?.ok());
+        number.filter(|number| limits.contains(number)).ok_or_else(|| {
+            self.expected_number(format!("a number from {} to {}", limits.start(), limits.end()))
         })
     }
 
@@ -321,14 +402,33 @@ impl<'a> Node<'a> {
         &self,
         limits: RangeInclusive<T>,
     ) -> Result<T, SceneError> {
+        // Halves round up, also below zero, so that `x - w / 2` and `x + w / 2` are `w` apart.
+        let rounded_sum = || Some((self.as_sum()?.ok()? + 0.5).floor());
         let exact = self.as_integer().or_else(|| {
-            self.as_float().filter(|number| number.fract() == 0.0).map(|number| number as i128)
+            let number = self.as_float().or_else(rounded_sum);
+            number.filter(|number| number.fract() == 0.0).map(|number| number as i128)
         });
         let number = exact
             .and_then(|number| T::try_from(number).ok())
             .filter(|number| limits.contains(number));
         number.ok_or_else(|| {
-            self.expected(format!("a whole number from {} to {}", limits.start(), limits.end()))
+            let range = format!("from {} to {}", limits.start(), limits.end());
+            self.expected_number(format!("a whole number {range}"))
+        })
+    }
+
+    /// The value of a sum in quotes, or why it has none. `None` if this is no sum.
+    fn as_sum(&self) -> Option<Result<f64, String>> {
+        let text = self.value.get_ref().as_str().filter(|_| self.as_float().is_none())?;
+        Some(self.parameters?.evaluate(text))
+    }
+
+    fn expected_number(&self, what: String) -> SceneError {
+        let has_parameters = self.parameters.is_some_and(|it| !it.is_empty());
+        self.expected(what).followed_by(&match self.as_sum() {
+            Some(Ok(value)) => format!(", which is {value}"),
+            Some(Err(cause)) if has_parameters => format!(": {cause}"),
+            _ => String::new(),
         })
     }
 

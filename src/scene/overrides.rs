@@ -3,17 +3,17 @@
 use std::fmt;
 
 use super::name::normalise;
-use super::node::{Document, Node, Origin};
-use super::{ReadFile, SceneError, Setting, Settings, keys, read_bytes};
+use super::node::{COMPONENTS, Document, Node, Origin};
+use super::{ReadFile, SceneError, Setting, Settings, devices, keys, parameters, read_bytes};
 use crate::flock::Species;
 use crate::sand::Material;
 use crate::text::abridged;
 
-/// A key of one species or material, such as `species.shark.count`.
+/// A key of one entry of a list, such as `species.shark.count` or `paint.door.rect`.
 pub(crate) struct EntryKey {
-    list: String,
-    name: String,
-    key: String,
+    pub(super) list: String,
+    pub(super) name: String,
+    pub(super) key: String,
 }
 
 impl EntryKey {
@@ -22,7 +22,17 @@ impl EntryKey {
         let (name, key) = rest.split_once('.')?;
         let [list, name, key] = [list, name, key].map(normalise);
         let name = name.trim_matches(['"', '\'']).into();
-        ["species", "material"].contains(&list.as_str()).then_some(Self { list, name, key })
+        let entry = Self { list, name, key };
+        (entry.is_of_table() || entry.is_of_placed_thing()).then_some(entry)
+    }
+
+    fn is_of_table(&self) -> bool {
+        ["species", "material"].contains(&self.list.as_str())
+    }
+
+    /// Whether it is a key of a paint entry, a device or a probe.
+    pub(crate) fn is_of_placed_thing(&self) -> bool {
+        self.list == "paint" || devices::kind_named(&self.list).is_some()
     }
 
     /// The species whose looks or behaviour it changes. `None` for a key of a material, and for
@@ -36,9 +46,22 @@ impl EntryKey {
     pub(crate) fn is_whole(&self) -> bool {
         match self.list.as_str() {
             "species" => keys::is_whole::<Species>(&self.key),
-            _ => keys::is_whole::<Material>(&self.key),
+            "material" => keys::is_whole::<Material>(&self.key),
+            _ => {
+                let (key, component) = self.key.split_once('.').unwrap_or((&self.key, ""));
+                let is_in_cells = ["rect", "ellipse", "at", "pin"].contains(&key);
+                (is_in_cells && COMPONENTS.contains(&component))
+                    || ["extent", "ticks", "checks"].contains(&key)
+            }
         }
     }
+}
+
+/// The key of a parameter, such as `parameter.width`, in the form in which it is stored.
+pub(crate) fn parameter_key(text: &str) -> Option<String> {
+    let key = normalise(text);
+    let (table, name) = key.split_once('.')?;
+    (table == parameters::TABLE && !name.contains('.')).then_some(key)
 }
 
 impl fmt::Display for EntryKey {
@@ -69,8 +92,21 @@ impl Setting {
 pub(super) struct Override {
     name: String,
     toml: String,
-    /// Whether it changes one key of a species or a material that is there already.
-    pub is_amendment: bool,
+    pub target: Target,
+}
+
+/// What an override changes.
+pub(super) enum Target {
+    /// A key as a scene file would have it.
+    Key,
+    /// One key of a species or a material that is there already.
+    TableEntry,
+    /// One value of a paint entry, a device or a probe. The TOML holds only that value.
+    PlacedThing {
+        list: String,
+        /// The entry's name, the key, and perhaps a component.
+        path: Vec<String>,
+    },
 }
 
 impl Override {
@@ -86,8 +122,9 @@ impl Override {
                 SceneError::new(format!("{name}: write it as KEY=VALUE, such as flock.count=500"))
             })?;
         // Quotes and brackets are awkward in a shell, so `wrap` is taken as `"wrap"`, and `5,5` as
-        // `[5,5]`.
-        let spellings = [value.trim().to_owned(), format!("[{value}]")];
+        // `[5,5]`. A sweep's table has no room for commas, and writes that list as `[5 5]`.
+        let with_commas = value.split_whitespace().collect::<Vec<_>>().join(",");
+        let spellings = [value.trim().to_owned(), format!("[{value}]"), with_commas];
         let is_toml = |spelling: &String| {
             !value.trim().is_empty() && toml::de::DeValue::parse(spelling).is_ok()
         };
@@ -95,17 +132,24 @@ impl Override {
             .into_iter()
             .find(is_toml)
             .unwrap_or_else(|| toml::Value::from(value).to_string());
-        let amended = EntryKey::parse(key);
-        let toml = match &amended {
-            Some(EntryKey { list, name, key }) => {
-                format!(
-                    "{list} = {{ name = {}, {key} = {value} }}",
-                    toml::Value::from(name.as_str())
-                )
+        let quoted = |text: &str| toml::Value::from(text).to_string();
+        let (toml, target) = match EntryKey::parse(key) {
+            Some(entry) if entry.is_of_placed_thing() => {
+                let path = [entry.name.as_str()].into_iter().chain(entry.key.split('.'));
+                let path = path.map(Into::into).collect();
+                (format!("value = {value}"), Target::PlacedThing { list: entry.list, path })
             }
-            None => format!("{key} = {value}"),
+            Some(EntryKey { list, name, key }) => {
+                let toml = format!("{list} = {{ name = {}, {key} = {value} }}", quoted(&name));
+                (toml, Target::TableEntry)
+            }
+            // A parameter's name may be in any script, which a bare key of TOML may not.
+            None => match parameter_key(key).as_deref().and_then(|key| key.split_once('.')) {
+                Some((table, name)) => (format!("{table}.{} = {value}", quoted(name)), Target::Key),
+                None => (format!("{key} = {value}"), Target::Key),
+            },
         };
-        Ok(Self { name, toml, is_amendment: amended.is_some() })
+        Ok(Self { name, toml, target })
     }
 
     pub(super) fn document<'a>(&'a self, files: ReadFile<'a>) -> Document<'a> {

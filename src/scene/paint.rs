@@ -5,12 +5,15 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 
+use crate::algorithms::CellMask;
+use crate::bodies;
 use crate::sand::{Grid, Ink, MaterialId, Materials, Matter, places_of};
 use crate::tick::Dice;
 
 /// One `[[paint]]` entry of a scene.
 #[derive(Clone, Debug)]
 pub(crate) struct Layer {
+    pub name: Option<Arc<str>>,
     pub paint: Arc<Paint>,
     /// Whether its solid cells start as bodies.
     pub is_loose: bool,
@@ -18,6 +21,50 @@ pub(crate) struct Layer {
     pub is_separate: bool,
     /// The cell at which its body is pinned.
     pub pin: Option<IVec2>,
+}
+
+impl Layer {
+    /// The name by which probes and events know its body, if it makes one.
+    pub(super) fn body_name(&self) -> Option<&Arc<str>> {
+        self.name.as_ref().filter(|_| self.is_loose)
+    }
+}
+
+/// Paints some layers in order, and makes their bodies. Each needs dice of its own, or one sprinkle
+/// would land exactly on an earlier one.
+pub(super) fn lay<'a>(layers: impl Iterator<Item = (Dice, &'a Layer)> + Clone, world: &mut World) {
+    let size = world.resource::<Grid>().size();
+    world.resource_scope(|world, mut grid: Mut<Grid>| {
+        grid.batch(|grid| {
+            let materials = world.resource();
+            layers.clone().for_each(|(dice, layer)| layer.paint.apply(grid, materials, dice));
+        });
+    });
+    let mut joined = CellMask::new(size, false);
+    for (dice, layer) in layers.clone() {
+        let joins = layer.is_loose && !layer.is_separate;
+        if joins || !joined.is_empty() {
+            layer.paint.for_each_place(size, dice, |at| joined.set(at, joins));
+        }
+    }
+    for (dice, layer) in layers.clone().filter(|(_, layer)| layer.is_separate) {
+        let mut runs = Vec::new();
+        layer.paint.for_each_place(size, dice, |at| bodies::add_to_runs(&mut runs, at));
+        bodies::set_loose(world, runs, None);
+    }
+    if !joined.is_empty() {
+        bodies::set_loose(world, joined.runs().collect(), None);
+    }
+    for (dice, layer) in layers {
+        if let Some(at) = layer.pin {
+            bodies::pin(world, at);
+        }
+        if let Some(name) = layer.body_name() {
+            let mut places = Vec::new();
+            layer.paint.for_each_place(size, dice, |at| places.push(at));
+            bodies::give_name(world, name, &places);
+        }
+    }
 }
 
 /// Cells to lay down. Whatever falls outside the world is clipped.

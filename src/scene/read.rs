@@ -7,9 +7,10 @@ use super::built_in::Tables;
 use super::devices::Devices;
 use super::effect::{BODIES_SWITCH, FISH_COUNT, FLUID_SWITCH};
 use super::lists::{self, FISH_TABLE};
-use super::node::{Document, Node, Origin};
-use super::overrides::Override;
-use super::{ReadFile, SETTINGS, Scene, SceneError, Setting, Settings, Warning, read_bytes};
+use super::node::{Amendment, Document, Node, Origin};
+use super::overrides::{Override, Target};
+use super::parameters::{self, Declared};
+use super::{ReadFile, SETTINGS, Scene, SceneError, Setting, Settings, Warning, named, read_bytes};
 use crate::flock::{Replay, SpeciesTable};
 use crate::sand::Materials;
 
@@ -35,9 +36,8 @@ pub(super) fn read(
 }
 
 /// Reads the tables, then the scene, then the overrides. Each changes what came before it.
-fn read_layers(tables: Tables, main: Document, overrides: &[String]) -> Result<Scene, SceneError> {
-    let overrides =
-        overrides.iter().map(|text| Override::new(text)).collect::<Result<Vec<_>, _>>()?;
+fn read_layers(tables: Tables, main: Document, lines: &[String]) -> Result<Scene, SceneError> {
+    let overrides = lines.iter().map(|text| Override::new(text)).collect::<Result<Vec<_>, _>>()?;
     let mut documents = vec![
         Document { name: "materials.toml", text: tables.materials, origin: ON_DISK },
         Document { name: "species.toml", text: tables.species, origin: ON_DISK },
@@ -46,12 +46,19 @@ fn read_layers(tables: Tables, main: Document, overrides: &[String]) -> Result<S
     let files: ReadFile = if let Origin::File(files) = main.origin { files } else { &read_bytes };
     documents.extend(overrides.iter().map(|line| line.document(files)));
     let parsed = documents.iter().map(Document::parse).collect::<Result<Vec<_>, _>>()?;
+    let roots = documents.iter().zip(&parsed).map(|(document, root)| Node::root(document, root));
+    let mut parameter_tables = Vec::new();
+    for root in roots.clone() {
+        parameter_tables.extend(root.entry(parameters::TABLE)?);
+    }
+    let parameters = Declared::read(&parameter_tables)?;
 
     let mut scene = Scene {
         name: main.name.into(),
         description: String::new(),
         hint: String::new(),
         challenge: None,
+        parameters: None,
         settings: Settings::default(),
         materials: Materials::default(),
         species_table: SpeciesTable::default(),
@@ -70,19 +77,20 @@ fn read_layers(tables: Tables, main: Document, overrides: &[String]) -> Result<S
     let mut built_in_lists = 0;
     let mut amendments = Vec::new();
     let mut own_settings = scene.settings;
-    for (nth, (document, root)) in documents.iter().zip(&parsed).enumerate() {
+    for (nth, root) in roots.enumerate() {
         if nth == BUILT_IN_DOCUMENTS {
             built_in_lists = found.lists.len();
         }
-        let entries = Node::root(document, root).entries()?;
-        if nth > BUILT_IN_DOCUMENTS && overrides[nth - BUILT_IN_DOCUMENTS - 1].is_amendment {
-            amendments.extend(entries);
-            continue;
-        }
-        for entry in entries {
-            match entry.key.as_str() {
-                DESCRIPTION => scene.description = entry.text()?.into(),
-                HINT => scene.hint = entry.text()?.into(),
+        let line = nth.checked_sub(BUILT_IN_DOCUMENTS + 1).map(|index| &overrides[index]);
+        for entry in root.with_parameters(&parameters.values).entries()? {
+            match (line.map(|line| &line.target), entry.key.as_str()) {
+                (Some(Target::TableEntry), _) => amendments.push(entry),
+                (Some(Target::PlacedThing { list, path }), _) => {
+                    named::amend(&mut found.lists, list, Amendment { path, value: entry })?;
+                }
+                (_, parameters::TABLE) => {}
+                (_, DESCRIPTION) => scene.description = entry.text()?.into(),
+                (_, HINT) => scene.hint = entry.text()?.into(),
                 _ => read_key(entry, &mut scene.settings, &mut found)?,
             }
         }
@@ -107,7 +115,9 @@ fn read_layers(tables: Tables, main: Document, overrides: &[String]) -> Result<S
         }
     }
     let lists = &[own, &amendments].concat();
-    audit(&Written { settings: &found.mentions, lists, own_settings }, &mut scene)?;
+    let is_save = matches!(main.origin, Origin::Save);
+    audit(&Written { settings: &found.mentions, lists, own_settings, is_save }, &mut scene)?;
+    parameters.finish(main.text, lines, &mut scene);
     if found.overridden.contains(&"seed") || scene.settings.flock.noise == 0.0 {
         scene.warnings.retain(|warning| *warning != Warning::SameNoise);
     }
@@ -164,6 +174,9 @@ impl FoundKeys<'_> {
         if !is_given(BODIES_SWITCH) && scene.paint.iter().any(|layer| layer.is_loose) {
             refuse("paint", "`paint.loose`", BODIES_SWITCH)?;
         }
+        if !is_given(BODIES_SWITCH) && scene.timetable.paint().any(|layer| layer.is_loose) {
+            refuse("event", "`paint.loose`", BODIES_SWITCH)?;
+        }
         Ok(())
     }
 }
@@ -199,5 +212,5 @@ fn known_keys() -> impl Iterator<Item = &'static str> + Clone {
     let with_tables =
         |key: &'static str| key.match_indices('.').map(|(dot, _)| &key[..dot]).chain([key]);
     let settings = SETTINGS.iter().flat_map(move |setting| with_tables(setting.key));
-    settings.chain(lists::keys()).chain([DESCRIPTION, HINT])
+    settings.chain(lists::keys()).chain([DESCRIPTION, HINT, parameters::TABLE])
 }

@@ -152,8 +152,8 @@ impl Setting {
     /// As [`Self::named`], but it refuses a key that cannot change during a run, such as the seed.
     pub(crate) fn changeable(key: &str) -> Result<&'static Self, SceneError> {
         let key = key.trim().to_lowercase();
-        let is_of_entry =
-            ["species", "material"].contains(&key.split('.').next().unwrap_or_default());
+        let is_of_entry = ["species", "material", "parameter"]
+            .contains(&key.split('.').next().unwrap_or_default());
         if is_of_entry || ["seed", "world.width", "world.height"].contains(&key.as_str()) {
             return Err(SceneError::new(format!(
                 "`{}` cannot change during a run",

@@ -2,13 +2,12 @@
 
 use bevy::prelude::*;
 
+use super::devices::probe::GoalProbes;
 use super::timetable::TimetableInForce;
-use super::{Scene, Settings};
-use crate::algorithms::CellMask;
-use crate::bodies;
+use super::{Scene, Settings, paint};
 use crate::flock::{self, NewFish, Position, Region, Replay};
 use crate::life::Corpse;
-use crate::sand::{Grid, GridSize, HeldBrush};
+use crate::sand::{GridSize, HeldBrush};
 use crate::tick::{self, Clock, Dice, State};
 
 impl Scene {
@@ -18,6 +17,8 @@ impl Scene {
             self.insert_tables(world);
             world.insert_resource(Clock { seed: self.settings.seed, tick: 0 });
             world.insert_resource(self.devices.clone());
+            let goals = self.challenge.iter().flat_map(|challenge| &challenge.goals);
+            world.insert_resource(GoalProbes(goals.map(|goal| goal.probe.clone()).collect()));
             world.insert_resource(TimetableInForce(self.timetable.clone()));
             world.insert_resource(self.replay.clone());
             world.insert_resource(HeldBrush::default());
@@ -33,7 +34,8 @@ impl Scene {
             return;
         }
         tick::change_between_ticks(world, |world| {
-            self.lay_paint(world);
+            let dice = (0..).map(|nth| Dice::new(self.settings.seed, u64::MAX - nth));
+            paint::lay(dice.zip(&self.paint), world);
             flock::add_fish(world, &self.fish);
             Replay::show_frame(world);
         });
@@ -45,6 +47,7 @@ impl Scene {
             }
             flock::add_random_fish(world, self.settings.fish_count as usize, None);
         });
+        self.timetable.act(0, world);
     }
 
     /// Gives a world this scene's settings, materials and species, as resources.
@@ -52,36 +55,6 @@ impl Scene {
         world.insert_resource(self.species_table.clone());
         world.insert_resource(self.materials.clone());
         self.settings.insert_resources(world);
-    }
-
-    fn lay_paint(&self, world: &mut World) {
-        let mut grid = world.resource_mut::<Grid>();
-        let size = grid.size();
-        // Each layer of paint has its own dice, or one sprinkle would land exactly on an earlier
-        // one.
-        let layers =
-            (0..).map(|nth| Dice::new(self.settings.seed, u64::MAX - nth)).zip(&self.paint);
-        let mut joined = CellMask::new(size, false);
-        grid.batch(|grid| {
-            layers.clone().for_each(|(dice, layer)| layer.paint.apply(grid, &self.materials, dice));
-        });
-        for (dice, layer) in layers.clone() {
-            let joins = layer.is_loose && !layer.is_separate;
-            if joins || !joined.is_empty() {
-                layer.paint.for_each_place(size, dice, |at| joined.set(at, joins));
-            }
-        }
-        for (dice, layer) in layers.filter(|(_, layer)| layer.is_separate) {
-            let mut runs = Vec::new();
-            layer.paint.for_each_place(size, dice, |at| bodies::add_to_runs(&mut runs, at));
-            bodies::set_loose(world, runs, None);
-        }
-        if !joined.is_empty() {
-            bodies::set_loose(world, joined.runs().collect(), None);
-        }
-        for at in self.paint.iter().filter_map(|layer| layer.pin) {
-            bodies::pin(world, at);
-        }
     }
 
     /// The settings for starting this scene again. They are the given ones, except that the size

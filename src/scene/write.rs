@@ -20,13 +20,13 @@ impl Scene {
             + &self.material_entries(ReadOver::Defaults).concat()
             + &self.reaction_entries().concat()
             + &self.species_entries(ReadOver::Defaults).concat()
-            + &self.devices.to_toml(&self.materials)
-            + &self.timetable.to_toml()
+            + &self.devices.to_toml(self)
+            + &self.timetable.to_toml(self)
             + &self.challenge_toml()
     }
 
     /// A scene file: the settings, what differs from the built-in tables, the listed fish, and the
-    /// cells as a map.
+    /// paint or, for a snapshot, the cells as a map.
     pub(crate) fn to_toml(&self) -> String {
         let plain = Self::from_toml("").unwrap_or_else(|_| self.clone());
         let own_materials = self.entries_unlike(&plain, Self::material_entries);
@@ -47,10 +47,11 @@ impl Scene {
             + &removed.collect::<String>()
             + &own_reactions
             + &own_species
-            + &self.devices.to_toml(&self.materials)
-            + &self.timetable.to_toml()
+            + &self.devices.to_toml(self)
+            + &self.timetable.to_toml(self)
             + &self.challenge_toml()
             + &self.fish_toml()
+            + &self.paint_toml()
             + &self.map_toml()
     }
 
@@ -125,6 +126,10 @@ impl Scene {
         self.challenge.as_ref().map_or_else(String::new, |challenge| challenge.to_toml(self))
     }
 
+    pub(crate) fn paint_toml(&self) -> String {
+        self.paint.iter().map(|layer| layer.to_toml("paint", &self.materials)).collect()
+    }
+
     /// A map of all the cells, and then one of each body.
     fn map_toml(&self) -> String {
         let Some(cells) = self.state.as_ref().and_then(State::get::<CellsSection>) else {
@@ -137,13 +142,18 @@ impl Scene {
         }
         let mut toml = Entry::new("paint").with("map", map_text(&rows)).0;
         let bodies = self.state.iter().filter_map(State::get).flat_map(BodiesSection::footprints);
-        for (places, pin) in bodies {
+        for (places, pin, names) in bodies {
             let corner = places.iter().fold(IVec2::MAX, |low, &at| low.min(at));
             let symbol_at = |at: IVec2| rows.get(at.y as usize)?.get(at.x as usize).copied();
             let own = rows_of(places.iter().filter_map(|&at| Some((at - corner, symbol_at(at)?))));
             let entry =
                 Entry::new("paint").with("at", corner).with("loose", true).with("separate", true);
-            toml += &entry.with_some("pin", pin).with("map", map_text(&own)).0;
+            let entry = entry.with_some("pin", pin).with("map", map_text(&own)).0;
+            // An entry has one name, so a body with several is painted once for each.
+            toml += &entry;
+            for (nth, name) in names.iter().enumerate() {
+                toml += &format!("{}name = {}\n", if nth > 0 { &entry } else { "" }, text(name));
+            }
         }
         toml
     }
@@ -163,7 +173,8 @@ fn rows_of(symbols: impl Iterator<Item = (IVec2, char)>) -> Vec<Vec<char>> {
     rows
 }
 
-fn map_text(rows: &[Vec<char>]) -> toml::Value {
+/// The text of a map whose rows are given from the bottom up.
+pub(super) fn map_text(rows: &[Vec<char>]) -> toml::Value {
     text(&rows.iter().rev().flat_map(|row| row.iter().chain(&['\n'])).collect::<String>())
 }
 
@@ -184,7 +195,7 @@ pub(super) fn members(set: MaterialSet, all: &Materials) -> impl Iterator<Item =
 }
 
 /// The TOML text of one `[[list]]` entry, built up key by key.
-pub(super) struct Entry(pub String);
+pub(crate) struct Entry(pub String);
 
 impl Entry {
     pub(super) fn new(list: &str) -> Self {
@@ -201,8 +212,17 @@ impl Entry {
     }
 
     pub(super) fn with_rect(self, rect: IRect) -> Self {
-        let IVec2 { x, y } = rect.min;
-        self.with("rect", format!("[{x}, {y}, {}, {}]", rect.width(), rect.height()))
+        self.with_bounds("rect", rect)
+    }
+
+    pub(super) fn with_bounds(self, key: &str, bounds: IRect) -> Self {
+        let IVec2 { x, y } = bounds.min;
+        self.with(key, format!("[{x}, {y}, {}, {}]", bounds.width(), bounds.height()))
+    }
+
+    pub(super) fn with_points(self, key: &str, points: &[IVec2]) -> Self {
+        let points: Vec<_> = points.iter().map(ToString::to_string).collect();
+        self.with(key, format!("[{}]", points.join(", ")))
     }
 
     pub(super) fn with_some(self, key: &str, value: Option<impl Display>) -> Self {

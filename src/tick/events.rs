@@ -17,6 +17,10 @@ impl EventKind {
     pub const SPLASH: Self = Self("splash");
     /// A fish has been born. The amount is 1.
     pub const BIRTH: Self = Self("birth");
+    /// A hunter has gone for a fish that it was not chasing yet. The amount is 1.
+    pub const ATTACK: Self = Self("attack");
+    /// A fish has died, or has left the world. The amount is 1.
+    pub const DEATH: Self = Self("death");
 }
 
 /// One thing that happened.
@@ -28,6 +32,32 @@ pub struct TickEvent {
     pub at: Vec2,
     /// How much of it there was, in a unit that its kind states.
     pub amount: f32,
+    /// The fish that it happened to, for a birth, an attack or a death.
+    pub fish: Option<FishEvent>,
+}
+
+/// Whom an event happened to, and why.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct FishEvent {
+    /// The fish's id.
+    pub id: u32,
+    /// The index of its species.
+    pub species: usize,
+    /// The cause in one word, such as `eaten` or `starved`.
+    pub cause: &'static str,
+    /// The id of the parent or of the hunter.
+    pub by: Option<u32>,
+}
+
+impl TickEvent {
+    /// An event that concerns no fish.
+    pub fn new(kind: EventKind, at: Vec2, amount: f32) -> Self {
+        Self { kind, at, amount, fish: None }
+    }
+
+    pub(crate) fn of_fish(kind: EventKind, at: Vec2, fish: FishEvent) -> Self {
+        Self { kind, at, amount: 1.0, fish: Some(fish) }
+    }
 }
 
 /// The events of the tick in progress or, between ticks, of the last one.
@@ -54,6 +84,15 @@ impl TickEvents {
         if self.has_listener {
             self.list.extend(find());
         }
+    }
+
+    /// Adds events of fish in the order of their ids, since the order in which fish are stored is no
+    /// part of a result.
+    pub(crate) fn report_by_id(&mut self, mut events: Vec<TickEvent>) {
+        self.report(|| {
+            events.sort_by_key(|event| event.fish.map(|fish| (fish.id, fish.by)));
+            events
+        });
     }
 
     /// The events in the order in which they were reported.

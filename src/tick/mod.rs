@@ -20,7 +20,7 @@ pub(crate) use clock::ClockSection;
 pub(crate) use declarations::{Declarations, DeclaredKey, Limits, StoredValue};
 pub use declarations::{FeatureEdit, FeatureTool, Key, Rules, Value};
 pub use dice::{Dice, Purpose};
-pub use events::{EventKind, TickEvent, TickEvents};
+pub use events::{EventKind, FishEvent, TickEvent, TickEvents};
 pub use registration::AddFeature;
 pub use state::{Checksum, Section};
 pub(crate) use state::{Register, RunNotes, SavedIVec2, SavedVec2, State};

@@ -41,9 +41,16 @@ class Simulation:
         pass_on(self._session.take_warnings())
 
     def run(
-        self, ticks: int, *, average_from: int | None = None, species: str | None = None
+        self,
+        ticks: int,
+        *,
+        until: str | None = None,
+        average_from: int | None = None,
+        species: str | None = None,
     ) -> None:
         """Runs this many more ticks. Ctrl+C stops it between two of them.
+
+        `until` is a condition that ends the run sooner, such as "probe.beyond>=100".
 
         `average_from` and `species` act on `measures` as the flags of `shoal run` do on its
         summary, until the world next changes.
@@ -51,14 +58,14 @@ class Simulation:
         average_from = whole_or_none("average_from", average_from)
         if average_from is not None and average_from < self.tick:
             pass_on([f"the simulation is at tick {self.tick}, so the average starts there"])
-        self._session.run(whole("ticks", ticks), average_from, species)
+        self._session.run(whole("ticks", ticks), average_from, species, until)
         pass_on(self._session.take_warnings())
 
     def step(self, forces: ArrayLike | None = None) -> None:
         """Runs one tick. `forces`, of the shape of `positions`, are added to those of the rules."""
         if forces is not None:
             self._session.push(vectors("forces", forces, self._session.population()).tobytes())
-        self._session.run(1, None, None)
+        self._session.run(1, None, None, None)
         pass_on(self._session.take_warnings())
 
     @property
@@ -75,6 +82,16 @@ class Simulation:
     def measures(self) -> dict[str, Any]:
         """The summary that `shoal run` would print, with `nan` where that has `null`."""
         return summary_of(self._session.summary(None))
+
+    @property
+    def probes(self) -> dict[str, float]:
+        """The value of each probe, by its name. It is much quicker than `measures`."""
+        return self._session.probes()
+
+    @property
+    def correlation_length(self) -> float:
+        """How far the fluctuations of the fish's velocities are correlated, in flock units."""
+        return self._session.correlation_length()
 
     def measures_of(self, species: str) -> dict[str, Any]:
         """The present tick's summary for the fish of one species."""
@@ -127,6 +144,11 @@ class Simulation:
         return self._session.names()[0]
 
     @property
+    def temperature(self) -> NDArray[np.float32]:
+        """Each cell's temperature, in degrees Celsius."""
+        return np.frombuffer(self._session.temperatures(), np.float32).reshape(self._shape())
+
+    @property
     def currents(self) -> NDArray[np.float32]:
         """The liquid's velocity at each cell, in cells a tick; 0 without `fluid.enabled`."""
         return np.frombuffer(self._session.currents(False), np.float32).reshape(*self._shape(), 2)
@@ -146,7 +168,7 @@ class Simulation:
         return MappingProxyType(tomllib.loads(self._session.settings()))
 
     def set(self, settings: Mapping[str, object]) -> None:
-        """Changes settings from the next tick on, as an `[[event]]` does: all of them, or none."""
+        """Changes keys from the next tick on, as an `[[event]]` does: all of them, or none."""
         self._session.set([(key, text_of(value)) for key, value in settings.items()])
 
     def paint(self, material: str, where: ArrayLike) -> None:

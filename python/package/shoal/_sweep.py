@@ -3,19 +3,17 @@
 import json
 import os
 import threading
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence, Sized
 from concurrent.futures import CancelledError, Executor, Future, ThreadPoolExecutor
 from typing import Any
 
-import numpy as np
-
 from . import _native
-from ._values import Path, Row, overrides, pass_on, rows_of, whole, whole_or_none
+from ._values import Path, Row, names_of, overrides, pass_on, rows_of, text_of, whole, whole_or_none
 
 # A run's overrides and its seed.
 Run = tuple[list[str], int]
-# A run's fields of the table, and its warnings.
-Result = tuple[str, list[str]]
+# A run's fields of the table, its warnings, and the table of its time course.
+Result = tuple[str, list[str], str]
 
 
 def sweep(
@@ -26,8 +24,11 @@ def sweep(
     repeats: int = 1,
     seed: int | None = None,
     set: Mapping[str, object] | None = None,
+    until: str | None = None,
     average_from: int | None = None,
     species: str | None = None,
+    columns: Iterable[str] = (),
+    every: int | None = None,
     executor: Executor | None = None,
 ) -> list[Row]:
     """Does a run for each combination of values and each seed, and returns a dict for each.
@@ -35,6 +36,8 @@ def sweep(
     `pandas.DataFrame` makes of them the table that `shoal sweep` writes.
 
     `vary` maps a key to its values. A tuple of keys moves together, and has a tuple for each step.
+
+    With `every`, each dict has a "course": a dict for every so many ticks of its run.
 
     The runs go to `executor`, or else to a thread for each core. Each carries the scene and its
     files, so a worker needs only this package, and any run may safely be done twice.
@@ -51,6 +54,9 @@ def sweep(
             "ticks": whole("ticks", ticks),
             "average_from": whole_or_none("average_from", average_from),
             "species": species,
+            "until": until,
+            "columns": names_of(columns),
+            "every": whole_or_none("every", every, 1),
         },
     }
     plan = _native.Sweep(json.dumps(request))
@@ -83,12 +89,20 @@ def _axis(keys: str | Sequence[str], steps: Iterable[Any]) -> str:
         raise TypeError(f"vary needs a list of values for {keys!r}, not {steps!r}")
     names = [keys] if isinstance(keys, str) else keys
     rows = [[step] for step in steps] if isinstance(keys, str) else list(steps)
-    if not rows or any(np.shape(row) != (len(names),) for row in rows):
+    if not rows or any(_length(row) != len(names) for row in rows):
         raise ValueError(
             f"vary needs at least one step for {keys!r}, each with a value for each key"
         )
     columns = zip(names, zip(*rows, strict=True), strict=True)
-    return "+".join(f"{name}={','.join(map(str, values))}" for name, values in columns)
+    return "+".join(f"{name}={','.join(map(_value, values))}" for name, values in columns)
+
+
+def _length(row: object) -> int | None:
+    return len(row) if isinstance(row, Sized) and not isinstance(row, str) else None
+
+
+def _value(value: object) -> str:
+    return value if isinstance(value, str) else text_of(value)
 
 
 def _run(kit: bytes, run: Run, watch: Callable[[], None] = lambda: None) -> Result:
@@ -131,10 +145,16 @@ def _harvest(plan: _native.Sweep, futures: list[Future[Result]]) -> tuple[list[R
     """The rows of the runs that have finished, in order, and each of their warnings once."""
     results: list[str | None] = []
     warnings: list[str] = []
+    courses: list[str] = []
     for future in futures:
         has_finished = future.done() and not future.cancelled() and future.exception() is None
-        fields, of_run = future.result() if has_finished else (None, [])
+        fields, of_run, course = future.result() if has_finished else (None, [], "")
         results.append(fields)
         warnings += of_run
+        courses += [course] if has_finished else []
     table, of_table = plan.table(results)
-    return rows_of(table), list(dict.fromkeys(warnings + of_table))
+    rows = rows_of(table)
+    for row, course in zip(rows, courses, strict=True):
+        if course:
+            row["course"] = rows_of(course)
+    return rows, list(dict.fromkeys(warnings + of_table))

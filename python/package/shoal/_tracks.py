@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native
-from ._values import Path, Row, pass_on, rows_of
+from ._values import Path, Row, names_of, pass_on, rows_of, summary_of, whole_or_none
 
 
 class TracksAccount(UserWarning):
@@ -18,9 +18,13 @@ class TracksAccount(UserWarning):
 
 
 class Frames(list[Row]):
-    """A dict of measures for each frame. `account` says how the tracks were understood."""
+    """A dict of measures for each frame. `account` says how the tracks were understood.
+
+    `averages` is what `shoal measure --average-from` prints, or empty without `average_from`.
+    """
 
     account: str
+    averages: dict[str, Any]
 
 
 def measure(
@@ -34,6 +38,8 @@ def measure(
     columns: Mapping[str, str] | None = None,
     group_radius: float | None = None,
     species: str | None = None,
+    average_from: int | None = None,
+    measures: Iterable[str] = (),
 ) -> Frames:
     """Measures tracks, and returns a dict for each frame.
 
@@ -41,8 +47,9 @@ def measure(
     frames x fish x 2 with `nan` for a gap.
 
     `pandas.DataFrame` makes of the dicts the table that `shoal measure` writes. The arguments are
-    that command's flags; `columns={"id": "tag"}` is `--column id=tag`. What the command says of the
-    fish, frames and gaps is given as a `TracksAccount` warning, and as the result's `account`.
+    that command's flags; `columns={"id": "tag"}` is `--column id=tag`, and `measures` is
+    `--columns`. What the command says of the fish, frames and gaps is given as a `TracksAccount`
+    warning, and as the result's `account`.
     """
     source, array = _source(tracks)
     request = {
@@ -54,12 +61,17 @@ def measure(
         "min_likelihood": _finite("min_likelihood", min_likelihood),
         "columns": list((columns or {}).items()),
         "group_radius": _finite("group_radius", group_radius),
-        "species": species,
+        "protocol": {
+            "species": species,
+            "average_from": whole_or_none("average_from", average_from),
+            "columns": names_of(measures),
+        },
     }
-    table, account = _native.measure(json.dumps(request), array)
+    table, account, averages = _native.measure(json.dumps(request), array)
     pass_on([account], TracksAccount)
-    frames = Frames(rows_of(table.decode()))
+    frames = Frames(rows_of(table))
     frames.account = account
+    frames.averages = summary_of(averages or "{}")
     return frames
 
 

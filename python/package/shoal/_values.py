@@ -73,6 +73,11 @@ def overrides(settings: Mapping[str, object] | None) -> list[str]:
     return [f"{key}={text_of(value)}" for key, value in (settings or {}).items()]
 
 
+def names_of(names: Iterable[str]) -> list[str]:
+    """Some names of measures. One text may hold several, with commas between."""
+    return names.split(",") if isinstance(names, str) else list(names)
+
+
 def summary_of(text: str) -> dict[str, Any]:
     """A summary that Shoal has written, with `nan` for each undefined measure."""
 

@@ -36,8 +36,8 @@ use crate::sand::{Grid, Materials};
 pub use crate::sand::{Layer, LayerValue};
 pub use crate::scene::features::install;
 pub use crate::tick::{
-    AddFeature, CatchUp, Checksum, Clock, Dice, EventKind, FeatureEdit, FeatureTool, Key, Phase,
-    Purpose, Rules, Section, TickEvent, TickEvents, Value,
+    AddFeature, CatchUp, Checksum, Clock, Dice, EventKind, FeatureEdit, FeatureTool, FishEvent,
+    Key, Phase, Purpose, Rules, Section, TickEvent, TickEvents, Value,
 };
 use crate::{CellView, Cells};
 

@@ -1,24 +1,30 @@
-//! `--plot` and `--measure`: the figure of a sweep, or of one run.
+//! `--plot` and its flags: the figure of a sweep, of one run, of tracks or of a fit.
 
+mod of_fit;
 mod of_run;
 mod of_sweep;
+mod of_tracks;
+mod over_time;
 
 use std::path::Path;
 
 use super::CommandError;
 use super::args::PlotArgs;
 use super::outputs::write_file;
-use crate::lab::Averages;
-use crate::lab::chart::{Chart, ChartFormat};
-use crate::scene::{Scene, nearest};
-use crate::text::abridged;
+use super::run::warn;
+use crate::lab::chart::{Band, Chart, ChartFormat, Style};
+use crate::lab::{Columns, Protocol, REACHED_AT, Selection};
+use crate::scene::Scene;
+pub(super) use of_fit::FitFigure;
 pub(super) use of_run::RunFigure;
 pub(super) use of_sweep::SweepFigure;
+pub(super) use of_tracks::TracksFigure;
 
 const MAX_MEASURES: usize = 6;
 
 /// The figure that `--plot` asks for, after its file name and its measures have been checked.
 struct Figure<'a> {
+    args: &'a PlotArgs,
     path: &'a Path,
     format: ChartFormat,
     /// The names of the columns to plot. Each gets a chart of its own.
@@ -34,44 +40,99 @@ impl<'a> Figure<'a> {
         has_fish: bool,
     ) -> Result<Option<Self>, CommandError> {
         let Some(path) = args.plot.as_deref() else { return Ok(None) };
-        let format = ChartFormat::of(path).ok_or_else(|| {
-            CommandError::Usage(format!(
-                "--plot {}: the name must end in .svg or .png",
-                path.display()
-            ))
-        })?;
-        let wanted =
-            args.measure.as_deref().unwrap_or(if has_fish { "polarisation" } else { "sand_x" });
-        let measures: Vec<_> = wanted.split(',').map(|name| name.trim().to_lowercase()).collect();
-        if measures.len() > MAX_MEASURES {
-            return Err(CommandError::Usage(format!(
-                "--measure takes at most {MAX_MEASURES} names"
-            )));
+        let format = format_of(path)?;
+        let mut measures = Vec::new();
+        for asked in &args.measure {
+            let chosen = Selection::of(known, std::slice::from_ref(asked))
+                .map_err(|cause| CommandError::Usage(format!("--measure {cause}")))?;
+            // A selection always starts with the tick, which is plotted only if it is asked for.
+            measures.extend(chosen.names.into_iter().skip(usize::from(asked != "tick")));
         }
-        if let Some(unknown) = measures.iter().find(|name| !known.contains(name)) {
-            let advice = if unknown == "accuracy" {
-                "for leaders, plot `direction_cosine`".into()
-            } else if Averages::gives(unknown) {
-                "only a sweep with --average-from has it".into()
-            } else {
-                format!("the nearest is `{}`", nearest(unknown, known.iter().map(String::as_str)))
-            };
-            return Err(CommandError::Usage(format!(
-                "--measure {}: there is no such measure; {advice}",
-                abridged(unknown).escape_debug(),
-            )));
+        if measures.is_empty() {
+            measures = usual_measures(known, has_fish);
         }
-        Ok(Some(Self { path, format, measures }))
+        let refusal = if measures.len() > MAX_MEASURES {
+            format!("--measure takes at most {MAX_MEASURES} names")
+        } else if args.y_label.len() > measures.len() {
+            format!("there are more --y-label than the {} plotted measures", measures.len())
+        } else {
+            return Ok(Some(Self { args, path, format, measures }));
+        };
+        Err(CommandError::Usage(refusal))
     }
 
-    fn draw(&self, chart_of: impl FnMut(&String) -> Chart) -> Result<(), CommandError> {
-        let charts: Vec<_> = self.measures.iter().map(chart_of).collect();
+    /// Refuses a band that shows the error of a mean, where there are no independent runs.
+    fn check_single_run(&self) -> Result<(), CommandError> {
+        if matches!(self.args.band, Some(Band::Se | Band::Ci)) {
+            return Err(CommandError::Usage(
+                "--band se and ci need independent runs, which a sweep with --repeats has".into(),
+            ));
+        }
+        Ok(())
+    }
+
+    /// Draws a chart for each measure, as the flags would have it. `scene` has the probes.
+    fn draw(
+        &self,
+        scene: &Scene,
+        mut chart_of: impl FnMut(&str) -> Chart,
+    ) -> Result<(), CommandError> {
+        let PlotArgs { band, log_x, log_y, title, x_label, y_label, .. } = self.args;
+        let mut charts = Vec::new();
+        for (nth, measure) in self.measures.iter().enumerate() {
+            let mut chart = chart_of(measure);
+            chart.range = Columns::range(measure, scene);
+            chart.style = Style { band: band.unwrap_or_default(), log_x: *log_x, log_y: *log_y };
+            for (own, text) in [
+                (title.as_ref(), &mut chart.title),
+                (x_label.as_ref(), &mut chart.across.name),
+                (y_label.get(nth), &mut chart.measure),
+            ] {
+                own.into_iter().for_each(|own| *text = own.replace(char::is_control, " "));
+            }
+            // A title that the user gives is the whole figure's, and stands once.
+            if title.is_some() && nth > 0 {
+                chart.title.clear();
+            }
+            let left_out = chart.left_out_by_axes();
+            warn((left_out > 0).then(|| {
+                format!(
+                    "a logarithmic axis has no place for {left_out} of the points of `{measure}`"
+                )
+            }));
+            charts.push(chart);
+        }
         write_file(self.path, |out| Chart::write(&charts, self.format, out))
     }
 }
 
+fn format_of(path: &Path) -> Result<ChartFormat, CommandError> {
+    ChartFormat::of(path).ok_or_else(|| {
+        CommandError::Usage(format!("--plot {}: the name must end in .svg or .png", path.display()))
+    })
+}
+
+/// What is plotted unless `--measure` says so: the first of these that a table has.
+fn usual_measures(known: &[String], has_fish: bool) -> Vec<String> {
+    let general = if has_fish { "polarisation" } else { "sand_x" };
+    let choices: [&dyn Fn(&str) -> bool; 5] = [
+        &|name| name == REACHED_AT,
+        &|name| name.starts_with("probe."),
+        &|name| name == general,
+        &|name| name != "tick",
+        &|_| true,
+    ];
+    let chosen = |is_chosen: &dyn Fn(&str) -> bool| -> Vec<_> {
+        known.iter().filter(|name| is_chosen(name)).take(MAX_MEASURES).cloned().collect()
+    };
+    choices.into_iter().map(chosen).find(|names| !names.is_empty()).unwrap_or_default()
+}
+
 /// What a title calls a scene, or the one species of it that was measured.
-fn subject(scene: &Scene, species: Option<&str>) -> String {
+pub(super) fn subject(scene: &Scene, protocol: &Protocol) -> String {
     let scene = Path::new(&scene.name).file_stem().unwrap_or_default().display();
-    species.map_or_else(|| scene.to_string(), |species| format!("{species} in {scene}"))
+    protocol
+        .species
+        .as_ref()
+        .map_or_else(|| scene.to_string(), |species| format!("{species} in {scene}"))
 }

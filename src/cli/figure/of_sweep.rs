@@ -1,16 +1,18 @@
-//! Draws a sweep's measures over its varied keys.
+//! Draws a sweep's measures over its varied keys, or over time.
 
+use super::over_time::{self, Line};
 use super::{Figure, subject};
 use crate::cli::CommandError;
 use crate::cli::args::SweepArgs;
-use crate::lab::chart::{AxisScale, Chart, MAX_LINES};
-use crate::lab::sweep::{Plan, SweepTable};
+use crate::lab::REACHED_AT;
+use crate::lab::chart::{AxisScale, Chart, MAX_LINES, Marks};
+use crate::lab::sweep::{Courses, Plan, SweepTable};
 
 pub(in crate::cli) struct SweepFigure<'a> {
     figure: Figure<'a>,
-    /// The indices of the one or two axes that have more than one step.
+    /// The indices of the axes that have more than one step.
     axes: Vec<usize>,
-    has_lines: bool,
+    marks: Marks,
 }
 
 impl<'a> SweepFigure<'a> {
@@ -19,13 +21,22 @@ impl<'a> SweepFigure<'a> {
         args: &'a SweepArgs,
         plan: &Plan,
     ) -> Result<Option<Self>, CommandError> {
-        let has_fish =
-            plan.scene.starting_fish() > 0 || plan.keys().any(|key| key.name.ends_with(".count"));
-        let Some(figure) = Figure::new(&args.plot, &plan.measure_names(), has_fish)? else {
-            return Ok(None);
-        };
+        let plot = &args.plot;
+        let has_fish = plan.scene.starting_fish() > 0
+            || plan.scene.timetable.adds_fish()
+            || plan.keys().any(|key| key.name.ends_with(".count"));
+        let known = if plot.over_time { Courses::new(plan).names } else { plan.results.clone() };
+        let Some(figure) = Figure::new(plot, &known, has_fish)? else { return Ok(None) };
         let mut axes: Vec<_> =
             (0..plan.axes.len()).filter(|&nth| plan.axes[nth].len() > 1).collect();
+        if plot.over_time {
+            if plan.runs() / plan.repeats > MAX_LINES as u64 {
+                return Err(CommandError::Usage(format!(
+                    "--over-time draws at most {MAX_LINES} lines, one for each combination of values"
+                )));
+            }
+            return Ok(Some(Self { figure, axes, marks: Marks::Curve }));
+        }
         if axes.is_empty() && !plan.axes.is_empty() {
             axes.push(0);
         }
@@ -38,21 +49,41 @@ impl<'a> SweepFigure<'a> {
                     "--lines draws at most {MAX_LINES} lines, one for each value of the second key"
                 )
             }
-            [_] | [_, _] => return Ok(Some(Self { figure, axes, has_lines: args.lines })),
+            [_, _] if !args.lines && (plot.log_x || plot.log_y || plot.band.is_some()) => {
+                "a heat map has no band and no logarithmic axis; add --lines".into()
+            }
+            [first, ..] if plot.log_x && plan.axes[first].keys[0].numbers().is_none() => {
+                "--log-x needs a key whose values are numbers".into()
+            }
+            [_, _] if !args.lines => return Ok(Some(Self { figure, axes, marks: Marks::Squares })),
+            [_] | [_, _] => return Ok(Some(Self { figure, axes, marks: Marks::Means })),
             _ => format!("--plot shows one or two varied keys, not {}", axes.len()),
         };
         Err(CommandError::Usage(message))
     }
 
-    pub(in crate::cli) fn draw(&self, plan: &Plan, table: &SweepTable) -> Result<(), CommandError> {
+    pub(in crate::cli) fn is_over_time(&self) -> bool {
+        self.marks == Marks::Curve
+    }
+
+    pub(in crate::cli) fn draw(
+        &self,
+        plan: &Plan,
+        table: &SweepTable,
+        courses: &Courses,
+    ) -> Result<(), CommandError> {
         let protocol = &plan.protocol;
-        let when = match protocol.average_from {
-            Some(from) => {
-                format!("over ticks {} to {}", from.max(plan.scene.first_tick()), plan.last_tick())
-            }
-            None => format!("after {} ticks", protocol.ticks),
+        let subject = subject(&plan.scene, protocol);
+        if self.is_over_time() {
+            return self.figure.draw(&plan.scene, |it| self.over_time(&subject, it, plan, courses));
+        }
+        let from = protocol.average_from.map(|from| from.max(plan.scene.first_tick()));
+        let when = match (from, &protocol.until) {
+            (Some(from), Some(until)) => format!("from tick {from} until {until}"),
+            (Some(from), None) => format!("over ticks {from} to {}", plan.last_tick()),
+            (None, Some(until)) => format!("until {until}"),
+            (None, None) => format!("after {} ticks", protocol.ticks),
         };
-        let subject = subject(&plan.scene, protocol.species.as_deref());
         self.draw_titled(&format!("{subject} {when}"), plan, table)
     }
 
@@ -63,7 +94,36 @@ impl<'a> SweepFigure<'a> {
         plan: &Plan,
         table: &SweepTable,
     ) -> Result<(), CommandError> {
-        self.figure.draw(|measure| self.chart(title, measure, plan, table))
+        self.figure.draw(&plan.scene, |measure| self.chart(title, measure, plan, table))
+    }
+
+    fn over_time(&self, subject: &str, measure: &str, plan: &Plan, courses: &Courses) -> Chart {
+        // Runs that `--until` ends each have a last tick of their own, at which there is no mean.
+        let is_shared = |&(tick, _): &(u64, f64)| {
+            let is_an_end = tick == plan.scene.first_tick() || tick == plan.last_tick();
+            is_an_end || plan.protocol.every.is_some_and(|every| tick.is_multiple_of(every))
+        };
+        let first_runs = (0..plan.runs()).step_by(plan.repeats as usize);
+        let line = |first: u64| -> Line {
+            let runs = first..first + plan.repeats;
+            runs.flat_map(|run| courses.values(run, measure)).filter(is_shared).collect()
+        };
+        let keys = self.axes.iter().map(|&axis| (axis, &plan.axes[axis].keys[0]));
+        let label = |run: u64| {
+            let steps = plan.value_indices(run);
+            let values = keys.clone().map(|(axis, key)| key.values[steps[axis]].as_str());
+            values.collect::<Vec<_>>().join(", ")
+        };
+        let names: Vec<_> = keys.clone().map(|(_, key)| key.name.as_str()).collect();
+        let legend =
+            AxisScale::of_names(&names.join(", "), first_runs.clone().map(label).collect());
+        let legend = (!self.axes.is_empty()).then_some(legend);
+        let runs = (0..plan.runs()).filter(|&run| courses.has(&plan.label(run))).count();
+        let lines: Vec<_> = first_runs.map(line).collect();
+        Chart {
+            title: format!("{subject}, {runs} runs"),
+            ..over_time::chart("tick", measure, legend, &lines)
+        }
     }
 
     fn chart(&self, title: &str, measure: &str, plan: &Plan, table: &SweepTable) -> Chart {
@@ -81,18 +141,19 @@ impl<'a> SweepFigure<'a> {
         let runs: usize = samples.iter().map(|(_, runs)| runs.len()).sum();
         let mut left_out = String::new();
         if values.undefined > 0 {
-            left_out += &format!(" ({} more had nothing to measure)", values.undefined);
+            let cause =
+                if measure == REACHED_AT { "never got there" } else { "had nothing to measure" };
+            left_out += &format!(" ({} more {cause})", values.undefined);
         }
         if values.unrecorded > 0 {
             left_out += &format!(" ({} more did not record it)", values.unrecorded);
         }
         Chart {
             title: format!("{title}, {runs} runs{left_out}"),
-            measure: measure.into(),
-            across: scale(&self.axes[0]),
             up: self.axes.get(1).map(scale),
-            has_lines: self.has_lines,
+            marks: self.marks,
             samples,
+            ..Chart::new(scale(&self.axes[0]), measure)
         }
     }
 }

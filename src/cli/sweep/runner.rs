@@ -36,7 +36,7 @@ impl<'a> Runner<'a> {
         }
     }
 
-    /// Does the runs with these labels, and hands each label to `keep` with its run's fields as
+    /// Does the runs with these labels, and hands each label to `keep` with its run's result as
     /// soon as that ends. After an error no further run begins.
     ///
     /// Each thread takes whole runs. Only if there are fewer runs than threads does one get
@@ -44,7 +44,7 @@ impl<'a> Runner<'a> {
     pub(super) fn run_all(
         &mut self,
         labels: &[String],
-        mut keep: impl FnMut(&str, &str) -> Result<(), CommandError>,
+        mut keep: impl FnMut(&str, &RunResult) -> Result<(), CommandError>,
     ) -> Result<(), CommandError> {
         let Self { plan, threads, simd_level, .. } = *self;
         let runs = labels.len();
@@ -78,12 +78,13 @@ impl<'a> Runner<'a> {
             (1..).zip(results).try_for_each(|(finished, (label, result))| {
                 bar.inc(1);
                 bar.set_message(format!("{finished}/{runs}"));
-                let RunResult { fields, mut warnings } = result?;
+                let result: RunResult = result?;
+                let mut warnings = result.warnings.clone();
                 warnings.retain(|warning| self.warnings_given.insert(warning.clone()));
                 if !warnings.is_empty() {
                     bar.suspend(|| warn(warnings));
                 }
-                keep(label, &fields)
+                keep(label, &result)
             })
         })
     }

@@ -1,11 +1,13 @@
 //! Runs a sweep whose table is a file. The file may already hold rows, which this version of Shoal
 //! or another one wrote.
 
+use std::collections::HashSet;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use super::conclude;
+use super::course_file::CourseFile;
 use super::runner::Runner;
+use super::{cannot_go_on, conclude, read_table};
 use crate::cli::figure::SweepFigure;
 use crate::cli::outputs::{cannot_write, write_file};
 use crate::cli::run::warn;
@@ -13,10 +15,7 @@ use crate::cli::table::Table;
 use crate::cli::{CommandError, remark};
 use crate::lab::sweep::{Plan, SweepTable};
 use crate::lab::tables;
-use crate::{save, scene};
-
-/// The limit on the size of a table that is read, which leaves room for the largest sweep.
-const MAX_MEGABYTES: u64 = 2048;
+use crate::save;
 
 /// Does each run in `labels` that the file has no row for, and draws the figure.
 ///
@@ -25,28 +24,39 @@ const MAX_MEGABYTES: u64 = 2048;
 pub(super) fn sweep(
     plan: &Plan,
     runner: &mut Runner,
+    courses: &mut CourseFile,
     labels: Vec<String>,
     path: &Path,
     figure: Option<&SweepFigure>,
 ) -> Result<(), CommandError> {
     let write_access = save::check_writable(path).map_err(|error| cannot_write(path, &error));
     let _lock = write_access.is_ok().then(|| TableLock::take(path)).transpose()?;
-    let earlier =
-        if path.exists() { scene::read_file(path, MAX_MEGABYTES)? } else { String::new() };
-    let mut table = SweepTable::read(plan, &earlier).map_err(|cause| cannot_go_on(path, &cause))?;
+    let earlier = read_table(path)?;
+    let mut table =
+        SweepTable::read(plan, &earlier).map_err(|cause| cannot_go_on(path, "--out", &cause))?;
     let runs = labels.len();
-    let missing: Vec<_> = labels.into_iter().filter(|label| !table.has(label)).collect();
+    // A course is written before its row, so one without a row may not be whole.
+    let unfinished: HashSet<_> = labels.iter().filter(|label| !table.has(label)).cloned().collect();
+    courses.courses.retain(|label| !unfinished.contains(label));
+    let is_missing = |label: &String| unfinished.contains(label) || courses.lacks(label);
+    let missing: Vec<_> = labels.into_iter().filter(is_missing).collect();
 
     if let Some(cause) = find_changed_row(runner, &table, !missing.is_empty())? {
         // The old rows cannot be continued. But if one version made them all, they agree with each
         // other and can still be plotted.
-        let Some((figure, version)) = figure.zip(table.only_version()) else {
-            return Err(cannot_go_on(path, &cause));
+        let Some((figure, version)) =
+            figure.filter(|it| !it.is_over_time()).zip(table.only_version())
+        else {
+            return Err(cannot_go_on(path, "--out", &cause));
         };
         let file = path.file_name().unwrap_or_default().display();
         figure.draw_titled(&format!("{file} by Shoal {version}"), plan, &table)?;
         if !missing.is_empty() {
-            return Err(cannot_go_on(path, &format!("{cause}. The figure shows its old rows")));
+            return Err(cannot_go_on(
+                path,
+                "--out",
+                &format!("{cause}. The figure shows its old rows"),
+            ));
         }
         warn([format!("the figure shows {} as it is, but {cause}", path.display())]);
         return Ok(());
@@ -58,9 +68,9 @@ pub(super) fn sweep(
     }
     let is_done = missing.is_empty() && !earlier.is_empty() && table.is_tidy();
     if write_access.is_ok() && !is_done {
-        complete(runner, &mut table, &missing, path)?;
+        complete(runner, &mut table, courses, &missing, path)?;
     }
-    conclude(plan, &table, figure)?;
+    conclude(plan, &table, &courses.courses, figure)?;
     if missing.is_empty() { Ok(()) } else { write_access }
 }
 
@@ -75,9 +85,10 @@ fn find_changed_row(
     // depend on which thread ends first.
     for pair in table.rows_to_check(will_gain_rows).chunks(2) {
         let mut differences = Vec::new();
-        runner.run_all(pair, |label, results| {
+        runner.run_all(pair, |label, result| {
             let is_second = label != pair[0];
-            differences.extend(table.check(label, results).err().map(|cause| (is_second, cause)));
+            differences
+                .extend(table.check(label, &result.fields).err().map(|cause| (is_second, cause)));
             Ok(())
         })?;
         if let Some((_, cause)) = differences.into_iter().min() {
@@ -91,6 +102,7 @@ fn find_changed_row(
 fn complete(
     runner: &mut Runner,
     table: &mut SweepTable,
+    courses: &mut CourseFile,
     missing: &[String],
     path: &Path,
 ) -> Result<(), CommandError> {
@@ -99,20 +111,19 @@ fn complete(
     // This drops a row that was cut short, and adds the columns that an older file lacks.
     rewrite(table)?;
     let mut file = Table::resume(path)?;
-    runner.run_all(missing, |label, results| {
-        table.add(label, results);
+    courses.begin()?;
+    runner.run_all(missing, |label, result| {
+        courses.add(label, &result.course)?;
+        if table.has(label) {
+            return Ok(());
+        }
+        table.add(label, &result.fields);
         file.add(|out| out.write_all(table.line(label).unwrap_or_default().as_bytes()))
     })?;
     // The file is closed first, since Windows does not replace a file that is open.
     drop(file);
-    rewrite(table)
-}
-
-fn cannot_go_on(path: &Path, cause: &str) -> CommandError {
-    CommandError::Usage(format!(
-        "cannot go on with {}: {cause}. The file is left as it is; choose another --out",
-        path.display()
-    ))
+    rewrite(table)?;
+    courses.finish()
 }
 
 /// Keeps a second sweep from writing to the same table, until it is dropped.

@@ -8,7 +8,7 @@ use crate::Scene;
 use crate::edit::{Clip, Edit};
 use crate::fluid::MAX_SPEED;
 use crate::save::{self, SceneSource};
-use crate::scene::devices::{Devices, KINDS, Placement, Pump};
+use crate::scene::devices::{Devices, KINDS, Placed, Placement, Pump};
 use crate::testing::Tank;
 
 const WORLD: &str = "world = { width = 100, height = 100 }\nfluid.enabled = true";
@@ -19,7 +19,7 @@ fn pump([left, bottom, right, top]: [i32; 4], velocity: [f32; 2]) -> Pump {
 }
 
 fn add(pump: Pump) -> Edit {
-    Edit::AddDevice(Arc::new(pump))
+    Edit::AddDevice(Placed::new(pump))
 }
 
 fn pumps_after(edits: impl IntoIterator<Item = Edit>) -> Vec<Pump> {
@@ -52,7 +52,7 @@ fn removing_clearing_and_shrinking_take_only_the_pumps_that_they_reach() {
     let kept = pump([10, 10, 18, 18], [1.0, 0.0]);
     let other = pump([18, 10, 26, 18], [0.0, 1.0]);
     for edit in [
-        Edit::RemoveDevice(Arc::new(other)),
+        Edit::RemoveDevice(Placed::new(other)),
         Edit::Clear(IRect::new(16, 0, 50, 50)),
         Edit::Resize(UVec2::new(18, 50)),
     ] {
@@ -82,17 +82,17 @@ fn a_stamp_keeps_its_pumps() {
 /// The test goes through the list of kinds, so it covers a new kind without any change.
 #[test]
 fn every_kind_of_device_goes_through_saves_turns_and_removal() {
-    for kind in KINDS {
+    for place in KINDS.into_iter().filter_map(|kind| kind.place) {
         let mut tank = Tank::new("sand.gravity = 0.1\nfluid.enabled = true");
         let written = |tank: &Tank| format!("{:?}", tank.world.resource::<Devices>().0);
-        let device = (kind.place)(Placement {
+        let device = Placed::from(place(Placement {
             at: IVec2::new(20, 30),
             world_size: IVec2::splat(100),
             extent: 2,
             material: tank.material("oil"),
             density: 0.5,
             velocity: Vec2::new(1.0, -0.25),
-        });
+        }));
         tank.edit(Edit::AddDevice(device.clone()));
         let placed = written(&tank);
         assert_eq!(placed, format!("[{device:?}]"));

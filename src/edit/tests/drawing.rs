@@ -6,7 +6,7 @@ use bevy::prelude::*;
 
 use crate::edit::{Clip, Edit, LoadedScene};
 use crate::sand::{Brush, Ink, Tip};
-use crate::scene::devices::{Devices, Spout};
+use crate::scene::devices::{Devices, Placed, Spout};
 use crate::testing::Tank;
 
 fn copy(tank: &Tank, area: IRect) -> Clip {
@@ -90,7 +90,7 @@ fn clearing_an_area_removes_its_cells_fish_and_spouts() {
     for x in [10, 90] {
         let (at, material) = (IVec2::new(x, 80), tank.material("sand"));
         let spout = Spout { at, extent: 1, material, density: 1.0, last_tick: None };
-        tank.edit(Edit::AddDevice(Arc::new(spout)));
+        tank.edit(Edit::AddDevice(Placed::new(spout)));
     }
     tank.edit(Edit::Clear(IRect::new(0, 0, 50, 100)));
     assert_eq!(

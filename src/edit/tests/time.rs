@@ -9,7 +9,7 @@ use crate::edit::{Edit, History, Request};
 use crate::flock::Lure;
 use crate::fluid::Stirrer;
 use crate::scene::Settings;
-use crate::scene::devices::Pump;
+use crate::scene::devices::{Placed, Pump};
 use crate::testing::Tank;
 
 struct Session {
@@ -123,9 +123,9 @@ fn rewinding_replays_the_stirrer_and_the_pumps() {
     for tick in 0..70 {
         match tick {
             10 => session.edit(Edit::HoldStirrer(Some(stirrer))),
-            20 => session.edit(Edit::AddDevice(Arc::new(pump))),
+            20 => session.edit(Edit::AddDevice(Placed::new(pump))),
             40 => session.edit(Edit::HoldStirrer(None)),
-            50 => session.edit(Edit::RemoveDevice(Arc::new(pump))),
+            50 => session.edit(Edit::RemoveDevice(Placed::new(pump))),
             _ => 0,
         };
         checksums.push(session.tank.checksum());

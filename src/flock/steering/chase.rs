@@ -8,6 +8,7 @@ use crate::flock::{
     FishId, FlockRules, Force, Hunter, Obstacles, Position, Region, SpeciesId, SpeciesTable,
     Velocity, remove_fish,
 };
+use crate::tick::{EventKind, FishEvent, TickEvent, TickEvents};
 
 /// A fish is caught within this share of the chase's radius.
 const BITE_RANGE: f32 = 0.05;
@@ -17,7 +18,15 @@ const CRUISE: f32 = 0.55;
 /// Steers each hunter towards its quarry, and removes the fish that are caught.
 pub(super) fn chase(
     mut commands: Commands,
-    mut hunters: Query<(Entity, &mut Hunter, &SpeciesId, &Position, &Velocity, &mut Force)>,
+    mut hunters: Query<(
+        Entity,
+        &FishId,
+        &mut Hunter,
+        &SpeciesId,
+        &Position,
+        &Velocity,
+        &mut Force,
+    )>,
     prey: Query<(Entity, &FishId), Without<Hunter>>,
     focus: Res<Focus>,
     hash: Res<SpatialHash>,
@@ -25,10 +34,17 @@ pub(super) fn chase(
     species_table: Res<SpeciesTable>,
     region: Res<Region>,
     obstacles: Res<Obstacles>,
+    mut events: ResMut<TickEvents>,
 ) {
     let rule = rules.chase;
     let mut caught = Vec::new();
-    for (entity, mut state, &species, &Position(position), &Velocity(velocity), mut force) in
+    let mut attacks = Vec::new();
+    let event = |kind, cause, slot: usize, hunter: &FishId| {
+        let species = hash.species[slot].index();
+        let fish = FishEvent { id: hash.ids[slot], species, cause, by: Some(hunter.0) };
+        TickEvent::of_fish(kind, hash.position(slot) * region.cells_per_unit, fish)
+    };
+    for (entity, id, mut state, &species, &Position(position), &Velocity(velocity), mut force) in
         &mut hunters
     {
         if !focus.includes(entity) {
@@ -62,6 +78,9 @@ pub(super) fn chase(
                 }
             }
         }
+        if let Some((_, slot)) = best.filter(|&(_, slot)| hunter.quarry != Some(hash.ids[slot])) {
+            attacks.push(event(EventKind::ATTACK, "hunted", slot, id));
+        }
         hunter = Hunter {
             quarry: best.map(|(_, slot)| hash.ids[slot]),
             rest: hunter.rest.saturating_sub(1),
@@ -70,7 +89,7 @@ pub(super) fn chase(
             Some((_, slot))
                 if distance(slot) < BITE_RANGE * rule.radius && !is_walled_off(slot) =>
             {
-                caught.push(hash.ids[slot]);
+                caught.push((hash.ids[slot], id.0, event(EventKind::DEATH, "eaten", slot, id)));
                 hunter = Hunter { quarry: None, rest: Hunter::REST };
             }
             Some((_, slot)) => {
@@ -89,10 +108,19 @@ pub(super) fn chase(
             *state = hunter;
         }
     }
-    if focus.0.is_none() && !caught.is_empty() {
-        caught.sort_unstable();
-        for (entity, _) in prey.iter().filter(|(_, id)| caught.binary_search(&id.0).is_ok()) {
+    if focus.0.is_some() {
+        return;
+    }
+    events.report_by_id(attacks);
+    if !caught.is_empty() {
+        // A fish that two hunters catch at once dies only once.
+        caught.sort_unstable_by_key(|&(prey, hunter, _)| (prey, hunter));
+        caught.dedup_by_key(|(prey, ..)| *prey);
+        let is_caught =
+            |id: &FishId| caught.binary_search_by_key(&id.0, |(prey, ..)| *prey).is_ok();
+        for (entity, _) in prey.iter().filter(|(_, id)| is_caught(id)) {
             commands.entity(entity).queue(remove_fish);
         }
+        events.report(|| caught.iter().map(|(.., death)| *death));
     }
 }

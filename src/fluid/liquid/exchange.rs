@@ -8,14 +8,13 @@
 use bevy::prelude::*;
 
 use super::contents::Contents;
-use super::pieces::Pieces;
 use super::ports::Port;
 use super::smoothing;
 use super::surface::{Outline, capillary_at};
-use crate::algorithms::Bitmap;
+use crate::algorithms::{Bitmap, Pieces};
 use crate::fluid::rules::Conditions;
 use crate::fluid::solver::Nodes;
-use crate::sand::{Cell, GridWriter, MaterialId};
+use crate::sand::{Cell, GridWriter, MaterialId, Transfer};
 use crate::tick::Purpose;
 
 /// The weight of chance in choosing which hollow to fill or bump to remove. A weight of 2 counts as
@@ -42,6 +41,10 @@ pub(super) struct Moved {
     pub newly_wet: Vec<IVec2>,
     /// The places that hold another cell of liquid than before.
     pub swapped: Vec<IVec2>,
+    /// Every place that liquid has been in or has passed through.
+    pub reached: Bitmap,
+    /// The moves, for the grid's gates. The list is complete only if it has any.
+    pub transfers: Vec<Transfer>,
 }
 
 /// Moves the surface of the liquid by the flow, and then each boundary between two liquids.
@@ -60,21 +63,23 @@ pub(super) fn follow_flow(
     let (mut shape, swept) = outline.moved(&contents.carried);
     lower_rafts(&mut shape, contents);
     let shape = smoothing::smoothed(&shape, contents);
-    let pieces = Pieces::of(&(&swept | &shape));
+    let reached = &swept | &shape;
+    let pieces = Pieces::of(&reached);
 
     let exchange = Exchange { origin, pieces: &pieces, open: &contents.open, nodes, conditions };
-    let inflows = exchange.inflows(ports);
+    let mut transfers = Vec::new();
+    let inflows = exchange.inflows(ports, &mut transfers);
     let Pairs { swaps, leaving, entering } =
         exchange.pair_up(&liquid, &contents.air, shape, &contents.open, &inflows);
     let mut layers = layers_of(contents, conditions);
     let mut carried = contents.carried.clone();
-    swap_with_air(grid, origin, &swaps, &contents.open);
+    swap_with_air(grid, origin, &swaps, &contents.open, &mut transfers);
     swaps.iter().for_each(|&[from, to]| carried.relocate(from, to));
     let newly_wet: Vec<_> = swaps.iter().map(|&[_, to]| to).collect();
     let mut swapped = newly_wet.clone();
     let passing = Passing { origin, pieces: &pieces, leaving, entering, conditions };
     for inflow in inflows {
-        passing.apply(inflow, grid, &mut carried, &mut layers);
+        passing.apply(inflow, grid, &mut carried, &mut layers, &mut transfers);
     }
 
     // The swaps so far have ignored which liquid is which. Moving each boundary between liquids in
@@ -96,12 +101,12 @@ pub(super) fn follow_flow(
         let [heavy, light] = [union(&layers[nth..]), union(&layers[..nth])];
         let swaps = exchange.pair_up(&heavy, &light, shape, &boundary, &[]).swaps;
         for &[from, to] in &swaps {
-            grid.swap(origin + from, origin + to);
+            grid.swap_in_pool(origin + from, origin + to, &mut transfers);
         }
         record(&swaps, &mut layers);
         swapped.extend(swaps.into_iter().flatten());
     }
-    Moved { carried, newly_wet, swapped }
+    Moved { carried, newly_wet, swapped, reached, transfers }
 }
 
 /// The carried cells of each liquid, lightest first, or nothing if there is only one liquid.
@@ -151,9 +156,15 @@ fn lower_rafts(shape: &mut Bitmap, contents: &Contents) {
 /// Swaps liquid into the air. Gas that was there then steps up out of its way if it can, rather
 /// than turning up where the liquid came from.
 #[inline(always)]
-fn swap_with_air(grid: &mut GridWriter, origin: IVec2, swaps: &[[IVec2; 2]], open: &Bitmap) {
+fn swap_with_air(
+    grid: &mut GridWriter,
+    origin: IVec2,
+    swaps: &[[IVec2; 2]],
+    open: &Bitmap,
+    transfers: &mut Vec<Transfer>,
+) {
     for &[from, to] in swaps {
-        grid.swap(origin + from, origin + to);
+        grid.swap_in_pool(origin + from, origin + to, transfers);
     }
     for &[from, to] in swaps {
         if grid.get(origin + from).is_empty() {
@@ -162,7 +173,7 @@ fn swap_with_air(grid: &mut GridWriter, origin: IVec2, swaps: &[[IVec2; 2]], ope
         let above = (1..=GAS_STEP).map(|height| to + IVec2::Y * height);
         let mut above = above.take_while(|&at| open.contains(at));
         if let Some(free) = above.find(|&at| grid.get(origin + at).is_empty()) {
-            grid.swap(origin + from, origin + free);
+            grid.swap_in_pool(origin + from, origin + free, transfers);
         }
     }
 }
@@ -190,6 +201,8 @@ struct Exchange<'a> {
 #[derive(Clone, Copy)]
 struct Inflow {
     piece: usize,
+    /// The mouth of the first of those ports.
+    mouth: IVec2,
     liquid: MaterialId,
     cells: i32,
 }
@@ -210,9 +223,14 @@ impl Passing<'_> {
         grid: &mut GridWriter,
         carried: &mut Bitmap,
         layers: &mut [Bitmap],
+        transfers: &mut Vec<Transfer>,
     ) {
         let Self { origin, conditions, .. } = *self;
-        let Inflow { piece, liquid, cells } = inflow;
+        let Inflow { piece, mouth, liquid, cells } = inflow;
+        let through_port = |at: IVec2| {
+            let cells = cells.signum() as f32;
+            Transfer { from: origin + mouth, to: origin + at, material: liquid, cells }
+        };
         let spare = if cells > 0 { &self.entering } else { &self.leaving };
         let is_unused = |at: &IVec2| grid.get(origin + at).is_empty() == (cells > 0);
         let places = spare.iter().filter(|it| it.0 == piece).map(|it| it.1).filter(is_unused);
@@ -225,6 +243,7 @@ impl Passing<'_> {
                     conditions.materials.fresh(liquid, origin + at, conditions.dice),
                 );
                 carried.insert(at);
+                transfers.push(through_port(at));
                 continue;
             }
             // A drain must not take the oil that floats on the water that it swallows. The oil
@@ -232,11 +251,12 @@ impl Passing<'_> {
             if grid.get(origin + at).material != liquid {
                 let tops = tops.get_or_insert_with(|| self.tops_of(inflow, grid, layers));
                 let Some(top) = tops.pop() else { continue };
-                grid.swap(origin + at, origin + top);
+                grid.swap_in_pool(origin + at, origin + top, transfers);
                 record(&[[at, top]], layers);
             }
             grid.set(origin + at, Cell::EMPTY);
             carried.remove(at);
+            transfers.push(through_port(at));
             layers.iter_mut().for_each(|layer| layer.remove(at));
         }
     }
@@ -261,19 +281,29 @@ struct Pairs {
 }
 
 impl Exchange<'_> {
-    fn inflows(&self, ports: &[Port]) -> Vec<Inflow> {
+    /// Sums the ports of each piece. The liquid that passes between them is added to `transfers`.
+    fn inflows(&self, ports: &[Port], transfers: &mut Vec<Transfer>) -> Vec<Inflow> {
         let mut sums: Vec<(usize, Port)> = Vec::new();
         for &port in ports {
             let Some(piece) = self.pieces.at_or_beside(port.mouth) else { continue };
             match sums.iter_mut().find(|(other, sum)| *other == piece && sum.liquid == port.liquid)
             {
-                Some((_, sum)) => sum.inflow += port.inflow,
+                Some((_, sum)) => {
+                    sum.inflow += port.inflow;
+                    let [from, to] = [port.mouth, sum.mouth].map(|mouth| self.origin + mouth);
+                    transfers.push(Transfer {
+                        from,
+                        to,
+                        material: port.liquid,
+                        cells: port.inflow,
+                    });
+                }
                 None => sums.push((piece, port)),
             }
         }
         let rounded = |(piece, Port { mouth, liquid, inflow, .. }): (usize, Port)| {
             let dither = self.conditions.dice.fraction_at(Purpose::DITHER, self.origin + mouth);
-            Inflow { piece, liquid, cells: (inflow + dither).floor() as i32 }
+            Inflow { piece, mouth, liquid, cells: (inflow + dither).floor() as i32 }
         };
         sums.into_iter().map(rounded).collect()
     }

@@ -8,8 +8,7 @@ use bevy::prelude::*;
 
 use super::contents::Contents;
 use super::exchange::Moved;
-use super::pieces::Pieces;
-use crate::algorithms::{Bitmap, cells_along};
+use crate::algorithms::{Bitmap, Pieces, cells_along};
 use crate::fluid::rules::Conditions;
 use crate::fluid::solver::Nodes;
 use crate::sand::{Cell, GridWriter, Heat};

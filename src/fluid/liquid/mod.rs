@@ -5,7 +5,7 @@
 //!   each node its density. `enclosed_air` and `ports` say what lies beyond the liquid,
 //!   and `wind_stress` how the wind pushes it.
 //! - After the solve, `surface` finds the liquid's new outline, `smoothing` tidies it, and
-//!   `exchange` swaps cells to match it, within each of the connected `pieces`.
+//!   `exchange` swaps cells to match it, within each connected piece.
 //! - `heat` carries temperatures along, and `spray` handles drops that leave the flow or land in
 //!   it.
 
@@ -13,7 +13,6 @@ mod contents;
 mod enclosed_air;
 mod exchange;
 mod heat;
-mod pieces;
 mod ports;
 mod reach;
 mod smoothing;
@@ -34,6 +33,7 @@ use crate::algorithms::{Bitmap, Cores};
 use crate::sand::{Cell, Grid, GridWriter};
 use contents::Contents;
 use enclosed_air::AirChanges;
+use exchange::Moved;
 use heat::CarriedHeat;
 use ports::Port;
 pub(super) use reach::areas;
@@ -155,6 +155,7 @@ impl Flow {
         let heat = CarriedHeat::read(area.origin, grid, contents, nodes, reach, conditions);
         let mut moved =
             exchange::follow_flow(area.origin, grid, contents, nodes, &self.ports, conditions);
+        self.report_to_gates(grid, &moved);
         if let Some(heat) = heat {
             heat.apply(area.origin, grid, &moved, conditions);
         }
@@ -178,5 +179,21 @@ impl Flow {
             }
         }
         moved.carried
+    }
+
+    /// A gate that parts the liquid counts its cells exactly. Where liquid can go round a gate, as
+    /// in a loop of pipe or in open water, only the current says how much goes through.
+    fn report_to_gates(&self, grid: &GridWriter, moved: &Moved) {
+        let origin = self.area.origin;
+        for gate in grid.gates() {
+            if gate.count_transfers(origin, &moved.reached, &moved.transfers).is_err() {
+                let is_carried = |at: IVec2| {
+                    self.contents.carried.contains(at - origin)
+                        && self.contents.runny.contains(at - origin)
+                };
+                let liquid_at = |at| is_carried(at).then(|| grid.get(at).material);
+                gate.count_current(liquid_at, |point| self.field.velocity_at(point));
+            }
+        }
     }
 }

@@ -12,7 +12,7 @@ use crate::edit::{Edit, History, Request};
 use crate::fluid::Stirrer;
 use crate::sand::Grid;
 use crate::scene::Settings;
-use crate::scene::devices::Pump;
+use crate::scene::devices::{Placed, Pump};
 use crate::testing::{Tank, rng};
 
 /// A scene with a wave of two liquids over sand and kelp, and with fish, a pump, a fire, a
@@ -238,7 +238,7 @@ fn rewind_and_undo_replay_stirring_and_pumps_exactly() {
             10 => vec![Request::Edit(Edit::HoldStirrer(Some(stirrer)))],
             40 => vec![Request::Edit(Edit::HoldStirrer(None))],
             50 => {
-                vec![Request::Checkpoint, Request::Edit(Edit::AddDevice(std::sync::Arc::new(pump)))]
+                vec![Request::Checkpoint, Request::Edit(Edit::AddDevice(Placed::new(pump)))]
             }
             _ => Vec::new(),
         };

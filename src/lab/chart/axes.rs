@@ -20,6 +20,16 @@ pub(crate) struct AxisScale {
 }
 
 impl AxisScale {
+    pub(crate) fn of_numbers(name: &str, numbers: impl Iterator<Item = f64>) -> Self {
+        let numbers: Vec<_> = numbers.collect();
+        let labels = numbers.iter().map(f64::to_string).collect();
+        Self { name: name.into(), labels, numbers: Some(numbers) }
+    }
+
+    pub(crate) fn of_names(name: &str, labels: Vec<String>) -> Self {
+        Self { name: name.into(), labels, numbers: None }
+    }
+
     /// The position of a value along the axis, counted from the left or the bottom. Numbers are
     /// sorted in ascending order, and names keep the order in which they were given.
     pub(super) fn rank(&self, index: usize) -> f64 {
@@ -61,11 +71,39 @@ pub(super) fn draw_axes<'a, B: DrawingBackend<ErrorType: 'static>>(
 pub(super) struct PlotAxis {
     pub span: Range<f64>,
     pub labels: Option<Vec<String>>,
+    pub is_logarithmic: bool,
 }
 
 impl PlotAxis {
     pub(super) fn numbers(span: Range<f64>) -> Self {
-        Self { span, labels: None }
+        Self { span, labels: None, is_logarithmic: false }
+    }
+
+    /// An axis that holds some values, with `spare` times their range to spare at each end. On a
+    /// logarithmic one they must be above 0.
+    pub(super) fn around(
+        values: impl Iterator<Item = f64> + Clone,
+        spare: f64,
+        is_logarithmic: bool,
+    ) -> Self {
+        if !is_logarithmic {
+            return Self::numbers(span(values, spare));
+        }
+        let Range { start, end } = span(values.map(f64::log10), spare);
+        Self { span: 10_f64.powf(start)..10_f64.powf(end), labels: None, is_logarithmic }
+    }
+
+    /// Round numbers along a logarithmic axis: as many in each decade as there is room for.
+    fn logarithmic_marks(&self) -> Vec<f64> {
+        let [low, high] = [self.span.start, self.span.end].map(|end| end.log10().floor() as i32);
+        let marks = |digits: &[f64]| -> Vec<f64> {
+            let decades =
+                (low..=high).flat_map(|power| digits.iter().map(move |it| it * 10_f64.powi(power)));
+            decades.filter(|mark| self.span.contains(mark)).collect()
+        };
+        let choices = [marks(&[1.0, 1.5, 2.0, 3.0, 4.0, 6.0, 8.0]), marks(&[1.0, 2.0, 5.0])];
+        let fitting = choices.into_iter().find(|marks| marks.len() <= MAX_LABELS);
+        fitting.unwrap_or_else(|| marks(&[1.0]))
     }
 
     pub(super) fn cells(scale: &AxisScale) -> Self {
@@ -74,7 +112,7 @@ impl PlotAxis {
             let number = scale.numbers.as_ref().map(|numbers| format_number(numbers[index]));
             labels[scale.rank(index) as usize] = number.unwrap_or_else(|| label.clone());
         }
-        Self { span: -0.5..labels.len() as f64 - 0.5, labels: Some(labels) }
+        Self { span: -0.5..labels.len() as f64 - 0.5, labels: Some(labels), is_logarithmic: false }
     }
 }
 
@@ -83,10 +121,16 @@ impl Ranged for PlotAxis {
     type ValueType = f64;
 
     fn map(&self, value: &f64, limit: (i32, i32)) -> i32 {
-        RangedCoordf64::from(self.range()).map(value, limit)
+        let scaled = |value: f64| if self.is_logarithmic { value.log10() } else { value };
+        let span = scaled(self.span.start)..scaled(self.span.end);
+        RangedCoordf64::from(span).map(&scaled(*value), limit)
     }
 
     fn key_points<Hint: KeyPointHint>(&self, _: Hint) -> Vec<f64> {
+        // Over a small part of a decade, a logarithmic axis is marked as a linear one is.
+        if self.is_logarithmic && self.span.end > 3.0 * self.span.start {
+            return self.logarithmic_marks();
+        }
         let Some(labels) = &self.labels else {
             return RangedCoordf64::from(self.range()).key_points(MAX_LABELS);
         };

@@ -4,7 +4,8 @@ use plotters::coord::Shift;
 use plotters::prelude::*;
 
 use super::axes::{PlotAxis, draw_axes, span};
-use super::{AxisScale, Chart, DrawResult, mean};
+use super::band::mean;
+use super::{AxisScale, Chart, DrawResult};
 
 impl Chart {
     pub(super) fn heat_map<B: DrawingBackend<ErrorType: 'static>>(
@@ -37,7 +38,7 @@ impl Chart {
             Rectangle::new([(x - 0.5, y - 0.5), (x + 0.5, y + 0.5)], colour(mean(runs)))
         }))?;
 
-        let blank = PlotAxis { span: 0.0..1.0, labels: Some(Vec::new()) };
+        let blank = PlotAxis { span: 0.0..1.0, labels: Some(Vec::new()), is_logarithmic: false };
         let mut legend = draw_axes(
             &legend,
             self.font(),

@@ -1,6 +1,7 @@
 //! Draws charts of measures over one or two keys, as SVG or PNG.
 
 mod axes;
+mod band;
 mod heat_map;
 mod lines;
 
@@ -15,6 +16,7 @@ use plotters::prelude::*;
 use crate::save::Image;
 use crate::text::JAPANESE_FONT;
 pub(crate) use axes::AxisScale;
+pub(crate) use band::Band;
 pub(crate) use lines::MAX_LINES;
 
 /// The width and the height of one chart, in the SVG's pixels. A PNG has twice as many each way.
@@ -42,18 +44,72 @@ impl ChartFormat {
 
 /// One measure over one or two keys.
 pub(crate) struct Chart {
+    /// Without one, the chart has no heading at all, and is left to a caption.
     pub title: String,
+    /// The label of the measure's scale.
     pub measure: String,
+    /// The least and the greatest value that the measure can have.
+    pub range: [f64; 2],
     pub across: AxisScale,
+    /// A second key. Each of its values has a line, or a row of squares.
     pub up: Option<AxisScale>,
-    /// Whether each value of `up` has a line. Otherwise two keys make a heat map.
-    pub has_lines: bool,
+    pub marks: Marks,
+    pub style: Style,
     /// The runs' results at each place on the two scales. A list is empty where the measure was
     /// undefined in every run: a line breaks there, and a heat map has no square.
     pub samples: Vec<([usize; 2], Vec<f64>)>,
 }
 
+/// How the samples are drawn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Marks {
+    /// A dot for each mean, with a line through them and a band.
+    Means,
+    /// The line and the band alone, for places that are too many for dots.
+    Curve,
+    /// The dots alone.
+    Dots,
+    /// A heat map.
+    Squares,
+}
+
+/// What the user has chosen for a chart of lines.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Style {
+    pub band: Band,
+    pub log_x: bool,
+    pub log_y: bool,
+}
+
 impl Chart {
+    /// A chart without a title or samples.
+    pub(crate) fn new(across: AxisScale, measure: &str) -> Self {
+        Self {
+            title: String::new(),
+            measure: measure.into(),
+            range: [f64::NEG_INFINITY, f64::INFINITY],
+            across,
+            up: None,
+            marks: Marks::Means,
+            style: Style::default(),
+            samples: Vec::new(),
+        }
+    }
+
+    /// A line through some points.
+    pub(crate) fn of_curve(
+        across: &str,
+        measure: &str,
+        points: impl Iterator<Item = (f64, f64)>,
+    ) -> Self {
+        let (xs, ys): (Vec<_>, Vec<_>) = points.unzip();
+        Self {
+            marks: Marks::Curve,
+            samples: ys.into_iter().enumerate().map(|(nth, y)| ([nth, 0], vec![y])).collect(),
+            ..Self::new(AxisScale::of_numbers(across, xs.into_iter()), measure)
+        }
+    }
+
     /// Draws some charts, one below the other.
     pub(crate) fn write(
         charts: &[Self],
@@ -119,39 +175,37 @@ impl Chart {
         page: &DrawingArea<B, Shift>,
         zoom: u32,
     ) -> DrawResult {
-        let mapped = self.up.as_ref().filter(|_| !self.has_lines);
-        let how_to_read = match mapped {
-            None => "Large dots are means, and the shade is ±1 standard deviation",
-            Some(_) => "Each square is the mean of its runs",
-        };
-        let body = page
-            .margin(10 * zoom, 6 * zoom, 6 * zoom, 6 * zoom)
-            .titled(&self.title, (self.font(), 22 * zoom))?
-            .titled(how_to_read, (self.font(), 15 * zoom))?;
-        match mapped {
-            None => self.lines(&body, zoom),
-            Some(up) => self.heat_map(&body, up, zoom),
+        let mut body = page.margin(10 * zoom, 6 * zoom, 6 * zoom, 6 * zoom);
+        if !self.title.is_empty() {
+            body = body.titled(&self.title, (self.font(), 22 * zoom))?;
+            if let Some(note) = self.how_to_read() {
+                body = body.titled(&note, (self.font(), 15 * zoom))?;
+            }
         }
+        match &self.up {
+            Some(up) if self.marks == Marks::Squares => self.heat_map(&body, up, zoom),
+            _ => self.lines(&body, zoom),
+        }
+    }
+
+    /// The line under the title. There is none if each place has just one value.
+    fn how_to_read(&self) -> Option<String> {
+        let shade = self.style.band.description().map(|band| format!(", and the shade is {band}"));
+        let shade = shade.unwrap_or_default();
+        let note = match self.marks {
+            Marks::Means => format!("Large dots are means{shade}"),
+            Marks::Curve => format!("Lines are means{shade}"),
+            Marks::Squares => "Each square is the mean of its runs".into(),
+            Marks::Dots => return None,
+        };
+        self.samples.iter().any(|(_, runs)| runs.len() > 1).then_some(note)
     }
 
     /// Values that the measure's scale must include.
     fn required_values(&self) -> impl Iterator<Item = f64> + Clone {
-        let is_share = ["polarisation", "rotation"].contains(&self.measure.as_str());
-        [0.0, 1.0].into_iter().filter(move |_| is_share)
+        let is_share = self.range == [0.0, 1.0] && !self.style.log_y;
+        self.range.into_iter().filter(move |_| is_share)
     }
-}
-
-/// The mean of some values, or NaN if there are none.
-fn mean(values: &[f64]) -> f64 {
-    values.iter().sum::<f64>() / values.len() as f64
-}
-
-/// The sample standard deviation. It is taken as 0 for a single value, so that its band has no
-/// width.
-fn deviation(values: &[f64]) -> f64 {
-    let mean = mean(values);
-    let squares: f64 = values.iter().map(|value| (value - mean).powi(2)).sum();
-    (squares / (values.len().max(2) - 1) as f64).sqrt()
 }
 
 #[cfg(test)]
@@ -161,16 +215,8 @@ mod tests {
     #[test]
     fn japanese_names_are_drawn_with_their_own_glyphs_and_not_as_like_boxes() {
         let png = |title: &str| {
-            let across = AxisScale { name: "x".into(), labels: vec!["a".into()], numbers: None };
-            let samples = vec![([0, 0], vec![1.0])];
-            let chart = Chart {
-                title: title.into(),
-                measure: "y".into(),
-                has_lines: false,
-                across,
-                up: None,
-                samples,
-            };
+            let line = Chart::of_curve("x", "y", [(0.0, 1.0)].into_iter());
+            let chart = Chart { title: title.into(), ..line };
             let mut bytes = Vec::new();
             Chart::write(&[chart], ChartFormat::Png, &mut bytes).unwrap();
             bytes

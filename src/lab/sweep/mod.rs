@@ -3,6 +3,7 @@
 //! A [`Plan`] lists the runs and does them, and a [`SweepTable`] holds their rows.
 
 mod axis;
+mod courses;
 mod overrides;
 mod plan;
 mod setup;
@@ -13,6 +14,7 @@ mod tests;
 mod varied_key;
 
 pub(crate) use axis::Axis;
+pub(crate) use courses::Courses;
 pub(crate) use overrides::open_run;
 pub(crate) use plan::Plan;
 pub(crate) use shard::Shard;

@@ -9,7 +9,9 @@ use std::collections::{BTreeSet, HashSet};
 use super::Axis;
 use super::varied_key::{VariedKey, is_window_key};
 use crate::save::SceneSource;
-use crate::scene::{self, EntryKey, ReadFile, Scene, SceneError, Warning, read_bytes};
+use crate::scene::{
+    self, EntryKey, ReadFile, Scene, SceneError, Warning, parameter_key, read_bytes,
+};
 
 /// An override that a scene would ignore, with the message that says why.
 type Idle = (String, SceneError);
@@ -55,10 +57,11 @@ pub(super) fn check_keys(
     Ok(())
 }
 
-/// The settings, or the key of a species or a material, that a `KEY=VALUE` gives.
+/// The settings, or the parameter or the key of an entry, that a `KEY=VALUE` gives.
 fn keys_in(text: &str) -> Vec<String> {
-    match text.split_once('=').and_then(|(key, _)| EntryKey::parse(key)) {
-        Some(entry) => vec![entry.to_string()],
+    let (key, _) = text.split_once('=').unwrap_or_default();
+    match EntryKey::parse(key).map(|entry| entry.to_string()).or_else(|| parameter_key(key)) {
+        Some(key) => vec![key],
         None => scene::settings_in(text).iter().map(|setting| setting.key.into()).collect(),
     }
 }

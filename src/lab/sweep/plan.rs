@@ -17,8 +17,10 @@ pub(crate) struct Plan {
     overrides: Vec<String>,
     pub axes: Vec<Axis>,
     first_seed: u64,
-    pub(super) repeats: u64,
+    pub repeats: u64,
     pub protocol: Protocol,
+    /// The names of the measures in a row.
+    pub results: Vec<String>,
     /// The scene with the sweep's `--set` applied, before any key is varied.
     pub scene: Scene,
     /// The warnings to show before the first run.
@@ -63,6 +65,7 @@ impl Plan {
         warnings.extend(protocol.warning(&scene));
         let first_seed = scene.settings.seed;
         protocol.observer(&scene, scene.first_tick())?;
+        let results = protocol.result_columns(&scene)?.names;
         let setup = setup_of(&scene, &protocol);
         Ok(Self {
             source,
@@ -71,6 +74,7 @@ impl Plan {
             first_seed,
             repeats,
             protocol,
+            results,
             scene,
             warnings,
             setup,
@@ -78,7 +82,7 @@ impl Plan {
         })
     }
 
-    /// The tick at which every run ends.
+    /// The tick at which every run ends, unless `--until` ends it sooner.
     pub(crate) fn last_tick(&self) -> u64 {
         self.scene.first_tick().saturating_add(self.protocol.ticks)
     }
@@ -88,7 +92,7 @@ impl Plan {
     }
 
     /// For each axis, the index of the step that a run is at.
-    pub(super) fn value_indices(&self, run: u64) -> Vec<usize> {
+    pub(crate) fn value_indices(&self, run: u64) -> Vec<usize> {
         let mut rest = (run / self.repeats) as usize;
         let mut indices = vec![0; self.axes.len()];
         for (index, axis) in indices.iter_mut().zip(&self.axes).rev() {
@@ -130,11 +134,7 @@ impl Plan {
 
     /// The names of the fields of a run's label and of its result.
     pub(super) fn column_names(&self) -> Vec<String> {
-        self.leading_columns().into_iter().map(Into::into).chain(self.measure_names()).collect()
-    }
-
-    pub(crate) fn measure_names(&self) -> Vec<String> {
-        self.protocol.column_names(&self.scene)
+        self.leading_columns().into_iter().map(Into::into).chain(self.results.clone()).collect()
     }
 
     #[cfg(any(test, fuzzing))]
@@ -144,7 +144,7 @@ impl Plan {
 
     /// The scene of the run with this label. The label may come from a stored table, and need not
     /// be one of this plan's runs.
-    fn scene_labelled(&self, label: &str) -> Result<Scene, SceneError> {
+    pub(crate) fn scene_labelled(&self, label: &str) -> Result<Scene, SceneError> {
         let seed = label.rsplit(',').next().and_then(|seed| seed.parse().ok());
         let seed = seed.ok_or_else(|| SceneError::new(format!("the run {label} has no seed")))?;
         let overrides = self.overrides_of(label);

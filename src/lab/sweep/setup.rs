@@ -24,7 +24,15 @@ pub(super) fn setup_of(scene: &Scene, protocol: &Protocol) -> String {
     // The checksum of the starting state covers the paint and the fish, also those that come from
     // other files.
     let start = Simulation::new(&scene).checksum();
-    let text = format!("{} {start} {}", protocol.describe(), scene.to_standalone_toml());
+    // What a varied key does depends on the sums that use it, and on the paint that has its name.
+    let sums = scene.parameters.as_ref().map_or("", |parameters| &parameters.text);
+    let rules = scene.to_standalone_toml() + &scene.paint_toml();
+    let text = format!("{} {start} {rules}{sums}", protocol.describe());
+    hash_of(&text)
+}
+
+/// A hash of a text, in the form of a `setup`.
+pub(super) fn hash_of(text: &str) -> String {
     format!("s{:016x}", xxh3_64(text.as_bytes()))
 }
 

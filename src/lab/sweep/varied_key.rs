@@ -1,6 +1,8 @@
 //! One key that a sweep varies, and its values.
 
-use crate::scene::{EntryKey, Field, SceneError, Setting, Settings, is_allowed_name};
+use crate::scene::{
+    EntryKey, Field, SceneError, Setting, Settings, is_allowed_name, parameter_key,
+};
 use crate::text::abridged;
 
 const MAX_VALUES: usize = 10_000;
@@ -17,7 +19,7 @@ pub(crate) struct VariedKey {
 #[derive(Clone, Copy, Debug)]
 enum Kind {
     Setting(&'static Setting),
-    /// A key of a species or a material. Only a scene can tell whether that exists.
+    /// A parameter, or a key of an entry of a list. Only a scene can tell whether that exists.
     Entry {
         is_whole: bool,
     },
@@ -33,7 +35,7 @@ impl VariedKey {
         let written = if values.contains(':') || values.contains("..") {
             range(values, key.is_whole()).map_err(error_for)?
         } else {
-            values.split(',').take(MAX_VALUES + 1).map(Into::into).collect()
+            items_of(values).take(MAX_VALUES + 1).map(Into::into).collect()
         };
         if written.len() > MAX_VALUES {
             return Err(error_for(format!("a key takes at most {MAX_VALUES} values")));
@@ -52,16 +54,25 @@ impl VariedKey {
             return Ok(setting.show(settings));
         }
         let value = value.trim().to_lowercase();
+        if let Some(list) = value.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
+            // Spaces take the place of commas, which a field of CSV would have to quote.
+            let items = list.split([',', ' ']).filter(|item| !item.is_empty());
+            let numbers: Result<Vec<f32>, _> = items.map(str::parse).collect();
+            if let Ok(numbers) = numbers {
+                let numbers: Vec<_> = numbers.iter().map(f32::to_string).collect();
+                return Ok(format!("[{}]", numbers.join(" ")));
+            }
+        }
         let wanted = match value.parse::<f64>() {
             Ok(number) if self.is_whole() && number.fract() != 0.0 => "a whole number",
             Ok(number) if number.is_finite() => return Ok((number as f32).to_string()),
             Err(_) if is_allowed_name(&value) => return Ok(value),
-            _ => "a number, true, false or a name",
+            _ => "a number, a list of numbers, true, false or a name",
         };
         Err(SceneError::new(format!("{source}: `{}` must be {wanted}", abridged(&value))))
     }
 
-    pub(super) fn is_whole(&self) -> bool {
+    pub(crate) fn is_whole(&self) -> bool {
         match self.kind {
             Kind::Setting(it) => matches!((it.field)(&mut Settings::default()), Field::Count(..)),
             Kind::Entry { is_whole } => is_whole,
@@ -88,13 +99,25 @@ impl VariedKey {
     }
 }
 
+/// Splits a text at each comma that is not within brackets.
+fn items_of(values: &str) -> impl Iterator<Item = &str> {
+    let mut depth = 0;
+    values.split(move |character| {
+        depth += i32::from(character == '[') - i32::from(character == ']');
+        character == ',' && depth == 0
+    })
+}
+
 fn identify(key: &str) -> Result<(String, Kind), String> {
     if let Some(entry) = EntryKey::parse(key) {
         let name = entry.to_string();
         if !name.split('.').all(is_allowed_name) {
-            return Err("write it as species.NAME.KEY or material.NAME.KEY".into());
+            return Err("write it as LIST.NAME.KEY, such as species.shark.count".into());
         }
         return Ok((name, Kind::Entry { is_whole: entry.is_whole() }));
+    }
+    if let Some(name) = parameter_key(key).filter(|name| name.split('.').all(is_allowed_name)) {
+        return Ok((name, Kind::Entry { is_whole: false }));
     }
     let setting = Setting::named(key).map_err(|error| error.to_string())?;
     if is_window_key(setting.key) {

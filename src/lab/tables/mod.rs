@@ -1,33 +1,111 @@
-//! Writes the world as text for other programs: tables of fish, maps of cells, and files of rows.
+//! Writes the world as text for other programs: tables of fish and events, maps of cells, and files of rows.
 
 mod lock;
 mod rows;
 
+use std::fmt;
 use std::io::{self, Write};
 
 use bevy::prelude::*;
 
-use crate::flock::{SpeciesTable, all_fish};
+use super::Sample;
+use super::proximity::Proximity;
+use crate::flock::{FishState, Region, SpeciesTable, all_fish};
 use crate::sand::{Grid, Materials};
+use crate::tick::{Clock, FishEvent, TickEvents};
 pub(crate) use lock::try_lock;
 pub(crate) use rows::RowFile;
 
-/// The columns of [`fish_rows`].
-pub(crate) const FISH_COLUMNS: &str = "id,x,y,vx,vy,species";
-
-pub(crate) fn fish_csv(world: &World, out: &mut dyn Write) -> io::Result<()> {
-    writeln!(out, "{FISH_COLUMNS}")?;
-    fish_rows(world, "", out)
+/// The layout of a table with a row for each fish.
+#[derive(Clone, Copy)]
+pub(crate) struct FishColumns {
+    /// Whether it has each fish's group, as the lowest id in that, and its distance from the nearest.
+    pub has_groups: bool,
 }
 
-/// One row for each fish, by id. Each float is the shortest text that reads back as the same `f32`.
-pub(crate) fn fish_rows(world: &World, prefix: &str, out: &mut dyn Write) -> io::Result<()> {
-    let species_table = world.resource::<SpeciesTable>();
-    all_fish(world).iter().try_for_each(|fish| {
-        let Vec2 { x, y } = fish.position;
-        let Vec2 { x: vx, y: vy } = fish.velocity;
-        writeln!(out, "{prefix}{},{x},{y},{vx},{vy},{}", fish.id, species_table[fish.species].name)
-    })
+impl FishColumns {
+    pub(crate) fn header(self) -> &'static str {
+        if self.has_groups {
+            "id,x,y,vx,vy,species,group,nearest\n"
+        } else {
+            "id,x,y,vx,vy,species\n"
+        }
+    }
+
+    /// One row for each fish of a world, by id.
+    pub(crate) fn of_world(
+        self,
+        world: &World,
+        prefix: &str,
+        out: &mut dyn Write,
+    ) -> io::Result<()> {
+        let species_table = Some(world.resource());
+        if self.has_groups {
+            self.of_sample(&Sample::take(world, None), species_table, prefix, out)
+        } else {
+            rows(&all_fish(world), None, species_table, prefix, out)
+        }
+    }
+
+    /// One row for each fish of a sample. Without a table, the species are left empty.
+    pub(crate) fn of_sample(
+        self,
+        sample: &Sample,
+        species_table: Option<&SpeciesTable>,
+        prefix: &str,
+        out: &mut dyn Write,
+    ) -> io::Result<()> {
+        let proximity = self.has_groups.then(|| sample.proximity());
+        rows(&sample.fish, proximity, species_table, prefix, out)
+    }
+}
+
+fn rows(
+    all: &[FishState],
+    proximity: Option<Proximity>,
+    species_table: Option<&SpeciesTable>,
+    prefix: &str,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    for (nth, fish) in all.iter().enumerate() {
+        let [x, y] = fish.position.to_array().map(Field);
+        let [vx, vy] = fish.velocity.to_array().map(Field);
+        let species = species_table.map_or("", |table| &table[fish.species].name);
+        write!(out, "{prefix}{},{x},{y},{vx},{vy},{species}", fish.id)?;
+        if let Some(Proximity { nearest, groups }) = &proximity {
+            write!(out, ",{},{}", all[groups[nth] as usize].id, Field(nearest[nth]))?;
+        }
+        writeln!(out)?;
+    }
+    Ok(())
+}
+
+/// Writes a float as the shortest text that reads back as the same `f32`, or not at all if it is
+/// undefined.
+struct Field(f32);
+
+impl fmt::Display for Field {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        if self.0.is_finite() { self.0.fmt(out) } else { Ok(()) }
+    }
+}
+
+/// The heading of [`event_rows`].
+pub(crate) const EVENT_COLUMNS: &str = "tick,event,id,species,x,y,cause,by\n";
+
+/// One row for each birth, attack and death in the last tick. Places are in flock units.
+pub(crate) fn event_rows(world: &World, out: &mut dyn Write) -> io::Result<()> {
+    let tick = world.resource::<Clock>().tick;
+    let cells_per_unit = world.resource::<Region>().cells_per_unit;
+    for event in world.resource::<TickEvents>().list() {
+        let Some(FishEvent { id, species, cause, by }) = event.fish else { continue };
+        let species = world.resource::<SpeciesTable>().iter().nth(species);
+        let species = species.map_or("", |(_, species)| &species.name);
+        let Vec2 { x, y } = event.at / cells_per_unit;
+        let by = by.map(|id| id.to_string()).unwrap_or_default();
+        writeln!(out, "{tick},{},{id},{species},{x},{y},{cause},{by}", event.kind.0)?;
+    }
+    Ok(())
 }
 
 /// One line for each row, top row first, and one symbol for each cell.

@@ -15,12 +15,13 @@ mod rounding;
 mod tests;
 mod timing;
 
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+
+use bevy::math::Vec2;
 
 use crate::algorithms::Workers;
 use crate::flock::{Recording, SpeciesId, SpeciesTable};
-use crate::lab::{Columns, Measures, Sample};
+use crate::lab::{Averages, Measures, Protocol, Sample};
 use crate::scene::{ReadFile, Scene, SceneError, find_species, read_bytes, species_spelt, text_of};
 use crate::text::table::{FishTable, Hints, MAX_MEGABYTES};
 use account::account;
@@ -139,7 +140,7 @@ impl Tracks {
         Ok(Self { recording, scene, seconds_per_frame, account })
     }
 
-    pub(crate) fn species(&self, name: &str) -> Result<SpeciesId, SceneError> {
+    fn species(&self, name: &str) -> Result<SpeciesId, SceneError> {
         if !self.recording.has_species {
             return Err(SceneError::new(
                 "the tracks name no species; say which column does with --column species=HEADING",
@@ -152,26 +153,82 @@ impl Tracks {
             .map_err(SceneError::new)
     }
 
-    /// The measures of each frame, with the frame's number in place of the tick.
-    pub(crate) fn measures(&self, only: Option<SpeciesId>) -> impl Iterator<Item = Measures> {
-        let species_table = self.recording.has_species.then_some(&self.scene.species_table);
-        (0..self.recording.frames.len()).map(move |index| {
-            let frame = self.recording.frame(index);
-            Sample::of_frame(frame, species_table, only, self.recording.group_radius)
-                .measure(Workers::ALONE)
-                .0
-        })
+    /// The empty world that has the tracks' species, and is named after their first file.
+    pub(crate) fn scene(&self) -> &Scene {
+        &self.scene
     }
 
-    /// Writes the measures of each frame, with the columns of `--metrics`.
-    pub(crate) fn write_measures(
+    /// The table of species, if the tracks name any.
+    pub(crate) fn species_table(&self) -> Option<&SpeciesTable> {
+        self.recording.has_species.then_some(&self.scene.species_table)
+    }
+
+    /// The numbers of the first frame and of the last.
+    pub(crate) fn span(&self) -> [u64; 2] {
+        [0, self.recording.frames.len() - 1].map(|index| self.recording.frames[index].0)
+    }
+
+    /// Each frame as a protocol would measure it, with the frame's number in place of the tick.
+    pub(crate) fn samples(
         &self,
-        only: Option<SpeciesId>,
-        out: &mut dyn Write,
-    ) -> io::Result<()> {
-        let columns = Columns::of(&self.scene);
-        out.write_all(columns.header().as_bytes())?;
-        self.measures(only).try_for_each(|frame| out.write_all(columns.row(&frame).as_bytes()))
+        protocol: &Protocol,
+    ) -> Result<impl Iterator<Item = Sample> + Clone + use<'_>, SceneError> {
+        let only = protocol.species.as_deref().map(|name| self.species(name)).transpose()?;
+        let requested = protocol.requested();
+        Ok((0..self.recording.frames.len()).map(move |index| {
+            let frame = self.recording.frame(index);
+            Sample::of_frame(frame, self.species_table(), only, self.recording.group_radius)
+                .with(requested)
+        }))
+    }
+
+    /// Measures each frame, and shows it to `visit`. Returns the table, with the columns of
+    /// `--metrics`, and the averages if the protocol has any.
+    pub(crate) fn measure(
+        &self,
+        protocol: &Protocol,
+        mut visit: impl FnMut(&Sample, &Measures),
+    ) -> Result<(String, Option<Averages>), SceneError> {
+        protocol.average_from.map_or(Ok(()), |from| self.check_reaches(from))?;
+        let columns = protocol.columns_of(&self.scene);
+        let chosen = protocol.tick_columns(&self.scene)?;
+        let mut table = chosen.header();
+        let mut averages = Averages::new(columns.clone(), &SpeciesTable::default());
+        for sample in self.samples(protocol)? {
+            let (measures, _) = sample.measure(Workers::ALONE);
+            table.extend([&chosen.fields(columns.values(&measures)), "\n"]);
+            if protocol.average_from.is_some_and(|from| sample.tick() >= from) {
+                averages.add(&measures, &sample.fish);
+            }
+            visit(&sample, &measures);
+        }
+        Ok((table, protocol.average_from.map(|_| averages)))
+    }
+
+    /// Refuses a first frame of an average that lies beyond the last frame.
+    pub(super) fn check_reaches(&self, from: u64) -> Result<(), SceneError> {
+        let [_, last] = self.span();
+        let cause = || format!("the average would start at frame {from}, but the last is {last}");
+        if from > last { Err(SceneError::new(cause())) } else { Ok(()) }
+    }
+
+    /// The usual measures of each frame.
+    #[cfg(any(test, fuzzing))]
+    pub(crate) fn measures(&self) -> impl Iterator<Item = Measures> {
+        let frames = self.samples(&Protocol::default()).into_iter().flatten();
+        frames.map(|frame| frame.measure(Workers::ALONE).0)
+    }
+
+    /// Whether the fish stay within a region, and some leave it at one edge to come in at another.
+    pub(super) fn wrap_in(&self, size: Vec2) -> bool {
+        let fish = &self.recording.fish;
+        let is_inside = |at: Vec2| at.min_element() >= 0.0 && at.cmple(size).all();
+        let mut last_seen = vec![Vec2::NAN; self.recording.ids as usize];
+        fish.iter().all(|fish| is_inside(fish.position))
+            && fish.iter().any(|fish| {
+                let before = std::mem::replace(&mut last_seen[fish.id as usize], fish.position);
+                (fish.position - before).abs().cmpgt(size / 2.0).any()
+            })
     }
 }
 

@@ -10,6 +10,7 @@
 //! this file moves them.
 
 mod air_pressure;
+mod gates;
 mod pools;
 mod run;
 mod surface;
@@ -19,7 +20,7 @@ use bevy::prelude::*;
 
 use super::patch::{SIDES, UP};
 use super::writer::GridWriter;
-use super::{Cause, Cell, Disturbances, FlowState, Grid, Materials, Pockets};
+use super::{Cause, Cell, Disturbances, FlowState, Grid, Materials, Pockets, Transfer};
 use crate::algorithms::{Cores, SimdLevel, Workers};
 use crate::tick::{Clock, Dice, Purpose};
 use pools::{Change, Pools};
@@ -83,6 +84,7 @@ pub(super) fn level(
             disturbances.uneven.extend(ends);
         }
         let mut writer = grid.writer();
+        let mut transfers = Vec::new();
         let mut has_own_work = false;
         let same_surface = |a: &SurfaceCell, b: &SurfaceCell| a.surface == b.surface;
         let openings = surfaces.openings.chunk_by(same_surface);
@@ -90,7 +92,7 @@ pub(super) fn level(
             let ends = [&sources[0], &openings[0]];
             if is_left_to_flow(ends, &flow, &writer, &materials, &mut disturbances) {
                 if pass == 0 {
-                    trickle(&mut writer, &materials, sources, &openings[0]);
+                    trickle(&mut writer, &materials, sources, &openings[0], &mut transfers);
                 }
                 continue;
             }
@@ -98,10 +100,11 @@ pub(super) fn level(
             let pairs =
                 sources.iter().zip(openings).take(quota(sources, openings, &materials, dice));
             for (source, opening) in pairs.take_while(|(source, it)| source.drains_into(it)) {
-                transfer(&mut writer, &materials, source, opening);
+                transfer(&mut writer, &materials, source, opening, &mut transfers);
             }
         }
         grid.commit();
+        gates::report(&transfers, &grid);
         if !has_own_work {
             break;
         }
@@ -172,12 +175,13 @@ fn trickle(
     materials: &Materials,
     sources: &[SurfaceCell],
     opening: &SurfaceCell,
+    transfers: &mut Vec<Transfer>,
 ) {
     let is_open =
         |source: &&SurfaceCell| !materials[writer.get(source.at + UP).material].phase.is_firm();
     if let Some(source) = sources.iter().find(is_open).filter(|source| source.drains_into(opening))
     {
-        transfer(writer, materials, source, opening);
+        transfer(writer, materials, source, opening, transfers);
     }
 }
 
@@ -206,6 +210,7 @@ fn transfer(
     materials: &Materials,
     source: &SurfaceCell,
     opening: &SurfaceCell,
+    transfers: &mut Vec<Transfer>,
 ) {
     let cell = writer.get(source.at);
     let displaced = writer.get(opening.at);
@@ -214,8 +219,7 @@ fn transfer(
         return;
     }
     if opening.surface.is_interface() {
-        writer.set(source.at, displaced);
-        return writer.set(opening.at, cell);
+        return writer.swap_in_pool(source.at, opening.at, transfers);
     }
     // Whatever floats on the opening rises by a cell, and whatever floats on the source sinks.
     let top_of = |writer: &GridWriter, from: IVec2| {
@@ -228,13 +232,16 @@ fn transfer(
         return;
     }
     for at in (opening.at.y..top).rev().map(|y| opening.at.with_y(y)) {
+        writer.note_move(at, at + UP);
         writer.set(at + UP, writer.get(at));
     }
+    writer.note_transfer(source.at, opening.at, transfers);
     let head = ((source.head - opening.head) / HEAD_PER_CELL) as f32;
     let jet = (head.sqrt() / 2.0).min(materials[cell.material].flow) as i8;
     writer.set(opening.at, Cell { drift: jet * opening.outwards, ..cell });
     let top = source.at.with_y(top_of(writer, source.at + UP) - 1);
     for at in (source.at.y..top.y).map(|y| top.with_y(y)) {
+        writer.note_move(at + UP, at);
         writer.set(at, writer.get(at + UP));
     }
     writer.set(top, Cell::EMPTY);

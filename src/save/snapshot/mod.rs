@@ -62,6 +62,7 @@ impl Snapshot {
             description: self.loaded.description.clone(),
             hint: self.loaded.hint.clone(),
             challenge: self.loaded.challenge.clone(),
+            parameters: None,
             settings: self.settings,
             materials: self.loaded.materials.clone(),
             species_table: self.loaded.species_table.clone(),
@@ -80,6 +81,6 @@ impl Snapshot {
 
     /// A scene file with its settings, cells and fish.
     pub(crate) fn to_toml(&self) -> String {
-        self.to_scene().export(self.loaded.settings)
+        self.to_scene().export(&self.loaded)
     }
 }

@@ -1,18 +1,21 @@
 //! The pump: a rectangle that holds the liquid or the air in it at a velocity.
 
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use bevy::math::Affine2;
 use bevy::prelude::*;
 
-use super::{Device, DeviceKind, DeviceLook, Devices, Placement};
+use super::{Device, DeviceKind, DeviceLook, Devices, Dial, Placement};
 use crate::fluid::{Jet, Jets, MAX_SPEED};
-use crate::sand::{Grid, Materials};
+use crate::sand::Grid;
 use crate::scene::lists::bounds;
 use crate::scene::node::Node;
 use crate::scene::write::Entry;
 use crate::scene::{Scene, SceneError};
 use crate::tick::{AddFeature, Phase};
+
+const SPEEDS: RangeInclusive<f64> = -MAX_SPEED as f64..=MAX_SPEED as f64;
 
 pub(super) const KIND: DeviceKind = DeviceKind {
     key: "pump",
@@ -20,7 +23,12 @@ pub(super) const KIND: DeviceKind = DeviceKind {
     shortcut: "U",
     takes_material: false,
     needs_fluid: true,
-    place,
+    is_instrument: false,
+    place: Some(place),
+    dials: &[
+        Dial { key: "velocity.x", limits: SPEEDS, is_whole: false },
+        Dial { key: "velocity.y", limits: SPEEDS, is_whole: false },
+    ],
     read,
     plugin: |app| {
         app.add_phase(Phase::Swim, drive);
@@ -59,15 +67,15 @@ fn place(Placement { at, world_size, extent, velocity, .. }: Placement) -> Arc<d
 }
 
 fn read(entry: &Node, _scene: &Scene) -> Result<Arc<dyn Device>, SceneError> {
-    let [Some(rect), Some(velocity)] = entry.fields(["rect", "velocity"])? else {
+    let [_, _, Some(rect), Some(velocity)] = entry.fields(["name", "on", "rect", "velocity"])?
+    else {
         return Err(entry.error("each `pump` needs a `rect` and a `velocity`"));
     };
     let area = bounds(&rect)?;
     if area.is_empty() {
         return Err(rect.expected("[x, y, width, height] with a width and a height of at least 1"));
     }
-    let limit = f64::from(MAX_SPEED);
-    let velocity = velocity.array("[x, y]", |speed| speed.number(-limit..=limit))?;
+    let velocity = velocity.array("[x, y]", |speed| speed.number(SPEEDS))?;
     Ok(Arc::new(Pump { rect: area, velocity: velocity.into() }))
 }
 
@@ -84,8 +92,8 @@ impl Device for Pump {
         DeviceLook::Housing { velocity: self.velocity }
     }
 
-    fn to_toml(&self, _materials: &Materials) -> String {
-        Entry::new(KIND.key).with_rect(self.rect).with("velocity", self.velocity).0
+    fn write(&self, entry: Entry, _scene: &Scene) -> Entry {
+        entry.with_rect(self.rect).with("velocity", self.velocity)
     }
 
     fn within(&self, world_size: IVec2) -> Option<Arc<dyn Device>> {
@@ -104,5 +112,13 @@ impl Device for Pump {
 
     fn aimed(&self, velocity: Vec2) -> Option<Arc<dyn Device>> {
         Some(Arc::new(Self { velocity, ..*self }))
+    }
+
+    fn dialled(&self, key: &str, value: f32) -> Option<Arc<dyn Device>> {
+        match key {
+            "velocity.x" => self.aimed(self.velocity.with_x(value)),
+            "velocity.y" => self.aimed(self.velocity.with_y(value)),
+            _ => None,
+        }
     }
 }

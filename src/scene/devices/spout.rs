@@ -5,7 +5,7 @@ use std::sync::Arc;
 use bevy::math::Affine2;
 use bevy::prelude::*;
 
-use super::{Device, DeviceKind, DeviceLook, Devices, Placement};
+use super::{Device, DeviceKind, DeviceLook, Devices, Dial, Placement};
 use crate::sand::{Brush, Grid, Ink, MaterialId, Materials, Pouring, Tip};
 use crate::scene::catalogue::MAX_EXTENT;
 use crate::scene::lists::cell;
@@ -20,7 +20,14 @@ pub(super) const KIND: DeviceKind = DeviceKind {
     shortcut: "P",
     takes_material: true,
     needs_fluid: false,
-    place,
+    is_instrument: false,
+    place: Some(place),
+    dials: &[
+        Dial { key: "at.x", limits: -1e6..=1e6, is_whole: true },
+        Dial { key: "at.y", limits: -1e6..=1e6, is_whole: true },
+        Dial { key: "extent", limits: 1.0..=MAX_EXTENT as f64, is_whole: true },
+        Dial { key: "density", limits: 0.0..=1.0, is_whole: false },
+    ],
     read,
     plugin: |app| {
         app.add_systems(Tick, pour.in_set(Pouring));
@@ -67,8 +74,8 @@ fn place(
 }
 
 fn read(entry: &Node, scene: &Scene) -> Result<Arc<dyn Device>, SceneError> {
-    let [material, at, extent, ticks, density] =
-        entry.fields(["material", "at", "extent", "ticks", "density"])?;
+    let [_, _, material, at, extent, ticks, density] =
+        entry.fields(["name", "on", "material", "at", "extent", "ticks", "density"])?;
     let cells = scene.settings.region().cells;
     let sand = scene.materials.named("sand").unwrap_or_default();
     Ok(Arc::new(Spout {
@@ -93,15 +100,14 @@ impl Device for Spout {
         DeviceLook::Dot { material: self.material }
     }
 
-    fn to_toml(&self, materials: &Materials) -> String {
-        Entry::new(KIND.key)
-            .with("material", text(&materials[self.material].name))
+    fn write(&self, entry: Entry, scene: &Scene) -> Entry {
+        entry
+            .with("material", text(&scene.materials[self.material].name))
             .with("at", self.at)
             .with("extent", self.extent)
             .with("density", self.density)
             // TOML's own integers stop at 2^63.
             .with_some("ticks", self.last_tick.map(|tick| tick.min(i64::MAX as u64)))
-            .0
     }
 
     /// Its middle may lie outside the world, as long as a cell of its diamond is inside.
@@ -114,6 +120,17 @@ impl Device for Spout {
     fn moved(&self, motion: Affine2) -> Arc<dyn Device> {
         let at = motion.transform_point2(self.at.as_vec2() + 0.5).floor().as_ivec2();
         Arc::new(Self { at, ..*self })
+    }
+
+    fn dialled(&self, key: &str, value: f32) -> Option<Arc<dyn Device>> {
+        let whole = value.round() as i32;
+        Some(Arc::new(match key {
+            "at.x" => Self { at: self.at.with_x(whole), ..*self },
+            "at.y" => Self { at: self.at.with_y(whole), ..*self },
+            "extent" => Self { extent: whole as u32, ..*self },
+            "density" => Self { density: value, ..*self },
+            _ => return None,
+        }))
     }
 
     fn material(&self) -> Option<MaterialId> {

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use crate::edit::{Edit, LoadedScene};
 use crate::flock::Lure;
-use crate::scene::devices::Pump;
+use crate::scene::devices::{Placed, Pump};
 use crate::scene::{BUILT_IN, Scene, Shelf, Tool};
 use crate::testing::Tank;
 
@@ -23,7 +23,7 @@ fn draw(tank: &mut Tank, material: &str, extent: u32, path: &[[i32; 2]]) {
 }
 
 fn pump(tank: &mut Tank, [x, y]: [i32; 2], velocity: [f32; 2]) {
-    tank.edit(Edit::AddDevice(std::sync::Arc::new(Pump {
+    tank.edit(Edit::AddDevice(Placed::new(Pump {
         rect: IRect::new(x, y, x + 10, y + 10),
         velocity: velocity.into(),
     })));
@@ -134,8 +134,8 @@ fn goals_count_within_their_areas_also_after_a_save_and_an_export() {
     for scene in [&exported, &*reopened.world.resource::<LoadedScene>().0] {
         let goals = &scene.challenge.as_ref().unwrap().goals;
         assert_eq!(
-            goals.iter().map(|goal| goal.count(&tank.world)).collect::<Vec<_>>(),
-            [2, 1, 50]
+            goals.iter().map(|goal| goal.probe.value(&tank.world)).collect::<Vec<_>>(),
+            [2.0, 1.0, 50.0]
         );
         assert!(scene.allows_tool(Tool::AddFish) && !scene.allows_tool(Tool::Spray));
         assert!(

@@ -37,8 +37,9 @@ fn a_name_in_any_script_is_read_and_written_back() {
         assert_eq!(measures.species[&name.to_lowercase()], 1);
 
         let mut again = Scene::from_standalone_toml("", &scene.to_standalone_toml(), &[]).unwrap();
-        let mut table = Vec::new();
-        tables::fish_csv(&simulation.world, &mut table).unwrap();
+        let columns = tables::FishColumns { has_groups: false };
+        let mut table = columns.header().as_bytes().to_vec();
+        columns.of_world(&simulation.world, "", &mut table).unwrap();
         add_fish_rows("", str::from_utf8(&table).unwrap(), &mut again).unwrap();
         add_fish_rows("", &format!("x,y,species\n1,1,{name}"), &mut again).unwrap();
         let species: Vec<_> = again.fish.iter().map(|fish| fish.species).collect();

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use super::keys::limits_of;
 use crate::flock::{Rule, Species};
 use crate::sand::{Growth, Material, Materials, Reaction};
+use crate::scene::devices::probe::KEYS;
 use crate::scene::keys::{self, Key, Keyed};
 use crate::scene::{Field, SETTINGS, Scene, Setting, Settings};
 use crate::text::Language;
@@ -87,10 +88,11 @@ fn the_reference_lists_every_key_of_a_material_a_reaction_and_a_species_as_it_is
 #[test]
 fn the_reference_lists_exactly_the_keys_of_each_other_list() {
     let marked = |text: &'static str, mark| text.split(mark).skip(1).step_by(2);
-    for (reader, page, shown_by_example) in [
+    for (reader, page, of_probes, shown_by_example) in [
         (
             include_str!("../challenge.rs"),
             include_str!("../../../docs/challenges.md"),
+            &[][..],
             &["goal"][..],
         ),
         (
@@ -99,14 +101,18 @@ fn the_reference_lists_exactly_the_keys_of_each_other_list() {
                 include_str!("../devices/pump.rs"),
                 include_str!("../listed_fish.rs"),
                 include_str!("../layers.rs"),
-                include_str!("../timetable.rs")
+                include_str!("../parameters.rs"),
+                include_str!("../actions.rs"),
+                include_str!("../timetable/read.rs")
             ),
             include_str!("../../../docs/scenes.md"),
+            &KEYS,
             &[],
         ),
     ] {
         let calls = reader.split(".fields([").skip(1).filter_map(|rest| rest.split(']').next());
-        let read: BTreeSet<_> = calls.flat_map(|names| marked(names, '"')).collect();
+        let read: BTreeSet<_> =
+            calls.flat_map(|names| marked(names, '"')).chain(of_probes.iter().copied()).collect();
         let tables =
             page.split("\n\n").filter(|it| it.starts_with("| Key") && !it.contains("`seed`"));
         let first_column = tables.flat_map(str::lines).skip(1).filter(|row| row.starts_with("| `"));

@@ -107,6 +107,8 @@ fn every_built_in_material_species_and_scene_has_its_japanese() {
             english.extend([&species.name, &species.description].map(String::clone));
         }
         english.extend(scene.challenge.iter().flat_map(|it| &it.goals).map(|it| it.text.clone()));
+        english.extend(scene.devices.probes().map(|(name, _)| name.into()));
+        english.extend(scene.parameters.iter().flat_map(|it| &it.list).map(|it| it.name.clone()));
         english.extend([scene.what_to_try().into(), scene.name]);
     }
     english.insert("edge".into());

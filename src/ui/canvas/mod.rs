@@ -5,6 +5,7 @@ mod camera;
 mod captions;
 mod corner_buttons;
 mod paint;
+mod probe_site;
 mod touch;
 mod viewport;
 mod wheel;
@@ -14,6 +15,7 @@ use bevy::prelude::*;
 pub(crate) use area::{Canvas, CanvasState, is_not_capturing};
 pub(crate) use camera::Camera;
 pub(crate) use paint::{caption, outline, outline_strokes, plumb_lines};
+pub(crate) use probe_site::probe_site;
 pub(crate) use viewport::Viewport;
 
 pub(super) fn plugin(app: &mut App) {

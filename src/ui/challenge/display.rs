@@ -6,10 +6,12 @@ use bevy_egui::egui::{
 };
 
 use super::Attempt;
+use crate::bodies::Bodies;
 use crate::edit::LoadedScene;
+use crate::scene::devices::probe::Site;
 use crate::scene::{BUILT_IN, Goal, Shelf, Target};
 use crate::text::phrase;
-use crate::ui::canvas::Canvas;
+use crate::ui::canvas::{Canvas, probe_site};
 use crate::ui::input::Action;
 use crate::ui::session::{OpenBuiltIn, PlayerSettings};
 use crate::ui::shell::{Localise, RootUi, icon, theme};
@@ -57,13 +59,16 @@ pub(super) fn show_bar(
     });
 }
 
-fn progress(ui: &mut Ui, goal: &Goal, count: u32) {
+fn progress(ui: &mut Ui, goal: &Goal, count: f64) {
+    let shown = theme::figure(count);
     let (share, figures) = match goal.target {
-        Target::AtLeast(least) => (count as f32 / least as f32, format!("{count} / {least}")),
+        Target::AtLeast(least) => (count / least, format!("{shown} / {}", theme::figure(least))),
         Target::AtMost(most) => {
-            ((most as f32 + 1.0) / (count as f32 + 1.0), format!("{count} ≤ {most}"))
+            ((most + 1.0) / (count + 1.0), format!("{shown} ≤ {}", theme::figure(most)))
         }
     };
+    // `max` also turns the NaN of an undefined value into 0.
+    let share = if goal.is_met_by(count) { 1.0 } else { (share.max(0.0) as f32).min(0.99) };
     let colour = colour_of(goal, count);
     ui.label(RichText::new(format!("{} {}", icon::FLAG, ui.translate(&goal.text))).color(colour));
     ui.add(
@@ -74,22 +79,29 @@ fn progress(ui: &mut Ui, goal: &Goal, count: u32) {
     );
 }
 
-fn colour_of(goal: &Goal, count: u32) -> Color32 {
+fn colour_of(goal: &Goal, count: f64) -> Color32 {
     if goal.is_met_by(count) { theme::SUCCESS } else { theme::WARNING }
 }
 
-pub(super) fn mark_areas(canvas: Res<Canvas>, scene: Res<LoadedScene>, attempt: Res<Attempt>) {
+pub(super) fn mark_areas(
+    canvas: Res<Canvas>,
+    scene: Res<LoadedScene>,
+    bodies: Res<Bodies>,
+    attempt: Res<Attempt>,
+) {
     let goals = scene.0.challenge.iter().flat_map(|challenge| &challenge.goals);
     for (goal, &count) in goals.zip(&attempt.counts) {
-        let rect = canvas
-            .viewport
-            .area_on_screen(goal.rect)
-            .intersect(canvas.viewport.visible.shrink(1.0));
+        let colour =
+            if attempt.solved_at.is_some() { theme::SUCCESS } else { colour_of(goal, count) };
+        let Site::Region(area) = goal.probe.site else {
+            probe_site(&canvas, &goal.probe.site, &bodies, colour);
+            continue;
+        };
+        let rect =
+            canvas.viewport.area_on_screen(area).intersect(canvas.viewport.visible.shrink(1.0));
         if !rect.is_positive() {
             continue;
         }
-        let colour =
-            if attempt.solved_at.is_some() { theme::SUCCESS } else { colour_of(goal, count) };
         let corners = [
             rect.left_top(),
             rect.right_top(),

@@ -31,8 +31,8 @@ pub(super) fn plugin(app: &mut App) {
 /// The player's progress in the loaded challenge. It starts again whenever the world is replaced.
 #[derive(Resource, Default)]
 pub(crate) struct Attempt {
-    /// The latest count for each goal. It is empty until the goals are first counted.
-    counts: Vec<u32>,
+    /// The latest value of each goal's probe. It is empty until the goals are first counted.
+    counts: Vec<f64>,
     /// The tick since which every goal has held.
     met_since: Option<u64>,
     pub solved_at: Option<u64>,
@@ -44,10 +44,10 @@ fn count_at_start(world: &mut World) {
     }
 }
 
-/// Counts the cells or fish of each goal, and returns whether every goal is met.
+/// Reads the probe of each goal, and returns whether every goal is met.
 fn count(world: &mut World) -> bool {
     let goals = world.resource::<LoadedScene>().0.challenge.iter().flat_map(|it| &it.goals);
-    let counts: Vec<_> = goals.clone().map(|goal| goal.count(world)).collect();
+    let counts: Vec<_> = goals.clone().map(|goal| goal.probe.value(world)).collect();
     let are_met = goals.zip(&counts).all(|(goal, &count)| goal.is_met_by(count));
     world.resource_mut::<Attempt>().counts = counts;
     are_met

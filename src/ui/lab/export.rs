@@ -11,6 +11,7 @@ use crate::algorithms::Workers;
 use crate::edit::LoadedScene;
 use crate::lab::{Columns, Measures, Sample};
 use crate::scene::Scene;
+use crate::scene::devices::Devices;
 use crate::text::phrase;
 use crate::tick::Clock;
 use crate::ui::files::{self, FileChosen, FilePurpose};
@@ -27,7 +28,9 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 fn export(world: &mut World, path: PathBuf) {
-    let scene = world.resource::<LoadedScene>().0.clone();
+    // The table has a column for each probe that the world has now.
+    let devices = world.resource::<Devices>().clone();
+    let scene = Scene { devices, ..Scene::clone(&world.resource::<LoadedScene>().0) };
     if is_named_as_an_input(&path, &scene) {
         let name = path.file_name().unwrap_or_default().display();
         world.resource_mut::<Notices>().tell(phrase("lab-name-taken").with("file", name));

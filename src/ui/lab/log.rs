@@ -6,6 +6,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use xxhash_rust::xxh3::xxh3_64;
+
 use crate::lab::Measures;
 use crate::scene::Scene;
 
@@ -19,10 +21,12 @@ const MAX_SAMPLES: usize = 250_000;
 /// more memory.
 #[derive(Clone)]
 pub(crate) struct Reading {
-    /// The measures, with their maps of species and of cells emptied into the two fields below.
+    /// The measures, with their maps of species, cells and probes emptied into the fields below.
     pub measures: Measures,
     species: Counts,
     cells: Counts,
+    /// The value of each probe, with a hash of its name.
+    probes: Box<[(u64, f64)]>,
 }
 
 /// For each species or material that is present, its index in the scene's table and its count.
@@ -30,7 +34,9 @@ type Counts = Box<[(u8, u32)]>;
 
 impl Reading {
     pub(super) fn new(mut measures: Measures, scene: &Scene) -> Self {
+        let probes = std::mem::take(&mut measures.probes).into_iter();
         Self {
+            probes: probes.map(|(name, value)| (xxh3_64(name.as_bytes()), value)).collect(),
             species: by_number(&std::mem::take(&mut measures.species), species_names(scene)),
             cells: by_number(&std::mem::take(&mut measures.cells), material_names(scene)),
             measures,
@@ -43,8 +49,19 @@ impl Reading {
         Measures {
             species: by_name(&self.species, species_names(scene)),
             cells: by_name(&self.cells, material_names(scene)),
+            probes: scene
+                .devices
+                .probes()
+                .map(|(name, _)| (name.into(), self.probe(name)))
+                .collect(),
             ..self.measures.clone()
         }
+    }
+
+    /// The value of a probe, or NaN if that was not there.
+    pub(crate) fn probe(&self, name: &str) -> f64 {
+        let hash = xxh3_64(name.as_bytes());
+        self.probes.iter().find(|(own, _)| *own == hash).map_or(f64::NAN, |(_, value)| *value)
     }
 
     pub(super) fn fish_of(&self, species: usize) -> u32 {
@@ -194,7 +211,8 @@ mod tests {
     fn a_full_log_thins_its_samples_and_still_covers_the_whole_run() {
         let entry = |tick| {
             let measures = Measures { tick, ..Measures::default() };
-            let of_all_fish = Reading { measures, species: [].into(), cells: [].into() };
+            let of_all_fish =
+                Reading { measures, species: [].into(), cells: [].into(), probes: [].into() };
             Entry { of_all_fish, of_species: None }
         };
         let ticks = |log: &Log| -> Vec<_> {

@@ -199,6 +199,7 @@ pub(super) fn take_sample(world: &World, only: Option<SpeciesId>) -> Sample {
     let (_, fish) = recording.frame_at(tick);
     let species_table = recording.has_species.then_some(&scene.species_table);
     Sample::of_frame((tick, fish), species_table, only, recording.group_radius)
+        .with_probes_of(world)
 }
 
 fn record(world: &mut World, analysis: Analysis, timeline: u64, is_for_log: bool) {

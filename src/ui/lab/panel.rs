@@ -5,7 +5,9 @@ use bevy_egui::egui::{Button, ComboBox, RichText, ScrollArea, Sides, Ui};
 
 use super::log::INTERVAL;
 use super::measurements::Measurements;
+use super::parameters;
 use super::plots::{self, REGIME_COLOURS};
+use super::probes::ProbePlots;
 use crate::edit::LoadedScene;
 use crate::flock::Model;
 use crate::lab::{Measures, REGIMES, Regime};
@@ -35,6 +37,7 @@ pub(super) fn show(
     mut notices: ResMut<Notices>,
     mut actions: ActionButtons,
     mut commands: Commands,
+    mut probes: ProbePlots,
     mut chosen_plot: Local<Option<usize>>,
 ) {
     let has_fish = fish.0 > 0;
@@ -42,6 +45,7 @@ pub(super) fn show(
         let plots_height = (ui.available_height() - OTHER_HEIGHT).clamp(200.0, 480.0);
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             heading(ui, &mut actions, &mut commands);
+            probes.show(ui, &measurements, &parameters::values_of(&scene.0));
             if has_fish {
                 if scene.0.replay.0.is_none() && settings.flock.model == Model::Boids {
                     regimes(ui, &mut settings, &mut notices);

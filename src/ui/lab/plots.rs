@@ -8,6 +8,7 @@ use super::measurements::Measurements;
 use crate::lab::{Measures, REGIMES, Regime};
 use crate::scene::Scene;
 use crate::text::Language;
+use crate::ui::shell::theme::figure;
 use crate::ui::shell::{Localise, theme};
 
 /// How many of the latest samples the plot of polarisation against rotation shows.
@@ -92,6 +93,34 @@ fn fixed_plot(name: &str, height: f32) -> Plot<'_> {
         .grid_color(Color32::from_gray(70))
 }
 
+/// A plot whose horizontal axis holds at least the ticks from the first to the last.
+pub(super) fn time_plot(
+    name: &str,
+    height: f32,
+    language: Language,
+    [first, last]: [f64; 2],
+) -> Plot<'_> {
+    let hover = move |at: &HoverPosition| match at {
+        HoverPosition::NearDataPoint { plot_name, position, .. } => Some(format!(
+            "{plot_name} {}\n{} {}",
+            figure(position.y),
+            language.say("plot-tick"),
+            position.x
+        )),
+        HoverPosition::Elsewhere { .. } => None,
+    };
+    fixed_plot(name, height)
+        .include_x(first)
+        .include_x(first + 100.0)
+        .include_x(last)
+        .x_grid_spacer(|input| few_marks(input, 3.5))
+        .y_grid_spacer(move |input| few_marks(input, (f64::from(height) / 30.0).max(3.0)))
+        .x_axis_formatter(|mark, _| on_axis(mark.value))
+        .y_axis_formatter(|mark, _| on_axis(mark.value))
+        .x_axis_label(theme::hint(language.say("plot-tick")))
+        .label_formatter(hover)
+}
+
 /// Plots the flock's recent path through the plane of polarisation and rotation.
 pub(super) fn plane(ui: &mut Ui, measurements: &Measurements, height: f32) {
     let place = |measures: &Measures| [measures.polarisation, measures.rotation];
@@ -160,35 +189,15 @@ pub(super) fn over_time(
     let lines = lines(scene, &measurements.latest, language);
     let samples = measurements.samples().take(TIME_SAMPLES);
     let first_tick = samples.clone().last().map_or(0.0, |first| first.measures.tick as f64);
-    let hover = |at: &HoverPosition| match at {
-        HoverPosition::NearDataPoint { plot_name, position, .. } => Some(format!(
-            "{plot_name} {}\n{} {}",
-            figure(position.y),
-            language.say("plot-tick"),
-            position.x
-        )),
-        HoverPosition::Elsewhere { .. } => None,
-    };
-    fixed_plot(title, height)
-        .include_x(first_tick)
-        .include_x(first_tick + 100.0)
-        .include_x(measurements.latest.tick as f64)
-        .include_y(0.0)
-        .include_y(if chosen == 0 { 1.0 } else { 0.01 })
-        .x_grid_spacer(|input| few_marks(input, 3.5))
-        .y_grid_spacer(|input| few_marks(input, (f64::from(height) / 30.0).max(3.0)))
-        .x_axis_formatter(|mark, _| on_axis(mark.value))
-        .y_axis_formatter(|mark, _| on_axis(mark.value))
-        .x_axis_label(theme::hint(ui.say("plot-tick")))
-        .label_formatter(hover)
-        .show(ui, |plot| {
-            for (name, colour, value) in &lines {
-                let points = samples.clone().map(|it| [it.measures.tick as f64, value(it)]);
-                for stretch in stretches(points) {
-                    plot.line(Line::new(name, stretch).color(*colour));
-                }
+    let plot = time_plot(title, height, language, [first_tick, measurements.latest.tick as f64]);
+    plot.include_y(0.0).include_y(if chosen == 0 { 1.0 } else { 0.01 }).show(ui, |plot| {
+        for (name, colour, value) in &lines {
+            let points = samples.clone().map(|it| [it.measures.tick as f64, value(it)]);
+            for stretch in stretches(points) {
+                plot.line(Line::new(name, stretch).color(*colour));
             }
-        });
+        }
+    });
     let latest = Reading::new(measurements.latest.clone(), scene);
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing.x = 14.0;
@@ -207,7 +216,7 @@ fn is_defined(point: &[f64; 2]) -> bool {
 }
 
 /// Splits a line into its unbroken parts, leaving out the points where the measure is undefined.
-fn stretches(points: impl Iterator<Item = [f64; 2]>) -> Vec<Vec<[f64; 2]>> {
+pub(super) fn stretches(points: impl Iterator<Item = [f64; 2]>) -> Vec<Vec<[f64; 2]>> {
     let points: Vec<_> = points.collect();
     let parts = points.split(|point| !is_defined(point));
     parts.filter(|part| !part.is_empty()).map(<[_]>::to_vec).collect()
@@ -221,12 +230,8 @@ fn few_marks(input: GridInput, most: f64) -> Vec<GridMark> {
     let power = 10_f64.powf(least.log10().floor());
     let step = [1.0, 2.0, 5.0].map(|times| times * power).into_iter().find(|&step| step >= least);
     let step = step.unwrap_or(10.0 * power);
-    let steps = (low.max(0.0) / step).ceil() as u64..=(high / step) as u64;
+    let steps = (low / step).ceil() as i64..=(high / step).floor() as i64;
     steps.map(|nth| GridMark { value: nth as f64 * step, step_size: high - low }).collect()
-}
-
-fn figure(value: f64) -> String {
-    if value.fract() == 0.0 { theme::grouped(value as u64) } else { format!("{value:.2}") }
 }
 
 fn on_axis(value: f64) -> String {

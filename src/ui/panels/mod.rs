@@ -14,6 +14,7 @@ mod menus;
 mod my_worlds;
 mod picker;
 mod previews;
+mod probe_options;
 mod rule_sliders;
 mod settings;
 mod size_form;

@@ -87,7 +87,8 @@ fn contents_size(world: &mut World) -> UVec2 {
     let region = *world.resource::<Region>();
     let mut positions = world.query::<&Position>();
     let fish = positions.iter(world).map(|position| region.cell_at(position.0));
-    let devices = world.resource::<Devices>().iter().map(|it| it.area().max.min(region.cells) - 1);
+    let devices = world.resource::<Devices>().iter().filter(|it| !it.kind().is_instrument);
+    let devices = devices.map(|it| it.area().max.min(region.cells) - 1);
     let cells = world.resource::<Grid>().occupied().map(|(at, _)| at);
     (fish.chain(devices).chain(cells).fold(IVec2::NEG_ONE, IVec2::max) + 1).as_uvec2()
 }

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_egui::egui::{ComboBox, Ui};
 
-use super::stamps;
+use super::{probe_options, stamps};
 use crate::edit::LoadedScene;
 use crate::sand::{Materials, Tip};
 use crate::scene::{Settings, Tool};
@@ -24,6 +24,8 @@ pub(super) fn show(world: &mut World, ui: &mut Ui) {
     ui.add_space(4.0);
     if tool == Tool::Select {
         ui.horizontal_wrapped(|ui| show_widget(world, ui, stamps::show));
+    } else if ToolInfo::of(tool).offers(ToolOption::Measure) {
+        show_widget(world, ui, probe_options::show);
     } else {
         show_widget(world, ui, brush_options);
     }

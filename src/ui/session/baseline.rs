@@ -7,6 +7,7 @@ use bevy::prelude::*;
 use super::{OpenScene, PlayerSettings};
 use crate::edit::{Edit, History, LoadedScene, Snapshot};
 use crate::scene::Scene;
+use crate::scene::devices::Devices;
 use crate::ui::input::Action;
 use crate::ui::playback::Requests;
 
@@ -54,13 +55,14 @@ fn open_unsaved(open: On<OpenUnsaved>, mut commands: Commands) {
     });
 }
 
-/// Handles Reset: the world goes back to its baseline, but keeps the player's settings, materials
-/// and species.
+/// Handles Reset: the world goes back to its baseline, but keeps the player's settings, materials,
+/// species and probes.
 fn reset(
     action: On<Action>,
     baseline: Res<Baseline>,
     scene: Res<LoadedScene>,
     settings: Res<PlayerSettings>,
+    devices: Res<Devices>,
     mut requests: ResMut<Requests>,
 ) {
     if *action != Action::Reset {
@@ -78,7 +80,9 @@ fn reset(
             // An undo may have removed a material that the saved cells use. The saved scene's
             // tables are then restored too.
             let loaded = if has_all_entries(scene, &saved.loaded) { scene } else { &saved.loaded };
-            let resumed = Snapshot { settings, loaded: loaded.clone(), ..Snapshot::clone(saved) };
+            let devices = saved.devices.with_instruments_of(&devices, loaded);
+            let resumed =
+                Snapshot { settings, loaded: loaded.clone(), devices, ..Snapshot::clone(saved) };
             requests.edit(Edit::Resume(resumed.into()));
             Arc::ptr_eq(loaded, &saved.loaded) && settings.runs_like(&saved.settings)
         }

@@ -142,3 +142,15 @@ pub(super) fn prepare_glyphs(context: &egui::Context) {
         context.fonts_mut(|fonts| fonts.layout_no_wrap(text.clone(), font, TEXT));
     }
 }
+
+/// A measured value: a count in groups of digits, another number with two decimals, or a dash if it
+/// is undefined.
+pub(crate) fn figure(value: f64) -> String {
+    if value.is_nan() {
+        "–".into()
+    } else if value.fract() == 0.0 {
+        format!("{}{}", if value < 0.0 { "-" } else { "" }, grouped(value.abs() as u64))
+    } else {
+        format!("{value:.2}")
+    }
+}

@@ -25,6 +25,7 @@ pub(super) fn paint(canvas: &Canvas, device: &dyn Device, materials: &Materials,
             outline(&painter, rect);
             arrow(&painter, rect.center(), velocity);
         }
+        DeviceLook::Outline => outline(&painter, rect),
         DeviceLook::Dot { material } => {
             let colour = theme::rgb(materials[material].colour(200));
             let border = egui::Stroke::new(2.0, Color32::WHITE);
@@ -65,7 +66,7 @@ pub(super) fn highlight(canvas: &Canvas, device: &dyn Device) {
     let fill = theme::DANGER.gamma_multiply(0.25);
     let border = egui::Stroke::new(2.0, theme::DANGER);
     match device.look() {
-        DeviceLook::Housing { .. } => {
+        DeviceLook::Housing { .. } | DeviceLook::Outline => {
             canvas.painter.rect(rect, 0.0, fill, border, StrokeKind::Outside)
         }
         DeviceLook::Dot { .. } => canvas.painter.circle(rect.center(), DOT_RADIUS, fill, border),

@@ -1,7 +1,6 @@
 //! The tools that place devices. A click puts one down or removes one, and a drag aims it.
 
 use std::f32::consts::FRAC_PI_4;
-use std::sync::Arc;
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
@@ -15,7 +14,7 @@ use super::pen::Brushes;
 use crate::edit::{Edit, holds};
 use crate::sand::{Ink, MaterialId, Materials};
 use crate::scene::Tool;
-use crate::scene::devices::{Device, DeviceKind, DeviceLook, Devices, Placement};
+use crate::scene::devices::{DeviceKind, DeviceLook, Devices, Placed, Placement};
 use crate::ui::canvas::{Canvas, is_not_capturing};
 use crate::ui::playback::Requests;
 use crate::ui::session::PlayerSettings;
@@ -25,9 +24,9 @@ use crate::ui::shell::{InterfacePass, Stage};
 /// throws water to the top of a world of the usual size.
 const TOP_SPEED: f32 = 6.0;
 /// A drag shorter than this many points counts as a click.
-const CLICK_DISTANCE: f32 = 6.0;
+pub(super) const CLICK_DISTANCE: f32 = 6.0;
 /// A click within this many points of a device's middle is on it, however small the device is.
-const CLICK_RADIUS: f32 = 12.0;
+pub(super) const CLICK_RADIUS: f32 = 12.0;
 /// A drag within this many radians of level, upright or diagonal is taken as exactly that.
 const SNAP_ANGLE: f32 = 0.07;
 /// The velocity of a device that is placed by a click before any has been aimed, in cells a tick.
@@ -46,8 +45,8 @@ struct LastVelocity(Vec2);
 /// What letting go of the button would do. A device that is turned is both removed and added.
 #[derive(Default)]
 struct Plan {
-    removed: Vec<Arc<dyn Device>>,
-    added: Vec<Arc<dyn Device>>,
+    removed: Vec<Placed>,
+    added: Vec<Placed>,
     /// The velocity that a drag has given to the added devices, if they take one.
     aim: Option<Vec2>,
 }
@@ -63,21 +62,25 @@ struct Planner<'w> {
 impl Planner<'_> {
     /// The plan for a press at a cell, with the velocity that has been dragged out from there.
     fn plan(&self, tool: Tool, cell: IVec2, dragged: Option<Vec2>, last: &LastVelocity) -> Plan {
-        let Some(kind) = tool.device_kind() else { return Plan::default() };
+        let Some((kind, place)) = tool.device_kind().and_then(|kind| Some((kind, kind.place?)))
+        else {
+            return Plan::default();
+        };
         let removed = self.devices_under(kind, cell);
         if removed.is_empty() {
-            let device = (kind.place)(self.placement(tool, cell, dragged.unwrap_or(last.0)));
+            let device = place(self.placement(tool, cell, dragged.unwrap_or(last.0)));
             let aim = dragged.filter(|&velocity| device.aimed(velocity).is_some());
-            return Plan { removed, added: vec![device], aim };
+            return Plan { removed, added: vec![device.into()], aim };
         }
-        let added: Vec<_> = removed.iter().filter_map(|device| device.aimed(dragged?)).collect();
+        let aimed = |device: &Placed| Some(device.replaced_by(device.aimed(dragged?)?));
+        let added: Vec<_> = removed.iter().filter_map(aimed).collect();
         Plan { aim: dragged.filter(|_| !added.is_empty()), removed, added }
     }
 
-    fn devices_under(&self, kind: &DeviceKind, cell: IVec2) -> Vec<Arc<dyn Device>> {
+    fn devices_under(&self, kind: &DeviceKind, cell: IVec2) -> Vec<Placed> {
         let on_screen = |area| -> Pos2 { self.canvas.viewport.area_on_screen(area).center() };
         let pointer = on_screen(IRect::from_corners(cell, cell + 1));
-        let distance = |device: &Arc<dyn Device>| on_screen(device.area()).distance(pointer);
+        let distance = |device: &Placed| on_screen(device.area()).distance(pointer);
         let of_kind = self.devices.iter().filter(|device| device.kind().key == kind.key);
         let mut under: Vec<_> =
             of_kind.clone().filter(|device| holds(device.area(), cell)).cloned().collect();
@@ -121,7 +124,7 @@ fn finish(
     mut requests: ResMut<Requests>,
     mut commands: Commands,
 ) {
-    let Some(kind) = stroke.tool.device_kind() else { return };
+    let Some(kind) = stroke.tool.device_kind().filter(|kind| kind.place.is_some()) else { return };
     let dragged = planner.dragged_velocity(**stroke);
     let Plan { removed, added, aim } = planner.plan(stroke.tool, stroke.start, dragged, &last);
     last.0 = aim.unwrap_or(last.0);
@@ -149,7 +152,7 @@ fn preview(
     // The renderer does not draw the devices that look like dots, so their own tool draws them.
     for device in planner.devices.iter().filter(|device| device.kind().key == kind.key) {
         if matches!(device.look(), DeviceLook::Dot { .. }) {
-            device_marks::paint(canvas, &**device, &materials, 1.0);
+            device_marks::paint(canvas, &*device.device, &materials, 1.0);
         }
     }
 
@@ -163,11 +166,11 @@ fn preview(
     };
     let Plan { removed, added, aim } = planner.plan(tool, cell, dragged, &last);
     if added.is_empty() {
-        removed.iter().for_each(|device| device_marks::highlight(canvas, &**device));
+        removed.iter().for_each(|device| device_marks::highlight(canvas, &*device.device));
     }
     for device in added {
         let opacity = if gesture.stroke.is_some() { 1.0 } else { 0.55 };
-        device_marks::paint(canvas, &*device, &materials, opacity);
+        device_marks::paint(canvas, &*device.device, &materials, opacity);
         if let Some(velocity) = aim {
             device_marks::show_speed(canvas, device.area(), velocity);
         }

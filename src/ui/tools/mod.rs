@@ -23,6 +23,7 @@ mod paste_preview;
 mod pen;
 mod pick;
 mod pin;
+mod probe;
 mod select;
 mod size;
 mod stir;
@@ -35,6 +36,7 @@ pub(crate) use clipboard::{Clipboard, Selection, copy};
 pub(crate) use gesture::Gesture;
 pub(crate) use gesture::{CanvasPressed, StrokeStarted};
 pub(crate) use pen::{Covers, Palette, Pen};
+pub(crate) use probe::{ProbeChoice, SiteKind};
 pub(crate) use size::size_setting;
 pub(crate) use table::{ToolInfo, ToolOption, help_of, name_of};
 
@@ -63,6 +65,7 @@ pub(super) fn plugin(app: &mut App) {
         grab::plugin,
         pin::plugin,
         pick::plugin,
+        probe::plugin,
         select::plugin,
     ));
 }

@@ -37,7 +37,12 @@ fn paint(
         let whole = egui::Rect::from_min_max(Pos2::ZERO, egui::pos2(1.0, 1.0));
         canvas.painter.image(texture.id(), rect, whole, Color32::from_white_alpha(200));
         for device in clip.devices.iter() {
-            device_marks::paint(&canvas, &*device.shifted(corner), &clip.tables.materials, 0.8);
+            device_marks::paint(
+                &canvas,
+                &*device.shifted(corner).device,
+                &clip.tables.materials,
+                0.8,
+            );
         }
     }
     outline(&canvas.painter, rect);

@@ -66,11 +66,13 @@ pub(crate) enum ToolOption {
     Filled,
     Covers,
     Loose,
+    /// What a probe measures.
+    Measure,
 }
 
 impl ToolInfo {
     pub(crate) fn of(tool: Tool) -> Self {
-        use ToolOption::{Covers, Filled, Loose, Reach, Size, Sprayed, Tip};
+        use ToolOption::{Covers, Filled, Loose, Measure, Reach, Size, Sprayed, Tip};
         match tool {
             Tool::Attract => {
                 Self { icon: icon::MAGNET, key: Some(Key::Num1), brush: None, options: &[Reach] }
@@ -129,7 +131,11 @@ impl ToolInfo {
                     icon: icon_named(kind.icon),
                     key: Key::from_name(kind.shortcut),
                     brush: kind.takes_material.then_some(BrushKind::Material),
-                    options: if kind.takes_material { &[Size, Sprayed] } else { &[Size] },
+                    options: match (kind.is_instrument, kind.takes_material) {
+                        (true, _) => &[Measure],
+                        (false, true) => &[Size, Sprayed],
+                        (false, false) => &[Size],
+                    },
                 }
             }
             Tool::Feature(_) => {

@@ -2,7 +2,9 @@
 //!
 //! Each row names the version of Shoal that made it. `read` parses a file, `versions` checks the
 //! rows of other versions against this one's rules, and `release_0_1` knows that release's format.
+//! `columns` makes a sweep go on with the columns that its file has.
 
+mod columns;
 mod read;
 mod release_0_1;
 mod versions;
@@ -15,7 +17,7 @@ use crate::lab::Columns;
 /// The names of the last two columns.
 const VERSION: &str = "version";
 const SETUP: &str = "setup";
-const THIS_VERSION: &str = env!("CARGO_PKG_VERSION");
+pub(super) const THIS_VERSION: &str = env!("CARGO_PKG_VERSION");
 
 /// The finished rows. It also keeps those of runs that the plan lacks, such as another shard's.
 ///
@@ -128,7 +130,7 @@ impl<'a> SweepTable<'a> {
     /// Collects the values of one measure for a figure.
     pub(crate) fn values(&self, measure: &str) -> ColumnValues {
         let column = self.column(measure);
-        let can_be_undefined = Columns::needs(measure).is_some();
+        let can_be_undefined = Columns::can_be_undefined(measure);
         let mut values = ColumnValues::default();
         for run in 0..self.plan.runs() {
             let Some(row) = self.rows.get(&self.plan.label(run)) else { continue };

@@ -3,18 +3,19 @@
 use std::collections::HashSet;
 
 use super::{Maker, Row, SETUP, SweepTable, VERSION, release_0_1};
+use crate::lab::REACHED_AT;
 use crate::lab::sweep::Plan;
 use crate::lab::sweep::setup::{is_hash, is_setup};
 
 const OTHER_SWEEP: &str = "its rows come from another scene, other settings or another --ticks, \
-                           --average-from or --species";
+                           --average-from, --until or --species";
 
 /// How the rows under one header are laid out.
 struct Layout {
     /// For each field before `setup`, the index of its column in the table. `None` for `version`.
     columns: Vec<Option<usize>>,
-    /// Whether the rows hold averages over ticks.
-    has_averages: bool,
+    /// Whether the rows hold averages over ticks, if the columns show that.
+    has_averages: Option<bool>,
 }
 
 impl<'a> SweepTable<'a> {
@@ -75,9 +76,11 @@ impl<'a> SweepTable<'a> {
                 self.columns.len() - 1
             })
         };
+        // Only the first format is sure to have all its columns.
+        let has_spreads = names.iter().any(|name| name.starts_with("sd."));
         Ok(Layout {
             columns: names.iter().map(|&name| (name != VERSION).then(|| index_of(name))).collect(),
-            has_averages: names.contains(&"sd.fish"),
+            has_averages: (has_spreads || is_of_release_0_1).then_some(has_spreads),
         })
     }
 
@@ -107,9 +110,11 @@ impl<'a> SweepTable<'a> {
 
         // The `setup` hash of another version cannot be compared with this one's. But the row
         // itself shows its last tick and whether it was averaged, and those must match.
-        let ends_with_the_plan =
-            row.number(self.column("tick")) == Some(self.plan.last_tick() as f64);
-        if !ends_with_the_plan || layout.has_averages != self.plan.protocol.average_from.is_some() {
+        let protocol = &self.plan.protocol;
+        let end = row.number(self.column(REACHED_AT)).filter(|_| protocol.until.is_some());
+        let end = end.unwrap_or(f64::INFINITY).min(self.plan.last_tick() as f64);
+        let is_averaged_otherwise = layout.has_averages == Some(protocol.average_from.is_none());
+        if row.number(self.column("tick")) != Some(end) || is_averaged_otherwise {
             return Err(OTHER_SWEEP.into());
         }
         let Some(first) = self.rows.get(&label) else {

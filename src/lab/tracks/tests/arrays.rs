@@ -1,6 +1,6 @@
 //! Tests tracks that come from NumPy's files and from arrays in memory.
 
-use std::io::Cursor;
+use std::io::{Cursor, Write};
 
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
@@ -40,9 +40,7 @@ fn read_files(files: &[Vec<u8>], options: &TrackOptions) -> Result<Tracks, Strin
 }
 
 fn written(tracks: &Tracks) -> String {
-    let mut table = Vec::new();
-    tracks.write_measures(None, &mut table).unwrap();
-    String::from_utf8(table).unwrap()
+    tracks.measure(&Protocol::default(), |_, _| {}).unwrap().0
 }
 
 #[test]
@@ -97,7 +95,7 @@ fn nan_in_an_array_is_a_gap() {
     values[6] = f64::NAN;
     let tracks = Tracks::from_array(&values, 3, 2, &plain()).unwrap();
     assert!(tracks.account.starts_with("2 fish in 3 frames, with 1 positions missing"));
-    assert!(tracks.measures(None).all(|frame| frame.mean_speed == 0.5));
+    assert!(tracks.measures().all(|frame| frame.mean_speed == 0.5));
     assert!(Tracks::from_array(&values, 3, 3, &plain()).is_err());
     assert!(Tracks::from_array(&[], 3, 0, &plain()).is_err());
     assert!(Tracks::from_array(&values, 3, 2, &hinted(&[], Some("head"))).is_err());

@@ -61,10 +61,10 @@ fn a_last_row_of_totals_is_no_fish() {
 
 #[test]
 fn a_table_with_no_tracks_in_it_is_refused_with_the_cause() {
-    let mut measured = Vec::new();
-    read(&[CLEAN], &plain()).unwrap().write_measures(None, &mut measured).unwrap();
+    let tracks = read(&[CLEAN], &plain()).unwrap();
+    let (measured, _) = tracks.measure(&Protocol::default(), |_, _| {}).unwrap();
     for (table, cause) in [
-        (str::from_utf8(&measured).unwrap(), "a table of measures"),
+        (measured.as_str(), "a table of measures"),
         ("run,seed,tick,sand_x,sand_y,sd.sand_x,sd.sand_y\n0,1,9,1,1,0,0", "a table of measures"),
         ("frame,id,x,y\n", "no rows of fish"),
         ("0\t1\t2.5\t3\n1\t1\t2.6\t3", "add a first row of headings"),

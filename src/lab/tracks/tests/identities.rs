@@ -77,8 +77,8 @@ fn a_species_is_one_in_either_unicode_form() {
     let row = |frame, x| format!("{frame},0,n\u{e9}on,{x},20\n{frame},1,Ne\u{301}on,{x},30");
     let tracks = read(&[&table_of("frame,id,species,x,y", row)], &plain()).unwrap();
     for spelling in ["n\u{e9}on", "ne\u{301}on"] {
-        let species = tracks.species(spelling).unwrap();
-        assert!(tracks.measures(Some(species)).all(|frame| frame.fish == 2));
+        let protocol = Protocol { species: Some(spelling.into()), ..Protocol::default() };
+        assert!(tracks.samples(&protocol).unwrap().all(|frame| frame.fish.len() == 2));
     }
 }
 

@@ -27,7 +27,7 @@ fn read(tables: &[&str], options: &TrackOptions) -> Result<Tracks, String> {
 }
 
 fn measures(tables: &[&str], options: &TrackOptions) -> Vec<Measures> {
-    read(tables, options).unwrap().measures(None).collect()
+    read(tables, options).unwrap().measures().collect()
 }
 
 fn refusal(table: &str, options: &TrackOptions) -> String {
@@ -40,8 +40,8 @@ fn refusal(table: &str, options: &TrackOptions) -> String {
 fn assert_swim_at_3(table: &str, options: &TrackOptions, fish: u64) -> String {
     let tracks = read(&[table], options).unwrap_or_else(|error| panic!("{error}\n{table}"));
     assert!(tracks.account.starts_with(&format!("{fish} fish")), "{}\n{table}", tracks.account);
-    assert!(tracks.measures(None).count() > 1, "{table}");
-    for frame in tracks.measures(None) {
+    assert!(tracks.measures().count() > 1, "{table}");
+    for frame in tracks.measures() {
         let is_right = (frame.mean_speed - 3.0).abs() < 0.003 && frame.polarisation > 0.9999;
         assert!(is_right, "{frame:?}\n{table}");
     }
@@ -185,11 +185,12 @@ fn an_ambiguous_file_is_refused_with_the_flag_that_settles_it() {
 #[test]
 fn a_runs_own_trajectory_measures_as_the_run_did_to_the_bit() {
     let mut simulation = Simulation::new(&Scene::open("mill", &["species.shark.count=1"]).unwrap());
-    let mut table = format!("tick,{}\n", crate::lab::tables::FISH_COLUMNS).into_bytes();
+    let columns = crate::lab::tables::FishColumns { has_groups: true };
+    let mut table = format!("tick,{}", columns.header()).into_bytes();
     let mut expected = Vec::new();
     for tick in 1..=20 {
         simulation.tick();
-        crate::lab::tables::fish_rows(&simulation.world, &format!("{tick},"), &mut table).unwrap();
+        columns.of_world(&simulation.world, &format!("{tick},"), &mut table).unwrap();
         expected.push(simulation.measures());
     }
     let options = TrackOptions { group_radius: Some(4.0), ..TrackOptions::default() };

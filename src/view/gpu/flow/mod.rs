@@ -92,6 +92,7 @@ impl FlowPicture {
         }
         for device in devices.iter().filter(|device| sight.overlaps(device.area().as_rect())) {
             if let DeviceLook::Housing { velocity } = device.look() {
+                let velocity = if device.is_on { velocity } else { Vec2::ZERO };
                 self.sprites.push(Sprite::housing(device.area().as_rect(), velocity, moment));
             }
         }

@@ -1,13 +1,13 @@
-//! Numbers the connected pieces of a set of cells, so that liquid never jumps between two of them.
+//! Numbers the connected pieces of a set of cells.
 
 use std::ops::Range;
 
 use bevy::prelude::*;
 
-use crate::algorithms::{Bitmap, join_sets, root_of};
+use super::{Bitmap, join_sets, root_of};
 
 /// Cells are in one piece if a chain of cells that share edges joins them.
-pub(super) struct Pieces {
+pub(crate) struct Pieces {
     /// The runs of cells, bottom row first and from left to right.
     runs: Vec<Range<i32>>,
     /// The index of each row's first run, followed by the number of runs.
@@ -18,7 +18,7 @@ pub(super) struct Pieces {
 
 impl Pieces {
     #[inline(always)]
-    pub(super) fn of(cells: &Bitmap) -> Self {
+    pub(crate) fn of(cells: &Bitmap) -> Self {
         let mut runs: Vec<Range<i32>> = Vec::new();
         let mut row_starts = vec![0];
         let mut firsts = Vec::new();
@@ -46,13 +46,13 @@ impl Pieces {
     }
 
     /// An upper bound on the numbers of the pieces, for the size of a table with an entry for each.
-    pub(super) fn limit(&self) -> usize {
+    pub(crate) fn limit(&self) -> usize {
         self.runs.len()
     }
 
     /// The number of the piece that a cell is in.
     #[inline(always)]
-    fn at(&self, cell: IVec2) -> Option<usize> {
+    pub(crate) fn at(&self, cell: IVec2) -> Option<usize> {
         let y = usize::try_from(cell.y).ok()?;
         let row = *self.row_starts.get(y)?..*self.row_starts.get(y + 1)?;
         let runs = &self.runs[row.clone()];
@@ -62,7 +62,7 @@ impl Pieces {
 
     /// The piece that a cell is in or, failing that, shares an edge with.
     #[inline(always)]
-    pub(super) fn at_or_beside(&self, cell: IVec2) -> Option<usize> {
+    pub(crate) fn at_or_beside(&self, cell: IVec2) -> Option<usize> {
         let ways = [IVec2::ZERO, IVec2::NEG_Y, IVec2::NEG_X, IVec2::X, IVec2::Y];
         ways.into_iter().find_map(|way| self.at(cell + way))
     }

@@ -1,6 +1,8 @@
-//! A scene's `[[event]]` and `[[ramp]]` entries, which change its settings as it runs.
+//! A scene's `[[event]]` and `[[ramp]]` entries, which change its settings and its world as it runs.
 //!
 //! What is due follows from the tick alone, so they have no state of their own to save or rewind.
+
+mod read;
 
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
@@ -8,17 +10,15 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 
-use super::audit::Mention;
+use super::actions::Action;
+use super::devices::{DeviceKey, Devices, Placed};
 use super::effect::GRAVITY;
-use super::node::Node;
+use super::paint::Layer;
 use super::write::{Entry, text};
-use super::{Field, SETTINGS, Scene, SceneError, Setting, Settings};
+use super::{Field, Scene, Setting, Settings};
 use crate::fluid::{GRAVITY_LIMITS, gravity_of};
 use crate::tick::{Clock, Phase, Tick};
-
-/// Ramps are limited because each is evaluated in every tick.
-const MAX_RAMPS: usize = 1000;
-const SET_PREFIX: &str = "event.set.";
+pub(super) use read::{changes_in, read_event, read_ramp};
 
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<TimetableInForce>()
@@ -30,6 +30,8 @@ pub(crate) struct Timetable {
     /// Sorted by tick, and then in the order in which they were written.
     events: Vec<Event>,
     pub ramps: Vec<Ramp>,
+    /// What the events do besides changing settings, each with its tick. They are sorted as those are.
+    actions: Vec<(u64, Action)>,
 }
 
 /// The timetable of the running world.
@@ -45,16 +47,43 @@ struct Event {
     source: Settings,
 }
 
-/// A setting that changes at a steady rate between two ticks.
+/// A number that changes at a steady rate between two ticks.
 #[derive(Clone, Debug)]
 pub(crate) struct Ramp {
-    pub setting: &'static Setting,
+    moved: Moved,
     /// The first tick and the last, which is always later.
     pub ticks: [u64; 2],
     pub values: [f64; 2],
 }
 
+/// What a ramp changes.
+#[derive(Clone, Debug)]
+enum Moved {
+    Setting(&'static Setting),
+    Device(DeviceKey),
+}
+
 impl Ramp {
+    /// The dotted key that it changes.
+    pub(crate) fn key(&self) -> String {
+        match &self.moved {
+            Moved::Setting(setting) => setting.key.into(),
+            Moved::Device(key) => key.to_string(),
+        }
+    }
+
+    fn setting(&self) -> Option<&'static Setting> {
+        if let Moved::Setting(setting) = self.moved { Some(setting) } else { None }
+    }
+
+    fn device_key(&self) -> Option<&DeviceKey> {
+        if let Moved::Device(key) = &self.moved { Some(key) } else { None }
+    }
+
+    fn moves(&self, key: &str) -> bool {
+        self.setting().is_some_and(|setting| setting.key == key)
+    }
+
     /// The value after a tick, or `None` if the tick is outside the ramp.
     pub(crate) fn value_at(&self, tick: u64) -> Option<f64> {
         let [first, last] = self.ticks;
@@ -67,10 +96,11 @@ impl Ramp {
 }
 
 impl Timetable {
-    /// Makes the changes that are due after a tick: ramps first, and then events.
+    /// Makes the changes of settings that are due after a tick: ramps first, and then events.
     pub(crate) fn apply(&self, tick: u64, settings: &mut Settings) {
         for ramp in &self.ramps {
-            match (ramp.value_at(tick), (ramp.setting.field)(settings)) {
+            let Some(setting) = ramp.setting() else { continue };
+            match (ramp.value_at(tick), (setting.field)(settings)) {
                 (Some(value), Field::Number(number, _)) => *number = value as f32,
                 (Some(value), Field::Count(count, _)) => *count = value.round() as u32,
                 _ => {}
@@ -82,10 +112,47 @@ impl Timetable {
         }
     }
 
+    /// Does all else that is due after a tick: the ramps of devices first, and then the actions.
+    pub(super) fn act(&self, tick: u64, world: &mut World) {
+        for (key, value) in self.device_ramps_at(tick) {
+            key.turn_to(value, &mut world.resource_mut::<Devices>());
+        }
+        Action::do_all(self.actions_at(tick), world);
+    }
+
+    fn device_ramps_at(&self, tick: u64) -> impl Iterator<Item = (&DeviceKey, f64)> {
+        self.ramps.iter().filter_map(move |ramp| ramp.device_key().zip(ramp.value_at(tick)))
+    }
+
+    fn actions_at(&self, tick: u64) -> impl Iterator<Item = &Action> {
+        let from_now = &self.actions[self.actions.partition_point(|(due, _)| *due < tick)..];
+        from_now.iter().take_while(move |(due, _)| *due == tick).map(|(_, action)| action)
+    }
+
+    /// Every layer that an event paints.
+    pub(super) fn paint(&self) -> impl Iterator<Item = &Layer> + Clone {
+        self.actions.iter().flat_map(|(_, action)| match action {
+            Action::Paint(layers) => &layers[..],
+            _ => &[],
+        })
+    }
+
+    /// Whether an event adds fish.
+    pub(crate) fn adds_fish(&self) -> bool {
+        self.actions.iter().any(|(_, action)| matches!(action, Action::AddFish(_)))
+    }
+
+    pub(super) fn changes_device(&self, device: &Placed) -> bool {
+        let is_change =
+            |action: &Action| matches!(action, Action::Change(it) if it.key.is_of(device));
+        self.actions.iter().any(|(_, action)| is_change(action))
+            || self.ramps.iter().filter_map(Ramp::device_key).any(|key| key.is_of(device))
+    }
+
     /// These settings, but with the values of `start` for every key that it changes.
     pub(crate) fn rewound(&self, mut settings: Settings, start: Settings) -> Settings {
         let of_events = self.events.iter().map(|event| event.setting);
-        for setting in of_events.chain(self.ramps.iter().map(|ramp| ramp.setting)) {
+        for setting in of_events.chain(self.ramps.iter().filter_map(Ramp::setting)) {
             setting.copy(start, &mut settings);
         }
         settings
@@ -94,21 +161,19 @@ impl Timetable {
     /// Whether it sets a key at a tick, and so overrules the value that a run would start with.
     pub(crate) fn sets(&self, key: &str, tick: u64) -> bool {
         self.events.iter().any(|event| event.setting.key == key && event.tick == tick)
-            || self
-                .ramps
-                .iter()
-                .any(|ramp| ramp.setting.key == key && ramp.value_at(tick).is_some())
+            || self.ramps.iter().any(|ramp| ramp.moves(key) && ramp.value_at(tick).is_some())
     }
 
     /// Whether it sets a key at any tick.
     pub(crate) fn moves(&self, key: &str) -> bool {
         self.events.iter().any(|event| event.setting.key == key)
-            || self.ramps.iter().any(|ramp| ramp.setting.key == key)
+            || self.ramps.iter().any(|ramp| ramp.moves(key))
     }
 
     /// How many of its changes are over once a tick has run.
     pub(crate) fn changes_over_by(&self, tick: u64) -> usize {
         self.events.iter().filter(|event| event.tick <= tick).count()
+            + self.actions.iter().filter(|(due, _)| *due <= tick).count()
             + self.ramps.iter().filter(|ramp| ramp.ticks[1] <= tick).count()
     }
 
@@ -138,28 +203,33 @@ impl Timetable {
             event.source.sand.gravity = gravity_of(event.source.sand);
         }
         let [least, most] = [*GRAVITY_LIMITS.start(), *GRAVITY_LIMITS.end()].map(f64::from);
-        for ramp in self.ramps.iter_mut().filter(|ramp| ramp.setting.key == GRAVITY) {
+        for ramp in self.ramps.iter_mut().filter(|ramp| ramp.moves(GRAVITY)) {
             ramp.values = ramp.values.map(|value| value.clamp(least, most));
         }
     }
 
     pub(super) fn sort(&mut self) {
         self.events.sort_by_key(|event| event.tick);
+        self.actions.sort_by_key(|(tick, _)| *tick);
     }
 
-    pub(super) fn to_toml(&self) -> String {
+    pub(super) fn to_toml(&self, scene: &Scene) -> String {
         let events = self.events.iter().filter_map(|Event { tick, setting, source }| {
             let set = format!("{{ {} = {} }}", text(setting.key), setting.to_toml(*source)?);
             Some(Entry::new("event").with("tick", tick).with("set", set).0)
         });
-        let ramps = self.ramps.iter().map(|Ramp { setting, ticks, values: [from, to] }| {
-            let entry = Entry::new("ramp").with("key", text(setting.key));
+        let actions = self.actions.iter().map(|(tick, action)| action.to_toml(*tick, scene));
+        let has_subject =
+            |ramp: &&Ramp| ramp.device_key().is_none_or(|it| it.is_among(&scene.devices));
+        let ramps = self.ramps.iter().filter(has_subject).map(|ramp| {
+            let Ramp { ticks, values: [from, to], .. } = ramp;
+            let entry = Entry::new("ramp").with("key", text(&ramp.key()));
             entry
                 .with("ticks", format!("{ticks:?}"))
                 .with("values", format!("[{}, {}]", *from as f32, *to as f32))
                 .0
         });
-        events.chain(ramps).collect()
+        events.chain(actions).chain(ramps).collect()
     }
 }
 
@@ -174,88 +244,12 @@ fn apply_due_changes(
     if settings != *in_force {
         commands.queue(move |world: &mut World| settings.change_in_run(world));
     }
-}
-
-pub(super) fn read_event(node: &Node, scene: &mut Scene) -> Result<(), SceneError> {
-    let [Some(tick), Some(set)] = node.fields(["tick", "set"])? else {
-        return Err(node.error("each `event` needs a `tick` and a `set`"));
-    };
-    let tick = read_tick(&tick)?;
-    for (value, setting) in settings_in(&set)? {
-        let mut source = Settings::default();
-        setting.read(&value, &mut source)?;
-        Arc::make_mut(&mut scene.timetable).events.push(Event { tick, setting, source });
+    let tick = clock.tick;
+    let timetable = &timetable.0;
+    if timetable.actions_at(tick).next().is_some()
+        || timetable.device_ramps_at(tick).next().is_some()
+    {
+        let timetable = timetable.clone();
+        commands.queue(move |world: &mut World| timetable.act(tick, world));
     }
-    Ok(())
-}
-
-/// Each value in an event's `set`. The keys may be dotted in quotes, or nested tables.
-fn settings_in<'a>(table: &Node<'a>) -> Result<Vec<(Node<'a>, &'static Setting)>, SceneError> {
-    let mut found = Vec::new();
-    for entry in table.entries()? {
-        let key = entry.key.trim_start_matches(SET_PREFIX);
-        let is_table_of = |setting: &Setting| {
-            setting.key.strip_prefix(key).is_some_and(|rest| rest.starts_with('.'))
-        };
-        if SETTINGS.iter().any(is_table_of) {
-            found.extend(settings_in(&entry)?);
-        } else {
-            let setting = changeable(&entry, key)?;
-            found.push((entry, setting));
-        }
-    }
-    Ok(found)
-}
-
-/// The settings that an event or a ramp changes. The entry must have been read without an error
-/// already.
-pub(super) fn changes_in<'a>(entry: &Node<'a>) -> Result<Vec<Mention<'a>>, SceneError> {
-    let mut mentions = Vec::new();
-    if let (Some(tick), Some(set)) = (entry.entry("tick")?, entry.entry("set")?) {
-        let tick = Some(read_tick(&tick)?);
-        let all = settings_in(&set)?.into_iter();
-        mentions.extend(all.map(|(node, setting)| Mention { node, setting, tick }));
-    }
-    if let (Some(ticks), Some(node)) = (entry.entry("ticks")?, entry.entry("key")?) {
-        let [first, _] = ticks.array("[first, last]", read_tick)?;
-        let setting = changeable(&node, node.text()?)?;
-        mentions.push(Mention { node, setting, tick: Some(first) });
-    }
-    Ok(mentions)
-}
-
-pub(super) fn read_ramp(node: &Node, scene: &mut Scene) -> Result<(), SceneError> {
-    let [Some(key), Some(ticks), Some(values)] = node.fields(["key", "ticks", "values"])? else {
-        return Err(node.error("each `ramp` needs a `key`, `ticks` and `values`"));
-    };
-    let setting = changeable(&key, key.text()?)?;
-    if setting.number(Settings::default()).is_none() {
-        let cause = format!("`{}` is no number, so only an `event` can change it", setting.key);
-        return Err(key.error(cause));
-    }
-    let [first, last] = ticks.array("[first, last]", read_tick)?;
-    if first >= last {
-        return Err(ticks.expected("[first, last], with the last after the first"));
-    }
-    let values = values.array("[from, to]", |value| {
-        let mut settings = Settings::default();
-        setting.read(value, &mut settings)?;
-        let finite = setting.number(settings).filter(|number| number.is_finite());
-        finite.ok_or_else(|| value.expected("a finite number"))
-    })?;
-    let ramps = &mut Arc::make_mut(&mut scene.timetable).ramps;
-    if ramps.len() == MAX_RAMPS {
-        return Err(node.error(format!("this ramp passes the limit of {MAX_RAMPS}")));
-    }
-    ramps.push(Ramp { setting, ticks: [first, last], values });
-    Ok(())
-}
-
-fn changeable(node: &Node, key: &str) -> Result<&'static Setting, SceneError> {
-    Setting::changeable(key).map_err(|error| node.error(error))
-}
-
-/// A tick, up to the largest integer that TOML can hold.
-fn read_tick(node: &Node) -> Result<u64, SceneError> {
-    node.whole(0..=i64::MAX as u64)
 }

@@ -1,0 +1,206 @@
+//! Shows the probes: each as a mark with its value on the world, and as a plot in the Lab panel.
+
+use std::collections::BTreeMap;
+
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
+use bevy_egui::egui::{self, Align2, Button, Color32, RichText, Sides, Ui};
+use egui_plot::Line;
+
+use super::measurements::Measurements;
+use super::plots::{stretches, time_plot};
+use crate::bodies::Bodies;
+use crate::edit::Edit;
+use crate::scene::devices::probe::{self, Measure};
+use crate::scene::devices::{Devices, Placed};
+use crate::text::Language;
+use crate::ui::canvas::{Canvas, caption, probe_site};
+use crate::ui::playback::Requests;
+use crate::ui::session::OpenScene;
+use crate::ui::shell::{InterfacePass, Localise, Stage, icon, theme};
+
+/// How many of the latest samples a plot shows.
+const SAMPLES: usize = 2000;
+const PLOT_HEIGHT: f32 = 130.0;
+/// The colours of the probes in turn, which are light enough for any backdrop.
+const COLOURS: [Color32; 4] = [
+    theme::WARNING,
+    theme::ACCENT,
+    Color32::from_rgb(214, 150, 255),
+    Color32::from_rgb(255, 150, 150),
+];
+/// The colours of the earlier runs, with the latest first. No more runs than these are kept.
+const EARLIER_COLOURS: [Color32; 4] = [
+    Color32::from_gray(225),
+    Color32::from_rgb(130, 170, 235),
+    Color32::from_rgb(130, 200, 140),
+    Color32::from_rgb(190, 140, 120),
+];
+
+pub(super) fn plugin(app: &mut App) {
+    let read = |world: &mut World| world.insert_resource(Values(probe::values(world)));
+    app.init_resource::<Values>()
+        .init_resource::<EarlierRuns>()
+        .add_systems(InterfacePass, read.in_set(Stage::Read))
+        .add_observer(|_: On<OpenScene>, mut runs: ResMut<EarlierRuns>| runs.0.clear());
+}
+
+/// The present value of each probe.
+#[derive(Resource, Default)]
+pub(super) struct Values(BTreeMap<String, f64>);
+
+impl Values {
+    /// A probe's name and value, with the unit if that has a short sign.
+    fn label(&self, name: &str, measure: Measure, language: Language) -> String {
+        let value = self.0.get(name).copied().unwrap_or(f64::NAN);
+        let unit = match measure {
+            _ if value.is_nan() => "",
+            Measure::Temperature => " °C",
+            Measure::Angle => "°",
+            _ => "",
+        };
+        format!("{} {}{unit}", language.translate(name), theme::figure(value))
+    }
+}
+
+/// What the probes showed under other values of the scene's parameters, with the latest run first.
+#[derive(Resource, Clone, Default)]
+pub(crate) struct EarlierRuns(pub Vec<EarlierRun>);
+
+#[derive(Clone)]
+pub(crate) struct EarlierRun {
+    /// Its parameters, each with its value.
+    pub parameters: Vec<(String, f64)>,
+    /// The ticks and values of each probe.
+    pub lines: BTreeMap<String, Vec<[f64; 2]>>,
+}
+
+impl EarlierRuns {
+    /// These runs and the world's present one.
+    pub(super) fn with_present(&self, parameters: Vec<(String, f64)>, world: &World) -> Self {
+        let names = world.resource::<Devices>().probes().map(|(name, _)| name);
+        let lines = names.map(|name| (name.into(), line_of(name, world.resource()))).collect();
+        let others = self.0.iter().filter(|run| run.parameters != parameters).cloned().collect();
+        let mut runs = [vec![EarlierRun { parameters, lines }], others].concat();
+        runs.truncate(EARLIER_COLOURS.len());
+        Self(runs)
+    }
+
+    /// The parameters of a run that differ from those of the present one, as text.
+    fn label(run: &EarlierRun, present: &[(String, f64)], ui: &Ui) -> String {
+        let differing = run.parameters.iter().filter(|it| !present.contains(it));
+        let shown = if run.parameters == present {
+            present.iter().collect()
+        } else {
+            Vec::from_iter(differing)
+        };
+        let parts =
+            shown.into_iter().map(|(name, value)| format!("{}\u{a0}{value}", ui.translate(name)));
+        parts.collect::<Vec<_>>().join(", ")
+    }
+}
+
+fn line_of(name: &str, measurements: &Measurements) -> Vec<[f64; 2]> {
+    let samples = measurements.log().readings(None, measurements.latest.tick).take(SAMPLES);
+    samples.map(|reading| [reading.measures.tick as f64, reading.probe(name)]).collect()
+}
+
+/// Each probe's device with its name, its measure and its colour.
+fn coloured(devices: &Devices) -> impl Iterator<Item = (&Placed, &str, &probe::Probe, Color32)> {
+    let probes = devices.iter().filter_map(|it| Some((it, it.name.as_deref()?, it.as_probe()?)));
+    probes
+        .zip(COLOURS.into_iter().cycle())
+        .map(|((it, name, probe), colour)| (it, name, probe, colour))
+}
+
+pub(super) fn paint(
+    canvas: Res<Canvas>,
+    devices: Res<Devices>,
+    bodies: Res<Bodies>,
+    values: Res<Values>,
+) {
+    let mut plates: Vec<egui::Rect> = Vec::new();
+    for (_, name, probe, colour) in coloured(&devices) {
+        let Some(at) = probe_site(&canvas, &probe.site, &bodies, colour) else { continue };
+        let text = values.label(name, probe.measure, canvas.language());
+        let size = canvas.painter.layout_no_wrap(text.clone(), theme::BODY, colour).size();
+        let size = size + egui::vec2(12.0, 4.0);
+        let visible = canvas.viewport.visible;
+        let mut plate =
+            egui::Rect::from_min_size(at.min(visible.max - size).max(visible.min), size);
+        // Probes often share a place, and their labels then stand one below the other.
+        while let Some(other) = plates.iter().find(|other| other.intersects(plate)) {
+            plate = plate.translate(egui::vec2(0.0, other.bottom() + 2.0 - plate.top()));
+        }
+        if visible.expand(8.0).contains(at) {
+            caption(&canvas.painter, Align2::LEFT_TOP, plate.min, text, colour);
+            plates.push(plate);
+        }
+    }
+}
+
+#[derive(SystemParam)]
+pub(super) struct ProbePlots<'w> {
+    devices: Res<'w, Devices>,
+    values: Res<'w, Values>,
+    earlier: Res<'w, EarlierRuns>,
+    requests: ResMut<'w, Requests>,
+}
+
+impl ProbePlots<'_> {
+    /// `parameters` are those of the present run.
+    pub(super) fn show(
+        &mut self,
+        ui: &mut Ui,
+        measurements: &Measurements,
+        parameters: &[(String, f64)],
+    ) {
+        let earlier = self.earlier.0.iter().zip(EARLIER_COLOURS);
+        let earlier: Vec<_> = earlier
+            .map(|(run, colour)| (run, EarlierRuns::label(run, parameters, ui), colour))
+            .collect();
+        for (device, name, probe, colour) in coloured(&self.devices) {
+            let text = self.values.label(name, probe.measure, ui.language());
+            Sides::new().show(
+                ui,
+                |ui| ui.label(RichText::new(text).color(colour)),
+                |ui| {
+                    let remove = ui.add(Button::new(icon::TRASH).frame_when_inactive(false));
+                    if remove.on_hover_text(ui.say("probe-remove")).clicked() {
+                        self.requests.edit(Edit::RemoveDevice(device.clone()));
+                    }
+                },
+            );
+            let room = egui::Rect::from_min_size(ui.cursor().min, egui::vec2(1.0, PLOT_HEIGHT));
+            if !ui.is_rect_visible(room) {
+                ui.add_space(PLOT_HEIGHT + ui.spacing().item_spacing.y);
+                continue;
+            }
+            let own = line_of(name, measurements);
+            let ticks = [own.last(), own.first()].map(|point| point.map_or(0.0, |[tick, _]| *tick));
+            let id = format!("probe.{name}");
+            let label = ui.translate(name);
+            time_plot(&id, PLOT_HEIGHT, ui.language(), ticks).show(ui, |plot| {
+                for (run, label, colour) in earlier.iter().rev() {
+                    for stretch in stretches(run.lines.get(name).into_iter().flatten().copied()) {
+                        plot.line(Line::new(label, stretch).color(*colour).width(1.0));
+                    }
+                }
+                for stretch in stretches(own.into_iter()) {
+                    plot.line(Line::new(&label, stretch).color(colour).width(2.0));
+                }
+            });
+        }
+        if self.devices.probes().next().is_some() {
+            ui.horizontal_wrapped(|ui| {
+                if !earlier.is_empty() {
+                    ui.label(theme::hint(ui.say("probe-earlier")));
+                }
+                for (_, label, colour) in &earlier {
+                    ui.label(RichText::new(label).color(*colour));
+                }
+            });
+            ui.separator();
+        }
+    }
+}
