@@ -3,6 +3,7 @@
 #![expect(clippy::print_stdout, reason = "the table is the result")]
 
 mod cliffs;
+mod probes;
 mod program;
 mod timing;
 mod water;
@@ -24,12 +25,15 @@ const SCHOOLING_TICKS: usize = 200;
 const TWO: NonZeroUsize = NonZeroUsize::MIN.saturating_add(1);
 
 fn main() -> Outcome {
-    let comparisons: [(&str, fn() -> Outcome); 16] = [
+    let comparisons: [(&str, fn() -> Outcome); 19] = [
         ("cliffs: ten times the input", cliffs::ten_times_the_input),
         ("busy: another thread spins all the time", cliffs::beside_a_busy_core),
         ("lab: what the options cost 100,000 fish", options),
         ("lab: measuring 100,000 fish once", measuring),
         ("lab: 1,000 runs of 100 fish for 1,000 ticks", sweep),
+        ("probes: in the aquarium, from tick 600", probes::in_the_aquarium),
+        ("probes: over a heap of 1024 x 512 at rest", probes::at_rest),
+        ("probes: the correlation length of 10,000 fish", probes::correlation_length),
         ("sand: 1024 x 1024, top half falling", fall_and_rest),
         ("water: a 1024 x 1024 lake", pouring_and_settled),
         ("aquarium: 640 x 360, 2,000 fish, from tick 1,000", aquarium),

@@ -36,7 +36,7 @@ pub(super) struct FitArgs {
     #[arg(long, value_name = "FILE.svg")]
     plot: Option<PathBuf>,
     /// The measures to match [default: polarisation, rotation, nearest_neighbour,
-    /// neighbour_alignment and spread]
+    /// neighbour_alignment, spread and forecast_error]
     #[arg(long, value_name = "NAME,NAME", value_delimiter = ',', value_parser = name)]
     measure: Vec<String>,
     /// The first frame that counts [default: a third of the way through]
@@ -48,7 +48,7 @@ pub(super) struct FitArgs {
     /// How many ticks each run lasts [default: the number of the last frame, within 500 and 2,000]
     #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = counting_number)]
     ticks: Option<u64>,
-    /// How many runs the search takes [default: 300 for each key]
+    /// How many runs the search takes [default: 200 for each key]
     #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = clap::value_parser!(u16).range(50..=20_000))]
     runs: Option<u16>,
     #[command(flatten)]

@@ -43,6 +43,7 @@ impl Scene {
             Arc::make_mut(&mut self.timetable).fit_gravity();
             remarks += "# Gravity has been brought within the limits of moving water and bodies.\n";
         }
+        Arc::make_mut(&mut self.timetable).drop_fish_outside(self.settings.region());
         self.devices = self.devices.within(self.settings.region().cells);
         remarks + &self.to_toml()
     }

@@ -79,18 +79,10 @@ impl<'a> FigureSweep<'a> {
         Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/samples/figures").join(self.table_name())
     }
 
-    /// The command without the flags for its table and its figure.
+    /// The command without the flags for its table and its figure, which the docs give last.
     fn without_files(&self) -> String {
-        let mut kept = Vec::new();
-        let mut words = self.words.iter().copied();
-        while let Some(word) = words.next() {
-            match word {
-                "--out" | "--plot" | "--measure" => _ = words.next(),
-                "--lines" => {}
-                _ => kept.push(word),
-            }
-        }
-        kept.join(" ")
+        let words = self.words.iter().copied().take_while(|&word| word != "--out");
+        words.collect::<Vec<_>>().join(" ")
     }
 
     /// A table's lines, with only the columns up to the checksum and those that the figure needs.
@@ -99,7 +91,11 @@ impl<'a> FigureSweep<'a> {
         let checksum = header.iter().position(|&name| name == "checksum").unwrap();
         let plotted = self.value_of("--measure").unwrap_or_default().split(',');
         let needed: Vec<_> = plotted.chain(USUAL_COLUMNS).collect();
-        let is_stored = |column: usize| column <= checksum || needed.contains(&header[column]);
+        let is_stored = |column: usize| {
+            column <= checksum
+                || needed.contains(&header[column])
+                || header[column].starts_with("probe.")
+        };
         let narrow = |line: &str| {
             let mut fields: Vec<&str> = line.split(',').collect();
             if fields[checksum] != "checksum" {

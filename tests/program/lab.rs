@@ -1,18 +1,12 @@
 //! Runs the program for its tables of measures and of fish, and for `shoal sweep`.
 
-use std::collections::HashMap;
 use std::fs;
 use std::io::{BufRead, BufReader};
-use std::path::Path;
 use std::process::Stdio;
 
 use tempfile::tempdir;
 
-use crate::{read_png, refusal, shoal, stdout, summary};
-
-fn read_table(path: &Path) -> Vec<HashMap<String, String>> {
-    csv::Reader::from_path(path).unwrap().deserialize().map(Result::unwrap).collect()
-}
+use crate::{read_png, read_table, refusal, shoal, stdout, summary};
 
 #[test]
 fn metrics_and_trajectory_sample_both_ends_and_every_nth_tick() {

@@ -3,6 +3,7 @@
 
 #[cfg(unix)]
 mod docs;
+mod experiments;
 #[cfg(unix)]
 mod figures;
 #[cfg(all(feature = "gui", target_os = "linux"))]
@@ -26,6 +27,7 @@ mod screen;
 #[cfg(all(feature = "gui", target_os = "linux"))]
 mod window;
 
+use std::collections::HashMap;
 use std::path::Path;
 use std::process::Command;
 
@@ -64,6 +66,11 @@ fn refusal(folder: &Path, args: &str) -> String {
     let output = shoal(folder, args).output().unwrap();
     assert!(output.status.code() == Some(2) && output.stdout.is_empty(), "{args}: {output:?}");
     String::from_utf8(output.stderr).unwrap()
+}
+
+/// The rows of a table, each by the names of its columns.
+fn read_table(path: &Path) -> Vec<HashMap<String, String>> {
+    csv::Reader::from_path(path).unwrap().deserialize().map(Result::unwrap).collect()
 }
 
 /// The numbers of each row of a `--fish` file.

@@ -110,7 +110,7 @@ impl Chart {
         }
     }
 
-    /// Draws some charts, one below the other.
+    /// Draws some charts, one below the other or, if there are more than three, in two columns.
     pub(crate) fn write(
         charts: &[Self],
         format: ChartFormat,
@@ -124,7 +124,7 @@ impl Chart {
                 .map_err(|_| io::Error::other("a built-in font is damaged"))?;
         }
         let failed = |error: Box<dyn Error>| io::Error::other(error.to_string());
-        let page = SIZE * UVec2::new(1, charts.len() as u32);
+        let page = SIZE * layout(charts.len());
         if format == ChartFormat::Svg {
             let mut svg = String::new();
             Self::draw_all(
@@ -164,7 +164,8 @@ impl Chart {
         zoom: u32,
     ) -> DrawResult {
         page.fill(&WHITE)?;
-        for (chart, part) in charts.iter().zip(page.split_evenly((charts.len(), 1))) {
+        let [columns, rows] = layout(charts.len()).as_usizevec2().to_array();
+        for (chart, part) in charts.iter().zip(page.split_evenly((rows, columns))) {
             chart.draw(&part, zoom)?;
         }
         Ok(page.present()?)
@@ -206,6 +207,12 @@ impl Chart {
         let is_share = self.range == [0.0, 1.0] && !self.style.log_y;
         self.range.into_iter().filter(move |_| is_share)
     }
+}
+
+/// The columns and the rows of a page of charts.
+fn layout(charts: usize) -> UVec2 {
+    let columns = if charts > 3 { 2 } else { 1 };
+    UVec2::new(columns, (charts as u32).div_ceil(columns))
 }
 
 #[cfg(test)]

@@ -1,7 +1,8 @@
 //! Finds the settings under which a scene's fish have the measures of some real ones.
 //!
-//! This file turns tracks and runs into the numbers that `search` compares.
+//! This file turns tracks and runs into the numbers that `search` compares, and `forecast` adds one.
 
+mod forecast;
 mod range;
 mod search;
 #[cfg(test)]
@@ -18,12 +19,19 @@ use crate::algorithms::{SimdLevel, Workers};
 use crate::flock::Boundary;
 use crate::save::SceneSource;
 use crate::scene::{self, Scene, SceneError, read_bytes};
+use forecast::Forecast;
 pub(crate) use range::Range;
-use search::{MAX_DIMENSIONS, Outcome, Trial, misfit, search};
+use search::{Aim, MAX_DIMENSIONS, Outcome, search};
 
-/// What is compared unless the user chooses. None depends on the unit of time.
-const USUAL_MEASURES: [&str; 5] =
-    ["polarisation", "rotation", "nearest_neighbour", "neighbour_alignment", "spread"];
+/// What is compared unless the user chooses.
+const USUAL_MEASURES: [&str; 6] = [
+    "polarisation",
+    "rotation",
+    "nearest_neighbour",
+    "neighbour_alignment",
+    "spread",
+    forecast::NAME,
+];
 const MAX_MEASURES: usize = 8;
 /// A run lasts as many ticks as the tracks have frames, within these limits.
 const USUAL_TICKS: [u64; 2] = [500, 2000];
@@ -31,7 +39,7 @@ const USUAL_TICKS: [u64; 2] = [500, 2000];
 const SETTLING: f64 = 1.0 / 3.0;
 /// About this many ticks of a run, and frames of the tracks, are measured.
 const SAMPLES: u64 = 300;
-const RUNS_PER_KEY: usize = 300;
+const RUNS_PER_KEY: usize = 200;
 /// The fitted scene is run with this many seeds, to show what it gives.
 const CHECKS: usize = 8;
 
@@ -67,6 +75,7 @@ pub(crate) struct Fit {
     pub plan: Plan,
     /// The first tick of a run that counts.
     from: u64,
+    forecast: Option<Forecast>,
 }
 
 pub(crate) struct Fitted {
@@ -96,12 +105,14 @@ impl Fit {
         if measures.is_empty() {
             measures = USUAL_MEASURES.map(Into::into).into();
         }
+        let wants_forecast = measures.extract_if(.., |name| name == forecast::NAME).count() > 0;
         let [first, last] = tracks.span();
         let first_frame =
             request.average_from.unwrap_or(first + ((last - first) as f64 * SETTLING) as u64);
         tracks.check_reaches(first_frame)?;
         let ticks = request.ticks.unwrap_or(last.clamp(USUAL_TICKS[0], USUAL_TICKS[1]));
-        let protocol = Protocol { ticks, species, plotted: measures.clone(), ..default() };
+        let columns = ["tick".into()].into_iter().chain(measures).collect();
+        let protocol = Protocol { ticks, species, plotted: columns, ..default() };
 
         let scene = source.open_through(&read_bytes, &overrides)?;
         let frames = tracks.samples(&protocol)?;
@@ -110,55 +121,42 @@ impl Fit {
             overrides.push(format!("flock.count={most_fish}"));
         }
         let axes = ranges.iter().map(|range| range.axis.clone()).collect();
-        let plan = Plan::new(source, overrides, axes, seed, 1, protocol)?;
-
-        // Tracks that Shoal made in a world that wraps are measured as that world is.
-        let size = plan.scene.settings.region().size;
-        let wraps = plan.scene.settings.flock.boundary == Boundary::Wrap && tracks.wrap_in(size);
-        let stride = frames.clone().count().div_ceil(SAMPLES as usize);
-        let columns = plan.protocol.columns_of(&plan.scene);
-        let chosen = Selection::of_known(&columns.names(), &measures);
-        let mut real: Course = Vec::new();
-        for mut frame in frames.step_by(stride) {
-            frame.torus = wraps.then_some(size);
-            let values = chosen.values(columns.values(&frame.measure(Workers::ALONE).0));
-            real.push((frame.tick(), values[1..].into()));
-        }
+        let mut plan = Plan::new(source, overrides, axes, seed, 1, protocol)?;
+        let (measures, real) = measure_tracks(tracks, &plan)?;
         let first_frame = first_frame.min(real.last().map_or(0, |(frame, _)| *frame));
-        let is_defined: Vec<_> =
-            means(&real, first_frame).iter().map(|it| it.is_finite()).collect();
-        let measures = kept_where(&chosen.names[1..], &is_defined);
-        real.iter_mut().for_each(|(_, values)| *values = kept_where(values, &is_defined));
-        if measures.is_empty() {
+        let settling = (first_frame as f64 / last.max(1) as f64).clamp(SETTLING, 0.75);
+        let from = (ticks as f64 * settling) as u64;
+
+        let mut account = format!(
+            "{most_fish} real fish over frames {first_frame} to {last} are compared with {} simulated \
+             ones over ticks {from} to {ticks}, by {}",
+            plan.scene.starting_fish(),
+            measures.join(", "),
+        );
+        let forecast =
+            wants_forecast.then(|| Forecast::new(tracks, frames, &plan.scene)).transpose();
+        let forecast = forecast.unwrap_or_else(|cause| {
+            plan.warnings.push(format!("`{}` is left out, because {cause}", forecast::NAME));
+            None
+        });
+        if forecast.is_some() {
+            let unit = match tracks.seconds_per_frame() {
+                Some(_) => "a second as the unit of `flock.dt`",
+                None => "a frame as a tick",
+            };
+            let separator = if measures.is_empty() { "" } else { " and " };
+            account += &format!("{separator}{}, which takes {unit}", forecast::NAME);
+        } else if measures.is_empty() {
             return Err(SceneError::new(
                 "none of the measures to compare is defined for these tracks",
             ));
         }
-
-        let start = plan.scene.first_tick();
-        let settling = (first_frame as f64 / last.max(1) as f64).clamp(SETTLING, 0.75);
-        let from = start + (ticks as f64 * settling) as u64;
-        let account = format!(
-            "comparing the mean {} of frames {first_frame} to {last} with that of ticks {from} to \
-             {}, for {most_fish} real and {} simulated fish",
-            measures.join(", "),
-            plan.last_tick(),
-            plan.scene.starting_fish(),
-        );
         let runs = request.runs.unwrap_or(RUNS_PER_KEY * ranges.len());
-        Ok(Self {
-            targets: means(&real, first_frame),
-            ranges,
-            measures,
-            real,
-            runs,
-            account,
-            plan,
-            from,
-        })
+        let targets = means(&real, first_frame);
+        Ok(Self { targets, ranges, measures, real, runs, account, plan, from, forecast })
     }
 
-    /// How often [`Self::run`] will call its `after_run`.
+    /// How often [`Self::run`] will call its `on_run`.
     pub(crate) fn all_runs(&self) -> usize {
         self.runs + CHECKS
     }
@@ -166,32 +164,41 @@ impl Fit {
     pub(crate) fn run(
         &self,
         (workers, simd_level): (Workers, SimdLevel),
-        after_run: impl Fn() + Sync,
+        on_run: impl Fn() + Sync,
     ) -> Result<Fitted, SceneError> {
         // Every run has a seed of its own, so that no one seed's luck shapes the result.
         let mut next_seed = self.plan.seed(0);
-        let mut run_all = |points: &[Vec<f64>], first_tick: u64| {
-            let seeds = std::iter::repeat_with(|| {
-                next_seed = next_seed.wrapping_add(1);
-                next_seed
-            });
-            let run = |(point, seed): (&Vec<f64>, u64)| {
-                let course = self.simulate(&self.scene_at(point, seed)?, first_tick, simd_level);
-                after_run();
-                course
-            };
-            let courses = workers.map(points.iter().zip(seeds).collect(), run);
-            courses.into_iter().collect::<Result<Vec<_>, _>>()
+        let mut with_seeds = |points: &[Vec<f64>]| -> Vec<_> {
+            let first = next_seed;
+            next_seed = first.wrapping_add(points.len() as u64);
+            (1..).map(|nth| first.wrapping_add(nth)).zip(points.to_vec()).collect()
         };
-        let means_of = |courses: &[Course]| -> Vec<_> {
-            courses.iter().map(|course| means(course, self.from)).collect()
+        let start = |(seed, point): (u64, Vec<f64>)| {
+            let mut simulation = Simulation::new(&self.scene_at(&point, seed)?);
+            simulation.world.insert_resource(Workers::ALONE);
+            simulation.world.insert_resource(simd_level);
+            on_run();
+            Ok::<_, SceneError>(simulation)
         };
-        let Outcome { best, intervals, trials, scatter } =
-            search(self.ranges.len(), &self.targets, self.runs, |points| {
-                run_all(points, self.from).map(|courses| means_of(&courses))
+        let try_point = |run| -> Result<Vec<f64>, SceneError> {
+            let mut simulation = start(run)?;
+            let mut values = Vec::new();
+            if !self.measures.is_empty() {
+                values = means(&self.follow(&mut simulation, self.from)?, self.from);
+            }
+            values.extend(self.forecast.iter().map(|forecast| forecast.error(&mut simulation)));
+            Ok(values)
+        };
+        let aims = self.targets.iter().copied().map(Aim::Value);
+        let aims: Vec<_> = aims.chain(self.forecast.iter().map(|_| Aim::Least)).collect();
+        let Outcome { best, intervals, trials, misfits } =
+            search(self.ranges.len(), &aims, self.runs, |points| {
+                workers.map(with_seeds(points), try_point).into_iter().collect()
             })?;
-        let checks = run_all(&vec![best.clone(); CHECKS], 0)?;
-        let of_checks = means_of(&checks);
+        let check = |run| self.follow(&mut start(run)?, 0);
+        let checks = workers.map(with_seeds(&vec![best.clone(); CHECKS]), check);
+        let checks = checks.into_iter().collect::<Result<Vec<_>, _>>()?;
+        let of_checks: Vec<_> = checks.iter().map(|course| means(course, self.from)).collect();
         let summarise = |nth: usize| {
             let values = of_checks.iter().map(|means| means[nth]);
             let mean = mean_of_finite(values.clone());
@@ -200,12 +207,11 @@ impl Fit {
         let estimate = |(range, (&best, interval)): (&Range, (&f64, [f64; 2]))| {
             (range.at(best), interval.map(|share| range.at(share)))
         };
-        let report = |it: &Trial| (self.values_at(&it.point), misfit(it, &self.targets, &scatter));
         Ok(Fitted {
             values: self.ranges.iter().zip(best.iter().zip(intervals)).map(estimate).collect(),
             scene: self.scene_at(&best, self.plan.seed(0))?,
             measures: (0..self.measures.len()).map(summarise).collect(),
-            trials: trials.iter().map(report).collect(),
+            trials: trials.iter().map(|trial| self.values_at(&trial.point)).zip(misfits).collect(),
             checks,
         })
     }
@@ -220,21 +226,14 @@ impl Fit {
         self.plan.scene_labelled(&format!("{values}{seed}"))
     }
 
-    /// Runs a scene, and measures it from a tick on.
-    fn simulate(
-        &self,
-        scene: &Scene,
-        from: u64,
-        simd_level: SimdLevel,
-    ) -> Result<Course, SceneError> {
-        let protocol = &self.plan.protocol;
-        let mut observer = protocol.observer(scene, scene.first_tick())?;
+    /// Runs a world that has just started, and measures it from a tick on.
+    fn follow(&self, simulation: &mut Simulation, from: u64) -> Result<Course, SceneError> {
+        let Plan { protocol, scene, .. } = &self.plan;
+        let mut observer = protocol.observer(scene, 0)?;
         let columns = protocol.columns_of(scene);
-        let chosen = Selection::of_known(&columns.names(), &self.measures);
+        let asked: Vec<_> = ["tick".into()].into_iter().chain(self.measures.clone()).collect();
+        let chosen = Selection::of_known(&columns.names(), &asked);
         let values = |measures: &Measures| chosen.values(columns.values(measures))[1..].into();
-        let mut simulation = Simulation::new(scene);
-        simulation.world.insert_resource(Workers::ALONE);
-        simulation.world.insert_resource(simd_level);
         let every = protocol.ticks.div_ceil(SAMPLES);
         let mut course = Vec::new();
         for left in (0..protocol.ticks).rev() {
@@ -248,12 +247,31 @@ impl Fit {
     }
 }
 
+/// The names of those of a plan's measures that the tracks have, and their values in some frames.
+fn measure_tracks(tracks: &Tracks, plan: &Plan) -> Result<(Vec<String>, Course), SceneError> {
+    // Tracks that Shoal made in a world that wraps are measured as that world is.
+    let size = plan.scene.settings.region().size;
+    let wraps = plan.scene.settings.flock.boundary == Boundary::Wrap && tracks.wrap_in(size);
+    let frames = tracks.samples(&plan.protocol)?;
+    let stride = frames.clone().count().div_ceil(SAMPLES as usize);
+    let columns = plan.protocol.columns_of(&plan.scene);
+    let chosen = Selection::of_known(&columns.names(), &plan.protocol.plotted);
+    let mut course: Course = Vec::new();
+    for mut frame in frames.step_by(stride) {
+        frame.torus = wraps.then_some(size);
+        let values = chosen.values(columns.values(&frame.measure(Workers::ALONE).0));
+        course.push((frame.tick(), values[1..].into()));
+    }
+    let is_defined: Vec<_> = means(&course, 0).iter().map(|mean| mean.is_finite()).collect();
+    course.iter_mut().for_each(|(_, values)| *values = kept_where(values, &is_defined));
+    Ok((kept_where(&chosen.names[1..], &is_defined), course))
+}
+
 /// Whether the scene's fish are all random ones, whose number the user has left open.
 fn may_set_count(scene: &Scene, overrides: &[String], ranges: &[Range]) -> bool {
     let set = overrides.iter().flat_map(|text| scene::settings_in(text)).map(|it| it.key);
     let mut given = set.map(String::from).chain(ranges.iter().map(|range| range.key().into()));
-    !scene.is_save()
-        && scene.starting_fish() == scene.settings.fish_count
+    scene.starting_fish() == scene.settings.fish_count
         && given.all(|key| key != "flock.count" && !key.starts_with("parameter."))
 }
 

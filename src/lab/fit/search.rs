@@ -17,8 +17,15 @@ const KEPT_SHARE: f64 = 0.2;
 const MARGIN: f64 = 0.2;
 /// The weights are evened out until they count as this many equal trials.
 const FEWEST_EFFECTIVE_TRIALS: f64 = 12.0;
-/// The median difference of two normal values, in standard deviations.
-const MEDIAN_DIFFERENCE: f64 = 0.954;
+/// A quarter of all pairs of normal values differ by less than this many standard deviations.
+const QUARTILE_DIFFERENCE: f64 = 0.451;
+
+/// What one of an experiment's values is to be.
+#[derive(Clone, Copy)]
+pub(super) enum Aim {
+    Value(f64),
+    Least,
+}
 
 pub(super) struct Trial {
     pub point: Vec<f64>,
@@ -30,8 +37,8 @@ pub(super) struct Outcome {
     /// For each coordinate, the range that holds 95% of the weight.
     pub intervals: Vec<[f64; 2]>,
     pub trials: Vec<Trial>,
-    /// For each value, its standard deviation between trials at one point near the best.
-    pub scatter: Vec<f64>,
+    /// How far each trial was from the aims, as the root mean square in units of the scatter.
+    pub misfits: Vec<f64>,
 }
 
 type Bounds = Vec<[f64; 2]>;
@@ -39,7 +46,7 @@ type Bounds = Vec<[f64; 2]>;
 /// `run_all` gives the values at each of some points.
 pub(super) fn search<E>(
     dimensions: usize,
-    target: &[f64],
+    aims: &[Aim],
     runs: usize,
     mut run_all: impl FnMut(&[Vec<f64>]) -> Result<Vec<Vec<f64>>, E>,
 ) -> Result<Outcome, E> {
@@ -48,13 +55,16 @@ pub(super) fn search<E>(
     let mut trials: Vec<Trial> = Vec::new();
     let mut boxes: Vec<Bounds> = Vec::new();
     let mut bounds = vec![[0.0, 1.0]; dimensions];
-    let mut scatter = vec![f64::INFINITY; target.len()];
+    let mut scatter = vec![f64::INFINITY; aims.len()];
+    let mut target = Vec::new();
     for _ in 0..ROUNDS {
         let numbers = trials.len() + 1..=trials.len() + per_round;
         let points: Vec<_> = numbers.map(|number| halton(number, &bounds)).collect();
         let values = run_all(&points)?;
         trials
             .extend(points.into_iter().zip(values).map(|(point, values)| Trial { point, values }));
+        target = target_of(aims, &trials);
+        let target = &target;
         // Which trials are near depends on the scatter, and that is taken among the near ones.
         for _ in 0..2 {
             let near = ranked(&trials, target, &scatter);
@@ -64,7 +74,7 @@ pub(super) fn search<E>(
         boxes.push(std::mem::replace(&mut bounds, next));
     }
 
-    let weights = weights_of(&trials, &boxes, |trial| likelihood(trial, target, &scatter));
+    let weights = weights_of(&trials, &boxes, |trial| likelihood(trial, &target, &scatter));
     let quantiles = |shares: [f64; 2]| -> Bounds {
         let along = |axis| shares.map(|share| quantile(&trials, &weights, axis, share));
         (0..dimensions).map(along).collect()
@@ -72,7 +82,18 @@ pub(super) fn search<E>(
     let best = peak(&trials, &weights, &quantiles([0.16, 0.84]));
     let with_best = |([low, high], &best): ([f64; 2], &f64)| [low.min(best), high.max(best)];
     let intervals = quantiles([0.025, 0.975]).into_iter().zip(&best).map(with_best).collect();
-    Ok(Outcome { best, intervals, trials, scatter })
+    let misfit =
+        |it| (squared_errors(it, &target, &scatter).sum::<f64>() / aims.len() as f64).sqrt();
+    let misfits = trials.iter().map(misfit).collect();
+    Ok(Outcome { best, intervals, trials, misfits })
+}
+
+fn target_of(aims: &[Aim], trials: &[Trial]) -> Vec<f64> {
+    let target = |(nth, aim): (usize, &Aim)| match *aim {
+        Aim::Value(value) => value,
+        Aim::Least => trials.iter().map(|trial| trial.values[nth]).fold(f64::NAN, f64::min),
+    };
+    aims.iter().enumerate().map(target).collect()
 }
 
 /// The nth point of Halton's sequence, which covers a box evenly however soon it is stopped.
@@ -86,11 +107,6 @@ fn halton(number: usize, bounds: &Bounds) -> Vec<f64> {
         low + share * (high - low)
     };
     bounds.iter().zip(PRIMES).map(coordinate).collect()
-}
-
-/// How far a trial's values are from the target's, as the root mean square in units of the scatter.
-pub(super) fn misfit(trial: &Trial, target: &[f64], scatter: &[f64]) -> f64 {
-    (squared_errors(trial, target, scatter).sum::<f64>() / target.len() as f64).sqrt()
 }
 
 fn squared_errors(trial: &Trial, target: &[f64], scatter: &[f64]) -> impl Iterator<Item = f64> {
@@ -125,9 +141,10 @@ fn scatter_among(near: &[&Trial], all: &[Trial], bounds: &Bounds, target: &[f64]
         let differences = pairs.iter().map(|(a, b)| (a.values[nth] - b.values[nth]).abs());
         let mut differences: Vec<_> = differences.filter(|it| it.is_finite()).collect();
         differences.sort_by(f64::total_cmp);
-        let median = differences.get(differences.len() / 2).copied().unwrap_or(0.0);
+        // Of a flock with two states, half of the pairs may be in different ones.
+        let quartile = differences.get(differences.len() / 4).copied().unwrap_or(0.0);
         // A value that never varies must not count as known beyond its rounding.
-        (median / MEDIAN_DIFFERENCE).max(1e-6 * target.abs()).max(1e-12)
+        (quartile / QUARTILE_DIFFERENCE).max(1e-6 * target.abs()).max(1e-12)
     };
     target.iter().enumerate().map(of_value).collect()
 }

@@ -2,7 +2,7 @@
 
 use rand::RngExt;
 
-use super::search::{Outcome, search};
+use super::search::{Aim, Outcome, search};
 use crate::testing::rng;
 
 /// Searches with an experiment that is given a point and a source of noise from -1 to 1.
@@ -13,7 +13,7 @@ fn found(
 ) -> Outcome {
     let mut rng = rng(seed);
     let mut noise = || rng.random::<f64>() - rng.random::<f64>();
-    let target = experiment(truth, &mut noise);
+    let target: Vec<_> = experiment(truth, &mut noise).into_iter().map(Aim::Value).collect();
     let run_all = |points: &[Vec<f64>]| {
         Ok::<_, ()>(points.iter().map(|point| experiment(point, &mut noise)).collect())
     };
@@ -49,4 +49,13 @@ fn an_experiment_with_two_states_or_with_undefined_runs_is_fitted_by_the_runs_in
         });
         assert!((outcome.best[0] - 0.4).abs() < 0.03, "{seed}: {:?}", outcome.best);
     }
+}
+
+#[test]
+fn a_value_that_is_to_be_least_leads_to_its_minimum() {
+    let mut rng = rng(0);
+    let mut error = |at: &Vec<f64>| vec![5.0 + (at[0] - 0.3).abs() + 0.01 * rng.random::<f64>()];
+    let run_all = |points: &[Vec<f64>]| Ok::<_, ()>(points.iter().map(&mut error).collect());
+    let best = search(1, &[Aim::Least], 100, run_all).unwrap().best;
+    assert!((best[0] - 0.3).abs() < 0.01, "{best:?}");
 }

@@ -163,6 +163,10 @@ impl Tracks {
         self.recording.has_species.then_some(&self.scene.species_table)
     }
 
+    pub(super) fn seconds_per_frame(&self) -> Option<f64> {
+        self.seconds_per_frame
+    }
+
     /// The numbers of the first frame and of the last.
     pub(crate) fn span(&self) -> [u64; 2] {
         [0, self.recording.frames.len() - 1].map(|index| self.recording.frames[index].0)

@@ -6,12 +6,15 @@ use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{damaged, refusal};
+use super::{from_newer_release, refusal};
 use crate::scene::SceneError;
 
-/// The lines that every copy has. Stored links point into this text by line number, so it must
-/// never change.
-pub(super) const COMMON_TEXT: &str = include_str!("common_lines.txt");
+/// The lines that every copy has. Each text is the scene in a save of `empty`, as some version wrote it.
+///
+/// Stored links point into them by line number, so none may change. When links grow long because the
+/// built-in tables have, add the present text at the end.
+pub(super) const COMMON_TEXTS: [&str; 2] =
+    [include_str!("common_lines_1.txt"), include_str!("common_lines_2.txt")];
 
 /// The most text that a link may expand to. A few pieces can stand for much text, and the page
 /// parses it on its only thread.
@@ -27,8 +30,12 @@ fn lines_of(text: &str) -> Vec<&str> {
     text.split_inclusive('\n').collect()
 }
 
+fn common_lines() -> Vec<&'static str> {
+    COMMON_TEXTS.into_iter().flat_map(lines_of).collect()
+}
+
 pub(super) fn shorten(text: &str) -> Vec<Piece> {
-    let common = lines_of(COMMON_TEXT);
+    let common = common_lines();
     let mut places: HashMap<&str, Vec<usize>> = HashMap::new();
     for (index, line) in common.iter().enumerate() {
         places.entry(line).or_default().push(index);
@@ -51,15 +58,15 @@ pub(super) fn shorten(text: &str) -> Vec<Piece> {
 }
 
 pub(super) fn restore(pieces: &[Piece]) -> Result<String, SceneError> {
-    let common = lines_of(COMMON_TEXT);
+    let common = common_lines();
     let mut text = String::new();
     for piece in pieces {
         match *piece {
             Piece::Own(ref line) => text += line,
             Piece::Common { first, count } => {
                 let first = usize::from(first);
-                let lines = common.get(first..first + usize::from(count)).ok_or_else(damaged)?;
-                text.extend(lines.iter().copied());
+                let lines = common.get(first..first + usize::from(count));
+                text.extend(lines.ok_or_else(from_newer_release)?.iter().copied());
             }
         }
         if text.len() > MAX_MEGABYTES << 20 {

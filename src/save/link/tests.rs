@@ -119,15 +119,15 @@ fn links_of_version_1_keep_opening() {
         assert_eq!(format!("{:016x}", checksum_after(20, &scene)), checksum);
     }
     assert_eq!(
-        xxh3_64(lines::COMMON_TEXT.as_bytes()),
-        14687369041566315752,
-        "stored links point into it"
+        lines::COMMON_TEXTS.map(|text| xxh3_64(text.as_bytes())),
+        [14687369041566315752, 6920830020887353085],
+        "stored links point into them"
     );
 }
 
 #[test]
 fn the_keys_and_scenes_that_stored_links_name_keep_their_names() {
-    let first_keys: toml::Table = toml::from_str(lines::COMMON_TEXT).unwrap();
+    let first_keys: toml::Table = toml::from_str(lines::COMMON_TEXTS[0]).unwrap();
     let known = |key: &str| {
         SETTINGS.iter().any(|it| it.key == key || it.key.starts_with(&format!("{key}.")))
     };
@@ -182,12 +182,14 @@ fn a_refused_link_names_the_cause() {
         packing::pack(&Link::World { name: String::new(), format, text, sections }).unwrap()
     };
     let repeated = (0..9000).map(|_| Piece::Common { first: 0, count: 1000 }).collect();
+    let later_lines = vec![Piece::Common { first: 60_000, count: 1 }];
     let unknown = Change { code: [0, 0], value: "1".into() };
     let later_setting = Link::BuiltIn { name: "mill".into(), changes: vec![unknown] };
     for (ending, cause) in [
         ("#2.abc".into(), "a newer Shoal"),
         (format!("#{}", packing::pack(&later_setting).unwrap()), "a newer Shoal"),
         (format!("#{}", world(99, vec![], vec![])), "a newer Shoal"),
+        (format!("#{}", world(2, later_lines, vec![])), "a newer Shoal"),
         (format!("#{}", world(2, repeated, vec![])), "limit of 1 MB"),
         (format!("#{}", world(2, vec![], vec![0; 33 << 20])), "limit of 32 MB"),
         (format!("#1.{}", "A".repeat(4_000_000)), "limit of 4000000 characters"),

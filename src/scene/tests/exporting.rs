@@ -69,7 +69,7 @@ fn each_built_in_scene_comes_back_with_its_cells_fish_devices_and_no_warning() {
         let mut tank = Tank(Simulation::new(&scene));
         let again = Scene::from_toml(&exported(&mut tank)).unwrap();
         let contents = |scene: &Scene, tank: &Tank| {
-            let devices = scene.devices.to_toml(&scene);
+            let devices = scene.devices.to_toml(scene);
             let bodies =
                 BodiesSection::capture(&tank.world, None).map(|all| all.footprints().count());
             (tank.map(), tank.measures().species, devices, bodies, scene.warnings.clone())

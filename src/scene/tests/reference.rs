@@ -88,11 +88,10 @@ fn the_reference_lists_every_key_of_a_material_a_reaction_and_a_species_as_it_is
 #[test]
 fn the_reference_lists_exactly_the_keys_of_each_other_list() {
     let marked = |text: &'static str, mark| text.split(mark).skip(1).step_by(2);
-    for (reader, page, of_probes, shown_by_example) in [
+    for (reader, page, shown_by_example) in [
         (
             include_str!("../challenge.rs"),
             include_str!("../../../docs/challenges.md"),
-            &[][..],
             &["goal"][..],
         ),
         (
@@ -106,13 +105,11 @@ fn the_reference_lists_exactly_the_keys_of_each_other_list() {
                 include_str!("../timetable/read.rs")
             ),
             include_str!("../../../docs/scenes.md"),
-            &KEYS,
             &[],
         ),
     ] {
         let calls = reader.split(".fields([").skip(1).filter_map(|rest| rest.split(']').next());
-        let read: BTreeSet<_> =
-            calls.flat_map(|names| marked(names, '"')).chain(of_probes.iter().copied()).collect();
+        let read: BTreeSet<_> = calls.flat_map(|names| marked(names, '"')).chain(KEYS).collect();
         let tables =
             page.split("\n\n").filter(|it| it.starts_with("| Key") && !it.contains("`seed`"));
         let first_column = tables.flat_map(str::lines).skip(1).filter(|row| row.starts_with("| `"));

@@ -16,6 +16,7 @@ use super::effect::GRAVITY;
 use super::paint::Layer;
 use super::write::{Entry, text};
 use super::{Field, Scene, Setting, Settings};
+use crate::flock::Region;
 use crate::fluid::{GRAVITY_LIMITS, gravity_of};
 use crate::tick::{Clock, Phase, Tick};
 pub(super) use read::{changes_in, read_event, read_ramp};
@@ -206,6 +207,14 @@ impl Timetable {
         for ramp in self.ramps.iter_mut().filter(|ramp| ramp.moves(GRAVITY)) {
             ramp.values = ramp.values.map(|value| value.clamp(least, most));
         }
+    }
+
+    /// Forgets the events that add a school for which a region has no room.
+    pub(super) fn drop_fish_outside(&mut self, region: Region) {
+        self.actions.retain(|(_, action)| match action {
+            Action::AddFish(school) => school.fish().all(|fish| region.contains(fish.position)),
+            _ => true,
+        });
     }
 
     pub(super) fn sort(&mut self) {

@@ -208,14 +208,13 @@ fn the_export_of_a_replay_is_the_table_of_shoal_measure_and_never_replaces_the_t
     let tracks =
         "frame,id,x,y\n70,a,0.1,0\n70,b,5,5.3\n70,stray,2,9\n71,a,1.2,0\n71,b,5,6\n75,a,3,1";
     std::fs::write(&path, tracks).unwrap();
-    let mut measured = Vec::new();
     let read = Tracks::read(&read_bytes, std::slice::from_ref(&path), &TrackOptions::default());
-    read.unwrap().write_measures(None, &mut measured).unwrap();
+    let (measured, _) = read.unwrap().measure(&crate::lab::Protocol::default(), |_, _| {}).unwrap();
 
     let mut window = TestWindow::open("empty");
     window.choose_file(FilePurpose::Open, &path);
     window.play(7);
-    assert_eq!(exported(&mut window), String::from_utf8(measured).unwrap());
+    assert_eq!(exported(&mut window), measured);
     window.choose_file(FilePurpose::ExportMeasures, &path);
     window.get_by_label_contains("another name");
     assert_eq!(std::fs::read_to_string(path).unwrap(), tracks);

@@ -16,6 +16,7 @@ mod links;
 mod messages;
 mod panels;
 mod pointer;
+mod probes;
 mod pump;
 mod reset;
 mod shelf;

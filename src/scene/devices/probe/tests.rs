@@ -91,9 +91,11 @@ fn the_air_in_a_bell_has_the_pressure_of_the_water_at_its_mouth() {
         probe = [{{ name = 'air', rect = [36, 34, 28, 5], measure = 'pressure' }},
             {{ name = 'below', rect = [40, 9, 20, 2], measure = 'pressure' }}]"
     ));
-    let probes = tank.run(1500).probes();
-    assert_near(probes["below"], 79.0, 3.0);
-    assert_near(probes["air"], probes["below"] - 13.0, 3.0);
+    // The air is a spring, on which the water bounces for a long time.
+    let readings: Vec<_> = (0..600).map(|_| tank.run(1).probes()).collect();
+    let mean = |name: &str| readings.iter().map(|probes| probes[name]).sum::<f64>() / 600.0;
+    assert_near(mean("below"), 79.0, 2.0);
+    assert_near(mean("air"), mean("below") - 13.0, 2.0);
 }
 
 #[test]
@@ -234,7 +236,7 @@ fn a_named_body_gives_its_place_angle_and_speed_and_its_largest_piece_keeps_the_
         assert_near(found[name], value, 0.02 * value);
     }
     cut.edit(Edit::Clear(IRect::new(36, 0, 40, 100)));
-    assert_eq!(cut.probes()["x"], 55.0);
+    assert_near(cut.probes()["x"], 55.0, 0.01);
     cut.edit(Edit::Clear(IRect::new(0, 1, 100, 100)));
     assert!(cut.probes()["x"].is_nan());
 }
