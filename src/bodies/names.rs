@@ -95,6 +95,6 @@ impl Section for NamesSection {
         }
     }
 
-    /// A name moves nothing, so a world has the same checksum with names as without.
+    /// Naming a body for a probe must not change the checksum. A push by name shows in the body's motion.
     fn hash(_world: &World, _checksum: &mut Checksum) {}
 }

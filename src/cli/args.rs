@@ -69,7 +69,9 @@ pub(super) struct WindowArgs {
 }
 
 #[derive(Debug, clap::Args)]
-#[command(group = clap::ArgGroup::new("sampled").multiple(true))]
+#[command(group = clap::ArgGroup::new("sampled").multiple(true).args([
+    "metrics", "trajectory", "correlation", "group_sizes", "neighbours",
+]))]
 pub(super) struct RunArgs {
     /// A built-in scene's name, a .toml scene, a .shoal save or a link
     pub scene: PathBuf,
@@ -80,10 +82,10 @@ pub(super) struct RunArgs {
     #[arg(long, value_name = "FILE.gif")]
     pub gif: Option<PathBuf>,
     /// Write the measures of each sampled tick, as the run goes
-    #[arg(long, value_name = "FILE.csv", group = "sampled")]
+    #[arg(long, value_name = "FILE.csv")]
     pub metrics: Option<PathBuf>,
     /// Write every fish at each sampled tick, as the run goes
-    #[arg(long, value_name = "FILE.csv", group = "sampled")]
+    #[arg(long, value_name = "FILE.csv")]
     pub trajectory: Option<PathBuf>,
     /// Sample every Nth tick, besides the first and the last
     #[arg(long, value_name = "N", default_value = "1", requires = "sampled", allow_negative_numbers = true, value_parser = counting_number)]

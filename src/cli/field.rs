@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::CommandError;
+use super::args::PlotArgs;
 use super::outputs::write_file;
 use crate::algorithms::Workers;
 use crate::lab::Sample;
@@ -12,13 +13,13 @@ use crate::lab::field::{Correlation, Distribution, GroupSizes, NeighbourMap};
 #[derive(Debug, clap::Args)]
 pub(super) struct FieldArgs {
     /// Write the correlation of velocity fluctuations over distance; a name in .svg or .png draws it
-    #[arg(long, value_name = "FILE.csv")]
+    #[arg(long, value_name = "FILE.csv", group = "figures")]
     correlation: Option<PathBuf>,
     /// Write how many groups have each size; a name in .svg or .png draws it
-    #[arg(long, value_name = "FILE.csv")]
+    #[arg(long, value_name = "FILE.csv", group = "figures")]
     group_sizes: Option<PathBuf>,
     /// Write the map of where neighbours sit round a fish; a name in .svg or .png draws it
-    #[arg(long, value_name = "FILE.csv")]
+    #[arg(long, value_name = "FILE.csv", group = "figures")]
     neighbours: Option<PathBuf>,
 }
 
@@ -47,12 +48,17 @@ impl<'a> FieldTables<'a> {
         self.0.iter_mut().for_each(|(_, table)| table.add(sample, workers));
     }
 
-    /// Writes every file that it can, and reports the first that it cannot.
-    pub(super) fn write(&self, title: &str) -> Result<(), CommandError> {
+    /// Writes every file that it can, and reports the first that it cannot. The flags that shape a
+    /// figure are for these only if there is no `--plot`.
+    pub(super) fn write(&self, title: &str, flags: &PlotArgs) -> Result<(), CommandError> {
         let written = self.0.iter().map(|(path, table)| {
             write_file(path, |out| match ChartFormat::of(path) {
                 Some(format) => {
-                    Chart::write(&[Chart { title: title.into(), ..table.chart() }], format, out)
+                    let mut chart = Chart { title: title.into(), ..table.chart() };
+                    if flags.plot.is_none() {
+                        flags.shape(0, &mut chart);
+                    }
+                    Chart::write(&[chart], format, out)
                 }
                 None => out.write_all(table.to_csv().as_bytes()),
             })

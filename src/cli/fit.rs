@@ -48,7 +48,7 @@ pub(super) struct FitArgs {
     /// How many ticks each run lasts [default: the number of the last frame, within 500 and 2,000]
     #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = counting_number)]
     ticks: Option<u64>,
-    /// How many runs the search takes [default: 200 for each key]
+    /// How many runs the search takes, at least 50 [default: 200 for each key]
     #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = clap::value_parser!(u16).range(50..=20_000))]
     runs: Option<u16>,
     #[command(flatten)]
@@ -108,8 +108,9 @@ fn doubts(fit: &Fit, fitted: &Fitted) -> Vec<String> {
         if range.verdict(interval) == "not" {
             doubts
                 .push(format!("these measures hardly depend on `{key}`, so its value says little"));
-        } else if range.is_at_an_end(best) {
-            doubts.push(format!("`{key}` is best at an end of its range, which may be too narrow"));
+        } else if range.is_at_an_end(best, interval) {
+            doubts
+                .push(format!("`{key}` is best near an end of its range, which may be too narrow"));
         }
     }
     for ((name, &real), &[mean, deviation]) in

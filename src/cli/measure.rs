@@ -48,8 +48,12 @@ pub(super) fn measure(args: &MeasureArgs) -> Result<(), CommandError> {
     let outputs = [&args.out, &args.trajectory, &args.plot.plot].into_iter();
     let outputs = outputs.filter_map(Option::as_deref).chain(field.paths());
     check_files(args.tracks.files.iter().chain(&args.beside), outputs)?;
-    let beside = args.beside.as_deref().map(|scene| args.options.open(scene)).transpose()?;
+    let mut beside = args.beside.as_deref().map(|scene| args.options.open(scene)).transpose()?;
     let tracks = args.tracks.read()?;
+    if let Some(scene) = &mut beside {
+        // Real and simulated groups can be compared only if they are found alike.
+        scene.settings.view.group_radius = tracks.group_radius();
+    }
     let protocol = args.measuring.protocol(&args.plot);
     let mut figure = TracksFigure::new(&args.plot, &protocol, &tracks, beside.as_ref())?;
 
@@ -71,7 +75,8 @@ pub(super) fn measure(args: &MeasureArgs) -> Result<(), CommandError> {
         let columns = FishColumns { has_groups: args.with_groups };
         write_file(path, |out| write_fish(&tracks, &protocol, columns, out))?;
     }
-    field.write(&format!("{} over frames {from} to {last}", subject(tracks.scene(), &protocol)))?;
+    let title = format!("{} over frames {from} to {last}", subject(tracks.scene(), &protocol));
+    field.write(&title, &args.plot)?;
     if let Some(figure) = figure {
         figure.draw(&args.options)?;
     }

@@ -50,7 +50,10 @@ pub(super) fn run(args: &RunArgs) -> Result<(), CommandError> {
             figure.sample(world, &observer, is_last);
         }
         sampler.sample(world, &observer, done == 0 || is_last)?;
-        let counts = observer.is_averaging(tick) || (is_last && protocol.average_from.is_none());
+        let counts = match protocol.average_from {
+            Some(_) => observer.is_averaging(tick) && (is_last || tick.is_multiple_of(args.every)),
+            None => is_last,
+        };
         if counts && !field.is_empty() {
             field.add(&observer.sample(world), options.workers());
         }
@@ -79,7 +82,7 @@ pub(super) fn run(args: &RunArgs) -> Result<(), CommandError> {
         Some(from) => format!("over ticks {} to {last_tick}", from.max(scene.first_tick())),
         None => format!("at tick {last_tick}"),
     };
-    let tabled = field.write(&format!("{} {when}", subject(&scene, &protocol)));
+    let tabled = field.write(&format!("{} {when}", subject(&scene, &protocol)), &args.plot);
     let written = args.outputs.write(&mut simulation.world).and(recorded).and(drawn).and(tabled);
     let ms_per_tick = spent.as_nanos() as f64 / done.max(1) as f64 / 1e6;
     print_json(&Summary::of(simulation, &observer, ms_per_tick)).and(written)

@@ -3,8 +3,9 @@
 use std::path::PathBuf;
 
 use super::args::{Options, counting_number, whole_number};
+use super::run::warn;
 use crate::lab::Protocol;
-use crate::lab::chart::Band;
+use crate::lab::chart::{Band, Chart};
 use crate::lab::sweep::Shard;
 
 #[derive(Debug, clap::Args)]
@@ -66,8 +67,8 @@ pub(super) struct MeasuringArgs {
     pub species: Option<String>,
     /// The measures that a table holds, such as polarisation,probe.*,correlation_length [default: all
     /// but correlation_length, neighbour_alignment and spread]
-    #[arg(long = "columns", value_name = "NAME,NAME", value_delimiter = ',', value_parser = name)]
-    pub measures: Vec<String>,
+    #[arg(id = "table_columns", long = "columns", value_name = "NAME,NAME", value_delimiter = ',', value_parser = name)]
+    pub columns: Vec<String>,
 }
 
 impl MeasuringArgs {
@@ -76,7 +77,7 @@ impl MeasuringArgs {
         Protocol {
             average_from: self.average_from,
             species: self.species.clone(),
-            columns: self.measures.clone(),
+            columns: self.columns.clone(),
             plotted: plot.measure.clone(),
             ..Protocol::default()
         }
@@ -84,10 +85,11 @@ impl MeasuringArgs {
 }
 
 #[derive(Debug, Default, clap::Args)]
+#[command(group = clap::ArgGroup::new("figures").multiple(true))]
 pub(super) struct PlotArgs {
     /// Draw a figure, as SVG or PNG: a sweep over its varied keys, a run over its ramp or its ticks,
     /// tracks over their frames
-    #[arg(long, value_name = "FILE.svg")]
+    #[arg(long, value_name = "FILE.svg", group = "figures")]
     pub plot: Option<PathBuf>,
     /// The columns to plot, with commas between [default: the probes, or else polarisation, or sand_x
     /// without fish]
@@ -101,20 +103,45 @@ pub(super) struct PlotArgs {
     #[arg(long, value_enum, requires = "plot", ignore_case = true)]
     pub band: Option<Band>,
     /// Make the horizontal axis logarithmic
-    #[arg(long, requires = "plot")]
+    #[arg(long, requires = "figures")]
     pub log_x: bool,
     /// Make the vertical axis logarithmic
-    #[arg(long, requires = "plot")]
+    #[arg(long, requires = "figures")]
     pub log_y: bool,
     /// The figure's title; '' leaves it and the line under it out
-    #[arg(long, value_name = "TEXT", requires = "plot", allow_hyphen_values = true)]
+    #[arg(long, value_name = "TEXT", requires = "figures", allow_hyphen_values = true)]
     pub title: Option<String>,
     /// The label of the horizontal axis
-    #[arg(long, value_name = "TEXT", requires = "plot", allow_hyphen_values = true)]
+    #[arg(long, value_name = "TEXT", requires = "figures", allow_hyphen_values = true)]
     pub x_label: Option<String>,
     /// The label of a measure's scale; give one for each measure, in their order
-    #[arg(long, value_name = "TEXT", requires = "plot", allow_hyphen_values = true)]
+    #[arg(long, value_name = "TEXT", requires = "figures", allow_hyphen_values = true)]
     pub y_label: Vec<String>,
+}
+
+impl PlotArgs {
+    /// Gives the nth chart of a figure the user's words, band and axes.
+    pub(super) fn shape(&self, nth: usize, chart: &mut Chart) {
+        chart.style.band = self.band.unwrap_or_default();
+        chart.style.log_x |= self.log_x;
+        chart.style.log_y |= self.log_y;
+        for (own, text) in [
+            (self.title.as_ref(), &mut chart.title),
+            (self.x_label.as_ref(), &mut chart.across.name),
+            (self.y_label.get(nth), &mut chart.measure),
+        ] {
+            own.into_iter().for_each(|own| *text = own.replace(char::is_control, " "));
+        }
+        // A title that the user gives is the whole figure's, and stands once.
+        if self.title.is_some() && nth > 0 {
+            chart.title.clear();
+        }
+        let left_out = chart.left_out_by_axes();
+        warn((left_out > 0).then(|| {
+            let measure = &chart.measure;
+            format!("a logarithmic axis has no place for {left_out} of the points of `{measure}`")
+        }));
+    }
 }
 
 /// Parses the name of a measure, in any letter case.

@@ -125,9 +125,13 @@ impl Protocol {
         self.selection(&self.columns_of(scene).names())
     }
 
-    /// The columns of a sweep's time courses: those of its table that a single tick has.
+    /// The columns of a sweep's time courses: those of its table that a single tick has, and the
+    /// measures whose standard deviations it holds.
     pub(crate) fn course_columns(&self, scene: &Scene) -> Selection {
-        self.selection_of_known(&self.columns_of(scene).names())
+        let measure_of = |name: &String| name.strip_prefix("sd.").unwrap_or(name).to_owned();
+        let of_ticks =
+            Self { columns: self.columns.iter().map(measure_of).collect(), ..self.clone() };
+        of_ticks.selection_of_known(&self.columns_of(scene).names())
     }
 
     /// Runs a scene to its end, unless `after_tick` fails first.

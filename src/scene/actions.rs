@@ -123,6 +123,9 @@ pub(super) fn read_change(
         value.error(named::unknown("paint", &key.name, known))
     })?;
     match &*layer.paint {
+        _ if layer.is_loose => Err(value.error(format!(
+            "`{key}` cannot change during a run, because a body moves away from its shape"
+        ))),
         Paint::Fill { shape, ink: Ink::Cells { density, over, .. } } if key.key == "material" => {
             let material = materials::named(value, &scene.materials)?;
             let ink = Ink::Cells { material, density: *density, over: *over };

@@ -7,6 +7,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use bevy::prelude::*;
 
+use super::devices::probe::{Measure, Probe, Site};
 use super::effect::{BODIES_SWITCH, FLUID_SWITCH, GRAVITY, no_effect};
 use super::ignored::Severity::{Error, Harmless};
 use super::keys::{Key, Keyed};
@@ -57,6 +58,7 @@ pub(super) fn audit(written: &Written, scene: &mut Scene) -> Result<(), SceneErr
     }
     check_places(written, scene)?;
     check_body_names(written, scene)?;
+    check_lines(written, scene)?;
     check_switched_off_lists(written, scene)
 }
 
@@ -250,6 +252,34 @@ fn check_body_names(written: &Written, scene: &mut Scene) -> Result<(), SceneErr
             let message = format!("no `paint` with `loose = true` has the name `{name}`");
             scene.note_ignored(&body, Harmless, message);
         }
+    }
+    Ok(())
+}
+
+/// Notes the lines that count cells where none will pass.
+fn check_lines(written: &Written, scene: &mut Scene) -> Result<(), SceneError> {
+    let size = scene.settings.region().cells;
+    let has_only_fish = scene.starting_fish() > 0
+        && scene.paint.iter().chain(scene.timetable.paint()).next().is_none()
+        && scene.devices.iter().all(|device| device.as_probe().is_some())
+        && !written.is_save;
+    for entry in written.entries("probe")? {
+        let name = entry.entry_name()?;
+        let probe = scene.devices.probes().find(|(own, _)| *own == name).map(|(_, it)| it.clone());
+        let Some(Probe { site: Site::Line([from, to]), measure: Measure::Cells, .. }) = probe
+        else {
+            continue;
+        };
+        let is_on_edge = (from.cmpeq(to) & (from.cmpeq(IVec2::ZERO) | from.cmpeq(size))).any();
+        let message = if is_on_edge {
+            "no cell crosses this line, which lies on the world's edge; an open edge takes cells \
+             just inside it, so move the line a few cells in"
+        } else if has_only_fish && entry.entry("measure")?.is_none() {
+            "this line counts cells, and the scene has only fish; give it `measure = \"fish\"`"
+        } else {
+            continue;
+        };
+        scene.note_ignored(&entry, Harmless, message);
     }
     Ok(())
 }

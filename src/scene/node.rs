@@ -187,6 +187,10 @@ impl<'a> Node<'a> {
 
     pub(super) fn expected(&self, what: impl Display) -> SceneError {
         let found = match self.value.get_ref() {
+            // An override has changed an item, so the list as it was written is not what is wrong.
+            DeValue::Array(_) if let Some(amendment) = self.amendments.last() => {
+                return amendment.value.error(format!("`{}` must be {what}", self.key));
+            }
             DeValue::Table(_) => "a table".into(),
             _ => abridged(self.written()),
         };

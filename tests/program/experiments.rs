@@ -184,6 +184,63 @@ fn the_log_of_events_accounts_for_every_fish_that_comes_or_goes() {
 }
 
 #[test]
+fn a_sweep_resumes_after_its_scene_gains_a_comment_and_with_a_pattern_for_its_figure() {
+    let folder = folder_with_door();
+    let sweep = "sweep door.toml --vary parameter.opening=1,9 --ticks 20 --out t.csv --plot t.svg \
+        --measure probe.*";
+    succeeds(&folder, sweep);
+    let noted = format!("{DOOR}\n# A note.\nhint = 'Look'").replace('\n', "\r\n");
+    fs::write(folder.path().join("door.toml"), noted).unwrap();
+    succeeds(&folder, &format!("{sweep} --repeats 2"));
+    assert_eq!(column(&folder, "t.csv", "seed").len(), 4);
+}
+
+#[test]
+fn a_sweep_leaves_alone_the_time_courses_that_another_is_writing() {
+    let folder = folder_with_door();
+    let lock = fs::File::create(folder.path().join("m.csv.lock")).unwrap();
+    lock.lock().unwrap();
+    let error = refusal(folder.path(), "sweep door.toml --ticks 5 --out t.csv --metrics m.csv");
+    assert!(error.contains("another sweep is writing m.csv"), "{error}");
+}
+
+#[test]
+fn the_measures_of_the_field_gather_the_sampled_ticks_and_take_labels() {
+    let folder = tempdir().unwrap();
+    let run = "run school --set flock.count=1 --ticks 30 --average-from 10";
+    succeeds(&folder, &format!("{run} --every 10 --group-sizes g.csv"));
+    assert_eq!(
+        fs::read_to_string(folder.path().join("g.csv")).unwrap().lines().last(),
+        Some("1,3,1")
+    );
+    succeeds(&folder, "run school --ticks 9 --correlation c.svg --x-label centimetres");
+    assert!(fs::read_to_string(folder.path().join("c.svg")).unwrap().contains("centimetres"));
+}
+
+#[test]
+fn a_correlation_over_fish_that_start_on_one_spot_tells_their_later_distances_apart() {
+    let folder = tempdir().unwrap();
+    let scene = "flock = { noise = 40, start_radius = 0.00001, count = 40 }";
+    fs::write(folder.path().join("spot.toml"), scene).unwrap();
+    succeeds(&folder, "run spot.toml --ticks 100 --average-from 0 --correlation c.csv");
+    let distances = column(&folder, "c.csv", "distance");
+    assert!(distances.iter().filter(|it| it.parse::<f64>().unwrap() > 1.0).count() > 10);
+}
+
+#[test]
+fn a_fit_finds_real_and_simulated_groups_alike_and_matches_their_fish_beside_a_parameter() {
+    let folder = tempdir().unwrap();
+    let scene = "parameter.n = 40\nflock = { noise = 'n', count = 90 }";
+    fs::write(folder.path().join("s.toml"), scene).unwrap();
+    succeeds(&folder, "run s.toml --set flock.count=30 --ticks 60 --trajectory t.csv");
+    let fit = "fit t.csv --scene s.toml --vary parameter.n=0:90 --runs 50 --ticks 60 --out f.toml \
+        --measure fish,groups --group-radius 0.05";
+    let found: serde_json::Value = serde_json::from_str(&succeeds(&folder, fit)).unwrap();
+    assert_eq!(found["measures"]["fish"]["fitted"], 30.0);
+    assert!(found["measures"]["groups"]["fitted"].as_f64().unwrap() > 27.0, "{found}");
+}
+
+#[test]
 fn a_fit_finds_the_hidden_settings_of_both_classic_models() {
     let folder = tempdir().unwrap();
     for (scene, key, hidden, range, share) in [

@@ -11,8 +11,7 @@ use std::path::Path;
 use super::CommandError;
 use super::args::PlotArgs;
 use super::outputs::write_file;
-use super::run::warn;
-use crate::lab::chart::{Band, Chart, ChartFormat, Style};
+use crate::lab::chart::{Band, Chart, ChartFormat};
 use crate::lab::{Columns, Protocol, REACHED_AT, Selection};
 use crate::scene::Scene;
 pub(super) use of_fit::FitFigure;
@@ -77,29 +76,11 @@ impl<'a> Figure<'a> {
         scene: &Scene,
         mut chart_of: impl FnMut(&str) -> Chart,
     ) -> Result<(), CommandError> {
-        let PlotArgs { band, log_x, log_y, title, x_label, y_label, .. } = self.args;
         let mut charts = Vec::new();
         for (nth, measure) in self.measures.iter().enumerate() {
             let mut chart = chart_of(measure);
             chart.range = Columns::range(measure, scene);
-            chart.style = Style { band: band.unwrap_or_default(), log_x: *log_x, log_y: *log_y };
-            for (own, text) in [
-                (title.as_ref(), &mut chart.title),
-                (x_label.as_ref(), &mut chart.across.name),
-                (y_label.get(nth), &mut chart.measure),
-            ] {
-                own.into_iter().for_each(|own| *text = own.replace(char::is_control, " "));
-            }
-            // A title that the user gives is the whole figure's, and stands once.
-            if title.is_some() && nth > 0 {
-                chart.title.clear();
-            }
-            let left_out = chart.left_out_by_axes();
-            warn((left_out > 0).then(|| {
-                format!(
-                    "a logarithmic axis has no place for {left_out} of the points of `{measure}`"
-                )
-            }));
+            self.args.shape(nth, &mut chart);
             charts.push(chart);
         }
         write_file(self.path, |out| Chart::write(&charts, self.format, out))

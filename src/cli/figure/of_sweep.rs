@@ -4,6 +4,7 @@ use super::over_time::{self, Line};
 use super::{Figure, subject};
 use crate::cli::CommandError;
 use crate::cli::args::SweepArgs;
+use crate::cli::run::warn;
 use crate::lab::REACHED_AT;
 use crate::lab::chart::{AxisScale, Chart, MAX_LINES, Marks};
 use crate::lab::sweep::{Courses, Plan, SweepTable};
@@ -98,15 +99,19 @@ impl<'a> SweepFigure<'a> {
     }
 
     fn over_time(&self, subject: &str, measure: &str, plan: &Plan, courses: &Courses) -> Chart {
-        // Runs that `--until` ends each have a last tick of their own, at which there is no mean.
-        let is_shared = |&(tick, _): &(u64, f64)| {
-            let is_an_end = tick == plan.scene.first_tick() || tick == plan.last_tick();
-            is_an_end || plan.protocol.every.is_some_and(|every| tick.is_multiple_of(every))
-        };
         let first_runs = (0..plan.runs()).step_by(plan.repeats as usize);
         let line = |first: u64| -> Line {
-            let runs = first..first + plan.repeats;
-            runs.flat_map(|run| courses.values(run, measure)).filter(is_shared).collect()
+            let runs = (first..first + plan.repeats).map(|run| courses.values(run, measure));
+            let runs: Vec<_> = runs.filter(|course| !course.is_empty()).collect();
+            // A line ends with the first run that `--until` ends, or it would be a mean of the rest.
+            let ends = || runs.iter().filter_map(|course| course.last()).map(|(tick, _)| *tick);
+            let end = ends().min().unwrap_or(0);
+            let is_common_end = ends().all(|own| own == end);
+            let is_shared = |tick: u64| {
+                let is_sampled = plan.protocol.every.is_some_and(|it| tick.is_multiple_of(it));
+                is_sampled || tick == plan.scene.first_tick() || (tick == end && is_common_end)
+            };
+            runs.concat().into_iter().filter(|&(tick, _)| tick <= end && is_shared(tick)).collect()
         };
         let keys = self.axes.iter().map(|&axis| (axis, &plan.axes[axis].keys[0]));
         let label = |run: u64| {
@@ -147,6 +152,9 @@ impl<'a> SweepFigure<'a> {
         }
         if values.unrecorded > 0 {
             left_out += &format!(" ({} more did not record it)", values.unrecorded);
+        }
+        if self.figure.args.title.is_some() && !left_out.is_empty() {
+            warn([format!("the figure of `{measure}` shows only {runs} runs{left_out}")]);
         }
         Chart {
             title: format!("{title}, {runs} runs{left_out}"),

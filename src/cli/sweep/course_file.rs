@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::lock::TableLock;
 use super::{cannot_go_on, read_table};
 use crate::cli::CommandError;
 use crate::cli::outputs::{is_stdout, write_file};
@@ -15,17 +16,20 @@ pub(super) struct CourseFile<'a> {
     path: Option<&'a Path>,
     /// The file, while runs are being added to it.
     open: Option<Table<'a>>,
+    _lock: Option<TableLock>,
 }
 
 impl<'a> CourseFile<'a> {
     /// Reads the courses that the file holds already.
     pub(super) fn read(plan: &'a Plan, path: Option<&'a Path>) -> Result<Self, CommandError> {
+        let stored = path.filter(|path| !is_stdout(path) && !save::is_stream(path));
+        let _lock = stored.map(TableLock::take).transpose()?;
         let mut courses = Courses::new(plan);
         if let Some(path) = path {
             courses = Courses::read(plan, &read_table(path)?)
                 .map_err(|cause| cannot_go_on(path, "--metrics", &cause))?;
         }
-        Ok(Self { courses, are_kept: plan.protocol.every.is_some(), path, open: None })
+        Ok(Self { courses, are_kept: plan.protocol.every.is_some(), path, open: None, _lock })
     }
 
     /// Whether a run has to be done for the sake of its course.

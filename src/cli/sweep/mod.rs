@@ -1,6 +1,7 @@
 //! `shoal sweep`: does the runs on all cores, and writes each row as soon as its run ends.
 
 mod course_file;
+mod lock;
 mod runner;
 mod to_file;
 

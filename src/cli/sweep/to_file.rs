@@ -2,10 +2,10 @@
 //! or another one wrote.
 
 use std::collections::HashSet;
-use std::fs::File;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::course_file::CourseFile;
+use super::lock::TableLock;
 use super::runner::Runner;
 use super::{cannot_go_on, conclude, read_table};
 use crate::cli::figure::SweepFigure;
@@ -14,7 +14,6 @@ use crate::cli::run::warn;
 use crate::cli::table::Table;
 use crate::cli::{CommandError, remark};
 use crate::lab::sweep::{Plan, SweepTable};
-use crate::lab::tables;
 use crate::save;
 
 /// Does each run in `labels` that the file has no row for, and draws the figure.
@@ -124,38 +123,4 @@ fn complete(
     drop(file);
     rewrite(table)?;
     courses.finish()
-}
-
-/// Keeps a second sweep from writing to the same table, until it is dropped.
-struct TableLock {
-    _file: File,
-    path: PathBuf,
-}
-
-impl TableLock {
-    fn take(table: &Path) -> Result<Self, CommandError> {
-        let mut path = save::resolve(table);
-        path.add_extension("lock");
-        let cannot_lock = |error| {
-            CommandError::System(format!(
-                "cannot lock {}, which keeps other sweeps from the table: {error}. Put the table \
-                 on a disk that has locks, or write it to stdout with --out -",
-                path.display()
-            ))
-        };
-        match tables::try_lock(&path).map_err(cannot_lock)? {
-            Some(file) => Ok(Self { _file: file, path }),
-            None => Err(CommandError::Usage(format!(
-                "another sweep is writing {}; give each shard a file of its own",
-                table.display()
-            ))),
-        }
-    }
-}
-
-impl Drop for TableLock {
-    fn drop(&mut self) {
-        // A lock file that is left behind is empty and unlocked, and does no harm.
-        let _ = std::fs::remove_file(&self.path);
-    }
 }

@@ -5,7 +5,7 @@ use plotters::prelude::*;
 
 use super::axes::{PlotAxis, draw_axes, span};
 use super::band::mean;
-use super::{AxisScale, Chart, DrawResult};
+use super::{AxisScale, Chart, DrawResult, Marks};
 
 impl Chart {
     pub(super) fn heat_map<B: DrawingBackend<ErrorType: 'static>>(
@@ -22,6 +22,11 @@ impl Chart {
         let colour = |value: f64| {
             ViridisRGB::get_color(((value - means.start) / width).clamp(0.0, 1.0)).filled()
         };
+        let (full_width, height) = area.dim_in_pixel();
+        // The legend and the labels of the left scale take this much more than those below.
+        let spare = full_width.saturating_sub(height + 145 * zoom);
+        let side_margin = if self.marks == Marks::Plane { spare / 2 } else { 0 };
+        let area = area.margin(0, 0, side_margin, side_margin);
         let (map, legend) = area.split_horizontally(area.dim_in_pixel().0 - 120 * zoom);
 
         let mut chart = draw_axes(

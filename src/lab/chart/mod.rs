@@ -71,6 +71,8 @@ pub(crate) enum Marks {
     Dots,
     /// A heat map.
     Squares,
+    /// A heat map of a plane, whose two scales are drawn alike.
+    Plane,
 }
 
 /// What the user has chosen for a chart of lines.
@@ -184,7 +186,9 @@ impl Chart {
             }
         }
         match &self.up {
-            Some(up) if self.marks == Marks::Squares => self.heat_map(&body, up, zoom),
+            Some(up) if matches!(self.marks, Marks::Squares | Marks::Plane) => {
+                self.heat_map(&body, up, zoom)
+            }
             _ => self.lines(&body, zoom),
         }
     }
@@ -197,7 +201,7 @@ impl Chart {
             Marks::Means => format!("Large dots are means{shade}"),
             Marks::Curve => format!("Lines are means{shade}"),
             Marks::Squares => "Each square is the mean of its runs".into(),
-            Marks::Dots => return None,
+            Marks::Dots | Marks::Plane => return None,
         };
         self.samples.iter().any(|(_, runs)| runs.len() > 1).then_some(note)
     }

@@ -78,18 +78,32 @@ impl Distribution for Correlation {
             fish.map(|fish| (fish.position, fish.velocity.as_dvec2() - mean)).unzip();
         let count = places.len();
         let products: f64 = fluctuations.iter().map(|own| own.length_squared()).sum();
-        if count < 2 || products <= count as f64 * (mean * ROUNDING).length_squared() {
+        let bounds = places.iter().fold(Rect::EMPTY, |bounds, &at| bounds.union_point(at));
+        let extent = bounds.size().length();
+        if count < 2
+            || extent == 0.0
+            || products <= count as f64 * (mean * ROUNDING).length_squared()
+        {
             return;
         }
         self.own += Bin { pairs: count as f64, distances: 0.0, products };
 
-        let bounds = places.iter().fold(Rect::EMPTY, |bounds, &at| bounds.union_point(at));
-        let extent = bounds.size().length();
-        let width = *self.width.get_or_insert_with(|| {
+        let mut width = *self.width.get_or_insert_with(|| {
             let nearest = KdTree::new(places.iter().copied(), sample.torus).nearest_distances();
             let usual = nearest.into_iter().map(f64::from).sum::<f64>() / count as f64;
             (usual as f32).max(extent / MAX_BINS as f32).max(f32::MIN_POSITIVE)
         });
+        // A flock that has outgrown the bins gets ones that are twice as wide.
+        while extent / width > (MAX_BINS + 1) as f32 && width.is_finite() {
+            width *= 2.0;
+            self.width = Some(width);
+            let merge = |pair: &[Bin]| {
+                let mut merged = pair[0];
+                pair[1..].iter().for_each(|&bin| merged += bin);
+                merged
+            };
+            self.bins = self.bins.chunks(2).map(merge).collect();
+        }
         let last = ((extent / width) as usize).min(MAX_BINS);
         let torus = sample.torus.unwrap_or(Vec2::INFINITY);
         let parts = count.div_ceil(FISH_PER_PART);

@@ -79,7 +79,7 @@ impl Distribution for NeighbourMap {
         let scale = |name| AxisScale::of_numbers(name, (0..SQUARES).map(|nth| self.middle(nth)));
         Chart {
             up: Some(scale("ahead of the fish")),
-            marks: Marks::Squares,
+            marks: Marks::Plane,
             samples: self.densities().map(|(square, density)| (square, vec![density])).collect(),
             ..Chart::new(scale("to its right"), "neighbours in a unit of area")
         }

@@ -8,7 +8,7 @@ mod search;
 #[cfg(test)]
 mod tests;
 
-use bevy::prelude::default;
+use bevy::prelude::{Vec2, default};
 
 use super::sample::mean_of_finite;
 use super::sweep::Plan;
@@ -21,7 +21,7 @@ use crate::save::SceneSource;
 use crate::scene::{self, Scene, SceneError, read_bytes};
 use forecast::Forecast;
 pub(crate) use range::Range;
-use search::{Aim, MAX_DIMENSIONS, Outcome, search};
+use search::{Aim, MAX_DIMENSIONS, Outcome, search, square};
 
 /// What is compared unless the user chooses.
 const USUAL_MEASURES: [&str; 6] = [
@@ -97,10 +97,12 @@ impl Fit {
         request: Request,
     ) -> Result<Self, SceneError> {
         let Request { ranges, mut overrides, seed, mut measures, species, .. } = request;
-        if ranges.len() > MAX_DIMENSIONS || measures.len() > MAX_MEASURES {
-            let cause =
-                format!("a fit takes at most {MAX_DIMENSIONS} keys and {MAX_MEASURES} measures");
-            return Err(SceneError::new(cause));
+        let has_pattern = measures.iter().any(|name| name.ends_with('*'));
+        if ranges.len() > MAX_DIMENSIONS || measures.len() > MAX_MEASURES || has_pattern {
+            return Err(SceneError::new(format!(
+                "a fit takes at most {MAX_DIMENSIONS} keys and {MAX_MEASURES} measures, each by its \
+                 whole name"
+            )));
         }
         if measures.is_empty() {
             measures = USUAL_MEASURES.map(Into::into).into();
@@ -111,13 +113,17 @@ impl Fit {
             request.average_from.unwrap_or(first + ((last - first) as f64 * SETTLING) as u64);
         tracks.check_reaches(first_frame)?;
         let ticks = request.ticks.unwrap_or(last.clamp(USUAL_TICKS[0], USUAL_TICKS[1]));
+        if measures.iter().any(|name| ["groups", "largest_group"].contains(&name.as_str())) {
+            // Real and simulated groups can be compared only if they are found alike.
+            overrides.push(format!("lab.group_radius={}", tracks.group_radius()));
+        }
         let columns = ["tick".into()].into_iter().chain(measures).collect();
         let protocol = Protocol { ticks, species, plotted: columns, ..default() };
 
         let scene = source.open_through(&read_bytes, &overrides)?;
         let frames = tracks.samples(&protocol)?;
         let most_fish = frames.clone().map(|frame| frame.fish.len()).max().unwrap_or(0);
-        if may_set_count(&scene, &overrides, &ranges) && protocol.species.is_none() {
+        if may_set_count(&source, &scene, &overrides, &ranges) && protocol.species.is_none() {
             overrides.push(format!("flock.count={most_fish}"));
         }
         let axes = ranges.iter().map(|range| range.axis.clone()).collect();
@@ -133,6 +139,9 @@ impl Fit {
             plan.scene.starting_fish(),
             measures.join(", "),
         );
+        if wrapped_size(tracks, &plan.scene).is_some() {
+            account = format!("The tracks wrap as the scene does, and are measured so. {account}");
+        }
         let forecast =
             wants_forecast.then(|| Forecast::new(tracks, frames, &plan.scene)).transpose();
         let forecast = forecast.unwrap_or_else(|cause| {
@@ -202,7 +211,7 @@ impl Fit {
         let summarise = |nth: usize| {
             let values = of_checks.iter().map(|means| means[nth]);
             let mean = mean_of_finite(values.clone());
-            [mean, mean_of_finite(values.map(|value| (value - mean).powi(2))).sqrt()]
+            [mean, mean_of_finite(values.map(|value| square(value - mean))).sqrt()]
         };
         let estimate = |(range, (&best, interval)): (&Range, (&f64, [f64; 2]))| {
             (range.at(best), interval.map(|share| range.at(share)))
@@ -249,16 +258,14 @@ impl Fit {
 
 /// The names of those of a plan's measures that the tracks have, and their values in some frames.
 fn measure_tracks(tracks: &Tracks, plan: &Plan) -> Result<(Vec<String>, Course), SceneError> {
-    // Tracks that Shoal made in a world that wraps are measured as that world is.
-    let size = plan.scene.settings.region().size;
-    let wraps = plan.scene.settings.flock.boundary == Boundary::Wrap && tracks.wrap_in(size);
+    let torus = wrapped_size(tracks, &plan.scene);
     let frames = tracks.samples(&plan.protocol)?;
     let stride = frames.clone().count().div_ceil(SAMPLES as usize);
     let columns = plan.protocol.columns_of(&plan.scene);
     let chosen = Selection::of_known(&columns.names(), &plan.protocol.plotted);
     let mut course: Course = Vec::new();
     for mut frame in frames.step_by(stride) {
-        frame.torus = wraps.then_some(size);
+        frame.torus = torus;
         let values = chosen.values(columns.values(&frame.measure(Workers::ALONE).0));
         course.push((frame.tick(), values[1..].into()));
     }
@@ -267,12 +274,30 @@ fn measure_tracks(tracks: &Tracks, plan: &Plan) -> Result<(Vec<String>, Course),
     Ok((kept_where(&chosen.names[1..], &is_defined), course))
 }
 
+/// The size of the scene's region, if the tracks wrap round it as those that Shoal makes there do.
+fn wrapped_size(tracks: &Tracks, scene: &Scene) -> Option<Vec2> {
+    let size = scene.settings.region().size;
+    (scene.settings.flock.boundary == Boundary::Wrap && tracks.wrap_in(size)).then_some(size)
+}
+
 /// Whether the scene's fish are all random ones, whose number the user has left open.
-fn may_set_count(scene: &Scene, overrides: &[String], ranges: &[Range]) -> bool {
-    let set = overrides.iter().flat_map(|text| scene::settings_in(text)).map(|it| it.key);
-    let mut given = set.map(String::from).chain(ranges.iter().map(|range| range.key().into()));
+fn may_set_count(
+    source: &SceneSource,
+    scene: &Scene,
+    overrides: &[String],
+    ranges: &[Range],
+) -> bool {
+    let keeps_count = |range: &Range| {
+        [0.0, 1.0].into_iter().all(|share| {
+            let at_end = [overrides, &[format!("{}={}", range.key(), range.at(share))]].concat();
+            let varied = source.open_through(&read_bytes, &at_end);
+            varied.map_or(true, |varied| varied.starting_fish() == scene.starting_fish())
+        })
+    };
+    let mut set = overrides.iter().flat_map(|text| scene::settings_in(text));
     scene.starting_fish() == scene.settings.fish_count
-        && given.all(|key| key != "flock.count" && !key.starts_with("parameter."))
+        && set.all(|setting| setting.key != "flock.count")
+        && ranges.iter().all(keeps_count)
 }
 
 fn kept_where<T: Clone>(items: &[T], is_kept: &[bool]) -> Vec<T> {

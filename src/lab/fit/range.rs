@@ -58,8 +58,8 @@ impl Range {
     }
 
     /// Whether a value lies so near an end that a better one may be beyond it.
-    pub(crate) fn is_at_an_end(&self, value: f64) -> bool {
+    pub(crate) fn is_at_an_end(&self, value: f64, [from, to]: [f64; 2]) -> bool {
         let [low, high] = self.ends;
-        (value - low).min(high - value) < 0.02 * (high - low)
+        (value - low).min(high - value) < f64::max(0.02 * (high - low), (to - from) / 2.0)
     }
 }

@@ -88,6 +88,11 @@ pub(super) fn search<E>(
     Ok(Outcome { best, intervals, trials, misfits })
 }
 
+/// `powi` may round otherwise on another platform.
+pub(super) fn square(number: f64) -> f64 {
+    number * number
+}
+
 fn target_of(aims: &[Aim], trials: &[Trial]) -> Vec<f64> {
     let target = |(nth, aim): (usize, &Aim)| match *aim {
         Aim::Value(value) => value,
@@ -112,13 +117,13 @@ fn halton(number: usize, bounds: &Bounds) -> Vec<f64> {
 fn squared_errors(trial: &Trial, target: &[f64], scatter: &[f64]) -> impl Iterator<Item = f64> {
     // `min` also turns the NaN of an undefined value into a miss.
     let errors = trial.values.iter().zip(target).zip(scatter);
-    errors.map(|((value, target), scatter)| ((value - target) / scatter).powi(2).min(1e12))
+    errors.map(|((value, target), scatter)| square((value - target) / scatter).min(1e12))
 }
 
 /// Student's t with three degrees of freedom. Its long tails let the other values decide where one
 /// cannot be matched.
 fn likelihood(trial: &Trial, target: &[f64], scatter: &[f64]) -> f64 {
-    squared_errors(trial, target, scatter).map(|error| (1.0 + error / 3.0).powi(-2)).product()
+    squared_errors(trial, target, scatter).map(|error| square(1.0 + error / 3.0).recip()).product()
 }
 
 /// The trials, with the likeliest first.
@@ -152,7 +157,7 @@ fn scatter_among(near: &[&Trial], all: &[Trial], bounds: &Bounds, target: &[f64]
 /// The squared distance between two points, with each side of a box as the unit along it.
 fn squared_distance(from: &[f64], to: &[f64], bounds: &Bounds) -> f64 {
     let offsets = from.iter().zip(to).zip(bounds);
-    offsets.map(|((from, to), [low, high])| ((to - from) / (high - low).max(1e-9)).powi(2)).sum()
+    offsets.map(|((from, to), [low, high])| square((to - from) / (high - low).max(1e-9))).sum()
 }
 
 fn box_around(trials: &[&Trial]) -> Bounds {
@@ -180,7 +185,7 @@ fn weights_of(trials: &[Trial], boxes: &[Bounds], likelihood: impl Fn(&Trial) ->
     likelihoods.iter_mut().for_each(|it| *it /= greatest);
     for _ in 0..16 {
         let squares: f64 = likelihoods.iter().map(|it| it * it).sum();
-        if likelihoods.iter().sum::<f64>().powi(2) >= FEWEST_EFFECTIVE_TRIALS * squares {
+        if square(likelihoods.iter().sum()) >= FEWEST_EFFECTIVE_TRIALS * squares {
             break;
         }
         likelihoods.iter_mut().for_each(|it| *it = (*it * it.sqrt()).sqrt());
@@ -204,7 +209,10 @@ fn quantile(trials: &[Trial], weights: &[f64], axis: usize, share: f64) -> f64 {
 fn peak(trials: &[Trial], weights: &[f64], bulk: &Bounds) -> Vec<f64> {
     let total: f64 = weights.iter().sum();
     let depth = |point: &[f64]| -> f64 {
-        let kernel = |it: &Trial| (1.0 + squared_distance(point, &it.point, bulk)).powi(-3);
+        let kernel = |it: &Trial| {
+            let nearness = (1.0 + squared_distance(point, &it.point, bulk)).recip();
+            nearness * square(nearness)
+        };
         -trials.iter().zip(weights).map(|(trial, weight)| weight * kernel(trial)).sum::<f64>()
             / total
     };

@@ -25,10 +25,17 @@ pub(super) fn setup_of(scene: &Scene, protocol: &Protocol) -> String {
     // other files.
     let start = Simulation::new(&scene).checksum();
     // What a varied key does depends on the sums that use it, and on the paint that has its name.
-    let sums = scene.parameters.as_ref().map_or("", |parameters| &parameters.text);
+    let sums = scene.parameters.as_ref().map(|it| values_in(&it.text)).unwrap_or_default();
     let rules = scene.to_standalone_toml() + &scene.paint_toml();
     let text = format!("{} {start} {rules}{sums}", protocol.describe());
     hash_of(&text)
+}
+
+/// A scene file without its comments, its layout and its words for the player.
+fn values_in(text: &str) -> String {
+    let Ok(mut table) = text.parse::<toml::Table>() else { return text.into() };
+    table.retain(|key, _| !["description", "hint"].contains(&key));
+    table.to_string()
 }
 
 /// A hash of a text, in the form of a `setup`.

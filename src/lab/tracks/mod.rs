@@ -186,6 +186,11 @@ impl Tracks {
         }))
     }
 
+    /// The longest step within a group.
+    pub(crate) fn group_radius(&self) -> f32 {
+        self.recording.group_radius
+    }
+
     /// Measures each frame, and shows it to `visit`. Returns the table, with the columns of
     /// `--metrics`, and the averages if the protocol has any.
     pub(crate) fn measure(

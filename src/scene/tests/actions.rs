@@ -95,6 +95,7 @@ fn an_action_that_cannot_be_done_is_refused_with_its_cause() {
         ("event={ tick = 5, set.pump.fan.rect = [0, 0, 4, 4] }", "`velocity` and `on` can"),
         ("event={ tick = 5, set.pump.fan.velocity = 1 }", "must be [x, y]"),
         ("event={ tick = 5, set.paint.shelf.rect = [0, 0, 1, 1] }", "only the `material`"),
+        ("event={ tick = 5, set.paint.crate.material = 'empty' }", "a body moves away"),
         ("event={ tick = 5, set.probe.crate.measure = 'y' }", "cannot change during a run"),
         ("event={ tick = 5, paint.image = 'a.png' }", "cannot paint an `image`"),
         ("event={ tick = 5, paint.rect = [200, 0, 1, 1] }", "no cell inside the world"),

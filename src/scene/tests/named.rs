@@ -51,6 +51,8 @@ fn a_wrong_name_key_or_value_is_refused_at_the_override_that_has_it() {
         ("pump.fan.velocity.width=1", "no `pump.velocity` with a `width`"),
         ("paint.big door.ellipse.x=1", "no `paint.ellipse` with a `x`"),
         ("paint.big door.rect.x=1.5", "a whole number"),
+        ("paint.big door.rect.width=-3", "no negative width"),
+        ("probe={ name = 'out', line = [[100, 0], [100, 100]] }", "on the world's edge"),
         ("spout={ name = 'TAP' }", "another `spout` has the name `tap`"),
         ("probe={ rect = [0, 0, 1, 1] }", "needs a `name`"),
         ("probe={ name = '=SUM(A1)' }", "starting with a letter"),

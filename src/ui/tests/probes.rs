@@ -13,7 +13,7 @@ fn sites(window: &TestWindow) -> Vec<Site> {
 #[test]
 fn a_drag_lays_a_probe_that_is_plotted_at_once_and_a_click_or_an_undo_removes_it() {
     let mut window = TestWindow::pool(false);
-    window.press(PLAIN, Key::Num9);
+    window.press(PLAIN, Key::F4);
     window.drag([10, 50], [29, 69]);
     assert_eq!(sites(&window), [Site::Region(IRect::new(10, 50, 30, 70))]);
     window.play(10);

@@ -2,6 +2,7 @@
 //! others have a value.
 
 use super::{SETUP, THIS_VERSION};
+use crate::lab::Selection;
 use crate::lab::requested::Requested;
 use crate::lab::sweep::Plan;
 
@@ -16,9 +17,19 @@ impl Plan {
         let has_own_rows = table.contains(&format!(",{THIS_VERSION},{}", self.setup));
         if has_own_rows && !stored.is_empty() {
             let protocol = &self.protocol;
-            let asked = if protocol.columns.is_empty() { &protocol.plotted } else { &self.results };
+            let has_chosen = !protocol.columns.is_empty();
+            let asked = match &protocol.plotted {
+                _ if has_chosen => self.results.clone(),
+                plotted if plotted.is_empty() => Vec::new(),
+                plotted => Selection::of_known(&self.results, plotted).names,
+            };
             if let Some(lacking) = asked.iter().find(|name| !stored.contains(name)) {
                 return Err(format!("its runs did not record `{lacking}`"));
+            }
+            if has_chosen && stored.iter().any(|name| !asked.contains(name)) {
+                let warning =
+                    "the table keeps the columns that it has; for fewer, choose a new --out";
+                self.warnings.push(warning.into());
             }
             self.protocol.columns = stored;
         } else if stored.iter().any(|name| !self.results.contains(name)) {

@@ -5,6 +5,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use bevy::ecs::entity::EntityHashMap;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -23,6 +24,7 @@ pub(super) fn plugin(app: &mut App) {
         .add_state_section::<Crossings>()
         .add_phase(Phase::Count, begin_watch)
         .add_phase(Phase::Replay, (count_cells, count_fish).chain())
+        .add_observer(note_removed_fish)
         .add_systems(CatchUp, forget_removed_lines);
 }
 
@@ -86,6 +88,8 @@ struct Watch {
     of_fish: Vec<Line>,
     /// Where each fish was at the start. It is empty unless a line counts fish.
     starts: Vec<(Entity, Vec2)>,
+    /// Where those fish ended that have since left the world or died.
+    removed: EntityHashMap<(SpeciesId, Vec2)>,
 }
 
 #[derive(SystemParam)]
@@ -109,7 +113,8 @@ fn begin_watch(
     mut grid: ResMut<Grid>,
     mut watch: ResMut<Watch>,
 ) {
-    let Watch { of_cells, of_fish, starts } = &mut *watch;
+    let Watch { of_cells, of_fish, starts, removed } = &mut *watch;
+    removed.clear();
     (*of_fish, *of_cells) = probes.lines().into_iter().partition(|line| line.counts_fish);
     starts.clear();
     if !of_fish.is_empty() {
@@ -125,6 +130,18 @@ fn begin_watch(
         let gate = |line: &Line| Gate::new(line.ends.map(Into::into), line.only, is_wall);
         let gates = of_cells.iter().map(gate).collect();
         grid.set_gates(gates);
+    }
+}
+
+fn note_removed_fish(
+    removal: On<Remove, Position>,
+    fish: Query<(&SpeciesId, &Position)>,
+    mut watch: ResMut<Watch>,
+) {
+    if !watch.starts.is_empty()
+        && let Ok((&species, position)) = fish.get(removal.entity)
+    {
+        watch.removed.insert(removal.entity, (species, position.0));
     }
 }
 
@@ -146,8 +163,11 @@ fn count_fish(
     let in_cells = |point: Vec2| point.as_dvec2() * f64::from(region.cells_per_unit);
     let size = region.cells.as_dvec2();
     for &(entity, start) in &watch.starts {
-        let Ok((species, end)) = fish.get(entity) else { continue };
-        let [from, to] = [start, end.0].map(in_cells);
+        let living = fish.get(entity).ok().map(|(&species, end)| (species, end.0));
+        let Some((species, end)) = living.or_else(|| watch.removed.get(&entity).copied()) else {
+            continue;
+        };
+        let [from, to] = [start, end].map(in_cells);
         let wraps = rules.boundary == Boundary::Wrap;
         let round_trip = if wraps { ((to - from) / size).round() * size } else { default() };
         for line in watch.of_fish.iter().filter(|it| it.only.is_none_or(|it| it == species.index()))

@@ -31,7 +31,7 @@ pub(crate) const MAX_PROBES: usize = 256;
 pub(crate) const KIND: DeviceKind = DeviceKind {
     key: "probe",
     icon: "gauge",
-    shortcut: "9",
+    shortcut: "F4",
     takes_material: false,
     needs_fluid: false,
     is_instrument: true,

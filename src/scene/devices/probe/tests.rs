@@ -302,3 +302,25 @@ fn a_probe_that_could_measure_nothing_is_refused_with_the_cause() {
         assert!(error.contains(cause), "{keys}: {error}");
     }
 }
+
+#[test]
+fn lines_along_the_edges_count_every_fish_that_leaves_the_world() {
+    let mut tank = Tank::new(
+        "flock = { count = 100, boundary = 'remove' }
+        probe = [{ name = 'right', line = [[100, 0], [100, 100]], measure = 'fish' },
+            { name = 'top', line = [[100, 100], [0, 100]], measure = 'fish' },
+            { name = 'left', line = [[0, 100], [0, 0]], measure = 'fish' },
+            { name = 'bottom', line = [[0, 0], [100, 0]], measure = 'fish' }]",
+    );
+    let gone = 100 - tank.run(300).fish().len();
+    assert!(gone > 20);
+    assert_eq!(tank.probes().values().sum::<f64>(), gone as f64);
+}
+
+#[test]
+fn a_line_that_would_count_cells_in_a_world_of_fish_is_pointed_out() {
+    let line = |more: &str| format!("probe = {{ name = 'a', line = [[9, 0], [9, 99]]{more} }}");
+    let read = |more| Scene::read("scene", "flock.count = 9", &[line(more)]);
+    assert!(read("").unwrap_err().to_string().contains("only fish"));
+    assert!(read(", measure = 'fish'").is_ok());
+}
