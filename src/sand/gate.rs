@@ -113,7 +113,9 @@ impl Gate {
         let lies_right = |at: IVec2| is_right_of(self.extended, middle_of(at));
 
         let mut sides = HashMap::new();
-        for next in band.iter().flat_map(|&at| super::patch::SIDES.map(|way| at + way)) {
+        for next in
+            band.iter().flat_map(|&at| [at - IVec2::X, at + IVec2::X, at - IVec2::Y, at + IVec2::Y])
+        {
             if let Some(piece) = pieces.at(next - origin)
                 && *sides.entry(piece).or_insert(lies_right(next)) != lies_right(next)
             {

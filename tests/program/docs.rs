@@ -49,10 +49,9 @@ fn every_command_succeeds_and_draws_the_figure_that_is_shown() {
         let page = page.replace("\\\n", "");
         let lines = blocks(&page, "sh").flat_map(str::lines);
         let script: Vec<_> = lines.filter(|line| !is_valid_build_command(line)).collect();
-        let sweeps: Vec<_> = script.iter().filter_map(|line| FigureSweep::of(line)).collect();
-        if !is_redrawing() {
-            sweeps.iter().for_each(|sweep| sweep.supply_table(folder.path()));
-        }
+        let sweeps = script.iter().filter_map(|line| FigureSweep::of(line));
+        let (anew, stored): (Vec<_>, Vec<_>) = sweeps.partition(FigureSweep::is_run_anew);
+        stored.iter().for_each(|sweep| sweep.supply_table(folder.path()));
         let output = Command::new("sh")
             .args(["-ec", &script.join("\n")])
             .current_dir(folder.path())
@@ -63,9 +62,7 @@ fn every_command_succeeds_and_draws_the_figure_that_is_shown() {
             .output()
             .unwrap();
         assert!(output.status.success(), "{path:?}: {}", String::from_utf8_lossy(&output.stderr));
-        if is_redrawing() {
-            sweeps.iter().for_each(|sweep| sweep.store_table(folder.path()));
-        }
+        anew.iter().for_each(|sweep| sweep.store_table(folder.path()));
         for made in fs::read_dir(folder.path()).unwrap().map(Result::unwrap) {
             let shown = shown_figure(made.file_name());
             if shown.exists() {

@@ -3,6 +3,7 @@
 //! `tests/samples/figures` has the rows behind each figure. A few runs, spread over the sweep, are done
 //! again and must equal their stored rows. The command in the docs then finds a finished table, and
 //! only draws it. With `SHOAL_DRAW=1`, all runs are done, and the tables and figures are written anew.
+//! `SHOAL_DRAW=figures` draws them from the stored tables, and makes only those that are missing.
 
 use std::path::{Path, PathBuf};
 use std::{env, fs};
@@ -38,6 +39,11 @@ impl<'a> FigureSweep<'a> {
         let sweep = Self { words: command.strip_prefix("shoal ")?.split_whitespace().collect() };
         let is_shown = sweep.value_of("--plot").is_some_and(|name| shown_figure(name).exists());
         (sweep.words[0] == "sweep" && is_shown).then_some(sweep)
+    }
+
+    /// Whether all of its runs are to be done, and its table stored.
+    pub fn is_run_anew(&self) -> bool {
+        env::var("SHOAL_DRAW").is_ok_and(|what| what != "figures" || !self.stored_path().exists())
     }
 
     /// Checks some of the stored rows, and puts them all where the command looks for its table.

@@ -187,7 +187,8 @@ fn an_undefined_measure_is_null_in_json_empty_in_csv_and_a_break_in_a_plot() {
 
     let svg = fs::read_to_string(folder.path().join("p.svg")).unwrap();
     assert!(svg.contains("(8 samples had nothing to measure)"));
-    assert_eq!(svg.matches("<polygon").count(), 2, "a band before the gap, and one after it");
+    let curves = svg.matches("stroke-width=\"2\" points").count();
+    assert_eq!(curves, 2, "a line before the gap, and one after it");
 }
 
 #[test]

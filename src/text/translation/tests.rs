@@ -60,6 +60,7 @@ fn the_texts_are_exactly_those_that_the_window_asks_for() {
     use crate::flock::{Rule, Species};
     use crate::sand::{Growth, Material, Reaction};
     use crate::scene::Tool;
+    use crate::scene::devices::probe::Measure;
     let known: BTreeSet<String> = texts(Language::English).into_keys().map(Into::into).collect();
     let families: BTreeSet<_> = known.iter().filter_map(|id| id.split('-').next()).collect();
     let is_id = |word: &&str| {
@@ -87,6 +88,13 @@ fn the_texts_are_exactly_those_that_the_window_asks_for() {
     asked.extend(
         Tool::all().flat_map(|tool| ["", "-help"].map(|end| format!("tool-{}{end}", tool.name()))),
     );
+    for (site, measures) in [
+        ("region", &Measure::OF_REGION[..]),
+        ("line", &Measure::OF_LINE),
+        ("body", &Measure::OF_BODY),
+    ] {
+        asked.extend(measures.iter().map(|measure| format!("probe-{site}-{}", measure.name())));
+    }
     // The rows of forms ask for their lines of help as they are drawn, which the window's tests do.
     let is_built = |id: &&String| id.strip_suffix("-help").is_some_and(|id| asked.contains(id));
     assert_eq!(asked.difference(&known).collect::<Vec<_>>(), [""; 0], "missing");

@@ -59,7 +59,7 @@ impl Values {
             Measure::Angle => "°",
             _ => "",
         };
-        format!("{} {}{unit}", language.translate(name), theme::figure(value))
+        format!("{}: {}{unit}", language.translate(name), theme::figure(value))
     }
 }
 
@@ -180,7 +180,14 @@ impl ProbePlots<'_> {
             let ticks = [own.last(), own.first()].map(|point| point.map_or(0.0, |[tick, _]| *tick));
             let id = format!("probe.{name}");
             let label = ui.translate(name);
-            time_plot(&id, PLOT_HEIGHT, ui.language(), ticks).show(ui, |plot| {
+            let mut plot = time_plot(&id, PLOT_HEIGHT, ui.language(), ticks);
+            // A level line has no scale of its own, and would get that of the ticks.
+            if let Some(&[_, level]) = own.first()
+                && own.iter().all(|[_, value]| *value == level)
+            {
+                plot = plot.include_y(level - 1.0).include_y(level + 1.0);
+            }
+            plot.show(ui, |plot| {
                 for (run, label, colour) in earlier.iter().rev() {
                     for stretch in stretches(run.lines.get(name).into_iter().flatten().copied()) {
                         plot.line(Line::new(label, stretch).color(*colour).width(1.0));

@@ -18,7 +18,7 @@ fn a_drag_lays_a_probe_that_is_plotted_at_once_and_a_click_or_an_undo_removes_it
     assert_eq!(sites(&window), [Site::Region(IRect::new(10, 50, 30, 70))]);
     window.play(10);
     assert_eq!(window.get::<Measurements>().samples().next().unwrap().probe("cells-1"), 200.0);
-    assert!(window.settings().view.lab && window.query_by_label("cells-1 200").is_some());
+    assert!(window.settings().view.lab && window.query_by_label("cells-1: 200").is_some());
 
     window.drag([20, 60], [20, 60]);
     assert_eq!(sites(&window), []);
@@ -32,17 +32,18 @@ fn a_drag_lays_a_probe_that_is_plotted_at_once_and_a_click_or_an_undo_removes_it
 fn a_line_snaps_level_and_a_click_on_a_body_follows_it() {
     let mut window = TestWindow::open("lever").with_drawer(Drawer::Tools);
     window.click(&["Fish that cross"]);
-    window.drag([200, 30], [250, 32]);
+    // The window takes these places in hundredths of the world, which is 320 by 180 cells.
+    window.drag([50, 20], [75, 21]);
     window.click(&["Spin"]);
-    window.drag([160, 96], [160, 96]);
-    let line = Site::Line([IVec2::new(200, 30), IVec2::new(251, 30)]);
+    window.drag([50, 53], [50, 53]);
+    let line = Site::Line([IVec2::new(161, 36), IVec2::new(242, 36)]);
     assert_eq!(sites(&window)[1..], [line, Site::Body("beam".into())]);
 }
 
 #[test]
 fn a_slider_starts_the_scene_again_and_keeps_the_players_probe_and_the_earlier_plot() {
     let mut window = TestWindow::open("neck");
-    window.drag([20, 20], [140, 50]);
+    window.drag([20, 20], [40, 50]);
     window.play(20);
     window.drag_slider_to_its_end("width");
     window.finish_jobs();

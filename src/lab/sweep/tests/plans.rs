@@ -65,7 +65,7 @@ fn a_bad_key_or_range_is_named() {
         ("flock.noise=1,2+flock.dt=1", "`flock.noise` has 2 and `flock.dt` has 1"),
         ("species.shark.count=1,1.5,2", "a whole number"),
         ("species.shark.speed==cmd()", "a number, a list of numbers, true, false or a name"),
-        ("species.sh,ark.speed=1", "species.NAME.KEY"),
+        ("species.sh,ark.speed=1", "LIST.NAME.KEY"),
     ] {
         assert!(values(text).contains(cause), "{text}: {}", values(text));
     }

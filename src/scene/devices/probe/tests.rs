@@ -94,8 +94,10 @@ fn the_air_in_a_bell_has_the_pressure_of_the_water_at_its_mouth() {
     // The air is a spring, on which the water bounces for a long time.
     let readings: Vec<_> = (0..600).map(|_| tank.run(1).probes()).collect();
     let mean = |name: &str| readings.iter().map(|probes| probes[name]).sum::<f64>() / 600.0;
-    assert_near(mean("below"), 79.0, 2.0);
-    assert_near(mean("air"), mean("below") - 13.0, 2.0);
+    // The surface is at 89 and the water in the bell at 23. Water enters by whole cells, and the
+    // air comes to rest within 1% of its whole pressure, which is 400 more than a probe reads.
+    assert_near(mean("air"), 89.0 - 23.0, 4.7);
+    assert_near(mean("below") - mean("air"), 23.0 - 10.0, 1.0);
 }
 
 #[test]
