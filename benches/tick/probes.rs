@@ -4,10 +4,9 @@ use std::hint::black_box;
 
 use shoal::{Scene, Simulation};
 
-use crate::timing::{Case, compare, milliseconds, running, time};
+use crate::timing::{Case, compare, compare_in_rounds, milliseconds, running, time};
 use crate::{Outcome, SCHOOLING_TICKS, flock};
 
-const TICKS: usize = 100;
 const WARM_UP: usize = 600;
 
 /// Runs a scene, and reads every probe after every tick.
@@ -40,14 +39,12 @@ fn twenty_probes() -> Vec<String> {
 pub fn in_the_aquarium() -> Outcome {
     let probes = twenty_probes();
     let probes: Vec<_> = probes.iter().map(String::as_str).collect();
-    compare(vec![
-        running("none", Simulation::new(&Scene::open("aquarium", &[])?), WARM_UP, TICKS),
-        reading(
-            "20, read in every tick",
-            Simulation::new(&Scene::open("aquarium", &probes)?),
-            TICKS,
-        ),
-    ]);
+    // The difference is smaller than a machine's drift over a second, so the turns are of a few ticks.
+    let cases = vec![
+        running("none", Simulation::new(&Scene::open("aquarium", &[])?), WARM_UP, 3),
+        reading("20, read in every tick", Simulation::new(&Scene::open("aquarium", &probes)?), 3),
+    ];
+    compare_in_rounds(cases, 601);
     Ok(())
 }
 

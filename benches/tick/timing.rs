@@ -35,20 +35,24 @@ pub fn milliseconds(work: impl FnOnce()) -> f64 {
 }
 
 /// Prints each case's median, its spread and its ratio to the first case.
-pub fn compare(mut cases: Vec<Case>) {
+pub fn compare(cases: Vec<Case>) {
+    compare_in_rounds(cases, ROUNDS);
+}
+
+pub fn compare_in_rounds(mut cases: Vec<Case>, rounds: usize) {
     let mut samples = vec![Vec::new(); cases.len()];
-    for _ in 0..ROUNDS {
+    for _ in 0..rounds {
         for ((_, sample), samples) in cases.iter_mut().zip(&mut samples) {
             samples.push(sample());
         }
     }
     samples.iter_mut().for_each(|samples| samples.sort_by(f64::total_cmp));
     println!("  {:34} {:>9} {:>21} {:>12}", "", "ms a tick", "fastest to slowest", "to the first");
-    let baseline = samples[0][ROUNDS / 2];
+    let baseline = samples[0][rounds / 2];
     for ((name, _), samples) in cases.iter().zip(&samples) {
         let fastest = samples[0];
-        let median = samples[ROUNDS / 2];
-        let slowest = samples[ROUNDS - 1];
+        let median = samples[rounds / 2];
+        let slowest = samples[rounds - 1];
         println!(
             "  {name:34} {median:9.4} {fastest:9.4} to {slowest:8.4} {:11.4}x",
             median / baseline

@@ -198,7 +198,11 @@ fn run(
 }
 
 #[pyfunction]
-fn measure(python: Python, request: &str, array: &[u8]) -> Outcome<(String, String, Option<String>)> {
+fn measure(
+    python: Python,
+    request: &str,
+    array: &[u8],
+) -> Outcome<(String, String, Option<String>)> {
     Ok(python.detach(|| bindings::measure(request, array))?)
 }
 

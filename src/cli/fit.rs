@@ -107,7 +107,7 @@ fn doubts(fit: &Fit, fitted: &Fitted) -> Vec<String> {
         let key = range.key();
         if range.verdict(interval) == "not" {
             doubts
-                .push(format!("these measures hardly depend on `{key}`, so its value says little"));
+                .push(format!("`{key}` is not determined: the measures hardly depend on it, or the --runs are too few"));
         } else if range.is_at_an_end(best, interval) {
             doubts
                 .push(format!("`{key}` is best near an end of its range, which may be too narrow"));

@@ -15,6 +15,8 @@ use crate::algorithms::{Bitmap, Pieces, crossing, is_right_of};
 
 /// A line goes on into a wall for at most this many cells.
 const MAX_EXTENSION: i32 = MAX_STEPS as i32 + 8;
+/// The side of the square round each end of a line in which a way round it is first looked for.
+const NEAR_END: i32 = 12;
 
 #[derive(Debug)]
 pub(crate) struct Gate {
@@ -107,21 +109,16 @@ impl Gate {
         if band.is_empty() {
             return Ok(());
         }
-        let mut parted = wet.clone();
-        band.iter().for_each(|&at| parted.remove(at - origin));
-        let pieces = Pieces::of(&parted);
-        let lies_right = |at: IVec2| is_right_of(self.extended, middle_of(at));
-
-        let mut sides = HashMap::new();
-        for next in
-            band.iter().flat_map(|&at| [at - IVec2::X, at + IVec2::X, at - IVec2::Y, at + IVec2::Y])
-        {
-            if let Some(piece) = pieces.at(next - origin)
-                && *sides.entry(piece).or_insert(lies_right(next)) != lies_right(next)
-            {
-                return Err(NotParted);
-            }
+        // In open water the liquid goes round close by an end, which is far quicker to find.
+        for end in self.extended {
+            let corner = end.as_ivec2() - NEAR_END / 2;
+            let mut near = Bitmap::covering(IVec2::splat(NEAR_END));
+            let places = (0..NEAR_END).flat_map(|y| (0..NEAR_END).map(move |x| IVec2::new(x, y)));
+            places.filter(|&at| wet.contains(corner + at - origin)).for_each(|at| near.insert(at));
+            self.part(corner, near, &band)?;
         }
+        let (pieces, sides) = self.part(origin, wet.clone(), &band)?;
+        let lies_right = |at: IVec2| self.has_on_its_right(at);
         let known_side = |at: IVec2| match pieces.at(at - origin) {
             None if wet.contains(at - origin) => Some(lies_right(at)),
             _ => sides.get(&pieces.at_or_beside(at - origin)?).copied(),
@@ -136,6 +133,34 @@ impl Gate {
             }
         }
         Ok(())
+    }
+
+    fn has_on_its_right(&self, cell: IVec2) -> bool {
+        is_right_of(self.extended, middle_of(cell))
+    }
+
+    /// The pieces of some liquid once the line's `band` is cut out of it, and whether each piece that
+    /// touches the band lies to the right.
+    fn part(
+        &self,
+        origin: IVec2,
+        mut wet: Bitmap,
+        band: &[IVec2],
+    ) -> Result<(Pieces, HashMap<usize, bool>), NotParted> {
+        let band: Vec<_> = band.iter().filter(|&&at| wet.contains(at - origin)).collect();
+        band.iter().for_each(|&&at| wet.remove(at - origin));
+        let pieces = Pieces::of(&wet);
+        let mut sides = HashMap::new();
+        let ways = [IVec2::NEG_X, IVec2::X, IVec2::NEG_Y, IVec2::Y];
+        for next in band.into_iter().flat_map(|&at| ways.map(|way| at + way)) {
+            let is_right = self.has_on_its_right(next);
+            if let Some(piece) = pieces.at(next - origin)
+                && *sides.entry(piece).or_insert(is_right) != is_right
+            {
+                return Err(NotParted);
+            }
+        }
+        Ok((pieces, sides))
     }
 
     /// Counts what a current carries through the line in one tick. `liquid_at` gives the material of

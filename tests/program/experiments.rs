@@ -256,8 +256,9 @@ fn a_fit_finds_the_hidden_settings_of_both_classic_models() {
         );
         let found: serde_json::Value = serde_json::from_str(&succeeds(&folder, &fit)).unwrap();
         let best = found["best"][key].as_f64().unwrap();
+        let end = |nth: usize| found["interval"][key][nth].as_f64().unwrap();
         assert!(
-            (best / hidden - 1.0).abs() < share && found["determined"][key] != "not",
+            (best / hidden - 1.0).abs() < share && (end(0)..end(1)).contains(&hidden),
             "{found}"
         );
         let by_hand = format!("run {scene} --set flock.count=40 --set {key}={best} --ticks 30");
