@@ -136,6 +136,8 @@ def test_a_sweep_takes_lists_a_condition_and_columns_and_keeps_time_courses(comm
         columns=["probe.below"],
         every=5,
     )
-    assert rows[0]["reached_at"] + 30 == rows[1]["reached_at"] and "fish" not in rows[0]
+    higher = shoal.Simulation("door.toml", set={"spout.tap.at": (50, 90)})
+    higher.run(300, until="probe.below>0")
+    assert rows[0]["reached_at"] < rows[1]["reached_at"] == higher.tick and "fish" not in rows[0]
     assert [row["course"][-1]["tick"] for row in rows] == [row["tick"] for row in rows]
     assert rows[1]["course"][1] == {"tick": 5, "probe.below": 0}
