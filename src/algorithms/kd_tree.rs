@@ -38,10 +38,11 @@ pub(crate) trait Seeker {
     fn take(&mut self, squared_distance: f32, index: u32);
 }
 
-/// A search for the distance from the point `own` to the nearest other point.
+/// A search for the nearest point other than `own`.
 struct NearestOther {
     own: u32,
     least: f32,
+    found: Option<u32>,
 }
 
 impl Seeker for NearestOther {
@@ -56,6 +57,7 @@ impl Seeker for NearestOther {
     fn take(&mut self, squared_distance: f32, index: u32) {
         if index != self.own {
             self.least = squared_distance;
+            self.found = Some(index);
         }
     }
 }
@@ -189,10 +191,16 @@ impl KdTree {
     pub(crate) fn nearest_distances(&self) -> Vec<f32> {
         self.map(|point| {
             let (from, own) = self.points[point];
-            let mut seeker = NearestOther { own, least: f32::INFINITY };
-            self.seek(from, &mut seeker);
-            seeker.least.sqrt()
+            self.nearest_other(from, own).map_or(f32::INFINITY, |(_, distance)| distance)
         })
+    }
+
+    /// The index of the nearest point to a place, other than `own`, and its distance.
+    #[inline]
+    pub(crate) fn nearest_other(&self, from: Vec2, own: u32) -> Option<(u32, f32)> {
+        let mut seeker = NearestOther { own, least: f32::INFINITY, found: None };
+        self.seek(from, &mut seeker);
+        seeker.found.map(|index| (index, seeker.least.sqrt()))
     }
 
     /// Offers a search every point that it wants, with those of nearer branches first.

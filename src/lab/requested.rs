@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use bevy::math::DVec2;
 
 use super::field::{Correlation, nearest_others};
+use super::sample::mean_of_finite;
 use super::{Sample, order};
 use crate::algorithms::Workers;
 
@@ -44,6 +45,5 @@ fn neighbour_alignment(sample: &Sample) -> f64 {
     let heading = |index: usize| DVec2::try_normalize(sample.fish[index].velocity.as_dvec2());
     let cosines =
         nearest_others(sample).filter_map(|[own, other]| Some(heading(own)?.dot(heading(other)?)));
-    let (sum, count) = cosines.fold((0.0, 0.0), |(sum, count), cosine| (sum + cosine, count + 1.0));
-    sum / count
+    mean_of_finite(cosines)
 }

@@ -3,12 +3,11 @@
 use std::path::Path;
 
 use super::lock::TableLock;
-use super::{cannot_go_on, read_table};
+use super::{cannot_go_on, is_streamed, read_table};
 use crate::cli::CommandError;
-use crate::cli::outputs::{is_stdout, write_file};
+use crate::cli::outputs::write_file;
 use crate::cli::table::Table;
 use crate::lab::sweep::{Courses, Plan};
-use crate::save;
 
 pub(super) struct CourseFile<'a> {
     pub courses: Courses<'a>,
@@ -22,7 +21,7 @@ pub(super) struct CourseFile<'a> {
 impl<'a> CourseFile<'a> {
     /// Reads the courses that the file holds already.
     pub(super) fn read(plan: &'a Plan, path: Option<&'a Path>) -> Result<Self, CommandError> {
-        let stored = path.filter(|path| !is_stdout(path) && !save::is_stream(path));
+        let stored = path.filter(|path| !is_streamed(path));
         let _lock = stored.map(TableLock::take).transpose()?;
         let mut courses = Courses::new(plan);
         if let Some(path) = path {
@@ -39,7 +38,7 @@ impl<'a> CourseFile<'a> {
 
     /// Gets the file ready for more courses. This drops one that was cut short.
     pub(super) fn begin(&mut self) -> Result<(), CommandError> {
-        if let Some(path) = self.path.filter(|path| !is_stdout(path) && !save::is_stream(path)) {
+        if let Some(path) = self.path.filter(|path| !is_streamed(path)) {
             self.finish()?;
             self.open = Some(Table::resume(path)?);
         }

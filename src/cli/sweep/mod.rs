@@ -52,16 +52,21 @@ pub(super) fn sweep(args: &SweepArgs) -> Result<(), CommandError> {
     if labels.is_empty() {
         warn([format!("this shard has no run, since the whole sweep has only {}", plan.runs())]);
     }
-    if !is_stdout(out) && !save::is_stream(out) {
+    if !is_streamed(out) {
         return to_file::sweep(&plan, &mut runner, &mut courses, labels, out, figure.as_ref());
     }
     let table = sweep_to_stream(&plan, &mut runner, &mut courses, &labels, args)?;
     conclude(&plan, &table, &courses.courses, figure.as_ref())
 }
 
+/// Whether a table goes to stdout or a pipe, where it cannot be read back, locked or put in order.
+fn is_streamed(path: &Path) -> bool {
+    is_stdout(path) || save::is_stream(path)
+}
+
 /// The text that earlier runs have left in a file. It is empty if there is no such file.
 fn read_table(path: &Path) -> Result<String, CommandError> {
-    let is_stored = !is_stdout(path) && path.is_file() && !save::is_stream(path);
+    let is_stored = path.is_file() && !is_streamed(path);
     Ok(if is_stored { scene::read_file(path, MAX_MEGABYTES)? } else { String::new() })
 }
 

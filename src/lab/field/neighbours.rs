@@ -99,9 +99,8 @@ fn shortest_way(from: Vec2, to: Vec2, torus: Option<Vec2>) -> DVec2 {
 pub(in crate::lab) fn nearest_others(sample: &Sample) -> impl Iterator<Item = [usize; 2]> {
     let tree = tree_of(sample);
     chosen_fish(sample).into_iter().filter_map(move |own| {
-        let mut nearest = Nearest { own, squared_distance: f32::INFINITY, found: None };
-        tree.seek(sample.fish[own].position, &mut nearest);
-        Some([own, nearest.found?])
+        let (other, _) = tree.nearest_other(sample.fish[own].position, own as u32)?;
+        Some([own, other as usize])
     })
 }
 
@@ -121,28 +120,5 @@ impl Seeker for Within {
 
     fn take(&mut self, _squared_distance: f32, index: u32) {
         self.found.push(index as usize);
-    }
-}
-
-struct Nearest {
-    own: usize,
-    squared_distance: f32,
-    found: Option<usize>,
-}
-
-impl Seeker for Nearest {
-    fn furthest(&self) -> f32 {
-        self.squared_distance
-    }
-
-    fn wants(&self, squared_distance: f32, _index: u32) -> bool {
-        squared_distance < self.squared_distance
-    }
-
-    fn take(&mut self, squared_distance: f32, index: u32) {
-        if index as usize != self.own {
-            self.squared_distance = squared_distance;
-            self.found = Some(index as usize);
-        }
     }
 }
