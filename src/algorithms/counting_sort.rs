@@ -1,5 +1,10 @@
 //! Sorts items whose keys are small numbers, in linear time.
 
+use fearless_simd::prelude::*;
+use fearless_simd::u32x16;
+
+use super::{SimdLevel, with_vectors};
+
 /// A stable counting sort. It fills `places` with the sorted index of each item, and `starts` with
 /// the index of each key's first item. Indices count from `first`.
 ///
@@ -18,12 +23,29 @@ pub(crate) fn counting_sort(
         *rank = starts[key as usize];
         starts[key as usize] = *rank + 1;
     }
-    let mut next = first;
-    for start in &mut *starts {
-        next += std::mem::replace(start, next);
-    }
+    with_vectors!(SimdLevel::default(), simd => counts_to_starts(simd, first, starts));
     for (key, place) in keys.zip(places) {
         *place += starts[key as usize];
+    }
+}
+
+/// Replaces each count by `first` plus the sum of the counts before it. A flock has several buckets
+/// for each fish, so this would be the longest loop of the sort without vectors.
+#[inline(always)]
+fn counts_to_starts<S: Simd>(simd: S, first: u32, counts: &mut [u32]) {
+    let mut next = first;
+    let (chunks, rest) = counts.as_chunks_mut::<16>();
+    for chunk in chunks {
+        let counts = u32x16::from_slice(simd, chunk);
+        let ends = counts + counts.shift_elements_right::<1>(0);
+        let ends = ends + ends.shift_elements_right::<2>(0);
+        let ends = ends + ends.shift_elements_right::<4>(0);
+        let ends = ends + ends.shift_elements_right::<8>(0);
+        (ends - counts + next).store_slice(chunk);
+        next += ends[15];
+    }
+    for count in rest {
+        next += std::mem::replace(count, next);
     }
 }
 

@@ -110,15 +110,21 @@ impl CellMask {
     /// inside the world.
     #[inline]
     pub(crate) fn any_near(&self, centre: IVec2, reach: i32) -> bool {
-        self.columns(centre - reach, centre + reach)
+        self.any_within(centre - reach, centre + reach)
+    }
+
+    /// Whether the set has any cell in the rectangle with these lowest and highest cells, which
+    /// must overlap the world.
+    #[inline]
+    pub(crate) fn any_within(&self, low: IVec2, high: IVec2) -> bool {
+        self.columns(low, high)
             .any(|(_, rows, bits)| rows.iter().fold(0, |any, row| any | row) & bits != 0)
     }
 
     /// Whether the set has any cell on the line between two cells of the world.
     #[inline]
     pub(crate) fn any_between(&self, from: IVec2, to: IVec2) -> bool {
-        self.columns(from.min(to), from.max(to))
-            .any(|(_, rows, bits)| rows.iter().any(|row| row & bits != 0))
+        self.any_within(from.min(to), from.max(to))
             && cells_along(from, to).any(|cell| self.contains(cell))
     }
 

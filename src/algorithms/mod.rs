@@ -24,6 +24,6 @@ pub(crate) use kd_tree::{KdTree, Seeker, squared_distance};
 pub(crate) use line::{cell_under, cells_along, crossing, is_right_of};
 pub(crate) use mask::{CellMask, bits_within, ones, runs_in, those_that_hold};
 pub(crate) use pieces::Pieces;
-pub(crate) use simd::SimdLevel;
+pub(crate) use simd::{SimdLevel, with_vectors};
 pub(crate) use union_find::{join_sets, root_of};
 pub(crate) use workers::Workers;

@@ -14,6 +14,15 @@ impl Default for SimdLevel {
     }
 }
 
+/// Runs code that is written for vectors, with the instructions of a [`SimdLevel`]. With SIMD off it
+/// gets those that every processor of its kind has.
+macro_rules! with_vectors {
+    ($simd_level:expr, $simd:pat => $work:expr) => {
+        fearless_simd::dispatch!($simd_level.0.unwrap_or(fearless_simd::Level::baseline()), $simd => $work)
+    };
+}
+pub(crate) use with_vectors;
+
 impl SimdLevel {
     pub(crate) const OFF: Self = Self(None);
 

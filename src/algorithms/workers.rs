@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::num::NonZeroUsize;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{LazyLock, Mutex, PoisonError};
 use std::thread::{self, ThreadId};
 use std::time::Duration;
 
@@ -39,7 +39,9 @@ pub(crate) struct Workers {
 impl Default for Workers {
     /// One thread for each core.
     fn default() -> Self {
-        Self { threads: available_parallelism() }
+        // Counting the cores reads several files, so it is done only once.
+        static CORES: LazyLock<usize> = LazyLock::new(available_parallelism);
+        Self { threads: *CORES }
     }
 }
 
@@ -162,10 +164,7 @@ impl Workers {
     /// Bevy's compute pool. If the app has not made it yet, it is made with a thread for each core
     /// but the caller's.
     fn pool(self) -> &'static ComputeTaskPool {
-        // Counting the cores reads several files, so it is done only once.
-        ComputeTaskPool::try_get().unwrap_or_else(|| {
-            Self { threads: self.threads.max(available_parallelism()) }.make_pool()
-        })
+        Self { threads: self.threads.max(Self::default().threads) }.make_pool()
     }
 
     /// Makes the pool with just the threads that these workers need, unless it exists. It is for a

@@ -2,6 +2,8 @@
 
 use bevy::math::Vec2;
 use bytemuck::{Pod, Zeroable};
+use fearless_simd::prelude::*;
+use fearless_simd::u64x8;
 
 use super::MaterialId;
 
@@ -128,15 +130,6 @@ impl Cell {
         bytemuck::cast(other_fields | speed_bits(speed))
     }
 
-    /// Swaps this cell with another if `swaps` is true. It does so without a branch, because
-    /// `swaps` comes from the dice and a branch on it would often be mispredicted.
-    #[inline(always)]
-    pub(super) fn swap_if(&mut self, swaps: bool, other: &mut Self) {
-        let difference = (self.bits() ^ other.bits()) * u64::from(swaps);
-        *self = bytemuck::cast(self.bits() ^ difference);
-        *other = bytemuck::cast(other.bits() ^ difference);
-    }
-
     /// This cell with a new velocity, in cells a tick. The sideways speed is stored as a whole
     /// number, so `dither`, a random number from 0 to 1, decides which way it is rounded.
     pub(crate) fn thrown(self, velocity: Vec2, dither: f32) -> Self {
@@ -148,6 +141,29 @@ impl Cell {
 
     pub(crate) fn at_rest(self) -> Self {
         Self { speed: 0, drift: 0, ..self }
+    }
+}
+
+/// Calls `found` with each material that some cells of a tile's row have, and with a mask of those
+/// that have it. A row seldom has more than three, so this beats a look-up for each cell.
+#[inline(always)]
+pub(crate) fn split_by_material<S: Simd>(
+    simd: S,
+    row: &[Cell],
+    mut cells: u64,
+    mut found: impl FnMut(MaterialId, u64),
+) {
+    let row = &row[..u64::BITS as usize];
+    while cells != 0 {
+        let material = row[cells.trailing_zeros() as usize].material;
+        let mut same = 0;
+        for (nth, &eight) in row.as_chunks::<8>().0.iter().enumerate() {
+            let eight = u64x8::load_array(simd, bytemuck::cast(eight));
+            let materials = eight & Cell::of(MaterialId::EDGE).bits();
+            same |= materials.simd_eq(Cell::of(material).bits()).to_bitmask() << (8 * nth);
+        }
+        found(material, same & cells);
+        cells &= !same;
     }
 }
 

@@ -3,6 +3,7 @@
 use std::sync::{Mutex, PoisonError};
 
 use super::{Disturbances, GrowthPermits, Materials, SandRules, Scan};
+use crate::algorithms::SimdLevel;
 use crate::tick::{Clock, Dice};
 
 /// A reaction that is due, but has no empty cell for what it releases. They sort lowest first.
@@ -21,8 +22,9 @@ pub(super) struct TickContext<'a> {
     pub dice: Dice,
     /// The speed gained each tick, in 1/256 of a cell a tick.
     pub gravity: i16,
-    /// Whether the scan may use `fast_paths`, which settle or drop many cells at once.
-    pub uses_fast_paths: bool,
+    /// The instructions for `fast_paths`, which settle or drop many cells at once. Without any,
+    /// every turn is taken singly, which gives the tests a plain result to compare with.
+    pub simd_level: SimdLevel,
     /// For each material, the chance that a cell of it sinks through [`Materials::first_liquid`] in
     /// a tick.
     pub sinking_chances: [f32; 256],
@@ -42,11 +44,11 @@ impl<'a> TickContext<'a> {
         materials: &'a Materials,
         rules: SandRules,
         clock: Clock,
-        uses_fast_paths: bool,
+        simd_level: SimdLevel,
         sinking_chances: [f32; 256],
     ) -> Self {
         Self {
-            uses_fast_paths,
+            simd_level,
             sinking_chances,
             has_flow: false,
             has_loose_solids: false,

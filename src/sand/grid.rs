@@ -10,7 +10,7 @@ use bevy::prelude::*;
 use super::row_bits::{Flag, FlagTable, RowBits};
 use super::tile::{Column, TILE, Tile, column_height, contains};
 use super::writer::GridWriter;
-use super::{Cell, Gate, MaterialId, Materials};
+use super::{Cell, Gate, Heat, MaterialId, Materials};
 
 /// Every cell of the world, with y up and the origin at the lower left.
 #[derive(Resource, Clone, Debug, Default)]
@@ -60,6 +60,18 @@ impl Grid {
     #[inline]
     pub(crate) fn get(&self, at: IVec2) -> Option<Cell> {
         contains(self.size, at).then(|| self.tile_row(at)[at.x as usize % TILE])
+    }
+
+    /// The temperature at a place. The masks of a row are far more often in the cache than its cells
+    /// are, so the cell is read only if they leave a doubt.
+    #[inline]
+    pub(crate) fn heat_at(&self, at: IVec2) -> Heat {
+        let in_doubt =
+            self.row_bits(at).map_or(0, |row| row.cells(Flag::Filled) & !row.known_cool());
+        if in_doubt >> (at.x as usize % TILE) & 1 == 0 {
+            return Heat::ROOM;
+        }
+        self.tile_row(at)[at.x as usize % TILE].heat
     }
 
     /// Calls back with the first place and the cells of each stretch of a row within an area, which

@@ -49,7 +49,7 @@ use bevy::prelude::*;
 use crate::tick::{AddFeature, Phase, Tick};
 
 pub(crate) use brush::{Brush, BrushPath, HeldBrush, Ink, Tip, places_of};
-pub(crate) use cell::{Cell, Heat, MAX_STEPS};
+pub(crate) use cell::{Cell, Heat, MAX_STEPS, split_by_material};
 pub(crate) use flow::{Disturbances, FlowState, FlowTile, LooseSolids};
 pub(crate) use gate::{Gate, Transfer};
 pub(crate) use grid::{Grid, occupied_in_tile};

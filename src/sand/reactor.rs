@@ -6,6 +6,7 @@ use super::behaviour::{self, Searches};
 use super::context::TickContext;
 use super::writer::GridWriter;
 use super::{Grid, Material, Materials, Reaction, SandRules};
+use crate::algorithms::SimdLevel;
 use crate::tick::Clock;
 
 pub(crate) struct Reactor<'a> {
@@ -22,7 +23,7 @@ impl Reactor<'_> {
         (rules, clock): (SandRules, Clock),
         work: impl FnOnce(&mut Reactor),
     ) {
-        let context = TickContext::new(materials, rules, clock, false, [0.0; 256]);
+        let context = TickContext::new(materials, rules, clock, SimdLevel::OFF, [0.0; 256]);
         work(&mut Reactor { writer: grid.writer(), context, searches: Searches::default() });
         grid.commit();
     }

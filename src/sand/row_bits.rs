@@ -99,8 +99,13 @@ impl RowBits {
     /// A mask that includes every cell that is not at room temperature, and may include others.
     #[inline(always)]
     pub(super) fn maybe_warm(&self) -> u64 {
-        let known_cool = self.cells(Flag::Resting) | self.cells(Flag::FallsFreely);
-        self.awake & self.cells(Flag::Filled) & !known_cool
+        self.awake & self.cells(Flag::Filled) & !self.known_cool()
+    }
+
+    /// Some of the cells that are at room temperature.
+    #[inline(always)]
+    pub(super) fn known_cool(&self) -> u64 {
+        self.cells(Flag::Resting) | self.cells(Flag::FallsFreely)
     }
 
     /// The cells that fall through empty ones without a roll of the dice.

@@ -40,11 +40,8 @@ pub(super) fn move_cells(
         return;
     }
     let workers = workers.only_if(awake >= ROWS_WORTH_THREADS);
-    // With SIMD off, every turn is taken singly. That gives the tests a plain result to compare the
-    // fast paths with.
-    let uses_fast_paths = simd_level.0.is_some();
     let chances = behaviour::sinking_chances(&materials);
-    let mut context = TickContext::new(&materials, *rules, *clock, uses_fast_paths, chances);
+    let mut context = TickContext::new(&materials, *rules, *clock, *simd_level, chances);
     context.has_flow = flow.is_on;
     context.has_loose_solids = loose_solids.0;
     context.disturbances = Some(&disturbances);
@@ -126,7 +123,8 @@ fn scan_row(
         return;
     }
     // Only single turns report to the gates.
-    let moves_together = context.uses_fast_paths && !writer.is_near_gate(column, y);
+    let vectors = context.simd_level.0;
+    let moves_together = vectors.is_some() && !writer.is_near_gate(column, y);
     loop {
         let row = writer.bits(column, y);
         let below = writer.bits_below(column, y, 1).first().filter(|_| moves_together);
@@ -137,11 +135,14 @@ fn scan_row(
         let waiting = row.cells(Flag::Filled) & !row.moved & !settled;
         writer.put_to_sleep(column, y, settled & cursor.remaining);
         let Some(mut x) = cursor.next_in(writer.due(column, y) & !settled) else { break };
-        if sinking >> x & 1 != 0 {
+        if let Some(level) = vectors
+            && sinking >> x & 1 != 0
+        {
             // A sleeping cell of another kind ends the group too, because a grain may wake it in
             // time for its turn.
             let grains = cursor.remaining_before(waiting & !sinking) & waiting | 1 << x;
-            sink_together(writer, column, y, BitCursor { remaining: grains, ..cursor }, context);
+            let group = BitCursor { remaining: grains, ..cursor };
+            sink_together(level, writer, column, y, group, context);
             cursor.skip_past(grains);
             continue;
         }
@@ -156,7 +157,7 @@ fn scan_row(
             continue;
         }
         writer.put_to_sleep(column, y, 1 << x);
-        if !(context.uses_fast_paths && skip_turn(writer, column, y, x, context)) {
+        if !(vectors.is_some() && skip_turn(writer, column, y, x, context)) {
             behaviour::take_turn(writer, context, IVec2::new((column * TILE + x) as i32, y));
         }
     }

@@ -3,7 +3,7 @@
 //! [`take_turn`] first tries the cell's `reaction`s, which may need `latent_heat`, make `room`
 //! in a pool, or set off a `blast`. Unless one changes its material, the cell moves as its phase does:
 //!
-//! - A powder uses `fall` and `sink`, or `slope` if it does not pile at 45°.
+//! - A powder uses `fall` and `sink`, whose dice are `lots`, or `slope` if it does not pile at 45°.
 //! - A `liquid` falls and sinks too, and also runs sideways.
 //! - A powder or a liquid that has been thrown is in `flight`.
 //! - A `gas` rises.
@@ -19,6 +19,7 @@ mod gas;
 mod growth;
 mod latent_heat;
 mod liquid;
+mod lots;
 mod reaction;
 mod room;
 mod roots;
@@ -34,10 +35,11 @@ use super::{Cell, Heat, Matter};
 pub(super) use fall::free_fall;
 #[cfg(test)]
 pub(super) use latent_heat::portion as latent_portion;
+pub(super) use lots::RowLots;
 use reaction::Outcome;
 pub(super) use reaction::{force, react_under_pools};
 pub(super) use room::Searches;
-pub(super) use sink::{chances as sinking_chances, is_held_back, sideways as sinking_way};
+pub(super) use sink::{chances as sinking_chances, is_held_back};
 
 /// Whether a solid has nothing to do in its turn, other than stay awake while it is warm.
 #[inline(always)]

@@ -2,16 +2,14 @@
 
 use bevy::math::IVec2;
 
+use super::lots::Lot;
 use crate::sand::context::TickContext;
-use crate::sand::patch::{DOWN, HERE, LEFT, Patch, RIGHT, prefers_left};
+use crate::sand::patch::{DOWN, HERE, LEFT, Patch, RIGHT};
 use crate::sand::{Material, Materials, Matter};
-use crate::tick::{Dice, Purpose};
 
 // These bound the speed at which anything sinks through a liquid, in cells a tick.
 const SLOWEST_SINKING: f32 = 0.08;
 const FASTEST_SINKING: f32 = 0.5;
-/// The chance that a sinking cell goes diagonally although it could go straight down.
-const WOBBLE: f32 = 0.3;
 
 /// Lets the cell sink. Returns whether it had somewhere to go, in which case its turn is over.
 #[inline(always)]
@@ -22,11 +20,13 @@ pub(super) fn sink(patch: &mut Patch) -> bool {
     if !(straight | left | right) {
         return false;
     }
-    let way = DOWN + RIGHT * sideways(patch.context.dice, patch.place(), [left, straight, right]);
+    let lot = Lot::draw(patch.context.dice, patch.place());
+    let way = DOWN + RIGHT * sideways(lot, [left, straight, right]);
     let chance = chance(patch.material, patch.material_at(way));
     // A cell is displaced only once in a tick, or it would climb through a whole column of sinking
     // grains at once.
-    let sinks = patch.chance(Purpose::SINK, chance) & !patch.has_moved(way);
+    let sinks = lot.sinks(chance) & !patch.has_moved(way);
+    patch.stay_awake();
     patch.move_as(patch.cell.at_rest(), if sinks { way } else { HERE });
     true
 }
@@ -34,12 +34,12 @@ pub(super) fn sink(patch: &mut Patch) -> bool {
 /// Chooses among the ways down that are open, of which there must be at least one. Returns -1 for
 /// left, 0 for straight down and 1 for right.
 #[inline(always)]
-pub(in crate::sand) fn sideways(dice: Dice, at: IVec2, [left, straight, right]: [bool; 3]) -> i32 {
+fn sideways(lot: Lot, [left, straight, right]: [bool; 3]) -> i32 {
     // This uses arithmetic, because a branch on a coin would be mispredicted half the time.
-    let prefers_left = prefers_left(dice, at);
+    let prefers_left = lot.prefers_left();
     let goes_left = left & (prefers_left | !right);
     let goes_right = right & !(left & prefers_left);
-    let goes_straight = straight & (dice.fraction_at(Purpose::FLOW, at) >= WOBBLE);
+    let goes_straight = straight & !lot.wobbles();
     (i32::from(goes_right) - i32::from(goes_left)) * i32::from(!goes_straight)
 }
 
@@ -87,5 +87,5 @@ fn gives_way_aslant(patch: &Patch, side: IVec2) -> bool {
 /// Whether this tick's dice keep the cell at a place from sinking through any liquid.
 #[inline(always)]
 pub(in crate::sand) fn is_held_back(context: &TickContext, at: IVec2) -> bool {
-    context.dice.fraction_at(Purpose::SINK, at) >= FASTEST_SINKING
+    !Lot::draw(context.dice, at).sinks(FASTEST_SINKING)
 }

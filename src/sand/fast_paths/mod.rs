@@ -1,5 +1,7 @@
 //! Fast paths that handle many cells of a row at once, with the same result as single turns.
 
+mod sinking;
+
 use bevy::math::IVec2;
 
 use super::bit_cursor::BitCursor;
@@ -7,8 +9,7 @@ use super::context::TickContext;
 use super::row_bits::{Flag, MIDDLE};
 use super::writer::GridWriter;
 use super::{Heat, TILE, behaviour};
-use crate::algorithms::ones;
-use crate::tick::Purpose;
+pub(super) use sinking::sink_together;
 
 /// Skips the turn of a resting cell that is settled, or that fails this tick's roll to sink.
 /// Returns whether it did. The masks of a row cannot see into the next column, but this can, so it
@@ -63,84 +64,6 @@ pub(super) fn skip_idle_solids(
     };
     writer.put_to_sleep(column, y, cool);
     busy
-}
-
-/// Takes the turns of all the `grains` that remain in a cursor, which must lie on still water and
-/// so can only sink.
-///
-/// Each grain changes where the next can go, so they still go one by one. But they do so in a few
-/// masks and without a branch, and the row's flags are changed once for all of them.
-#[inline(always)]
-pub(super) fn sink_together(
-    writer: &mut GridWriter,
-    column: usize,
-    y: i32,
-    grains: BitCursor,
-    context: &TickContext,
-) {
-    let row = *writer.bits(column, y);
-    let below = *writer.bits(column, y - 1);
-    let mut floor = Floor {
-        water: below.liquids(),
-        firm_above: row.cells(Flag::Firm),
-        firm: below.cells(Flag::Firm),
-    };
-    let has_way = floor.ways().into_iter().fold(0, |any, way| any | way);
-    let place = |x: usize| IVec2::new((column * TILE + x) as i32, y);
-    let (lower_cells, cells) = writer.cells_and_below(column, y);
-
-    let mut heavy = 0;
-    let mut lucky = BitCursor { remaining: 0, ..grains };
-    for x in ones(grains.remaining).map(|x| x as usize % TILE) {
-        let chance = context.sinking_chances[cells[x].material.index()];
-        heavy |= u64::from(chance > 0.0) << x;
-        lucky.remaining |=
-            u64::from(context.dice.fraction_at(Purpose::SINK, place(x)) < chance) << x;
-    }
-    while let Some(x) = lucky.next_in(u64::MAX) {
-        let open = floor.ways().map(|way| way >> x & 1 != 0);
-        let to =
-            x.wrapping_add_signed(behaviour::sinking_way(context.dice, place(x), open) as isize);
-        // A cell of water is displaced only once in a tick, so a grain above one that has moved has
-        // to wait.
-        let sinks = (floor.water & !below.moved) >> to & 1 != 0;
-        floor.sink(u64::from(sinks) << x, u64::from(sinks) << to);
-        cells[x % TILE].swap_if(sinks, &mut lower_cells[to % TILE]);
-    }
-
-    writer.put_to_sleep(column, y, grains.remaining);
-    writer.keep_awake(column, y, heavy & has_way);
-    let left = row.cells(Flag::Firm) & !floor.firm_above;
-    if left != 0 {
-        writer.note_sinking(column, y, left, floor.firm & !below.cells(Flag::Firm));
-    }
-}
-
-/// Masks of the row under some sinking grains.
-struct Floor {
-    water: u64,
-    firm: u64,
-    /// The firm cells of the grains' own row.
-    firm_above: u64,
-}
-
-impl Floor {
-    /// Three masks of the row above: the places from which a grain could sink to the left, straight
-    /// down, and to the right.
-    #[inline(always)]
-    fn ways(&self) -> [u64; 3] {
-        // Water cannot pass between two firm cells that touch at a corner.
-        let left = self.water << 1 & !(self.firm & self.firm_above << 1);
-        let right = self.water >> 1 & !(self.firm & self.firm_above >> 1);
-        [left, self.water, right]
-    }
-
-    #[inline(always)]
-    fn sink(&mut self, from: u64, to: u64) {
-        self.firm_above &= !from;
-        self.firm |= to;
-        self.water &= !to;
-    }
 }
 
 /// Drops the cell at `x` if its way down is clear, together with the following cells that have the
