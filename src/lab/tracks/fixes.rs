@@ -170,6 +170,8 @@ impl<'a> Fixes<'a> {
             ids.push(IdColumn::default());
         }
         let first_fix = self.all.len();
+        // A list that doubled as it grew would have the system map twice the memory.
+        self.all.reserve(text.bytes().filter(|&byte| byte == b'\n').count().min(MAX_FIXES));
         let (mut marked_lost, mut has_other_negatives) = (Vec::new(), false);
         table.for_each(|sighting| {
             let Some(moment) = self.moment_of(&sighting)? else { return Ok(()) };

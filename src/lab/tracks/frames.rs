@@ -44,7 +44,7 @@ impl Pose<'_> {
 pub(super) fn assemble(fixes: &mut Fixes) -> Result<(Recording, Option<f64>), SceneError> {
     let moments = sort(fixes)?;
     check_for_doubles(fixes)?;
-    let mut poses: Vec<Pose> = Vec::new();
+    let mut poses: Vec<Pose> = Vec::with_capacity(fixes.all.len());
     for points in fixes.all.chunk_by(|a, b| a.fish == b.fish && a.moment == b.moment) {
         // A fish is nearly always seen again in the next frame, which saves a search.
         let next = poses.last().map(|last| last.frame + 1);
@@ -56,8 +56,8 @@ pub(super) fn assemble(fixes: &mut Fixes) -> Result<(Recording, Option<f64>), Sc
     let timing = Timing::of(fixes, &poses, &moments)?;
 
     let origin = origin(&fixes.all);
-    let sighting = |index: u32| {
-        let (index, pose) = (index as usize, &poses[index as usize]);
+    let sighting = |index: usize| {
+        let pose = &poses[index];
         let position = mean(pose.points.iter().filter_map(|fix| fix.position)).unwrap_or_default();
         let velocity = mean(pose.points.iter().filter_map(|fix| fix.velocity))
             .or_else(|| velocity_by_difference(&poses, index, &timing))
@@ -73,7 +73,7 @@ pub(super) fn assemble(fixes: &mut Fixes) -> Result<(Recording, Option<f64>), Sc
     let mut places = vec![0; poses.len()];
     counting_sort(poses.iter().map(|pose| pose.frame as u32), 0, &mut starts, &mut places);
     let mut fish = vec![sighting(0); poses.len()];
-    for (index, place) in (0..).zip(places) {
+    for (index, place) in places.into_iter().enumerate() {
         fish[place as usize] = sighting(index);
     }
     check_for_tracks(fixes, &fish, &starts)?;
