@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use bevy::prelude::*;
 
 use super::body::is_rigid;
-use crate::algorithms::{CellMask, ones};
-use crate::sand::{Cell, Flag, Grid, Material, Materials, TILE};
+use crate::algorithms::{CellMask, SimdLevel, with_vectors};
+use crate::sand::{Flag, Grid, Material, Materials, TILE, split_by_material};
 
 /// A fixed solid of at least this density, such as brick, stone or metal, is an anchor for lighter
 /// ones.
@@ -60,35 +60,32 @@ impl Ground {
         let rigid = materials.tabulate(|_, material| is_rigid(material));
         let anchor = materials.tabulate(|_, material| is_anchor(material));
         for (corner, cells) in grid.tiles_changed_since(self.revision.unwrap_or(0)) {
-            for ((y, row), bits) in (corner.y..).zip(cells.chunks(TILE)).zip(grid.tile_bits(corner))
-            {
-                let start = corner.with_y(y);
-                let replace = |mask: &mut CellMask, word: u64, lost: &mut SparseMask| {
-                    if mask.word(start) != word {
-                        let flipped = mask.set_word(start, word);
-                        lost.extend(
-                            Some((start.to_array(), flipped & !word))
-                                .filter(|(_, bits)| *bits != 0),
-                        );
-                    }
-                };
-                let solids = bits.solids() & !owned.word(start);
-                let soil = bits.powders() & bits.cells(Flag::HoldsLiquid);
-                replace(&mut self.fixed, among(solids, row, &rigid), &mut losses.fixed);
-                replace(&mut self.anchors, among(solids, row, &anchor), &mut losses.anchors);
-                replace(&mut self.soil, soil, &mut losses.soil);
-            }
+            with_vectors!(SimdLevel::default(), simd => {
+                let rows = cells.chunks(TILE).zip(grid.tile_bits(corner));
+                for (y, (row, bits)) in (corner.y..).zip(rows) {
+                    let start = corner.with_y(y);
+                    let [mut fixed, mut anchors] = [0; 2];
+                    split_by_material(simd, row, bits.solids() & !owned.word(start), |id, cells| {
+                        fixed |= if rigid[id.index()] { cells } else { 0 };
+                        anchors |= if anchor[id.index()] { cells } else { 0 };
+                    });
+                    let soil = bits.powders() & bits.cells(Flag::HoldsLiquid);
+                    replace(&mut self.fixed, start, fixed, &mut losses.fixed);
+                    replace(&mut self.anchors, start, anchors, &mut losses.anchors);
+                    replace(&mut self.soil, start, soil, &mut losses.soil);
+                }
+            });
         }
         self.revision = Some(grid.revision());
         losses
     }
 }
 
-/// Narrows the bits of `cells` to those cells of a tile's row whose materials are true in `table`.
-fn among(cells: u64, row: &[Cell], table: &[bool; 256]) -> u64 {
-    let bit = |x: i32| u64::from(table[row[x as usize].material.index()]) << x;
-    if cells == u64::MAX && Cell::are_alike(row) {
-        return bit(0) * u64::MAX;
+/// Replaces a word of a mask, and notes the cells that it has `lost`.
+#[inline(always)]
+fn replace(mask: &mut CellMask, start: IVec2, word: u64, lost: &mut SparseMask) {
+    if mask.word(start) != word {
+        let gone = mask.set_word(start, word) & !word;
+        lost.extend((gone != 0).then_some((start.to_array(), gone)));
     }
-    ones(cells).fold(0, |marked, x| marked | bit(x))
 }

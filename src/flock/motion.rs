@@ -184,17 +184,20 @@ impl Mover<'_> {
     #[inline(always)]
     fn move_freely(&self, Batch { velocities, positions, .. }: &mut Batch) {
         let dt = self.rules.dt;
-        let mut are_inside = true;
-        for (position, velocity) in positions.iter_mut().zip(&**velocities) {
-            position.0 += velocity.0 * dt;
-            are_inside &= self.region.contains(position.0);
-        }
-        if are_inside {
-            return;
-        }
-        for (position, velocity) in positions.iter_mut().zip(&mut **velocities) {
-            if !self.region.contains(position.0) {
-                self.rules.boundary.apply(self.region, &mut position.0, &mut velocity.0);
+        // A few fish in every thousand cross an edge, so they are sought among few at a time.
+        for (positions, velocities) in positions.chunks_mut(256).zip(velocities.chunks_mut(256)) {
+            for (position, velocity) in positions.iter_mut().zip(&*velocities) {
+                position.0 += velocity.0 * dt;
+            }
+            let region = *self.region;
+            if positions.iter().fold(0, |count, it| count + u32::from(!region.contains(it.0))) == 0
+            {
+                continue;
+            }
+            for (position, velocity) in positions.iter_mut().zip(velocities) {
+                if !region.contains(position.0) {
+                    self.rules.boundary.apply(&region, &mut position.0, &mut velocity.0);
+                }
             }
         }
     }

@@ -154,7 +154,8 @@ pub(super) fn stir(
             }
         }
     }
-    by_id.sort_unstable_by_key(|&(id, _)| id);
+    // Each of the tables is in order already, and a stable sort only merges them.
+    by_id.sort_by_key(|&(id, _)| id);
     *pushes = by_id.into_iter().map(|(_, push)| push).collect();
 }
 

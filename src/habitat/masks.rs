@@ -4,13 +4,16 @@ use std::ops::Range;
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
+use fearless_simd::Simd;
 
 use super::ForFish;
 use super::Habitat;
 use super::for_fish::TOO_WARM;
-use crate::algorithms::{CellMask, Workers};
+use crate::algorithms::{CellMask, SimdLevel, Workers, ones, with_vectors};
 use crate::flock::Obstacles;
-use crate::sand::{Cell, Flag, Grid, Materials, TILE, ToFish};
+use crate::sand::{
+    Cell, Flag, Grid, MaterialId, Materials, RowBits, TILE, ToFish, split_by_material,
+};
 
 const TILES_PER_JOB: usize = 4;
 
@@ -43,13 +46,14 @@ pub(crate) struct MaskUpdate<'w> {
     materials: Res<'w, Materials>,
     habitat: Res<'w, Habitat>,
     workers: Res<'w, Workers>,
+    simd_level: Res<'w, SimdLevel>,
     masks: ResMut<'w, Masks>,
     obstacles: ResMut<'w, Obstacles>,
 }
 
 /// Brings the masks up to date, by reading the tiles that have changed since the last call.
 pub(crate) fn update(
-    MaskUpdate { grid, materials, habitat, workers, mut masks, mut obstacles }: MaskUpdate,
+    MaskUpdate { grid, materials, habitat, workers, simd_level, mut masks, mut obstacles }: MaskUpdate,
 ) {
     masks.gains.clear();
     let is_tank = *habitat == Habitat::Water;
@@ -68,17 +72,15 @@ pub(crate) fn update(
     } else if masks.revision == grid.revision() {
         return;
     }
-    // For each material, bit 0 says that it blocks fish, and bit 32 that it feeds them.
-    let kinds = materials.tabulate(|_, material| {
-        let blocks = if is_tank { !material.is_home_to_fish() } else { material.is_terrain() };
-        u64::from(blocks) | u64::from(material.to_fish == ToFish::Food) << 32
-    });
+    let kinds = Kinds {
+        blocks: materials
+            .tabulate(|_, it| if is_tank { !it.is_home_to_fish() } else { it.is_terrain() }),
+        feeds: materials.tabulate(|_, it| it.to_fish == ToFish::Food),
+        first_liquid: materials.first_liquid(),
+    };
     let read = |&(corner, cells): &(IVec2, &[Cell])| {
-        let rows = cells.chunks(TILE).zip(grid.tile_bits(corner)).map(|(row, bits)| {
-            let [blocked, food] = words(row, bits.cells(Flag::Filled), &kinds);
-            [blocked, blocked & bits.cells(Flag::Firm), cool_food(food, row)]
-        });
-        Some((corner, rows.collect::<Vec<_>>()))
+        let rows = grid.tile_bits(corner);
+        Some((corner, with_vectors!(simd_level, simd => kinds.masks_of(simd, cells, rows))))
     };
     let tiles: Vec<_> = grid.tiles_changed_since(masks.revision).collect();
     let mut has_changed = false;
@@ -106,17 +108,33 @@ pub(crate) fn update(
     masks.revision = grid.revision();
 }
 
-/// Two masks of a tile's row: the cells that block fish, and those that feed them. Each half of the
-/// row builds its part of both masks in one word, so a cell is looked up only once.
-fn words(row: &[Cell], filled: u64, kinds: &[u64; 256]) -> [u64; 2] {
-    let kind = |cell: &Cell| kinds[cell.material.index()];
-    let [left, right] = if filled == 0 || (filled == u64::MAX && Cell::are_alike(row)) {
-        [kind(&row[0]) * u64::from(u32::MAX); 2]
-    } else {
-        let half = |cells: &[Cell]| cells.iter().rfold(0, |bits, cell| bits * 2 + kind(cell));
-        [half(&row[..TILE / 2]), half(&row[TILE / 2..TILE])]
-    };
-    [0, 32].map(|shift| (left >> shift) & u64::from(u32::MAX) | (right >> shift) << 32)
+/// What each material is to a fish.
+struct Kinds {
+    blocks: [bool; 256],
+    feeds: [bool; 256],
+    first_liquid: MaterialId,
+}
+
+impl Kinds {
+    /// For each row of a tile, the cells that block fish, the firm ones among them, and the food.
+    #[inline(always)]
+    fn masks_of<S: Simd>(&self, simd: S, cells: &[Cell], rows: &[RowBits]) -> Vec<[u64; 3]> {
+        let mut masks = Vec::with_capacity(rows.len());
+        for (row, bits) in cells.chunks(TILE).zip(rows) {
+            let [mut blocked, mut food] = [0; 2];
+            let mut add = |material: MaterialId, cells: u64| {
+                blocked |= if self.blocks[material.index()] { cells } else { 0 };
+                food |= if self.feeds[material.index()] { cells } else { 0 };
+            };
+            // The masks of the row tell air and still water, so most cells need not be read.
+            let water = bits.liquids() & bits.cells(Flag::InPool) & !bits.cells(Flag::InOtherPool);
+            add(MaterialId::EMPTY, !bits.cells(Flag::Filled));
+            add(self.first_liquid, water);
+            split_by_material(simd, row, bits.cells(Flag::Filled) & !water, add);
+            masks.push([blocked, blocked & bits.cells(Flag::Firm), cool_food(food, row)]);
+        }
+        masks
+    }
 }
 
 fn longest_run_of_zeros(counts: &[u32]) -> Range<i32> {
@@ -135,6 +153,6 @@ fn longest_run_of_zeros(counts: &[u32]) -> Range<i32> {
 /// Removes from a row's mask of food the cells that are too warm, so that food lures no fish into
 /// hot water.
 fn cool_food(food: u64, row: &[Cell]) -> u64 {
-    let is_cool = |cell: &Cell| u64::from(cell.heat.celsius() <= TOO_WARM);
-    if food == 0 { 0 } else { food & row.iter().rfold(0, |bits, cell| bits << 1 | is_cool(cell)) }
+    let is_cool = |&x: &i32| row[x as usize].heat.celsius() <= TOO_WARM;
+    ones(food).filter(is_cool).fold(0, |cool, x| cool | 1 << x)
 }

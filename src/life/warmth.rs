@@ -19,8 +19,7 @@ pub(super) fn shun_heat(
     if *habitat != Habitat::Water {
         return;
     }
-    let celsius =
-        |point| around.grid.get(around.region.cell_at(point)).unwrap_or_default().heat.celsius();
+    let celsius = |point| around.grid.heat_at(around.region.cell_at(point)).celsius();
     let steered = fish.iter_mut().filter(|fish| focus.includes(fish.0));
     compute.for_each_fish(steered, |(_, position, velocity, force)| {
         let heading = velocity.0.normalize_or_zero();

@@ -57,11 +57,22 @@ impl Kernel<'_> {
         // Those sums ignore terrain, so the fish that have some in sight are summed again.
         if self.obstacles.can_hide() {
             for (turn, out) in (first..).zip(out.chunks_mut(1)) {
-                if let Some(walls) = Walls::around(self, self.crowds.slot_at(turn)) {
+                let slot = self.crowds.slot_at(turn);
+                if let Some(walls) = Walls::around(self, slot)
+                    && (self.nearest > 0 || self.may_be_parted(slot, &walls))
+                {
                     self.run_singly(turn, out, Some(&walls), None);
                 }
             }
         }
+    }
+
+    /// Whether `walls` may stand between a fish and any of its neighbours.
+    fn may_be_parted(&self, slot: usize, walls: &Walls) -> bool {
+        let layout = self.hash.layout;
+        let (row, column) = (layout.row_of(self.hash.y[slot]), layout.column_of(self.hash.x[slot]));
+        let reach = Group::new(Scalar, self, slot).longest_reach().max(SAME_PLACE);
+        walls.may_hide_any(&self.candidates(row, [column; 2]), reach)
     }
 
     /// One fish's sums, and the slots of the others that count towards them.

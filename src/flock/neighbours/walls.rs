@@ -1,5 +1,7 @@
 //! Tests whether terrain stands between two fish, so that neither counts the other as a neighbour.
 
+use std::ops::Range;
+
 use bevy::prelude::*;
 
 use super::kernel::Kernel;
@@ -18,9 +20,6 @@ pub(super) struct Walls<'a> {
     cell: IVec2,
     /// Whether the fish can see across an edge of the world that wraps round.
     sees_an_edge: bool,
-    /// How many cells a square without obstacles reaches from the fish, if one was found.
-    /// Nothing can stand between two fish that are both inside it.
-    clear_reach: Option<i32>,
 }
 
 impl<'a> Walls<'a> {
@@ -33,13 +32,34 @@ impl<'a> Walls<'a> {
         let reach = (sight * region.cells_per_unit).min(30_000.0) as i32 + 2;
         let sees_an_edge = hash.layout.wraps
             && !(obstacles.cells.covers(cell - reach) && obstacles.cells.covers(cell + reach));
-        (sees_an_edge || obstacles.any_near(cell, reach)).then(|| {
-            let clear_reach = (1..4)
-                .rev()
-                .map(|quarters| reach * quarters / 4)
-                .find(|&side| !obstacles.any_near(cell, side));
-            Self { hash, region, obstacles, slot, position, cell, sees_an_edge, clear_reach }
+        (sees_an_edge || obstacles.any_near(cell, reach)).then_some(Self {
+            hash,
+            region,
+            obstacles,
+            slot,
+            position,
+            cell,
+            sees_an_edge,
         })
+    }
+
+    /// Whether an obstacle may hide any of the fish in some slots that are within a squared
+    /// distance. None can if the rectangle round them all is clear, as it is for most fish that swim
+    /// along a floor or under a surface.
+    #[inline]
+    pub(super) fn may_hide_any(&self, candidates: &[Range<usize>], squared_reach: f32) -> bool {
+        let Self { hash, region, position, .. } = *self;
+        let [mut low, mut high] = [position; 2];
+        for slots in candidates {
+            for (&x, &y) in hash.x[slots.clone()].iter().zip(&hash.y[slots.clone()]) {
+                let other = Vec2::new(x, y);
+                let is_near = other.distance_squared(position) <= squared_reach;
+                let other = std::hint::select_unpredictable(is_near, other, position);
+                [low, high] = [low.min(other), high.max(other)];
+            }
+        }
+        self.sees_an_edge
+            || self.obstacles.cells.any_within(region.cell_at(low), region.cell_at(high))
     }
 
     /// Whether an obstacle hides the fish in another slot.
@@ -47,18 +67,12 @@ impl<'a> Walls<'a> {
     pub(super) fn hide(&self, other: usize) -> bool {
         let Self { hash, region, obstacles, cell, .. } = *self;
         let to = region.cell_at(hash.position(other));
+        if !self.sees_an_edge {
+            return other != self.slot && obstacles.hides(cell, to);
+        }
         // The shortest way to the other fish may cross an edge: -1, 0 or 1 times on each axis.
-        let laps = if self.sees_an_edge {
-            ((hash.position(other) - self.position) / region.size).round()
-        } else {
-            Vec2::ZERO
-        };
-        match laps.as_ivec2() {
-            IVec2::ZERO => {
-                let distance = cell.chebyshev_distance(to) as i32;
-                let is_in_clear_square = self.clear_reach.is_some_and(|reach| distance <= reach);
-                other != self.slot && !is_in_clear_square && obstacles.hides(cell, to)
-            }
+        match ((hash.position(other) - self.position) / region.size).round().as_ivec2() {
+            IVec2::ZERO => other != self.slot && obstacles.hides(cell, to),
             laps => obstacles.hides_across_edge(cell, to - laps * region.cells, region.cells),
         }
     }

@@ -100,7 +100,13 @@ impl<'a> Walls<'a> {
         let touch = |feeler: Vec2, share: f32| {
             let length = reach * share;
             let tip = position.0 * region.cells_per_unit + heading.rotate(feeler) * length;
-            let hit = cells_along(cell, cell_under(tip))
+            let tip = cell_under(tip);
+            // Most feelers are in open water, which one test of their whole rectangle shows.
+            if !self.is_edge(tip) && !self.obstacles.cells.any_within(cell.min(tip), cell.max(tip))
+            {
+                return 0.0;
+            }
+            let hit = cells_along(cell, tip)
                 .find(|&cell| self.obstacles.cells.contains(cell) || self.is_edge(cell));
             hit.map_or(0.0, |hit| (1.0 - (hit - cell).as_vec2().length() / (length + 1.0)).max(0.0))
         };

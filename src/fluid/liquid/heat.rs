@@ -50,6 +50,9 @@ impl CarriedHeat {
         let dither = Vec2::new(roll(0), roll(1));
         let upstream_of = |&at: &IVec2| {
             let shift = cell_under(nodes.centre_velocity(nodes.node_of(at)) + dither);
+            if shift == IVec2::ZERO && liquid.contains(at) {
+                return Some((at, grid.get(origin + at)));
+            }
             let path = cells_along(at, at - shift).take_while(|&cell| contents.open.contains(cell));
             let beside = [IVec2::NEG_Y, IVec2::NEG_X, IVec2::X, IVec2::Y].map(|way| at + way);
             let source = path
@@ -89,9 +92,10 @@ impl CarriedHeat {
                 && !material.keeps_temperature
                 && moved.carried.contains(at);
             changes.then(|| Change {
-                pool: (pieces.at_or_beside(at), cell.material.index()),
-                wanted: wanted.warmth(),
-                held: cell.warmth(),
+                pool: pieces.at_or_beside(at).map_or(0, |piece| piece as u64 + 1) << u8::BITS
+                    | cell.material.index() as u64,
+                warmths: u64::from(rank_of(wanted.warmth())) << u32::BITS
+                    | u64::from(rank_of(cell.warmth())),
                 lot: conditions.dice.roll_at(DEAL, origin + at),
                 at: (origin + at).to_array(),
             })
@@ -107,9 +111,9 @@ impl CarriedHeat {
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Change {
     /// The connected piece of liquid that it is in, and its material.
-    pool: (Option<usize>, usize),
-    wanted: (Heat, i8),
-    held: (Heat, i8),
+    pool: u64,
+    /// The rank of the warmth that it should have, and in the lower half that of its own.
+    warmths: u64,
     /// Breaks ties, so that no side is favoured.
     lot: u64,
     at: [i32; 2],
@@ -123,15 +127,26 @@ struct Change {
 fn deal_out(mut changes: Vec<Change>, grid: &mut GridWriter) {
     changes.sort_unstable();
     for pool in changes.chunk_by(|a, b| a.pool == b.pool) {
-        let mut warmths: Vec<_> = pool.iter().map(|change| change.held).collect();
-        warmths.sort_unstable();
-        for (change, warmth) in pool.iter().zip(warmths) {
+        let mut ranks: Vec<_> = pool.iter().map(|change| change.warmths as u32).collect();
+        ranks.sort_unstable();
+        for (change, rank) in pool.iter().zip(ranks) {
             let at = IVec2::from(change.at);
-            if warmth.1 != change.held.1 {
+            let [warmth, held] = [rank, change.warmths as u32].map(warmth_of);
+            if warmth.1 != held.1 {
                 grid.set(at, grid.get(at).with_warmth(warmth));
-            } else if warmth != change.held {
+            } else if warmth != held {
                 grid.set_heat(at, warmth.0);
             }
         }
     }
+}
+
+/// A warmth as one number that sorts as it does, only far faster.
+fn rank_of((Heat(heat), portions): (Heat, i8)) -> u32 {
+    u32::from(heat.abs_diff(i16::MIN)) << u8::BITS | u32::from(portions.abs_diff(i8::MIN))
+}
+
+fn warmth_of(rank: u32) -> (Heat, i8) {
+    let heat = i16::MIN.wrapping_add_unsigned((rank >> u8::BITS) as u16);
+    (Heat(heat), i8::MIN.wrapping_add_unsigned(rank as u8))
 }

@@ -24,13 +24,13 @@ mod wind_stress;
 use bevy::prelude::*;
 
 use super::area::Area;
-use super::currents::{Currents, Field, tile_of};
+use super::currents::{Currents, Field, NODE, tile_of};
 use super::drift::{self, Medium};
 use super::drives::{Drives, Pushes};
 use super::rules::Conditions;
-use super::solver::{Accuracy, Nodes};
+use super::solver::{Accuracy, Nodes, block_of};
 use crate::algorithms::{Bitmap, Cores};
-use crate::sand::{Cell, Grid, GridWriter};
+use crate::sand::{Cell, Grid, GridWriter, TILE};
 use contents::Contents;
 use enclosed_air::AirChanges;
 use exchange::Moved;
@@ -104,9 +104,7 @@ impl Flow {
         let ripple_speed = conditions.ripple_speed();
         nodes.slow_down(DRAG * ripple_speed, WALL_FRICTION);
         handed_over.extend(spray::absorb_impacts(&area, grid, &contents, &mut nodes));
-        for plant in (&contents.plants & &contents.carried).cells() {
-            nodes.drag_towards(nodes.node_of(plant), Vec2::ZERO, PLANT_DRAG / 16.0);
-        }
+        slow_among_plants(&(&contents.plants & &contents.carried), &mut nodes);
         if !currents.air.is_still() {
             let surface = contents.air.select(&liquid, |air| air.above);
             wind_stress::apply(
@@ -193,6 +191,25 @@ impl Flow {
                 };
                 let liquid_at = |at| is_carried(at).then(|| grid.get(at).material);
                 gate.count_current(liquid_at, |point| self.field.velocity_at(point));
+            }
+        }
+    }
+}
+
+/// Slows the liquid in each node by as much as it has of `plants`.
+fn slow_among_plants(plants: &Bitmap, nodes: &mut Nodes) {
+    for y in (0..plants.height()).step_by(NODE) {
+        for column in 0..plants.columns() {
+            let rows: [u64; NODE] = std::array::from_fn(|row| plants.word(column, y + row));
+            let mut rest = rows.iter().fold(0, |any, row| any | row);
+            while rest != 0 {
+                let nth = rest.trailing_zeros() as usize / NODE;
+                rest &= !(0xf << (nth * NODE));
+                let cells = block_of(rows, nth);
+                let first = cells.trailing_zeros() as usize;
+                let plant = [column * TILE + nth * NODE + first % NODE, y + first / NODE];
+                let node = nodes.node_of(IVec2::from(plant.map(|along| along as i32)));
+                nodes.drag_towards(node, Vec2::ZERO, PLANT_DRAG * cells.count_ones() as f32 / 16.0);
             }
         }
     }

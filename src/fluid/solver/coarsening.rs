@@ -4,6 +4,8 @@
 //! wall parts must not be merged, or the coarse grid would let pressure through the wall. So in such
 //! a block each connected group gets a coarser node of its own (Dick, Rogowsky and Westermann 2016).
 
+use std::borrow::Cow;
+
 use super::Layout;
 use super::equations::{Equations, Irregular, Link};
 use crate::algorithms::{join_sets, root_of};
@@ -22,15 +24,15 @@ impl Equations {
         layout.spares = homes.len();
 
         // The exceptions leave the regular arrays, and their faces become links.
-        let mut fine_conductances = self.conductances.clone();
-        let mut fine_leaks = self.leaks.clone();
+        let mut fine_conductances = self.conductances.each_ref().map(Cow::from);
+        let mut fine_leaks = Cow::from(&self.leaks);
         let mut links = self.irregular.links.clone();
         for &[node, _] in &exceptions {
-            fine_leaks[node] = 0.0;
+            fine_leaks.to_mut()[node] = 0.0;
             for (axis, conductances) in fine_conductances.iter_mut().enumerate() {
                 let step = self.layout.step(axis) as usize;
                 for face in [node, node + step] {
-                    let conductance = std::mem::take(&mut conductances[face]);
+                    let conductance = std::mem::take(&mut conductances.to_mut()[face]);
                     links.extend(
                         (conductance > 0.0)
                             .then(|| Link { ends: [face - step, face], conductance }),
@@ -116,24 +118,44 @@ impl Equations {
     fn parted_blocks(&self, coarse: Layout) -> Vec<usize> {
         let mut blocks = Vec::new();
         let [across, up] = &self.conductances;
-        let row = self.layout.stride;
+        let mut is_parted = vec![false; coarse.columns];
         for y in 0..coarse.rows {
-            for x in 0..coarse.columns {
-                let first = self.layout.index(2 * x, 2 * y);
-                let inner = [
-                    across[first + 1],
-                    across[first + row + 1],
-                    up[first + row],
-                    up[first + row + 1],
-                ];
-                let joins = inner.iter().filter(|&&conductance| conductance > 0.0).count();
-                let nodes = self.nodes_of_block(first);
-                if joins < 3 && joins + 1 < nodes.iter().filter(|&&it| self.is_active(it)).count() {
-                    blocks.push(coarse.index(x, y));
-                }
+            let pairs = |values, row| self.pairs_in_row(values, 2 * y + row, coarse.columns);
+            let (low, high) = (pairs(&self.inverse_diagonal, 0), pairs(&self.inverse_diagonal, 1));
+            let (low_faces, high_faces, between) =
+                (pairs(across, 0), pairs(across, 1), pairs(up, 1));
+            let count = |[a, b, c, d]: [f32; 4]| {
+                u8::from(a > 0.0) + u8::from(b > 0.0) + u8::from(c > 0.0) + u8::from(d > 0.0)
+            };
+            self.cores.widen(
+                #[inline(always)]
+                || {
+                    let is_parted = &mut is_parted[..coarse.columns];
+                    for x in 0..coarse.columns {
+                        let joins = count([
+                            low_faces[x][1],
+                            high_faces[x][1],
+                            between[x][0],
+                            between[x][1],
+                        ]);
+                        is_parted[x] =
+                            joins + 1 < count([low[x][0], low[x][1], high[x][0], high[x][1]]);
+                    }
+                },
+            );
+            if is_parted.iter().fold(false, |any, is| any | is) {
+                blocks.extend(
+                    (0..coarse.columns).filter(|&x| is_parted[x]).map(|x| coarse.index(x, y)),
+                );
             }
         }
         blocks
+    }
+
+    /// The values of a row of nodes, in as many pairs as the coarser grid has columns.
+    #[inline(always)]
+    fn pairs_in_row<'a>(&self, values: &'a [f32], y: usize, pairs: usize) -> &'a [[f32; 2]] {
+        &values[self.layout.index(0, y)..].as_chunks().0[..pairs]
     }
 
     fn nodes_of_block(&self, first: usize) -> [usize; 4] {
@@ -204,7 +226,7 @@ impl Equations {
             coarse,
             #[inline(always)]
             |y, row| {
-                let pairs = |y| fine[self.layout.index(0, y)..][..2 * layout.columns].as_chunks().0;
+                let pairs = |y| self.pairs_in_row(fine, y, layout.columns);
                 for ((out, &low), &high) in row.iter_mut().zip(pairs(2 * y)).zip(pairs(2 * y + 1)) {
                     *out = combine(low, high);
                 }
