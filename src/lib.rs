@@ -52,6 +52,7 @@ mod page;
 mod sand;
 mod save;
 mod scene;
+mod sound;
 mod text;
 mod tick;
 #[cfg(feature = "gui")]

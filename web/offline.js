@@ -37,11 +37,11 @@ async function activate() {
  */
 async function fetchPage(request) {
   const signal = AbortSignal.timeout(PATIENCE_MS);
-  try {
-    return await fetch(request.url, { cache: "no-cache", redirect: "manual", signal });
-  } catch {
-    return (await caches.match(PAGE, { cacheName: CACHE })) ?? Response.error();
-  }
+  const asked = fetch(request.url, { cache: "no-cache", redirect: "manual", signal });
+  const response = await asked.catch(() => Response.error());
+  // A host that is overloaded or under repair is as good as none.
+  const hasFailed = response.type === "error" || response.status >= 500 || response.status === 429;
+  return (hasFailed && (await caches.match(PAGE, { cacheName: CACHE }))) || response;
 }
 
 /** @param {Request} request */

@@ -24,6 +24,7 @@ struct SpeciesLook {
     height: f32,
     fins: vec3<f32>,
     stripes: f32,
+    glow: f32,
 }
 
 // The cell texture holds only the part of the world that is in sight, and wraps round.
@@ -35,6 +36,20 @@ struct CellLookup {
     level: u32,
 }
 
+// See `Lighting` in `view/look/scenery/mod.rs`.
+struct Scenery {
+    daylight: vec3<f32>,
+    lamplight: f32,
+    water: vec3<f32>,
+    is_submerged: f32,
+    shafts: vec3<f32>,
+    has_sun: f32,
+    cloud_edge: vec3<f32>,
+    cloud_cover: f32,
+    cloud_core: vec3<f32>,
+    cloud_base: f32,
+}
+
 struct Frame {
     // The lower left corner and the size of the part of the world that is on the screen.
     view: vec4<f32>,
@@ -43,7 +58,6 @@ struct Frame {
     seconds: f32,
     fish_length: f32,
     shaped_fish: u32,
-    backdrop: u32,
     heat_view: u32,
     is_lit: u32,
     // Whether water plants are drawn as sprites, and not where their cells are.
@@ -51,10 +65,13 @@ struct Frame {
     overlay: u32,
     // The lower left corner and the size of the overlay's map.
     overlay_bounds: vec4<f32>,
+    // The same for the map of a great flock's density.
+    density_bounds: vec4<f32>,
     backdrop_top: vec4<f32>,
     backdrop_bottom: vec4<f32>,
     // What the time of day multiplies every colour by.
     ambient: vec4<f32>,
+    scenery: Scenery,
     cells: CellLookup,
     species: array<SpeciesLook, 32>,
 }
@@ -68,6 +85,8 @@ struct Frame {
 @group(0) @binding(6) var haze_map: texture_2d<f32>;
 @group(0) @binding(7) var patterns: texture_2d<f32>;
 @group(0) @binding(8) var repeating_sampler: sampler;
+@group(0) @binding(9) var distance_map: texture_2d<f32>;
+@group(0) @binding(10) var density_map: texture_2d<f32>;
 
 struct Cell {
     material: u32,

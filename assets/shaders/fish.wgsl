@@ -96,7 +96,8 @@ fn vertex(@builtin(vertex_index) index: u32, fish: Fish) -> Corner {
     let glint = smoothstep(0.3, 0.9, abs(fish.bend)) * light.day * is_silvery;
     species.back = mix(species.back, species.belly * 1.3 + 0.12, 0.7 * glint);
     species.belly *= 1.0 + 0.6 * glint;
-    let lit = filtered(light.depth * 0.6) * (mix(0.7, 1.0, nearness) + flash) * (0.6 + 0.4 * light.day) * sqrt(frame.ambient.rgb) * (1.0 - dead) + FIRELIGHT * light.glow;
+    let by_day = filtered(light.depth * 0.6) * (mix(0.7, 1.0, nearness) + flash) * (0.6 + 0.4 * light.day) * sqrt(frame.ambient.rgb * frame.scenery.daylight) * (1.0 - dead) + FIRELIGHT * light.glow;
+    let lit = mix(by_day, vec3(1.3), species.glow * (1.0 - dead));
     let pallor = vec3(0.36, 0.34, 0.32) * dead;
     let phase = (fish.beat + random_of(fish.id, 104729u)) * TAU;
     let pixel = 1.0 / (half_length * frame.pixels_per_cell);

@@ -1,14 +1,13 @@
 // Draws the cells with light, texture and smooth edges. `view/look/cells.rs` does the same without a GPU.
-#import shoal::common::{Cell, Light, EMPTY, FIRELIGHT, GAS, LIQUID, MURK, frame, haze_map, light_map, patterns}
-#import shoal::common::{repeating_sampler, smooth_sampler, backdrop_at, caustics, cell_at, clip_position}
-#import shoal::common::{colour_of, corner_of_view, filtered, is_airy, light_at, sway_at, wave, with_murk}
+#import shoal::common::{Cell, Light, EMPTY, FIRELIGHT, GAS, LIQUID, frame, haze_map, light_map, patterns}
+#import shoal::common::{repeating_sampler, smooth_sampler, caustics, cell_at, distance_map}
+#import shoal::common::{colour_of, filtered, is_airy, light_at, sway_at, wave, with_murk}
 
-const BLACK: u32 = 0u;
-const SEA: u32 = 1u;
 const CLOUDS: u32 = 2u;
 // Where the palette's second set of shades starts.
 const LIT_SHADES: u32 = 256u;
-const SUNLIGHT: vec3<f32> = vec3(0.45, 0.85, 0.8);
+// The colour in which a glow shows the terrain round it.
+const LAMPLIGHT: vec3<f32> = vec3(1.0, 0.45, 0.16);
 // Where the relief is looked up a second time, in texels of the light map.
 const TOWARDS_SUN: vec2<f32> = vec2(-0.6, 1.2);
 
@@ -17,10 +16,11 @@ struct Corner {
     @location(0) place: vec2<f32>,
 }
 
+// Each instance is a rectangle of the picture, for one of the functions at the end; see `view/gpu/regions.rs`.
 @vertex
-fn vertex(@builtin(vertex_index) index: u32) -> Corner {
-    let place = corner_of_view(index);
-    return Corner(clip_position(place), place);
+fn vertex(@builtin(vertex_index) index: u32, @location(0) region: vec4<f32>) -> Corner {
+    let share = select(region.xy, region.zw, vec2(index >= 2u, (index & 1u) == 1u));
+    return Corner(vec4(share * 2.0 - 1.0, 0.0, 1.0), frame.view.xy + share * frame.view.zw);
 }
 
 // Slanting shafts of light, from 0 to 1. `p` is the place in heights of the world.
@@ -31,15 +31,29 @@ fn shafts(p: vec2<f32>) -> f32 {
     return smoothstep(-0.5, 2.0, slow + quick);
 }
 
-// How much two far ranges of hills darken the distance, from 0 to 1.
-fn hills(p: vec2<f32>) -> f32 {
-    let far = 0.33 + 0.07 * wave(p.x * 4.1 + 1.0) + 0.022 * wave(p.x * 13.0) + 0.007 * wave(p.x * 41.0);
-    let near = 0.2 + 0.05 * wave(p.x * 5.7 + 4.0) + 0.018 * wave(p.x * 19.0 + 2.0);
-    return 0.5 * (smoothstep(-0.004, 0.004, far - p.y) + smoothstep(-0.002, 0.002, near - p.y));
+// The colour of the distance. Alpha is how much far rocks darken a liquid.
+fn distance_at(place: vec2<f32>) -> vec4<f32> {
+    let roots = textureSampleLevel(distance_map, smooth_sampler, place / frame.size, 0.0);
+    return vec4(roots.rgb * roots.rgb, roots.a);
 }
 
 fn pattern_at(place: vec2<f32>) -> vec4<f32> {
     return textureSampleLevel(patterns, repeating_sampler, place / vec2<f32>(textureDimensions(patterns)), 0.0);
+}
+
+// The distance, with the clouds that drift over it or the shafts of light that cross it.
+fn backdrop(p: vec2<f32>, far: vec3<f32>, light: Light, shaft: f32) -> vec3<f32> {
+    let scenery = frame.scenery;
+    if scenery.is_submerged != 0.0 {
+        return far * (0.6 + 0.4 * light.day) + scenery.shafts * 0.1 * shaft * p.y * p.y * light.day;
+    }
+    let cover = scenery.cloud_cover * saturate((p.y - scenery.cloud_base) / (1.0 - scenery.cloud_base + 0.01) * 3.0);
+    let drifted = p + vec2(frame.seconds * 0.004, 0.0);
+    let billows = 0.72 * pattern_at(drifted * vec2(44.0, 190.0)).b
+        + 0.28 * pattern_at((drifted + vec2(frame.seconds * 0.002, 0.0)) * vec2(210.0, 420.0)).b;
+    let thickness = billows - 0.76 + 0.42 * cover;
+    let cloud = mix(scenery.cloud_edge, scenery.cloud_core, saturate(thickness * 5.0));
+    return mix(far, cloud, 0.9 * smoothstep(0.0, 0.12, thickness) * saturate(cover * 8.0));
 }
 
 // A driver in software runs both sides of every branch, and so pays for every read of a texture in the
@@ -134,16 +148,17 @@ fn marbling(place: vec2<f32>) -> f32 {
 fn liquid_colour(liquid: Cell, marble: f32, wetness: f32, light: Light, sun: vec3<f32>, behind: vec3<f32>) -> vec3<f32> {
     let shaft = sun.x;
     let ripple = sun.y;
-    let distance = sun.z;
+    let rocks = sun.z;
     let clarity = saturate((1.0 - liquid.opacity) * 5.0);
     let own = colour_of(liquid_of(liquid), select(128u, u32(255.0 * mix(marble, 0.5, clarity)), clarity < 0.95));
-    let shadow = (0.42 + 0.58 * light.day) * (1.0 - 0.4 * distance) * (1.0 - 0.5 * light.relief);
-    let deep = own.rgb * exp(-light.depth * vec3(3.6, 2.7, 1.8)) * shadow;
+    let shadow = (0.42 + 0.58 * light.day) * (1.0 - 0.5 * rocks) * (1.0 - 0.5 * light.relief);
+    let deep = own.rgb * frame.scenery.water * exp(-light.depth * vec3(3.6, 2.7, 1.8)) * shadow;
     let fade = exp(-light.depth * 2.6);
-    let lit = SUNLIGHT * light.day * light.day * (0.22 * shaft * fade + 0.16 * ripple * fade * fade * fade * fade);
-    let body = mix(behind, mix(own.rgb, deep + lit, clarity), saturate(own.a + light.depth * 6.0));
+    let lit = frame.scenery.shafts * light.day * light.day * (0.22 * shaft * fade + 0.16 * ripple * fade * fade * fade * fade);
+    let daylight = mix(frame.scenery.daylight, vec3(1.0), liquid.glow);
+    let body = mix(behind, mix(own.rgb * daylight, deep + lit, clarity), saturate(own.a + light.depth * 6.0));
     let foam = saturate(2.2 - 2.2 * wetness) * select(0.8, 0.3, light.depth > 0.04);
-    return mix(body, own.rgb * 0.5 + 0.55, foam * (0.65 + 0.35 * ripple) * (1.0 - liquid.glow));
+    return mix(body, (own.rgb * 0.5 + 0.55) * daylight, foam * (0.65 + 0.35 * ripple) * (1.0 - liquid.glow));
 }
 
 // The colour of a solid or a powder. Alpha is its opacity.
@@ -155,7 +170,7 @@ fn firm_colour(cell: Cell, place: vec2<f32>, marble: f32, light: Light, ripple: 
     let pattern = dot(pattern_at(place), vec4<f32>(vec4(0u, 1u, 2u, 3u) == vec4(cell.pattern)));
     let strength = select(2.0, 0.6, cell.pattern == CLOUDS);
     let own = speckled.rgb * (1.0 + strength * (pattern - 0.5));
-    if frame.backdrop == BLACK {
+    if frame.scenery.has_sun == 0.0 {
         return vec4(own, speckled.a);
     }
     // A face is bright if there is less terrain towards the sun than here.
@@ -163,17 +178,19 @@ fn firm_colour(cell: Cell, place: vec2<f32>, marble: f32, light: Light, ripple: 
     let bevel = (light.relief - light_at(sunward).relief) * cell.terrain;
     let dapple = ripple * light.day * light.day * saturate(light.depth * 12.0);
     let amount = 0.42 + 0.8 * light.day + 2.2 * bevel * (0.4 + light.day) + 1.8 * dapple;
-    return vec4(own * mix(filtered(light.depth) * max(amount, 0.15), vec3(1.0), cell.glow), speckled.a);
+    let lit = frame.scenery.daylight * filtered(light.depth) * max(amount, 0.15);
+    return vec4(own * mix(lit + LAMPLIGHT * frame.scenery.lamplight * light.glow, vec3(1.0), cell.glow), speckled.a);
 }
 
-fn with_haze(behind: vec3<f32>, place: vec2<f32>) -> vec3<f32> {
+fn with_haze(behind: vec3<f32>, place: vec2<f32>, light: Light) -> vec3<f32> {
     let haze = textureSampleLevel(haze_map, smooth_sampler, place / frame.size, 0.0);
     if haze.a == 0.0 {
         return behind;
     }
     let billow = pattern_at(place * 1.3 - vec2(2.0, 9.0) * frame.seconds).b;
     let own = pow(saturate(haze.rgb / haze.a), vec3(2.2)) * (0.75 + 0.5 * billow);
-    return mix(behind, own, saturate(haze.a * (2.4 * billow - 0.2)) * 0.92);
+    let lit = min(mix(frame.scenery.daylight, vec3(1.0), saturate(light.glow * 8.0)), vec3(1.0));
+    return mix(behind, own * lit, saturate(haze.a * (2.4 * billow - 0.2)) * 0.92);
 }
 
 // The first of three cells that is of some kind, or else the last.
@@ -187,12 +204,55 @@ fn nearest(is_kind: vec4<bool>, own: Cell, beside: Cell, over: Cell) -> Cell {
     return over;
 }
 
+// Adds the night, the shine of what is hot, and the light of what glows nearby.
+fn finished(colour: vec3<f32>, cell: Cell, is_firm: bool, light: Light) -> vec4<f32> {
+    let shine = saturate((cell.celsius - 450.0) / 1100.0) * (1.0 - cell.glow) * f32(is_firm);
+    let hot = mix(vec3(0.7, 0.03, 0.0), vec3(1.0, 0.5, 0.08), shine);
+    let own = mix(colour * mix(frame.ambient.rgb, vec3(1.0), cell.glow), hot, sqrt(shine));
+    return vec4(own + FIRELIGHT * light.glow * (1.0 - 0.85 * cell.glow) * (0.4 + 3.0 * own.g), 1.0);
+}
+
+// The next three give what `at_edges` would, where all cells nearby are of that kind.
+
 @fragment
-fn fragment(in: Corner) -> @location(0) vec4<f32> {
+fn in_air(in: Corner) -> @location(0) vec4<f32> {
+    let p = in.place / frame.size.y;
+    let light = light_at(in.place);
+    var colour = backdrop(p, distance_at(in.place).rgb, light, shafts(p));
+#ifdef HAS_MURK
+    colour = with_murk(colour, in.place, 0.0);
+#endif
+    return finished(with_haze(colour, in.place, light), Cell(), false, light);
+}
+
+@fragment
+fn in_liquid(in: Corner) -> @location(0) vec4<f32> {
+    let p = in.place / frame.size.y;
+    let light = light_at(in.place);
+    let far = distance_at(in.place);
+    let cell = cell_at(in.place);
+    var colour = liquid_colour(cell, marbling(in.place), 1.0, light, vec3(shafts(p), caustics(p), far.a), far.rgb);
+#ifdef HAS_MURK
+    colour = with_murk(colour, in.place, 1.0);
+#endif
+    return finished(colour, cell, false, light);
+}
+
+@fragment
+fn in_terrain(in: Corner) -> @location(0) vec4<f32> {
+    let light = light_at(in.place);
+    let cell = cell_at(in.place);
+    let firm = firm_colour(cell, in.place, marbling(in.place), light, caustics(in.place / frame.size.y));
+    return finished(firm.rgb, cell, true, light);
+}
+
+@fragment
+fn at_edges(in: Corner) -> @location(0) vec4<f32> {
     let place = in.place;
     let p = place / frame.size.y;
     let light = light_at(place);
-    let sun = vec3(shafts(p), caustics(p), hills(p) * f32(frame.backdrop != BLACK));
+    let distant = distance_at(place);
+    let sun = vec3(shafts(p), caustics(p), distant.a);
 
     // Edges are smoothed over the four nearest cells. The diagonal one may be on the other side of a
     // wall, so it counts towards the shares but never gives its material.
@@ -206,10 +266,7 @@ fn fragment(in: Corner) -> @location(0) vec4<f32> {
     let over = cell_at(place + vec2(0.0, way.y));
     let aslant = cell_at(place + way);
 
-    var colour = backdrop_at(place) * (1.0 - 0.62 * sun.z);
-    if frame.backdrop == SEA {
-        colour = colour * (0.6 + 0.4 * light.day) + SUNLIGHT * 0.1 * sun.x * p.y * p.y * light.day;
-    }
+    var colour = backdrop(p, distant.rgb, light, sun.x);
 
     let is_wet = vec4(liquid_of(cell), liquid_of(beside), liquid_of(over), liquid_of(aslant)) != vec4(0u);
     var liquid = nearest(is_wet, cell, beside, over);
@@ -228,11 +285,11 @@ fn fragment(in: Corner) -> @location(0) vec4<f32> {
     if liquid_of(liquid) != 0u {
         // A bubble, or a gap that is about to close, has liquid in front of it.
         cover = select(sharpen(wetness), 1.0, light.depth > 0.04);
-        colour = mix(colour, liquid_colour(liquid, marble, wetness, light, sun, colour), cover);
+        colour = mix(colour, liquid_colour(liquid, marble, wetness, light, sun, distant.rgb), cover);
     }
-    if frame.overlay == MURK {
-        colour = with_murk(colour, place, cover);
-    }
+    #ifdef HAS_MURK
+    colour = with_murk(colour, place, cover);
+#endif
 
     let terrain = vec4(cell.terrain, beside.terrain, over.terrain, aslant.terrain);
     let is_soft = cell.phase != LIQUID && is_airy(cell) + cell.terrain == 0.0;
@@ -244,7 +301,7 @@ fn fragment(in: Corner) -> @location(0) vec4<f32> {
 
     // A gas hangs as a cloud, in which its single cells show only faintly.
     if is_airy(cell) > 0.0 {
-        colour = with_haze(colour, place);
+        colour = with_haze(colour, place, light);
         let is_gas = vec4(cell.phase, beside.phase, over.phase, aslant.phase) == vec4(GAS);
         if any(is_gas.xyz) {
             let gas = nearest(is_gas, cell, beside, over);
@@ -255,11 +312,5 @@ fn fragment(in: Corner) -> @location(0) vec4<f32> {
         }
     }
 
-    colour *= mix(frame.ambient.rgb, vec3(1.0), cell.glow);
-
-    // Hot things shine, and light what is around them.
-    let shine = saturate((cell.celsius - 450.0) / 1100.0) * (1.0 - cell.glow) * f32(is_firm.x);
-    colour = mix(colour, mix(vec3(0.7, 0.03, 0.0), vec3(1.0, 0.5, 0.08), shine), sqrt(shine));
-    colour += FIRELIGHT * light.glow * (1.0 - 0.85 * cell.glow) * (0.4 + 3.0 * colour.g);
-    return vec4(colour, 1.0);
+    return finished(colour, cell, is_firm.x, light);
 }

@@ -23,12 +23,12 @@ fn heat_colour(celsius: f32) -> vec3<f32> {
     return mix(colour, vec3(1.0, 1.0, 0.83), saturate((celsius - 900.0) / 600.0));
 }
 
-// From low to high: deep blue, teal, green, yellow, red.
+// From low to high: deep blue, blue, teal, yellow, nearly white.
 fn ramp(level: f32) -> vec3<f32> {
-    var colour = mix(vec3(0.008, 0.02, 0.13), vec3(0.01, 0.17, 0.5), saturate(level * 5.0));
-    colour = mix(colour, vec3(0.02, 0.52, 0.36), saturate(level * 5.0 - 1.0));
-    colour = mix(colour, vec3(0.85, 0.68, 0.04), saturate(level * 3.5 - 1.4));
-    return mix(colour, vec3(0.9, 0.06, 0.03), saturate(level * 3.2 - 2.2));
+    var colour = mix(vec3(0.008, 0.02, 0.13), vec3(0.01, 0.13, 0.5), saturate(level * 5.0));
+    colour = mix(colour, vec3(0.04, 0.36, 0.42), saturate(level * 5.0 - 1.0));
+    colour = mix(colour, vec3(0.8, 0.55, 0.04), saturate(level * 3.5 - 1.4));
+    return mix(colour, vec3(1.0, 0.96, 0.7), saturate(level * 3.2 - 2.2));
 }
 
 // From little to much: plum, deep blue, teal, pale aqua. It has no warm colours, among which fish would be lost.

@@ -11,7 +11,8 @@ fn vertex(@location(0) place: vec2<f32>, @location(1) look: u32) -> Point {
     let species = frame.species[look % DEAD];
     let own = select(mix(species.back, species.belly, 0.35), tint_of(look), (look & TINTED) != 0u);
     let light = light_at(place);
-    let lit = filtered(light.depth * 0.6) * (0.6 + 0.4 * light.day) * sqrt(frame.ambient.rgb);
+    let by_day = filtered(light.depth * 0.6) * (0.6 + 0.4 * light.day) * sqrt(frame.ambient.rgb * frame.scenery.daylight);
+    let lit = mix(by_day, vec3(1.3), species.glow);
     let pixels = frame.fish_length * species.size * frame.pixels_per_cell;
     let opacity = clamp(0.65 * pixels, 0.3, 1.0) * select(1.0, 0.35, frame.heat_view != 0u);
     return Point(clip_position(place), vec4(own * lit, opacity * (1.0 - cell_at(place).terrain)));

@@ -38,8 +38,8 @@ fn plant_colour(look: u32, place: vec2<f32>) -> vec4<f32> {
     let own = colour_of(material, (look >> 16u) & 0xffu);
     let light = light_at(place);
     let dapple = caustics(place / frame.size.y) * light.day * saturate(light.depth * 12.0);
-    let lighting = filtered(light.depth) * (0.42 + 0.85 * light.day + 0.6 * dapple);
-    let is_unlit = max(f32(look >> 24u) / 255.0, f32(frame.backdrop == 0u));
+    let lighting = frame.scenery.daylight * filtered(light.depth) * (0.42 + 0.85 * light.day + 0.6 * dapple);
+    let is_unlit = max(f32(look >> 24u) / 255.0, 1.0 - frame.scenery.has_sun);
     return vec4(own.rgb * mix(lighting, vec3(1.0), is_unlit), own.a);
 }
 
@@ -50,7 +50,7 @@ fn vertex(@builtin(vertex_index) index: u32, sprite: Sprite) -> Corner {
     var centre = sprite.centre;
     var axis = sprite.heading;
     var half_size = sprite.half_size;
-    var colour = vec4(0.86, 0.95, 1.0, sprite.amount);
+    var colour = vec4(vec3(0.86, 0.95, 1.0) * frame.scenery.daylight, sprite.amount);
     if shape == PLANT {
         centre.x -= sway_at(centre) * sprite.amount;
         colour = plant_colour(sprite.look, centre);

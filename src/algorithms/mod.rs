@@ -10,6 +10,7 @@ mod counting_sort;
 mod kd_tree;
 mod line;
 mod mask;
+mod noise;
 mod pieces;
 mod simd;
 mod union_find;
@@ -23,6 +24,7 @@ pub(crate) use counting_sort::{arrange, counting_sort, items_by_place, order_of}
 pub(crate) use kd_tree::{KdTree, Seeker, squared_distance};
 pub(crate) use line::{cell_under, cells_along, crossing, is_right_of};
 pub(crate) use mask::{CellMask, bits_within, ones, runs_in, those_that_hold};
+pub(crate) use noise::Noise;
 pub(crate) use pieces::Pieces;
 pub(crate) use simd::{SimdLevel, with_vectors};
 pub(crate) use union_find::{join_sets, root_of};

@@ -44,6 +44,14 @@ pub(crate) enum LooseError {
 }
 
 impl Bodies {
+    /// The body whose centre is nearest to a point: the place of one of its cells, and how many it has.
+    pub(crate) fn centred_at(&self, point: Vec2) -> Option<(IVec2, usize)> {
+        let distance = |body: &&Body| body.pose.position.distance_squared(point);
+        let places =
+            &self.list.iter().min_by(|a, b| distance(a).total_cmp(&distance(b)))?.footprint.places;
+        Some((*places.get(places.len() / 2)?, places.len()))
+    }
+
     pub(crate) fn take_error(&mut self) -> Option<LooseError> {
         self.error.take()
     }

@@ -15,7 +15,7 @@ use super::{losses, placing};
 use crate::algorithms::{CellMask, Workers};
 use crate::fluid::{Currents, FluidRules, Pushes, gravity_of};
 use crate::sand::{Grid, Materials, Pockets, SandRules};
-use crate::tick::Clock;
+use crate::tick::{Clock, EventKind, TickEvent, TickEvents};
 
 /// With fewer bodies than this, waking a thread costs more than it saves.
 const WORTH_THREADS: usize = 16;
@@ -27,6 +27,7 @@ pub(super) fn step(
     mut bodies: ResMut<Bodies>,
     mut grid: ResMut<Grid>,
     mut pushes: ResMut<Pushes>,
+    mut events: ResMut<TickEvents>,
     ground: Res<Ground>,
     materials: Res<Materials>,
     currents: Res<Currents>,
@@ -75,6 +76,10 @@ pub(super) fn step(
     for member in islands.into_iter().flat_map(|island| island.members) {
         outcomes.push((member.bears_only_its_weight() && !member.is_touched, member.crack));
         breaches.extend(member.breach);
+        events.report(|| {
+            (member.jolt > 0.0)
+                .then(|| TickEvent::new(EventKind::KNOCK, member.body.pose.position, member.jolt))
+        });
         if fluid.enabled {
             pushes.extend(member.load.pushes);
         }
@@ -127,5 +132,5 @@ fn member<'a>(body: &'a mut Body, conditions: &Conditions, owned: &CellMask) -> 
         body.heave = default();
         body.roll = default();
     }
-    Member { body, around, load, is_touched: false, crack: None, breach: None }
+    Member { body, around, load, is_touched: false, jolt: 0.0, crack: None, breach: None }
 }

@@ -81,6 +81,9 @@ pub(super) struct RunArgs {
     /// Record the run as a looping GIF
     #[arg(long, value_name = "FILE.gif")]
     pub gif: Option<PathBuf>,
+    /// Record what the whole world sounds like, at 60 ticks a second
+    #[arg(long, value_name = "FILE.wav")]
+    pub sound: Option<PathBuf>,
     /// Write the measures of each sampled tick, as the run goes
     #[arg(long, value_name = "FILE.csv")]
     pub metrics: Option<PathBuf>,

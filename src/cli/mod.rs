@@ -12,6 +12,7 @@ mod measure;
 mod outputs;
 mod run;
 mod sampler;
+mod sound_recorder;
 mod sweep;
 mod sweep_args;
 mod table;

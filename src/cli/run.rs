@@ -7,6 +7,7 @@ use super::field::FieldTables;
 use super::figure::{RunFigure, subject};
 use super::gif_recorder::GifRecorder;
 use super::sampler::Sampler;
+use super::sound_recorder::SoundRecorder;
 use super::{CommandError, outputs, print_json, progress_bar, remark};
 use crate::lab::Protocol;
 use crate::lab::summary::Summary;
@@ -16,7 +17,8 @@ pub(super) fn run(args: &RunArgs) -> Result<(), CommandError> {
     let options = &args.options;
     let scene = options.open(&args.scene)?;
     let mut field = FieldTables::new(&args.field);
-    let others = [&args.gif, &args.metrics, &args.trajectory, &args.events, &args.plot.plot];
+    let others =
+        [&args.gif, &args.sound, &args.metrics, &args.trajectory, &args.events, &args.plot.plot];
     let others = others.into_iter().filter_map(Option::as_deref).chain(field.paths());
     args.outputs.check(&args.scene, &scene, others)?;
     let until = args.ending.until.clone();
@@ -30,6 +32,10 @@ pub(super) fn run(args: &RunArgs) -> Result<(), CommandError> {
         simulation = simulation.with_events();
     }
     warn(lab::warnings_at_start(&scene, &mut simulation.world));
+    let mut sound = match &args.sound {
+        Some(path) => Some((path, SoundRecorder::start(args.ticks, &mut simulation.world)?)),
+        None => None,
+    };
     let mut sampler = Sampler::start(args, &scene, protocol.columns_of(&scene), chosen)?;
     let pace = scene.settings.world.ticks_per_second;
     let mut gif = args
@@ -63,6 +69,9 @@ pub(super) fn run(args: &RunArgs) -> Result<(), CommandError> {
         let start = Instant::now();
         simulation.tick();
         spent += start.elapsed();
+        if let Some((_, recorder)) = &mut sound {
+            recorder.record(&mut simulation.world);
+        }
         done += 1;
         bar.inc(1);
     };
@@ -77,13 +86,16 @@ pub(super) fn run(args: &RunArgs) -> Result<(), CommandError> {
 
     let recorded = gif
         .map_or(Ok(()), |(path, recorder)| outputs::write_file(path, |out| recorder.finish(out)));
+    let heard = sound
+        .map_or(Ok(()), |(path, recorder)| outputs::write_file(path, |out| recorder.finish(out)));
     let drawn = figure.map_or(Ok(()), |figure| figure.draw(&scene, last_tick));
     let when = match protocol.average_from {
         Some(from) => format!("over ticks {} to {last_tick}", from.max(scene.first_tick())),
         None => format!("at tick {last_tick}"),
     };
     let tabled = field.write(&format!("{} {when}", subject(&scene, &protocol)), &args.plot);
-    let written = args.outputs.write(&mut simulation.world).and(recorded).and(drawn).and(tabled);
+    let written =
+        args.outputs.write(&mut simulation.world).and(recorded).and(heard).and(drawn).and(tabled);
     let ms_per_tick = spent.as_nanos() as f64 / done.max(1) as f64 / 1e6;
     print_json(&Summary::of(simulation, &observer, ms_per_tick)).and(written)
 }

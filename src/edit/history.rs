@@ -23,6 +23,10 @@ const UNDO_STEPS: usize = 500;
 pub(crate) enum Request {
     /// Marks the start of something that one undo takes back.
     Checkpoint,
+    /// Marks that another world is about to be opened, to which the steps of this one do not belong.
+    Leave,
+    /// Changes places with the world that was left last, and its steps.
+    GoBack,
     Edit(Edit),
     Undo,
     Redo,
@@ -32,17 +36,37 @@ pub(crate) enum Request {
     NoteLuring,
 }
 
+impl Request {
+    /// Whether it leaves the state of the world and its timeline as they are.
+    pub(crate) fn only_looks(&self, world: &World) -> bool {
+        match self {
+            Self::Seek(_) | Self::NoteLuring => true,
+            Self::Edit(edit) => !edit.changes_state(world),
+            Self::Checkpoint | Self::Leave | Self::GoBack | Self::Undo | Self::Redo => false,
+        }
+    }
+}
+
 /// A world that an undo or a redo can go to.
+#[derive(Clone)]
 struct Step {
     snapshot: Snapshot,
     work: Work,
 }
 
+/// The steps of undo and redo of one world.
+#[derive(Clone, Default)]
+pub(crate) struct Steps {
+    undo: VecDeque<Step>,
+    redo: Vec<Step>,
+    /// The world that was open before this one, with its own steps but no world before it.
+    previous: Option<Box<(Step, Steps)>>,
+}
+
 /// The world's past: the steps of undo and redo, and the timeline for rewinding.
 #[derive(Resource, Default)]
 pub(crate) struct History {
-    undo: VecDeque<Step>,
-    redo: Vec<Step>,
+    pub steps: Steps,
     timeline: Timeline,
     /// While the player looks at the past, the world as it was before they went back.
     present: Option<Snapshot>,
@@ -64,7 +88,23 @@ pub(crate) struct History {
 impl History {
     /// How many steps can be undone, and how many redone.
     pub(crate) fn steps(&self) -> [usize; 2] {
-        [self.undo.len(), self.redo.len()]
+        [self.steps.undo.len(), self.steps.redo.len()]
+    }
+
+    pub(crate) fn has_previous_world(&self) -> bool {
+        self.steps.previous.is_some()
+    }
+
+    /// Goes back to a tick, or a little further, from where [`Self::replay_tick`] plays on.
+    pub(crate) fn start_replay(&mut self, world: &mut World, tick: u64) {
+        self.present.get_or_insert_with(|| Snapshot::capture(world, None));
+        self.timeline.start_replay(world, tick);
+        self.replacements += 1;
+    }
+
+    /// Runs the next tick of the timeline again, with the player's edits. A seek ends the replay.
+    pub(crate) fn replay_tick(&self, world: &mut World) {
+        self.timeline.replay_tick(world);
     }
 
     /// The ticks that can be gone back to.
@@ -109,20 +149,24 @@ impl History {
     }
 
     pub(crate) fn handle(&mut self, world: &mut World, request: Request) {
-        let only_looks = match &request {
-            Request::Seek(_) | Request::NoteLuring => true,
-            Request::Edit(edit) => !edit.changes_state(world),
-            Request::Checkpoint | Request::Undo | Request::Redo => false,
-        };
+        let only_looks = request.only_looks(world);
         if !only_looks {
             self.give_up_future(world);
         }
         match request {
             Request::Checkpoint => {
-                self.redo.clear();
+                self.steps.redo.clear();
                 let now = self.step_of(world);
                 self.keep(now);
             }
+            Request::Leave => drop(self.leave_steps(world)),
+            Request::GoBack if self.has_previous_world() => {
+                let (now, Some(previous)) = self.leave_steps(world) else { return };
+                let (step, steps) = *previous;
+                self.go_to(world, &step, now);
+                self.steps = Steps { previous: self.steps.previous.take(), ..steps };
+            }
+            Request::GoBack => {}
             Request::Edit(edit) => {
                 self.changes += u64::from(!only_looks && !matches!(edit, Edit::Load(_)));
                 let change = edit.change(world);
@@ -142,16 +186,16 @@ impl History {
                 self.note(change, world);
             }
             Request::Undo => {
-                let Some(past) = self.undo.pop_back() else { return };
+                let Some(past) = self.steps.undo.pop_back() else { return };
                 let snapshot = Snapshot::capture(world, Some(&past.snapshot));
-                self.redo.push(Step { snapshot: snapshot.clone(), work: self.work });
+                self.steps.redo.push(Step { snapshot: snapshot.clone(), work: self.work });
                 self.go_to(world, &past, snapshot);
             }
             Request::Redo => {
-                let Some(future) = self.redo.pop() else { return };
+                let Some(future) = self.steps.redo.pop() else { return };
                 let now = self.step_of(world);
                 self.go_to(world, &future, now.snapshot.clone());
-                self.undo.push_back(now);
+                self.steps.undo.push_back(now);
             }
             Request::Seek(tick) => {
                 self.present.get_or_insert_with(|| Snapshot::capture(world, None));
@@ -173,8 +217,17 @@ impl History {
     }
 
     fn step_of(&self, world: &mut World) -> Step {
-        let earlier = self.undo.back().map(|step| &step.snapshot);
+        let earlier = self.steps.undo.back().map(|step| &step.snapshot);
         Step { snapshot: Snapshot::capture(world, earlier), work: self.work }
+    }
+
+    /// Makes the world on show the previous one. Returns it, and the one that had been the previous.
+    fn leave_steps(&mut self, world: &mut World) -> (Snapshot, Option<Box<(Step, Steps)>>) {
+        let now = self.step_of(world);
+        let mut steps = std::mem::take(&mut self.steps);
+        let earlier = steps.previous.take();
+        self.steps.previous = Some(Box::new((now.clone(), steps)));
+        (now.snapshot, earlier)
     }
 
     fn leave_work(&mut self, snapshot: Snapshot) {
@@ -205,13 +258,18 @@ impl History {
     }
 
     fn keep(&mut self, step: Step) {
-        self.undo.push_back(step);
-        while self.undo.len() > 1
-            && (self.undo.len() > UNDO_STEPS
-                || self.undo.iter().map(|step| step.snapshot.state.bytes()).sum::<usize>()
-                    > UNDO_BYTES)
-        {
-            self.undo.pop_front();
+        let Steps { undo, previous, .. } = &mut self.steps;
+        undo.push_back(step);
+        // The previous world's steps share the limits, and are the first to go.
+        let mut none = VecDeque::new();
+        let older = previous.as_mut().map_or(&mut none, |previous| &mut previous.1.undo);
+        while older.len() + undo.len() > 1 {
+            let bytes: usize =
+                older.iter().chain(&*undo).map(|step| step.snapshot.state.bytes()).sum();
+            if older.len() + undo.len() <= UNDO_STEPS && bytes <= UNDO_BYTES {
+                break;
+            }
+            older.pop_front().or_else(|| undo.pop_front());
         }
     }
 

@@ -26,7 +26,7 @@ use crate::scene::{Paint, Scene, Settings, Shape};
 use crate::tick::{self, Clock, Dice, FeatureEdit, State};
 pub(crate) use clip::Clip;
 pub(crate) use flood::flood;
-pub(crate) use history::{History, Request};
+pub(crate) use history::{History, Request, Steps};
 pub(crate) use work::{Change, LeftWork, Work, WorkId};
 
 /// A change that is made between two ticks, also while the world is paused.

@@ -83,34 +83,43 @@ impl Timeline {
         edit.apply(world);
     }
 
+    /// The last keyframe that is not after a tick, or else the first of all.
+    fn keyframe_before(&self, tick: u64) -> Option<&Keyframe> {
+        self.keyframes.iter().rfind(|keyframe| keyframe.tick <= tick).or(self.keyframes.front())
+    }
+
+    /// Restores the keyframe before a tick, with whatever the player was holding down then.
+    pub(super) fn start_replay(&mut self, world: &mut World, tick: u64) {
+        let Some(keyframe) = self.keyframe_before(tick) else { return };
+        keyframe.snapshot.restore(world);
+        self.replay(world, |_| {});
+        self.is_rewound = true;
+    }
+
+    pub(super) fn replay_tick(&self, world: &mut World) {
+        self.replay(world, |world| _ = tick::run_tick(world, None));
+    }
+
+    /// Does some work, and then makes the edits that followed the tick at which that leaves the world.
+    fn replay(&self, world: &mut World, work: fn(&mut World)) {
+        world.resource_mut::<KeptComponents>().is_replaying = true;
+        work(world);
+        let now = world.resource::<Clock>().tick;
+        let edits = self.keyframe_before(now).into_iter().flat_map(|keyframe| &keyframe.edits);
+        edits.filter(|(after, _)| *after == now).for_each(|(_, edit)| edit.clone().apply(world));
+        world.resource_mut::<KeptComponents>().is_replaying = false;
+    }
+
     pub(super) fn seek(&mut self, world: &mut World, tick: u64) {
         let tick = tick.min(self.head);
-        let Some(keyframe) = self
-            .keyframes
-            .iter()
-            .rfind(|keyframe| keyframe.tick <= tick)
-            .or(self.keyframes.front())
-        else {
-            return;
-        };
-        keyframe.snapshot.restore(world);
-        world.resource_mut::<KeptComponents>().is_replaying = true;
-        let mut edits = keyframe.edits.iter().peekable();
-        for now in keyframe.tick..=tick.max(keyframe.tick) {
-            if now > keyframe.tick {
-                tick::run_tick(world, None);
-            }
-            while let Some((_, edit)) = edits.next_if(|(after, _)| *after == now) {
-                edit.clone().apply(world);
-            }
-        }
-        world.resource_mut::<KeptComponents>().is_replaying = false;
+        let Some(first) = self.keyframe_before(tick).map(|keyframe| keyframe.tick) else { return };
+        self.start_replay(world, tick);
+        (first..tick).for_each(|_| self.replay_tick(world));
         // The player is no longer holding the brush or the cursor that the replay held.
         Edit::HoldBrush(None).apply(world);
         Edit::HoldLure(None).apply(world);
         Edit::HoldStirrer(None).apply(world);
         Edit::HoldGrab(None).apply(world);
-        self.is_rewound = true;
     }
 
     /// Makes the present the end of the timeline.
@@ -122,6 +131,8 @@ impl Timeline {
                 .back_mut()
                 .into_iter()
                 .for_each(|last| last.edits.retain(|(after, _)| *after <= self.head));
+            // The size of the cursor may have changed while the player only looked.
+            self.record(Edit::Configure(*world.resource()));
             self.record_holds(world);
         }
         if self.keyframes.is_empty() {

@@ -33,6 +33,7 @@ pub(crate) struct Species {
     pub colours: [[u8; 3]; 3],
     pub height: f32,
     pub stripes: u32,
+    pub glow: f32,
     /// Its length. This, the speed and the rules are multiples of the flock's settings.
     pub size: f32,
     pub speed: f32,
@@ -69,6 +70,7 @@ impl Species {
             colours: [[150, 160, 175], [235; 3], [150, 160, 175]],
             height: 1.0,
             stripes: 0,
+            glow: 0.0,
             size: 1.0,
             speed: 1.0,
             separation: SAME,

@@ -84,16 +84,6 @@ impl Cell {
         Vec2::new(self.drift.into(), -f32::from(self.speed) / f32::from(SPEED_ONE))
     }
 
-    /// Whether all cells have one material and velocity. Shade, heat and vigour may differ.
-    #[inline]
-    pub(crate) fn are_alike(cells: &[Self]) -> bool {
-        const MATERIAL_AND_VELOCITY: Cell =
-            Cell { speed: -1, drift: -1, ..Cell::of(MaterialId::EDGE) };
-        let first = cells.first().copied().unwrap_or_default().bits();
-        let differences = cells.iter().fold(0, |any, cell| any | (cell.bits() ^ first));
-        differences & MATERIAL_AND_VELOCITY.bits() == 0
-    }
-
     /// The cell's fields in order, as bytes that are the same on every platform.
     pub(crate) fn to_le_bytes(self) -> [u8; 8] {
         bytemuck::cast(Self { speed: self.speed.to_le(), heat: Heat(self.heat.0.to_le()), ..self })

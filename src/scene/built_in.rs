@@ -32,6 +32,7 @@ pub(crate) struct BuiltIn {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Shelf {
     Play,
+    Build,
     Challenge,
     Learn,
     Measure,
@@ -49,8 +50,9 @@ macro_rules! built_in {
 
 /// In the order in which they are offered.
 pub(crate) const BUILT_IN: &[BuiltIn] = built_in![
-    Play: "aquarium", "sealed-jar", "dam-break", "harbour", "water-wheel", "hydro-dam", "circuits", "eel", "icebergs", "river", "surf", "fountain",
-        "diving-bell", "steam-engine", "cannon", "bait-ball", "volcano", "garden", "reef", "empty";
+    Play: "aquarium", "dam-break", "volcano", "harbour", "deep-sea", "lava-cave", "river", "surf", "icebergs", "reef",
+        "bait-ball", "sealed-jar", "garden", "fountain", "eel", "diving-bell", "cannon";
+    Build: "empty", "new-coast", "new-caves", "new-river", "new-volcano", "water-wheel", "hydro-dam", "steam-engine", "circuits";
     Challenge: "stranded", "chute", "round-up", "ferry", "water-tower", "air-supply", "steam-lift", "siege",
         "own-jar", "lighthouse", "gas-works";
     Learn: "classic-boids", "classic-sand", "scan-orders", "hourglass", "vessels", "siphon",

@@ -389,6 +389,11 @@ pub(super) const CATALOGUE: &[Setting] = &[
         field: &|s| Choice(&mut s.view.backdrop),
     },
     Setting {
+        key: "view.horizon",
+        panel: Some(SettingGroup::World),
+        field: &|s| Number(&mut s.view.horizon, SliderScale::new(0.0, 1.0)),
+    },
+    Setting {
         key: "view.colour_by",
         panel: Some(SettingGroup::FishMarkings),
         field: &|s| Choice(&mut s.view.colour_by),
@@ -453,8 +458,27 @@ impl Named for Habitat {
 }
 
 impl Named for Backdrop {
-    const NAMES: &[(&str, Self)] =
-        &[("black", Self::Black), ("sea", Self::Sea), ("sky", Self::Sky)];
+    const NAMES: &[(&str, Self)] = &[
+        ("black", Self::Black),
+        ("sea", Self::Sea),
+        ("sky", Self::Sky),
+        ("dawn", Self::Dawn),
+        ("day", Self::Day),
+        ("shore", Self::Shore),
+        ("sunset", Self::Sunset),
+        ("forest", Self::Forest),
+        ("autumn", Self::Autumn),
+        ("mountains", Self::Mountains),
+        ("winter", Self::Winter),
+        ("desert", Self::Desert),
+        ("storm", Self::Storm),
+        ("night", Self::Night),
+        ("cave", Self::Cave),
+        ("reef", Self::Reef),
+        ("deep", Self::Deep),
+        ("room", Self::Room),
+        ("workshop", Self::Workshop),
+    ];
 }
 
 impl Named for FlowOverlay {

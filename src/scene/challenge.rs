@@ -3,12 +3,14 @@
 use bevy::prelude::*;
 
 use super::devices::Device;
-use super::devices::probe::{self, Measure, Probe};
+use super::devices::probe::{self, Measure, Probe, Site};
 use super::ignored::Severity;
 use super::node::{Node, or};
 use super::write::{Entry, text};
 use super::{Scene, SceneError, Tool, materials, named};
 use crate::electricity::PartKind;
+use crate::flock;
+use crate::life::LifeRules;
 use crate::sand::MaterialId;
 
 /// The most goals of a challenge. The window has room for this many, and counts each several times
@@ -62,6 +64,24 @@ impl Scene {
     pub(crate) fn allows_tool(&self, tool: Tool) -> bool {
         let allows = |it: &Challenge| it.tools.is_empty() || it.tools.contains(&tool);
         tool == Tool::Move || self.challenge.as_ref().is_none_or(allows)
+    }
+
+    /// Whether a goal of its challenge needs more fish than this world can ever have again.
+    pub(crate) fn has_too_few_fish(&self, world: &mut World) -> bool {
+        let life = world.resource::<LifeRules>();
+        if self.allows_tool(Tool::AddFish)
+            || life.breeding
+            || life.ecosystem
+            || self.timetable.adds_fish()
+        {
+            return false;
+        }
+        let fish = flock::population(world) as f64;
+        self.challenge.iter().flat_map(|it| &it.goals).any(|goal| {
+            let counts_fish =
+                goal.probe.measure == Measure::Fish && matches!(goal.probe.site, Site::Region(_));
+            counts_fish && matches!(goal.target, Target::AtLeast(least) if least > fish)
+        })
     }
 
     pub(crate) fn allows_part(&self, kind: PartKind) -> bool {

@@ -5,7 +5,7 @@
 
 use bevy::math::Vec2;
 
-use super::{ColourBy, FlowOverlay, SceneError, Setting, Settings, WaterOverlay};
+use super::{Backdrop, ColourBy, FlowOverlay, SceneError, Setting, Settings, WaterOverlay};
 use crate::flock::{Boundary, LONGEST_FEELER, Model};
 use crate::fluid::{GRAVITY_LIMITS, gravity_of};
 use crate::habitat::Habitat;
@@ -171,6 +171,7 @@ fn switched_off(key: &str, settings: &Settings) -> Option<&'static str> {
             "it needs `fluid.open_edges = true`"
         }
         "view.flow" if view.heat && view.flow != FlowOverlay::Off => "`view.heat` takes its place",
+        "view.horizon" if view.backdrop == Backdrop::Black => "a black backdrop has no horizon",
         "view.volts" if !settings.electricity.enabled => "it needs `electricity.enabled = true`",
         "view.water" if !life.ecosystem => NEEDS_ECOSYSTEM,
         "view.water" if view.heat && view.water != WaterOverlay::Off => {

@@ -4,14 +4,18 @@ use crate::text::abridged;
 
 /// What is wrong with a scene and where, as one line of text.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct SceneError(String);
+#[error("{cause}{remedy}")]
+pub struct SceneError {
+    cause: String,
+    /// What to do about it with the flags of a command. It is empty, or starts with a semicolon.
+    remedy: String,
+}
 
 impl SceneError {
     pub(crate) fn new(message: impl AsRef<str>) -> Self {
         // Messages quote the user's text, which must not break the line or drive the terminal.
         let printable = |c: char| if c.is_control() { ' ' } else { c };
-        Self(message.as_ref().chars().map(printable).collect())
+        Self { cause: message.as_ref().chars().map(printable).collect(), remedy: String::new() }
     }
 
     pub(crate) fn unreadable(path: &std::path::Path, why: impl std::fmt::Display) -> Self {
@@ -19,12 +23,17 @@ impl SceneError {
     }
 
     pub(super) fn followed_by(self, advice: &str) -> Self {
-        Self(self.0 + advice)
+        Self { cause: self.cause + advice, ..self }
     }
 
     /// Adds the name of the entry that the error is in, as in "(in material `goo`)".
     pub(super) fn within(self, kind: &str, name: &str) -> Self {
-        Self(format!("{} (in {kind} `{name}`)", self.0))
+        self.followed_by(&format!(" (in {kind} `{name}`)"))
+    }
+
+    /// With `None`, it has no advice on flags, which would be of no use in the window.
+    pub(crate) fn with_remedy(self, remedy: Option<&str>) -> Self {
+        Self { remedy: remedy.map(|remedy| format!("; {remedy}")).unwrap_or_default(), ..self }
     }
 }
 

@@ -1,4 +1,4 @@
-//! Reads and writes a scene's `[[paint]]` entries: shapes, maps and pictures.
+//! Reads and writes a scene's `[[paint]]` entries: shapes, maps, pictures and landscapes.
 
 use std::sync::Arc;
 
@@ -8,8 +8,9 @@ use super::catalogue::MAX_SIDE;
 use super::lists::{bounds, cell, read_ink};
 use super::node::{Node, or};
 use super::paint::{Layer, Paint, Shape};
+use super::setting::{Named, NamedValue};
 use super::write::{Entry, map_text, text};
-use super::{MAX_MEGABYTES, Picture, Scene, SceneError, materials, named};
+use super::{Landscape, MAX_MEGABYTES, Picture, Scene, SceneError, materials, named};
 use crate::sand::{Ink, MaterialId, Materials};
 
 pub(super) fn read(node: &Node, scene: &mut Scene) -> Result<(), SceneError> {
@@ -25,10 +26,33 @@ pub(super) fn read_layer(
     name: Option<Arc<str>>,
     scene: &mut Scene,
 ) -> Result<Layer, SceneError> {
-    let [_, loose, separate, pin, paint @ ..] = node.fields([
-        "name", "loose", "separate", "pin", "material", "density", "checks", "at", "map", "rect",
-        "ellipse", "polygon", "line", "image",
+    let [_, loose, separate, pin, landscape, paint @ ..] = node.fields([
+        "name",
+        "loose",
+        "separate",
+        "pin",
+        "landscape",
+        "material",
+        "density",
+        "checks",
+        "at",
+        "map",
+        "rect",
+        "ellipse",
+        "polygon",
+        "line",
+        "image",
     ])?;
+    if let Some(landscape) = landscape {
+        if let Some(unused) = [loose, separate, pin].iter().chain(&paint).flatten().next() {
+            return Err(unused.error(format!(
+                "`{}` has no effect on a landscape, which fills the whole world",
+                unused.key
+            )));
+        }
+        let paint = Paint::Landscape(landscape.choice(Landscape::NAMES)?).into();
+        return Ok(Layer { name, paint, is_loose: false, is_separate: false, pin: None });
+    }
     let is_loose = or(loose, false, Node::flag)?;
     if !is_loose && let Some(idle) = pin.as_ref().or(separate.as_ref()) {
         return Err(idle.error(format!("`{}` needs `loose = true`", idle.key)));
@@ -54,6 +78,7 @@ impl Layer {
             }
             // Only a tool paints with warmth.
             Paint::Fill { .. } => String::new(),
+            Paint::Landscape(kind) => entry.with("landscape", text(kind.names()[kind.chosen()])).0,
             Paint::Map { at, rows } => {
                 let symbol = |id: &Option<MaterialId>| materials[id.unwrap_or_default()].symbol;
                 let rows = rows.iter().rev().map(|row| row.iter().map(symbol).collect());
@@ -109,7 +134,7 @@ fn read_paint(
         (None, None, None, None, Some(line)) => Shape::Line(corners(&line, 2)?),
         _ => {
             return Err(node.error(
-                "each `paint` needs exactly one of `rect`, `ellipse`, `polygon`, `line`, `map` and `image`",
+                "each `paint` needs exactly one of `rect`, `ellipse`, `polygon`, `line`, `map`, `image` and `landscape`",
             ));
         }
     };

@@ -18,6 +18,7 @@ mod files;
 mod fish_table;
 mod ignored;
 pub(crate) mod keys;
+mod landscape;
 mod layers;
 mod listed_fish;
 mod lists;
@@ -63,6 +64,7 @@ pub(crate) use feature_settings::SETTINGS;
 pub(crate) use files::{MAX_MEGABYTES, ReadFile, check_length, read_bytes, read_file, text_of};
 #[cfg(any(test, fuzzing))]
 pub(crate) use fish_table::add_rows as add_fish_rows;
+pub(crate) use landscape::Landscape;
 pub(crate) use materials::find as find_material;
 pub(crate) use name::is_allowed as is_allowed_name;
 pub(crate) use overrides::{EntryKey, parameter_key};

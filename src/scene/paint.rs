@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 
+use super::Landscape;
 use crate::algorithms::CellMask;
 use crate::bodies;
 use crate::sand::{Grid, Ink, MaterialId, Materials, Matter, places_of};
@@ -79,6 +80,8 @@ pub(crate) enum Paint {
         at: IVec2,
         rows: Vec<Vec<Option<MaterialId>>>,
     },
+    /// It spans the whole world, and the dice decide its shapes.
+    Landscape(Landscape),
 }
 
 impl Paint {
@@ -86,6 +89,7 @@ impl Paint {
     pub(super) fn reaches_into(&self, size: IVec2) -> bool {
         match self {
             Self::Fill { shape, .. } => shape.runs(size).any(|(_, run)| !run.is_empty()),
+            Self::Landscape(_) => true,
             Self::Map { at, rows } => {
                 let width = rows.iter().map(Vec::len).max().unwrap_or(0);
                 let extent = IVec2::new(width as i32, rows.len() as i32);
@@ -100,6 +104,7 @@ impl Paint {
         match self {
             Self::Fill { ink: Ink::Cells { material, .. }, .. } => is_solid(material),
             Self::Fill { .. } => false,
+            Self::Landscape(_) => true,
             Self::Map { rows, .. } => rows.iter().flatten().flatten().any(is_solid),
         }
     }
@@ -110,6 +115,7 @@ impl Paint {
             Self::Fill { shape, ink } => {
                 places_of(shape.runs(size)).filter(|&at| ink.lands_on(at, dice)).for_each(found);
             }
+            Self::Landscape(_) => places_of((0..size.y).map(|y| (y, 0..size.x))).for_each(found),
             Self::Map { at: corner, rows } => {
                 let cells = (corner.y..).zip(rows.iter().rev()).flat_map(|(y, row)| {
                     (corner.x..).zip(row).map(move |(x, material)| (IVec2::new(x, y), material))
@@ -124,6 +130,13 @@ impl Paint {
         match self {
             Self::Fill { shape, ink } => {
                 ink.apply(grid, places_of(shape.runs(size)), materials, dice);
+            }
+            Self::Landscape(landscape) => {
+                for (nth, (shape, ink)) in
+                    landscape.strokes(size, materials, dice).into_iter().enumerate()
+                {
+                    ink.apply(grid, places_of(shape.runs(size)), materials, dice.reroll(nth));
+                }
             }
             Self::Map { at: corner, rows } => {
                 let places = (corner.y..).zip(rows.iter().rev()).flat_map(|(y, row)| {

@@ -38,7 +38,17 @@ impl Settings {
     /// Whether a world runs the same under both settings, because they differ at most in the tools
     /// and the view.
     pub(crate) fn runs_like(&self, other: &Self) -> bool {
-        *self == Self { tools: self.tools, view: self.view, ..*other }
+        *self == Self { view: self.view, ..other.with_tools_of(self) }
+    }
+
+    /// These settings with the tools of others. The cursor's radius is the size of two of the tools, unless
+    /// the scene holds the cursor somewhere by itself.
+    pub(crate) fn with_tools_of(mut self, other: &Self) -> Self {
+        self.tools = other.tools;
+        if self.flock.cursor_at.is_none() {
+            self.flock.cursor.radius = other.flock.cursor.radius;
+        }
+        self
     }
 
     pub(crate) fn region(&self) -> Region {
@@ -90,6 +100,8 @@ impl Default for ToolSettings {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct ViewSettings {
     pub backdrop: Backdrop,
+    /// The height of the backdrop's horizon, as a share of the world's.
+    pub horizon: f32,
     /// The length that a fish is drawn with, in flock units.
     pub fish_length: f32,
     /// Whether cells are flat squares, without light or texture.
@@ -121,6 +133,7 @@ impl Default for ViewSettings {
     fn default() -> Self {
         Self {
             backdrop: Backdrop::Black,
+            horizon: 0.3,
             fish_length: 0.25,
             plain: false,
             zoom: 1.0,
@@ -170,21 +183,26 @@ pub(crate) enum WaterOverlay {
     Plankton,
 }
 
-/// What shows behind empty cells. The numbers must match those in `lit.wgsl`.
+/// The place that the world is in: what shows behind it, and the colour of its light and water.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Backdrop {
-    Black = 0,
-    Sea = 1,
-    Sky = 2,
-}
-
-impl Backdrop {
-    /// Its sRGB colours at the top and at the bottom of the world.
-    pub(crate) fn colours(self) -> [[u8; 3]; 2] {
-        match self {
-            Self::Black => [[0; 3]; 2],
-            Self::Sea => [[22, 100, 134], [6, 30, 60]],
-            Self::Sky => [[20, 30, 66], [150, 98, 112]],
-        }
-    }
+    Black,
+    Sea,
+    Sky,
+    Dawn,
+    Day,
+    Shore,
+    Sunset,
+    Forest,
+    Autumn,
+    Mountains,
+    Winter,
+    Desert,
+    Storm,
+    Night,
+    Cave,
+    Reef,
+    Deep,
+    Room,
+    Workshop,
 }

@@ -15,6 +15,9 @@ impl EventKind {
     pub const BLAST: Self = Self("blast");
     /// Falling grains have hit a liquid. The amount is the sum of their speeds, in cells a tick.
     pub const SPLASH: Self = Self("splash");
+    /// A body has hit something. The place is its centre, and the amount is how much that has changed its
+    /// speed, in cells a tick.
+    pub const KNOCK: Self = Self("knock");
     /// An arc or a bolt of lightning has struck. The amount is its length, in cells.
     pub const ARC: Self = Self("arc");
     /// An electric fish has discharged. The amount is its volts.

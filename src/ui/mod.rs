@@ -5,7 +5,7 @@
 //!
 //! | Module | Job |
 //! |---|---|
-//! | `browser` | Only in the page: its address, its file picker, its font and its keyboard |
+//! | `browser` | Only in the page: its address, its file picker, its font, its keyboard, its sound and video |
 //! | `panels` | The bars, the menus, the settings and the forms |
 //! | `challenge` | A challenge's goals and limits |
 //! | `editor` | Copying and changing materials and species |
@@ -14,6 +14,7 @@
 //! | `files` | Opening, saving, the shelf of worlds, stamps, preferences and recordings |
 //! | `hints` | What a new player is shown to try |
 //! | `tools` | What the pointer does to the world |
+//! | `audio` | Plays the sound of what is in sight |
 //! | `inspect` | One fish's neighbours and forces |
 //! | `canvas` | The camera, and the part of the window that shows the world |
 //! | `session` | The player's settings, opening a scene, and Reset |
@@ -22,6 +23,7 @@
 //! | `playback` | Pause, speed and the queue of edits, without egui |
 //! | `storage` | Files, background jobs and the clock, on a desktop or in a browser |
 
+mod audio;
 #[cfg(target_family = "wasm")]
 pub(crate) mod browser;
 mod canvas;
@@ -79,6 +81,12 @@ impl InterfacePlugin {
     }
 }
 
+/// What only the `shoal` program's own window takes from a desktop: its sound device and its wishes.
+#[cfg(not(target_family = "wasm"))]
+pub(crate) fn desktop_plugin(app: &mut App) {
+    app.add_plugins((audio::desktop::plugin, shell::wishes::desktop_plugin));
+}
+
 impl Plugin for InterfacePlugin {
     fn build(&self, app: &mut App) {
         assert!(
@@ -96,6 +104,7 @@ impl Plugin for InterfacePlugin {
                 input::plugin,
                 session::plugin,
                 canvas::plugin,
+                audio::plugin,
                 inspect::plugin,
                 tools::plugin,
                 hints::plugin,

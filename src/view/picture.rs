@@ -4,6 +4,7 @@
 use bevy::prelude::*;
 
 use super::Framing;
+use super::look::Scenery;
 use crate::flock::{FishState, Region, SpeciesTable, all_fish};
 use crate::habitat::ForFish;
 use crate::sand::{Grid, Materials, blend};
@@ -22,7 +23,7 @@ pub(crate) fn picture(world: &World) -> Image {
 pub(crate) fn flat_cells(world: &World, framing: &Framing) -> Image {
     let grid = world.resource::<Grid>();
     let materials = world.resource::<Materials>();
-    let [top, bottom] = world.resource::<Settings>().view.backdrop.colours();
+    let [top, bottom] = Scenery::plain_colours(world.resource::<Settings>().view.backdrop);
     let size = grid.size();
     let cell_under = |pixel| framing.place_of(pixel).as_ivec2().min(size - 1);
     let mut pixels = Vec::with_capacity(framing.size.as_usizevec2().element_product());

@@ -270,3 +270,25 @@ fn the_benchmark_says_how_a_tick_divides_into_phases() {
     assert!(phases[0] > 0.0 && phases.iter().sum::<f64>() <= whole[2] + 0.01, "{report}");
     assert!(serial.iter().zip(phases).all(|(part, all)| part <= all), "{report}");
 }
+
+#[test]
+fn a_run_records_its_sound_as_stereo_at_sixty_ticks_a_second_and_keeps_its_result() {
+    let folder = tempdir().unwrap();
+    let run = |flags: &str| {
+        let summary = stdout(folder.path(), &format!("run hourglass --ticks 90 {flags}"));
+        serde_json::from_str::<serde_json::Value>(&summary).unwrap()["checksum"].clone()
+    };
+    assert_eq!(run("--sound one.wav --threads 1"), run(""));
+    run("--sound two.wav --threads 2 --simd off");
+    let [one, two] =
+        ["one.wav", "two.wav"].map(|name| std::fs::read(folder.path().join(name)).unwrap());
+    assert!(one == two);
+
+    let mut sound = hound::WavReader::new(&one[..]).unwrap();
+    let format = sound.spec();
+    assert_eq!(
+        (format.channels, format.bits_per_sample, 2 * sound.duration()),
+        (2, 16, 3 * format.sample_rate)
+    );
+    assert!(sound.samples::<i16>().any(|sample| sample.unwrap() > 1000));
+}

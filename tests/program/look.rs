@@ -31,6 +31,8 @@ const CLEAR: Tolerance = Tolerance { levels: 4, stray_pixels: 100 };
 /// A cloud's colour is one rounded byte divided by another, which magnifies the error where it is
 /// thin. And the shading of liquid changes at set depths, whose outline rounding moves by a pixel.
 const CLOUDY: Tolerance = Tolerance { levels: 8, stray_pixels: 1000 };
+/// Which of two streaks lies on top is not fixed.
+const STREAKED: Tolerance = Tolerance { levels: 13, stray_pixels: 5000 };
 /// Over black, one step of a cloud's opacity is 13 levels of sRGB.
 const CLOUDY_ON_BLACK: Tolerance = Tolerance { levels: 13, ..CLOUDY };
 
@@ -53,6 +55,17 @@ fn fire_and_smoke_look_the_same_in_the_window_and_in_a_picture() {
     let folder = tempdir().unwrap();
     stdout(folder.path(), "run volcano --set flock.count=0 --ticks 400 --save world.shoal");
     assert_same_pixels(folder.path(), "", CLOUDY);
+}
+
+#[test]
+fn glowing_fish_in_a_cave_and_a_great_flock_look_the_same_in_the_window_and_in_a_picture() {
+    let folder = tempdir().unwrap();
+    let few = "--set flock.count=12";
+    stdout(folder.path(), &format!("run new-caves {few} --ticks 0 --save world.shoal"));
+    assert_same_pixels(folder.path(), "", CLOUDY);
+    let wide = "--set world.width=800 --set world.height=450 --set view.zoom=1";
+    stdout(folder.path(), &format!("run ocean {wide} --ticks 60 --save world.shoal"));
+    assert_same_pixels(folder.path(), "", STREAKED);
 }
 
 #[test]

@@ -123,14 +123,37 @@ export async function take(chosen, isImport) {
 }
 
 export function font() {
-  if (!hasAskedForFont) fetchFont().catch((error) => tell({ kind: "noFont", cause: `${error}` }));
+  if (!hasAskedForFont) fetchFont(1);
   hasAskedForFont = true;
   return fontBytes;
 }
 
-async function fetchFont() {
-  const response = await fetch(new URL("japanese.otf", import.meta.url));
-  if (!response.ok) throw new Error(`HTTP ${response.status}`);
-  fontBytes = new Uint8Array(await response.arrayBuffer());
-  events.dispatchEvent(new Event("news"));
+/** @param {number} patience How many seconds to wait before trying again. It doubles with each failure. */
+async function fetchFont(patience) {
+  try {
+    const response = await fetch(new URL("japanese.otf", import.meta.url));
+    if (!response.ok) throw new Error(`HTTP ${response.status}`);
+    fontBytes = new Uint8Array(await response.arrayBuffer());
+    tell({ kind: "font" });
+  } catch (error) {
+    if (patience === 4) tell({ kind: "noFont", cause: `${error}` });
+    setTimeout(fetchFont, patience * 1000, Math.min(2 * patience, 60));
+  }
+}
+
+/** @param {string} text */
+export function announce(text) {
+  element("announcer").textContent = text;
+}
+
+/** Passes on the visitor's wishes for less motion and larger text, now and when the first changes. */
+export function followWishes() {
+  const USUAL_TEXT_PIXELS = 16;
+  const motion = matchMedia("(prefers-reduced-motion: reduce)");
+  const send = () => {
+    const pixels = Number.parseFloat(getComputedStyle(document.documentElement).fontSize);
+    tell({ kind: "wishes", lessMotion: motion.matches, textScale: pixels / USUAL_TEXT_PIXELS });
+  };
+  motion.addEventListener("change", send);
+  send();
 }

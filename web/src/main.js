@@ -76,6 +76,7 @@ async function run() {
   };
   new MutationObserver(showTitle).observe(world, { attributeFilter: ["alt"] });
   input.listen(world);
+  host.followWishes();
   const report = (/** @type {string | undefined} */ cause) =>
     host.tell(cause ? { kind: "notStored", cause } : { kind: "stored" });
   const startProgram = () => start({ module_or_path: code });

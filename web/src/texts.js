@@ -17,6 +17,7 @@ const TEXTS = {
     noFullScreen:
       "This browser has no full screen here. On an iPhone, add Shoal to the Home Screen instead.",
     close: "Close",
+    canvas: "Shoal. Tab goes through its controls. Escape and then Tab leaves it.",
   },
   ja: {
     noGraphics:
@@ -33,6 +34,7 @@ const TEXTS = {
     noFullScreen:
       "このブラウザーでは全画面表示を使えません。iPhone では Shoal をホーム画面に追加してください。",
     close: "閉じる",
+    canvas: "Shoal。Tab で操作部品を移動します。Esc の後に Tab を押すと外へ出ます。",
   },
 };
 

@@ -63,6 +63,28 @@ test("after one visit it works offline, and then takes a new version", async (t)
   assert.equal((await caches()).length, 1);
 });
 
+test("the copy is used while the host is overloaded", ONE_BROWSER, async (t) => {
+  const tab = await site.open(await site.visitor(t, TINY), SCENE);
+  await isInstalled(tab);
+  site.isOverloaded = true;
+  t.after(() => Object.assign(site, { isOverloaded: false }));
+  await tab.reload();
+  await running(tab);
+  await until(tab, (now) => now.tick === 5);
+});
+
+test("the page is in English until the font has come at a second try", ONE_BROWSER, async (t) => {
+  const { readFile } = site;
+  t.after(() => Object.assign(site, { readFile }));
+  site.readFile = (name) => readFile(name.replace(".otf", ".missing"));
+  const tab = await site.open(await site.visitor(t, TINY), `${SCENE}&lang=ja`);
+  await tab.locator("#world").press("Tab");
+  const says = (text) => tab.locator("#announcer", { hasText: text }).waitFor();
+  await says("Menu");
+  site.readFile = readFile;
+  await says("メニュー");
+});
+
 const isProgram = (name) => name.endsWith(".brotli");
 
 test("the program loads from a host that packs it once more", async (t) => {

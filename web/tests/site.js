@@ -32,10 +32,10 @@ export const SANDBOX = "?scene=classic-sand&ticks=0";
 /** Where the menus and their entries are, in pixels, in a window of the usual size. */
 export const MENU = {
   file: [52, 19],
-  restore: [110, 122],
-  copyMoment: [150, 231],
-  copyStart: [150, 256],
-  import: [130, 315],
+  restore: [110, 147],
+  copyMoment: [150, 256],
+  copyStart: [150, 281],
+  import: [130, 340],
   edit: [87, 19],
   keepStamp: [130, 232],
   view: [127, 19],
@@ -55,6 +55,7 @@ export class Site {
   /** Each file that was asked for, and its bytes. */
   served = new Map();
   isDown = false;
+  isOverloaded = false;
   /** Lets a test serve another version. */
   readFile = (name) => readFile(join(DIST, name));
   /** Lets a test send the headers of another kind of host. */
@@ -78,6 +79,7 @@ export class Site {
 
   async answer(request, response) {
     if (this.isDown) return response.destroy();
+    if (this.isOverloaded) return response.writeHead(503).end();
     const { pathname } = new URL(request.url, this.address);
     const name = pathname.slice(FOLDER.length) || "index.html";
     const bytes = await this.readFile(name).catch(() => undefined);

@@ -4,6 +4,7 @@ lab-leans-right = off by { $cells } right
 lab-leans-left = off by { $cells } left
 lab-upright = off by { $cells }
 lab-export = Save every sample of this run as a table
+lab-close = Close the Lab
 lab-species = Measure
 lab-all-fish = all fish
 lab-frame = Recorded fish: frame { $frame }

@@ -17,7 +17,7 @@ menu-link-start = Copy link: only the scene and its settings
 menu-link-open = Open a link…
 
 news-link-copied = The link is copied
-news-link-opened = The link is open. Undo brings your own world back.
+news-link-opened = The link is open. File, Back to the previous world brings your own back.
 news-link-local = The link is copied. Others can paste it into Shoal; this build knows no public page for their browsers.
 news-link-in-address = The browser would not copy the link. Copy it from the address bar.
 news-no-stamps = This window keeps no files, and so no stamps.

@@ -4,6 +4,7 @@ lab-leans-right = 右に{ $cells }ずれ
 lab-leans-left = 左に{ $cells }ずれ
 lab-upright = ずれ{ $cells }
 lab-export = これまでの測定値を表として保存
+lab-close = ラボを閉じる
 lab-species = 測る魚：
 lab-all-fish = すべて
 lab-frame = 記録された魚：フレーム{ $frame }

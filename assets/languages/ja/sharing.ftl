@@ -17,7 +17,7 @@ menu-link-start = リンクをコピー：シーンと設定だけ
 menu-link-open = リンクを開く…
 
 news-link-copied = リンクをコピーしました
-news-link-opened = リンクを開きました。「元に戻す」で自分の世界に戻れます。
+news-link-opened = リンクを開きました。ファイルの「前の世界に戻る」で自分の世界に戻れます。
 news-link-local = リンクをコピーしました。このビルドには公開ページがないため、Shoal に貼り付けて開きます。
 news-link-in-address = コピーできませんでした。アドレスバーからリンクをコピーしてください。
 news-no-stamps = このウィンドウはファイルを保存しないため、スタンプは使えません。

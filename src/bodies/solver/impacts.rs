@@ -59,6 +59,16 @@ impl Step<'_, '_> {
         blows
     }
 
+    pub(super) fn note_jolts(&mut self) {
+        for contact in self.contacts.iter().filter(|it| it.is_impact(self.conditions.gravity)) {
+            for nth in contact.pair {
+                if let Some(member) = self.members.get_mut(nth) {
+                    member.jolt = member.jolt.max(contact.impulse.x / member.load.mass);
+                }
+            }
+        }
+    }
+
     /// The higher `bounce` of the two materials at a contact, or `None` if one is a bed of powder,
     /// which cushions a blow.
     fn bounce_at(&self, contact: &Contact) -> Option<f32> {

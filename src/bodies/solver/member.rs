@@ -29,6 +29,8 @@ pub(in crate::bodies) struct Member<'a> {
     pub load: Load,
     /// Whether anything has pushed on it through a contact in this tick.
     pub is_touched: bool,
+    /// The most that one impact has changed its speed in this tick, in cells a tick.
+    pub jolt: f32,
     /// Where it has broken in this tick.
     pub crack: Option<Crack>,
     /// Where it has broken a fixed wall in this tick.

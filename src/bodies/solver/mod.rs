@@ -73,6 +73,7 @@ impl Step<'_, '_> {
         self.keep_contact_forces();
         self.separate();
         let blows = self.rebound();
+        self.note_jolts();
         self.break_overloaded(&blows);
         for (member, mover) in self.members.iter_mut().zip(self.movers) {
             member.body.motion = member.motion_of(member.capped(mover.velocity));

@@ -66,6 +66,7 @@ fn play(scene: Scene, args: &WindowArgs) -> Result<(), CommandError> {
         InterfacePlugin::of_shoal(args.scene.clone()),
         ui::sleep_plugin,
         ui::title_plugin,
+        ui::desktop_plugin,
     ));
     if let Some(path) = ui::shelf_path(app.world()) {
         crash::set_shelf_path(path);

@@ -414,8 +414,7 @@ impl<'a> Fixes<'a> {
         line: u64,
         TableError { cause, remedy }: TableError,
     ) -> SceneError {
-        let remedy = remedy.map(|remedy| format!("; {remedy}")).unwrap_or_default();
-        SceneError::new(format!("{}: {cause}{remedy}", self.place(file, line)))
+        SceneError::new(format!("{}: {cause}", self.place(file, line))).with_remedy(remedy)
     }
 
     pub(super) fn place(&self, file: u32, line: u64) -> String {

@@ -23,6 +23,9 @@ impl Keyed for Species {
             .in_form(Main),
         SpeciesKey::new("stripes", |s| Field::Count(&mut s.stripes, SliderScale::new(0.0, 8.0)))
             .in_form(Main),
+        SpeciesKey::new("glow", |s| Field::Number(&mut s.glow, SliderScale::new(0.0, 1.0)))
+            .omitted_at_default()
+            .in_form(Main),
         SpeciesKey::new("size", |s| {
             Field::Number(&mut s.size, SliderScale::new(0.1, 20.0).logarithmic())
         })

@@ -125,6 +125,7 @@ fn every_built_in_material_species_and_scene_has_its_japanese() {
         english.extend([scene.what_to_try().into(), scene.name]);
     }
     english.insert("edge".into());
+    english.extend(Lesson::all().into_iter().map(|lesson| lesson.name));
     let contents = &TRANSLATIONS[Language::Japanese as usize].contents;
     let translated: BTreeSet<_> = contents.keys().cloned().collect();
     assert_eq!(english.symmetric_difference(&translated).collect::<Vec<_>>(), [""; 0]);

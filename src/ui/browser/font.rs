@@ -6,24 +6,25 @@ use bevy_egui::egui::epaint::text::{FontInsert, FontPriority, InsertFontFamily};
 use bevy_egui::egui::{Context, FontData, FontFamily, LayerId, Shape};
 
 use super::host;
-use crate::ui::shell::{InterfacePass, RootUi, Stage, theme};
+use crate::text::Language;
+use crate::ui::shell::{InterfacePass, LacksFont, RootUi, Stage, chosen_language, theme};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(InterfacePass, fetch_when_needed.in_set(Stage::Commit));
+    let fetch = fetch_when_needed.run_if(resource_exists::<LacksFont>);
+    app.insert_resource(LacksFont).add_systems(InterfacePass, fetch.in_set(Stage::Commit));
 }
 
-fn fetch_when_needed(root: Res<RootUi>, mut is_needed: Local<bool>, mut is_there: Local<bool>) {
-    if *is_there {
-        return;
-    }
-    *is_needed = *is_needed || lacks_a_glyph(root.ctx());
+fn fetch_when_needed(world: &World, mut is_needed: Local<bool>, mut commands: Commands) {
+    let root = world.resource::<RootUi>();
+    *is_needed =
+        *is_needed || chosen_language(world) == Language::Japanese || lacks_a_glyph(root.ctx());
     if *is_needed && let Some(bytes) = host::font() {
         let families = [FontFamily::Proportional, FontFamily::Monospace]
             .map(|family| InsertFontFamily { family, priority: FontPriority::Lowest });
         let font = FontInsert::new("M PLUS 1, whole", FontData::from_owned(bytes), families.into());
         root.ctx().add_font(font);
         root.ctx().request_repaint();
-        *is_there = true;
+        commands.remove_resource::<LacksFont>();
     }
 }
 

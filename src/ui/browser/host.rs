@@ -31,6 +31,8 @@ extern "C" {
     pub(super) fn pick(accept: &str, is_import: bool);
     /// The full Japanese font, or `None` until it has arrived. The first call starts the download.
     pub(super) fn font() -> Option<Vec<u8>>;
+    /// Has a screen reader say a text.
+    pub(super) fn announce(text: &str);
     #[wasm_bindgen(js_name = nextNews)]
     fn next_news_json() -> Option<String>;
 }
@@ -61,8 +63,15 @@ pub(super) enum News {
     },
     /// Writing to the browser's database works again after an error.
     Stored,
+    /// The Japanese font has arrived.
+    Font,
     NoFont {
         cause: String,
+    },
+    /// What the visitor has asked of the browser or the system.
+    Wishes {
+        less_motion: bool,
+        text_scale: f32,
     },
 }
 

@@ -1,11 +1,14 @@
 //! The parts of the interface that exist only in a web page. They follow the page's URL, and get
 //! files, typed text and a font from the browser.
 
+mod announcer;
 mod font;
 mod full_screen;
 pub(crate) mod host;
 mod picker;
+mod sound;
 mod typing;
+mod video;
 
 use std::io;
 
@@ -15,7 +18,7 @@ pub(crate) use super::files::{AfterLast, KeepCurrent};
 use super::files::{Autosave, FileChosen, FilePurpose};
 use super::links::{LinkMade, PageAddress};
 use super::session::OpenScene;
-use super::shell::{Appearance, Notices, report};
+use super::shell::{Appearance, Notices, SystemWishes, report};
 use crate::edit::History;
 use crate::save::link::Address;
 use crate::scene::SceneError;
@@ -28,6 +31,7 @@ pub(crate) fn plugin(app: &mut App) {
     app.world_mut().resource_mut::<Appearance>().is_full_screen = false;
     app.insert_resource(PageAddress(host::page()))
         .add_plugins((font::plugin, full_screen::plugin, picker::plugin, typing::plugin))
+        .add_plugins((announcer::plugin, sound::plugin, video::plugin))
         .add_observer(|_: On<OpenScene>| host::drop_fragment())
         .add_systems(Update, (take_news, share_link, drop_outdated_link));
 }
@@ -36,6 +40,8 @@ pub(crate) fn plugin(app: &mut App) {
 /// not be opened, `error` is shown to the player.
 pub(crate) fn follow(address: &Address, error: Option<SceneError>, world: &mut World) {
     let mut appearance = world.resource_mut::<Appearance>();
+    // A page that embeds Shoal has not asked for its sound.
+    appearance.is_muted |= address.is_embedded && !appearance.is_embedded;
     appearance.is_embedded = address.is_embedded;
     appearance.language = address.language.or(appearance.language);
     let last_tick = error.map_or_else(|| address.last_tick(), Err);
@@ -74,6 +80,10 @@ fn take_news(world: &mut World) {
             News::Copied => world.resource_mut::<Notices>().tell("news-link-copied"),
             News::NotCopied => world.resource_mut::<Notices>().tell("news-link-in-address"),
             News::Stored => world.resource_mut::<Notices>().clear_error("failure-storage"),
+            News::Wishes { less_motion, text_scale } => {
+                world.insert_resource(SystemWishes { less_motion, text_scale })
+            }
+            News::Font => world.resource_mut::<Notices>().clear_error("failure-font"),
             News::NoFont { cause } => {
                 world.resource_mut::<Notices>().show_error("failure-font", cause)
             }

@@ -7,6 +7,7 @@ use bevy_egui::egui::{
 };
 
 use super::camera::Camera;
+use super::key_pointer::KeyPointer;
 use super::paint::caption;
 use super::touch::{self, Fingers};
 use super::viewport::Viewport;
@@ -14,9 +15,12 @@ use super::wheel;
 use crate::scene::Tool;
 use crate::text::Language;
 use crate::ui::input::Action;
-use crate::ui::playback::{Pace, RunTicks};
+use crate::ui::playback::{Pace, Playback, RunTicks};
 use crate::ui::session::PlayerSettings;
-use crate::ui::shell::{Appearance, InterfacePass, Localise, OpenDialog, RootUi, Stage};
+use crate::ui::shell::{
+    Appearance, InterfacePass, Localise, Named, OpenDialog, RootUi, Stage, SystemWishes,
+    id_of_world,
+};
 use crate::view::WorldView;
 
 pub(super) fn plugin(app: &mut App) {
@@ -63,8 +67,10 @@ pub(crate) struct Canvas {
     pub hover: Option<Pos2>,
     /// This pass's input events, filtered so that a two-finger gesture does not start a stroke.
     pub events: Vec<egui::Event>,
-    /// Whether a menu, a dialog or a second finger keeps the pointer from the world.
+    /// Whether a menu, a dialog, a second finger or a replay keeps the pointer from the world.
     pub is_covered: bool,
+    /// Whether Enter is held down as the button of the keyboard's pointer.
+    pub is_key_down: bool,
     /// Where the legend's next line goes.
     legend_corner: Pos2,
 }
@@ -111,6 +117,8 @@ fn lay_out(
     mut commands: Commands,
     mut wheel_turn: Local<f32>,
     mut fingers: Local<Fingers>,
+    mut key_pointer: Local<KeyPointer>,
+    playback: Res<Playback>,
     canvas_state: Res<CanvasState>,
     settings: Res<PlayerSettings>,
     dialog: Res<OpenDialog>,
@@ -118,7 +126,11 @@ fn lay_out(
     windows: Query<&Window>,
 ) {
     let allocate = |ui: &mut egui::Ui| {
-        ui.allocate_painter(ui.available_size().max(egui::Vec2::ZERO), Sense::CLICK | Sense::DRAG)
+        let (_, rect) = ui.allocate_space(ui.available_size().max(egui::Vec2::ZERO));
+        (
+            ui.interact(rect, id_of_world(), Sense::click_and_drag()).named("reader-world"),
+            ui.painter_at(rect),
+        )
     };
     let (response, painter) = CentralPanel::no_frame().show(&mut root, allocate).inner;
     let column_width = response.rect.width() / (canvas_state.extra_columns + 1) as f32;
@@ -126,9 +138,9 @@ fn lay_out(
     let space = column.shrink(if canvas_state.extra_columns > 0 { 6.0 } else { 0.0 });
     let region = settings.in_force().region();
 
-    let events = fingers.events_for_tools(&root);
+    let mut events = fingers.events_for_tools(&root);
     let is_under_menu = menu_was_open.0 || dialog.is_open();
-    let is_covered = is_under_menu || fingers.is_tool_blocked;
+    let is_covered = is_under_menu || fingers.is_tool_blocked || playback.is_replaying();
     // While a slider is dragged across the world, the pointer still belongs to the slider.
     let is_taken = root.input(|input| input.pointer.any_down()) && !canvas_state.has_stroke;
     // egui keeps the pointer's last place after it has left the window.
@@ -161,6 +173,12 @@ fn lay_out(
     }
     let viewport = camera.viewport(region, space, root.pixels_per_point());
 
+    events.extend(key_pointer.events(&response, viewport.visible.shrink(0.5)));
+    let hover = key_pointer.place.filter(|_| !is_covered).or(hover);
+    if !canvas_state.is_capturing {
+        key_pointer.paint(&painter);
+    }
+
     let border = root.visuals().widgets.noninteractive.bg_stroke;
     painter.rect_stroke(viewport.visible, 0.0, border, StrokeKind::Outside);
     let legend_corner = viewport.visible.left_top() + egui::vec2(8.0, 8.0);
@@ -172,6 +190,7 @@ fn lay_out(
         hover,
         events,
         is_covered,
+        is_key_down: key_pointer.is_down,
         legend_corner,
     });
 }
@@ -179,8 +198,10 @@ fn lay_out(
 fn place_world(
     canvas: Res<Canvas>,
     appearance: Res<Appearance>,
+    wishes: Res<SystemWishes>,
     mut world_view: ResMut<WorldView>,
 ) {
+    world_view.prefers_stillness = wishes.less_motion;
     world_view.prefers_plain = appearance.is_plain();
     let pixels = canvas.viewport.visible * canvas.painter.pixels_per_point();
     world_view.rect = Rect::new(pixels.min.x, pixels.min.y, pixels.max.x, pixels.max.y);

@@ -14,6 +14,8 @@ use crate::ui::playback::{Ticked, WorldReplaced};
 
 /// Zooming stops when a cell is this many points wide.
 const LARGEST_CELL: f32 = 64.0;
+/// A space for the world that is less than this many points high is taken for a phone's.
+const LOW_SPACE: f32 = 360.0;
 /// How far an arrow key pans, as a share of the view.
 const PAN_STEP: f32 = 0.12;
 const ZOOM_STEP: f32 = 1.4;
@@ -84,9 +86,13 @@ impl Camera {
         let cells = egui::vec2(region.cells.x as f32, region.cells.y as f32);
         let fitting = (space.size() / cells).min_elem();
         if let Some(zoom) = self.opening_zoom {
-            // Fitted whole, a wide world would be a thin strip across an upright window.
-            let is_strip = space.aspect_ratio() < 1.0 && cells.x > 1.3 * cells.y;
-            self.zoom = if is_strip { zoom.max(space.height() / cells.y / fitting) } else { zoom };
+            // Fitted whole, a wide world would be a thin strip across an upright window, and would leave
+            // much of a phone black that is held sideways.
+            let is_odd_shape = space.aspect_ratio() < 1.0
+                || (space.aspect_ratio() > 2.0 && space.height() < LOW_SPACE);
+            let filling = (space.size() / cells).max_elem() / fitting;
+            self.zoom =
+                if is_odd_shape && cells.x > 1.3 * cells.y { zoom.max(filling) } else { zoom };
         }
         self.zoom = self.zoom.min(LARGEST_CELL / fitting).max(1.0);
         let size = (cells * fitting * self.zoom).max(egui::Vec2::splat(2.0));

@@ -5,6 +5,7 @@ use bevy_egui::egui::{Event, Modifiers, PointerButton, Pos2, Rect, TouchId, Touc
 use bevy_egui::{EguiInput, EguiPreUpdateSet};
 
 use super::camera::Camera;
+use super::swipe;
 use super::viewport::Viewport;
 
 /// How many seconds a finger must stay down before it draws. Two fingers never land at the same
@@ -14,7 +15,7 @@ const WAIT_FOR_SECOND: f64 = 0.12;
 const SLOP: f32 = 10.0;
 
 pub(super) fn plugin(app: &mut App) {
-    let before_egui = (release_cancelled, linger_after_tap)
+    let before_egui = (release_cancelled, swipe::scroll_panels, linger_after_tap)
         .chain()
         .after(EguiPreUpdateSet::ProcessInput)
         .before(EguiPreUpdateSet::BeginPass);

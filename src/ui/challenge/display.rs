@@ -31,9 +31,15 @@ pub(super) fn show_bar(
     let built_in = BUILT_IN.iter().filter(|it| it.shelf == Shelf::Challenge);
     let next = built_in.skip_while(|it| it.name != scene.0.name).nth(1);
     let frame = theme::panel_frame();
-    let frame = if attempt.solved_at.is_some() { frame.fill(SOLVED) } else { frame };
+    let solved_at = attempt.solved_by(&clock);
+    let frame = if solved_at.is_some() { frame.fill(SOLVED) } else { frame };
     Panel::top("challenge").frame(frame).resizable(false).show(&mut root, |ui| {
-        let Some(tick) = attempt.solved_at else {
+        let Some(tick) = solved_at else {
+            if attempt.is_lost {
+                ui.label(RichText::new(ui.say("challenge-lost")).size(15.0).color(theme::DANGER));
+            } else if !fits_instruction(ui) {
+                ui.label(theme::hint(ui.translate(scene.0.what_to_try())));
+            }
             for (nth, (goal, &count)) in challenge.goals.iter().zip(&attempt.counts).enumerate() {
                 ui.horizontal(|ui| {
                     if nth == 0 && ui.button(ui.say("challenge-again")).clicked() {
@@ -55,7 +61,7 @@ pub(super) fn show_bar(
             }
             return;
         };
-        ui.horizontal(|ui| {
+        ui.horizontal_wrapped(|ui| {
             let seconds = (tick as f32 / settings.world.ticks_per_second).round();
             let solved = ui.say(phrase("challenge-solved").with("seconds", seconds));
             ui.label(
@@ -63,6 +69,9 @@ pub(super) fn show_bar(
                     .size(16.0)
                     .color(Color32::WHITE),
             );
+            if ui.button(ui.say("challenge-again")).clicked() {
+                commands.trigger(Action::Reset);
+            }
             if let Some(&next) = next
                 && ui.add(Button::new(ui.say("challenge-next")).selected(true)).clicked()
             {
@@ -70,6 +79,11 @@ pub(super) fn show_bar(
             }
         });
     });
+}
+
+/// Whether the status line has room for a challenge's whole instruction. If not, its own bar shows that.
+pub(crate) fn fits_instruction(ui: &Ui) -> bool {
+    ui.content_rect().width() >= 1200.0
 }
 
 fn progress(ui: &mut Ui, goal: &Goal, count: f64) {
@@ -84,7 +98,10 @@ fn progress(ui: &mut Ui, goal: &Goal, count: f64) {
     // `max` also turns the NaN of an undefined value into 0.
     let share = if goal.is_met_by(count) { 1.0 } else { (share.max(0.0) as f32).min(0.99) };
     let colour = colour_of(goal, count);
-    ui.label(RichText::new(format!("{} {}", icon::FLAG, ui.translate(&goal.text))).color(colour));
+    ui.label(
+        RichText::new(format!("{} {}", sign_of(goal, count), ui.translate(&goal.text)))
+            .color(colour),
+    );
     ui.add(
         ProgressBar::new(share)
             .text(figures)
@@ -110,6 +127,10 @@ fn days_held(ui: &mut Ui, held: Option<u64>, hold: u32, day_ticks: u32) {
     });
 }
 
+fn sign_of(goal: &Goal, count: f64) -> &'static str {
+    if goal.is_met_by(count) { icon::CHECK } else { icon::FLAG }
+}
+
 fn colour_of(goal: &Goal, count: f64) -> Color32 {
     if goal.is_met_by(count) { theme::SUCCESS } else { theme::WARNING }
 }
@@ -119,11 +140,12 @@ pub(super) fn mark_areas(
     scene: Res<LoadedScene>,
     bodies: Res<Bodies>,
     attempt: Res<Attempt>,
+    clock: Res<Clock>,
 ) {
+    let is_solved = attempt.solved_by(&clock).is_some();
     let goals = scene.0.challenge.iter().flat_map(|challenge| &challenge.goals);
     for (goal, &count) in goals.zip(&attempt.counts) {
-        let colour =
-            if attempt.solved_at.is_some() { theme::SUCCESS } else { colour_of(goal, count) };
+        let colour = if is_solved { theme::SUCCESS } else { colour_of(goal, count) };
         let Site::Region(area) = goal.probe.site else {
             probe_site(&canvas, &goal.probe.site, &bodies, colour);
             continue;
@@ -145,7 +167,7 @@ pub(super) fn mark_areas(
             rect.left_top(),
         ];
         canvas.painter.extend(Shape::dashed_line(&corners, Stroke::new(2.0, colour), 8.0, 6.0));
-        let symbol = if attempt.solved_at.is_some() { icon::TROPHY } else { icon::FLAG };
+        let symbol = if is_solved { icon::TROPHY } else { sign_of(goal, count) };
         let font = FontId::proportional(26.0);
         canvas.painter.text(
             rect.shrink(6.0).center_top(),

@@ -4,14 +4,16 @@ mod display;
 
 use bevy::prelude::*;
 
-use super::session::PlayerSettings;
+use super::session::{PlayerSettings, Solved};
 use super::shell::{InterfacePass, Notices, Stage};
 use super::tools::Palette;
-use crate::edit::LoadedScene;
+use crate::edit::{History, LoadedScene};
 use crate::life::LifeRules;
 use crate::life::ecosystem::Ledger;
+use crate::scene::BuiltIn;
 use crate::tick::Clock;
 use crate::ui::playback::{Requests, Ticked, WorldReplaced};
+pub(crate) use display::fits_instruction;
 
 /// The goals are counted once in this many ticks.
 const TICKS_PER_COUNT: u64 = 6;
@@ -19,18 +21,18 @@ const TICKS_PER_COUNT: u64 = 6;
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Attempt>()
         .add_observer(|_: On<Ticked>, mut commands: Commands| commands.queue(check_goals))
-        .add_observer(|_: On<WorldReplaced>, mut attempt: ResMut<Attempt>| *attempt = default())
+        .add_observer(follow_replaced_world)
         .add_systems(
             InterfacePass,
             (
-                count_at_start.in_set(Stage::Read),
+                count_after_changes.in_set(Stage::Read),
                 (keep_to_limits, display::show_bar).in_set(Stage::InnerPanels),
                 display::mark_areas.in_set(Stage::Markings),
             ),
         );
 }
 
-/// The player's progress in the loaded challenge. It starts again whenever the world is replaced.
+/// The player's progress in the loaded challenge.
 #[derive(Resource, Default)]
 pub(crate) struct Attempt {
     /// The latest value of each goal's probe. It is empty until the goals are first counted.
@@ -39,11 +41,39 @@ pub(crate) struct Attempt {
     met_since: Option<u64>,
     /// The books of the ecosystem when the goals were last counted.
     ledger: Ledger,
-    pub solved_at: Option<u64>,
+    /// The tick of the timeline in which it is solved. The world may have been rewound to before that.
+    solved_at: Option<u64>,
+    /// The player's changes to the world, as `History` counted them when the goals were last read.
+    changes: u64,
+    /// Whether too few fish are left for a goal, with no way to get more.
+    is_lost: bool,
 }
 
-fn count_at_start(world: &mut World) {
-    if world.resource::<Attempt>().counts.is_empty() {
+impl Attempt {
+    /// The tick in which it was solved, if that has come.
+    fn solved_by(&self, now: &Clock) -> Option<u64> {
+        self.solved_at.filter(|&tick| tick <= now.tick)
+    }
+}
+
+/// A rewind keeps the attempt, and an undo keeps a solution that came before the step which it takes back.
+fn follow_replaced_world(
+    replaced: On<WorldReplaced>,
+    clock: Res<Clock>,
+    mut attempt: ResMut<Attempt>,
+) {
+    if replaced.is_rewind {
+        attempt.counts.clear();
+    } else {
+        let solved_at = attempt.solved_by(&clock).filter(|_| !replaced.is_other_scene);
+        *attempt = Attempt { solved_at, ..default() };
+    }
+}
+
+fn count_after_changes(world: &mut World) {
+    let changes = world.resource::<History>().changes;
+    let mut attempt = world.resource_mut::<Attempt>();
+    if std::mem::replace(&mut attempt.changes, changes) != changes || attempt.counts.is_empty() {
         count(world);
     }
 }
@@ -53,12 +83,18 @@ fn count(world: &mut World) -> bool {
     let goals = world.resource::<LoadedScene>().0.challenge.iter().flat_map(|it| &it.goals);
     let counts: Vec<_> = goals.clone().map(|goal| goal.probe.value(world)).collect();
     let are_met = goals.zip(&counts).all(|(goal, &count)| goal.is_met_by(count));
-    world.resource_mut::<Attempt>().counts = counts;
+    let is_lost = world.resource::<LoadedScene>().0.clone().has_too_few_fish(world);
+    let mut attempt = world.resource_mut::<Attempt>();
+    (attempt.counts, attempt.is_lost) = (counts, is_lost);
     are_met
 }
 
 fn check_goals(world: &mut World) {
     let tick = world.resource::<Clock>().tick;
+    // Playing on from an earlier tick gives up what had happened after it.
+    let mut attempt = world.resource_mut::<Attempt>();
+    attempt.solved_at.take_if(|then| *then >= tick);
+    attempt.met_since.take_if(|then| *then >= tick);
     let challenge = world.resource::<LoadedScene>().0.challenge.as_ref();
     let terms = challenge.map(|it| (it.hold, it.is_sealed));
     let Some((hold, is_sealed)) = terms.filter(|_| tick.is_multiple_of(TICKS_PER_COUNT)) else {
@@ -73,6 +109,9 @@ fn check_goals(world: &mut World) {
     attempt.met_since = attempt.met_since.or(Some(tick)).filter(|_| is_holding);
     if attempt.met_since.is_some_and(|since| tick - since >= hold.into()) {
         attempt.solved_at.get_or_insert(tick);
+        if let Ok(built_in) = BuiltIn::named(&world.resource::<LoadedScene>().0.name) {
+            world.resource_mut::<Solved>().0.insert(built_in.name.into());
+        }
     }
 }
 

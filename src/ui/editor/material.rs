@@ -2,8 +2,8 @@
 
 use bevy_egui::egui::{CollapsingHeader, Ui};
 
-use super::widgets::{explain, text};
-use super::{reaction, rows};
+use super::widgets::{explain, name};
+use super::{reaction, rows, wishes};
 use crate::sand::{Material, Materials, Matter};
 use crate::scene::keys::FormGroup;
 use crate::scene::{EntryError, Part};
@@ -15,8 +15,9 @@ pub(super) fn form(
     all: &Materials,
     error: Option<&EntryError>,
 ) {
-    text(ui, "editor-material-name", &mut material.name);
+    name(ui, "editor-material-name", &mut material.name);
     explain(ui, error, Part::Name);
+    wishes::ticks(ui, material, all);
     rows::group(ui, FormGroup::Main, material, all);
     ui.separator();
     let old_phase = material.phase;

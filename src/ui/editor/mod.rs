@@ -10,6 +10,7 @@ mod reaction;
 mod rows;
 mod species;
 mod widgets;
+mod wishes;
 
 use bevy::prelude::*;
 use bevy_egui::egui::{ScrollArea, Ui};
@@ -23,6 +24,7 @@ use crate::edit::{Edit, LoadedScene};
 use crate::sand::MaterialId;
 use crate::scene::{EntryError, Part, Tool};
 use crate::ui::playback::{Requests, WorldReplaced};
+use crate::ui::shell::ShowFocus;
 use crate::ui::shell::icon;
 use draft::Draft;
 
@@ -108,7 +110,7 @@ pub(crate) fn show(
     });
     ui.separator();
     let error = editor.error.as_ref();
-    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| match &mut draft {
+    ScrollArea::vertical().auto_shrink(false).show_with_focus(ui, |ui| match &mut draft {
         Draft::Material(id, entry) => {
             ui.push_id(id.index(), |ui| material::form(ui, entry, &scene.materials, error));
         }

@@ -1,6 +1,6 @@
 //! The list of a material's reactions. The rows of each are declared in `scene/keys/reaction.rs`.
 
-use bevy_egui::egui::{CollapsingHeader, RichText, Ui};
+use bevy_egui::egui::{Align, CollapsingHeader, RichText, Ui};
 
 use super::rows::{self, names_in};
 use super::widgets::explain;
@@ -21,14 +21,17 @@ pub(super) fn list(
 ) {
     ui.label(RichText::new(ui.say("editor-reactions")).strong());
     let mut removed = None;
+    let just_added = ui.data_mut(|data| data.remove_temp::<usize>(ui.id().with("added")));
     for (nth, reaction) in reactions.iter_mut().enumerate() {
         let is_wrong = error.is_some_and(|error| error.part == Part::Reaction(nth));
         let title: String = format!("{}. {}", nth + 1, summary(reaction, all, ui.language()))
             .chars()
             .take(TITLE_LETTERS)
             .collect();
-        let header = CollapsingHeader::new(title).id_salt(nth).open(is_wrong.then_some(true));
-        header.show_unindented(ui, |ui| {
+        let is_new = just_added == Some(nth);
+        let header =
+            CollapsingHeader::new(title).id_salt(nth).open((is_wrong || is_new).then_some(true));
+        let shown = header.show_unindented(ui, |ui| {
             rows::group(ui, FormGroup::Main, reaction, all);
             explain(ui, error, Part::Reaction(nth));
             if ui.button((icon::TRASH, ui.say("editor-remove"))).clicked() {
@@ -36,12 +39,16 @@ pub(super) fn list(
             }
             ui.separator();
         });
+        if is_new {
+            shown.header_response.scroll_to_me(Some(Align::TOP));
+        }
     }
     if let Some(nth) = removed {
         reactions.remove(nth);
     }
     if ui.button((icon::PLUS, ui.say("editor-add-reaction"))).clicked() {
-        reactions.push(Reaction { chance: 0.05, ..Reaction::default() });
+        ui.data_mut(|data| data.insert_temp(ui.id().with("added"), reactions.len()));
+        reactions.push(Reaction { chance: 0.25, ..Reaction::default() });
     }
 }
 

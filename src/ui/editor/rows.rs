@@ -5,14 +5,15 @@ use std::ops::RangeInclusive;
 
 use bevy::math::Vec2;
 use bevy_egui::egui::containers::menu::{MenuButton, MenuConfig};
-use bevy_egui::egui::{Button, DragValue, PopupCloseBehavior, ScrollArea, Ui};
+use bevy_egui::egui::{Button, DragValue, PopupCloseBehavior, Ui};
 
-use super::widgets::{choice, row, slider, switch, text};
+use super::widgets::{choice, row, searchable, slider, switch, text};
 use crate::algorithms::rotation;
 use crate::sand::{Heat, MaterialId, MaterialSet, Materials};
 use crate::scene::SliderScale;
 use crate::scene::keys::{Field, FormGroup, Key, Keyed, MAX_COLOURS, OptionalNumber};
 use crate::text::{Language, abridged};
+use crate::ui::shell::Named;
 use crate::ui::shell::setting_widgets::NumberField;
 use crate::ui::shell::{Localise, icon};
 
@@ -56,11 +57,12 @@ fn widget(ui: &mut Ui, id: &str, field: Field, all: &Materials) {
         }
         Field::Direction(value) => direction(ui, id, value),
         Field::Material(value) => {
-            let choices: Vec<_> = all.iter().map(|(id, it)| (ui.translate(&it.name), id)).collect();
+            let choices = by_name(all.iter().map(|(id, _)| id), all, ui.language());
             choice(ui, id, value, &choices);
         }
         Field::OptionalMaterial(value) => {
-            let materials = all.iter().map(|(id, it)| (ui.translate(&it.name), Some(id)));
+            let materials = by_name(all.iter().map(|(id, _)| id), all, ui.language());
+            let materials = materials.into_iter().map(|(name, id)| (name, Some(id)));
             let choices: Vec<_> = [("–".into(), None)].into_iter().chain(materials).collect();
             choice(ui, id, value, &choices);
         }
@@ -91,7 +93,7 @@ fn optional_number(
                 .update_while_editing(false)
                 .custom_formatter(|number, _| field.text_of(number))
                 .custom_parser(|text| field.intercept(text));
-            ui.add(widget);
+            ui.add(widget).named(id.to_owned());
             field.settle(ui, id, &mut number);
         }
         value.set(is_set.then_some(number));
@@ -122,13 +124,16 @@ fn palette(ui: &mut Ui, id: &str, palette: &mut Vec<[u8; 3]>) {
     row(ui, id, |ui| {
         ui.spacing_mut().interact_size.x = 26.0;
         for colour in palette.iter_mut() {
-            ui.color_edit_button_srgb(colour);
+            ui.color_edit_button_srgb(colour).named(id.to_owned());
         }
-        let fewer = ui.add_enabled(palette.len() > 1, Button::new(icon::MINUS));
+        let fewer =
+            ui.add_enabled(palette.len() > 1, Button::new(icon::MINUS)).named("editor-fewer");
         if fewer.on_hover_text(ui.say("editor-fewer")).clicked() {
             palette.pop();
         }
-        let more = ui.add_enabled(palette.len() < MAX_COLOURS, Button::new(icon::PLUS));
+        let more = ui
+            .add_enabled(palette.len() < MAX_COLOURS, Button::new(icon::PLUS))
+            .named("editor-more");
         if more.clicked() {
             palette.extend(palette.last().copied());
         }
@@ -141,18 +146,27 @@ fn material_set(ui: &mut Ui, id: &str, value: &mut Option<MaterialSet>, all: &Ma
     let mut set = value.unwrap_or_default();
     let button = Button::new(names_in(set, all, ui.language())).right_text(icon::CARET_DOWN);
     let stays_open = MenuConfig::new().close_behavior(PopupCloseBehavior::CloseOnClickOutside);
-    let mut boxes = |ui: &mut Ui| {
-        for id in materials_and_edge(all) {
-            if ui.checkbox(&mut set.contains(id), ui.translate(&all[id].name)).clicked() {
+    let boxes = |ui: &mut Ui| {
+        let materials = by_name(materials_and_edge(all), all, ui.language());
+        searchable(ui, &materials, |ui, name, id| {
+            if ui.checkbox(&mut set.contains(id), name).clicked() {
                 set.toggle(id);
                 *value = Some(set).filter(|&set| set != MaterialSet::default());
             }
-        }
+        });
     };
-    row(ui, id, |ui| {
-        let menu = MenuButton::from_button(button).config(stays_open);
-        menu.ui(ui, |ui| ScrollArea::vertical().max_height(360.0).show(ui, &mut boxes)).0
-    });
+    row(ui, id, |ui| MenuButton::from_button(button).config(stays_open).ui(ui, boxes).0);
+}
+
+/// Some materials with their names in a language, in the order of those.
+fn by_name(
+    ids: impl Iterator<Item = MaterialId>,
+    all: &Materials,
+    language: Language,
+) -> Vec<(String, MaterialId)> {
+    let mut named: Vec<_> = ids.map(|id| (language.translate(&all[id].name), id)).collect();
+    named.sort_by(|a, b| a.0.cmp(&b.0));
+    named
 }
 
 fn materials_and_edge(all: &Materials) -> impl Iterator<Item = MaterialId> {

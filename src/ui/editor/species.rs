@@ -3,11 +3,12 @@
 use bevy_egui::egui::{RichText, Ui};
 
 use super::rows;
-use super::widgets::{explain, text};
+use super::widgets::{explain, name};
 use crate::flock::{Rule, Species};
 use crate::sand::Materials;
 use crate::scene::keys::{FormGroup, Key, Keyed};
 use crate::scene::{EntryError, Part, Setting, Settings};
+use crate::ui::inspect::names_of_rules;
 use crate::ui::shell::Localise;
 
 pub(super) fn form(
@@ -17,7 +18,7 @@ pub(super) fn form(
     settings: &Settings,
     error: Option<&EntryError>,
 ) {
-    text(ui, "editor-species-name", &mut species.name);
+    name(ui, "editor-species-name", &mut species.name);
     explain(ui, error, Part::Name);
     // The direction appears once there is a preference. It comes last, or it would push that
     // slider away from under the pointer.
@@ -29,10 +30,12 @@ pub(super) fn form(
     }
     let Species { separation, alignment, cohesion, fear, hunts, .. } = species;
     let fear = (!*hunts).then_some(("rule-fear", "flock.fear", fear));
+    let [name_of_separation, name_of_alignment, name_of_cohesion] =
+        names_of_rules(settings.flock.model);
     let rules = [
-        ("rule-separation", "flock.separation", separation),
-        ("rule-alignment", "flock.alignment", alignment),
-        ("rule-cohesion", "flock.cohesion", cohesion),
+        (name_of_separation, "flock.separation", separation),
+        (name_of_alignment, "flock.alignment", alignment),
+        (name_of_cohesion, "flock.cohesion", cohesion),
     ];
     for (heading, table, rule) in rules.into_iter().chain(fear) {
         // Each multiplies a setting of the flock, and is shown only if the model uses that setting.

@@ -7,6 +7,8 @@ use crate::scene::{EntryError, Part, SliderScale};
 use crate::text::phrase;
 use crate::ui::shell::setting_widgets::NumberField;
 use crate::ui::shell::{Localise, icon, theme};
+use crate::ui::shell::{Named, ShowFocus};
+use bevy_egui::egui::{PopupCloseBehavior, ScrollArea};
 
 const LABEL_WIDTH: f32 = 92.0;
 /// The width that is kept free beside a slider for its number.
@@ -61,15 +63,65 @@ pub(super) fn choice<T: Copy + PartialEq>(
 ) {
     let chosen =
         choices.iter().find(|(_, choice)| choice == value).map_or("", |(name, _)| name.as_str());
-    let combo = ComboBox::from_id_salt(id).width(130.0).height(360.0).selected_text(chosen);
+    let combo = ComboBox::from_id_salt(id)
+        .width(130.0)
+        .height(420.0)
+        .selected_text(chosen)
+        .close_behavior(PopupCloseBehavior::CloseOnClickOutside);
     row(ui, id, |ui| {
         let list = combo.show_ui(ui, |ui| {
-            for (name, choice) in choices {
-                ui.selectable_value(value, *choice, name);
-            }
+            searchable(ui, choices, |ui, name, choice| {
+                if ui.selectable_value(value, choice, name).clicked() {
+                    ui.close();
+                }
+            });
         });
         list.response
     });
+}
+
+/// Shows each of some named things. A long list has a field above it, and shows only what matches that.
+pub(super) fn searchable<T: Copy>(
+    ui: &mut Ui,
+    all: &[(String, T)],
+    mut show: impl FnMut(&mut Ui, &str, T),
+) {
+    const SHORT: usize = 12;
+    let id = ui.id().with("search");
+    let pass = ui.ctx().cumulative_pass_nr();
+    // A list that was not shown in the last pass has just opened, and starts with all its things.
+    let kept = ui
+        .data(|data| data.get_temp::<(u64, String)>(id))
+        .filter(|(shown_in, _)| shown_in + 1 == pass);
+    let has_just_opened = kept.is_none();
+    let (_, mut wanted) = kept.unwrap_or_default();
+    if all.len() > SHORT {
+        let field = TextEdit::singleline(&mut wanted)
+            .hint_text(ui.say("drawer-search"))
+            .desired_width(150.0);
+        let field = ui.add(field).named("drawer-search");
+        // On a phone the keyboard would cover the list.
+        if has_just_opened && !ui.input(|input| input.has_touch_screen()) {
+            field.request_focus();
+        }
+    }
+    let part = wanted.trim().to_lowercase();
+    ui.data_mut(|data| data.insert_temp(id, (pass, wanted)));
+    ScrollArea::vertical().max_height(340.0).show_with_focus(ui, |ui| {
+        for (name, thing) in all.iter().filter(|(name, _)| name.to_lowercase().contains(&part)) {
+            show(ui, name, *thing);
+        }
+    });
+}
+
+/// The field for an entry's name. A built-in name cannot change, so its translation is only shown.
+pub(super) fn name(ui: &mut Ui, id: &str, name: &mut String) {
+    let translated = ui.translate(name);
+    if translated == *name || ui.ctx().text_edit_focused() {
+        text(ui, id, name);
+    } else {
+        row(ui, id, |ui| ui.strong(translated));
+    }
 }
 
 /// Says what is wrong with a part of the entry, if anything is.

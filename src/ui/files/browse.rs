@@ -26,6 +26,8 @@ pub(crate) enum FilePurpose {
     ExportScene,
     Screenshot,
     Gif,
+    /// A GIF of the last ten seconds.
+    GifOfPast,
     ExportMeasures,
 }
 
@@ -41,7 +43,7 @@ impl FilePurpose {
             Self::Save | Self::Download => "browse-save",
             Self::ExportScene => "browse-export",
             Self::Screenshot => "browse-screenshot",
-            Self::Gif => "browse-gif",
+            Self::Gif | Self::GifOfPast => "browse-gif",
             Self::ExportMeasures => "browse-measures",
         }
     }
@@ -57,7 +59,7 @@ impl FilePurpose {
             Self::Save | Self::Download => &["shoal"],
             Self::ExportScene => &["toml"],
             Self::Screenshot => &["png"],
-            Self::Gif => &["gif"],
+            Self::Gif | Self::GifOfPast => &["gif"],
             Self::ExportMeasures => &["csv"],
         }
     }

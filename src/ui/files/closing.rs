@@ -37,6 +37,7 @@ fn close_if_exiting(world: &mut World) {
     }
     // There is no window left to show an error in, so any new ones go to the log.
     world.insert_resource(Notices::default());
+    playback::end_replay(world);
     playback::apply_requests(world);
     autosave::save_now(world);
     world.remove_resource::<Recording>();

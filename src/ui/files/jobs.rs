@@ -25,7 +25,8 @@ pub(super) fn read_scene(files: &dyn Files, path: &Path) -> JobResult<Scene> {
         files.read(path, max_megabytes).map_err(|error| SceneError::new(error.to_string()))
     };
     if tracks::is_table_among(&read_named, path) {
-        return Ok(Tracks::read(&read_named, &[path.into()], &default())?.into_replay()?);
+        let tracks = Tracks::read(&read_named, &[path.into()], &default());
+        return Ok(tracks.map_err(|error| error.with_remedy(None))?.into_replay()?);
     }
     let name = path.to_string_lossy().into_owned();
     // The first bytes tell a save from a scene file, and so which size limit applies. A video that

@@ -13,6 +13,7 @@ mod encoder;
 mod jobs;
 mod names;
 mod open;
+mod past;
 mod preferences;
 mod quitting;
 mod recent;
@@ -44,6 +45,8 @@ pub(crate) use shelf::{
 };
 pub(crate) use stamps::{StampRequest, Stamps};
 pub(crate) use title::plugin as title_plugin;
+#[cfg(target_family = "wasm")]
+pub(crate) use {names::file_safe, past::RecordPast};
 
 pub(super) fn plugin(app: &mut App) {
     prepare_data_folder(app.world_mut());
@@ -57,6 +60,7 @@ pub(super) fn plugin(app: &mut App) {
         save::plugin,
         stamps::plugin,
         recorder::plugin,
+        past::plugin,
         shelf::plugin,
         quitting::plugin,
         closing::plugin,

@@ -57,7 +57,7 @@ pub(super) fn first_free(name: &str, is_taken: impl Fn(&str) -> bool) -> String 
 }
 
 /// Replaces each character that some operating system forbids in a file name.
-pub(super) fn file_safe(name: &str) -> String {
+pub(crate) fn file_safe(name: &str) -> String {
     name.replace(|letter: char| letter.is_control() || r#"/\:*?"<>|"#.contains(letter), "-")
 }
 

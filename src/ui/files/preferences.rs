@@ -1,5 +1,6 @@
 //! Applies `preferences.toml` at the start, and rewrites it whenever a preference changes.
 
+use std::collections::BTreeSet;
 use std::io::{self, Write};
 use std::ops::Not;
 use std::path::{Path, PathBuf};
@@ -11,6 +12,7 @@ use super::jobs::{self, DataFolder};
 use super::recent::RecentFiles;
 use crate::text::Language;
 use crate::ui::hints::{Hint, Hints};
+use crate::ui::session::Solved;
 use crate::ui::shell::{Appearance, Drawer};
 use crate::ui::storage::{Files, Storage};
 use crate::ui::tools::Pen;
@@ -44,17 +46,28 @@ struct Preferences {
     shows_time: bool,
     #[serde(skip_serializing_if = "Not::not")]
     prefers_plain: bool,
+    volume: f32,
+    #[serde(skip_serializing_if = "Not::not")]
+    is_muted: bool,
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    solved: BTreeSet<String>,
     pen: Pen,
 }
 
 impl Default for Preferences {
     fn default() -> Self {
-        Self::gather(&default(), &default(), &default(), &default())
+        Self::gather(&default(), &default(), &default(), &default(), &default())
     }
 }
 
 impl Preferences {
-    fn gather(appearance: &Appearance, hints: &Hints, recent: &RecentFiles, pen: &Pen) -> Self {
+    fn gather(
+        appearance: &Appearance,
+        hints: &Hints,
+        recent: &RecentFiles,
+        pen: &Pen,
+        solved: &Solved,
+    ) -> Self {
         Self {
             interface_scale: appearance.scale,
             shows_settings: appearance.drawer == Some(Drawer::Settings),
@@ -66,6 +79,9 @@ impl Preferences {
             has_seen_hint: hints.are_all_done(),
             hints_done: if hints.are_all_done() { Vec::new() } else { hints.done.clone() },
             recent: recent.paths.clone(),
+            volume: appearance.volume,
+            is_muted: appearance.is_muted,
+            solved: solved.0.clone(),
             pen: *pen,
         }
     }
@@ -78,6 +94,9 @@ impl Preferences {
         appearance.shows_time = self.shows_time;
         appearance.prefers_plain = self.prefers_plain;
         appearance.is_full_screen = self.is_full_screen;
+        appearance.volume = if self.volume >= 0.0 { self.volume.min(1.0) } else { 0.0 };
+        appearance.is_muted = self.is_muted;
+        world.insert_resource(Solved(self.solved.clone()));
         world.resource_mut::<Hints>().done =
             if self.has_seen_hint { Hint::ALL.into() } else { self.hints_done.clone() };
         world.resource_mut::<RecentFiles>().paths.clone_from(&self.recent);
@@ -95,8 +114,13 @@ impl Preferences {
 
 pub(super) fn store_changes(world: &mut World) {
     let Some(folder) = world.get_resource::<DataFolder>() else { return };
-    let now =
-        Preferences::gather(world.resource(), world.resource(), world.resource(), world.resource());
+    let now = Preferences::gather(
+        world.resource(),
+        world.resource(),
+        world.resource(),
+        world.resource(),
+        world.resource(),
+    );
     if now == *world.resource::<Preferences>() {
         return;
     }

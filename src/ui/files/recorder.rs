@@ -10,10 +10,12 @@ use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
 use super::browse::{Browse, FileChosen, FilePurpose};
 use super::encoder::Encoder;
 use super::jobs::{cannot_write, say_saved};
+use crate::scene::Settings;
 use crate::text::{Phrase, phrase};
+use crate::tick::Clock;
 use crate::ui::canvas::CanvasState;
 use crate::ui::input::Action;
-use crate::ui::playback::{ApplyRequests, Playback};
+use crate::ui::playback::{self, ApplyRequests, Playback};
 use crate::ui::shell::{Notices, report};
 use crate::ui::storage::{self, Files, Queue, Storage};
 use crate::view::WorldView;
@@ -36,7 +38,9 @@ pub(super) fn plugin(app: &mut App) {
 pub(crate) struct Recording {
     storage: Storage,
     output: Arc<Output>,
-    is_gif: bool,
+    purpose: FilePurpose,
+    /// In a GIF of the past, the tick of the latest capture.
+    last_tick: u64,
     phase: Phase,
     age_in_frames: u32,
     /// How many captures have been requested from the GPU.
@@ -63,12 +67,15 @@ struct Output {
 }
 
 impl Recording {
-    fn new(storage: Storage, path: PathBuf, is_gif: bool) -> Self {
-        let encoder = Mutex::new(if is_gif { Encoder::Gif(default()) } else { Encoder::Png(None) });
+    fn new(storage: Storage, path: PathBuf, purpose: FilePurpose) -> Self {
+        let is_still = purpose == FilePurpose::Screenshot;
+        let encoder =
+            Mutex::new(if is_still { Encoder::Png(None) } else { Encoder::Gif(default()) });
         Self {
             storage,
             output: Arc::new(Output { path, encoder, encoded: default(), is_cancelled: default() }),
-            is_gif,
+            purpose,
+            last_tick: u64::MAX,
             phase: Phase::Capturing,
             age_in_frames: 0,
             requested: 0,
@@ -84,7 +91,7 @@ impl Recording {
 
     /// A text that says what the recording is doing, and its progress from 0 to 1.
     pub(crate) fn progress(&self) -> (Phrase, f32) {
-        if self.is_capturing() && self.is_gif {
+        if self.is_capturing() && self.purpose != FilePurpose::Screenshot {
             return (
                 phrase("status-recording").with("seconds", format!("{:.1}", self.seconds)),
                 self.seconds / MAX_GIF_SECONDS,
@@ -166,8 +173,8 @@ fn on_action(action: On<Action>, recording: Option<ResMut<Recording>>, mut comma
 /// Starts a recording. It first checks that the file can be written, so that nothing is recorded in
 /// vain.
 fn on_file_chosen(chosen: On<FileChosen>, storage: Res<Storage>) {
-    let is_gif = chosen.purpose == FilePurpose::Gif;
-    if !is_gif && chosen.purpose != FilePurpose::Screenshot {
+    let purpose = chosen.purpose;
+    if !matches!(purpose, FilePurpose::Screenshot | FilePurpose::Gif | FilePurpose::GifOfPast) {
         return;
     }
     let path = chosen.path.clone();
@@ -180,7 +187,7 @@ fn on_file_chosen(chosen: On<FileChosen>, storage: Res<Storage>) {
         if world.contains_resource::<Recording>() {
             return world.resource_mut::<Notices>().tell("news-busy");
         }
-        world.insert_resource(Recording::new(world.resource::<Storage>().clone(), path, is_gif));
+        world.insert_resource(Recording::new(world.resource::<Storage>().clone(), path, purpose));
     });
 }
 
@@ -188,12 +195,24 @@ fn record(
     If(mut recording): If<ResMut<Recording>>,
     world_view: Res<WorldView>,
     time: Res<Time<Real>>,
+    clock: Res<Clock>,
+    settings: Res<Settings>,
     mut playback: ResMut<Playback>,
     mut commands: Commands,
 ) {
+    let is_of_past = recording.purpose == FilePurpose::GifOfPast;
     recording.age_in_frames += 1;
+    if is_of_past && recording.age_in_frames == SETTLING_FRAMES && recording.is_capturing() {
+        // The world plays on afterwards, as it does after any other GIF.
+        playback.is_paused = false;
+        commands.queue(playback::start_replay);
+    }
     if recording.age_in_frames <= SETTLING_FRAMES {
         return;
+    }
+    if is_of_past && recording.is_capturing() != playback.is_replaying() {
+        recording.stop();
+        commands.queue(playback::end_replay);
     }
     recording.since_capture += time.delta_secs();
     if !recording.is_capturing() {
@@ -205,7 +224,13 @@ fn record(
     if recording.since_capture < SECONDS_PER_FRAME * 0.9 {
         return;
     }
-    let seconds = std::mem::take(&mut recording.since_capture);
+    let mut seconds = std::mem::take(&mut recording.since_capture);
+    if is_of_past {
+        // The GIF has the world's own pace, however slowly this machine replays it.
+        let ticks =
+            clock.tick.saturating_sub(std::mem::replace(&mut recording.last_tick, clock.tick));
+        seconds = (ticks as f32 / settings.world.ticks_per_second).max(0.02);
+    }
     let area = world_view.rect.as_urect();
     let output = recording.output.clone();
     let receive = move |mut shot: On<ScreenshotCaptured>, mut recording: If<ResMut<Recording>>| {
@@ -217,16 +242,23 @@ fn record(
     commands.spawn(Screenshot::primary_window()).observe(receive);
     // A GIF of a paused world would not move. The world is unpaused only after the first capture,
     // so that the first frame shows a drawing as the player left it.
-    if recording.is_gif && recording.requested == 0 {
+    if recording.purpose == FilePurpose::Gif && recording.requested == 0 {
         playback.is_paused = false;
     }
     recording.requested += 1;
     recording.seconds += seconds;
-    if !recording.is_gif || recording.seconds >= MAX_GIF_SECONDS {
+    if recording.purpose == FilePurpose::Screenshot
+        || (!is_of_past && recording.seconds >= MAX_GIF_SECONDS)
+    {
         recording.stop();
     }
 }
 
-fn hide_captions(recording: Option<Res<Recording>>, mut canvas_state: ResMut<CanvasState>) {
-    canvas_state.is_capturing = recording.is_some_and(|recording| recording.is_capturing());
+fn hide_captions(
+    recording: Option<Res<Recording>>,
+    playback: Res<Playback>,
+    mut canvas_state: ResMut<CanvasState>,
+) {
+    canvas_state.is_capturing =
+        playback.is_replaying() || recording.is_some_and(|recording| recording.is_capturing());
 }

@@ -11,11 +11,13 @@ use crate::scene::Tool;
 use crate::scene::devices::Devices;
 use crate::ui::canvas::Canvas;
 use crate::ui::session::{Baseline, FishCount, PlayerSettings};
+use crate::ui::shell::SystemWishes;
 use crate::ui::shell::{Localise, theme};
 use crate::ui::tools::Palette;
 
 pub(super) fn prompt(
     canvas: Res<Canvas>,
+    wishes: Res<SystemWishes>,
     scene: Res<LoadedScene>,
     settings: Res<PlayerSettings>,
     palette: Res<Palette>,
@@ -37,7 +39,7 @@ pub(super) fn prompt(
     let world = canvas.viewport.visible;
     if hints.shown.is_none() && settings.tools.selected == Tool::Spray {
         let colour = theme::rgb(scene.materials[palette.material].colour(200));
-        Hand::new(canvas.painter.clone()).pour(world, colour);
+        Hand::new(canvas.painter.clone(), *wishes).pour(world, colour);
     }
     let text = canvas.translate(scene.what_to_try());
     let job = LayoutJob::simple(

@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use bevy_egui::egui::{Align2, Color32, FontId, Painter, Pos2, Rect, StrokeKind, Vec2, vec2};
 
-use crate::ui::shell::{icon, theme};
+use crate::ui::shell::{SystemWishes, icon, theme};
 
 const LOOP_SECONDS: f64 = 3.0;
 const SIZE: f32 = 46.0;
@@ -18,8 +18,9 @@ pub(super) struct Hand {
 }
 
 impl Hand {
-    pub(super) fn new(painter: Painter) -> Self {
-        let phase = (painter.ctx().input(|input| input.time) / LOOP_SECONDS).fract() as f32;
+    pub(super) fn new(painter: Painter, wishes: SystemWishes) -> Self {
+        let time = if wishes.less_motion { 0.0 } else { painter.ctx().input(|input| input.time) };
+        let phase = (time / LOOP_SECONDS).fract() as f32;
         Self { painter, phase }
     }
 

@@ -14,6 +14,7 @@ use super::shell::{InterfacePass, Stage, shows_panels, theme};
 use super::tools::{Palette, StrokeStarted};
 use crate::edit::LoadedScene;
 use crate::scene::Tool;
+use crate::ui::shell::SystemWishes;
 use hand::Hand;
 
 pub(super) fn plugin(app: &mut App) {
@@ -78,6 +79,7 @@ fn show(
     settings: Res<PlayerSettings>,
     palette: Res<Palette>,
     fish: Res<FishCount>,
+    wishes: Res<SystemWishes>,
     mut hints: ResMut<Hints>,
 ) {
     let widgets = std::mem::take(&mut hints.widgets);
@@ -92,6 +94,7 @@ fn show(
 
     let hand = Hand::new(
         canvas.painter.ctx().layer_painter(LayerId::new(Order::Foreground, "hints".into())),
+        *wishes,
     );
     let world = canvas.viewport.visible;
     match (hint, settings.tools.selected, widgets[hint as usize]) {

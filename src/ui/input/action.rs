@@ -59,6 +59,10 @@ pub(crate) enum Action {
     Screenshot,
     /// Starts a recording, or stops the one that is under way.
     RecordGif,
+    /// Records the last ten seconds, or stops doing so.
+    RecordPast,
+    /// Turns the sound off or on.
+    Mute,
     Help,
     Quit,
 }

@@ -6,7 +6,7 @@ use bevy_egui::egui::{self, Button, Response, RichText, Ui};
 
 use super::action::Action;
 use super::shortcuts::{Shortcut, Shortcuts};
-use crate::ui::shell::Localise;
+use crate::ui::shell::{Localise, Named};
 
 #[derive(SystemParam)]
 pub(crate) struct ActionButtons<'w, 's> {
@@ -28,10 +28,10 @@ impl ActionButtons<'_, '_> {
         let button =
             Button::new(RichText::new(icon).size(18.0)).selected(is_on).frame_when_inactive(is_on);
         let response = ui.add_sized([side + 4.0, side], button);
-        if let Some(shortcut) = self.shortcut(action) {
-            let name = ui.say(shortcut.name);
-            ui.accesskit_node_builder(response.id, |node| node.set_label(name));
-        }
+        let response = match self.shortcut(action) {
+            Some(shortcut) => response.named(shortcut.name),
+            None => response,
+        };
         self.answer(response, action);
     }
 

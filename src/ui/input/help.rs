@@ -9,8 +9,10 @@ use crate::ui::shell::{Dialog, Localise, OpenDialog, modal, theme};
 
 const COLUMN_WIDTH: f32 = 310.0;
 
-/// The help's rows for the mouse and for touch, as text ids of an input and of its effect.
-const POINTER: [(&str, &str); 6] = [
+/// The help's rows for the focus, the mouse and touch, as text ids of an input and of its effect.
+const POINTER: [(&str, &str); 8] = [
+    ("help-tab", "help-next"),
+    ("help-enter", "help-draw"),
     ("help-right", "tool-erase"),
     ("help-wheel", "help-size"),
     ("help-pinch", "help-zoom"),

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use bevy_egui::egui::{Context, Event, Key, KeyboardShortcut, Modifiers};
 
 use super::action::Action;
-use crate::ui::shell::{Drawer, InterfacePass, OpenDialog, RootUi, Stage};
+use crate::ui::shell::{Drawer, InterfacePass, OpenDialog, RootUi, Stage, id_of_world};
 
 const PLAIN: Modifiers = Modifiers::NONE;
 const COMMAND: Modifiers = Modifiers::COMMAND;
@@ -25,7 +25,9 @@ const COMMANDS: &[Shortcut] = &[
     bind(COMMAND, Key::S, Action::Save, "action-save"),
     bind(COMMAND, Key::O, Action::Open, "action-open"),
     bind(PLAIN, Key::F12, Action::Screenshot, "action-screenshot"),
+    bind(Modifiers::SHIFT, Key::F9, Action::RecordPast, "action-past"),
     bind(PLAIN, Key::F9, Action::RecordGif, "action-gif"),
+    bind(PLAIN, Key::F4, Action::Mute, "action-mute"),
     bind(PLAIN, Key::F1, Action::Help, "action-help"),
     bind(COMMAND, Key::Q, Action::Quit, "action-quit"),
     bind(PLAIN, Key::OpenBracket, Action::ResizeTool(-1), "action-smaller"),
@@ -136,16 +138,23 @@ fn save_while_typing(
     }
 }
 
-/// Triggers the action of each pressed shortcut, and removes its key event. Otherwise Space would
-/// also press the focused button.
+/// Triggers the action of each pressed shortcut, and removes its key event. A control that has the
+/// focus keeps Space and the arrows for itself, and the world keeps the arrows.
 fn trigger_actions(root: Res<RootUi>, shortcuts: Res<Shortcuts>, mut commands: Commands) {
+    let focus = root.memory(|memory| memory.focused());
+    let is_for_focus = |key| match key {
+        Key::Space => focus.is_some_and(|id| id != id_of_world()),
+        Key::ArrowLeft | Key::ArrowRight | Key::ArrowUp | Key::ArrowDown => focus.is_some(),
+        _ => false,
+    };
     root.input_mut(|input| {
         input.events.retain(|event| {
             let &Event::Key { key, modifiers, repeat, pressed: true, .. } = event else {
                 return true;
             };
-            let is_pressed =
-                |it: &&Shortcut| it.key == key && modifiers.matches_logically(it.modifiers);
+            let is_pressed = |it: &&Shortcut| {
+                it.key == key && !is_for_focus(key) && modifiers.matches_logically(it.modifiers)
+            };
             let Some(shortcut) = shortcuts.iter().find(is_pressed) else { return true };
             if !repeat || shortcut.action.repeats() {
                 commands.trigger(shortcut.action);

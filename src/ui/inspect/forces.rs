@@ -3,7 +3,7 @@
 use bevy_egui::egui::Color32;
 
 use super::inspector::InspectedFish;
-use crate::flock::{FlockRules, Rule, RuleForce};
+use crate::flock::{FlockRules, Model, Rule, RuleForce};
 use crate::text::Language;
 use crate::ui::shell::theme;
 
@@ -38,12 +38,23 @@ pub(crate) fn shown_forces(fish: &InspectedFish) -> Vec<(&RuleForce, Color32)> {
     coloured.filter(|(force, _)| is_shown(force)).collect()
 }
 
+/// The ids of the names of the three rules that look at neighbours. In Couzin's model they are zones.
+pub(crate) fn names_of_rules(model: Model) -> [&'static str; 3] {
+    match model {
+        Model::Couzin => {
+            ["rule-zone-of-repulsion", "rule-zone-of-orientation", "rule-zone-of-attraction"]
+        }
+        Model::Boids | Model::Vicsek => ["rule-separation", "rule-alignment", "rule-cohesion"],
+    }
+}
+
 /// A rule's name in the player's language. A user's rule keeps the name of its Bevy system.
-pub(super) fn name_of(rule: &RuleForce, language: Language) -> String {
+pub(super) fn name_of(rule: &RuleForce, model: Model, language: Language) -> String {
+    let [separation, alignment, cohesion] = names_of_rules(model);
     language.say(match rule.name.as_str() {
-        "Separation" => "rule-separation",
-        "Alignment" => "rule-alignment",
-        "Cohesion" => "rule-cohesion",
+        "Separation" => separation,
+        "Alignment" => alignment,
+        "Cohesion" => cohesion,
         "Preference" => "rule-preference",
         "Cursor" => "rule-cursor",
         "Avoidance" => "rule-avoidance",

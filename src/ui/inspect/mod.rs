@@ -10,6 +10,7 @@ use bevy::prelude::*;
 
 use super::canvas::is_not_capturing;
 use super::shell::{InterfacePass, Stage};
+pub(crate) use forces::names_of_rules;
 #[cfg(test)]
 pub(crate) use forces::shown_forces;
 pub(crate) use inspector::{Inspector, explains_a_fish};

@@ -1,17 +1,20 @@
 //! Draws the inspected fish's radii, neighbours and forces.
 
 use bevy::prelude::*;
-use bevy_egui::egui::{self, Color32, Shape, Stroke};
+use bevy_egui::egui::{self, Align2, Color32, Shape, Stroke};
 
 use super::forces::{name_of, neighbour_rules, shown_forces};
 use super::inspector::{InspectedFish, Inspector, explains_a_fish};
+use crate::flock::Model;
 use crate::text::phrase;
-use crate::ui::canvas::{Camera, Canvas};
+use crate::ui::canvas::{Camera, Canvas, caption};
 use crate::ui::session::{FishCount, PlayerSettings};
 use crate::ui::shell::{Localise, theme};
 
 /// The length in points of the arrow for a force of 1.
 const ARROW: f32 = 64.0;
+/// An arrow that is shorter than this many points has no room for its name.
+const SHORTEST_NAMED: f32 = 24.0;
 /// The most lines to neighbours that are drawn. More would hide the fish.
 const MAX_LINES: usize = 300;
 
@@ -41,9 +44,13 @@ pub(super) fn paint(
     let in_sight = phrase("inspect-in-sight").with("count", fish.neighbours.len());
     canvas.add_to_legend(language.say(in_sight), Color32::WHITE);
     for (rule, colour) in shown_forces(&fish) {
-        let force = phrase("inspect-force")
-            .with("rule", name_of(rule, language))
-            .with("force", format!("{:.2}", rule.force.length()));
+        let force = phrase(if fish.rules.model == Model::Couzin {
+            "inspect-turn"
+        } else {
+            "inspect-force"
+        })
+        .with("rule", name_of(rule, fish.rules.model, language))
+        .with("force", format!("{:.2}", rule.force.length()));
         canvas.add_to_legend(language.say(force), colour);
     }
 }
@@ -136,8 +143,15 @@ fn paint_arrows(Canvas { painter, viewport, .. }: &Canvas, fish: &InspectedFish)
             continue;
         }
         let force = rule.force.clamp_length_max(5.0);
+        let arrow = egui::vec2(force.x, -force.y) * ARROW;
         for stroke in [Stroke::new(4.5, Color32::BLACK), Stroke::new(2.0, colour)] {
-            painter.arrow(centre, egui::vec2(force.x, -force.y) * ARROW, stroke);
+            painter.arrow(centre, arrow, stroke);
+        }
+        // The name at its tip tells an arrow from the others without its colour.
+        if arrow.length() > SHORTEST_NAMED {
+            let name = name_of(rule, fish.rules.model, painter.ctx().language());
+            let side = if arrow.x < 0.0 { Align2::RIGHT_CENTER } else { Align2::LEFT_CENTER };
+            caption(painter, side, centre + arrow + 8.0 * arrow.normalized(), name, colour);
         }
     }
 }

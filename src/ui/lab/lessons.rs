@@ -173,7 +173,11 @@ pub(super) fn show_bar(
         }
     } else if wanted != active.step {
         commands.trigger(StartLesson { lesson: lesson.clone(), step: wanted });
-    } else if is_over && !playback.is_paused && active.is_about(&scene.0) {
+    } else if is_over
+        && !playback.is_paused
+        && !playback.is_replaying()
+        && active.is_about(&scene.0)
+    {
         requests.amend(Edit::Reset(settings.in_force()));
     }
 }

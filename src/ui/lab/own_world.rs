@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 
-use crate::edit::{Edit, History, Snapshot, Work};
+use crate::edit::{Edit, History, Snapshot, Steps, Work};
 use crate::ui::canvas::Camera;
 use crate::ui::playback::{self, Playback, Requests};
 use crate::ui::session::{Baseline, PlayerSettings};
@@ -14,6 +14,7 @@ use crate::ui::tools::Palette;
 pub(super) struct OwnWorld {
     snapshot: Arc<Snapshot>,
     work: Work,
+    steps: Steps,
     has_unsaved_changes: bool,
     playback: Playback,
     camera: Camera,
@@ -22,6 +23,7 @@ pub(super) struct OwnWorld {
 
 impl OwnWorld {
     pub(super) fn put_aside(world: &mut World) -> Self {
+        playback::end_replay(world);
         playback::apply_requests(world);
         // If the world is rewound, its latest state is kept, since the rewound one may lack what
         // was drawn later.
@@ -31,6 +33,7 @@ impl OwnWorld {
         Self {
             snapshot,
             work: world.resource::<History>().work(),
+            steps: world.resource::<History>().steps.clone(),
             has_unsaved_changes: baseline.has_unsaved_changes(world.resource::<History>()),
             playback: *world.resource(),
             camera: *world.resource(),
@@ -40,10 +43,11 @@ impl OwnWorld {
 
     pub(super) fn bring_back(self, world: &mut World) {
         let tools = self.snapshot.settings.tools;
-        world.resource_mut::<Requests>().edit(Edit::Resume(self.snapshot));
+        world.resource_mut::<Requests>().amend(Edit::Resume(self.snapshot));
         // The world is restored first, because loading another scene resets the resources below.
         playback::apply_requests(world);
         world.resource_mut::<History>().set_work(self.work);
+        world.resource_mut::<History>().steps = self.steps;
         world.resource_mut::<PlayerSettings>().tools = tools;
         world.insert_resource(self.playback);
         world.insert_resource(self.camera);

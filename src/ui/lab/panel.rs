@@ -17,11 +17,15 @@ use crate::text::phrase;
 use crate::ui::files::{Browse, FilePurpose};
 use crate::ui::input::{Action, ActionButtons};
 use crate::ui::session::{FishCount, PlayerSettings};
+use crate::ui::shell::Named;
+use crate::ui::shell::ShowFocus;
 use crate::ui::shell::{
     Appearance, Localise, Notices, RootUi, icon, setting_widgets, side_panel, theme,
 };
 
 const WIDTH: f32 = 280.0;
+/// The width in points that it leaves the world beside a drawer.
+const LEAST_WORLD: f32 = 320.0;
 /// The height in points of everything in the panel except the plots.
 const OTHER_HEIGHT: f32 = 235.0;
 
@@ -42,14 +46,16 @@ pub(super) fn show(
     mut chosen_plot: Local<Option<usize>>,
     mut chosen_life_plots: ResMut<ChosenLifePlots>,
 ) {
-    // In an upright window a drawer lies below the world too, and both would leave it no room.
-    if appearance.drawer.is_some() && root.content_rect().aspect_ratio() < 1.0 {
+    // In an upright or a narrow window, it and a drawer together would leave the world no room.
+    let is_cramped =
+        root.content_rect().aspect_ratio() < 1.0 || root.available_width() < WIDTH + LEAST_WORLD;
+    if appearance.drawer.is_some() && is_cramped {
         return;
     }
     let has_fish = fish.0 > 0;
     side_panel(&root, "lab", WIDTH).show(&mut root, |ui| {
         let plots_height = (ui.available_height() - OTHER_HEIGHT).clamp(200.0, 480.0);
-        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+        ScrollArea::vertical().auto_shrink(false).show_with_focus(ui, |ui| {
             heading(ui, &mut actions, &mut commands);
             probes.show(ui, &measurements, &parameters::values_of(&scene.0));
             life_plots::show(ui, &measurements, &scene.0, &mut chosen_life_plots);
@@ -87,7 +93,8 @@ fn heading(ui: &mut Ui, actions: &mut ActionButtons, commands: &mut Commands) {
             )
         },
         |ui| {
-            actions.button(ui, Action::ToggleLab, Button::new(icon::X).frame_when_inactive(false));
+            let close = ui.add(Button::new(icon::X).frame_when_inactive(false));
+            actions.answer(close.named("lab-close"), Action::ToggleLab);
             let export = ui.button(format!("{} CSV", icon::EXPORT));
             if export.on_hover_text(ui.say("lab-export")).clicked() {
                 commands.trigger(Browse(FilePurpose::ExportMeasures));

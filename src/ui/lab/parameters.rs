@@ -10,6 +10,7 @@ use super::lessons;
 use super::probes::EarlierRuns;
 use crate::edit::LoadedScene;
 use crate::scene::{Scene, SceneError};
+use crate::ui::playback::Requests;
 use crate::ui::session::{OpenScene, PlayerSettings};
 use crate::ui::shell::{Localise, RootUi, report, theme};
 use crate::ui::storage::{Files, Queue, Storage};
@@ -85,6 +86,7 @@ fn start_again(
         let scene = Arc::new(scene);
         lessons::go_on_in(&scene, world);
         world.trigger(OpenScene(scene));
+        world.resource_mut::<Requests>().open_as_step();
         world.insert_resource(earlier);
     });
 }

@@ -10,6 +10,7 @@ use crate::scene::Scene;
 use crate::text::Language;
 use crate::ui::shell::theme::figure;
 use crate::ui::shell::{Localise, theme};
+use egui_plot::LineStyle;
 
 /// How many of the latest samples the plot of polarisation against rotation shows.
 const PATH_SAMPLES: usize = 160;
@@ -210,10 +211,10 @@ pub(super) fn series_over_time(
     let first_tick = samples.clone().last().map_or(0.0, |first| first.measures.tick as f64);
     let plot = time_plot(title, height, language, [first_tick, measurements.latest.tick as f64]);
     plot.include_y(0.0).include_y(top).show(ui, |plot| {
-        for (name, colour, value) in drawn {
+        for (nth, (name, colour, value)) in drawn.iter().enumerate() {
             let points = samples.clone().map(|it| [it.measures.tick as f64, value(it)]);
             for stretch in stretches(points) {
-                plot.line(Line::new(name, stretch).color(*colour));
+                plot.line(Line::new(name, stretch).color(*colour).style(line_style(nth)));
             }
         }
     });
@@ -223,11 +224,30 @@ pub(super) fn series_over_time(
         for (name, colour, value) in listed {
             let value = value(&latest);
             let value = if value.is_nan() { language.say("plot-undefined") } else { figure(value) };
-            let text = RichText::new(format!("{name} {value}")).font(theme::FIGURES);
+            let sample = drawn.iter().position(|it| it.0 == *name).map_or("", line_sample);
+            let text =
+                RichText::new(format!("{sample} {name} {value}").trim_start()).font(theme::FIGURES);
             // A name stays on the same line as its value.
             ui.add(Label::new(text.color(*colour)).extend());
         }
     });
+}
+
+/// The lines of a plot differ in their dashes too, so that they can be told apart without colour.
+const DASHES: [(LineStyle, &str); 4] = [
+    (LineStyle::Solid, "──"),
+    (LineStyle::Dashed { length: 4.0 }, "--"),
+    (LineStyle::Dotted { spacing: 6.0 }, "··"),
+    (LineStyle::Dashed { length: 14.0 }, "— —"),
+];
+
+pub(super) fn line_style(nth: usize) -> LineStyle {
+    DASHES[nth % DASHES.len()].0
+}
+
+/// A few signs that look like a line's dashes, for its key.
+pub(super) fn line_sample(nth: usize) -> &'static str {
+    DASHES[nth % DASHES.len()].1
 }
 
 fn is_defined(point: &[f64; 2]) -> bool {

@@ -17,6 +17,7 @@ use crate::text::Language;
 use crate::ui::canvas::{Canvas, caption, probe_site};
 use crate::ui::playback::Requests;
 use crate::ui::session::OpenScene;
+use crate::ui::shell::Named;
 use crate::ui::shell::{InterfacePass, Localise, Stage, icon, theme};
 
 /// How many of the latest samples a plot shows.
@@ -35,8 +36,8 @@ const COLOURS: [Color32; 4] = [
 const EARLIER_COLOURS: [Color32; 4] = [
     Color32::from_gray(225),
     Color32::from_rgb(130, 170, 235),
-    Color32::from_rgb(130, 200, 140),
-    Color32::from_rgb(190, 140, 120),
+    Color32::from_rgb(225, 215, 120),
+    Color32::from_rgb(165, 115, 100),
 ];
 
 pub(super) fn plugin(app: &mut App) {
@@ -192,7 +193,9 @@ impl ProbePlots<'_> {
                     ui,
                     |ui| ui.label(RichText::new(text).color(colour)),
                     |ui| {
-                        let remove = ui.add(Button::new(icon::TRASH).frame_when_inactive(false));
+                        let remove = ui
+                            .add(Button::new(icon::TRASH).frame_when_inactive(false))
+                            .named("probe-remove");
                         if remove.on_hover_text(ui.say("probe-remove")).clicked() {
                             self.requests.edit(Edit::RemoveDevice(device.clone()));
                         }

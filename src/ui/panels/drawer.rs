@@ -6,6 +6,8 @@ use bevy_egui::egui::{Align, Button, Layout, ScrollArea, Ui};
 use super::{materials, settings, tool_options, tools};
 use crate::ui::editor;
 use crate::ui::input::Action;
+use crate::ui::shell::Named;
+use crate::ui::shell::ShowFocus;
 use crate::ui::shell::{Drawer, Localise, icon, show_widget};
 
 const TABS: [(Drawer, &str); 4] = [
@@ -22,7 +24,7 @@ pub(super) fn show(world: &mut World, ui: &mut Ui, page: Drawer) {
     ui.separator();
     match page {
         Drawer::Tools => {
-            ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            ScrollArea::vertical().auto_shrink(false).show_with_focus(ui, |ui| {
                 show_widget(world, ui, tools::in_drawer);
                 ui.separator();
                 tool_options::show(world, ui);
@@ -45,9 +47,7 @@ fn tabs(ui: &mut Ui, open: Drawer) -> Option<Drawer> {
         }
     }
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-        let close = ui.add(Button::new(icon::X).frame_when_inactive(false));
-        let name = ui.say("button-close");
-        ui.accesskit_node_builder(close.id, |node| node.set_label(name));
+        let close = ui.add(Button::new(icon::X).frame_when_inactive(false)).named("button-close");
         if close.clicked() {
             toggled = Some(open);
         }

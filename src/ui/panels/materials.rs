@@ -15,6 +15,8 @@ use crate::text::Language;
 use crate::ui::hints::{Hint, Hints};
 use crate::ui::input::{Action, ActionButtons};
 use crate::ui::session::PlayerSettings;
+use crate::ui::shell::Named;
+use crate::ui::shell::ShowFocus;
 use crate::ui::shell::{Appearance, Drawer, Localise, icon, theme};
 use crate::ui::tools::{Palette, ToolInfo};
 
@@ -153,7 +155,7 @@ pub(super) fn in_drawer(InMut(ui): InMut<Ui>, mut chooser: Chooser, mut search: 
             },
         );
     });
-    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+    ScrollArea::vertical().auto_shrink(false).show_with_focus(ui, |ui| {
         if groups.is_empty() && species.is_empty() {
             ui.add(Label::new(theme::hint(ui.say("drawer-nothing"))));
         }
@@ -182,12 +184,12 @@ fn search_field(ui: &mut Ui, search: &mut Search) {
             .hint_text(hint)
             .char_limit(60)
             .margin(ui.spacing().button_padding);
-        let field = ui.add(field.desired_width(ui.available_width() - 44.0));
+        let field = ui.add(field.desired_width(ui.available_width() - 44.0)).named("drawer-search");
         // On a phone the keyboard would cover the materials.
         if std::mem::take(&mut search.wants_focus) && !ui.input(|input| input.has_touch_screen()) {
             field.request_focus();
         }
-        if !search.text.is_empty() && ui.button(icon::X).clicked() {
+        if !search.text.is_empty() && ui.button(icon::X).named("drawer-clear").clicked() {
             search.text.clear();
         }
     });

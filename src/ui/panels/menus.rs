@@ -5,12 +5,14 @@ use bevy_egui::egui::containers::menu::MenuButton;
 use bevy_egui::egui::{self, Button, RichText, ScrollArea, Ui};
 
 use super::my_worlds::MyWorlds;
+use super::new_world::NewWorld;
 use super::size_form::SizeForm;
 use super::stamps;
 use crate::IN_BROWSER;
 use crate::edit::{Edit, History, LoadedScene};
 use crate::scene::{FlowOverlay, WaterOverlay};
 use crate::text::{Language, phrase};
+use crate::ui::audio::Speaker;
 use crate::ui::canvas::Camera;
 use crate::ui::files::{
     Browse, FileChosen, FilePurpose, LastWorld, RecentFiles, Recording, Shelf, ShelfRequest,
@@ -20,6 +22,8 @@ use crate::ui::lab::{Lessons, StartLesson};
 use crate::ui::links::{CopyLink, LinkForm};
 use crate::ui::playback::Requests;
 use crate::ui::session::{FishCount, PlayerSettings};
+use crate::ui::shell::Named;
+use crate::ui::shell::ShowFocus;
 use crate::ui::shell::{Appearance, Drawer, Localise, OpenDialog, icon, show_widget, theme};
 use crate::ui::tools::{Clipboard, Selection};
 
@@ -49,8 +53,7 @@ pub(super) fn folded(world: &mut World, ui: &mut Ui) {
             ui.menu_button(ui.say(name), |ui| scrolling(world, ui, menu));
         }
     });
-    let name = ui.say("menu-all");
-    ui.accesskit_node_builder(button.id, |node| node.set_label(name));
+    button.named("menu-all");
 }
 
 /// Shows a menu in a scroll area, since the longer menus do not fit on a phone held sideways.
@@ -59,7 +62,7 @@ fn scrolling(world: &mut World, ui: &mut Ui, menu: Menu) {
     ScrollArea::vertical()
         .min_scrolled_height(height)
         .max_height(height)
-        .show(ui, |ui| menu(world, ui));
+        .show_with_focus(ui, |ui| menu(world, ui));
 }
 
 fn edit(world: &mut World, ui: &mut Ui) {
@@ -87,17 +90,23 @@ fn file(
     recording: Option<Res<Recording>>,
     mut recent: ResMut<RecentFiles>,
     shelf: Res<Shelf>,
+    history: Res<History>,
+    mut requests: ResMut<Requests>,
     mut dialog: ResMut<OpenDialog>,
     mut actions: ActionButtons,
     mut commands: Commands,
 ) {
     if ui.button(ui.say("menu-new")).clicked() {
-        dialog.open(SizeForm::new_world(settings.size()));
+        dialog.open(NewWorld::new(settings.size()));
     }
     actions.item(ui, Action::Open);
     ui.add_enabled_ui(!recent.paths.is_empty(), |ui| {
         ui.menu_button(ui.say("menu-recent"), |ui| recent_files(ui, &mut recent, &mut commands))
     });
+    if ui.add_enabled(history.has_previous_world(), Button::new(ui.say("menu-previous"))).clicked()
+    {
+        requests.go_back();
+    }
     let restore = Button::new(ui.say("menu-restore"));
     if ui.add_enabled(last_world.entry.is_some(), restore).clicked()
         && let Some(entry) = &last_world.entry
@@ -126,6 +135,11 @@ fn file(
     if ui.button(ui.say("menu-export")).clicked() {
         commands.trigger(Browse(FilePurpose::ExportScene));
     }
+    if ui.button(ui.say("menu-measures")).clicked() {
+        commands.trigger(Browse(FilePurpose::ExportMeasures));
+    }
+    ui.separator();
+    actions.item_if(ui, Action::RecordPast, recording.is_none());
     actions.item_if(ui, Action::Screenshot, recording.is_none());
     actions.item_if(ui, Action::RecordGif, recording.is_none());
     if !IN_BROWSER {
@@ -191,6 +205,7 @@ fn whole_world(
 fn view(
     InMut(ui): InMut<Ui>,
     camera: Res<Camera>,
+    speaker: Option<Res<Speaker>>,
     fish: Res<FishCount>,
     settings: Res<PlayerSettings>,
     mut appearance: ResMut<Appearance>,
@@ -217,6 +232,15 @@ fn view(
             ui.radio_value(&mut appearance.scale, scale, format!("{:.0}%", scale * 100.0));
         }
     });
+    if speaker.is_some_and(|speaker| speaker.is_connected()) {
+        ui.separator();
+        actions.toggle(ui, Action::Mute, appearance.is_muted);
+        ui.add(
+            egui::Slider::new(&mut appearance.volume, 0.0..=1.0)
+                .show_value(false)
+                .text(ui.say("menu-volume")),
+        );
+    }
     ui.separator();
     actions.item(ui, Action::Help);
 }

@@ -13,6 +13,7 @@ mod material_card;
 mod materials;
 mod menus;
 mod my_worlds;
+mod new_world;
 mod parts;
 mod picker;
 mod previews;

@@ -12,7 +12,8 @@ use crate::edit::{History, LoadedScene};
 use crate::scene::{Scene, Shelf};
 use crate::text::phrase;
 use crate::ui::files::{CurrentFile, WorldName};
-use crate::ui::session::{Baseline, OpenBuiltIn, OpenScene};
+use crate::ui::session::{Baseline, OpenBuiltIn, OpenScene, Solved};
+use crate::ui::shell::ShowFocus;
 use crate::ui::shell::{Localise, icon, theme};
 use crate::ui::storage::Storage;
 
@@ -23,8 +24,9 @@ const GAP: f32 = 10.0;
 /// The height of a card's text: the scene's name, and four lines on what to try.
 const TEXT_HEIGHT: f32 = 78.0;
 
-const SHELVES: [(Shelf, &str); 4] = [
+const SHELVES: [(Shelf, &str); 5] = [
     (Shelf::Play, "picker-play"),
+    (Shelf::Build, "picker-build"),
     (Shelf::Challenge, "picker-challenges"),
     (Shelf::Learn, "picker-learn"),
     (Shelf::Measure, "picker-measure"),
@@ -38,6 +40,7 @@ pub(super) fn show(
     baseline: Res<Baseline>,
     history: Res<History>,
     storage: Res<Storage>,
+    solved: Res<Solved>,
     mut previews: ResMut<Previews>,
     mut commands: Commands,
 ) {
@@ -45,7 +48,12 @@ pub(super) fn show(
     let mark = if is_unsaved { "• " } else { "" };
     let title = format!("{mark}{}", name.in_language(ui.language()));
     let button = Button::new(title).right_text(icon::CARET_DOWN).truncate();
-    let button = ui.add_sized([122.0, ui.spacing().interact_size.y.max(26.0)], button);
+    let width = {
+        // In the narrowest windows it gives way to the five buttons on its right.
+        let for_buttons = 5.0 * (ui.spacing().interact_size.y.max(28.0) + 5.0) + 4.0;
+        (ui.available_width() - for_buttons).clamp(40.0, 122.0)
+    };
+    let button = ui.add_sized([width, ui.spacing().interact_size.y.max(26.0)], button);
     let window = ui.content_rect();
     let width = (window.width() - 30.0).min(WIDEST);
     let columns = (width / (LEAST_CARD_WIDTH + GAP)).floor().clamp(1.0, MAX_COLUMNS);
@@ -53,25 +61,35 @@ pub(super) fn show(
     Popup::menu(&button).show(|ui| {
         previews.start(&storage, ui.ctx());
         let height = window.height() - button.rect.bottom() - 24.0;
-        ScrollArea::vertical().min_scrolled_height(height).max_height(height).show(ui, |ui| {
-            ui.spacing_mut().item_spacing.x = GAP;
-            for (shelf, title) in SHELVES {
-                ui.label(RichText::new(ui.say(title)).size(17.0).color(theme::ACCENT));
-                let on_shelf: Vec<_> =
-                    previews.0.iter().filter(|it| it.built_in.shelf == shelf).collect();
-                for row in on_shelf.chunks(columns as usize) {
-                    ui.horizontal(|ui| {
-                        for preview in row {
-                            if card(ui, card_width, preview, preview.built_in.name == scene.0.name)
+        ScrollArea::vertical().min_scrolled_height(height).max_height(height).show_with_focus(
+            ui,
+            |ui| {
+                ui.spacing_mut().item_spacing.x = GAP;
+                for (shelf, title) in SHELVES {
+                    ui.label(RichText::new(ui.say(title)).size(17.0).color(theme::ACCENT));
+                    let on_shelf: Vec<_> =
+                        previews.0.iter().filter(|it| it.built_in.shelf == shelf).collect();
+                    for row in on_shelf.chunks(columns as usize) {
+                        ui.horizontal(|ui| {
+                            for preview in row {
+                                let name = preview.built_in.name;
+                                if card(
+                                    ui,
+                                    card_width,
+                                    preview,
+                                    name == scene.0.name,
+                                    solved.0.contains(name),
+                                )
                                 .clicked()
-                            {
-                                open(preview, &mut commands);
+                                {
+                                    open(preview, &mut commands);
+                                }
                             }
-                        }
-                    });
+                        });
+                    }
                 }
-            }
-        });
+            },
+        );
     });
 }
 
@@ -84,16 +102,28 @@ fn open(preview: &Preview, commands: &mut Commands) {
     }
 }
 
-fn card(ui: &mut Ui, width: f32, preview: &Preview, is_open: bool) -> Response {
+fn card(ui: &mut Ui, width: f32, preview: &Preview, is_open: bool, is_solved: bool) -> Response {
     let name = ui.translate(preview.built_in.name);
     let room = vec2(width, width * 9.0 / 16.0);
     let (rect, response) = ui.allocate_exact_size(room + vec2(0.0, TEXT_HEIGHT), Sense::click());
-    let label = ui.say(phrase("picker-open").with("name", &name));
+    let label =
+        ui.say(phrase(if is_solved { "picker-solved" } else { "picker-open" }).with("name", &name));
     response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, &label));
 
     let frame = Rect::from_min_size(rect.min, room);
     framed_picture(ui, frame, preview.picture.as_ref(), is_open, &response);
     let painter = ui.painter();
+    if is_solved {
+        let middle = frame.right_top() + vec2(-17.0, 17.0);
+        painter.circle_filled(middle, 13.0, theme::SUCCESS);
+        painter.text(
+            middle,
+            Align2::CENTER_CENTER,
+            icon::TROPHY,
+            FontId::proportional(17.0),
+            Color32::BLACK,
+        );
+    }
     let colour = if is_open { theme::ACCENT } else { ui.visuals().text_color() };
     let title = painter.text(
         frame.left_bottom() + vec2(1.0, 3.0),

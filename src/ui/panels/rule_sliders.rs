@@ -15,9 +15,13 @@ use crate::ui::hints::{Hint, Hints};
 use crate::ui::inspect::Inspector;
 use crate::ui::session::PlayerSettings;
 use crate::ui::shell::{Localise, theme};
+use bevy_egui::egui::accesskit::Action;
+use bevy_egui::egui::{EventFilter, Key};
 
 /// A slider snaps to the scene's own value when it is within this fraction of its length.
 const SNAP: f32 = 0.025;
+/// The fraction of its length by which an arrow key moves it.
+const KEY_STEP: f32 = 0.05;
 const SKETCH_WIDTH: f32 = 32.0;
 /// The narrowest slider, in points, that has room for its sketch.
 const WIDTH_WITH_SKETCH: f32 = 112.0;
@@ -140,13 +144,23 @@ impl RuleSlider {
         let has_sketch = width >= WIDTH_WITH_SKETCH;
         let left = rect.left() + 8.0 + if has_sketch { SKETCH_WIDTH } else { 0.0 };
         let rail = egui::Rangef::new(left, (rect.right() - 10.0).max(left + 1.0));
-        if let Some(pointer) = response.interact_pointer_pos() {
-            let share = egui::remap_clamp(pointer.x, rail, 0.0..=1.0);
+        let is_on_sketch = |start: Pos2| has_sketch && start.x < rect.left() + SKETCH_WIDTH;
+        // Once the button is up, egui no longer knows where the press began.
+        let start = ui.input(|input| input.pointer.press_origin());
+        let pointer =
+            response.interact_pointer_pos().filter(|&it| !is_on_sketch(start.unwrap_or(it)));
+        let pointed = pointer.map(|pointer| egui::remap_clamp(pointer.x, rail, 0.0..=1.0));
+        let stepped = Some(key_steps(&response)).filter(|&steps| steps != 0.0);
+        if let Some(share) = pointed
+            .or(stepped.map(|steps| (self.share_of(*value) + KEY_STEP * steps).clamp(0.0, 1.0)))
+        {
             let is_usual = (share - self.share_of(usual)).abs() < SNAP;
             let wanted = if is_usual {
                 usual
             } else {
-                (self.top * share.powi(self.power) * 100.0).round() / 100.0
+                // A key must be able to leave 0, where its steps are smaller than a hundredth.
+                let places = if pointed.is_some() { 100.0 } else { 1e4 };
+                (self.top * share.powi(self.power) * places).round() / places
             };
             if std::mem::replace(value, wanted) != wanted {
                 response.mark_changed();
@@ -190,6 +204,22 @@ impl RuleSlider {
         }
         response
     }
+}
+
+/// How many steps to the right the arrow keys or a screen reader ask of a slider.
+fn key_steps(slider: &Response) -> f32 {
+    let mut steps = slider.ctx.input(|input| {
+        [Action::Increment, Action::Decrement]
+            .map(|it| input.num_accesskit_action_requests(slider.id, it))
+    });
+    if slider.has_focus() {
+        let arrows = EventFilter { horizontal_arrows: true, ..default() };
+        slider.ctx.memory_mut(|memory| memory.set_focus_lock_filter(slider.id, arrows));
+        for (steps, key) in steps.iter_mut().zip([Key::ArrowRight, Key::ArrowLeft]) {
+            *steps += slider.ctx.input(|input| input.num_presses(key));
+        }
+    }
+    steps[0] as f32 - steps[1] as f32
 }
 
 fn sketch(painter: &Painter, middle: Pos2, [distance, disorder]: [f32; 2], colour: Color32) {

@@ -5,12 +5,15 @@ use bevy_egui::egui::{CollapsingHeader, Color32, RichText, ScrollArea, Separator
 
 use super::crowd_advice::{self, CrowdAdvice};
 use crate::edit::LoadedScene;
+use crate::flock::Model;
 use crate::habitat::Habitat;
 use crate::scene::features::FEATURES;
 use crate::scene::{Field, SETTINGS, Scene, Setting, SettingGroup, Settings, Tool, ViewSettings};
 use crate::text::phrase;
+use crate::ui::inspect::names_of_rules;
 use crate::ui::playback::Requests;
 use crate::ui::session::{CrowdScale, FishCount, PlayerSettings};
+use crate::ui::shell::ShowFocus;
 use crate::ui::shell::{Localise, Notices, icon, setting_widgets, theme};
 
 const LABEL_WIDTH: f32 = 76.0;
@@ -39,8 +42,8 @@ pub(super) fn show(
     let default_count = if is_as_opened { fish.0 } else { scene.starting_fish() };
     let defaults = Settings { fish_count: default_count, ..scene.settings };
 
-    ScrollArea::vertical().id_salt(&scene.name).auto_shrink(false).show(ui, |ui| {
-        for Section { group, title, starts_open } in sections(scene, ui) {
+    ScrollArea::vertical().id_salt(&scene.name).auto_shrink(false).show_with_focus(ui, |ui| {
+        for Section { group, title, starts_open } in sections(scene, shown.flock.model, ui) {
             let is_shown =
                 |it: &&Setting| it.panel == Some(group) && it.unused_because(&shown).is_none();
             let rows: Vec<_> = SETTINGS.iter().filter(is_shown).collect();
@@ -85,7 +88,8 @@ struct Section {
 }
 
 /// The panel's sections, in order. Those that matter most in this scene start open.
-fn sections(scene: &Scene, ui: &Ui) -> Vec<Section> {
+fn sections(scene: &Scene, model: Model, ui: &Ui) -> Vec<Section> {
+    let [separation, alignment, cohesion] = names_of_rules(model);
     let has_fish = scene.starting_fish() > 0;
     let is_plain_flock = has_fish && scene.settings.habitat != Habitat::Water;
     let section = |group, title: &str, rule, starts_open| {
@@ -110,9 +114,9 @@ fn sections(scene: &Scene, ui: &Ui) -> Vec<Section> {
         ),
         section(SettingGroup::Fish, "section-fish", "", has_fish),
         section(SettingGroup::Senses, "section-senses", "", scene.settings.view.lab),
-        section(SettingGroup::Separation, "rule-separation", "Separation", is_plain_flock),
-        section(SettingGroup::Alignment, "rule-alignment", "Alignment", is_plain_flock),
-        section(SettingGroup::Cohesion, "rule-cohesion", "Cohesion", is_plain_flock),
+        section(SettingGroup::Separation, separation, "Separation", is_plain_flock),
+        section(SettingGroup::Alignment, alignment, "Alignment", is_plain_flock),
+        section(SettingGroup::Cohesion, cohesion, "Cohesion", is_plain_flock),
         section(SettingGroup::Cursor, "rule-cursor", "Cursor", false),
         section(SettingGroup::Avoidance, "rule-avoidance", "Avoidance", false),
         section(SettingGroup::Hunting, "section-hunting", "Fear", false),

@@ -1,4 +1,4 @@
-//! The form that asks for the size of a new world, or a new size for this one.
+//! The form that asks for a new size for this world.
 
 use bevy::prelude::*;
 use bevy_egui::egui::{Context, DragValue, RichText, Ui};
@@ -6,44 +6,26 @@ use bevy_egui::egui::{Context, DragValue, RichText, Ui};
 use crate::edit::Edit;
 use crate::flock::{Position, Region};
 use crate::sand::Grid;
+use crate::scene::MAX_SIDE;
 use crate::scene::devices::Devices;
-use crate::scene::{BuiltIn, MAX_SIDE};
 use crate::text::phrase;
 use crate::ui::playback::Requests;
-use crate::ui::session::{OpenScene, PlayerSettings};
-use crate::ui::shell::{Dialog, Localise, accept_or_cancel, modal, report, theme};
+use crate::ui::session::PlayerSettings;
+use crate::ui::shell::{Dialog, Localise, accept_or_cancel, modal, theme};
 
 pub(super) struct SizeForm {
     size: UVec2,
-    is_new_world: bool,
     may_crop: bool,
 }
 
 impl SizeForm {
-    pub(super) fn new_world(size: UVec2) -> Self {
-        Self { size, is_new_world: true, may_crop: false }
-    }
-
     pub(super) fn resize(size: UVec2) -> Self {
-        Self { size, is_new_world: false, may_crop: false }
-    }
-
-    fn show_new_world(&mut self, ui: &mut Ui, world: &mut World) {
-        ui.heading(ui.say("form-new"));
-        self.show_size(ui);
-        ui.label(theme::hint(ui.say("form-undo")));
-        if accept_or_cancel(ui, "form-create", true)
-            && let Some(blank) =
-                report("failure-open", BuiltIn::named("empty").and_then(BuiltIn::read), world)
-        {
-            let scene = blank.with_settings(blank.settings.with_size(self.size));
-            world.trigger(OpenScene(scene.into()));
-        }
+        Self { size, may_crop: false }
     }
 
     fn show_resize(&mut self, ui: &mut Ui, world: &mut World) {
         ui.heading(ui.say("form-resize-title"));
-        self.show_size(ui);
+        size_fields(ui, &mut self.size);
         let size_now = world.resource::<PlayerSettings>().size();
         // Measuring the contents takes a pass over every cell, and only shrinking can cut them.
         let needed =
@@ -63,22 +45,21 @@ impl SizeForm {
             world.resource_mut::<Requests>().edit(Edit::Resize(self.size));
         }
     }
+}
 
-    fn show_size(&mut self, ui: &mut Ui) {
-        ui.horizontal(|ui| {
-            for (label, side) in ["form-width", "form-height"].into_iter().zip(self.size.as_mut()) {
-                let label = ui.label(ui.say(label));
-                ui.add(DragValue::new(side).range(1..=MAX_SIDE)).labelled_by(label.id);
-            }
-            ui.label(ui.say("form-cells"));
-        });
-    }
+pub(super) fn size_fields(ui: &mut Ui, size: &mut UVec2) {
+    ui.horizontal(|ui| {
+        for (label, side) in ["form-width", "form-height"].into_iter().zip(size.as_mut()) {
+            let label = ui.label(ui.say(label));
+            ui.add(DragValue::new(side).range(1..=MAX_SIDE)).labelled_by(label.id);
+        }
+        ui.label(ui.say("form-cells"));
+    });
 }
 
 impl Dialog for SizeForm {
     fn show(&mut self, context: &Context, world: &mut World) -> bool {
-        let form = if self.is_new_world { Self::show_new_world } else { Self::show_resize };
-        modal(context, |ui| form(self, ui, world))
+        modal(context, |ui| self.show_resize(ui, world))
     }
 }
 

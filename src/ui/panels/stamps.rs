@@ -5,6 +5,7 @@ use bevy_egui::egui::{self, Button, Context, TextEdit, Ui};
 
 use crate::text::phrase;
 use crate::ui::files::{StampRequest, Stamps};
+use crate::ui::shell::Named;
 use crate::ui::shell::{Dialog, Localise, OpenDialog, accept_or_cancel, icon, modal, theme};
 use crate::ui::tools::Selection;
 
@@ -36,7 +37,9 @@ fn row(ui: &mut Ui, name: &str, commands: &mut Commands) {
         if ui.button(ui.say(phrase("stamp-delete").with("name", name))).clicked() {
             commands.trigger(StampRequest::Delete(name.into()));
         }
-    });
+    })
+    .response
+    .named("button-delete");
 }
 
 #[derive(Default)]

@@ -9,7 +9,9 @@ use super::crowd_advice::{self, CrowdAdvice};
 use crate::edit::LoadedScene;
 use crate::scene::{Scene, Tool};
 use crate::text::{Language, phrase};
+use crate::ui::challenge;
 use crate::ui::files::{LastWorld, Recording, ShelfRequest};
+use crate::ui::input::Action;
 use crate::ui::playback::{Playback, Statistics};
 use crate::ui::session::PlayerSettings;
 use crate::ui::shell::{Appearance, Drawer, Localise, Notices, theme};
@@ -56,6 +58,7 @@ pub(super) fn show(
     appearance: Res<Appearance>,
     palette: Res<Palette>,
     clipboard: Res<Clipboard>,
+    playback: Res<Playback>,
     mut notices: ResMut<Notices>,
     recording: Option<ResMut<Recording>>,
     mut last_world: ResMut<LastWorld>,
@@ -79,6 +82,11 @@ pub(super) fn show(
     ui.add_space(8.0);
     if let Some(mut recording) = recording {
         progress(ui, &mut recording);
+    } else if playback.is_replaying() {
+        if ui.button(ui.say("status-stop")).clicked() {
+            commands.trigger(Action::RecordPast);
+        }
+        line(ui, ui.say("status-replaying"), theme::WARNING);
     } else if let Some(news) = &notices.news {
         line(ui, ui.say(news.clone()), theme::WARNING);
     } else if crowd.is_due(ui, &settings) && appearance.drawer != Some(Drawer::Settings) {
@@ -91,7 +99,7 @@ pub(super) fn show(
             commands.trigger(ShelfRequest::Open(entry.clone()));
         }
         last_world.is_offered &= !ui.button(ui.say("status-not-now")).clicked();
-    } else {
+    } else if scene.0.challenge.is_none() || challenge::fits_instruction(ui) {
         line(ui, scene_line, ui.visuals().weak_text_color());
     }
 }

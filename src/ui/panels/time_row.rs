@@ -10,6 +10,7 @@ use crate::tick::Clock;
 use crate::ui::input::{Action, ActionButtons};
 use crate::ui::playback::{Playback, Requests, Statistics};
 use crate::ui::session::PlayerSettings;
+use crate::ui::shell::Named;
 use crate::ui::shell::{Localise, icon, show_widget, theme};
 
 /// In a window narrower than this, the timeline, the speed and the statistics take a row each.
@@ -58,8 +59,7 @@ fn timeline(
         .smart_aim(false)
         .clamping(SliderClamping::Edits)
         .handle_shape(HandleShape::Circle);
-    let slider = ui.add_enabled(first < last, slider);
-    ui.ctx().accesskit_node_builder(slider.id, |node| node.set_label("timeline"));
+    ui.add_enabled(first < last, slider).named("time-line");
     if tick != clock.tick {
         playback.is_paused = true;
         requests.seek(tick);
@@ -77,9 +77,14 @@ fn speed(InMut(ui): InMut<Ui>, mut playback: ResMut<Playback>, mut actions: Acti
     ui.spacing_mut().slider_width = 90.0;
     let speed =
         Slider::new(&mut playback.speed, 0.1..=10.0).logarithmic(true).max_decimals(1).suffix("×");
-    ui.add(speed).on_hover_text(ui.say("time-speed-help"));
+    ui.add(speed).named("time-speed").on_hover_text(ui.say("time-speed-help"));
     let restore = Button::new(icon::ARROW_COUNTER_CLOCKWISE).frame_when_inactive(false);
-    if ui.add_visible(playback.speed != 1.0, restore).on_hover_text("1×").clicked() {
+    if ui
+        .add_visible(playback.speed != 1.0, restore)
+        .named("time-usual")
+        .on_hover_text("1×")
+        .clicked()
+    {
         playback.speed = 1.0;
     }
 }

@@ -5,6 +5,7 @@ use bevy_egui::egui::{self, Align, Layout, RichText, Ui};
 
 use super::{menus, picker, status};
 use crate::edit::History;
+use crate::ui::audio::Speaker;
 use crate::ui::input::{Action, ActionButtons};
 use crate::ui::playback::Playback;
 use crate::ui::session::PlayerSettings;
@@ -30,6 +31,7 @@ pub(super) fn show(world: &mut World, ui: &mut Ui) {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             ui.scope(|ui| show_widget(world, ui, buttons));
             if is_one_row {
+                ui.scope(|ui| show_widget(world, ui, mute));
                 status_line(world, ui);
             }
         });
@@ -37,6 +39,7 @@ pub(super) fn show(world: &mut World, ui: &mut Ui) {
     if !is_one_row {
         ui.allocate_ui_with_layout(row, Layout::right_to_left(Align::Center), |ui| {
             ui.set_min_size(row);
+            ui.scope(|ui| show_widget(world, ui, mute));
             ui.scope(|ui| show_widget(world, ui, fast_forward));
             status_line(world, ui);
         });
@@ -69,6 +72,18 @@ fn fast_forward(
 ) {
     if settings.life.has_generations() {
         actions.icon(ui, Action::FastForward, icon::FAST_FORWARD, playback.is_fast_forwarding());
+    }
+}
+
+fn mute(
+    InMut(ui): InMut<Ui>,
+    speaker: Option<Res<Speaker>>,
+    appearance: Res<Appearance>,
+    mut actions: ActionButtons,
+) {
+    if speaker.is_some_and(|speaker| speaker.is_connected()) {
+        let symbol = if appearance.is_muted { icon::SPEAKER_SLASH } else { icon::SPEAKER_HIGH };
+        actions.icon(ui, Action::Mute, symbol, appearance.is_muted);
     }
 }
 

@@ -5,9 +5,9 @@ use std::time::Duration;
 use bevy::platform::time::Instant;
 use bevy::prelude::*;
 
-use super::requests;
 use super::statistics::Statistics;
 use super::transport::Playback;
+use super::{replay, requests};
 use crate::edit::History;
 use crate::flock::NeighbourPass;
 use crate::scene::Settings;
@@ -80,6 +80,7 @@ fn run_up(world: &mut World) {
         let playback = world.resource::<Playback>();
         let run_up = world.resource::<Settings>().view.run_up.into();
         !playback.is_paused
+            && !playback.is_replaying()
             && (playback.is_fast_forwarding()
                 || playback.last_tick.is_some()
                 || world.resource::<Clock>().tick < run_up)
@@ -111,6 +112,9 @@ fn try_tick(world: &mut World) -> bool {
     let deadline = *world.resource_mut::<Pace>().deadline.get_or_insert(start + budget);
     if start >= deadline {
         return false;
+    }
+    if let Some(replay) = world.resource::<Playback>().replay {
+        return replay::play_tick(world, replay);
     }
     if !world.resource::<NeighbourPass>().is_under_way() {
         world.resource_mut::<Pace>().unfinished = Duration::ZERO;

@@ -1,9 +1,11 @@
 //! The queue of edits, undos and rewinds, which are applied between ticks.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use bevy::prelude::*;
 
+use super::replay;
 use super::transport::Playback;
 use crate::edit::{Edit, History, LoadedScene, Request};
 use crate::flock::NeighbourPass;
@@ -27,6 +29,8 @@ pub(crate) struct WorldReplaced {
     /// Whether another scene was loaded. If so, ids of materials and species have new meanings.
     pub is_other_scene: bool,
     pub is_other_size: bool,
+    /// Whether it is only another moment of the same timeline.
+    pub is_rewind: bool,
 }
 
 /// The player's edits, undos and rewinds that have not been applied to the world yet.
@@ -53,6 +57,23 @@ impl Requests {
     /// Starts a new step to undo.
     pub(crate) fn checkpoint(&mut self) {
         self.queue.push(Request::Checkpoint);
+    }
+
+    /// Asks for another world. It starts with nothing to undo, and the present one becomes the previous.
+    pub(crate) fn open(&mut self, scene: Arc<Scene>) {
+        self.queue.extend([Request::Leave, Request::Edit(Edit::Load(scene))]);
+    }
+
+    /// Makes the world that is waiting to be opened one more step of the present one.
+    pub(crate) fn open_as_step(&mut self) {
+        if let Some(leave) = self.queue.iter_mut().rfind(|it| matches!(it, Request::Leave)) {
+            *leave = Request::Checkpoint;
+        }
+    }
+
+    /// Asks for the previous world.
+    pub(crate) fn go_back(&mut self) {
+        self.queue.push(Request::GoBack);
     }
 
     pub(crate) fn undo(&mut self) {
@@ -105,8 +126,10 @@ pub(super) fn apply_unless_ticking(world: &mut World) {
     }
 }
 
+/// A follow-up may save or share the world, so it gets the present one and never a replay.
 fn run_follow_ups(world: &mut World) {
     for follow_up in std::mem::take(&mut world.resource_mut::<Requests>().follow_ups) {
+        replay::end_replay(world);
         apply_requests(world);
         follow_up(world);
         world.flush();
@@ -117,7 +140,18 @@ fn run_follow_ups(world: &mut World) {
 pub(crate) fn apply_requests(world: &mut World) {
     let mut requests = world.resource_mut::<Requests>();
     requests.waiting_since = None;
-    let mut queue = std::mem::take(&mut requests.queue).into_iter().peekable();
+    let queue = std::mem::take(&mut requests.queue);
+    let playback = *world.resource::<Playback>();
+    if playback.is_replaying() {
+        // A replay has the view and the pointer of its own time. Anything more ends it, and so does a pause.
+        let is_idle = |it: &Request| matches!(it, Request::Edit(_)) && it.only_looks(world);
+        if !playback.is_paused && queue.iter().all(is_idle) {
+            return;
+        }
+        replay::end_replay(world);
+    }
+    let mut queue = queue.into_iter().peekable();
+    let timelines = world.resource::<History>().timelines;
 
     let scene = world.resource::<LoadedScene>().0.clone();
     let size = world.resource::<Settings>().size();
@@ -138,6 +172,7 @@ pub(crate) fn apply_requests(world: &mut World) {
         world.trigger(WorldReplaced {
             is_other_scene: !is_same_scene(world),
             is_other_size: size != world.resource::<Settings>().size(),
+            is_rewind: timelines == world.resource::<History>().timelines,
         });
         world.flush();
     }
@@ -151,7 +186,11 @@ fn entries(scene: &Scene) -> usize {
 /// they name the materials and species of the scene that they were made for.
 fn suits_any_scene(request: &Request, next: Option<&Request>) -> bool {
     match request {
-        Request::Undo | Request::Redo | Request::Edit(Edit::Load(_)) => true,
+        Request::Undo
+        | Request::Redo
+        | Request::Leave
+        | Request::GoBack
+        | Request::Edit(Edit::Load(_)) => true,
         Request::Checkpoint => matches!(next, Some(Request::Edit(Edit::Load(_)))),
         _ => false,
     }

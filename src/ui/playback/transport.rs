@@ -5,6 +5,7 @@ use std::time::Duration;
 use bevy::ecs::message::{MessageRegistry, ShouldUpdateMessages};
 use bevy::prelude::*;
 
+use super::replay::Replay;
 use crate::edit::LoadedScene;
 use crate::scene::{Scene, Settings};
 
@@ -28,11 +29,12 @@ pub(crate) struct Playback {
     /// The speed as a multiple of the scene's own ticks per second.
     pub speed: f32,
     /// Whether the player has asked for as many ticks as the machine allows.
-    wants_fast_forward: bool,
+    pub(super) wants_fast_forward: bool,
     /// Single steps asked for and not yet taken.
     pub(super) steps: u32,
     /// A tick to fast-forward to, and to pause at.
     pub(super) last_tick: Option<u64>,
+    pub(super) replay: Option<Replay>,
 }
 
 impl Playback {
@@ -45,7 +47,14 @@ impl Playback {
             wants_fast_forward: false,
             steps: 0,
             last_tick: None,
+            replay: None,
         }
+    }
+
+    /// Makes it that of a scene that is about to open. A replay is left to end with the request to open it.
+    pub(crate) fn start(&mut self, scene: &Scene) {
+        let fresh = Self::at_start_of(scene);
+        *self = Self { replay: self.replay.map(|replay| replay.returning_to(&fresh)), ..fresh };
     }
 
     /// Runs as fast as the frames allow, and pauses at a tick.
@@ -53,6 +62,11 @@ impl Playback {
     pub(crate) fn hurry_to(&mut self, tick: u64) {
         self.is_paused = false;
         self.last_tick = Some(tick);
+    }
+
+    /// Whether the last seconds are being played again.
+    pub(crate) fn is_replaying(&self) -> bool {
+        self.replay.is_some()
     }
 
     pub(crate) fn is_fast_forwarding(&self) -> bool {

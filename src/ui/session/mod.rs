@@ -5,13 +5,13 @@ mod crowd_scale;
 mod plain_look;
 mod settings;
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use bevy::prelude::*;
 
 use super::input::Action;
 use super::shell::{InterfacePass, Notices, Stage, report};
-use crate::edit::Edit;
 use crate::flock;
 use crate::scene::{BuiltIn, FlowOverlay, Scene, WaterOverlay};
 use crate::ui::playback::{Playback, Requests};
@@ -23,19 +23,24 @@ pub(crate) use settings::PlayerSettings;
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((settings::plugin, baseline::plugin, plain_look::plugin))
         .init_resource::<FishCount>()
+        .init_resource::<Solved>()
         .add_systems(InterfacePass, count_fish.in_set(Stage::Prepare))
         .add_observer(open_scene)
         .add_observer(open_built_in)
         .add_observer(on_action);
 }
 
-/// Starts another scene, with its own settings and tools. One undo brings the present world back.
+/// Starts another scene, with its own settings and tools. The present world becomes the previous one.
 #[derive(Event)]
 pub(crate) struct OpenScene(pub Arc<Scene>);
 
 /// Reads a built-in scene in the background, and opens it.
 #[derive(Event)]
 pub(crate) struct OpenBuiltIn(pub BuiltIn);
+
+/// The names of the built-in challenges that the player has solved.
+#[derive(Resource, Default)]
+pub(crate) struct Solved(pub BTreeSet<String>);
 
 /// How many fish are alive.
 #[derive(Resource, Default)]
@@ -56,8 +61,8 @@ fn open_scene(
     notices.clear_error("failure-open");
     notices.warn(&scene.warnings);
     settings.prepare_for(scene);
-    *playback = Playback::at_start_of(scene);
-    requests.edit(Edit::Load(scene.clone()));
+    playback.start(scene);
+    requests.open(scene.clone());
 }
 
 fn open_built_in(open: On<OpenBuiltIn>, storage: Res<Storage>) {

@@ -131,8 +131,11 @@ fn follow_replaced_world(
     in_force: Res<Settings>,
     mut player: ResMut<PlayerSettings>,
 ) {
-    let tools = player.tools;
-    let view = if replaced.is_other_scene { in_force.view } else { player.view };
-    player.chosen = Settings { tools, view, ..player.crowd_scale.take_back(*in_force) };
-    player.sent = Settings { tools: in_force.tools, view: in_force.view, ..player.in_force() };
+    let restored = player.crowd_scale.take_back(*in_force);
+    player.chosen = if replaced.is_other_scene {
+        Settings { tools: player.tools, ..restored }
+    } else {
+        Settings { view: player.view, ..restored.with_tools_of(&player) }
+    };
+    player.sent = Settings { view: in_force.view, ..player.in_force().with_tools_of(&in_force) };
 }

@@ -21,6 +21,10 @@ impl Default for SystemLanguage {
     }
 }
 
+/// While this resource exists, the interface is in English, because the letters of other languages have yet to arrive.
+#[derive(Resource)]
+pub(crate) struct LacksFont;
+
 /// Offers [`Language`]'s methods on an egui context, and so on any `Ui`.
 pub(crate) trait Localise {
     fn language(&self) -> Language;
@@ -46,6 +50,10 @@ pub(crate) fn chosen_language(world: &World) -> Language {
 }
 
 fn choose(world: &World) {
-    let language = chosen_language(world);
+    let language = if world.contains_resource::<LacksFont>() {
+        Language::English
+    } else {
+        chosen_language(world)
+    };
     world.resource::<RootUi>().data_mut(|data| data.insert_temp(Id::NULL, language));
 }

@@ -18,18 +18,19 @@ const SMALL: FontId = FontId::proportional(11.5);
 pub(crate) const BODY: FontId = FontId::proportional(13.5);
 pub(crate) const FIGURES: FontId = FontId::monospace(11.5);
 
-/// The colours of the steering rules, by the names under which they report their forces.
+/// The colours of the steering rules, by the names under which they report their forces. The three main
+/// ones differ in blue and in lightness, so they need no eye for red and green.
 const RULE_COLOURS: [(&str, Color32); 11] = [
     ("Anode", Color32::from_rgb(255, 100, 225)),
     ("Separation", Color32::from_rgb(255, 112, 112)),
     ("Alignment", Color32::from_rgb(255, 214, 92)),
-    ("Cohesion", Color32::from_rgb(116, 226, 136)),
+    ("Cohesion", Color32::from_rgb(120, 195, 255)),
     ("Cursor", Color32::from_rgb(214, 150, 255)),
     ("Avoidance", Color32::from_rgb(236, 240, 246)),
     ("Fear", Color32::from_rgb(255, 150, 70)),
     ("Chase", Color32::from_rgb(255, 120, 200)),
     ("Food", Color32::from_rgb(210, 180, 140)),
-    ("Heat", Color32::from_rgb(110, 170, 255)),
+    ("Heat", Color32::from_rgb(150, 140, 255)),
     ("Current", Color32::from_rgb(0, 196, 190)),
 ];
 

@@ -7,11 +7,12 @@ use serde::{Deserialize, Serialize};
 
 use super::pass::{InterfacePass, RootUi, Stage};
 use super::theme;
+use super::wishes::SystemWishes;
 use crate::IN_BROWSER;
 use crate::text::Language;
 
 /// The smallest window, in points, in which the bars fit.
-const MIN_ROOM: egui::Vec2 = egui::vec2(360.0, 360.0);
+const MIN_ROOM: egui::Vec2 = egui::vec2(310.0, 360.0);
 /// In a window larger than this the interface is scaled up, or it would look tiny.
 const AMPLE_ROOM: egui::Vec2 = egui::vec2(1536.0, 864.0);
 /// A window whose shorter side is less than this many points is treated as a phone's.
@@ -45,6 +46,9 @@ pub(crate) struct Appearance {
     /// Whether the row with rewind, speed and single steps is shown.
     pub shows_time: bool,
     pub drawer: Option<Drawer>,
+    /// How loud the sound is while it is not muted, from 0 to 1.
+    pub volume: f32,
+    pub is_muted: bool,
 }
 
 /// A page of the drawer, which is the side panel that the player can open.
@@ -69,11 +73,18 @@ impl Default for Appearance {
             is_embedded: false,
             shows_time: false,
             drawer: None,
+            volume: 0.5,
+            is_muted: false,
         }
     }
 }
 
 impl Appearance {
+    /// What every sample is multiplied by.
+    pub(crate) fn loudness(&self) -> f32 {
+        if self.is_muted { 0.0 } else { self.volume }
+    }
+
     pub(crate) fn is_plain(&self) -> bool {
         self.prefers_plain || self.is_plain_for_speed
     }
@@ -97,11 +108,12 @@ pub(crate) fn side_panel(root: &Ui, name: &'static str, width: f32) -> Panel {
 
 /// Applies the player's scale, but only as far as the bars still fit, so that the menu for scaling
 /// back stays within reach.
-fn apply_scale(root: Res<RootUi>, appearance: Res<Appearance>) {
+fn apply_scale(root: Res<RootUi>, appearance: Res<Appearance>, wishes: Res<SystemWishes>) {
     let window = root.content_rect().size() * root.zoom_factor();
     let scale_to_fit =
         |room: egui::Vec2| (((window / room).min_elem() * 4.0 + 0.01).floor() / 4.0).max(1.0);
-    root.set_zoom_factor((appearance.scale * scale_to_fit(AMPLE_ROOM)).min(scale_to_fit(MIN_ROOM)));
+    let wanted = appearance.scale * scale_to_fit(AMPLE_ROOM).max(wishes.text_scale);
+    root.set_zoom_factor(wanted.min(scale_to_fit(MIN_ROOM)));
 }
 
 /// Enlarges the widgets on a phone or a touch screen. It waits until no finger is down, so that

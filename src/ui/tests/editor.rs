@@ -10,6 +10,9 @@ use crate::sand::{Material, Materials};
 use crate::scene::Scene;
 use crate::ui::files::FilePurpose;
 use crate::ui::playback::Playback;
+use crate::ui::shell::Drawer;
+use crate::ui::storage::Storage;
+use crate::ui::storage::testing::Threadless;
 use crate::ui::tools::Palette;
 
 fn with_copy() -> TestWindow {
@@ -162,4 +165,42 @@ fn a_typed_value_beyond_the_slider_is_taken_exactly_or_refused_with_its_limits()
         let error = window.query_by_label_contains("from 0.001 to 100000");
         assert_eq!(error.is_some(), is_refused, "{typed}");
     }
+}
+
+#[test]
+fn one_tick_makes_a_material_burn_melt_dissolve_or_explode_and_another_takes_that_back() {
+    for (wish, agent) in
+        [("Burns", "ember"), ("Melts", "furnace"), ("Dissolves", "water"), ("Explodes", "ember")]
+    {
+        let toml = format!(
+            "material = {{ name = 'stuff', density = 900 }}
+            paint = [{{ material = 'stuff', rect = [40, 0, 12, 6] }}, {{ material = '{agent}', rect = [0, 0, 40, 12] }}]"
+        );
+        let scene = Scene::from_toml(&toml).unwrap();
+        let stuff = scene.materials.named("stuff").unwrap();
+        let app = TestWindow::app(scene, Storage::new(Threadless::on_disk(None)));
+        let mut window = TestWindow::of(app).with_drawer(Drawer::Editor);
+        window.get_mut::<Palette>().material = stuff;
+        window.frames(2);
+        window.click(&[wish, wish]);
+        assert!(window.get::<Materials>()[stuff].reactions.is_empty(), "{wish}");
+        window.click(&[wish]);
+        let left = window.play(500).count("stuff");
+        assert!(left < 36, "{wish} leaves {left} of 72");
+    }
+}
+
+#[test]
+fn a_new_reaction_opens_in_sight_and_its_lists_of_materials_can_be_searched() {
+    let mut window =
+        TestWindow::sized("classic-sand", [1280.0, 720.0], 1.0).with_drawer(Drawer::Editor);
+    window.widget("Add a reaction").scroll_to_me();
+    window.frames(3);
+    window.click(&["Add a reaction"]);
+    window.frames(5);
+    assert!(window.widget("Touching").rect().bottom() < 670.0);
+    window.click(&["Touching"]);
+    window.send([Event::Text("wet".into())]);
+    let is_offered = |name| window.query_by_role_and_label(Role::CheckBox, name).is_some();
+    assert!(is_offered("wet sand") && is_offered("wet sponge") && !is_offered("lava"));
 }

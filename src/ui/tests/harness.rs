@@ -88,7 +88,7 @@ impl TestWindow {
     pub(super) fn app(scene: Scene, storage: Storage) -> App {
         let mut app = App::new();
         app.add_plugins((TaskPoolPlugin::default(), TimePlugin, AssetPlugin::default()))
-            .add_plugins((InputPlugin, WindowPlugin::default()))
+            .add_plugins((InputPlugin, WindowPlugin::default(), bevy::a11y::AccessibilityPlugin))
             .init_asset::<Shader>()
             .init_asset::<Image>()
             .insert_resource(TimeUpdateStrategy::ManualDuration(FRAME))

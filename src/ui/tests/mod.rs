@@ -1,5 +1,6 @@
 //! The interface's real plugins in a real app, with no renderer.
 
+mod access;
 mod bodies;
 mod challenge;
 mod circuits;
@@ -23,8 +24,10 @@ mod pump;
 mod reset;
 mod shelf;
 mod shelf_monkey;
+mod sound;
 mod stamps;
 mod stir;
+mod surprises;
 mod tools;
 mod touch;
 mod typing;

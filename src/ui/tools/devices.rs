@@ -78,6 +78,11 @@ impl Planner<'_> {
         Plan { aim: dragged.filter(|_| !added.is_empty()), removed, added }
     }
 
+    fn plan_of(&self, stroke: Stroke, last: &LastVelocity) -> Plan {
+        let plan = self.plan(stroke.tool, stroke.start, self.dragged_velocity(stroke), last);
+        if stroke.only_removes() { Plan { removed: plan.removed, ..default() } } else { plan }
+    }
+
     fn devices_under(&self, kind: &DeviceKind, cell: IVec2) -> Vec<Placed> {
         let on_screen = |area| -> Pos2 { self.canvas.viewport.area_on_screen(area).center() };
         let pointer = on_screen(IRect::from_corners(cell, cell + 1));
@@ -126,8 +131,10 @@ fn finish(
     mut commands: Commands,
 ) {
     let Some(kind) = stroke.tool.device_kind().filter(|kind| kind.place.is_some()) else { return };
-    let dragged = planner.dragged_velocity(**stroke);
-    let Plan { removed, added, aim } = planner.plan(stroke.tool, stroke.start, dragged, &last);
+    let Plan { removed, added, aim } = planner.plan_of(**stroke, &last);
+    if removed.is_empty() && added.is_empty() {
+        return;
+    }
     last.0 = aim.unwrap_or(last.0);
     let needs_fluid = kind.needs_fluid && !added.is_empty();
     requests.checkpoint();
@@ -157,15 +164,12 @@ fn preview(
         }
     }
 
-    let (cell, dragged) = match (gesture.stroke, canvas.hovered_cell()) {
+    let Plan { removed, added, aim } = match (gesture.stroke, canvas.hovered_cell()) {
         _ if clipboard.is_pasting => return,
-        (Some(stroke), _) if stroke.tool == tool => {
-            (stroke.start, planner.dragged_velocity(stroke))
-        }
-        (None, Some(cell)) => (cell, None),
+        (Some(stroke), _) if stroke.tool == tool => planner.plan_of(stroke, &last),
+        (None, Some(cell)) => planner.plan(tool, cell, None, &last),
         _ => return,
     };
-    let Plan { removed, added, aim } = planner.plan(tool, cell, dragged, &last);
     if added.is_empty() {
         removed.iter().for_each(|device| device_marks::highlight(canvas, &*device.device));
     }

@@ -56,7 +56,7 @@ fn runs_of(figure: &Edit, size: IVec2) -> Vec<(i32, Range<i32>)> {
         }
         Edit::Paint(paint) => match &**paint {
             Paint::Fill { shape, .. } => shape.runs(size).collect(),
-            Paint::Map { .. } => Vec::new(),
+            Paint::Map { .. } | Paint::Landscape(_) => Vec::new(),
         },
         _ => Vec::new(),
     }

@@ -48,6 +48,11 @@ pub(crate) struct Stroke {
 }
 
 impl Stroke {
+    /// Whether it is made with the right button, which adds nothing.
+    pub(super) fn only_removes(self) -> bool {
+        self.button == PointerButton::Secondary
+    }
+
     /// The cells between its ends, both included.
     pub(super) fn area(self) -> IRect {
         IRect::from_corners(self.start.min(self.end), self.start.max(self.end) + 1)
@@ -92,7 +97,10 @@ fn follow_pointer(
             (egui::Event::PointerButton { pos, button, pressed: true, .. }, None)
                 if matches!(button, Primary | Secondary) && canvas.takes_press_at(pos) =>
             {
-                let tool = if button == Primary { selected } else { Tool::Erase };
+                // Where a challenge has no eraser, the right button still takes back what its tool has placed.
+                let only_removes = !scene.0.allows_tool(Tool::Erase)
+                    && selected.device_kind().is_some_and(|kind| kind.place.is_some());
+                let tool = if button == Primary || only_removes { selected } else { Tool::Erase };
                 if clipboard.is_pasting || !scene.0.allows_tool(tool) {
                     continue;
                 }
@@ -125,7 +133,9 @@ fn follow_pointer(
     if let Some(stroke) = gesture.stroke {
         report_path(&mut commands, stroke, path);
     }
-    gesture.stroke.take_if(|stroke| !root.input(|input| input.pointer.button_down(stroke.button)));
+    let is_held =
+        |button| canvas.is_key_down || root.input(|input| input.pointer.button_down(button));
+    gesture.stroke.take_if(|stroke| !is_held(stroke.button));
     canvas_state.has_stroke = gesture.stroke.is_some();
 }
 

@@ -10,7 +10,7 @@ use super::fluid_switch::switch_on;
 use super::pen::{Palette, Pen};
 use crate::bodies::{Bodies, LooseError, MAX_BODIES, MAX_SIDE};
 use crate::edit::Edit;
-use crate::sand::{Materials, Matter};
+use crate::sand::{Grid, Materials, Matter};
 use crate::text::phrase;
 use crate::ui::input::Action;
 use crate::ui::playback::Requests;
@@ -47,12 +47,17 @@ fn loosen_drawing(
 
 fn act_on_selection(
     action: On<Action>,
+    grid: Res<Grid>,
+    materials: Res<Materials>,
     mut selection: ResMut<Selection>,
     mut settings: ResMut<PlayerSettings>,
     mut requests: ResMut<Requests>,
     mut notices: ResMut<Notices>,
 ) {
     match (*action, selection.0) {
+        (Action::SetLoose, Some(area)) if !has_solid(area, &grid, &materials) => {
+            notices.tell("news-no-solid")
+        }
         (Action::SetLoose, Some(area)) => {
             requests.checkpoint();
             turn_on(&mut settings, &mut requests, &mut notices);
@@ -63,6 +68,18 @@ fn act_on_selection(
         (Action::Fix, Some(area)) => requests.edit(Edit::Fix(area)),
         _ => {}
     }
+}
+
+fn has_solid(area: IRect, grid: &Grid, materials: &Materials) -> bool {
+    let mut is_found = false;
+    grid.for_each_row_in(
+        area.intersect(IRect::from_corners(IVec2::ZERO, grid.size())),
+        |_, cells| {
+            is_found = is_found
+                || cells.iter().any(|cell| materials[cell.material].phase == Matter::Solid);
+        },
+    );
+    is_found
 }
 
 fn turn_on(settings: &mut PlayerSettings, requests: &mut Requests, notices: &mut Notices) {

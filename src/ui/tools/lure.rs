@@ -37,15 +37,16 @@ fn hold(
     let place = stroke.map(|stroke| stroke.place).or(hover);
     let repels = tools.selected == Tool::Repel;
     let lure = place.map(|place| Lure { at: canvas.viewport.to_world(place), repels });
+    let is_luring = stroke.is_some() && !playback.is_paused;
+    if is_luring && !*has_noted_stroke {
+        requests.checkpoint();
+        requests.note_luring();
+    }
+    *has_noted_stroke = is_luring;
     if sent.0 != lure {
         sent.0 = lure;
         requests.amend(Edit::HoldLure(lure));
     }
-    let is_luring = stroke.is_some() && !playback.is_paused;
-    if is_luring && !*has_noted_stroke {
-        requests.note_luring();
-    }
-    *has_noted_stroke = is_luring;
 }
 
 /// Releases the lure when the world is replaced. A request to hold it may have been queued just

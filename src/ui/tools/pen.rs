@@ -62,7 +62,12 @@ fn reset_palette(
     replaced: On<WorldReplaced>,
     scene: Res<LoadedScene>,
     mut palette: ResMut<Palette>,
+    mut pen: ResMut<Pen>,
 ) {
+    // A ramp that leaks or falls, because of an option from another world, would spoil an attempt.
+    if replaced.is_other_scene && scene.0.challenge.is_some() {
+        (pen.is_sprayed, pen.is_loose) = (false, false);
+    }
     let Scene { materials, species_table, .. } = &*scene.0;
     let covered = if let Covers::Only(material) = palette.covers { material } else { default() };
     // An undo may have removed a material or a species that the player had made and chosen.

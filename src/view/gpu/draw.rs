@@ -8,11 +8,14 @@ use bevy::render::renderer::{RenderContext, ViewQuery};
 use bevy::render::view::{ExtractedView, ViewTarget};
 
 use super::cells::CellTextures;
+use super::crowd::CrowdBuffers;
 use super::fish::FishBuffer;
 use super::flow::FlowBuffers;
 use super::frame::FrameData;
-use super::light::Lighting;
+use super::instances::InstanceBuffer;
+use super::light::{DistanceTexture, Lighting};
 use super::pipelines::{Pipelines, Shaders};
+use super::regions::Regions;
 
 pub(super) fn render_plugin(app: &mut App) {
     app.add_systems(
@@ -26,6 +29,9 @@ fn draw_world(
     frame: Res<FrameData>,
     textures: Res<CellTextures>,
     lighting: Res<Lighting>,
+    distance: Res<DistanceTexture>,
+    regions: Res<Regions>,
+    crowd: Res<CrowdBuffers>,
     fish: Res<FishBuffer>,
     flow: Res<FlowBuffers>,
     shaders: Res<Shaders>,
@@ -37,14 +43,10 @@ fn draw_world(
     queued.take_if(|pipelines| pipelines.format != view.target_format);
     let pipelines =
         queued.get_or_insert_with(|| Pipelines::queue(&shaders, &cache, view.target_format));
-    let look = if frame.uniform.get().is_lit != 0 { pipelines.lit } else { pipelines.plain };
-    let Some(cell_pipeline) = cache.get_render_pipeline(look) else { return };
-    let Some(fish_pipeline) = cache.get_render_pipeline(pipelines.fish) else { return };
     let Some(uniform) = frame.uniform.binding() else { return };
     let Some(cells) = &textures.cells else { return };
     let Some(palette) = &textures.palette else { return };
     let Some(lighting) = &lighting.0 else { return };
-    let Some(instances) = &fish.instances.buffer else { return };
     let Some(overlay) = &flow.overlay else { return };
     // While the window shrinks, the panels' layout can be a frame older than the target.
     let rect = frame.rect.intersect(Rect::from_corners(Vec2::ZERO, view.viewport.zw().as_vec2()));
@@ -62,6 +64,9 @@ fn draw_world(
         &lighting.haze.view,
         &lighting.patterns.view,
         &lighting.repeating,
+        // Any texture can stand in for one that this frame does not read.
+        &distance.0.as_ref().unwrap_or(&lighting.light).view,
+        &crowd.density.as_ref().unwrap_or(&lighting.light).view,
     ));
     let bindings = context.render_device().create_bind_group(
         "world",
@@ -74,26 +79,39 @@ fn draw_world(
         ..default()
     });
     pass.set_viewport(rect.min.x, rect.min.y, rect.width(), rect.height(), 0.0, 1.0);
-    pass.set_bind_group(0, &bindings, &[]);
-    pass.set_render_pipeline(cell_pipeline);
-    pass.draw(0..3, 0..1);
-    if fish.specks.count > 0
-        && let Some(specks) = &fish.specks.buffer
-        && let Some(speck_pipeline) = cache.get_render_pipeline(pipelines.specks)
-    {
-        pass.set_render_pipeline(speck_pipeline);
-        pass.set_vertex_buffer(0, specks.slice(..));
-        pass.draw(0..fish.specks.count, 0..1);
+    // A pipeline that is still being compiled draws nothing.
+    let mut draw = |pipeline, buffer: Option<&'_ InstanceBuffer>, vertices: u32, instances: u32| {
+        let Some(pipeline) =
+            cache.get_render_pipeline(pipeline).filter(|_| vertices * instances > 0)
+        else {
+            return;
+        };
+        let pass = pass.wgpu_pass();
+        pass.set_bind_group(0, &*bindings, &[]);
+        pass.set_pipeline(pipeline);
+        if let Some(buffer) = buffer.and_then(|it| it.buffer.as_ref()) {
+            pass.set_vertex_buffer(0, *buffer.slice(..));
+        }
+        pass.draw(0..vertices, 0..instances);
+    };
+    let look = frame.uniform.get();
+    if look.is_lit == 0 {
+        draw(pipelines.plain, None, 3, 1);
+    } else {
+        for (&pipeline, regions) in
+            pipelines.lit[usize::from(look.has_murk())].iter().zip(&regions.0)
+        {
+            draw(pipeline, Some(regions), 4, regions.count);
+        }
     }
-    pass.set_render_pipeline(fish_pipeline);
-    pass.set_vertex_buffer(0, instances.slice(..));
-    pass.draw(0..3 + frame.uniform.get().shaped_fish, 0..fish.instances.count);
-    if flow.sprites.count > 0
-        && let Some(sprites) = &flow.sprites.buffer
-        && let Some(sprite_pipeline) = cache.get_render_pipeline(pipelines.sprites)
-    {
-        pass.set_render_pipeline(sprite_pipeline);
-        pass.set_vertex_buffer(0, sprites.slice(..));
-        pass.draw(0..4, 0..flow.sprites.count);
+    if crowd.density.is_some() {
+        draw(pipelines.density, None, 3, 1);
+        draw(pipelines.streaks, Some(&crowd.streaks), 4, crowd.streaks.count);
     }
+    if frame.has_halos {
+        draw(pipelines.halos, Some(&fish.instances), 4, fish.instances.count);
+    }
+    draw(pipelines.specks, Some(&fish.specks), fish.specks.count, 1);
+    draw(pipelines.fish, Some(&fish.instances), 3 + look.shaped_fish, fish.instances.count);
+    draw(pipelines.sprites, Some(&flow.sprites), 4, flow.sprites.count);
 }

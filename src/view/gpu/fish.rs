@@ -21,7 +21,8 @@ use crate::sand::Layer;
 use crate::scene::{ColourBy, Settings};
 use crate::tick::Clock;
 use crate::view::look::{
-    Physique, TintLevels, fish_length, level_of_heading, level_of_sociability, level_of_speed, tint,
+    CROWD, Counted, Crowd, Physique, Sampling, TintLevels, fish_length, level_of_heading,
+    level_of_sociability, level_of_speed, linear, tint,
 };
 
 pub(super) fn plugin(app: &mut App) {
@@ -44,8 +45,6 @@ pub(super) fn render_plugin(app: &mut App) {
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct PoseFish;
 
-/// From this many fish up, small ones are drawn more simply.
-pub(super) const CROWD: usize = 5000;
 /// In a crowd, a fish shorter than this many pixels is one point.
 const LONGEST_SPECK: f32 = 1.5;
 
@@ -100,6 +99,8 @@ impl Speck {
 struct Drawn {
     instances: Vec<Instance>,
     specks: Vec<Speck>,
+    /// From far out: the fish that stand for all.
+    counted: Vec<Counted>,
 }
 
 /// All the fish that this frame draws.
@@ -109,6 +110,8 @@ pub(super) struct Instances {
     batches: Vec<Drawn>,
     /// The number of fish and corpses in the world, whether or not they are in sight.
     pub population: usize,
+    /// It takes the place of the living fish when they are too many and too small to tell apart.
+    pub crowd: Option<Crowd>,
 }
 
 fn copy_tint_levels(levels: Res<TintLevels>, mut fish: Query<(&FishId, &mut Pose)>) {
@@ -170,6 +173,13 @@ fn pose_fish(
         species_table.iter().map(|(_, it)| it.size * it.height.max(1.0)).fold(0.0, f32::max);
     let in_sight = world_view.cells.inflate(length * longest + 3.0 / world_view.pixels_per_cell());
 
+    let sampling =
+        Sampling::of(population, length, settings.size().as_vec2(), world_view.pixels_per_cell());
+    let colours =
+        species_table.tabulate(|it| linear(it.colours[0]).lerp(linear(it.colours[1]), 0.35));
+    let channels =
+        LazyLock::new(|| std::array::from_fn::<_, 256, _>(|byte| linear([byte as u8; 3]).x));
+
     let mut all_tables: Vec<_> = tables(fish.contiguous_iter_mut()).collect();
     let jobs =
         all_tables.iter_mut().flat_map(|(ids, species, positions, velocities, life, poses)| {
@@ -189,10 +199,15 @@ fn pose_fish(
     workers.only_if(population > BATCH).for_each(jobs.into_iter().zip(living), |(job, drawn)| {
         let ((((ids, species), (positions, velocities)), poses), life) = job;
         let (first, (biographies, flesh, traits)) = life;
-        let Drawn { mut instances, mut specks } = std::mem::take(drawn);
+        let Drawn { mut instances, mut specks, mut counted } = std::mem::take(drawn);
         instances.clear();
         specks.clear();
+        counted.clear();
+
         for (row, (&position, &velocity)) in positions.iter().zip(velocities).enumerate() {
+            if sampling.is_some_and(|it| !it.counts(ids[row].0)) {
+                continue;
+            }
             let place = Pose::place(position, velocity, dt, &world_view) * cells_per_unit;
             if !(place.cmpge(in_sight.min) & place.cmple(in_sight.max)).all() {
                 continue;
@@ -200,6 +215,15 @@ fn pose_fish(
             let species = species[row];
             let pose = &mut poses[row];
             let traits = traits.map(|all| &all[first + row]);
+            if sampling.is_some() {
+                let [flags, tint @ ..] =
+                    look(species, velocity.0, pose, velocity, traits).to_le_bytes();
+                let tint = (u32::from(flags) & TINTED != 0)
+                    .then(|| tint.map(|byte| channels[usize::from(byte)]).into());
+                let colour = tint.unwrap_or(colours[species.index()]);
+                counted.push(Counted { id: ids[row].0, place, velocity: velocity.0, colour });
+                continue;
+            }
             if is_speck[species.index()] {
                 specks
                     .push(Speck { place, look: look(species, velocity.0, pose, velocity, traits) });
@@ -215,7 +239,7 @@ fn pose_fish(
             let heading = physique.heading(heading);
             instances.push(Instance { place, heading, beat, bend, id: ids[row].0, look, physique });
         }
-        *drawn = Drawn { instances, specks };
+        *drawn = Drawn { instances, specks, counted };
     });
     *dead = Drawn::default();
     dead.instances.extend(corpses.iter().map(|corpse| Instance {
@@ -227,6 +251,9 @@ fn pose_fish(
         look: corpse.species.index() as u32 + DEAD,
         physique: Physique::default(),
     }));
+    let counted = instances.batches.iter().flat_map(|batch| &batch.counted);
+    let is_tinted = colour_by != ColourBy::Species;
+    instances.crowd = sampling.map(|it| Crowd::new(it, world_view.cells, counted, is_tinted));
 }
 
 /// Every fish on the GPU.

@@ -1,4 +1,4 @@
-//! Sends the map of light and the patterns of materials to the GPU.
+//! Sends the map of light, the distance and the patterns of materials to the GPU.
 
 use bevy::prelude::*;
 use bevy::render::Extract;
@@ -12,12 +12,14 @@ use super::texture::WritableTexture;
 use crate::sand::{Grid, Materials};
 use crate::scene::Settings;
 use crate::tick::Clock;
-use crate::view::look::{LightMap, PATTERN_SIDE, PATTERNS};
+use crate::view::look::{self, Distance, LightMap, PATTERN_SIDE, PATTERNS};
 
 const FORMAT: TextureFormat = TextureFormat::Rgba8Unorm;
 
 pub(super) fn render_plugin(app: &mut App) {
-    app.init_resource::<Lighting>().add_systems(ExtractSchedule, upload_light);
+    app.init_resource::<Lighting>()
+        .init_resource::<DistanceTexture>()
+        .add_systems(ExtractSchedule, (upload_light, upload_distance));
 }
 
 /// The textures and samplers of the lit look. They are made in the first frame.
@@ -72,7 +74,7 @@ fn upload_light(
 ) {
     // The plain look reads none of the textures, but its bind group needs them.
     let is_needed = world_view.is_lit(&settings) || lighting.0.is_none();
-    if !is_needed || !map.update(&grid, &materials, clock.tick) {
+    if !is_needed || !map.update(&grid, &materials, &look::Lighting::of(&settings), clock.tick) {
         return;
     }
     let size = map.size.as_uvec2();
@@ -89,4 +91,23 @@ fn upload_light(
         write(&textures.haze, &map.haze);
     }
     textures.has_haze = !map.haze.is_empty();
+}
+
+/// What lies behind the world in the lit look.
+#[derive(Resource, Default)]
+pub(super) struct DistanceTexture(pub Option<WritableTexture>);
+
+fn upload_distance(
+    settings: Extract<Res<Settings>>,
+    world_view: Extract<Res<WorldView>>,
+    mut texture: ResMut<DistanceTexture>,
+    mut distance: Local<Distance>,
+    device: Res<RenderDevice>,
+    queue: Res<RenderQueue>,
+) {
+    if world_view.is_lit(&settings) && distance.update(&settings, u32::MAX) {
+        let fresh =
+            texture.0.insert(WritableTexture::new(&device, "distance", distance.size, FORMAT));
+        fresh.write(&queue, UVec2::ZERO, distance.size.x as usize, &distance.texels);
+    }
 }

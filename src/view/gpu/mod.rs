@@ -1,6 +1,7 @@
-//! Draws the world: one triangle for all cells, then instanced calls for fish and for the flow.
+//! Draws the world: the cells, then instanced calls for fish and for the flow.
 
 mod cells;
+mod crowd;
 mod draw;
 mod failure;
 mod fish;
@@ -10,6 +11,7 @@ mod instances;
 mod light;
 mod pipelines;
 mod pose;
+mod regions;
 mod texture;
 
 use bevy::prelude::*;
@@ -33,6 +35,8 @@ pub(crate) fn plugin(app: &mut App) {
         render.insert_resource(shaders).add_plugins((
             cells::render_plugin,
             light::render_plugin,
+            regions::render_plugin,
+            crowd::render_plugin,
             frame::render_plugin,
             fish::render_plugin,
             flow::render_plugin,
@@ -52,6 +56,8 @@ pub(crate) struct WorldView {
     pub lag: f32,
     /// Whether the player wants the plain look in every scene.
     pub prefers_plain: bool,
+    /// Whether the player wants less motion. Light, clouds and plants then keep still.
+    pub prefers_stillness: bool,
 }
 
 impl WorldView {

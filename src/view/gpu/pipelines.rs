@@ -6,9 +6,11 @@ use bevy::render::render_resource::PrimitiveTopology::{PointList, TriangleStrip}
 use bevy::render::render_resource::binding_types::{sampler, texture_2d, uniform_buffer};
 use bevy::render::render_resource::*;
 
+use super::crowd::STREAK_FORMATS;
 use super::fish::{Instance, Speck};
 use super::flow::Sprite;
 use super::frame::Frame;
+use super::regions::Content;
 
 /// The shaders. They are embedded in the program, so that it runs from any folder.
 #[derive(Resource)]
@@ -17,6 +19,8 @@ pub(super) struct Shaders {
     lit: Handle<Shader>,
     fish: Handle<Shader>,
     specks: Handle<Shader>,
+    halos: Handle<Shader>,
+    crowd: Handle<Shader>,
     sprites: Handle<Shader>,
     /// The shader with the shared functions. Its handle is held only so that the others can import
     /// it.
@@ -33,6 +37,8 @@ impl Shaders {
             lit: add(include_str!("../../../assets/shaders/lit.wgsl"), "lit.wgsl"),
             fish: add(include_str!("../../../assets/shaders/fish.wgsl"), "fish.wgsl"),
             specks: add(include_str!("../../../assets/shaders/specks.wgsl"), "specks.wgsl"),
+            halos: add(include_str!("../../../assets/shaders/halos.wgsl"), "halos.wgsl"),
+            crowd: add(include_str!("../../../assets/shaders/crowd.wgsl"), "crowd.wgsl"),
             sprites: add(include_str!("../../../assets/shaders/sprites.wgsl"), "sprites.wgsl"),
         }
     }
@@ -43,7 +49,11 @@ pub(super) struct Pipelines {
     pub format: TextureFormat,
     pub layout: BindGroupLayoutDescriptor,
     pub plain: CachedRenderPipelineId,
-    pub lit: CachedRenderPipelineId,
+    /// One for each content of a region: without the murk of an ecosystem, and with it.
+    pub lit: [[CachedRenderPipelineId; Content::ALL.len()]; 2],
+    pub halos: CachedRenderPipelineId,
+    pub density: CachedRenderPipelineId,
+    pub streaks: CachedRenderPipelineId,
     pub fish: CachedRenderPipelineId,
     pub specks: CachedRenderPipelineId,
     pub sprites: CachedRenderPipelineId,
@@ -61,37 +71,87 @@ impl Pipelines {
             texture_2d(TextureSampleType::Float { filterable: true }),
             texture_2d(TextureSampleType::Float { filterable: true }),
             sampler(SamplerBindingType::Filtering),
+            texture_2d(TextureSampleType::Float { filterable: true }),
+            texture_2d(TextureSampleType::Float { filterable: true }),
         );
         let entries = BindGroupLayoutEntries::sequential(ShaderStages::VERTEX_FRAGMENT, bindings);
         let layout = BindGroupLayoutDescriptor::new("world", &entries);
-        let queue = |label: &'static str, shader: &Handle<Shader>, buffers, blend, topology| {
-            let target = ColorTargetState { format, blend, write_mask: ColorWrites::COLOR };
-            cache.queue_render_pipeline(RenderPipelineDescriptor {
-                label: Some(label.into()),
-                layout: vec![layout.clone()],
-                vertex: VertexState { shader: shader.clone(), buffers, ..default() },
-                fragment: Some(FragmentState {
-                    shader: shader.clone(),
-                    targets: vec![Some(target)],
+        let describe =
+            |shader: &Handle<Shader>, [vertex, fragment]: [&'static str; 2], buffers, blend| {
+                let target = ColorTargetState { format, blend, write_mask: ColorWrites::COLOR };
+                RenderPipelineDescriptor {
+                    label: Some(fragment.into()),
+                    layout: vec![layout.clone()],
+                    vertex: VertexState {
+                        shader: shader.clone(),
+                        entry_point: Some(vertex.into()),
+                        buffers,
+                        ..default()
+                    },
+                    fragment: Some(FragmentState {
+                        shader: shader.clone(),
+                        entry_point: Some(fragment.into()),
+                        targets: vec![Some(target)],
+                        ..default()
+                    }),
+                    primitive: PrimitiveState { topology: TriangleStrip, ..default() },
                     ..default()
-                }),
-                primitive: PrimitiveState { topology, ..default() },
-                ..default()
-            })
+                }
+            };
+        let queue = |shader, functions, buffers, blend| {
+            cache.queue_render_pipeline(describe(shader, functions, buffers, blend))
         };
-        let instances =
-            VertexBufferLayout::from_vertex_formats(VertexStepMode::Instance, Instance::FORMATS);
-        let sprites =
-            VertexBufferLayout::from_vertex_formats(VertexStepMode::Instance, Sprite::FORMATS);
-        let specks =
-            VertexBufferLayout::from_vertex_formats(VertexStepMode::Vertex, Speck::FORMATS);
+        let instances = |formats: &[VertexFormat]| {
+            vec![VertexBufferLayout::from_vertex_formats(
+                VertexStepMode::Instance,
+                formats.to_vec(),
+            )]
+        };
+        let lit = |has_murk: bool, function| {
+            let mut pipeline = describe(
+                &shaders.lit,
+                ["vertex", function],
+                instances(&[VertexFormat::Float32x4]),
+                None,
+            );
+            if let Some(fragment) = pipeline.fragment.as_mut().filter(|_| has_murk) {
+                fragment.shader_defs.push("HAS_MURK".into());
+            }
+            cache.queue_render_pipeline(pipeline)
+        };
+        let usual = ["vertex", "fragment"];
         let blend = Some(BlendState::ALPHA_BLENDING);
+        let sum = BlendComponent { dst_factor: BlendFactor::One, ..BlendComponent::REPLACE };
+        let points =
+            vec![VertexBufferLayout::from_vertex_formats(VertexStepMode::Vertex, Speck::FORMATS)];
         Self {
-            plain: queue("plain cells", &shaders.plain, Vec::new(), None, TriangleStrip),
-            lit: queue("lit cells", &shaders.lit, Vec::new(), None, TriangleStrip),
-            fish: queue("fish", &shaders.fish, vec![instances], blend, TriangleStrip),
-            specks: queue("specks", &shaders.specks, vec![specks], blend, PointList),
-            sprites: queue("sprites", &shaders.sprites, vec![sprites], blend, TriangleStrip),
+            plain: queue(&shaders.plain, usual, Vec::new(), None),
+            lit: [false, true]
+                .map(|has_murk| Content::ALL.map(|(_, function)| lit(has_murk, function))),
+            fish: queue(&shaders.fish, usual, instances(&Instance::FORMATS), blend),
+            halos: queue(
+                &shaders.halos,
+                usual,
+                instances(&Instance::FORMATS),
+                Some(BlendState { color: sum, alpha: sum }),
+            ),
+            density: queue(
+                &shaders.crowd,
+                ["density_vertex", "density_fragment"],
+                Vec::new(),
+                blend,
+            ),
+            streaks: queue(
+                &shaders.crowd,
+                ["streak_vertex", "streak_fragment"],
+                instances(&STREAK_FORMATS),
+                blend,
+            ),
+            specks: cache.queue_render_pipeline(RenderPipelineDescriptor {
+                primitive: PrimitiveState { topology: PointList, ..default() },
+                ..describe(&shaders.specks, usual, points, blend)
+            }),
+            sprites: queue(&shaders.sprites, usual, instances(&Sprite::FORMATS), blend),
             format,
             layout,
         }

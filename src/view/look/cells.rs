@@ -4,14 +4,16 @@ use bevy::prelude::*;
 
 use super::water::with_murk;
 use super::{
-    FIRELIGHT, LightMap, OverlayMap, Pattern, ambient, filtered, linear, saturate, smoothstep,
+    Distance, FIRELIGHT, LightMap, Lighting, OverlayMap, Pattern, ambient, filtered, linear,
+    saturate, smoothstep,
 };
 use crate::habitat::ForFish;
 use crate::sand::{Cell, Grid, Material, MaterialId, Materials, Matter};
 use crate::scene::{Backdrop, Settings};
 use crate::tick::Clock;
 
-const SUNLIGHT: Vec3 = Vec3::new(0.45, 0.85, 0.8);
+/// The colour in which a glow shows the terrain round it.
+const LAMPLIGHT: Vec3 = Vec3::new(1.0, 0.45, 0.16);
 /// Where the relief is looked up a second time, in texels of the light map.
 const TOWARDS_SUN: Vec2 = Vec2::new(-0.6, 1.2);
 
@@ -22,8 +24,10 @@ pub(super) struct Shader<'a> {
     /// For each material, the linear colour of each shade.
     palettes: Vec<[Vec3; 256]>,
     patterns: [Pattern; 256],
-    backdrop: Backdrop,
-    backdrop_colours: [Vec3; 2],
+    distance: &'a Distance,
+    lighting: Lighting,
+    /// Whether terrain is shaded by the sun, which it is not on black.
+    has_sun: bool,
     seconds: f32,
     /// What is in the water, if there is an ecosystem.
     water: Option<OverlayMap>,
@@ -43,6 +47,8 @@ struct Light {
     shaft: f32,
     /// The brightness of the net of light that ripples cast: the caustics.
     ripple: f32,
+    /// The colour of the distance. Alpha is how much far rocks darken a liquid.
+    distance: Vec4,
 }
 
 /// The four cells nearest to a place, its own first, each with its weight.
@@ -52,21 +58,23 @@ impl<'a> Shader<'a> {
     pub(super) fn new(
         world: &'a World,
         light: &'a LightMap,
+        distance: &'a Distance,
         water: Option<OverlayMap>,
         seconds: f32,
     ) -> Self {
         let materials = world.resource::<Materials>();
         let palette =
             |material: &Material| std::array::from_fn(|shade| linear(material.colour(shade as u8)));
-        let backdrop = world.resource::<Settings>().view.backdrop;
+        let settings = world.resource::<Settings>();
         Self {
             grid: world.resource(),
             materials,
             light,
             palettes: materials.iter().map(|(_, material)| palette(material)).collect(),
             patterns: materials.tabulate(|_, material| Pattern::of(material)),
-            backdrop,
-            backdrop_colours: backdrop.colours().map(linear),
+            distance,
+            lighting: Lighting::of(settings),
+            has_sun: settings.view.backdrop != Backdrop::Black,
             seconds,
             water,
             ambient: ambient(world.resource(), world.resource::<Clock>().tick),
@@ -84,7 +92,7 @@ impl<'a> Shader<'a> {
         let mut cover = 0.0;
         if let Some((liquid, wetness)) = self.liquid_at(place, around, &light) {
             cover = if light.depth > 0.04 { 1.0 } else { sharpen(wetness) };
-            colour = colour.lerp(self.liquid(liquid, place, wetness, &light, colour), cover);
+            colour = colour.lerp(self.liquid(liquid, place, wetness, &light), cover);
         }
         if let Some(water) = &self.water {
             colour = with_murk(colour, water.at(place), cover);
@@ -211,61 +219,64 @@ impl<'a> Shader<'a> {
         let a = wave(q.x + self.seconds * 0.9 + 1.4 * wave(q.y * 0.7 + self.seconds * 0.6));
         let b = wave(q.y - self.seconds * 0.7 + 1.7 * wave(q.x * 0.6 - self.seconds * 0.5));
         let ripple = (1.0 - 0.5 * (a + b).abs()).powi(4);
-        Light { depth, day, glow, relief, shaft: smoothstep(-0.5, 2.0, slow + quick), ripple }
-    }
-
-    /// How much two far ranges of hills darken the distance, from 0 to 1.
-    fn hills(&self, place: Vec2) -> f32 {
-        let p = place / self.grid.size().y as f32;
-        let far = 0.33
-            + 0.07 * wave(p.x * 4.1 + 1.0)
-            + 0.022 * wave(p.x * 13.0)
-            + 0.007 * wave(p.x * 41.0);
-        let near = 0.2 + 0.05 * wave(p.x * 5.7 + 4.0) + 0.018 * wave(p.x * 19.0 + 2.0);
-        let hills =
-            0.5 * (smoothstep(-0.004, 0.004, far - p.y) + smoothstep(-0.002, 0.002, near - p.y));
-        if self.backdrop == Backdrop::Black { 0.0 } else { hills }
-    }
-
-    fn backdrop(&self, place: Vec2, light: &Light) -> Vec3 {
-        let height = place.y / self.grid.size().y as f32;
-        let [top, bottom] = self.backdrop_colours;
-        let colour = bottom.lerp(top, height.sqrt()) * (1.0 - 0.62 * self.hills(place));
-        match self.backdrop {
-            Backdrop::Sea => {
-                colour * (0.6 + 0.4 * light.day)
-                    + SUNLIGHT * 0.1 * light.shaft * height * height * light.day
-            }
-            Backdrop::Sky | Backdrop::Black => colour,
+        let distance = self.distance.at(place / self.grid.size().as_vec2());
+        Light {
+            depth,
+            day,
+            glow,
+            relief,
+            shaft: smoothstep(-0.5, 2.0, slow + quick),
+            ripple,
+            distance,
         }
     }
 
+    /// The distance, with the clouds that drift over it or the shafts of light that cross it.
+    fn backdrop(&self, place: Vec2, light: &Light) -> Vec3 {
+        let Lighting { shafts, cloud_edge, cloud_core, cloud_cover, cloud_base, .. } =
+            self.lighting;
+        let p = place / self.grid.size().y as f32;
+        let colour = light.distance.xyz();
+        if self.lighting.is_submerged {
+            return colour * (0.6 + 0.4 * light.day)
+                + shafts * 0.1 * light.shaft * p.y * p.y * light.day;
+        }
+        let drifted = p + Vec2::X * self.seconds * 0.004;
+        let billows = 0.72 * Pattern::Clouds.at(drifted * Vec2::new(44.0, 190.0))
+            + 0.28
+                * Pattern::Clouds
+                    .at((drifted + Vec2::X * self.seconds * 0.002) * Vec2::new(210.0, 420.0));
+        let cover = cloud_cover * saturate((p.y - cloud_base) / (1.0 - cloud_base + 0.01) * 3.0);
+        let thickness = billows - 0.76 + 0.42 * cover;
+        let cloud = cloud_edge.lerp(cloud_core, saturate(thickness * 5.0));
+        colour.lerp(cloud, 0.9 * smoothstep(0.0, 0.12, thickness) * saturate(cover * 8.0))
+    }
+
     /// A clear liquid is darkened by depth and crossed by light. A murky or glowing one is marbled.
-    fn liquid(
-        &self,
-        id: MaterialId,
-        place: Vec2,
-        wetness: f32,
-        light: &Light,
-        behind: Vec3,
-    ) -> Vec3 {
+    fn liquid(&self, id: MaterialId, place: Vec2, wetness: f32, light: &Light) -> Vec3 {
         let material = &self.materials[id];
         let clarity = saturate((1.0 - material.opacity) * 5.0);
         let marbled = || (self.marbling(place).lerp(0.5, clarity) * 255.0) as usize;
         let own = self.palettes[id.index()][if clarity < 0.95 { marbled() } else { 128 }];
-        let shadow = (0.42 + 0.58 * light.day)
-            * (1.0 - 0.4 * self.hills(place))
-            * (1.0 - 0.5 * light.relief);
-        let deep = own * (-light.depth * Vec3::new(3.6, 2.7, 1.8)).exp() * shadow;
+        let shadow =
+            (0.42 + 0.58 * light.day) * (1.0 - 0.5 * light.distance.w) * (1.0 - 0.5 * light.relief);
+        let deep =
+            own * self.lighting.water * (-light.depth * Vec3::new(3.6, 2.7, 1.8)).exp() * shadow;
         let fade = (-light.depth * 2.6).exp();
-        let lit = SUNLIGHT
+        let lit = self.lighting.shafts
             * light.day
             * light.day
             * (0.22 * light.shaft * fade + 0.16 * light.ripple * fade.powi(4));
-        let body = behind
-            .lerp(own.lerp(deep + lit, clarity), saturate(material.opacity + light.depth * 6.0));
+        let daylight = self.lighting.daylight.lerp(Vec3::ONE, material.glow);
+        let body = light.distance.xyz().lerp(
+            (own * daylight).lerp(deep + lit, clarity),
+            saturate(material.opacity + light.depth * 6.0),
+        );
         let foam = saturate(2.2 - 2.2 * wetness) * if light.depth > 0.04 { 0.3 } else { 0.8 };
-        body.lerp(own * 0.5 + 0.55, foam * (0.65 + 0.35 * light.ripple) * (1.0 - material.glow))
+        body.lerp(
+            (own * 0.5 + 0.55) * daylight,
+            foam * (0.65 + 0.35 * light.ripple) * (1.0 - material.glow),
+        )
     }
 
     /// The colour of a solid or a powder.
@@ -280,14 +291,16 @@ impl<'a> Shader<'a> {
         let smoothing = if material.is_terrain() { 0.55 } else { 0.0 };
         let own = palette[usize::from(cell.shade)].lerp(palette[128], smoothing)
             * (1.0 + strength * (pattern.at(place) - 0.5));
-        if self.backdrop == Backdrop::Black {
+        if !self.has_sun {
             return own;
         }
         let sunward = place / self.grid.size().as_vec2() + TOWARDS_SUN / self.light.size.as_vec2();
         let bevel = (light.relief - self.light.at(sunward).w) * f32::from(material.is_terrain());
         let dapple = light.ripple * light.day * light.day * saturate(light.depth * 12.0);
         let amount = 0.42 + 0.8 * light.day + 2.2 * bevel * (0.4 + light.day) + 1.8 * dapple;
-        own * (filtered(light.depth) * amount.max(0.15)).lerp(Vec3::ONE, material.glow)
+        let lit = self.lighting.daylight * filtered(light.depth) * amount.max(0.15);
+        own * (lit + LAMPLIGHT * self.lighting.lamplight * light.glow)
+            .lerp(Vec3::ONE, material.glow)
     }
 
     /// A gas hangs as a cloud, in which its single cells show only faintly.
@@ -298,6 +311,8 @@ impl<'a> Shader<'a> {
         if haze.w > 0.0 {
             let billow = Pattern::Clouds.at(place * 1.3 - Vec2::new(2.0, 9.0) * self.seconds);
             let own = (haze.xyz() / haze.w).min(Vec3::ONE).powf(2.2) * (0.75 + 0.5 * billow);
+            let own = own
+                * self.lighting.daylight.lerp(Vec3::ONE, saturate(light.glow * 8.0)).min(Vec3::ONE);
             colour = colour.lerp(own, saturate(haze.w * (2.4 * billow - 0.2)) * 0.92);
         }
         let (share, gas) = self.share_of(around, |it| it.phase == Matter::Gas);

@@ -7,9 +7,11 @@ use std::f32::consts::TAU;
 
 use bevy::prelude::*;
 
+use super::crowd::{self, Counted, Crowd, Sampling};
 use super::painter::Sheet;
 use super::{
-    FIRELIGHT, LightMap, Physique, ambient, filtered, linear, saturate, seconds_at, smoothstep,
+    FIRELIGHT, LightMap, Lighting, Physique, ambient, filtered, linear, saturate, seconds_at,
+    smoothstep,
 };
 use crate::flock::{
     FishId, FishState, Position, Species, SpeciesId, SpeciesTable, Traits, all_fish,
@@ -18,9 +20,13 @@ use crate::habitat::ForFish;
 use crate::life::Biography;
 use crate::life::ecosystem::{Flesh, Parcel};
 use crate::sand::{Grid, Layer, Materials};
-use crate::scene::Settings;
+use crate::scene::{ColourBy, Settings};
 use crate::tick::Clock;
 
+/// From this many fish up, small ones are drawn more simply, and none has a halo.
+pub(crate) const CROWD: usize = 5000;
+/// A halo's radius, in lengths of its fish.
+const HALO_REACH: f32 = 1.3;
 /// No fish is drawn shorter than this, so that it stays visible.
 const MIN_PIXELS: f32 = 2.2;
 /// How far a fish with its fins reaches above and below its spine, in its own coordinates.
@@ -61,10 +67,47 @@ pub(super) fn paint(
     let ambient = ambient(settings, world.resource::<Clock>().tick);
     let physiques = physiques(world);
     let all = all_fish(world);
-    let length = fish_length(settings, all.len()) * framing.pixels_per_cell;
+    let length = fish_length(settings, all.len());
+    let cells_per_unit = settings.world.cells_per_unit;
+    if let Some(sampling) =
+        Sampling::of(all.len(), length, grid.size().as_vec2(), framing.pixels_per_cell)
+    {
+        let count = |fish: &FishState| {
+            let [back, belly, _] = colours[fish.species.index()];
+            let colour = tint_of(fish).map_or(back.lerp(belly, 0.35), linear);
+            Counted {
+                id: fish.id,
+                place: fish.position * cells_per_unit,
+                velocity: fish.velocity,
+                colour,
+            }
+        };
+        let counted = all.iter().filter(|fish| sampling.counts(fish.id)).map(count);
+        let counted: Vec<_> = counted.filter(|fish| framing.cells().contains(fish.place)).collect();
+        let is_tinted = settings.view.colour_by != ColourBy::Species;
+        let crowd = Crowd::new(sampling, framing.cells(), counted.iter(), is_tinted);
+        let is_open = |place: Vec2| {
+            grid.get(place.as_ivec2()).is_some_and(|cell| visibilities[cell.material.index()] > 0.0)
+        };
+        return crowd::paint(sheet, &crowd, is_open);
+    }
+    let length = length * framing.pixels_per_cell;
+    let daylight = light.map_or(Vec3::ONE, |_| Lighting::of(settings).daylight);
+    if light.is_some() && all.len() < CROWD {
+        for fish in all.iter().filter(|fish| species_table[fish.species].glow > 0.0) {
+            let Species { glow, size, .. } = species_table[fish.species];
+            let centre = framing.point_of(fish.position * cells_per_unit);
+            paint_halo(
+                sheet,
+                centre,
+                HALO_REACH * length * size,
+                colours[fish.species.index()][0] * glow,
+            );
+        }
+    }
     for fish in all {
         let species = &species_table[fish.species];
-        let place = fish.position * settings.world.cells_per_unit;
+        let place = fish.position * cells_per_unit;
         let physique = physiques.get(&fish.id).copied().unwrap_or_default();
         let height = species.height * Physique::value(physique.height);
         let heading = physique.heading(fish.velocity.normalize_or(Vec2::X)).normalize_or(Vec2::X);
@@ -82,8 +125,9 @@ pub(super) fn paint(
         let lit = filtered(depth * 0.6)
             * (0.7.lerp(1.0, nearness) + flash)
             * (0.6 + 0.4 * day)
-            * ambient.map(f32::sqrt)
+            * (ambient * daylight).map(f32::sqrt)
             + FIRELIGHT * glow;
+        let lit = lit.lerp(Vec3::splat(1.3), species.glow);
         let (own_colours, stripes) = match tint_of(&fish).map(linear) {
             Some(tint) => ([tint, tint.lerp(Vec3::ONE, 0.1), tint], 0),
             None => (colours[fish.species.index()].map(|it| physique.colour(it)), species.stripes),
@@ -119,6 +163,14 @@ pub(super) fn paint(
             let [behind, own] = [*pixel, colour.xyz()].map(|colour| colour.min(Vec3::ONE));
             *pixel = behind.lerp(own, colour.w * opacity * visibility);
         }
+    }
+}
+
+/// Adds a soft disc of light, as `halos.wgsl` does.
+fn paint_halo(sheet: &mut Sheet, centre: Vec2, radius: f32, colour: Vec3) {
+    for at in sheet.framing.pixels_between(centre - radius, centre + radius) {
+        let fall = saturate(1.0 - (at.as_vec2() + 0.5).distance(centre) / radius);
+        sheet.pixels[sheet.framing.index_of(at)] += colour * 0.35 * fall.powi(3);
     }
 }
 

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::bilinear;
+use super::{Lighting, bilinear};
 use crate::habitat::ForFish;
 use crate::sand::{Grid, Material, Materials, Matter};
 
@@ -19,6 +19,8 @@ const SUBMERGED: f32 = 0.03;
 
 // How far each quantity spreads: the share of it that the blur carries to the next texel.
 const GLOW_REACH: f32 = 0.66;
+/// Where the day is dim, the eye follows a glow further.
+const GLOW_REACH_IN_GLOOM: f32 = 0.82;
 const RELIEF_REACH: f32 = 0.5;
 const HAZE_REACH: f32 = 0.48;
 // How slowly each fades once its source has gone: the share of it that is left a tick later.
@@ -38,6 +40,7 @@ pub(crate) struct LightMap {
     /// Where glow and haze come from, before they spread, with what lingers of earlier ticks.
     glow_sources: Vec<f32>,
     haze_sources: Vec<Vec4>,
+    glow_reach: f32,
     tick: u64,
     revision: u64,
 }
@@ -70,10 +73,18 @@ impl Optics {
 
 impl LightMap {
     /// Returns whether the map has changed.
-    pub(crate) fn update(&mut self, grid: &Grid, materials: &Materials, tick: u64) -> bool {
+    pub(crate) fn update(
+        &mut self,
+        grid: &Grid,
+        materials: &Materials,
+        lighting: &Lighting,
+        tick: u64,
+    ) -> bool {
+        let glow_reach = if lighting.lamplight > 2.0 { GLOW_REACH_IN_GLOOM } else { GLOW_REACH };
         let is_new_world = self.light.is_empty() || grid.was_reset_since(self.revision);
         let is_fading = tick != self.tick && (self.has_glow() || !self.haze.is_empty());
-        if !is_new_world && !is_fading && self.revision == grid.revision() {
+        let is_same = self.revision == grid.revision() && self.glow_reach == glow_reach;
+        if !is_new_world && !is_fading && is_same {
             self.tick = tick;
             return false;
         }
@@ -85,6 +96,7 @@ impl LightMap {
         let kept = |share: f32| if is_new_world || ticks == 0 { 0.0 } else { share.powi(ticks) };
         let optics = materials.tabulate(|_, material| Optics::of(material));
         self.trace(grid, &optics, kept(GLOW_LINGERS), kept(HAZE_LINGERS));
+        self.glow_reach = glow_reach;
         self.spread();
         self.tick = tick;
         self.revision = grid.revision();
@@ -179,10 +191,10 @@ impl LightMap {
 
     fn spread(&mut self) {
         let width = self.size.x as usize;
-        blur(&mut self.light, width, Vec4::new(0.0, 0.0, GLOW_REACH, RELIEF_REACH));
+        blur(&mut self.light, width, Vec4::new(0.0, 0.0, self.glow_reach, RELIEF_REACH));
         if self.has_glow() {
             // A second time rounds off the cross that one pass leaves round a point.
-            blur(&mut self.light, width, Vec4::Z * GLOW_REACH);
+            blur(&mut self.light, width, Vec4::Z * self.glow_reach);
         }
         self.haze.clear();
         if self.haze_sources.iter().any(|haze| haze.w > 0.0) {
@@ -194,7 +206,7 @@ impl LightMap {
 }
 
 /// Carries a share of each channel on to the next texel: right, left, up and down in turn.
-fn blur(map: &mut [Vec4], width: usize, reach: Vec4) {
+pub(super) fn blur(map: &mut [Vec4], width: usize, reach: Vec4) {
     let rows = map.len() / width;
     let mut carry = |from: usize, to: usize| map[to] += (map[from] - map[to]) * reach;
     // A column at a time, so that no step has to wait for the one before.

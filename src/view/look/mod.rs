@@ -1,13 +1,14 @@
 //! How a world looks, as far as that needs no GPU: the map of light, the patterns of materials, what
 //! the views show, and a painter of pictures.
 //!
-//! The window reads the same maps, tints and trails. `cells`, `values` and `fish` shade as `lit.wgsl`,
-//! `plain.wgsl` and `fish.wgsl` do, so a change to one of a pair belongs in the other too.
+//! The window reads the same maps, tints and trails. `cells`, `values`, `fish` and `crowd` shade as `lit.wgsl`,
+//! `plain.wgsl`, `fish.wgsl` and `crowd.wgsl` do, so a change to one of a pair belongs in the other too.
 //! `tests/program/look.rs` compares their pixels.
 
 pub(crate) mod awake;
 mod cells;
 mod circuits;
+mod crowd;
 mod fish;
 mod flow;
 mod light;
@@ -17,6 +18,7 @@ mod painter;
 mod patterns;
 mod physique;
 mod potential;
+mod scenery;
 mod sight;
 mod symbols;
 #[cfg(test)]
@@ -34,7 +36,8 @@ use crate::scene::{FlowOverlay, Settings, WaterOverlay};
 use crate::tick::Clock;
 use crate::view::Framing;
 pub(crate) use circuits::{circuit_marks, rope};
-pub(crate) use fish::fish_length;
+pub(crate) use crowd::{Counted, Crowd, Sampling};
+pub(crate) use fish::{CROWD, fish_length};
 pub(crate) use flow::{Arrow, OverlayMap, arrows, shown_overlay, speed_at_level};
 pub(crate) use light::LightMap;
 pub(crate) use mark::Mark;
@@ -42,6 +45,7 @@ pub(crate) use painter::{Look, Painter};
 pub(crate) use patterns::{PATTERN_SIDE, PATTERNS, Pattern};
 pub(crate) use physique::Physique;
 pub(crate) use potential::{VoltScale, colour_of_potential, potential_marks};
+pub(crate) use scenery::{Distance, Lighting, Scenery};
 pub(crate) use sight::Sight;
 pub(crate) use symbols::symbol;
 pub(crate) use tint::{

@@ -5,8 +5,8 @@ use bevy::prelude::*;
 use super::tint::tints_in;
 use super::water::tint_flat_cells;
 use super::{
-    LightMap, allows_light, cells, fish, linear, markings, seconds_at, shows_murk, sight_of, srgb,
-    values, water_of,
+    Distance, LightMap, Lighting, allows_light, cells, fish, linear, markings, seconds_at,
+    shows_murk, sight_of, srgb, values, water_of,
 };
 use crate::algorithms::Workers;
 use crate::save::Image;
@@ -26,6 +26,7 @@ pub(crate) enum Look {
 #[derive(Default)]
 pub(crate) struct Painter {
     light: LightMap,
+    distance: Distance,
 }
 
 /// A picture that is being painted, in linear colours with the top row first.
@@ -82,11 +83,17 @@ impl Painter {
 
     fn lit_cells(&mut self, world: &World, framing: Framing) -> Sheet {
         let tick = world.resource::<Clock>().tick;
-        self.light.update(world.resource(), world.resource(), tick);
+        self.light.update(
+            world.resource(),
+            world.resource(),
+            &Lighting::of(world.resource()),
+            tick,
+        );
+        self.distance.update(world.resource(), framing.size.max_element() as u32);
         let seconds = seconds_at(tick as f64, world.resource());
         let is_murky = shows_murk(world.resource());
         let water = is_murky.then(|| water_of(world, sight_of(world, &framing).cells));
-        let shader = cells::Shader::new(world, &self.light, water, seconds);
+        let shader = cells::Shader::new(world, &self.light, &self.distance, water, seconds);
         let mut pixels = vec![Vec3::ZERO; framing.size.element_product() as usize];
         let rows = pixels.chunks_mut(framing.size.x as usize).rev().enumerate();
         world.resource::<Workers>().for_each(rows, |(y, row)| {

@@ -70,3 +70,59 @@ fn a_world_of_any_shape_has_a_picture() {
         assert_eq!(Painter::default().picture(&tank.world, 64).size.y, rows);
     }
 }
+
+#[test]
+fn each_backdrop_is_a_place_of_its_own_whose_land_stands_at_the_horizon() {
+    let backdrop = crate::scene::Setting::named("view.backdrop").unwrap();
+    let mut settings = Settings::default();
+    let crate::scene::Field::Choice(choice) = (backdrop.field)(&mut settings) else { panic!() };
+    let of = |keys: String| picture(&Tank::new(&keys)).pixels;
+    let all: std::collections::HashSet<_> =
+        choice.names().iter().map(|name| of(format!("view.backdrop = '{name}'"))).collect();
+    assert_eq!(all.len(), choice.names().len());
+
+    let is_land = |horizon: f32| {
+        let [_, green, blue] =
+            of(format!("view = {{ backdrop = 'day', horizon = {horizon} }}"))[60 * 100];
+        green > blue
+    };
+    assert!(is_land(0.7) && !is_land(0.1));
+}
+
+#[test]
+fn a_glowing_fish_shines_in_the_dark_and_lights_the_water_round_it() {
+    let deep = |glow: f32| {
+        picture(&Tank::new(&format!(
+            "view = {{ backdrop = 'deep', fish_length = 2 }}
+            fish = {{ position = [5, 5], velocity = [0.3, 0] }}
+            species = {{ name = 'sardine', glow = {glow} }}"
+        )))
+    };
+    for place in [[53, 50], [50, 58]] {
+        assert!(brightness(&deep(1.0), place) > brightness(&deep(0.0), place) + 60, "{place:?}");
+    }
+}
+
+#[test]
+fn from_far_out_a_great_flock_shows_where_it_is_and_which_way_it_goes() {
+    let image = picture(&Tank::new(
+        "world.cells_per_unit = 1
+        fish = [{ position = [25, 70], velocity = [0.3, 0], count = 4000, spacing = 0.3 },
+          { position = [75, 70], velocity = [-0.3, 0], count = 4000, spacing = 0.3 }]",
+    ));
+    let [rightwards, leftwards] = [25, 75].map(|x| image.pixels[30 * 100 + x]);
+    assert!(
+        rightwards[0] > rightwards[2] && leftwards[2] > leftwards[0],
+        "{rightwards:?} {leftwards:?}"
+    );
+    assert_eq!(brightness(&image, [50, 15]), 0);
+}
+
+#[test]
+fn the_scales_of_colour_grow_lighter_for_an_eye_that_cannot_tell_red_from_green() {
+    // The lightness that is left without the cones for red, and without those for green.
+    for weights in [Vec3::new(0.11, 0.82, 0.07), Vec3::new(0.28, 0.65, 0.07)] {
+        let lightness = |level| linear(tint(crate::scene::ColourBy::Speed, level)).dot(weights);
+        assert!((0..240).step_by(15).all(|level| lightness(level) < lightness(level + 15)));
+    }
+}

@@ -9,8 +9,12 @@ use crate::lab::Sample;
 use crate::sand::blend;
 use crate::scene::{ColourBy, Settings};
 
-/// The colours of a scale, from low to high. All are bright enough to show on a dark sea.
-const RAMP: [[u8; 3]; 4] = [[70, 110, 255], [40, 225, 210], [255, 230, 70], [255, 80, 60]];
+/// The colours of a scale, from low to high. All are bright enough to show on a dark sea, and each is
+/// lighter than the one before, so the scale reads without telling red from green.
+const RAMP: [[u8; 3]; 4] = [[84, 96, 255], [60, 180, 230], [250, 196, 50], [255, 252, 215]];
+/// The colours round a circle: yellow, white, blue and a darker rose.
+const WHEEL: [[u8; 3]; 5] =
+    [[255, 200, 30], [245, 245, 245], [50, 140, 255], [190, 70, 110], [255, 200, 30]];
 const GREY: [u8; 3] = [140, 146, 156];
 /// Crowding counts the fish within this many flock units.
 pub(crate) const CROWD_RADIUS: f32 = 1.0;
@@ -57,12 +61,15 @@ pub(crate) fn tint(colour_by: ColourBy, level: u8) -> [u8; 3] {
     match colour_by {
         ColourBy::Species => GREY,
         ColourBy::Group if level == 0 => GREY,
-        ColourBy::Heading | ColourBy::Group => bright_colour(share * 359.0),
-        ColourBy::Speed | ColourBy::Crowding | ColourBy::Sociability => {
-            let along = (share * 3.0).min(2.999);
-            blend(RAMP[along as usize], RAMP[along as usize + 1], along.fract())
-        }
+        ColourBy::Heading | ColourBy::Group => along(&WHEEL, share),
+        ColourBy::Speed | ColourBy::Crowding | ColourBy::Sociability => along(&RAMP, share),
     }
+}
+
+/// The colour that lies a share of the way along a scale.
+fn along(scale: &[[u8; 3]], share: f32) -> [u8; 3] {
+    let steps = share.min(0.9999) * (scale.len() - 1) as f32;
+    blend(scale[steps as usize], scale[steps as usize + 1], steps.fract())
 }
 
 /// The colour that the view gives each of a world's fish, unless that is its species' own.
@@ -94,20 +101,6 @@ pub(super) fn tints_in(world: &World) -> impl Fn(&FishState) -> Option<[u8; 3]> 
         };
         Some(tint(colour_by, level))
     }
-}
-
-/// The sRGB colour of a hue in degrees, by the HSL model. Bevy's own colour types are not there in
-/// a build without the window.
-fn bright_colour(hue: f32) -> [u8; 3] {
-    const SATURATION: f32 = 0.95;
-    const LIGHTNESS: f32 = 0.6;
-    let swing = SATURATION * (1.0 - LIGHTNESS);
-    // The circle has twelve steps, and each channel goes round it from a step of its own.
-    [0.0, 8.0, 4.0].map(|start: f32| {
-        let step = (start + hue / 30.0) % 12.0;
-        let channel = LIGHTNESS - swing * (step - 3.0).min(9.0 - step).clamp(-1.0, 1.0);
-        (channel * 255.0).round() as u8
-    })
 }
 
 /// A speed as a level: 0 at the flock's least speed, and 255 at its top speed.

@@ -105,13 +105,14 @@ fn in_grey(cell: Cell, material: &Material) -> Vec3 {
     Vec3::splat(0.02 + 0.25 * brightness) * material.opacity
 }
 
-/// From low to high: deep blue, teal, green, yellow, red.
+/// From low to high: deep blue, blue, teal, yellow, nearly white. It only ever gets lighter, so it reads
+/// without colour too.
 fn ramp(level: f32) -> Vec3 {
     Vec3::new(0.008, 0.02, 0.13)
-        .lerp(Vec3::new(0.01, 0.17, 0.5), saturate(level * 5.0))
-        .lerp(Vec3::new(0.02, 0.52, 0.36), saturate(level * 5.0 - 1.0))
-        .lerp(Vec3::new(0.85, 0.68, 0.04), saturate(level * 3.5 - 1.4))
-        .lerp(Vec3::new(0.9, 0.06, 0.03), saturate(level * 3.2 - 2.2))
+        .lerp(Vec3::new(0.01, 0.13, 0.5), saturate(level * 5.0))
+        .lerp(Vec3::new(0.04, 0.36, 0.42), saturate(level * 5.0 - 1.0))
+        .lerp(Vec3::new(0.8, 0.55, 0.04), saturate(level * 3.5 - 1.4))
+        .lerp(Vec3::new(1.0, 0.96, 0.7), saturate(level * 3.2 - 2.2))
 }
 
 /// From little to much: plum, deep blue, teal, pale aqua.

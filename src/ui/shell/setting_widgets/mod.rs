@@ -10,6 +10,7 @@ use crate::flock::Model;
 use crate::fluid::GRAVITY_LIMITS;
 use crate::scene::{Field, Setting, Settings, SliderScale};
 use crate::text::{Phrase, phrase};
+use crate::ui::shell::Named;
 use crate::ui::shell::icon;
 pub(crate) use number_field::NumberField;
 
@@ -34,13 +35,7 @@ pub(crate) fn restore_button(
         egui::Button::new(RichText::new(icon::ARROW_COUNTER_CLOCKWISE).color(theme::ACCENT))
             .frame(false),
     );
-    button.widget_info(|| {
-        egui::WidgetInfo::labeled(
-            egui::WidgetType::Button,
-            true,
-            format!("Restore {}", setting.key),
-        )
-    });
+    let button = button.named(phrase("panel-restore-key").with("key", setting.key));
     if button.on_hover_text(ui.say(phrase("panel-restore").with("value", default))).clicked() {
         setting.copy(defaults, settings);
     }

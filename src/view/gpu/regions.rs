@@ -1,0 +1,164 @@
+//! Divides the picture into rectangles by what they hold, so that open air, open water and the inside
+//! of a rock are each drawn by a short shader. Only their edges need the whole lit look.
+
+use bevy::prelude::*;
+use bevy::render::Extract;
+use bevy::render::renderer::{RenderDevice, RenderQueue};
+
+use super::WorldView;
+use super::instances::InstanceBuffer;
+use crate::habitat::ForFish;
+use crate::sand::{Flag, Grid, Materials, TILE};
+use crate::scene::Settings;
+
+/// A picture up to this many pixels wide has blocks of this many a side. A wider one has larger ones.
+const USUAL_WIDTH: f32 = 1600.0;
+const BLOCK_PIXELS: f32 = 8.0;
+/// With more cells than this in sight, sorting the blocks would take longer than it saves.
+const MOST_CELLS: f32 = 1.2e6;
+/// How far beyond a pixel `lit.wgsl` reads, in cells: towards the lower left and the upper right.
+const READS: [Vec2; 2] = [Vec2::new(4.0, 2.5), Vec2::new(4.0, 1.0)];
+/// Inside terrain, it reads only the nearest cells.
+const READS_IN_TERRAIN: [Vec2; 2] = [Vec2::ONE; 2];
+
+pub(super) fn render_plugin(app: &mut App) {
+    app.init_resource::<Regions>().add_systems(ExtractSchedule, upload_regions);
+}
+
+/// What all the cells in and round a block are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Content {
+    Air,
+    Liquid,
+    Terrain,
+    Mixed,
+}
+
+impl Content {
+    /// Each with its function in `lit.wgsl`.
+    pub(super) const ALL: [(Self, &str); 4] = [
+        (Self::Air, "in_air"),
+        (Self::Liquid, "in_liquid"),
+        (Self::Terrain, "in_terrain"),
+        (Self::Mixed, "at_edges"),
+    ];
+}
+
+/// For each content, its rectangles as shares of the picture, with y up: left, bottom, right and top.
+#[derive(Resource, Default)]
+pub(super) struct Regions(pub [InstanceBuffer; Content::ALL.len()]);
+
+fn upload_regions(
+    grid: Extract<Res<Grid>>,
+    materials: Extract<Res<Materials>>,
+    settings: Extract<Res<Settings>>,
+    world_view: Extract<Res<WorldView>>,
+    mut regions: ResMut<Regions>,
+    device: Res<RenderDevice>,
+    queue: Res<RenderQueue>,
+) {
+    if !world_view.is_lit(&settings) || world_view.rect.is_empty() {
+        return;
+    }
+    let found = divide(&world_view, &grid, &materials);
+    for (buffer, (content, _)) in regions.0.iter_mut().zip(Content::ALL) {
+        let own = found.iter().filter(|(it, _)| *it == content);
+        let corners: Vec<Vec4> = own.map(|(_, rect)| (rect.min, rect.max).into()).collect();
+        buffer.write(&device, &queue, "regions", std::iter::once(&corners[..]));
+    }
+}
+
+fn divide(view: &WorldView, grid: &Grid, materials: &Materials) -> Vec<(Content, Rect)> {
+    if view.pixels_per_cell() < 1.0 || view.cells.size().element_product() > MOST_CELLS {
+        return vec![(Content::Mixed, Rect::new(0.0, 0.0, 1.0, 1.0))];
+    }
+    // Blocks lie on the window's own grid of pixels, in whose small squares a GPU does its work.
+    let side = BLOCK_PIXELS * (view.rect.width() / USUAL_WIDTH).ceil();
+    let first = (view.rect.min / side).floor();
+    let blocks = ((view.rect.max / side).ceil() - first).as_ivec2();
+    let shares = |blocks: IRect| {
+        let [low, high] = [blocks.min, blocks.max].map(|corner| {
+            let share = ((first + corner.as_vec2()) * side - view.rect.min) / view.rect.size();
+            Vec2::new(share.x, 1.0 - share.y).clamp(Vec2::ZERO, Vec2::ONE)
+        });
+        Rect::from_corners(low, high)
+    };
+    let is_opaque = materials.tabulate(|_, it| it.is_terrain() && it.opacity == 1.0);
+    let content = |block: IVec2| {
+        let shares = shares(IRect::from_corners(block, block + 1));
+        let [low, high] =
+            [shares.min, shares.max].map(|it| view.cells.min + it * view.cells.size());
+        content_of(Rect::from_corners(low, high), grid, &is_opaque)
+    };
+    let rows =
+        (0..blocks.y).map(|y| (0..blocks.x).map(|x| Some(content(IVec2::new(x, y)))).collect());
+    merge(rows.collect()).into_iter().map(|(content, blocks)| (content, shares(blocks))).collect()
+}
+
+fn content_of(block: Rect, grid: &Grid, is_opaque: &[bool; 256]) -> Content {
+    let cells_read = |[before, after]: [Vec2; 2]| {
+        let cell = |place: Vec2| place.as_ivec2().clamp(IVec2::ZERO, grid.size() - 1);
+        IRect::from_corners(cell(block.min - before), cell(block.max + after) + 1)
+    };
+    let area = cells_read(READS);
+    let (mut is_air, mut is_liquid) = (true, true);
+    for column in area.min.x / TILE as i32..=(area.max.x - 1) / TILE as i32 {
+        let left = column * TILE as i32;
+        let [from, to] = [area.min.x, area.max.x].map(|x| (x - left).clamp(0, TILE as i32));
+        let within = u64::MAX >> (TILE as i32 - (to - from)) << from;
+        for row in (area.min.y..area.max.y).filter_map(|y| grid.row_bits(IVec2::new(left, y))) {
+            is_air &= row.cells(Flag::Filled) & within == 0;
+            is_liquid &= !row.liquids() & within == 0;
+        }
+    }
+    if is_air || is_liquid {
+        return if is_air { Content::Air } else { Content::Liquid };
+    }
+    let mut is_terrain = true;
+    grid.for_each_row_in(cells_read(READS_IN_TERRAIN), |_, cells| {
+        is_terrain = is_terrain && cells.iter().all(|cell| is_opaque[cell.material.index()]);
+    });
+    if is_terrain { Content::Terrain } else { Content::Mixed }
+}
+
+/// Joins like blocks into rectangles: each as wide as it can be, and then as tall.
+fn merge(mut rows: Vec<Vec<Option<Content>>>) -> Vec<(Content, IRect)> {
+    let mut merged = Vec::new();
+    for y in 0..rows.len() {
+        for x in 0..rows[y].len() {
+            let Some(content) = rows[y][x] else { continue };
+            let is_like = |block: &Option<Content>| *block == Some(content);
+            let right = x + rows[y][x..].iter().take_while(|block| is_like(block)).count();
+            let top =
+                y + rows[y..].iter().take_while(|row| row[x..right].iter().all(is_like)).count();
+            rows[y..top].iter_mut().for_each(|row| row[x..right].fill(None));
+            merged.push((content, IRect::new(x as i32, y as i32, right as i32, top as i32)));
+        }
+    }
+    merged
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::Tank;
+
+    #[test]
+    fn regions_cover_the_picture_once_and_only_edges_are_mixed() {
+        let tank = Tank::new(
+            "paint = [{ material = 'water', rect = [0, 0, 100, 60] }, { rect = [0, 0, 100, 30] }]",
+        );
+        let rect = Rect::new(13.0, 41.0, 413.0, 441.0);
+        let view = WorldView { rect, cells: Rect::new(0.0, 0.0, 100.0, 100.0), ..default() };
+        let regions = divide(&view, tank.world.resource(), tank.world.resource());
+        let content_at = |y: f32| {
+            let mut found = regions.iter().filter(|(_, it)| it.contains(Vec2::new(0.501, y)));
+            found.next().filter(|_| found.next().is_none()).map(|(content, _)| *content)
+        };
+        let expected =
+            [Content::Terrain, Content::Mixed, Content::Liquid, Content::Mixed, Content::Air];
+        assert_eq!([0.151, 0.301, 0.451, 0.601, 0.801].map(content_at), expected.map(Some));
+        let area: f32 = regions.iter().map(|(_, it)| it.size().element_product()).sum();
+        assert!((area - 1.0).abs() < 1e-4, "{area}");
+    }
+}
