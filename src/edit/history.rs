@@ -6,8 +6,8 @@ use std::ops::RangeInclusive;
 use bevy::platform::time::Instant;
 use bevy::prelude::*;
 
-use super::timeline::Timeline;
-use super::{Change, Edit, LeftWork, Snapshot, Work, WorkId};
+use super::timeline::{self, Timeline};
+use super::{Change, Edit, LeftWork, LoadedScene, Snapshot, Work, WorkId};
 use crate::bodies::HeldGrab;
 use crate::fluid::HeldStirrer;
 use crate::sand::HeldBrush;
@@ -36,17 +36,6 @@ pub(crate) enum Request {
     NoteLuring,
 }
 
-impl Request {
-    /// Whether it leaves the state of the world and its timeline as they are.
-    pub(crate) fn only_looks(&self, world: &World) -> bool {
-        match self {
-            Self::Seek(_) | Self::NoteLuring => true,
-            Self::Edit(edit) => !edit.changes_state(world),
-            Self::Checkpoint | Self::Leave | Self::GoBack | Self::Undo | Self::Redo => false,
-        }
-    }
-}
-
 /// A world that an undo or a redo can go to.
 #[derive(Clone)]
 struct Step {
@@ -70,6 +59,7 @@ pub(crate) struct History {
     timeline: Timeline,
     /// While the player looks at the past, the world as it was before they went back.
     present: Option<Snapshot>,
+    before_replay: Option<Snapshot>,
     /// Which of the player's worlds is on show.
     work: Work,
     last_work_id: u64,
@@ -95,16 +85,36 @@ impl History {
         self.steps.previous.is_some()
     }
 
-    /// Goes back to a tick, or a little further, from where [`Self::replay_tick`] plays on.
-    pub(crate) fn start_replay(&mut self, world: &mut World, tick: u64) {
-        self.present.get_or_insert_with(|| Snapshot::capture(world, None));
-        self.timeline.start_replay(world, tick);
-        self.replacements += 1;
+    /// Whether [`Self::start_replay`] would find anything to play before a tick.
+    pub(crate) fn can_replay(&self, scene: &LoadedScene, now: u64) -> bool {
+        self.timeline.first_with(scene).is_some_and(|first| first < now)
     }
 
-    /// Runs the next tick of the timeline again, with the player's edits. A seek ends the replay.
+    /// Goes back to a tick, or a little further, from where [`Self::replay_tick`] plays on. It stops short of
+    /// a change of materials or species, since the panels go on showing today's.
+    pub(crate) fn start_replay(&mut self, world: &mut World, tick: u64) {
+        let Some(first) = self.timeline.first_with(world.resource()) else { return };
+        let now = Snapshot::capture(world, None);
+        self.present.get_or_insert_with(|| now.clone());
+        self.before_replay = Some(now);
+        self.timeline.start_replay(world, tick.max(first));
+    }
+
+    /// Runs the next tick of the timeline again, with the player's edits.
     pub(crate) fn replay_tick(&self, world: &mut World) {
         self.timeline.replay_tick(world);
+    }
+
+    /// The world as it was before the replay that is under way, if one is.
+    pub(crate) fn before_replay(&self) -> Option<&Snapshot> {
+        self.before_replay.as_ref()
+    }
+
+    pub(crate) fn end_replay(&mut self, world: &mut World) {
+        if let Some(before) = self.before_replay.take() {
+            before.restore(world);
+            timeline::let_go(world);
+        }
     }
 
     /// The ticks that can be gone back to.
@@ -149,7 +159,15 @@ impl History {
     }
 
     pub(crate) fn handle(&mut self, world: &mut World, request: Request) {
-        let only_looks = request.only_looks(world);
+        let only_looks = match &request {
+            Request::Seek(_) | Request::NoteLuring => true,
+            Request::Edit(edit) => !edit.changes_state(world.resource()),
+            Request::Checkpoint
+            | Request::Leave
+            | Request::GoBack
+            | Request::Undo
+            | Request::Redo => false,
+        };
         if !only_looks {
             self.give_up_future(world);
         }

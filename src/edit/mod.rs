@@ -110,18 +110,18 @@ impl Edit {
 
     /// Whether it changes the simulated state. Choosing a tool or a view does not, and nor does
     /// holding something down, which acts only once a tick runs.
-    fn changes_state(&self, world: &World) -> bool {
+    pub(crate) fn changes_state(&self, in_force: &Settings) -> bool {
         match self {
             Self::HoldBrush(_) | Self::HoldLure(_) | Self::HoldStirrer(_) | Self::HoldGrab(_) => {
                 false
             }
-            Self::Configure(settings) => !settings.runs_like(world.resource()),
+            Self::Configure(settings) => !settings.runs_like(in_force),
             _ => true,
         }
     }
 
     pub(crate) fn apply(self, world: &mut World) {
-        if self.changes_state(world) && !self.replaces_world() {
+        if self.changes_state(world.resource()) && !self.replaces_world() {
             tick::change_between_ticks(world, |world| self.make(world));
         } else {
             self.make(world);

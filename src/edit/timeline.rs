@@ -2,11 +2,12 @@
 
 use std::collections::VecDeque;
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 use bevy::platform::time::Instant;
 use bevy::prelude::*;
 
-use super::{Edit, Snapshot};
+use super::{Edit, LoadedScene, Snapshot};
 use crate::bodies::HeldGrab;
 use crate::flock::{HeldLure, KeptComponents};
 use crate::fluid::HeldStirrer;
@@ -76,7 +77,7 @@ impl Timeline {
     /// Makes an edit and records it. In a rewound world, an edit that changes no state (such as a
     /// change of view) is not recorded, and leaves the later ticks in place.
     pub(super) fn apply(&mut self, world: &mut World, edit: Edit) {
-        if !self.is_rewound || edit.changes_state(world) {
+        if !self.is_rewound || edit.changes_state(world.resource()) {
             self.cut_at_present(world);
             self.record(edit.clone());
         }
@@ -86,6 +87,14 @@ impl Timeline {
     /// The last keyframe that is not after a tick, or else the first of all.
     fn keyframe_before(&self, tick: u64) -> Option<&Keyframe> {
         self.keyframes.iter().rfind(|keyframe| keyframe.tick <= tick).or(self.keyframes.front())
+    }
+
+    /// The tick of the first keyframe that has a scene's own materials and species.
+    pub(super) fn first_with(&self, scene: &LoadedScene) -> Option<u64> {
+        self.keyframes
+            .iter()
+            .find(|it| Arc::ptr_eq(&it.snapshot.loaded, &scene.0))
+            .map(|it| it.tick)
     }
 
     /// Restores the keyframe before a tick, with whatever the player was holding down then.
@@ -115,11 +124,7 @@ impl Timeline {
         let Some(first) = self.keyframe_before(tick).map(|keyframe| keyframe.tick) else { return };
         self.start_replay(world, tick);
         (first..tick).for_each(|_| self.replay_tick(world));
-        // The player is no longer holding the brush or the cursor that the replay held.
-        Edit::HoldBrush(None).apply(world);
-        Edit::HoldLure(None).apply(world);
-        Edit::HoldStirrer(None).apply(world);
-        Edit::HoldGrab(None).apply(world);
+        let_go(world);
     }
 
     /// Makes the present the end of the timeline.
@@ -158,4 +163,12 @@ impl Timeline {
             last.edits.push((self.head, edit));
         }
     }
+}
+
+/// Releases the brush or the cursor that a replay held, since the player is no longer holding them.
+pub(super) fn let_go(world: &mut World) {
+    Edit::HoldBrush(None).apply(world);
+    Edit::HoldLure(None).apply(world);
+    Edit::HoldStirrer(None).apply(world);
+    Edit::HoldGrab(None).apply(world);
 }

@@ -53,7 +53,7 @@ impl Edit {
     /// The kind of change that it counts as, in the [`Work`] that is on show afterwards.
     pub(super) fn change(&self, world: &World) -> Change {
         match self {
-            _ if !self.changes_state(world) => Change::None,
+            _ if !self.changes_state(world.resource()) => Change::None,
             Self::Load(_) | Self::Reset(_) | Self::Resume(_) => Change::None,
             // Copying a link rounds the currents, and that alone must not add a world to My worlds.
             Self::RoundCurrents => Change::None,

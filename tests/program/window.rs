@@ -235,3 +235,23 @@ fn a_paused_window_stops_drawing_until_it_is_touched() {
     screen.act(&["key r"]);
     wait_until("it wakes and clears the pile", || screen.count_pixels(FLOOR, is_sand) == 0);
 }
+
+#[test]
+fn the_last_seconds_become_a_gif_and_the_paused_world_stays_as_it_was() {
+    let folder = tempdir().unwrap();
+    let screen = Screen::start();
+    fs::write(folder.path().join("heap.toml"), "spout = { at = [50, 95] }").unwrap();
+    let mut app = screen.open(shoal(folder.path(), "heap.toml --save end.shoal"));
+    wait_until("sand lands", || screen.count_pixels(FLOOR, is_sand) > 3000);
+    screen.act(&["key space", "key shift+F9", "sleep 1", "key Return"]);
+    let path = folder.path().join("heap.gif");
+    wait_until("the GIF is written", || path.exists());
+    screen.act(&["key ctrl+q"]);
+    wait_until("the program ends", || app.0.try_wait().unwrap().is_some());
+
+    let mut gif = gif::DecodeOptions::new().read_info(fs::File::open(path).unwrap()).unwrap();
+    let delays = std::iter::from_fn(|| gif.read_next_frame().unwrap().map(|frame| frame.delay));
+    let seconds = delays.map(f64::from).sum::<f64>() / 100.0;
+    let ticks = summary(folder.path(), "run end.shoal --ticks 0")["tick"].as_f64().unwrap();
+    assert!((seconds - (ticks / 30.0).min(10.0)).abs() < 1.0, "{seconds} s of {ticks} ticks");
+}

@@ -7,7 +7,7 @@ import { texts } from "./texts.js";
  * The keys whose default action is prevented, alone and with Ctrl or Cmd. All others keep their
  * meaning in the browser, such as reload, the address bar and, above all, paste.
  */
-const PLAIN_KEYS = new Set([" ", "F1", "F2", "F4", "F9", "ArrowUp", "ArrowDown", "Backspace", "/", "'"]);
+const PLAIN_KEYS = new Set([" ", "F1", "F2", "F9", "ArrowUp", "ArrowDown", "Backspace", "/", "'"]);
 const COMMAND_KEYS = new Set(["s", "o", "z", "y", "a"]);
 
 /** @param {HTMLElement} world */

@@ -31,7 +31,9 @@ function open() {
 export function samplesWanted() {
   if (output?.context.state !== "running") return 0;
   const now = output.context.currentTime;
-  slowFrame = Math.max(Math.min(now - lastAskedAt, MOST_LEAD / 2), slowFrame * 0.98);
+  // A longer gap is a pause in the sound, and no frame.
+  const frame = now - lastAskedAt < MOST_LEAD ? now - lastAskedAt : 0;
+  slowFrame = Math.max(Math.min(frame, MOST_LEAD / 2), slowFrame * 0.98);
   lastAskedAt = now;
   const lead = Math.max(LEAST_LEAD, 2 * slowFrame);
   // Buffers join without a click only if each starts exactly on a sample.

@@ -2,6 +2,7 @@
 
 import { element } from "./cover.js";
 import { download } from "./files.js";
+import { tell } from "./host.js";
 import { tap } from "./sound.js";
 
 /** H.264 in MP4 comes first, because every phone and messenger plays it. */
@@ -11,7 +12,7 @@ const BITS_PER_SECOND = 8e6;
 
 const world = /** @type {HTMLCanvasElement} */ (element("world"));
 
-/** @type {ReturnType<typeof start> | undefined} */
+/** @type {Promise<ReturnType<typeof start>> | undefined} */
 let video;
 
 function format() {
@@ -37,8 +38,13 @@ function start(width, height) {
   const stream = new MediaStream([...sheet.captureStream().getVideoTracks(), ...sound.tracks]);
   const mimeType = format() ?? "";
   const recorder = new MediaRecorder(stream, { mimeType, videoBitsPerSecond: BITS_PER_SECOND });
+  /** @type {Promise<Blob>} */
+  const file = new Promise((resolve, reject) => {
+    recorder.ondataavailable = ({ data }) => resolve(data);
+    recorder.onerror = ({ error }) => reject(error);
+  });
   recorder.start();
-  return { sheet, pen, sound, recorder, ending: mimeType.includes("mp4") ? "mp4" : "webm" };
+  return { sheet, pen, sound, recorder, file, ending: mimeType.includes("mp4") ? "mp4" : "webm" };
 }
 
 /**
@@ -48,22 +54,29 @@ function start(width, height) {
  * @param {number} height
  */
 export function film(left, top, width, height) {
-  video ??= start(width, height);
-  const { sheet, pen } = video;
   // The picture can be read only after the program has drawn it, and before the browser shows it.
   queueMicrotask(() => {
-    pen?.drawImage(world, left, top, width, height, 0, 0, sheet.width, sheet.height);
+    video ??= Promise.resolve().then(() => start(width, height));
+    video.then(
+      ({ sheet, pen }) =>
+        pen?.drawImage(world, left, top, width, height, 0, 0, sheet.width, sheet.height),
+      // `finishVideo` reports it.
+      () => {},
+    );
   });
 }
 
 /** @param {string} name */
-export function finishVideo(name) {
-  if (!video) return;
-  const { recorder, sound, ending } = video;
+export async function finishVideo(name) {
+  const filmed = video;
   video = undefined;
-  recorder.ondataavailable = async ({ data }) => {
+  if (!filmed) return;
+  try {
+    const { recorder, sound, file, ending } = await filmed;
+    recorder.stop();
     sound.end();
-    download(`${name}.${ending}`, new Uint8Array(await data.arrayBuffer()));
-  };
-  recorder.stop();
+    download(`${name}.${ending}`, new Uint8Array(await (await file).arrayBuffer()));
+  } catch (error) {
+    tell({ kind: "notFilmed", cause: `${error}` });
+  }
 }

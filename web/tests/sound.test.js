@@ -39,7 +39,7 @@ test("sound starts at the first touch, and can be muted", ONE_BROWSER, async (t)
   await press(tab, "Shift");
   await eventually(async () => (await heard()).peak > 0.01);
   assert.equal((await heard()).volume, 0.5);
-  await press(tab, "F4");
+  await press(tab, "Shift+M");
   assert.equal((await heard()).volume, 0);
 });
 
@@ -48,7 +48,7 @@ test("an embedded page starts muted", ONE_BROWSER, async (t) => {
   await press(tab, "Shift");
   await frames(tab, 20);
   assert.equal((await heard()).volume, 0);
-  await press(tab, "F4");
+  await press(tab, "Shift+M");
   await eventually(async () => (await heard()).volume > 0);
 });
 

@@ -1,6 +1,6 @@
 //! A cavern with a lake, which a fall of lava lights from behind a ridge.
 
-use bevy::math::{ivec2, vec2};
+use bevy::math::vec2;
 
 use super::sketch::Sketch;
 use super::{hump, step};
@@ -47,7 +47,7 @@ pub(super) fn draw(sketch: &mut Sketch) {
     );
     sketch.pool("lava", 0.0..ridge, lava_level);
     let fall = sketch.between(0.11, ridge - 0.13);
-    sketch.block("magma", vec2(fall, roof(fall) - 0.004), ivec2(9, 5), None);
+    sketch.block("magma", vec2(fall, roof(fall) - 0.004), vec2(9.0, 5.0));
     sketch.layer("drain", 0.0..0.03, |_| lava_level, |_| lava_level + 0.02);
     sketch.layer("empty", 0.03..0.07, |_| lava_level, |_| lava_level + 0.02);
 }

@@ -1,6 +1,6 @@
 //! A wooded cliff over a sea with a reef. A spring falls from the cliff.
 
-use bevy::math::{ivec2, vec2};
+use bevy::math::vec2;
 
 use super::sketch::Sketch;
 use super::{hump, step};
@@ -45,5 +45,5 @@ pub(super) fn draw(sketch: &mut Sketch) {
 
     // The sea overflows into a drain at the far edge, so the spring never raises it.
     sketch.spring(vec2(edge, rock(edge) - 0.012), 0.055, 0.008);
-    sketch.block("drain", vec2(1.0, SEA_LEVEL + 0.006), ivec2(2, 8), None);
+    sketch.block("drain", vec2(1.0, SEA_LEVEL + 0.006), vec2(2.0, 8.0));
 }

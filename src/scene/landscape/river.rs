@@ -1,6 +1,6 @@
 //! A river that rises on a wooded bank, and falls from pool to pool.
 
-use bevy::math::{ivec2, vec2};
+use bevy::math::vec2;
 
 use super::sketch::Sketch;
 use super::{hump, step};
@@ -54,5 +54,5 @@ pub(super) fn draw(sketch: &mut Sketch) {
         sketch.ledge(vec2(ends[nth] - 0.004, levels[nth - 1]), 0.04);
     }
     sketch.spring(vec2(ends[0] - 0.04, ground(ends[0] - 0.04)), 0.075, 0.018);
-    sketch.block("drain", vec2(ends[3] + 0.002, levels[2] + 0.004), ivec2(8, 8), None);
+    sketch.block("drain", vec2(ends[3] + 0.002, levels[2] + 0.004), vec2(8.0, 8.0));
 }

@@ -73,7 +73,10 @@ impl<'a> Sketch<'a> {
 
     /// With `over`, it paints only over that material. What the scene has no material for is left out.
     fn paint(&mut self, shape: Shape, material: &str, density: f32, over: Option<&str>) {
-        let over = over.and_then(|name| self.materials.named(name));
+        let over = match over.map(|name| self.materials.named(name)) {
+            Some(None) => return,
+            over => over.flatten(),
+        };
         let ink =
             self.materials.named(material).map(|material| Ink::Cells { material, density, over });
         self.strokes.extend(ink.map(|ink| (shape, ink)));
@@ -114,10 +117,11 @@ impl<'a> Sketch<'a> {
         self.paint(self.band(&stretch, |_| 0.0, |_| level), liquid, 1.0, Some("empty"));
     }
 
-    /// A block of cells with its lower middle at a place. With `over`, it replaces only that material.
-    pub(super) fn block(&mut self, material: &str, place: Vec2, cells: IVec2, over: Option<&str>) {
+    /// A block with its lower middle at a place. Its size is in cells of a world of 640 by 360, and grows with the world.
+    pub(super) fn block(&mut self, material: &str, place: Vec2, size: Vec2) {
+        let cells = (size * self.size / vec2(640.0, 360.0)).ceil().as_ivec2().max(IVec2::splat(2));
         let corner = self.in_cells(place).round().as_ivec2() - IVec2::X * (cells.x / 2);
-        self.paint(Shape::Rect(IRect::from_corners(corner, corner + cells)), material, 1.0, over);
+        self.paint(Shape::Rect(IRect::from_corners(corner, corner + cells)), material, 1.0, None);
     }
 
     /// Plants that take root along the ground, in this share of the cells. `medium` is what they grow in.
@@ -196,8 +200,11 @@ impl<'a> Sketch<'a> {
     /// A spring under the tip of a ledge. It is this share of the world's width wide.
     pub(super) fn spring(&mut self, root: Vec2, length: f32, width: f32) {
         self.ledge(root, length);
-        let cells = IVec2::new((width * self.size.x).ceil() as i32, 2);
-        self.block("source", root + vec2(length - width / 2.0 - 0.002, -0.022), cells, None);
+        self.block(
+            "source",
+            root + vec2(length - width / 2.0 - 0.002, -0.022),
+            vec2(width * 640.0, 2.0),
+        );
         self.layer("turf", root.x..root.x + length, |_| root.y - 0.008, |_| root.y);
     }
 
@@ -237,6 +244,6 @@ impl<'a> Sketch<'a> {
             self.sow("kelp", "water", x..end, bed, 0.16);
         }
         let x = self.between(stretch.start, stretch.end);
-        self.block("vent", vec2(x, bed(x)) - Vec2::Y * 2.0 / self.size, IVec2::new(5, 3), None);
+        self.block("vent", vec2(x, bed(x)) - Vec2::Y * 2.0 / self.size, vec2(5.0, 3.0));
     }
 }

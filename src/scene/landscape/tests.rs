@@ -26,15 +26,17 @@ fn the_fish_and_the_plants_of_a_landscape_live_on() {
         Landscape::NAMES.iter().zip([[320, 180], [400, 160], [300, 200], [360, 200]])
     {
         let mut tank = tank(name, 1001, size);
-        let (fish, water) = (tank.fish().len(), tank.count("water"));
-        tank.run(600);
+        let fish = tank.fish().len();
+        // By then, a spring has filled its pools to the brim.
+        let water = tank.run(700).count("water");
+        tank.run(400);
         assert!(
             fish > 20 && tank.fish().len() * 10 >= fish * 9,
             "{name}: {} of {fish}",
             tank.fish().len()
         );
         assert!(tank.count("kelp") > 20, "{name}");
-        assert!(tank.count("water").abs_diff(water) * 5 < water, "{name}");
+        assert!(tank.count("water").abs_diff(water) * 12 < water, "{name}");
     }
 }
 

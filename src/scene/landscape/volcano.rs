@@ -1,6 +1,6 @@
 //! A volcano by the sea. Its lava runs down the far side into a lake, and spares the wooded shore.
 
-use bevy::math::{ivec2, vec2};
+use bevy::math::vec2;
 
 use super::sketch::Sketch;
 use super::{hump, step};
@@ -50,8 +50,8 @@ pub(super) fn draw(sketch: &mut Sketch) {
             0.011,
         );
     }
-    sketch.block("magma", vec2(peak, rock(peak) - 0.01), ivec2(4, (height * 50.0) as i32), None);
+    sketch.block("magma", vec2(peak, rock(peak) - 0.01), vec2(4.0, 34.0));
     sketch.layer("magma", 0.0..peak - 0.1, |x| rock(x) - 0.02, |x| rock(x).min(LAVA_LEVEL - 0.04));
     sketch.pool("lava", 0.0..peak - 0.05, LAVA_LEVEL);
-    sketch.block("drain", vec2(0.0, LAVA_LEVEL), ivec2(2, 8), None);
+    sketch.block("drain", vec2(0.0, LAVA_LEVEL), vec2(2.0, 8.0));
 }

@@ -39,6 +39,11 @@ fn no_challenge_solves_itself() {
 }
 
 #[test]
+fn fish_that_are_left_alone_never_round_themselves_up() {
+    assert!(!is_solved(&mut Tank::built_in("round-up", &[]), 240));
+}
+
+#[test]
 fn a_channel_takes_the_stranded_school_to_the_sea() {
     let mut tank = Tank::built_in("stranded", &[]);
     draw(&mut tank, "empty", 10, &[[80, 138], [290, 96]]);

@@ -98,7 +98,21 @@ pub(crate) struct State {
 /// They go with a [`State`], so that undo and redo bring back the notes of the run that they return
 /// to. No tick reads them, and they are in neither a save nor the checksum.
 #[derive(Resource, Clone, Debug, Default)]
-pub(crate) struct RunNotes(pub Option<Arc<dyn Any + Send + Sync>>);
+pub(crate) struct RunNotes(Vec<Arc<dyn Any + Send + Sync>>);
+
+impl RunNotes {
+    /// The world's note of some type, if it has one.
+    pub(crate) fn get<T: Any>(world: &World) -> Option<&T> {
+        world.get_resource::<Self>()?.0.iter().find_map(|note| note.downcast_ref())
+    }
+
+    /// Gives the world a note, in place of any of its type.
+    pub(crate) fn set<T: Any + Send + Sync>(world: &mut World, note: T) {
+        let notes = &mut world.get_resource_or_init::<Self>().into_inner().0;
+        notes.retain(|old| !old.is::<T>());
+        notes.push(Arc::new(note));
+    }
+}
 
 impl State {
     /// Copies every registered section, sharing memory with an `earlier` state of the same world.

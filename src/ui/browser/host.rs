@@ -63,6 +63,9 @@ pub(super) enum News {
     },
     /// Writing to the browser's database works again after an error.
     Stored,
+    NotFilmed {
+        cause: String,
+    },
     /// The Japanese font has arrived.
     Font,
     NoFont {

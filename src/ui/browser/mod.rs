@@ -83,6 +83,9 @@ fn take_news(world: &mut World) {
             News::Wishes { less_motion, text_scale } => {
                 world.insert_resource(SystemWishes { less_motion, text_scale })
             }
+            News::NotFilmed { cause } => {
+                world.resource_mut::<Notices>().show_error("failure-export", cause)
+            }
             News::Font => world.resource_mut::<Notices>().clear_error("failure-font"),
             News::NoFont { cause } => {
                 world.resource_mut::<Notices>().show_error("failure-font", cause)

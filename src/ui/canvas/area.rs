@@ -168,6 +168,9 @@ fn lay_out(
     {
         camera.pan(before, response.drag_delta());
     }
+    if key_pointer.overshoot != egui::Vec2::ZERO {
+        camera.pan(before, -key_pointer.overshoot);
+    }
     if let Some(target) = camera.target.filter(|_| camera.follows) {
         camera.centre = target / region.size;
     }

@@ -12,6 +12,8 @@ pub(super) struct KeyPointer {
     /// Where it is, while the world has the focus.
     pub place: Option<Pos2>,
     pub is_down: bool,
+    /// How far the last pass would have moved it out of its area. The view pans by that instead.
+    pub overshoot: egui::Vec2,
 }
 
 impl KeyPointer {
@@ -30,6 +32,7 @@ impl KeyPointer {
         context.memory_mut(|memory| memory.set_focus_lock_filter(world.id, arrows));
         let mut pos = area.clamp(self.place.unwrap_or(area.center()));
         let mut events = Vec::new();
+        self.overshoot = egui::Vec2::ZERO;
         for event in context.input(|input| input.events.clone()) {
             let Event::Key { key, pressed, modifiers, .. } = event else { continue };
             let way = match key {
@@ -49,7 +52,9 @@ impl KeyPointer {
                 Key::ArrowDown if pressed => egui::Vec2::DOWN,
                 _ => continue,
             };
-            pos = area.clamp(pos + way * STEPS[usize::from(modifiers.shift)]);
+            let wanted = pos + way * STEPS[usize::from(modifiers.shift)];
+            pos = area.clamp(wanted);
+            self.overshoot += wanted - pos;
             events.push(Event::PointerMoved(pos));
         }
         self.place = Some(pos);

@@ -45,6 +45,16 @@ pub(super) fn scroll_panels(
     let mut scrolled = 0.0;
     for event in std::mem::take(events) {
         *swipe = match (std::mem::take(&mut *swipe), &event) {
+            (_, Event::Touch { phase: TouchPhase::Cancel, .. }) => {
+                events.push(event);
+                Swipe::None
+            }
+            // A finger that stops a sliding panel has not aimed at what is under it.
+            (Swipe::Sliding(_), &Event::PointerButton { pos, pressed: true, .. })
+                if lands && !canvas.outer_painter.clip_rect().contains(pos) =>
+            {
+                Swipe::Scrolling { y: pos.y, speed: 0.0 }
+            }
             (_, &Event::PointerButton { pos, pressed: true, .. })
                 if lands && !canvas.outer_painter.clip_rect().contains(pos) =>
             {

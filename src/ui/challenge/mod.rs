@@ -11,8 +11,8 @@ use crate::edit::{History, LoadedScene};
 use crate::life::LifeRules;
 use crate::life::ecosystem::Ledger;
 use crate::scene::BuiltIn;
-use crate::tick::Clock;
-use crate::ui::playback::{Requests, Ticked, WorldReplaced};
+use crate::tick::{Clock, RunNotes};
+use crate::ui::playback::{Replayed, Requests, Ticked, WorldReplaced};
 pub(crate) use display::fits_instruction;
 
 /// The goals are counted once in this many ticks.
@@ -21,6 +21,7 @@ const TICKS_PER_COUNT: u64 = 6;
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Attempt>()
         .add_observer(|_: On<Ticked>, mut commands: Commands| commands.queue(check_goals))
+        .add_observer(|_: On<Replayed>, mut attempt: ResMut<Attempt>| attempt.counts.clear())
         .add_observer(follow_replaced_world)
         .add_systems(
             InterfacePass,
@@ -56,18 +57,24 @@ impl Attempt {
     }
 }
 
-/// A rewind keeps the attempt, and an undo keeps a solution that came before the step which it takes back.
-fn follow_replaced_world(
-    replaced: On<WorldReplaced>,
-    clock: Res<Clock>,
-    mut attempt: ResMut<Attempt>,
-) {
-    if replaced.is_rewind {
-        attempt.counts.clear();
-    } else {
-        let solved_at = attempt.solved_by(&clock).filter(|_| !replaced.is_other_scene);
-        *attempt = Attempt { solved_at, ..default() };
-    }
+/// The tick in which a run was solved. As one of its notes, it comes back with the run after an undo or a redo.
+struct SolvedAt(Option<u64>);
+
+/// A rewind keeps the attempt. Any other world brings its own.
+fn follow_replaced_world(replaced: On<WorldReplaced>, mut commands: Commands) {
+    let is_rewind = replaced.is_rewind;
+    commands.queue(move |world: &mut World| {
+        if !is_rewind {
+            let solved_at = RunNotes::get(world).and_then(|&SolvedAt(tick)| tick);
+            world.insert_resource(Attempt { solved_at, ..default() });
+        }
+        count(world);
+        note_solution(world);
+    });
+}
+
+fn note_solution(world: &mut World) {
+    RunNotes::set(world, SolvedAt(world.resource::<Attempt>().solved_by(world.resource())));
 }
 
 fn count_after_changes(world: &mut World) {
@@ -80,6 +87,9 @@ fn count_after_changes(world: &mut World) {
 
 /// Reads the probe of each goal, and returns whether every goal is met.
 fn count(world: &mut World) -> bool {
+    if world.resource::<LoadedScene>().0.challenge.is_none() {
+        return false;
+    }
     let goals = world.resource::<LoadedScene>().0.challenge.iter().flat_map(|it| &it.goals);
     let counts: Vec<_> = goals.clone().map(|goal| goal.probe.value(world)).collect();
     let are_met = goals.zip(&counts).all(|(goal, &count)| goal.is_met_by(count));
@@ -112,6 +122,7 @@ fn check_goals(world: &mut World) {
         if let Ok(built_in) = BuiltIn::named(&world.resource::<LoadedScene>().0.name) {
             world.resource_mut::<Solved>().0.insert(built_in.name.into());
         }
+        note_solution(world);
     }
 }
 

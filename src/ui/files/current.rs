@@ -1,4 +1,4 @@
-//! Tracks which file the world belongs to, also when an undo returns to it from another scene.
+//! Tracks which file the world belongs to, also when the player returns to it from another scene.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -10,7 +10,7 @@ use crate::edit::{LoadedScene, Snapshot};
 use crate::ui::playback::WorldReplaced;
 use crate::ui::session::{Baseline, OpenScene};
 
-/// How many files are remembered for undo. It is few, because each may hold a whole world.
+/// How many files are remembered for such a return. It is few, because each may hold a whole world.
 const MAX_KNOWN: usize = 4;
 
 pub(super) fn plugin(app: &mut App) {

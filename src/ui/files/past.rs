@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use super::browse::{Browse, FilePurpose};
 use crate::IN_BROWSER;
-use crate::edit::History;
+use crate::edit::{History, LoadedScene};
 use crate::tick::Clock;
 use crate::ui::input::Action;
 use crate::ui::playback::{self, Playback};
@@ -25,6 +25,7 @@ pub(crate) struct RecordPast;
 fn on_action(
     action: On<Action>,
     history: Res<History>,
+    scene: Res<LoadedScene>,
     clock: Res<Clock>,
     playback: Res<Playback>,
     mut notices: ResMut<Notices>,
@@ -32,7 +33,9 @@ fn on_action(
 ) {
     match *action {
         Action::RecordPast if playback.is_replaying() => commands.queue(playback::end_replay),
-        Action::RecordPast if playback::has_past(&history, &clock) => commands.trigger(RecordPast),
+        Action::RecordPast if history.can_replay(&scene, clock.tick) => {
+            commands.trigger(RecordPast)
+        }
         Action::RecordPast => notices.tell("news-no-past"),
         _ => {}
     }
@@ -40,6 +43,18 @@ fn on_action(
 
 /// The world is paused, or the seconds that the player has just seen would slip away while they choose a file.
 fn ask_for_gif(_: On<RecordPast>, mut playback: ResMut<Playback>, mut commands: Commands) {
-    playback.is_paused = true;
+    commands.insert_resource(WasPaused(std::mem::replace(&mut playback.is_paused, true)));
     commands.trigger(Browse(FilePurpose::GifOfPast));
+}
+
+/// Whether the world was paused before the player was asked for a file.
+#[derive(Resource)]
+struct WasPaused(bool);
+
+/// Starts the replay for a GIF. Afterwards the world runs, or stays paused, as it did before.
+pub(super) fn replay_for_gif(world: &mut World) {
+    if let Some(WasPaused(was_paused)) = world.remove_resource() {
+        world.resource_mut::<Playback>().is_paused = was_paused;
+    }
+    playback::start_replay(world);
 }

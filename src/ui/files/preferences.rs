@@ -46,7 +46,8 @@ struct Preferences {
     shows_time: bool,
     #[serde(skip_serializing_if = "Not::not")]
     prefers_plain: bool,
-    volume: f32,
+    /// `None` until the player changes it.
+    volume: Option<f32>,
     #[serde(skip_serializing_if = "Not::not")]
     is_muted: bool,
     #[serde(skip_serializing_if = "BTreeSet::is_empty")]
@@ -79,7 +80,7 @@ impl Preferences {
             has_seen_hint: hints.are_all_done(),
             hints_done: if hints.are_all_done() { Vec::new() } else { hints.done.clone() },
             recent: recent.paths.clone(),
-            volume: appearance.volume,
+            volume: Some(appearance.volume).filter(|&it| it != Appearance::default().volume),
             is_muted: appearance.is_muted,
             solved: solved.0.clone(),
             pen: *pen,
@@ -94,7 +95,8 @@ impl Preferences {
         appearance.shows_time = self.shows_time;
         appearance.prefers_plain = self.prefers_plain;
         appearance.is_full_screen = self.is_full_screen;
-        appearance.volume = if self.volume >= 0.0 { self.volume.min(1.0) } else { 0.0 };
+        let volume = self.volume.filter(|volume| (0.0..=1.0).contains(volume));
+        appearance.volume = volume.unwrap_or(appearance.volume);
         appearance.is_muted = self.is_muted;
         world.insert_resource(Solved(self.solved.clone()));
         world.resource_mut::<Hints>().done =

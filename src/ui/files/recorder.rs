@@ -10,6 +10,7 @@ use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
 use super::browse::{Browse, FileChosen, FilePurpose};
 use super::encoder::Encoder;
 use super::jobs::{cannot_write, say_saved};
+use super::past;
 use crate::scene::Settings;
 use crate::text::{Phrase, phrase};
 use crate::tick::Clock;
@@ -203,9 +204,7 @@ fn record(
     let is_of_past = recording.purpose == FilePurpose::GifOfPast;
     recording.age_in_frames += 1;
     if is_of_past && recording.age_in_frames == SETTLING_FRAMES && recording.is_capturing() {
-        // The world plays on afterwards, as it does after any other GIF.
-        playback.is_paused = false;
-        commands.queue(playback::start_replay);
+        commands.queue(past::replay_for_gif);
     }
     if recording.age_in_frames <= SETTLING_FRAMES {
         return;
@@ -221,7 +220,7 @@ fn record(
         }
         return;
     }
-    if recording.since_capture < SECONDS_PER_FRAME * 0.9 {
+    if recording.since_capture < SECONDS_PER_FRAME * 0.9 || recording.last_tick == clock.tick {
         return;
     }
     let mut seconds = std::mem::take(&mut recording.since_capture);

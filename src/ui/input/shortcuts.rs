@@ -27,7 +27,7 @@ const COMMANDS: &[Shortcut] = &[
     bind(PLAIN, Key::F12, Action::Screenshot, "action-screenshot"),
     bind(Modifiers::SHIFT, Key::F9, Action::RecordPast, "action-past"),
     bind(PLAIN, Key::F9, Action::RecordGif, "action-gif"),
-    bind(PLAIN, Key::F4, Action::Mute, "action-mute"),
+    bind(Modifiers::SHIFT, Key::M, Action::Mute, "action-mute"),
     bind(PLAIN, Key::F1, Action::Help, "action-help"),
     bind(COMMAND, Key::Q, Action::Quit, "action-quit"),
     bind(PLAIN, Key::OpenBracket, Action::ResizeTool(-1), "action-smaller"),

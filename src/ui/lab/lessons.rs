@@ -43,7 +43,7 @@ pub(crate) struct StartLesson {
 
 /// The lesson in progress. The resource exists only during a lesson.
 #[derive(Resource)]
-pub(super) struct ActiveLesson {
+pub(crate) struct ActiveLesson {
     lesson: Lesson,
     step: usize,
     scene: Arc<Scene>,

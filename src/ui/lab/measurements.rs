@@ -1,8 +1,6 @@
 //! Measures the world as it runs: a small one always, and a large one while the Lab panel, a lesson
 //! or a colouring asks for it.
 
-use std::sync::Arc;
-
 use bevy::prelude::*;
 
 use super::log::{Entry, INTERVAL, Log, Reading};
@@ -126,19 +124,18 @@ impl Measurements {
 fn follow_the_world(world: &mut World) {
     let timeline = world.resource::<History>().timelines;
     let tick = world.resource::<Clock>().tick;
-    let notes = world.get_resource::<RunNotes>().and_then(|notes| notes.0.clone());
+    let stored = RunNotes::get::<Log>(world).cloned();
     let mut all = world.resource_mut::<Measurements>();
     if all.timeline != timeline {
-        let mut log: Log =
-            notes.and_then(|notes| notes.downcast_ref().cloned()).unwrap_or_default();
+        let mut log = stored.unwrap_or_default();
         log.drop_from(tick.saturating_add(1));
         let species = all.species.take();
         let is_wanted_by_lesson = all.is_wanted_by_lesson;
         *all = Measurements { timeline, log, is_wanted_by_lesson, species, ..default() };
     }
     all.tick_on_show = tick;
-    let copy = RunNotes(Some(Arc::new(all.log.clone())));
-    world.insert_resource(copy);
+    let copy = all.log.clone();
+    RunNotes::set(world, copy);
 }
 
 /// Takes a sample if one is due. It runs after each tick, and between ticks to catch edits.

@@ -20,7 +20,7 @@ use bevy::prelude::*;
 
 use super::canvas::is_not_capturing;
 use super::shell::{InterfacePass, Stage, shows_panels};
-pub(crate) use lessons::{Lessons, StartLesson};
+pub(crate) use lessons::{ActiveLesson, Lessons, StartLesson};
 #[cfg(test)]
 pub(crate) use {measurements::Measurements, probes::EarlierRuns};
 

@@ -18,9 +18,9 @@ use crate::ui::files::{
     Browse, FileChosen, FilePurpose, LastWorld, RecentFiles, Recording, Shelf, ShelfRequest,
 };
 use crate::ui::input::{Action, ActionButtons};
-use crate::ui::lab::{Lessons, StartLesson};
+use crate::ui::lab::{ActiveLesson, Lessons, StartLesson};
 use crate::ui::links::{CopyLink, LinkForm};
-use crate::ui::playback::Requests;
+use crate::ui::playback::{Playback, Requests};
 use crate::ui::session::{FishCount, PlayerSettings};
 use crate::ui::shell::Named;
 use crate::ui::shell::ShowFocus;
@@ -90,6 +90,8 @@ fn file(
     recording: Option<Res<Recording>>,
     mut recent: ResMut<RecentFiles>,
     shelf: Res<Shelf>,
+    lesson: Option<Res<ActiveLesson>>,
+    mut playback: ResMut<Playback>,
     history: Res<History>,
     mut requests: ResMut<Requests>,
     mut dialog: ResMut<OpenDialog>,
@@ -103,8 +105,11 @@ fn file(
     ui.add_enabled_ui(!recent.paths.is_empty(), |ui| {
         ui.menu_button(ui.say("menu-recent"), |ui| recent_files(ui, &mut recent, &mut commands))
     });
-    if ui.add_enabled(history.has_previous_world(), Button::new(ui.say("menu-previous"))).clicked()
-    {
+    // A lesson has its own way back, which its later steps would otherwise hide.
+    let can_go_back = history.has_previous_world() && lesson.is_none();
+    if ui.add_enabled(can_go_back, Button::new(ui.say("menu-previous"))).clicked() {
+        // The world may have been left paused, with a drawing that would fall.
+        playback.is_paused = true;
         requests.go_back();
     }
     let restore = Button::new(ui.say("menu-restore"));

@@ -73,7 +73,7 @@ impl NewWorld {
         framed_picture(ui, frame, self.preview(ui.ctx(), world).as_ref(), false, &response);
         ui.add_enabled_ui(self.has_landscape(), |ui| ui.horizontal(|ui| self.seed_field(ui)));
         size_fields(ui, &mut self.size);
-        ui.label(theme::hint(ui.say("form-undo")));
+        ui.label(theme::hint(ui.say("form-kept")));
         if accept_or_cancel(ui, "form-create", true)
             && let Some(scene) = report("failure-open", self.read(), world)
         {

@@ -13,7 +13,7 @@ use bevy::prelude::*;
 use crate::api::simulation::PacedElsewhere;
 use crate::edit::History;
 pub(crate) use pace::{Pace, RunTicks, Ticked};
-pub(crate) use replay::{Replayed, end_replay, has_past, start_replay};
+pub(crate) use replay::{Replayed, end_replay, start_replay};
 pub(crate) use requests::{ApplyRequests, Requests, WorldReplaced, apply_requests};
 pub(crate) use statistics::Statistics;
 pub(crate) use transport::Playback;

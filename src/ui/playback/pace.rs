@@ -114,7 +114,10 @@ fn try_tick(world: &mut World) -> bool {
         return false;
     }
     if let Some(replay) = world.resource::<Playback>().replay {
-        return replay::play_tick(world, replay);
+        let has_played = replay::play_tick(world, replay);
+        let cost = world.resource::<Storage>().now() - start;
+        world.resource_mut::<Statistics>().count_tick(cost);
+        return has_played;
     }
     if !world.resource::<NeighbourPass>().is_under_way() {
         world.resource_mut::<Pace>().unfinished = Duration::ZERO;

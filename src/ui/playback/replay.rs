@@ -2,9 +2,9 @@
 
 use bevy::prelude::*;
 
-use super::requests::{self, WorldReplaced};
+use super::requests;
 use super::transport::Playback;
-use crate::edit::{History, Request};
+use crate::edit::History;
 use crate::scene::Settings;
 use crate::tick::Clock;
 
@@ -28,12 +28,8 @@ impl Replay {
     }
 }
 
-/// Whether enough has happened to be played again.
-pub(crate) fn has_past(history: &History, clock: &Clock) -> bool {
-    history.span().is_some_and(|span| *span.start() < clock.tick)
-}
-
-/// Goes back ten seconds, or as far as the timeline reaches, and plays on to the present tick.
+/// Goes back ten seconds, or as far as the timeline reaches, and plays on to the present tick. The rest of the
+/// interface is not told that the world is replaced, since it will be as it was before any request reaches it.
 pub(crate) fn start_replay(world: &mut World) {
     requests::apply_requests(world);
     let last_tick = world.resource::<Clock>().tick;
@@ -41,7 +37,6 @@ pub(crate) fn start_replay(world: &mut World) {
     world.resource_scope(|world, mut history: Mut<History>| {
         history.start_replay(world, last_tick.saturating_sub(ticks as u64));
     });
-    tell_of_rewind(world);
     let mut playback = world.resource_mut::<Playback>();
     let replay = Replay { last_tick, was_paused: playback.is_paused, speed: playback.speed };
     *playback = Playback {
@@ -71,13 +66,5 @@ pub(crate) fn end_replay(world: &mut World) {
     let Some(Replay { last_tick, was_paused, speed }) = playback.replay.take() else { return };
     playback.is_paused |= was_paused;
     playback.speed = speed;
-    world.resource_scope(|world, mut history: Mut<History>| {
-        history.handle(world, Request::Seek(last_tick))
-    });
-    tell_of_rewind(world);
-}
-
-fn tell_of_rewind(world: &mut World) {
-    world.trigger(WorldReplaced { is_other_scene: false, is_other_size: false, is_rewind: true });
-    world.flush();
+    world.resource_scope(|world, mut history: Mut<History>| history.end_replay(world));
 }

@@ -138,19 +138,19 @@ fn run_follow_ups(world: &mut World) {
 
 /// Hands the waiting requests to the history at once.
 pub(crate) fn apply_requests(world: &mut World) {
-    let mut requests = world.resource_mut::<Requests>();
-    requests.waiting_since = None;
-    let queue = std::mem::take(&mut requests.queue);
-    let playback = *world.resource::<Playback>();
-    if playback.is_replaying() {
-        // A replay has the view and the pointer of its own time. Anything more ends it, and so does a pause.
-        let is_idle = |it: &Request| matches!(it, Request::Edit(_)) && it.only_looks(world);
-        if !playback.is_paused && queue.iter().all(is_idle) {
+    if let Some(before) = world.resource::<History>().before_replay() {
+        // A change of tool or view waits for the replay's end. Anything more ends it, and so does a pause.
+        let can_wait = |it: &Request| matches!(it, Request::Edit(edit) if !edit.changes_state(&before.settings));
+        if !world.resource::<Playback>().is_paused
+            && world.resource::<Requests>().queue.iter().all(can_wait)
+        {
             return;
         }
-        replay::end_replay(world);
     }
-    let mut queue = queue.into_iter().peekable();
+    replay::end_replay(world);
+    let mut requests = world.resource_mut::<Requests>();
+    requests.waiting_since = None;
+    let mut queue = std::mem::take(&mut requests.queue).into_iter().peekable();
     let timelines = world.resource::<History>().timelines;
 
     let scene = world.resource::<LoadedScene>().0.clone();

@@ -118,8 +118,8 @@ fn a_replacement_says_whether_the_scene_and_the_size_have_changed() {
     request(&mut app, |requests| requests.edit(Edit::Resize(UVec2::splat(50))));
     let other = Scene::from_toml("world = { width = 50, height = 50 }").unwrap();
     request(&mut app, |requests| requests.edit(Edit::Load(other.into())));
-    let resized = WorldReplaced { is_other_scene: false, is_other_size: true };
-    let loaded = WorldReplaced { is_other_scene: true, is_other_size: false };
+    let resized = WorldReplaced { is_other_scene: false, is_other_size: true, is_rewind: false };
+    let loaded = WorldReplaced { is_other_scene: true, is_other_size: false, is_rewind: false };
     assert_eq!(app.world().resource::<Replacements>().0, [resized, loaded]);
 }
 

@@ -21,9 +21,13 @@ fn focused(context: &Context) -> Option<Response> {
     context.read_response(context.memory(|memory| memory.focused())?)
 }
 
-/// A text field has a frame and a cursor of its own to show that it has the focus.
+/// A text field and the world each have a cursor of their own to show that they have the focus.
 fn draw_ring(root: Res<RootUi>) {
-    let Some(control) = focused(&root).filter(|_| !root.text_edit_focused()) else { return };
+    let Some(control) =
+        focused(&root).filter(|it| it.id != id_of_world() && !root.text_edit_focused())
+    else {
+        return;
+    };
     let painter = root.ctx().layer_painter(LayerId::new(Order::Tooltip, "focus".into()));
     painter.rect_stroke(control.interact_rect, 4.0, (2.0, Color32::WHITE), StrokeKind::Inside);
 }

@@ -3,9 +3,10 @@
 use bevy::prelude::*;
 
 use super::pass::{InterfacePass, RootUi, Stage};
+use bevy_egui::egui::style::{ScrollAnimation, Style};
 
 pub(super) fn plugin(app: &mut App) {
-    let follow = stop_animations.run_if(resource_changed::<SystemWishes>);
+    let follow = set_animations.run_if(resource_changed::<SystemWishes>);
     app.init_resource::<SystemWishes>().add_systems(InterfacePass, follow.in_set(Stage::Prepare));
 }
 
@@ -32,11 +33,11 @@ pub(crate) fn desktop_plugin(app: &mut App) {
     app.insert_resource(SystemWishes { less_motion, ..default() });
 }
 
-fn stop_animations(root: Res<RootUi>, wishes: Res<SystemWishes>) {
-    if wishes.less_motion {
-        root.all_styles_mut(|style| {
-            style.animation_time = 0.0;
-            style.scroll_animation = bevy_egui::egui::style::ScrollAnimation::none();
-        });
-    }
+fn set_animations(root: Res<RootUi>, wishes: Res<SystemWishes>) {
+    let usual = Style::default();
+    root.all_styles_mut(|style| {
+        style.animation_time = if wishes.less_motion { 0.0 } else { usual.animation_time };
+        style.scroll_animation =
+            if wishes.less_motion { ScrollAnimation::none() } else { usual.scroll_animation };
+    });
 }

@@ -89,6 +89,7 @@ impl TestWindow {
         let mut app = App::new();
         app.add_plugins((TaskPoolPlugin::default(), TimePlugin, AssetPlugin::default()))
             .add_plugins((InputPlugin, WindowPlugin::default(), bevy::a11y::AccessibilityPlugin))
+            .add_message::<bevy::a11y::ActionRequest>()
             .init_asset::<Shader>()
             .init_asset::<Image>()
             .insert_resource(TimeUpdateStrategy::ManualDuration(FRAME))
@@ -116,11 +117,12 @@ impl TestWindow {
         let mut window = Self { app, camera: entity, widgets: None, queued_events: default() };
         window.set_pointer_inside(true);
         window.context().enable_accesskit();
+        window.frames(2);
         window.context().all_styles_mut(|style| {
             style.animation_time = 0.0;
             style.scroll_animation = egui::style::ScrollAnimation::none();
         });
-        window.frames(4);
+        window.frames(2);
         window
     }
 

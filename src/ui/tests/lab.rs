@@ -152,7 +152,8 @@ fn a_lesson_goes_from_step_to_step_and_ends_when_another_world_opens() {
         window.get_by_label(&Language::English.say(step.text.clone()));
     }
     assert_eq!(window.settings().sand.gravity, 0.5);
-    window.press(COMMAND, Key::Z);
+    window.trigger(OpenScene(Scene::open("school", &[]).unwrap().into()));
+    window.frames(3);
     assert!(window.query_by_label("Next").is_none());
 }
 

@@ -10,7 +10,7 @@ use crate::ui::storage::Storage;
 use crate::ui::storage::testing::Threadless;
 
 #[test]
-fn a_pasted_link_opens_its_world_and_undo_brings_back_the_players_own() {
+fn a_pasted_link_opens_its_world_and_going_back_brings_back_the_players_own() {
     let scene = Scene::open("classic-boids", &["flock.count=37"]).unwrap();
     let link = format!("{}#{}", link::PAGE, link::to_start(&scene).unwrap());
     let mut window = TestWindow::sketchpad(None);
@@ -23,7 +23,7 @@ fn a_pasted_link_opens_its_world_and_undo_brings_back_the_players_own() {
     window.send([Event::Paste(link)]);
     window.finish_jobs();
     assert_eq!(window.read(|tank| tank.fish().len()), 37);
-    window.press(COMMAND, Key::Z);
+    window.click(&["File", "Back to the previous world"]);
     assert_eq!(window.count("sand"), 5);
 }
 

@@ -69,12 +69,12 @@ fn leaving_a_lesson_brings_back_the_players_world_with_its_file_and_its_tool() {
 }
 
 #[test]
-fn an_undo_back_from_another_scene_finds_the_file_and_the_save_again() {
+fn going_back_from_another_scene_finds_the_file_and_the_save_again() {
     let folder = tempfile::tempdir().unwrap();
     let mut window = saved_in(folder.path());
     window.trigger(OpenScene(Scene::open("school", &[]).unwrap().into()));
     window.frames(3);
-    window.press(COMMAND, Key::Z);
+    window.click(&["File", "Back to the previous world"]);
     window.press(PLAIN, Key::R);
     assert_eq!((window.count("sand"), window.title().as_str()), (5, "mine.shoal - Shoal"));
 }

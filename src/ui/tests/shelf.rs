@@ -159,7 +159,7 @@ fn looking_through_the_shelf_changes_nothing() {
         window.ask(ShelfRequest::Open(entry));
         window.press(PLAIN, Key::Space);
         window.play(2).wait(9);
-        window.press(COMMAND, Key::Z);
+        window.click(&["File", "Back to the previous world"]);
     }
     drop(window);
     assert_eq!(saves_in(&files), before);
@@ -196,12 +196,12 @@ fn stirring_or_luring_alone_puts_a_world_on_the_shelf() {
 }
 
 #[test]
-fn a_world_from_the_shelf_or_from_an_undo_goes_on_in_its_own_entry() {
+fn a_world_from_the_shelf_or_gone_back_to_goes_on_in_its_own_entry() {
     let files = Arc::default();
     let mut window = tab(&files, "one");
     window.draw(10);
     window.open_scene(still_box());
-    window.press(COMMAND, Key::Z);
+    window.click(&["File", "Back to the previous world"]);
     window.draw(20);
     drop(window);
     let mut window = tab(&files, "one");

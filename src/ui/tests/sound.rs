@@ -30,6 +30,6 @@ fn the_world_sounds_until_it_is_muted_which_is_remembered() {
 
     let mut window = with_speaker(folder.path());
     assert!(!is_heard(&mut window));
-    window.press(PLAIN, Key::F4);
+    window.press(Modifiers::SHIFT, Key::M);
     assert!(is_heard(&mut window));
 }

@@ -46,9 +46,9 @@ fn undo_takes_back_a_drag_with_repel_and_never_leaves_the_world() {
     assert_eq!((name(&window), window.checksum()), ("classic-boids", before));
 
     window.click(&["File", "Back to the previous world"]);
-    assert_eq!(window.count("sand"), 10);
+    assert!(window.count("sand") == 10 && window.get::<Playback>().is_paused);
     window.press(COMMAND, Key::Z);
-    assert_eq!((name(&window), window.count("sand")), ("classic-sand", 0));
+    assert_eq!((window.count("sand"), name(&window)), (0, "classic-sand"));
     window.click(&["File", "Back to the previous world"]);
     assert_eq!(window.checksum(), before);
 }
@@ -81,7 +81,7 @@ fn undo_leaves_a_lesson_going_and_afterwards_takes_back_ones_own_last_stroke() {
     window.click(&["Leave"]);
     assert_eq!(window.count("sand"), 15);
     window.press(COMMAND, Key::Z);
-    assert_eq!((name(&window), window.count("sand")), ("classic-sand", 10));
+    assert_eq!((window.count("sand"), name(&window)), (10, "classic-sand"));
 }
 
 #[test]
@@ -98,6 +98,10 @@ fn a_solved_challenge_stays_solved_in_the_same_time_through_a_rewind_and_is_mark
     seek(&mut window, 20);
     assert!(!shows(&window, "Solved"));
     seek(&mut window, 150);
+    assert!(shows(&window, "Solved in 2 s"));
+    window.click(&["Try again"]);
+    assert!(!shows(&window, "Solved"));
+    window.press(COMMAND, Key::Z);
     assert!(shows(&window, "Solved in 2 s"));
     window.finish_jobs();
 
@@ -209,6 +213,21 @@ fn the_last_ten_seconds_play_again_exactly_and_leave_the_world_as_it_was() {
     window.click(&["Stop and save"]);
     assert!(!window.get::<Playback>().is_replaying());
     assert_eq!((window.checksum(), window.get::<History>().steps()), (end, steps));
+}
+
+#[test]
+fn a_setting_that_is_changed_during_a_replay_reaches_the_present_world_and_loses_no_other() {
+    let mut window = TestWindow::open("classic-boids");
+    window.play(20).chosen().flock.cohesion.weight = 5.0;
+    window.frames(2);
+    window.play(20).get_mut::<Requests>().follow_up(crate::ui::playback::start_replay);
+    window.frames(2);
+    window.chosen().tools.selected = Tool::Repel;
+    assert!(window.play(10).get::<Playback>().is_replaying());
+    window.chosen().flock.noise = 9.0;
+    window.frames(2);
+    assert_eq!((window.get::<Clock>().tick, window.settings().flock.cohesion.weight), (40, 5.0));
+    assert_eq!(window.settings(), *window.chosen());
 }
 
 #[test]

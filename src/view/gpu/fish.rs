@@ -173,10 +173,16 @@ fn pose_fish(
         species_table.iter().map(|(_, it)| it.size * it.height.max(1.0)).fold(0.0, f32::max);
     let in_sight = world_view.cells.inflate(length * longest + 3.0 / world_view.pixels_per_cell());
 
-    let sampling =
-        Sampling::of(population, length, settings.size().as_vec2(), world_view.pixels_per_cell());
+    let sampling = Sampling::of(
+        population,
+        length,
+        [settings.size().as_vec2(), world_view.cells.size()],
+        world_view.pixels_per_cell(),
+    );
     let colours =
         species_table.tabulate(|it| linear(it.colours[0]).lerp(linear(it.colours[1]), 0.35));
+    let is_sampled =
+        species_table.tabulate(|species| sampling.is_some_and(|it| it.stands_for(species)));
     let channels =
         LazyLock::new(|| std::array::from_fn::<_, 256, _>(|byte| linear([byte as u8; 3]).x));
 
@@ -205,6 +211,7 @@ fn pose_fish(
         counted.clear();
 
         for (row, (&position, &velocity)) in positions.iter().zip(velocities).enumerate() {
+            let sampling = sampling.filter(|_| is_sampled[species[row].index()]);
             if sampling.is_some_and(|it| !it.counts(ids[row].0)) {
                 continue;
             }

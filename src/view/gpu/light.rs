@@ -102,10 +102,17 @@ fn upload_distance(
     world_view: Extract<Res<WorldView>>,
     mut texture: ResMut<DistanceTexture>,
     mut distance: Local<Distance>,
+    mut last_horizon: Local<f32>,
+    mut frames_still: Local<u8>,
     device: Res<RenderDevice>,
     queue: Res<RenderQueue>,
 ) {
-    if world_view.is_lit(&settings) && distance.update(&settings, u32::MAX) {
+    // While the horizon moves, a draft is painted, which takes a twentieth of the time.
+    let has_moved =
+        std::mem::replace(&mut *last_horizon, settings.view.horizon) != settings.view.horizon;
+    *frames_still = if has_moved { 0 } else { frames_still.saturating_add(1) };
+    let longest_side = if *frames_still < 4 { 280 } else { u32::MAX };
+    if world_view.is_lit(&settings) && distance.update(&settings, longest_side) {
         let fresh =
             texture.0.insert(WritableTexture::new(&device, "distance", distance.size, FORMAT));
         fresh.write(&queue, UVec2::ZERO, distance.size.x as usize, &distance.texels);

@@ -11,8 +11,8 @@ use crate::habitat::ForFish;
 use crate::sand::{Flag, Grid, Materials, TILE};
 use crate::scene::Settings;
 
-/// A picture up to this many pixels wide has blocks of this many a side. A wider one has larger ones.
-const USUAL_WIDTH: f32 = 1600.0;
+/// A picture of up to this many pixels has blocks of this many a side. A larger one has larger ones.
+const USUAL_AREA: f32 = 1.3e6;
 const BLOCK_PIXELS: f32 = 8.0;
 /// With more cells than this in sight, sorting the blocks would take longer than it saves.
 const MOST_CELLS: f32 = 1.2e6;
@@ -73,7 +73,7 @@ fn divide(view: &WorldView, grid: &Grid, materials: &Materials) -> Vec<(Content,
         return vec![(Content::Mixed, Rect::new(0.0, 0.0, 1.0, 1.0))];
     }
     // Blocks lie on the window's own grid of pixels, in whose small squares a GPU does its work.
-    let side = BLOCK_PIXELS * (view.rect.width() / USUAL_WIDTH).ceil();
+    let side = BLOCK_PIXELS * (view.rect.size().element_product() / USUAL_AREA).sqrt().ceil();
     let first = (view.rect.min / side).floor();
     let blocks = ((view.rect.max / side).ceil() - first).as_ivec2();
     let shares = |blocks: IRect| {

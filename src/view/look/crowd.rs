@@ -8,6 +8,7 @@ use bytemuck::{Pod, Zeroable};
 use super::light::blur;
 use super::painter::Sheet;
 use super::{bilinear, saturate, smoothstep};
+use crate::flock::Species;
 
 /// A flock is shown this way once each fish has fewer pixels than this to itself.
 const PIXELS_PER_FISH: f32 = 24.0;
@@ -18,6 +19,8 @@ const PIXELS_PER_SAMPLE: f32 = 6.0;
 const PIXELS_PER_STREAK: f32 = 48.0;
 /// A texel of the map is from one to two times this many pixels wide.
 const TEXEL_PIXELS: f32 = 4.0;
+/// On a large screen they are wider, so that there are no more than this many.
+const MOST_TEXELS: f32 = 60_000.0;
 /// The length of a streak and half its width, in pixels. `crowd.wgsl` has them too.
 const STREAK: Vec2 = Vec2::new(22.0, 1.1);
 
@@ -31,6 +34,8 @@ pub(crate) struct Sampling {
     texel: f32,
     /// How many counted fish a texel would hold if they were spread evenly.
     mean: f32,
+    /// Fish of a species up to this size are too small to be seen by themselves.
+    largest_size: f32,
 }
 
 /// One of the fish that stand for a flock.
@@ -69,7 +74,7 @@ impl Sampling {
     pub(crate) fn of(
         fish: usize,
         fish_length: f32,
-        world: Vec2,
+        [world, in_sight]: [Vec2; 2],
         pixels_per_cell: f32,
     ) -> Option<Self> {
         let per_cell = fish as f32 / world.element_product();
@@ -78,13 +83,22 @@ impl Sampling {
             per_pixel * PIXELS_PER_FISH > 1.0 && fish_length * pixels_per_cell < LONGEST_FISH;
         let share = |pixels: f32| (per_pixel * pixels).recip().min(1.0);
         // A power of two, so that the map stays still while the view zooms.
-        let texel = (TEXEL_PIXELS / pixels_per_cell).log2().ceil().exp2();
+        let side =
+            (TEXEL_PIXELS / pixels_per_cell).max((in_sight.element_product() / MOST_TEXELS).sqrt());
+        let texel = side.log2().ceil().exp2();
         (is_noise && fish >= super::CROWD).then(|| Self {
             counted: (share(PIXELS_PER_SAMPLE) * u32::MAX as f32) as u32,
             streaked: (share(PIXELS_PER_STREAK) * u32::MAX as f32) as u32,
             texel,
             mean: per_cell * share(PIXELS_PER_SAMPLE) * texel * texel,
+            largest_size: LONGEST_FISH / (fish_length * pixels_per_cell),
         })
+    }
+
+    /// Whether it stands for the fish of a species. Larger ones, such as sharks, are still drawn one by one.
+    #[inline]
+    pub(crate) fn stands_for(self, species: &Species) -> bool {
+        species.size <= self.largest_size
     }
 
     #[inline]

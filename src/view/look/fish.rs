@@ -66,15 +66,19 @@ pub(super) fn paint(
     });
     let ambient = ambient(settings, world.resource::<Clock>().tick);
     let physiques = physiques(world);
-    let all = all_fish(world);
+    let mut all = all_fish(world);
+    let is_crowd = all.len() >= CROWD;
     let length = fish_length(settings, all.len());
     let cells_per_unit = settings.world.cells_per_unit;
-    if let Some(sampling) =
-        Sampling::of(all.len(), length, grid.size().as_vec2(), framing.pixels_per_cell)
-    {
-        let count = |fish: &FishState| {
+    if let Some(sampling) = Sampling::of(
+        all.len(),
+        length,
+        [grid.size().as_vec2(), framing.cells().size()],
+        framing.pixels_per_cell,
+    ) {
+        let count = |fish: FishState| {
             let [back, belly, _] = colours[fish.species.index()];
-            let colour = tint_of(fish).map_or(back.lerp(belly, 0.35), linear);
+            let colour = tint_of(&fish).map_or(back.lerp(belly, 0.35), linear);
             Counted {
                 id: fish.id,
                 place: fish.position * cells_per_unit,
@@ -82,18 +86,19 @@ pub(super) fn paint(
                 colour,
             }
         };
-        let counted = all.iter().filter(|fish| sampling.counts(fish.id)).map(count);
+        let small = all.extract_if(.., |fish| sampling.stands_for(&species_table[fish.species]));
+        let counted = small.filter(|fish| sampling.counts(fish.id)).map(count);
         let counted: Vec<_> = counted.filter(|fish| framing.cells().contains(fish.place)).collect();
         let is_tinted = settings.view.colour_by != ColourBy::Species;
         let crowd = Crowd::new(sampling, framing.cells(), counted.iter(), is_tinted);
         let is_open = |place: Vec2| {
             grid.get(place.as_ivec2()).is_some_and(|cell| visibilities[cell.material.index()] > 0.0)
         };
-        return crowd::paint(sheet, &crowd, is_open);
+        crowd::paint(sheet, &crowd, is_open);
     }
     let length = length * framing.pixels_per_cell;
     let daylight = light.map_or(Vec3::ONE, |_| Lighting::of(settings).daylight);
-    if light.is_some() && all.len() < CROWD {
+    if light.is_some() && !is_crowd {
         for fish in all.iter().filter(|fish| species_table[fish.species].glow > 0.0) {
             let Species { glow, size, .. } = species_table[fish.species];
             let centre = framing.point_of(fish.position * cells_per_unit);

@@ -69,7 +69,8 @@ fn each_view_gives_a_picture_of_its_own_and_leaves_the_run_alone() {
     let tried: Vec<_> = views
         .iter()
         .chain(&VIEWS_OF_LIFE)
-        .chain(&[VIEW_OF_VOLTS])
+        // Only the lit look has a horizon, which `tests.rs` tries.
+        .chain(&[VIEW_OF_VOLTS, "view.horizon=0.5"])
         .flat_map(|view| crate::scene::settings_in(view))
         .collect();
     for setting in SETTINGS.iter().filter(|setting| setting.key.starts_with("view.")) {
@@ -120,7 +121,7 @@ fn heat_shows_a_furnace_bright_and_the_air_black() {
 }
 
 #[test]
-fn a_trail_lies_behind_its_fish_and_a_heading_to_the_right_is_red() {
+fn a_trail_lies_behind_its_fish_and_a_heading_to_the_right_is_yellow() {
     let mut tank = Tank::new(
         "view = { trails = true, colour_by = 'heading' }
         flock.max_speed = 1
@@ -131,7 +132,7 @@ fn a_trail_lies_behind_its_fish_and_a_heading_to_the_right_is_red() {
     let brightness = |at| pixel(&image, at).map(u32::from).iter().sum::<u32>();
     assert!(brightness([55, 50]) > brightness([30, 50]) && brightness([30, 50]) > 0);
     assert_eq!([brightness([70, 50]), brightness([50, 55])], [0, 0]);
-    assert_eq!(pixel(&image, [61, 50]), [250, 56, 56]);
+    assert_eq!(pixel(&image, [61, 50]), [255, 200, 30]);
 }
 
 #[test]

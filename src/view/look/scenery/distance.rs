@@ -47,7 +47,8 @@ impl Distance {
     /// Paints it again if need be, for a picture of at most this many pixels a side. Returns whether it did.
     pub(crate) fn update(&mut self, settings: &Settings, longest_side: u32) -> bool {
         let cells = settings.size().as_vec2();
-        let scale = longest_side.min(TEXELS) as f32 / cells.max_element();
+        let most = if settings.view.backdrop == Backdrop::Black { 1 } else { TEXELS };
+        let scale = longest_side.min(most) as f32 / cells.max_element();
         let size = (cells * scale).round().as_uvec2().max(UVec2::ONE);
         let shows = Some((settings.view.backdrop, settings.view.horizon));
         if (size, shows) == (self.size, self.shows) {

@@ -6,7 +6,7 @@ mod skyline;
 
 use bevy::prelude::*;
 
-use super::linear;
+use super::{linear, srgb};
 use crate::scene::{Backdrop, Settings};
 pub(crate) use distance::Distance;
 use skyline::Skyline;
@@ -16,13 +16,9 @@ use skyline::Skyline;
 struct Hex(u32);
 
 impl Hex {
-    fn bytes(self) -> [u8; 3] {
-        let [_, red, green, blue] = self.0.to_be_bytes();
-        [red, green, blue]
-    }
-
     fn linear(self) -> Vec3 {
-        linear(self.bytes())
+        let [_, red, green, blue] = self.0.to_be_bytes();
+        linear([red, green, blue])
     }
 }
 
@@ -80,7 +76,11 @@ impl Scenery {
     /// The colours at the top and at the bottom of the world in the plain look, as sRGB.
     pub(crate) fn plain_colours(backdrop: Backdrop) -> [[u8; 3]; 2] {
         let [top, _, horizon] = Self::of(backdrop).sky;
-        [top.bytes(), horizon.bytes()]
+        // Flat cells have no outline, so a bright sky is dimmed until sand and water stand out from it.
+        [(top, 0.035), (horizon, 0.09)].map(|(colour, most)| {
+            let colour = colour.linear();
+            srgb(colour * (most / colour.dot(Vec3::new(0.3, 0.6, 0.1))).min(1.0))
+        })
     }
 }
 

@@ -90,7 +90,7 @@ const AUTUMN: Scenery = Scenery {
     land: [Hex(0xc8b09c), Hex(0x7c3420), Hex(0xcc8428)],
     daylight: vec3(1.2, 1.05, 0.85),
     water: vec3(1.2, 0.85, 0.48),
-    shafts: vec3(1.15, 0.95, 0.45),
+    shafts: vec3(0.75, 0.7, 0.3),
     ..NOWHERE
 };
 
