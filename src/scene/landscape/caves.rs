@@ -48,6 +48,6 @@ pub(super) fn draw(sketch: &mut Sketch) {
     sketch.pool("lava", 0.0..ridge, lava_level);
     let fall = sketch.between(0.11, ridge - 0.13);
     sketch.block("magma", vec2(fall, roof(fall) - 0.004), vec2(9.0, 5.0));
-    sketch.layer("drain", 0.0..0.03, |_| lava_level, |_| lava_level + 0.02);
-    sketch.layer("empty", 0.03..0.07, |_| lava_level, |_| lava_level + 0.02);
+    // The drain juts into the lake, since lava would set in any channel that led to it.
+    sketch.layer("drain", 0.03..0.075, |_| lava_level, |_| lava_level + 0.012);
 }

@@ -63,7 +63,7 @@ pub(super) fn play_tick(world: &mut World, replay: Replay) -> bool {
 /// Puts the world back as it was before the replay, if one is under way.
 pub(crate) fn end_replay(world: &mut World) {
     let mut playback = world.resource_mut::<Playback>();
-    let Some(Replay { last_tick, was_paused, speed }) = playback.replay.take() else { return };
+    let Some(Replay { was_paused, speed, .. }) = playback.replay.take() else { return };
     playback.is_paused |= was_paused;
     playback.speed = speed;
     world.resource_scope(|world, mut history: Mut<History>| history.end_replay(world));
