@@ -121,7 +121,7 @@ impl Edit {
     }
 
     pub(crate) fn apply(self, world: &mut World) {
-        if self.changes_state(world.resource()) && !self.replaces_world() {
+        if !self.replaces_world() && self.changes_state(world.resource()) {
             tick::change_between_ticks(world, |world| self.make(world));
         } else {
             self.make(world);
