@@ -33,7 +33,7 @@ pub(super) fn run(args: &RunArgs) -> Result<(), CommandError> {
     }
     warn(lab::warnings_at_start(&scene, &mut simulation.world));
     let mut sound = match &args.sound {
-        Some(path) => Some((path, SoundRecorder::start(args.ticks, &mut simulation.world)?)),
+        Some(path) => Some((path, SoundRecorder::start(path, args.ticks, &mut simulation.world)?)),
         None => None,
     };
     let mut sampler = Sampler::start(args, &scene, protocol.columns_of(&scene), chosen)?;

@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, BufWriter, Seek, Write};
+use std::path::Path;
 
 use bevy::prelude::*;
 use hound::{SampleFormat, WavSpec, WavWriter};
@@ -24,7 +25,13 @@ pub(super) struct SoundRecorder {
 }
 
 impl SoundRecorder {
-    pub(super) fn start(ticks: u64, world: &mut World) -> Result<Self, CommandError> {
+    pub(super) fn start(path: &Path, ticks: u64, world: &mut World) -> Result<Self, CommandError> {
+        if path.extension().is_some_and(|ending| !ending.eq_ignore_ascii_case("wav")) {
+            return Err(CommandError::Usage(format!(
+                "--sound writes WAV, so {} should end in .wav",
+                path.display()
+            )));
+        }
         if ticks > MAX_TICKS {
             return Err(CommandError::Usage(format!(
                 "--sound records at most {MAX_TICKS} ticks, which is six hours"

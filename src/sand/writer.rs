@@ -237,16 +237,16 @@ impl<'a> GridWriter<'a> {
     pub(crate) fn mark_carried(&mut self, corner: IVec2, rows: impl Iterator<Item = u64>) {
         let column = corner.x as usize / TILE;
         let first = self.row_index(column, corner.y);
-        let all_rows = self.row_bits[first..first + TILE].iter_mut();
-        let mut woken_rows = 0;
-        for (y, (bits, carried)) in all_rows.zip(rows.chain(std::iter::repeat(0))).enumerate() {
-            // Liquid that the fluid no longer carries may have somewhere to fall, so it is woken.
-            let released = std::mem::replace(&mut bits.carried, carried) & !carried;
-            bits.awake |= released;
-            woken_rows |= u64::from(released != 0) << y;
+        for (y, carried) in (0..TILE).zip(rows.chain(std::iter::repeat(0))) {
+            // Liquid that the fluid no longer carries may have somewhere to fall, and a drain beside
+            // it may now take it. So both are woken.
+            let released =
+                std::mem::replace(&mut self.row_bits[first + y].carried, carried) & !carried;
+            if released != 0 {
+                self.columns[column - self.first_column].is_active = true;
+                self.wake_around(column, corner.y + y as i32, released);
+            }
         }
-        self.tiles[first / TILE].awake_rows |= woken_rows;
-        self.columns[column - self.first_column].is_active |= woken_rows != 0;
     }
 
     #[inline(always)]

@@ -292,3 +292,11 @@ fn a_run_records_its_sound_as_stereo_at_sixty_ticks_a_second_and_keeps_its_resul
     );
     assert!(sound.samples::<i16>().any(|sample| sample.unwrap() > 1000));
 }
+
+#[test]
+fn sound_is_not_written_under_the_name_of_another_format() {
+    let folder = tempdir().unwrap();
+    let error = refusal(folder.path(), "run hourglass --ticks 5 --sound x.mp3");
+    assert!(error.contains("x.mp3 should end in .wav"), "{error}");
+    assert!(!folder.path().join("x.mp3").exists());
+}

@@ -4,6 +4,7 @@ lab-leans-right = off by { $cells } right
 lab-leans-left = off by { $cells } left
 lab-upright = off by { $cells }
 lab-export = Save every sample of this run as a table
+lab-plot = What to plot
 lab-close = Close the Lab
 lab-species = Measure
 lab-all-fish = all fish
@@ -102,6 +103,7 @@ plot-magnified = { $name } (drawn ×10)
 plot-prey = prey
 
 probe-region = In a region
+probe-what = What to count
 probe-region-cells = Cells
 probe-region-fish = Fish
 probe-region-temperature = Temperature

@@ -4,6 +4,7 @@ lab-leans-right = 右に{ $cells }ずれ
 lab-leans-left = 左に{ $cells }ずれ
 lab-upright = ずれ{ $cells }
 lab-export = これまでの測定値を表として保存
+lab-plot = グラフの種類
 lab-close = ラボを閉じる
 lab-species = 測る魚：
 lab-all-fish = すべて
@@ -102,6 +103,7 @@ plot-magnified = { $name }（線は10倍）
 plot-prey = 獲物
 
 probe-region = 範囲の中
+probe-what = 数える対象
 probe-region-cells = セルの数
 probe-region-fish = 魚の数
 probe-region-temperature = 温度

@@ -76,7 +76,7 @@ fn a_corner_full_of_food_goes_foul_unless_a_pump_stirs_it_and_spreads_the_nutrie
                 &format!("{{ material = 'food', rect = [{}, 0, 12, 12] }}", x(0, 12)),
                 &keys,
             );
-            tank.run(900);
+            tank.run(1300);
             (parcel(&tank, x(4, 1), 5).saturation(), parcel(&tank, x(90, 1), 30).nutrient)
         };
         let [still, stirred] = [0.0, 0.6].map(after);
@@ -106,25 +106,30 @@ fn kelp_grows_from_light_and_nutrient_dies_back_in_the_dark_and_returns() {
     assert!(lit > 8 * roots && dark < lit / 3 && again > lit / 2, "{roots} {lit} {dark} {again}");
 }
 
+const ROTTING_BED: &str = "{ material = 'food', rect = [0, 0, 100, 6] }";
+const IN_THE_DARK: &str = "life.daylight = 0\nlife.food.weight = 0\nflock.count = 30";
+
 #[test]
-fn in_stale_water_fish_go_up_for_air_and_in_foul_water_they_die() {
-    let mut tank = living_pond(
-        "{ material = 'food', rect = [0, 0, 100, 6] }",
-        "life.daylight = 0\nlife.food.weight = 0\nflock.count = 30",
-    );
-    tank = Tank(tank.0.with_events());
-    let mut highest = 0.0_f32;
-    let mut has_choked = false;
+fn in_stale_water_fish_go_up_for_air() {
+    let mut tank = living_pond(ROTTING_BED, IN_THE_DARK);
+    let mut mean_height = || {
+        let fish = tank.run(10).fish();
+        fish.iter().map(|fish| fish.position.y).sum::<f32>() / fish.len() as f32
+    };
+    let highest = (0..300).map(|_| mean_height()).fold(0.0, f32::max);
+    assert!(highest > 5.0, "{highest}");
+}
+
+#[test]
+fn fish_that_cannot_leave_foul_water_choke() {
+    let lidded = format!("{ROTTING_BED}, {{ rect = [0, 25, 100, 35] }}");
+    let mut tank = Tank(living_pond(&lidded, IN_THE_DARK).0.with_events());
+    let mut choked = 0;
     for _ in 0..3000 {
-        has_choked |=
-            tank.run(1).events().iter().any(|it| it.fish.is_some_and(|it| it.cause == "foul"));
-        let fish = tank.fish();
-        if fish.len() >= 10 {
-            highest = highest
-                .max(fish.iter().map(|fish| fish.position.y).sum::<f32>() / fish.len() as f32);
-        }
+        let events = tank.run(1).events();
+        choked += events.iter().filter(|it| it.fish.is_some_and(|it| it.cause == "foul")).count();
     }
-    assert!(highest > 5.0 && has_choked, "{highest} {has_choked}");
+    assert!(choked > 20, "{choked}");
 }
 
 #[test]

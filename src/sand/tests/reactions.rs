@@ -200,3 +200,18 @@ fn making_room_gives_the_same_cells_with_sleep_fast_paths_and_threads_as_without
     }
     assert!(quick.count("salt") > 0 && quick.count("sand") > 500);
 }
+
+#[test]
+fn a_drain_takes_a_drop_that_the_fluid_lets_go_of() {
+    let mut tank = Tank::new(
+        "flock.count = 0\npaint = [{ material = 'drain', rect = [0, 0, 9, 1] }, { material = 'water', rect = [4, 1, 1, 1] }]",
+    );
+    let mark = |tank: &mut Tank, drop: u64| {
+        let mut grid = tank.world.resource_mut::<crate::sand::Grid>();
+        grid.edit(|grid| grid.mark_carried(bevy::math::IVec2::ZERO, [0, drop].into_iter()));
+    };
+    mark(&mut tank, 1 << 4);
+    assert_eq!(tank.run(10).count("water"), 1);
+    mark(&mut tank, 0);
+    assert_eq!(tank.run(2).count("water"), 0);
+}

@@ -8,8 +8,8 @@ fn material_in<'a>(scene: &'a Scene, name: &str) -> &'a crate::sand::Material {
 }
 
 #[test]
-fn there_are_seventy_nine_built_in_materials() {
-    assert_eq!(Scene::from_toml("").unwrap().materials.iter().skip(1).count(), 79);
+fn there_are_eighty_three_built_in_materials() {
+    assert_eq!(Scene::from_toml("").unwrap().materials.iter().skip(1).count(), 83);
 }
 
 #[test]

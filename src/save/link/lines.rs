@@ -13,10 +13,11 @@ use crate::scene::SceneError;
 ///
 /// Stored links point into them by line number, so none may change. When links grow long because the
 /// built-in tables have, add the present text at the end.
-pub(super) const COMMON_TEXTS: [&str; 3] = [
+pub(super) const COMMON_TEXTS: [&str; 4] = [
     include_str!("common_lines_1.txt"),
     include_str!("common_lines_2.txt"),
     include_str!("common_lines_3.txt"),
+    include_str!("common_lines_4.txt"),
 ];
 
 /// The most text that a link may expand to. A few pieces can stand for much text, and the page

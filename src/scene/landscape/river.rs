@@ -42,6 +42,8 @@ pub(super) fn draw(sketch: &mut Sketch) {
         sketch.pool("water", start..end, levels[nth]);
         let margin = 0.27 * (end - start);
         sketch.furnish(start + margin..end - margin, bed, false);
+        // Rocks may cover the whole floor of a narrow pool, so weed grows on its slopes too.
+        sketch.sow("kelp", "water", start + margin / 2.0..end - margin / 2.0, bed, 0.05);
     }
     for bank in [0.0..ends[0] - 0.02, ends[3] + 0.025..1.0] {
         sketch.layer("turf", bank.clone(), |x| ground(x) - 0.02, ground);

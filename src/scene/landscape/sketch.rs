@@ -58,7 +58,8 @@ impl<'a> Sketch<'a> {
     /// Places within a stretch, at uneven distances of about `gap` units.
     pub(super) fn scattered(&mut self, stretch: Range<f32>, gap: f32) -> Vec<f32> {
         let gap = (gap * self.unit / self.size.x).max(0.004);
-        let mut x = stretch.start + gap * self.between(0.0, 0.6);
+        // Even a stretch that is shorter than the gap has one place.
+        let mut x = stretch.start + gap.min(stretch.end - stretch.start) * self.between(0.0, 0.6);
         let mut places = Vec::new();
         while x < stretch.end {
             places.push(x);

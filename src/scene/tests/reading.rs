@@ -212,10 +212,11 @@ fn every_built_in_material_is_its_own_and_takes_part_in_a_reaction() {
             .iter()
             .any(|reaction| [reaction.becomes, reaction.other_becomes].contains(&Some(id)));
         // The chiller acts through its temperature alone, mercury and rubble through their weight,
-        // and graphite through its resistance.
+        // and graphite through its resistance. Basalt and turf are there to stay as they are.
         let is_inert = material.keeps_temperature
             || material.density > 4000.0
-            || material.resistance.is_some();
+            || material.resistance.is_some()
+            || ["basalt", "turf"].contains(&material.name.as_str());
         assert!(!material.reactions.is_empty() || is_product || is_inert, "{}", material.name);
         assert!(
             material.description.ends_with('.')

@@ -52,7 +52,7 @@ pub(super) fn list(
     }
 }
 
-/// A reaction in a few words for its heading, such as "ember, touching fire +2".
+/// A reaction in a few words for its heading, with its cause before an arrow and its product after.
 fn summary(reaction: &Reaction, all: &Materials, language: Language) -> String {
     let product = reaction.becomes.or(reaction.other_becomes).or(reaction.releases);
     let trigger = if let Some(touching) = reaction.touching {
@@ -65,6 +65,8 @@ fn summary(reaction: &Reaction, all: &Materials, language: Language) -> String {
         "editor-by-chance".into()
     };
     let trigger = language.say(trigger);
-    product
-        .map_or(trigger.clone(), |id| format!("{}, {trigger}", language.translate(&all[id].name)))
+    let Some(product) = product else { return trigger };
+    let product = language.translate(&all[product].name);
+    let blast = if reaction.blast > 0 { icon::BOMB } else { "" };
+    format!("{trigger} {} {product} {blast}", icon::ARROW_RIGHT)
 }

@@ -22,7 +22,7 @@ pub(super) fn row(ui: &mut Ui, id: &str, widget: impl FnOnce(&mut Ui) -> Respons
         ui.add_space((LABEL_WIDTH - label.rect.width()).max(0.0));
         ui.spacing_mut().slider_width =
             (ui.max_rect().width() - LABEL_WIDTH - NUMBER_WIDTH).max(20.0);
-        widget(ui).labelled_by(label.id);
+        widget(ui).labelled_by(label.id).named(id.to_owned());
     });
     help(ui, id);
 }

@@ -11,6 +11,7 @@ use crate::EcosystemMeasures;
 use crate::flock::{Species, SpeciesId};
 use crate::scene::{Scene, Switches};
 use crate::text::{Language, phrase};
+use crate::ui::shell::Named;
 use crate::ui::shell::{Localise, theme};
 
 const HEIGHT: f32 = 130.0;
@@ -83,13 +84,16 @@ pub(super) fn show(
         let mut chosen = *wanted.unwrap_or(&usual[0]);
         usual.retain(|&plot| plot != chosen);
         let list = ComboBox::from_id_salt(("life", nth)).width(ui.available_width());
-        list.selected_text(ui.say(chosen.title())).show_ui(ui, |ui| {
-            for &plot in &offered {
-                if ui.selectable_value(&mut chosen, plot, ui.say(plot.title())).clicked() {
-                    *choice = Some(plot.title().into());
+        list.selected_text(ui.say(chosen.title()))
+            .show_ui(ui, |ui| {
+                for &plot in &offered {
+                    if ui.selectable_value(&mut chosen, plot, ui.say(plot.title())).clicked() {
+                        *choice = Some(plot.title().into());
+                    }
                 }
-            }
-        });
+            })
+            .response
+            .named("lab-plot");
         ui.push_id(nth, |ui| draw(ui, chosen, measurements, scene));
     }
     if !generation.is_nan() {

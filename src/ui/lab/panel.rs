@@ -130,14 +130,14 @@ fn species_choice(ui: &mut Ui, measurements: &mut Measurements) {
     let all = ui.say("lab-all-fish");
     let shown = chosen.as_ref().map_or_else(|| all.clone(), |name| ui.translate(name));
     ui.horizontal(|ui| {
-        let label = ui.label(ui.say("lab-species"));
+        ui.label(ui.say("lab-species"));
         let list = ComboBox::from_id_salt("species").selected_text(shown).show_ui(ui, |ui| {
             ui.selectable_value(&mut chosen, None, all);
             for name in measurements.latest.species.keys() {
                 ui.selectable_value(&mut chosen, Some(name.clone()), ui.translate(name));
             }
         });
-        list.response.labelled_by(label.id);
+        list.response.named("lab-species");
     });
     if chosen.as_deref() != measurements.species() {
         measurements.choose_species(chosen);

@@ -8,6 +8,7 @@ use super::measurements::Measurements;
 use crate::lab::{Measures, REGIMES, Regime};
 use crate::scene::Scene;
 use crate::text::Language;
+use crate::ui::shell::Named;
 use crate::ui::shell::theme::figure;
 use crate::ui::shell::{Localise, theme};
 use egui_plot::LineStyle;
@@ -186,6 +187,7 @@ pub(super) fn over_time(
     let combo = ComboBox::from_id_salt("plot").width(ui.available_width());
     if combo
         .show_index(ui, &mut chosen, PLOTS.len(), |index| language.say(PLOTS[index].0))
+        .named("lab-plot")
         .changed()
     {
         *choice = Some(chosen);

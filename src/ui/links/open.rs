@@ -65,7 +65,7 @@ impl Dialog for LinkForm {
             if !field.has_focus() {
                 field.request_focus();
             }
-            ui.label(theme::hint(ui.say("form-undo")));
+            ui.label(theme::hint(ui.say("form-kept")));
             if accept_or_cancel(ui, "form-open", !self.text.trim().is_empty()) {
                 open(world.resource(), self.text.clone());
             }

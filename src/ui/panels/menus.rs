@@ -28,6 +28,7 @@ use crate::ui::shell::{Appearance, Drawer, Localise, OpenDialog, icon, show_widg
 use crate::ui::tools::{Clipboard, Selection};
 
 const SCALES: [f32; 7] = [0.75, 1.0, 1.25, 1.5, 2.0, 2.5, 3.0];
+const VOLUMES: [f32; 6] = [0.1, 0.2, 0.35, 0.5, 0.75, 1.0];
 
 type Menu = fn(&mut World, &mut Ui);
 
@@ -240,11 +241,14 @@ fn view(
     if speaker.is_some_and(|speaker| speaker.is_connected()) {
         ui.separator();
         actions.toggle(ui, Action::Mute, appearance.is_muted);
-        ui.add(
-            egui::Slider::new(&mut appearance.volume, 0.0..=1.0)
-                .show_value(false)
-                .text(ui.say("menu-volume")),
-        );
+        ui.menu_button(ui.say("menu-volume"), |ui| {
+            for volume in VOLUMES {
+                let label = format!("{:.0}%", volume * 100.0);
+                if ui.radio_value(&mut appearance.volume, volume, label).clicked() {
+                    appearance.is_muted = false;
+                }
+            }
+        });
     }
     ui.separator();
     actions.item(ui, Action::Help);

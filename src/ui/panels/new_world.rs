@@ -1,12 +1,13 @@
 //! The form for a new world: blank, or a landscape from a seed.
 
 use bevy::prelude::*;
-use bevy_egui::egui::{self, Context, DragValue, TextureHandle, TextureOptions, Ui};
+use bevy_egui::egui::{self, Context, DragValue, RichText, TextureHandle, TextureOptions, Ui};
 
 use super::picker::framed_picture;
 use super::size_form::size_fields;
 use crate::Simulation;
 use crate::scene::{BuiltIn, Scene, SceneError};
+use crate::text::phrase;
 use crate::ui::session::OpenScene;
 use crate::ui::shell::{Dialog, Localise, Named, accept_or_cancel, icon, modal, report, theme};
 use crate::ui::storage::{Files, Queue, Storage};
@@ -22,6 +23,8 @@ const KINDS: [(&str, &str); 5] = [
 ];
 /// Seeds are kept short enough to be said aloud.
 const MAX_SEED: u32 = 99_999;
+/// In a narrower or lower world, a landscape's pools have no room for fish.
+const LEAST_LANDSCAPE_SIDE: u32 = 64;
 /// The longer side of the preview, in pixels.
 const PREVIEW_SIDE: u32 = 480;
 
@@ -73,8 +76,14 @@ impl NewWorld {
         framed_picture(ui, frame, self.preview(ui.ctx(), world).as_ref(), false, &response);
         ui.add_enabled_ui(self.has_landscape(), |ui| ui.horizontal(|ui| self.seed_field(ui)));
         size_fields(ui, &mut self.size);
-        ui.label(theme::hint(ui.say("form-kept")));
-        if accept_or_cancel(ui, "form-create", true)
+        let has_room = !self.has_landscape() || self.size.min_element() >= LEAST_LANDSCAPE_SIDE;
+        ui.label(if has_room {
+            theme::hint(ui.say("form-kept"))
+        } else {
+            let text = ui.say(phrase("form-too-small").with("side", LEAST_LANDSCAPE_SIDE));
+            RichText::new(text).color(theme::WARNING)
+        });
+        if accept_or_cancel(ui, "form-create", has_room)
             && let Some(scene) = report("failure-open", self.read(), world)
         {
             world.trigger(OpenScene(scene.into()));

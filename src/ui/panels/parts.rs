@@ -11,6 +11,7 @@ use crate::scene::devices::{Devices, Placed};
 use crate::ui::canvas::paint_marks;
 use crate::ui::input::{Action, ActionButtons};
 use crate::ui::playback::Requests;
+use crate::ui::shell::Named;
 use crate::ui::shell::{Appearance, Drawer, Localise, icon, report, theme};
 use crate::ui::tools::{Clipboard, PartChoice, change_part};
 use crate::view::look::{Mark, symbol};
@@ -124,7 +125,7 @@ fn values(ui: &mut Ui, device: &Placed, mut part: Part, requests: &mut Requests)
             let label = ui.label(ui.say(format!("part-key-{}", key.name())));
             let response = if key == PartKey::Closed {
                 let mut is_closed = part[key] > 0.0;
-                let response = ui.checkbox(&mut is_closed, "");
+                let response = ui.checkbox(&mut is_closed, "").named("part-key-closed");
                 part[key] = is_closed.into();
                 response
             } else {

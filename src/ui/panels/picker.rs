@@ -3,8 +3,9 @@
 use bevy::prelude::{Commands, InMut, Res, ResMut};
 use bevy_egui::egui::text::LayoutJob;
 use bevy_egui::egui::{
-    self, Align2, Button, Color32, FontId, Popup, Rect, Response, RichText, ScrollArea, Sense,
-    Spinner, StrokeKind, TextureHandle, Ui, WidgetInfo, WidgetType, vec2,
+    self, Align, Align2, Button, Color32, FontId, Popup, PopupCloseBehavior, Rect, Response,
+    RichText, ScrollArea, Sense, Spinner, StrokeKind, TextureHandle, Ui, WidgetInfo, WidgetType,
+    vec2,
 };
 
 use super::previews::{Preview, Previews};
@@ -58,15 +59,20 @@ pub(super) fn show(
     let width = (window.width() - 30.0).min(WIDEST);
     let columns = (width / (LEAST_CARD_WIDTH + GAP)).floor().clamp(1.0, MAX_COLUMNS);
     let card_width = (width + GAP) / columns - GAP;
-    Popup::menu(&button).show(|ui| {
+    Popup::menu(&button).close_behavior(PopupCloseBehavior::CloseOnClickOutside).show(|ui| {
         previews.start(&storage, ui.ctx());
-        let height = window.height() - button.rect.bottom() - 24.0;
+        let wanted = shelf_buttons(ui, width);
+        let height = window.bottom() - ui.cursor().top() - 8.0;
         ScrollArea::vertical().min_scrolled_height(height).max_height(height).show_with_focus(
             ui,
             |ui| {
                 ui.spacing_mut().item_spacing.x = GAP;
                 for (shelf, title) in SHELVES {
-                    ui.label(RichText::new(ui.say(title)).size(17.0).color(theme::ACCENT));
+                    let heading =
+                        ui.label(RichText::new(ui.say(title)).size(17.0).color(theme::ACCENT));
+                    if wanted == Some(shelf) {
+                        heading.scroll_to_me(Some(Align::TOP));
+                    }
                     let on_shelf: Vec<_> =
                         previews.0.iter().filter(|it| it.built_in.shelf == shelf).collect();
                     for row in on_shelf.chunks(columns as usize) {
@@ -83,6 +89,7 @@ pub(super) fn show(
                                 .clicked()
                                 {
                                     open(preview, &mut commands);
+                                    ui.close();
                                 }
                             }
                         });
@@ -91,6 +98,21 @@ pub(super) fn show(
             },
         );
     });
+}
+
+/// A button for each shelf, since the first alone fills the window. Returns the one that was pressed.
+fn shelf_buttons(ui: &mut Ui, width: f32) -> Option<Shelf> {
+    let mut pressed = None;
+    ui.set_width(width);
+    ui.horizontal_wrapped(|ui| {
+        for (shelf, title) in SHELVES {
+            let button = Button::new(ui.say(title)).fill(ui.visuals().faint_bg_color);
+            if ui.add(button).clicked() {
+                pressed = Some(shelf);
+            }
+        }
+    });
+    pressed
 }
 
 fn open(preview: &Preview, commands: &mut Commands) {

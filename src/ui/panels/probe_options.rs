@@ -6,6 +6,7 @@ use bevy_egui::egui::{ComboBox, Ui};
 use crate::edit::LoadedScene;
 use crate::scene::Settings;
 use crate::scene::devices::probe::Measure;
+use crate::ui::shell::Named;
 use crate::ui::shell::{Localise, theme};
 use crate::ui::tools::{ProbeChoice, SiteKind};
 
@@ -53,10 +54,16 @@ fn choose_one<Id: Copy + PartialEq>(
 ) {
     let name = entries.iter().find(|(id, _)| Some(*id) == *chosen).map(|(_, name)| name);
     let shown = name.map_or_else(|| ui.say(all), |name| ui.translate(name));
-    ComboBox::from_id_salt(all).width(160.0).height(360.0).selected_text(shown).show_ui(ui, |ui| {
-        ui.selectable_value(chosen, None, ui.say(all));
-        for (id, name) in entries {
-            ui.selectable_value(chosen, Some(id), ui.translate(name));
-        }
-    });
+    ComboBox::from_id_salt(all)
+        .width(160.0)
+        .height(360.0)
+        .selected_text(shown)
+        .show_ui(ui, |ui| {
+            ui.selectable_value(chosen, None, ui.say(all));
+            for (id, name) in entries {
+                ui.selectable_value(chosen, Some(id), ui.translate(name));
+            }
+        })
+        .response
+        .named("probe-what");
 }

@@ -9,6 +9,7 @@ use crate::sand::{Materials, Tip};
 use crate::scene::{Settings, Tool};
 use crate::text::phrase;
 use crate::ui::session::PlayerSettings;
+use crate::ui::shell::Named;
 use crate::ui::shell::{Localise, icon, setting_widgets, show_widget, theme};
 use crate::ui::tools::{Covers, Palette, Pen, ToolInfo, ToolOption, help_of, size_setting};
 
@@ -85,14 +86,18 @@ fn covers(ui: &mut Ui, chosen: &mut Covers, materials: &Materials) {
         })
     };
     let combo = ComboBox::from_id_salt("covers").width(132.0).height(360.0);
-    combo.selected_text(label(*chosen)).show_ui(ui, |ui| {
-        for covers in [Covers::Anything, Covers::Empty] {
-            ui.selectable_value(chosen, covers, label(covers));
-        }
-        ui.separator();
-        for covers in materials.iter().skip(1).map(|(id, _)| Covers::Only(id)) {
-            ui.selectable_value(chosen, covers, label(covers));
-        }
-    });
+    combo
+        .selected_text(label(*chosen))
+        .show_ui(ui, |ui| {
+            for covers in [Covers::Anything, Covers::Empty] {
+                ui.selectable_value(chosen, covers, label(covers));
+            }
+            ui.separator();
+            for covers in materials.iter().skip(1).map(|(id, _)| Covers::Only(id)) {
+                ui.selectable_value(chosen, covers, label(covers));
+            }
+        })
+        .response
+        .named("option-covers");
     ui.label(theme::hint(ui.say("option-covers")));
 }

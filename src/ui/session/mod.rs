@@ -12,6 +12,7 @@ use bevy::prelude::*;
 
 use super::input::Action;
 use super::shell::{InterfacePass, Notices, Stage, report};
+use crate::edit::History;
 use crate::flock;
 use crate::scene::{BuiltIn, FlowOverlay, Scene, WaterOverlay};
 use crate::ui::playback::{Playback, Requests};
@@ -84,12 +85,18 @@ fn on_action(
     mut playback: ResMut<Playback>,
     mut requests: ResMut<Requests>,
     mut notices: ResMut<Notices>,
+    history: Res<History>,
 ) {
     match *action {
         Action::PlayOrPause => playback.is_paused ^= true,
         Action::Step => playback.step(),
         Action::FastForward => playback.toggle_fast_forward(),
-        Action::Undo => requests.undo(),
+        Action::Undo => {
+            if history.steps()[0] == 0 && history.has_previous_world() {
+                notices.tell("news-no-undo");
+            }
+            requests.undo();
+        }
         Action::Redo => requests.redo(),
         Action::ToggleSearchGrid => settings.view.search_grid ^= true,
         Action::ToggleHeatView => settings.view.heat ^= true,

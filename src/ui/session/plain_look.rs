@@ -3,6 +3,7 @@
 use bevy::prelude::*;
 
 use super::PlayerSettings;
+use crate::ui::files::Recording;
 use crate::ui::input::Action;
 use crate::ui::playback::{Playback, Statistics};
 use crate::ui::shell::{Appearance, Notices};
@@ -35,8 +36,13 @@ fn watch_frames(
     world_view: Res<WorldView>,
     playback: Res<Playback>,
     statistics: Res<Statistics>,
+    recording: Option<Res<Recording>>,
     time: Res<Time<Real>>,
 ) {
+    // Recording slows the frames, and a film should not change its look halfway.
+    if recording.is_some() {
+        return;
+    }
     // A paused window draws few frames on purpose, so it is not judged.
     if slow.is_overruled || playback.is_paused || !world_view.is_lit(&settings) {
         return;

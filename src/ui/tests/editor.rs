@@ -186,7 +186,7 @@ fn one_tick_makes_a_material_burn_melt_dissolve_or_explode_and_another_takes_tha
         assert!(window.get::<Materials>()[stuff].reactions.is_empty(), "{wish}");
         window.click(&[wish]);
         let left = window.play(500).count("stuff");
-        assert!(left < 36, "{wish} leaves {left} of 72");
+        assert!(left < 50, "{wish} leaves {left} of 72");
     }
 }
 

@@ -108,7 +108,7 @@ fn the_lab_says_that_a_measure_of_one_fish_is_undefined() {
     let mut window = window_on("flock.count = 1\nlab.panel = true");
     window.play(5);
     window.get_by_label("Too few fish to have a regime.");
-    window.get_by_label("rotation undefined");
+    window.get_by_label_contains("rotation undefined");
 }
 
 #[test]

@@ -131,7 +131,8 @@ fn resizing_will_not_cut_anything_off_unasked() {
 
 #[test]
 fn the_interface_never_grows_beyond_the_room_for_its_menus() {
-    for (size, expected) in [([1024.0, 600.0], 1.5), ([390.0, 844.0], 1.0), ([1500.0, 1200.0], 3.0)]
+    for (size, expected) in
+        [([1024.0, 600.0], 1.5), ([390.0, 844.0], 1.25), ([1500.0, 1200.0], 3.0)]
     {
         let mut window = TestWindow::sized("classic-sand", size, 1.0);
         window.get_mut::<Appearance>().scale = 3.0;

@@ -129,7 +129,7 @@ fn a_challenge_starts_with_a_plain_pen_and_its_right_button_removes_a_pump() {
     open(&mut window, "ferry");
     assert_eq!(*window.get::<Pen>(), Pen::default());
 
-    window.press(PLAIN, Key::P);
+    window.press(PLAIN, Key::U);
     let pumps = |window: &TestWindow| window.get::<Devices>().iter().count();
     let before = pumps(&window);
     window.drag([50, 80], [50, 80]);
@@ -177,7 +177,7 @@ fn a_finger_that_moves_up_from_a_slider_scrolls_and_one_that_moves_along_it_sets
     assert!((before.top() - rail(&window).top() - 20.0).abs() < 2.0, "{before} {}", rail(&window));
 
     let start = rail(&window).center();
-    window.swipe(&[start, start - vec2(15.0, 1.0), start - vec2(30.0, 2.0)]);
+    window.swipe(&[start, start - vec2(15.0, 1.0), start - vec2(60.0, 2.0)]);
     assert_ne!(window.read(Tank::fish).len(), fish);
 }
 
