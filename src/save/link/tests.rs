@@ -120,7 +120,7 @@ fn links_of_version_1_keep_opening() {
     }
     assert_eq!(
         lines::COMMON_TEXTS.map(|text| xxh3_64(text.as_bytes())),
-        [14687369041566315752, 6920830020887353085, 1105724136305113163],
+        [14687369041566315752, 6920830020887353085, 1105724136305113163, 14561028350216272586],
         "stored links point into them"
     );
 }
