@@ -153,11 +153,9 @@ fn a_minute_after_pours_blasts_and_stirs_the_water_is_as_calm_as_without_them() 
     let for_play = BUILT_IN.iter().filter(|it| it.shelf == Shelf::Play).map(|it| it.name);
     let mut stormy = Vec::new();
     for name in for_play.filter(|&name| seeds.is_some() || name == "reef") {
-        // A spout would stir the water that is poured under it for as long as it runs.
-        let without_spouts = || Tank::built_in(name, &["spout=[]"]);
-        let usual = peak_roughness(without_spouts().run(600));
+        let usual = peak_roughness(Tank::built_in(name, &[]).run(600));
         for seed in 0..seeds.unwrap_or(1) {
-            let mut tank = without_spouts();
+            let mut tank = Tank::built_in(name, &[]);
             play_roughly(&mut tank, seed);
             let after = peak_roughness(tank.run(3300));
             stormy.extend((after > 1.5 * usual + SWELL).then_some((name, seed, after, usual)));

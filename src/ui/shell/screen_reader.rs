@@ -15,6 +15,8 @@ pub(super) fn plugin(app: &mut App) {
     app.add_systems(
         PreUpdate,
         desktop::connect
+            // The requests come from a real window, which an app without winit lacks.
+            .run_if(resource_exists::<Messages<bevy::a11y::ActionRequest>>)
             .after(bevy_egui::EguiPreUpdateSet::ProcessInput)
             .before(bevy_egui::EguiPreUpdateSet::BeginPass),
     );
