@@ -152,7 +152,7 @@ fn a_minute_after_pours_blasts_and_stirs_the_water_is_as_calm_as_without_them() 
     let seeds: Option<u64> = std::env::var("SHOAL_STORMS").ok().map(|it| it.parse().unwrap());
     let for_play = BUILT_IN.iter().filter(|it| it.shelf == Shelf::Play).map(|it| it.name);
     let mut stormy = Vec::new();
-    for name in for_play.filter(|&name| seeds.is_some() || name == "reef") {
+    for name in for_play.filter(|&name| seeds.is_some() || name == "harbour") {
         let usual = peak_roughness(Tank::built_in(name, &[]).run(600));
         for seed in 0..seeds.unwrap_or(1) {
             let mut tank = Tank::built_in(name, &[]);
