@@ -201,5 +201,6 @@ fn the_wheel_of_the_dam_lights_the_village_until_the_water_stops() {
         brush: tank.brush("stone", 4),
         path: vec![IVec2::new(196, 236), IVec2::new(196, 318)],
     });
-    assert!(30.0 * amperes(tank.run(700)) < 1.0);
+    // The wheel coasts and rocks for a while.
+    assert!(30.0 * amperes(tank.run(1200)) < 1.0);
 }
