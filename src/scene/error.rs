@@ -7,7 +7,7 @@ use crate::text::abridged;
 #[error("{cause}{remedy}")]
 pub struct SceneError {
     cause: String,
-    /// What to do about it with the flags of a command. It is empty, or starts with a semicolon.
+    /// What to do about it. It is empty, or starts with a semicolon.
     remedy: String,
 }
 
@@ -31,9 +31,13 @@ impl SceneError {
         self.followed_by(&format!(" (in {kind} `{name}`)"))
     }
 
-    /// With `None`, it has no advice on flags, which would be of no use in the window.
     pub(crate) fn with_remedy(self, remedy: Option<&str>) -> Self {
         Self { remedy: remedy.map(|remedy| format!("; {remedy}")).unwrap_or_default(), ..self }
+    }
+
+    /// Drops advice on the flags of a command, which is of no use in the window.
+    pub(crate) fn without_flags(self) -> Self {
+        if self.remedy.contains("--") { self.with_remedy(None) } else { self }
     }
 }
 

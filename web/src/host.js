@@ -111,7 +111,7 @@ export async function take(chosen, isImport) {
   const main = chosen.find((file) => /\.(shoal|toml)$/i.test(file.name)) ?? chosen[0];
   if (!main) return;
   if (chosen.reduce((bytes, file) => bytes + file.size, 0) > MAX_FILE_MEGABYTES * 2 ** 20) {
-    const cause = `${main.name} passes a browser's limit of ${MAX_FILE_MEGABYTES} MB`;
+    const cause = `${main.name}: it is larger than the limit of ${MAX_FILE_MEGABYTES} MB`;
     return tell({ kind: "refused", cause });
   }
   try {

@@ -112,7 +112,7 @@ impl Field<'_> {
             }
             Self::Direction(value) => {
                 let direction = Some(node.point()?).filter(|it| it.try_normalize().is_some());
-                *value = direction.ok_or_else(|| node.expected("[x, y], not both 0"))?;
+                *value = direction.ok_or_else(|| node.expected("[x, y] other than [0, 0]"))?;
             }
             Self::Material(value) => *value = named(node, materials)?,
             Self::OptionalMaterial(value) => *value = Some(named(node, materials)?),

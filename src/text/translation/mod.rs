@@ -3,6 +3,7 @@
 //! The interface names each of its texts by an id. What a scene file says is English there, because
 //! it is saved with the world, so it is looked up by that English. A user's own text stays as it is.
 
+mod causes;
 #[cfg(test)]
 mod tests;
 
@@ -13,6 +14,8 @@ use std::sync::{LazyLock, OnceLock};
 use fluent_bundle::concurrent::FluentBundle;
 use fluent_bundle::{FluentArgs, FluentResource};
 use serde::{Deserialize, Serialize};
+
+use causes::Causes;
 
 /// M PLUS 1, for the kana and kanji that egui's own fonts lack.
 #[cfg(not(target_family = "wasm"))]
@@ -60,6 +63,8 @@ struct Files {
     interface: &'static str,
     /// TOML that translates the English names and descriptions in the built-in scenes and tables.
     contents: &'static str,
+    /// TOML that translates the causes of errors and warnings.
+    causes: &'static str,
 }
 
 impl Language {
@@ -67,11 +72,14 @@ impl Language {
 
     fn files(self) -> Files {
         match self {
-            Self::English => Files { code: "en", interface: interface_texts!("en"), contents: "" },
+            Self::English => {
+                Files { code: "en", interface: interface_texts!("en"), contents: "", causes: "" }
+            }
             Self::Japanese => Files {
                 code: "ja",
                 interface: interface_texts!("ja"),
                 contents: include_str!("../../../assets/languages/ja.toml"),
+                causes: include_str!("../../../assets/languages/ja/causes.toml"),
             },
         }
     }
@@ -82,17 +90,23 @@ impl Language {
         Self::ALL.into_iter().find(|language| language.files().code.eq_ignore_ascii_case(code))
     }
 
-    /// A text of the interface in this language, with its values filled in.
+    /// A text of the interface in this language, with its values filled in. A value named `cause`
+    /// is a message in English, and is translated too.
     pub(crate) fn say(self, phrase: impl Into<Phrase>) -> String {
         let Phrase { id, values } = phrase.into();
-        let bundle = &TRANSLATIONS[self as usize].interface;
+        let Translation { interface: bundle, causes, .. } = &TRANSLATIONS[self as usize];
         let pattern = bundle.get_message(&id).and_then(|message| message.value());
         let Some(pattern) = pattern else {
             let added = ADDED_ENGLISH.get().and_then(|texts| texts.get(&*id));
             debug_assert!(added.is_some(), "{self:?} has no text `{id}`");
             return added.copied().unwrap_or(&id).into();
         };
-        let values: FluentArgs = values.into_iter().collect();
+        let values: FluentArgs = values
+            .into_iter()
+            .map(|(name, value)| {
+                (name, if name == "cause" { causes.translate(&value) } else { value })
+            })
+            .collect();
         bundle.format_pattern(pattern, Some(&values), &mut Vec::new()).into()
     }
 
@@ -105,6 +119,7 @@ impl Language {
 struct Translation {
     interface: FluentBundle<FluentResource>,
     contents: HashMap<String, String>,
+    causes: Causes,
 }
 
 impl Translation {
@@ -118,7 +133,11 @@ impl Translation {
         // egui would draw the marks that isolate a value's direction as boxes.
         interface.set_use_isolating(false);
         interface.add_resource_overriding(texts);
-        Self { interface, contents: toml::from_str(files.contents).unwrap_or_default() }
+        Self {
+            interface,
+            contents: toml::from_str(files.contents).unwrap_or_default(),
+            causes: toml::from_str(files.causes).unwrap_or_default(),
+        }
     }
 }
 

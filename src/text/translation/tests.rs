@@ -21,10 +21,15 @@ fn source_in(folder: &Path) -> String {
     let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
     paths
         .filter(|path| path.file_stem().unwrap() != "tests")
-        .map(
-            |path| if path.is_dir() { source_in(&path) } else { fs::read_to_string(path).unwrap() },
-        )
+        .map(|path| if path.is_dir() { source_in(&path) } else { source_of(&path) })
         .collect()
+}
+
+/// The code of a file, without its tests.
+fn source_of(path: &Path) -> String {
+    let text = fs::read_to_string(path).unwrap();
+    let code = text.split("#[cfg(test)]\nmod tests {").next();
+    code.filter(|_| path.extension().unwrap() == "rs").unwrap_or_default().into()
 }
 
 #[test]
@@ -154,9 +159,76 @@ fn the_windows_fonts_have_every_glyph_of_every_language() {
     let font = FontId::proportional(12.0);
     assert!(!fonts.has_glyph(&font, 'ก'), "the check can fail");
     for files in Language::ALL.map(Language::files) {
-        let letters = files.interface.chars().chain(files.contents.chars());
+        let letters =
+            [files.interface, files.contents, files.causes].into_iter().flat_map(str::chars);
         let missing: String =
             letters.filter(|&c| c != '\n' && !fonts.has_glyph(&font, c)).collect();
         assert_eq!(missing, "");
     }
+}
+
+/// The string literals in the source of some folders, as they are when the program runs.
+fn literals_in(folders: &[&str]) -> Vec<String> {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let source: String = folders.iter().map(|folder| source_in(&root.join(folder))).collect();
+    let lines = source.lines().map(str::trim_start).filter(|line| !line.starts_with("//"));
+    let code = lines.collect::<Vec<_>>().join("\n").replace("\\\n", "").replace("'\"'", "");
+    let code = code.replace("\\\\", "").replace("\\\"", "\0");
+    code.split('"').skip(1).step_by(2).map(|literal| literal.replace('\0', "\"")).collect()
+}
+
+fn japanese_causes() -> &'static Causes {
+    &TRANSLATIONS[Language::Japanese as usize].causes
+}
+
+#[test]
+fn each_pattern_of_a_cause_is_in_the_source_and_gives_its_own_japanese() {
+    let literals = literals_in(&["src"]).join("\n");
+    assert!(japanese_causes().causes.len() > 200);
+    for (english, japanese) in &japanese_causes().causes {
+        assert!(english.split("{}").all(|words| literals.contains(words)), "unused: {english}");
+        let (mut message, mut expected) = (english.clone(), japanese.clone());
+        for nth in 1..=english.matches("{}").count() {
+            let value = format!("#{nth}");
+            message = message.replacen("{}", &value, 1);
+            expected = expected
+                .replace(&format!("{{{nth}}}"), &value)
+                .replace(&format!("<{nth}>"), &value);
+            assert!(expected.contains(&value), "{japanese} lacks value {nth}");
+        }
+        assert_eq!(japanese_causes().translate(&message), expected, "{english}");
+    }
+}
+
+#[test]
+fn every_sentence_with_which_a_scene_or_a_save_is_refused_has_its_japanese() {
+    let is_sentence = |text: &String| {
+        let words = text.split(' ').filter(|word| word.bytes().all(|it| it.is_ascii_lowercase()));
+        words.count() >= 4 && !text.contains('\n') && !text.starts_with(char::is_uppercase)
+    };
+    // Only the command line and the authors of features ever see these.
+    let is_for_window = |text: &String| {
+        !["--", "features ", "two tools", "two settings"].iter().any(|it| text.contains(it))
+    };
+    let sentences: Vec<_> = literals_in(&["src/scene", "src/save"])
+        .into_iter()
+        .filter(|text| is_sentence(text) && is_for_window(text))
+        .collect();
+    assert!(sentences.len() > 100);
+    let is_missing = |text: &&String| japanese_causes().translate(text).is_ascii();
+    assert_eq!(sentences.iter().filter(is_missing).collect::<Vec<_>>(), [""; 0]);
+}
+
+#[test]
+fn a_files_error_is_said_in_japanese_with_the_users_own_words_unchanged() {
+    let toml = "[[material]]\nname = 'a list'\ndensity = 'true or false'";
+    let error = crate::scene::Scene::read("a: b.toml", toml, &[]).err().unwrap();
+    let said = Language::Japanese.say(phrase("failure-open").with("cause", &error));
+    assert!(
+        said.starts_with("開けませんでした：a: b.toml の 3 行目：`material.density` は「"),
+        "{said}"
+    );
+    assert!(said.ends_with("（現在は 'true or false'）（素材 `a list` の中）"), "{said}");
+    let english = Language::English.say(phrase("failure-open").with("cause", &error));
+    assert_eq!(english, format!("Could not open it: {error}"));
 }

@@ -26,7 +26,7 @@ pub(super) fn read_scene(files: &dyn Files, path: &Path) -> JobResult<Scene> {
     };
     if tracks::is_table_among(&read_named, path) {
         let tracks = Tracks::read(&read_named, &[path.into()], &default());
-        return Ok(tracks.map_err(|error| error.with_remedy(None))?.into_replay()?);
+        return Ok(tracks.map_err(SceneError::without_flags)?.into_replay()?);
     }
     let name = path.to_string_lossy().into_owned();
     // The first bytes tell a save from a scene file, and so which size limit applies. A video that
