@@ -186,13 +186,26 @@ export async function granted(tab, isDone) {
 /** Chooses an entry of the File menu, and returns the link that this puts on the clipboard. */
 export async function copyLink(tab, entry) {
   await tab.evaluate(() => {
-    window.hasCopied = false;
+    Object.assign(window, { hasCopied: false, copyAttempts: 0 });
     navigator.clipboard.writeText = async (text) => {
+      window.copyAttempts++;
       await Clipboard.prototype.writeText.call(navigator.clipboard, text);
       window.hasCopied = true;
     };
   });
-  await click(tab, MENU.file, entry);
+  // The menu is drawn on the canvas, so only the program's attempt shows that the entry was hit.
+  const isChosen = async () => {
+    await click(tab, MENU.file, entry);
+    for (let wait = 0; wait < 20; wait++) {
+      if (await tab.evaluate(() => window.copyAttempts > 0)) return true;
+      await frames(tab);
+      await sleep(300);
+    }
+    console.warn("The choice in the File menu did nothing, and is made again.");
+    await press(tab, "Escape");
+    return false;
+  };
+  await eventually(isChosen, () => "the program never tried to copy a link");
   await granted(tab, () => tab.evaluate(() => window.hasCopied));
   return clipboard(tab);
 }

@@ -6,7 +6,7 @@ import { createServer } from "node:net";
 import { eventually, PATIENCE_MS } from "../site.js";
 
 /** WebDriver's codes for keys that type nothing. */
-const KEYS = { Control: "\uE009" };
+const KEYS = { Control: "\uE009", Escape: "\uE00C" };
 
 /** Has as much of Playwright's `Page` as the helpers of `site.js` use. */
 export class WebKitTab {
