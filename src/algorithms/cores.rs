@@ -18,6 +18,10 @@ impl Cores {
         self.workers
     }
 
+    pub(crate) fn simd_level(self) -> SimdLevel {
+        self.simd_level
+    }
+
     /// Keeps the threads if the work is `worthwhile`, and otherwise leaves only the calling thread.
     /// Waking a thread costs more than a small job.
     pub(crate) fn threads_only_if(self, worthwhile: bool) -> Self {

@@ -13,6 +13,7 @@ use super::{SimdLevel, with_vectors};
 /// loop.
 #[inline(always)]
 pub(crate) fn counting_sort(
+    simd_level: SimdLevel,
     keys: impl Iterator<Item = u32> + Clone,
     first: u32,
     starts: &mut [u32],
@@ -23,7 +24,7 @@ pub(crate) fn counting_sort(
         *rank = starts[key as usize];
         starts[key as usize] = *rank + 1;
     }
-    with_vectors!(SimdLevel::default(), simd => counts_to_starts(simd, first, starts));
+    with_vectors!(simd_level, simd => counts_to_starts(simd, first, starts));
     for (key, place) in keys.zip(places) {
         *place += starts[key as usize];
     }
@@ -74,7 +75,8 @@ pub(crate) fn order_of(keys: &[u32]) -> Vec<u32> {
     let mut next_order = order.clone();
     for shift in (0..bits).step_by(digit_bits as usize) {
         let digit = |&index: &u32| keys[index as usize] >> shift & ((1 << digit_bits) - 1);
-        counting_sort(order.iter().map(digit), 0, &mut starts, &mut places);
+        // So few counts gain nothing from wider vectors.
+        counting_sort(SimdLevel::OFF, order.iter().map(digit), 0, &mut starts, &mut places);
         for (&index, &place) in order.iter().zip(&places) {
             next_order[place as usize] = index;
         }

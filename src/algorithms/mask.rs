@@ -1,8 +1,6 @@
-//! A set of cells, one bit each, with fast searches of squares, lines and the nearest member.
+//! A set of the cells of a world, one bit each.
 
 use bevy::prelude::*;
-
-use super::cells_along;
 
 const BITS: usize = u64::BITS as usize;
 
@@ -106,28 +104,6 @@ impl CellMask {
         self.covers(cell) && self.words[self.word_index(cell)] >> (cell.x as usize % BITS) & 1 == 1
     }
 
-    /// Whether the set has any cell within `reach` of `centre` along both axes. The centre must be
-    /// inside the world.
-    #[inline]
-    pub(crate) fn any_near(&self, centre: IVec2, reach: i32) -> bool {
-        self.any_within(centre - reach, centre + reach)
-    }
-
-    /// Whether the set has any cell in the rectangle with these lowest and highest cells, which
-    /// must overlap the world.
-    #[inline]
-    pub(crate) fn any_within(&self, low: IVec2, high: IVec2) -> bool {
-        self.columns(low, high)
-            .any(|(_, rows, bits)| rows.iter().fold(0, |any, row| any | row) & bits != 0)
-    }
-
-    /// Whether the set has any cell on the line between two cells of the world.
-    #[inline]
-    pub(crate) fn any_between(&self, from: IVec2, to: IVec2) -> bool {
-        self.any_within(from.min(to), from.max(to))
-            && cells_along(from, to).any(|cell| self.contains(cell))
-    }
-
     /// The nearest cell of the set that is within `reach` of `centre` and passes a test. The centre
     /// must be inside the world.
     pub(crate) fn nearest(
@@ -136,19 +112,22 @@ impl CellMask {
         reach: i32,
         is_wanted: impl Fn(IVec2) -> bool,
     ) -> Option<IVec2> {
+        let low = (centre - reach).max(IVec2::ZERO);
+        let high = (centre + reach).min(self.size - 1);
         let mut nearest = None;
         let mut least = reach * reach + 1;
-        for (start, rows, bits) in self.columns(centre - reach, centre + reach) {
-            for (y, row) in (start.y..).zip(rows).filter(|(_, row)| *row & bits != 0) {
+        for left in (low.x - low.x % BITS as i32..=high.x).step_by(BITS) {
+            let bits = bits_within(left, low.x..high.x + 1);
+            let rightwards = bits_within(left, centre.x..i32::MAX / 2);
+            let rows = &self.words[self.word_index(low.with_x(left))..];
+            for (y, row) in (low.y..=high.y).zip(rows).filter(|(_, row)| *row & bits != 0) {
                 // In each word, only the nearest cell to the left of the centre and the nearest to
                 // its right are candidates.
-                let rightwards = bits_within(start.x, centre.x..i32::MAX / 2);
-                let left = row & bits & !rightwards;
-                let right = row & bits & rightwards;
+                let [before, after] = [!rightwards, rightwards].map(|side| row & bits & side);
                 let candidates =
-                    [left.checked_ilog2(), (right != 0).then(|| right.trailing_zeros())];
+                    [before.checked_ilog2(), (after != 0).then(|| after.trailing_zeros())];
                 for bit in candidates.into_iter().flatten() {
-                    let cell = IVec2::new(start.x + bit as i32, y);
+                    let cell = IVec2::new(left + bit as i32, y);
                     let squared_distance = cell.distance_squared(centre);
                     if squared_distance < least && is_wanted(cell) {
                         nearest = Some(cell);
@@ -160,22 +139,13 @@ impl CellMask {
         nearest
     }
 
-    /// The parts of the mask that the rectangle from `low` to `high` covers. For each column of
-    /// words, it gives the place of the lowest word, the words, and a mask of the bits that lie in
-    /// the rectangle.
     #[inline]
-    fn columns(&self, low: IVec2, high: IVec2) -> impl Iterator<Item = (IVec2, &[u64], u64)> {
-        let low = low.max(IVec2::ZERO);
-        let high = high.min(self.size - 1);
-        (low.x as usize / BITS..high.x as usize / BITS + 1).map(move |column| {
-            let start = low.with_x((column * BITS) as i32);
-            let rows = &self.words[self.word_index(start)..][..=(high.y - low.y) as usize];
-            (start, rows, bits_within(start.x, low.x..high.x + 1))
-        })
+    pub(super) fn words(&self) -> &[u64] {
+        &self.words
     }
 
     #[inline]
-    fn word_index(&self, cell: IVec2) -> usize {
+    pub(super) fn word_index(&self, cell: IVec2) -> usize {
         cell.x as usize / BITS * self.size.y as usize + cell.y as usize
     }
 

@@ -1,4 +1,4 @@
-//! Algorithms that know nothing of fish or sand: a k-d tree, union-find, sorting, bit masks, and the
+//! Algorithms that know nothing of fish or sand: a k-d tree, union-find, sorting, bit masks, easing, and the
 //! spreading of work over threads and vector instructions.
 
 mod angle;
@@ -7,11 +7,13 @@ mod bitmap;
 mod contention;
 mod cores;
 mod counting_sort;
+mod easing;
 mod kd_tree;
 mod line;
 mod mask;
 mod noise;
 mod pieces;
+mod search_mask;
 mod simd;
 mod union_find;
 mod workers;
@@ -21,11 +23,13 @@ pub(crate) use area::holds;
 pub(crate) use bitmap::{Bitmap, runs_through};
 pub(crate) use cores::Cores;
 pub(crate) use counting_sort::{arrange, counting_sort, items_by_place, order_of};
+pub(crate) use easing::smoothstep;
 pub(crate) use kd_tree::{KdTree, Seeker, squared_distance};
 pub(crate) use line::{cell_under, cells_along, crossing, is_right_of};
 pub(crate) use mask::{CellMask, bits_within, ones, runs_in, those_that_hold};
 pub(crate) use noise::Noise;
 pub(crate) use pieces::Pieces;
+pub(crate) use search_mask::SearchMask;
 pub(crate) use simd::{SimdLevel, with_vectors};
 pub(crate) use union_find::{join_sets, root_of};
 pub(crate) use workers::Workers;

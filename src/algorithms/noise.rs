@@ -2,6 +2,8 @@
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
+use super::smoothstep;
+
 /// A curve that wanders between 0 and 1, with an independent random value at each whole number.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Noise(u64);
@@ -17,9 +19,8 @@ impl Noise {
             f32::from(bits as u16) / f32::from(u16::MAX)
         };
         let whole = x.floor();
-        let share = x - whole;
         let left = value(whole);
-        left + (value(whole + 1.0) - left) * share * share * (3.0 - 2.0 * share)
+        left + (value(whole + 1.0) - left) * smoothstep(0.0, 1.0, x - whole)
     }
 
     /// The mean of some curves, each about twice as busy and half as strong as the one before.

@@ -48,6 +48,7 @@ impl Ground {
         grid: &Grid,
         materials: &Materials,
         owned: &CellMask,
+        simd_level: SimdLevel,
     ) -> LostCells {
         let mut losses = LostCells::default();
         if self.revision == Some(grid.revision()) {
@@ -60,7 +61,7 @@ impl Ground {
         let rigid = materials.tabulate(|_, material| is_rigid(material));
         let anchor = materials.tabulate(|_, material| is_anchor(material));
         for (corner, cells) in grid.tiles_changed_since(self.revision.unwrap_or(0)) {
-            with_vectors!(SimdLevel::default(), simd => {
+            with_vectors!(simd_level, simd => {
                 let rows = cells.chunks(TILE).zip(grid.tile_bits(corner));
                 for (y, (row, bits)) in (corner.y..).zip(rows) {
                     let start = corner.with_y(y);

@@ -8,6 +8,7 @@ use super::collection::Bodies;
 use super::ground::Ground;
 use super::support::come_loose;
 use super::{gains, losses};
+use crate::algorithms::SimdLevel;
 use crate::sand::{Disturbances, Grid, LooseSolids, Materials, Matter};
 
 #[derive(SystemParam)]
@@ -17,6 +18,7 @@ pub(super) struct Upkeep<'w> {
     grid: ResMut<'w, Grid>,
     bodies: ResMut<'w, Bodies>,
     ground: ResMut<'w, Ground>,
+    simd_level: Res<'w, SimdLevel>,
 }
 
 /// Updates the bodies for the cells that this tick has changed.
@@ -57,12 +59,12 @@ impl Upkeep<'_> {
     }
 
     fn release_unsupported(&mut self, soil_counts: bool) {
-        let Self { materials, grid, bodies, ground, .. } = self;
-        let mut losses = ground.update(grid, materials, &bodies.owned);
+        let Self { materials, grid, bodies, ground, simd_level, .. } = self;
+        let mut losses = ground.update(grid, materials, &bodies.owned, **simd_level);
         if !soil_counts {
             losses.soil.clear();
         }
         bodies.loosen(come_loose(ground, &losses), grid, materials);
-        ground.update(grid, materials, &bodies.owned);
+        ground.update(grid, materials, &bodies.owned, **simd_level);
     }
 }

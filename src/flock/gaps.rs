@@ -6,7 +6,7 @@
 use bevy::prelude::*;
 
 use super::{Boundary, FlockRules, Obstacles, Region, Species};
-use crate::algorithms::{CellMask, cells_along};
+use crate::algorithms::{SearchMask, cells_along};
 
 /// How deep a body of `height` 1 is for its length, as it is drawn.
 const DEPTH_PER_LENGTH: f32 = 0.29;
@@ -70,7 +70,7 @@ impl Girth {
 
     /// The free width between the terrain that is nearest to a cell and the nearest on the cell's
     /// other side. It is infinite if there is no such pair within reach.
-    fn gap_at(self, terrain: &CellMask, cell: IVec2) -> f32 {
+    fn gap_at(self, terrain: &SearchMask, cell: IVec2) -> f32 {
         let Some(near) = terrain.nearest(cell, self.reach(), |_| true) else {
             return f32::INFINITY;
         };

@@ -11,7 +11,7 @@ use super::{
     Boundary, FishId, FlockRules, Force, Girth, Obstacles, Position, Region, SpeciesId,
     SpeciesTable, Stunned, Traits, Velocity, for_each_outside,
 };
-use crate::algorithms::{CellMask, cells_along};
+use crate::algorithms::{SearchMask, cells_along};
 use crate::tick::{Clock, Dice, Phase, Tick};
 
 pub(super) fn plugin(app: &mut App) {
@@ -97,7 +97,7 @@ struct Mover<'a> {
     rules: &'a FlockRules,
     region: &'a Region,
     obstacles: &'a Obstacles,
-    blocked: &'a CellMask,
+    blocked: &'a SearchMask,
     dice: Dice,
     seed: u64,
 }

@@ -5,14 +5,14 @@ use std::ops::Range;
 use bevy::prelude::*;
 
 use super::{Position, Region};
-use crate::algorithms::{CellMask, cells_along, those_that_hold};
+use crate::algorithms::{SearchMask, cells_along, those_that_hold};
 
 /// The cells that fish steer round and never enter.
 #[derive(Resource, Clone, Debug, Default)]
 pub(crate) struct Obstacles {
-    pub cells: CellMask,
+    pub cells: SearchMask,
     /// Those of the cells that are firm. Only they can form a gap that is too narrow for a fish.
-    pub terrain: CellMask,
+    pub terrain: SearchMask,
     /// Whether the fish live in water, which the obstacles enclose like a tank. No fish then sees
     /// through an obstacle, and fish avoid a reflecting edge as they do a wall.
     pub is_tank: bool,

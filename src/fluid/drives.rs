@@ -8,7 +8,8 @@ use bevy::prelude::*;
 use super::NODE;
 use super::area::Area;
 use super::currents::{TileKey, tile_of};
-use super::solver::Nodes;
+use super::solver::{Nodes, block_of};
+use crate::algorithms::bits_within;
 
 /// At the middle of the stirrer, the fluid takes on this share of the difference between their
 /// velocities in a tick.
@@ -117,6 +118,28 @@ impl Drives<'_> {
             for (node, _) in area.nodes_in(jet.rect) {
                 nodes.hold(node, jet.velocity);
             }
+            // In a pipe, a node may have its centre in the wall and its open cells in the jet. The
+            // liquid would flow back through that.
+            for (node, centre) in area.nodes_in(jet.rect.inflate(NODE as i32 / 2)) {
+                let inside = cells_of_node_in(jet.rect, centre.as_ivec2() - NODE as i32 / 2);
+                let is_mostly_inside = |&part: &usize| {
+                    let open = nodes.open_part[part];
+                    (open & inside).count_ones() > (open & !inside).count_ones()
+                };
+                let parts = nodes.parts_of(node).chain([node]);
+                for part in parts.filter(is_mostly_inside).collect::<Vec<_>>() {
+                    nodes.hold(part, jet.velocity);
+                }
+            }
         }
     }
+}
+
+/// A bit for each cell of the node at a corner that lies in a rectangle.
+fn cells_of_node_in(rect: IRect, corner: IVec2) -> u16 {
+    let row = |y: usize| {
+        let is_inside = (rect.min.y..rect.max.y).contains(&(corner.y + y as i32));
+        if is_inside { bits_within(corner.x, rect.min.x..rect.max.x) } else { 0 }
+    };
+    block_of(std::array::from_fn(row), 0)
 }

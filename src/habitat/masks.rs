@@ -9,7 +9,7 @@ use fearless_simd::Simd;
 use super::ForFish;
 use super::Habitat;
 use super::for_fish::TOO_WARM;
-use crate::algorithms::{CellMask, SimdLevel, Workers, ones, with_vectors};
+use crate::algorithms::{SearchMask, SimdLevel, Workers, ones, with_vectors};
 use crate::flock::Obstacles;
 use crate::sand::{
     Cell, Flag, Grid, MaterialId, Materials, RowBits, TILE, ToFish, split_by_material,
@@ -22,7 +22,7 @@ const TILES_PER_JOB: usize = 4;
 pub(crate) struct Masks {
     /// The revision of the grid that the masks show.
     revision: u64,
-    pub food: CellMask,
+    pub food: SearchMask,
     /// How many obstacles each row has.
     blocked_in_row: Vec<u32>,
     /// The cells that became obstacles in the latest update, as words of 64 cells that are sorted
@@ -61,14 +61,14 @@ pub(crate) fn update(
     // is pushed through one.
     let is_new_world = grid.was_reset_since(masks.revision);
     if is_new_world || obstacles.is_tank != is_tank {
-        let cells = CellMask::new(grid.size(), is_tank);
+        let cells = SearchMask::new(grid.size(), is_tank);
         let size = grid.size();
         let open_rows = if is_tank { 0..0 } else { 0..size.y };
-        let terrain = CellMask::new(size, false);
+        let terrain = SearchMask::new(size, false);
         *obstacles =
             Obstacles { cells, terrain, is_tank, revision: obstacles.revision + 1, open_rows };
         let blocked_in_row = vec![if is_tank { size.x as u32 } else { 0 }; size.y as usize];
-        *masks = Masks { food: CellMask::new(size, false), blocked_in_row, ..default() };
+        *masks = Masks { food: SearchMask::new(size, false), blocked_in_row, ..default() };
     } else if masks.revision == grid.revision() {
         return;
     }
@@ -85,21 +85,19 @@ pub(crate) fn update(
     let tiles: Vec<_> = grid.tiles_changed_since(masks.revision).collect();
     let mut has_changed = false;
     for (corner, rows) in workers.filter_map(&tiles, TILES_PER_JOB, read) {
-        for (y, [blocked, terrain, food]) in (corner.y..).zip(rows) {
-            let start = corner.with_y(y);
-            let flipped = obstacles.cells.set_word(start, blocked);
-            obstacles.terrain.set_word(start, terrain);
-            if flipped != 0 {
-                has_changed = true;
-                let count = &mut masks.blocked_in_row[y as usize];
-                *count =
-                    *count + (flipped & blocked).count_ones() - (flipped & !blocked).count_ones();
-            }
+        let Masks { food, blocked_in_row, gains, .. } = &mut *masks;
+        let words = |nth: usize| rows.iter().map(move |row| row[nth]);
+        obstacles.cells.set_words(corner, words(0), |start, flipped| {
+            has_changed = true;
+            let [blocked, ..] = rows[(start.y - corner.y) as usize];
+            let count = &mut blocked_in_row[start.y as usize];
+            *count = *count + (flipped & blocked).count_ones() - (flipped & !blocked).count_ones();
             if flipped & blocked != 0 && !is_new_world {
-                masks.gains.push((start.to_array(), flipped & blocked));
+                gains.push((start.to_array(), flipped & blocked));
             }
-            masks.food.set_word(start, food);
-        }
+        });
+        obstacles.terrain.set_words(corner, words(1), |_, _| {});
+        food.set_words(corner, words(2), |_, _| {});
     }
     if has_changed {
         obstacles.revision += 1;

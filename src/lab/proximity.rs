@@ -102,7 +102,13 @@ impl Grid {
         };
         let number = |square: IVec2| (square.y * squares.x + square.x) as u32;
         let numbers: Vec<_> = places.iter().map(|&at| number(grid.square_of(at))).collect();
-        counting_sort(numbers.iter().copied(), 0, &mut grid.starts, &mut grid.slots);
+        counting_sort(
+            SimdLevel::OFF,
+            numbers.iter().copied(),
+            0,
+            &mut grid.starts,
+            &mut grid.slots,
+        );
         let counts = grid.starts.array_windows().map(|[start, end]| u64::from(end - start));
         if counts.map(|count| count * count).sum::<u64>() > CROWDED * places.len() as u64 {
             return None;

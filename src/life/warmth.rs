@@ -16,7 +16,7 @@ pub(super) fn shun_heat(
     compute: Compute,
     mut fish: Query<(Entity, &Position, &Velocity, &mut Force), With<Life>>,
 ) {
-    if *habitat != Habitat::Water {
+    if *habitat != Habitat::Water || !around.grid.has_heat_above(TOO_WARM) {
         return;
     }
     let celsius = |point| around.grid.heat_at(around.region.cell_at(point)).celsius();

@@ -11,6 +11,7 @@ use super::row_bits::{Flag, FlagTable, RowBits};
 use super::tile::{Column, TILE, Tile, column_height, contains};
 use super::writer::GridWriter;
 use super::{Cell, Gate, Heat, MaterialId, Materials};
+use crate::algorithms::ones;
 
 /// Every cell of the world, with y up and the origin at the lower left.
 #[derive(Resource, Clone, Debug, Default)]
@@ -72,6 +73,17 @@ impl Grid {
             return Heat::ROOM;
         }
         self.tile_row(at)[at.x as usize % TILE].heat
+    }
+
+    /// Whether any cell is hotter than a temperature, which must be at least the room's. Such a cell is
+    /// always awake, so few need to be read.
+    pub(crate) fn has_heat_above(&self, celsius: f32) -> bool {
+        self.awake_tiles().any(|corner| {
+            (corner.y..).zip(self.tile_bits(corner)).any(|(y, bits)| {
+                let heat_of = |x: i32| self.tile_row(corner.with_y(y))[x as usize].heat;
+                ones(bits.maybe_warm()).any(|x| heat_of(x).celsius() > celsius)
+            })
+        })
     }
 
     /// Calls back with the first place and the cells of each stretch of a row within an area, which

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::ops::Range;
 
 use bevy::prelude::*;
+use fearless_simd::dispatch;
 
 use super::bit_cursor::BitCursor;
 use super::context::TickContext;
@@ -142,7 +143,7 @@ fn scan_row(
             // time for its turn.
             let grains = cursor.remaining_before(waiting & !sinking) & waiting | 1 << x;
             let group = BitCursor { remaining: grains, ..cursor };
-            sink_together(level, writer, column, y, group, context);
+            dispatch!(level, simd => sink_together(simd, writer, column, y, group, context));
             cursor.skip_past(grains);
             continue;
         }

@@ -206,3 +206,10 @@ pub(crate) enum Backdrop {
     Room,
     Workshop,
 }
+
+impl Backdrop {
+    /// Whether the place is under water, so that empty cells look and sound like water too.
+    pub(crate) fn is_submerged(self) -> bool {
+        matches!(self, Self::Sea | Self::Reef | Self::Deep)
+    }
+}

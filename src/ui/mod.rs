@@ -84,7 +84,7 @@ impl InterfacePlugin {
 /// What only the `shoal` program's own window takes from a desktop: its sound device and its wishes.
 #[cfg(not(target_family = "wasm"))]
 pub(crate) fn desktop_plugin(app: &mut App) {
-    app.add_plugins((audio::desktop::plugin, shell::wishes::desktop_plugin));
+    app.add_plugins((audio::desktop::plugin, shell::desktop_wishes::plugin));
 }
 
 impl Plugin for InterfacePlugin {

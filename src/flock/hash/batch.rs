@@ -7,7 +7,7 @@ use bevy::prelude::*;
 use bytemuck::{Pod, Zeroable};
 
 use super::Layout;
-use crate::algorithms::counting_sort;
+use crate::algorithms::{SimdLevel, counting_sort};
 use crate::flock::{FishId, Neighbours, Position, SpeciesId, Velocity};
 
 /// Each band is sorted into three zones: its lowest row of buckets, its middle, and its highest
@@ -83,7 +83,8 @@ impl Batch {
                 + (u32::from(within > 0) << u32::from(is_highest));
         }
         self.zone_starts.resize(layout.rows.div_ceil(1 << band_shift) as usize * ZONES + 1, 0);
-        counting_sort(zones.iter().copied(), 0, &mut self.zone_starts, &mut places);
+        // So few zones gain nothing from wider vectors.
+        counting_sort(SimdLevel::OFF, zones.iter().copied(), 0, &mut self.zone_starts, &mut places);
 
         // Clearing the entries in order brings their memory into the cache far faster than the
         // scattered writes below would.

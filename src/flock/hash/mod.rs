@@ -22,7 +22,7 @@ use bevy::prelude::*;
 use super::batches::BATCH;
 use super::kinematics::{heading_at_rest, heading_of};
 use super::{FishId, Neighbours, Position, SpeciesId, Velocity};
-use crate::algorithms::{Cores, Workers};
+use crate::algorithms::{Cores, SimdLevel, Workers};
 pub(super) use bands::{AllFish, Band, Bands};
 pub(super) use batch::Entry;
 pub(crate) use layout::Layout;
@@ -68,17 +68,19 @@ impl SpatialHash {
     }
 
     /// Sorts the fish of all bands into this hash.
-    pub(super) fn fill(&mut self, bands: &mut Bands, workers: Workers) {
+    pub(super) fn fill(&mut self, bands: &mut Bands, cores: Cores) {
         let layout = bands.layout();
         let mut rest = self.make_room(layout, 0, layout.rows, bands.fish());
         let jobs = bands.each().into_iter().map(|band| {
             (rest.take_front(band.len(), band.rows.len() * layout.columns as usize), band)
         });
-        workers.for_each(jobs, |(arrays, band)| {
+        cores.workers().for_each(jobs, |(arrays, band)| {
             let mut fish = Vec::with_capacity(arrays.ids.len());
             band.chunks.iter().for_each(|chunk| fish.extend_from_slice(chunk));
             let first_bucket = band.rows.start * layout.columns;
-            arrays.fill(&fish, band.is_in_id_order, |bucket| bucket - first_bucket);
+            arrays.fill(&fish, band.is_in_id_order, cores.simd_level(), |bucket| {
+                bucket - first_bucket
+            });
         });
     }
 
@@ -98,7 +100,12 @@ impl SpatialHash {
 
     /// Sorts one band and its halo into this hash, and returns the slots of the band's own fish.
     /// `fish` is scratch space, whose contents are not needed afterwards.
-    pub(super) fn fill_with(&mut self, band: &Band, fish: &mut Vec<Entry>) -> Range<usize> {
+    pub(super) fn fill_with(
+        &mut self,
+        band: &Band,
+        fish: &mut Vec<Entry>,
+        simd_level: SimdLevel,
+    ) -> Range<usize> {
         let layout = band.layout;
         fish.clear();
         fish.reserve(2 * band.len());
@@ -108,7 +115,7 @@ impl SpatialHash {
         let first_bucket = first_row * layout.columns;
         let key = |bucket| wrapped_difference(bucket, first_bucket, layout.rows * layout.columns);
         let arrays = self.make_room(layout, first_row, band.rows.len() as u32 + 2, fish.len());
-        arrays.fill(fish, band.is_in_id_order, key);
+        arrays.fill(fish, band.is_in_id_order, simd_level, key);
         let first = self.start_of(band.rows.start, 0);
         first..first + band.len()
     }

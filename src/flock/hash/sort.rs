@@ -1,7 +1,7 @@
 //! The second level of the sort: puts the fish of one band in order, by bucket and then by id.
 
 use super::batch::Entry;
-use crate::algorithms::{counting_sort, items_by_place, order_of};
+use crate::algorithms::{SimdLevel, counting_sort, items_by_place, order_of};
 use crate::flock::SpeciesId;
 
 /// The part of the hash's arrays that one job fills.
@@ -35,17 +35,18 @@ impl Arrays<'_> {
         self,
         fish: &[Entry],
         is_in_id_order: bool,
+        simd_level: SimdLevel,
         key: impl Fn(u32) -> u32 + Copy,
     ) {
         let Self { motions: [x, y, vx, vy], ids, species, slots, starts, first_slot } = self;
         // `ids` is not filled until later, so it serves as scratch space.
         if is_in_id_order {
             ids.iter_mut().zip(fish).for_each(|(own, fish)| *own = key(fish.bucket()));
-            counting_sort(ids.iter().copied(), first_slot, starts, slots);
+            counting_sort(simd_level, ids.iter().copied(), first_slot, starts, slots);
         } else {
             let by_id = order_of(&fish.iter().map(|fish| fish.id).collect::<Vec<_>>());
             let keys: Vec<_> = by_id.iter().map(|&nth| key(fish[nth as usize].bucket())).collect();
-            counting_sort(keys.iter().copied(), first_slot, starts, ids);
+            counting_sort(simd_level, keys.iter().copied(), first_slot, starts, ids);
             for (&nth, &slot) in by_id.iter().zip(&*ids) {
                 slots[nth as usize] = slot;
             }

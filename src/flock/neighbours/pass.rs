@@ -110,7 +110,7 @@ pub(super) fn hash_fish(
         pass.sums = Vec::new();
         return;
     }
-    hash.fill(&mut bands, compute.workers().only_if(count > BATCH));
+    hash.fill(&mut bands, compute.cores().threads_only_if(count > BATCH));
     if rules.model.has_fixed_speed() {
         hash.find_headings(clock.seed, compute.cores());
     }
@@ -172,7 +172,7 @@ fn sum_band(
 ) {
     let spare = || pass.spare.lock().unwrap_or_else(PoisonError::into_inner);
     let (mut hash, mut copies) = spare().pop().unwrap_or_default();
-    let slots = hash.fill_with(&band, &mut copies);
+    let slots = hash.fill_with(&band, &mut copies, compute.cores().simd_level());
     if inputs.rules.model.has_fixed_speed() {
         hash.find_headings(inputs.clock.seed, compute.cores().threads_only_if(false));
     }

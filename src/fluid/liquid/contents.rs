@@ -3,6 +3,7 @@
 use bevy::prelude::*;
 
 use super::enclosed_air::{Vents, cells_of};
+use super::sheets::keep_thin_sheets;
 use crate::algorithms::{Bitmap, ones, runs_through};
 use crate::fluid::area::Area;
 use crate::fluid::currents::Field;
@@ -114,6 +115,7 @@ impl Contents {
         area.load_details(stored, nodes);
         let (mut fill, mut in_liquid_nodes) = fill_nodes(&wet, nodes);
         fill_parts(&wet, nodes, &mut fill, &mut in_liquid_nodes);
+        keep_thin_sheets(&wet, &fill, nodes, &mut in_liquid_nodes, conditions);
         let vents = Vents::open(nodes, &fill, conditions);
         vents
             .nodes()

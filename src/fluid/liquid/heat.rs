@@ -8,26 +8,29 @@ use bevy::prelude::*;
 
 use super::contents::Contents;
 use super::exchange::Moved;
-use crate::algorithms::{Bitmap, Pieces, Workers, cell_under, cells_along};
+use crate::algorithms::{Bitmap, Pieces, Workers, bits_within, cell_under, cells_along, ones};
+use crate::fluid::NODE;
 use crate::fluid::rules::Conditions;
-use crate::fluid::solver::Nodes;
+use crate::fluid::solver::{Nodes, block_of, for_each_block};
 use crate::sand::{Cell, GridWriter, Heat};
 use crate::tick::Purpose;
 
-const CELLS_PER_JOB: usize = 1024;
+const CELLS_PER_JOB: usize = 4096;
+const ROWS_PER_JOB: usize = 4;
 const DEAL: Purpose = Purpose::named("dealing heat");
 
 /// The temperatures that the flow brings, read before any cell moves.
 pub(super) struct CarriedHeat {
-    /// The places that warm or cold liquid can get to in this tick.
+    /// The places that have warm or cold liquid in them or upstream of them.
     near_warmth: Bitmap,
-    /// Each of those places that has liquid upstream of it, with the cell of that liquid.
+    /// Each of those places, with the cell of liquid that is upstream of it.
     upstream: Vec<(IVec2, Cell)>,
 }
 
 impl CarriedHeat {
     /// Reads the temperatures upstream, or returns `None` if all the liquid is at room temperature.
     /// `reach` is the furthest that any liquid moves in this tick, in cells.
+    #[inline(always)]
     pub(super) fn read(
         origin: IVec2,
         grid: &GridWriter,
@@ -37,32 +40,33 @@ impl CarriedHeat {
         conditions: &Conditions,
     ) -> Option<Self> {
         let liquid = &contents.carried & &contents.runny;
-        let mut near_warmth = &contents.maybe_warm & &liquid;
-        if near_warmth.is_empty() {
+        let warm = &contents.maybe_warm & &liquid;
+        if warm.is_empty() {
             return None;
         }
+        let mut in_reach = warm.clone();
         for _ in 0..reach {
-            near_warmth = near_warmth.grown(&contents.open);
+            in_reach = in_reach.grown(&contents.open);
         }
         // All cells round their shift with the same random offset, so that a slow flow moves its
         // temperatures together and loses none.
         let roll = |axis: u64| conditions.dice.fraction(Purpose::DITHER, axis);
         let dither = Vec2::new(roll(0), roll(1));
-        let upstream_of = |&at: &IVec2| {
-            let shift = cell_under(nodes.centre_velocity(nodes.node_of(at)) + dither);
-            if shift == IVec2::ZERO && liquid.contains(at) {
-                return Some((at, grid.get(origin + at)));
-            }
-            let path = cells_along(at, at - shift).take_while(|&cell| contents.open.contains(cell));
-            let beside = [IVec2::NEG_Y, IVec2::NEG_X, IVec2::X, IVec2::Y].map(|way| at + way);
-            let source = path
-                .filter(|&cell| liquid.contains(cell))
-                .last()
-                .or_else(|| beside.into_iter().find(|&cell| liquid.contains(cell)))?;
-            Some((at, grid.get(origin + source)))
+        let sources = Sources { open: &contents.open, liquid: &liquid, warm: &warm, nodes, dither };
+        let rows: Vec<_> = (0..in_reach.height()).step_by(NODE).collect();
+        let of_row = |&y: &usize| {
+            let mut upstream = Vec::new();
+            for_each_block(&in_reach, y, |corner, cells| {
+                sources.of_block(corner, cells, |at, from| {
+                    upstream.push((at, grid.get(origin + from)))
+                });
+            });
+            Some(upstream)
         };
-        let upstream =
-            nodes.cores.workers().filter_map(&near_warmth.cells(), CELLS_PER_JOB, upstream_of);
+        let workers = nodes.cores.workers().only_if(nodes.layout.is_large());
+        let upstream = workers.filter_map(&rows, ROWS_PER_JOB, of_row).concat();
+        let mut near_warmth = warm;
+        upstream.iter().for_each(|&(at, _)| near_warmth.insert(at));
         Some(Self { near_warmth, upstream })
     }
 
@@ -105,6 +109,65 @@ impl CarriedHeat {
         changes.extend(from_afar.into_iter().filter_map(|&at| change(at, None)));
         deal_out(changes, grid);
     }
+}
+
+/// Finds where the liquid of each cell comes from.
+struct Sources<'a> {
+    open: &'a Bitmap,
+    liquid: &'a Bitmap,
+    warm: &'a Bitmap,
+    nodes: &'a Nodes,
+    dither: Vec2,
+}
+
+impl Sources<'_> {
+    /// Calls back with each of some `cells` of the node at a corner, and with its source, if either of
+    /// the two is warm.
+    fn of_block(&self, corner: IVec2, mut cells: u16, mut found: impl FnMut(IVec2, IVec2)) {
+        let cell_at = |bit: i32| corner + IVec2::new(bit % NODE as i32, bit / NODE as i32);
+        let node = self.nodes.layout.index(corner.x as usize / NODE, corner.y as usize / NODE);
+        // All cells of a node have the same shift unless walls cut it apart, so most can be judged together.
+        if self.nodes.open_part[node] != 0 {
+            let shift = self.shift_in(node);
+            let swept = IRect::from_corners(corner, corner - shift);
+            let swept = IRect { max: swept.max + NODE as i32, ..swept };
+            if rows_in(self.open, swept).all(|row| row.count_ones() == swept.width() as u32) {
+                let block = |set: &Bitmap, corner| block_of(set.rows_from(corner), 0);
+                let direct = cells & block(self.liquid, corner - shift);
+                let warm = block(self.warm, corner) | block(self.warm, corner - shift);
+                ones((direct & warm).into()).map(cell_at).for_each(|at| found(at, at - shift));
+                cells &= !direct;
+            }
+            if cells == 0 || rows_in(self.warm, swept.inflate(1)).all(|row| row == 0) {
+                return;
+            }
+        }
+        for at in ones(cells.into()).map(cell_at) {
+            let is_warm = |&source: &IVec2| self.warm.contains(at) || self.warm.contains(source);
+            if let Some(source) = self.of_cell(at).filter(is_warm) {
+                found(at, source);
+            }
+        }
+    }
+
+    /// The furthest liquid upstream of a cell that no wall hides, or else some beside it.
+    fn of_cell(&self, at: IVec2) -> Option<IVec2> {
+        let shift = self.shift_in(self.nodes.node_of(at));
+        let path = cells_along(at, at - shift).take_while(|&cell| self.open.contains(cell));
+        let beside = [IVec2::NEG_Y, IVec2::NEG_X, IVec2::X, IVec2::Y].map(|way| at + way);
+        let is_liquid = |cell: &IVec2| self.liquid.contains(*cell);
+        path.filter(is_liquid).last().or_else(|| beside.into_iter().find(is_liquid))
+    }
+
+    fn shift_in(&self, node: usize) -> IVec2 {
+        cell_under(self.nodes.centre_velocity(node) + self.dither)
+    }
+}
+
+/// The cells of a set in each row of a rectangle, which must be under 64 cells wide.
+fn rows_in(set: &Bitmap, rect: IRect) -> impl Iterator<Item = u64> {
+    let columns = bits_within(0, 0..rect.width());
+    (rect.min.y..rect.max.y).map(move |y| set.rows_from::<1>(rect.min.with_y(y))[0] & columns)
 }
 
 /// A cell of liquid whose warmth the flow changes. They sort by pool, and then coldest first.

@@ -1,7 +1,8 @@
 //! One tick of the liquid in one area: reads the cells, solves for the flow, and moves the cells by
 //! it.
 //!
-//! - `reach` chooses the tiles to solve, `contents` sorts their cells by kind, and `weight` gives
+//! - `reach` chooses the tiles to solve, `contents` sorts their cells by kind, `sheets`
+//!   keeps thin ones in the flow, and `weight` gives
 //!   each node its density. `enclosed_air` and `ports` say what lies beyond the liquid,
 //!   and `wind_stress` how the wind pushes it.
 //! - After the solve, `surface` finds the liquid's new outline, `smoothing` tidies it, and
@@ -15,6 +16,7 @@ mod exchange;
 mod heat;
 mod ports;
 mod reach;
+mod sheets;
 mod smoothing;
 mod spray;
 mod surface;
@@ -28,9 +30,9 @@ use super::currents::{Currents, Field, NODE, tile_of};
 use super::drift::{self, Medium};
 use super::drives::{Drives, Pushes};
 use super::rules::Conditions;
-use super::solver::{Accuracy, Nodes, block_of};
+use super::solver::{Accuracy, Nodes, for_each_block};
 use crate::algorithms::{Bitmap, Cores};
-use crate::sand::{Cell, Grid, GridWriter, TILE};
+use crate::sand::{Cell, Grid, GridWriter};
 use contents::Contents;
 use enclosed_air::AirChanges;
 use exchange::Moved;
@@ -199,18 +201,10 @@ impl Flow {
 /// Slows the liquid in each node by as much as it has of `plants`.
 fn slow_among_plants(plants: &Bitmap, nodes: &mut Nodes) {
     for y in (0..plants.height()).step_by(NODE) {
-        for column in 0..plants.columns() {
-            let rows: [u64; NODE] = std::array::from_fn(|row| plants.word(column, y + row));
-            let mut rest = rows.iter().fold(0, |any, row| any | row);
-            while rest != 0 {
-                let nth = rest.trailing_zeros() as usize / NODE;
-                rest &= !(0xf << (nth * NODE));
-                let cells = block_of(rows, nth);
-                let first = cells.trailing_zeros() as usize;
-                let plant = [column * TILE + nth * NODE + first % NODE, y + first / NODE];
-                let node = nodes.node_of(IVec2::from(plant.map(|along| along as i32)));
-                nodes.drag_towards(node, Vec2::ZERO, PLANT_DRAG * cells.count_ones() as f32 / 16.0);
-            }
-        }
+        for_each_block(plants, y, |corner, cells| {
+            let first = cells.trailing_zeros() as i32;
+            let node = nodes.node_of(corner + IVec2::new(first % NODE as i32, first / NODE as i32));
+            nodes.drag_towards(node, Vec2::ZERO, PLANT_DRAG * cells.count_ones() as f32 / 16.0);
+        });
     }
 }

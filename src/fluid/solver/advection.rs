@@ -78,6 +78,17 @@ impl Nodes {
                             middle
                         };
                     }
+                    // Fluid that comes out of a pipe one node wide has no speed across that. It would
+                    // otherwise keep all that gravity gave it at the mouth, and point down.
+                    for (side, first) in [(0, 0), (2, 6)] {
+                        let is_closed = |nth: usize| is_open[first + nth][i] == 0.0;
+                        let is_pipe = is_closed(1)
+                            & ((is_closed(2) & (ways[side][i] > 0.0))
+                                | (is_closed(0) & (ways[side + 1][i] > 0.0)));
+                        for speed in &mut around[first..first + 3] {
+                            *speed = if is_pipe { 0.0 } else { *speed };
+                        }
+                    }
                     let [a, b, c, d, e, f, g, h, k] = around;
                     let values = [
                         upstream([a, b, c], forwards),

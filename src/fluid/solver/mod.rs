@@ -33,4 +33,4 @@ pub(super) use layout::Layout;
 pub(super) use nodes::Nodes;
 pub(super) use passages::{Cushion, Orifice};
 pub(super) use pressure::Accuracy;
-pub(super) use walls::{WHOLE, block_of};
+pub(super) use walls::{WHOLE, block_of, for_each_block};

@@ -24,6 +24,22 @@ pub(in crate::fluid) fn block_of(rows: [u64; NODE], nth: usize) -> u16 {
     row(0) | row(1) | row(2) | row(3)
 }
 
+/// Calls back for each node that has cells of a set, in the row of nodes whose lowest cells are at `y`:
+/// with its corner, and a bit for each of those cells.
+#[inline(always)]
+pub(in crate::fluid) fn for_each_block(set: &Bitmap, y: usize, mut found: impl FnMut(IVec2, u16)) {
+    for column in 0..set.columns() {
+        let rows: [u64; NODE] = std::array::from_fn(|row| set.word(column, y + row));
+        let mut rest = rows.iter().fold(0, |any, row| any | row);
+        while rest != 0 {
+            let nth = rest.trailing_zeros() as usize / NODE;
+            rest &= !(u64::from(BOTTOM_ROW) << (nth * NODE));
+            let x = (column * NODES_A_SIDE + nth) * NODE;
+            found(IVec2::new(x as i32, y as i32), block_of(rows, nth));
+        }
+    }
+}
+
 impl Nodes {
     /// Finds which of each node's cells are `open`. A node that walls cut apart is split into parts
     /// if `splits` is true, and otherwise keeps only its largest.

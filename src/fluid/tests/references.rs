@@ -49,6 +49,38 @@ fn a_slow_jet_arcs_away_from_its_tank() {
 }
 
 #[test]
+fn a_thin_jet_leaves_its_hole_level_and_stays_a_jet_wherever_the_hole_lies() {
+    for y in 60..64 {
+        let rects =
+            [("water", [0, 0, 200, 190]), ("stone", [200, 0, 4, 200]), ("empty", [200, y, 4, 4])];
+        let mut tank = tank([420, 200], &rects, "");
+        tank.run(100);
+        // At the speed of Torricelli's law, it falls by 8 cells in its first 60.
+        let mut wet_columns = 0;
+        for _ in 0..10 {
+            tank.run(5);
+            wet_columns +=
+                (204..264).filter(|&x| tank.count_in("water", [x, y - 20, 1, 26]) > 0).count();
+        }
+        assert!(wet_columns > 540, "{wet_columns} of 600 with the hole at {y}");
+    }
+}
+
+#[test]
+fn a_pump_in_a_thin_nozzle_throws_its_jet_as_high_wherever_it_lies() {
+    for x in 100..104 {
+        let rects =
+            [("water", [0, 0, 200, 60]), ("stone", [x - 4, 20, 12, 60]), ("water", [x, 20, 4, 60])];
+        let pump = format!("pump = [{{ rect = [{x}, 28, 4, 16], velocity = [0, 3] }}]");
+        let mut tank = tank([200, 200], &rects, &pump);
+        tank.run(60);
+        // A speed of 3 is good for 75 cells above the mouth.
+        let aloft: usize = (0..10).map(|_| tank.run(5).count_in("water", [0, 130, 200, 70])).sum();
+        assert!(aloft > 200, "{aloft} cells with the nozzle at {x}");
+    }
+}
+
+#[test]
 fn a_primed_siphon_drains_its_tank_to_the_inlet() {
     let levels = experiments::siphon_levels(true);
     let lowest = levels.iter().copied().fold(f32::MAX, f32::min);

@@ -5,7 +5,7 @@ use bevy::math::{DVec2, Vec2};
 use super::fixes::{Clock, Fix, Fixes};
 use super::rounding::median;
 use super::timing::{self, Timing};
-use crate::algorithms::{arrange, counting_sort, order_of};
+use crate::algorithms::{SimdLevel, arrange, counting_sort, order_of};
 use crate::flock::{FishState, Recording};
 use crate::scene::SceneError;
 use crate::text::table::TableError;
@@ -71,7 +71,13 @@ pub(super) fn assemble(fixes: &mut Fixes) -> Result<(Recording, Option<f64>), Sc
     };
     let mut starts = vec![0; moments.len() + 1];
     let mut places = vec![0; poses.len()];
-    counting_sort(poses.iter().map(|pose| pose.frame as u32), 0, &mut starts, &mut places);
+    counting_sort(
+        SimdLevel::OFF,
+        poses.iter().map(|pose| pose.frame as u32),
+        0,
+        &mut starts,
+        &mut places,
+    );
     let mut fish = vec![sighting(0); poses.len()];
     for (index, place) in places.into_iter().enumerate() {
         fish[place as usize] = sighting(index);

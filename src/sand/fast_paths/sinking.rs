@@ -1,7 +1,6 @@
 //! Sinks all the grains of a row through still water at once, by arithmetic on masks.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch};
 
 use crate::algorithms::ones;
 use crate::sand::behaviour::RowLots;
@@ -14,19 +13,7 @@ use crate::sand::{TILE, split_by_material};
 /// Takes the turns of all the `grains` that remain in a cursor, which must lie on still water and
 /// so can only sink.
 #[inline(always)]
-pub(in crate::sand) fn sink_together(
-    level: Level,
-    writer: &mut GridWriter,
-    column: usize,
-    y: i32,
-    grains: BitCursor,
-    context: &TickContext,
-) {
-    dispatch!(level, simd => sink(simd, writer, column, y, grains, context));
-}
-
-#[inline(always)]
-fn sink<S: Simd>(
+pub(in crate::sand) fn sink_together<S: Simd>(
     simd: S,
     writer: &mut GridWriter,
     column: usize,

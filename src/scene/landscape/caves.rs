@@ -2,8 +2,9 @@
 
 use bevy::math::vec2;
 
+use super::hump;
 use super::sketch::Sketch;
-use super::{hump, step};
+use crate::algorithms::smoothstep;
 
 pub(super) fn draw(sketch: &mut Sketch) {
     let (rough, roof_rough) = (sketch.roughness(11.0), sketch.roughness(7.0));
@@ -17,7 +18,7 @@ pub(super) fn draw(sketch: &mut Sketch) {
         dripstones.push((x, sketch.between(0.012, 0.028), sketch.between(0.04, 0.22)));
     }
 
-    let walls = |x: f32| 1.0 - step(0.0, 0.075, x.min(1.0 - x));
+    let walls = |x: f32| 1.0 - smoothstep(0.0, 0.075, x.min(1.0 - x));
     let floor = move |x: f32| {
         let between = (lake_level - 0.02) * hump(ridge, 0.11, x);
         0.11 + 0.035 * rough(x) + between + mound_height * hump(mound, 0.07, x) + 0.55 * walls(x)

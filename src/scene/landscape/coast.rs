@@ -2,8 +2,9 @@
 
 use bevy::math::vec2;
 
+use super::hump;
 use super::sketch::Sketch;
-use super::{hump, step};
+use crate::algorithms::smoothstep;
 
 const SEA_LEVEL: f32 = 0.56;
 
@@ -16,12 +17,13 @@ pub(super) fn draw(sketch: &mut Sketch) {
     let stack_top = sketch.between(0.2, 0.62);
     let shelf = sketch.between(0.2, 0.34);
 
-    let sand =
-        move |x: f32| 0.1 + shelf * (1.0 - step(edge - 0.1, edge + 0.4, x)) + 0.035 * dunes(x);
+    let sand = move |x: f32| {
+        0.1 + shelf * (1.0 - smoothstep(edge - 0.1, edge + 0.4, x)) + 0.035 * dunes(x)
+    };
     let rock = move |x: f32| {
         let cliff = (top + 0.12 * (edge - x))
-            * (1.0 - step(edge, edge + 0.085, x + 0.006 * rough(x * 3.0)));
-        let tower = stack_top * step(0.0, 0.8, hump(stack, 0.11, x + 0.03 * rough(x * 2.0)));
+            * (1.0 - smoothstep(edge, edge + 0.085, x + 0.006 * rough(x * 3.0)));
+        let tower = stack_top * smoothstep(0.0, 0.8, hump(stack, 0.11, x + 0.03 * rough(x * 2.0)));
         cliff.max(tower) + 0.04 + 0.016 * rough(x)
     };
     sketch.layer("sand", 0.0..1.0, |_| 0.0, sand);

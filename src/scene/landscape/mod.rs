@@ -15,6 +15,7 @@ use bevy::prelude::*;
 
 use super::Shape;
 use super::setting::Named;
+use crate::algorithms::smoothstep;
 use crate::sand::{Ink, Materials};
 use crate::tick::Dice;
 use sketch::Sketch;
@@ -55,13 +56,7 @@ impl Landscape {
     }
 }
 
-/// Eases from 0 at `from` to 1 at `to`.
-fn step(from: f32, to: f32, x: f32) -> f32 {
-    let share = ((x - from) / (to - from)).clamp(0.0, 1.0);
-    share * share * (3.0 - 2.0 * share)
-}
-
 /// A hump that is 1 at `middle`, and 0 from `reach` away.
 fn hump(middle: f32, reach: f32, x: f32) -> f32 {
-    1.0 - step(0.0, reach, (x - middle).abs())
+    1.0 - smoothstep(0.0, reach, (x - middle).abs())
 }

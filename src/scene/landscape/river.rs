@@ -2,8 +2,9 @@
 
 use bevy::math::vec2;
 
+use super::hump;
 use super::sketch::Sketch;
-use super::{hump, step};
+use crate::algorithms::smoothstep;
 
 pub(super) fn draw(sketch: &mut Sketch) {
     let rough = sketch.roughness(18.0);
@@ -19,16 +20,17 @@ pub(super) fn draw(sketch: &mut Sketch) {
 
     // Each pool is a hollow in a terrace, whose rim holds the water.
     let rim = move |x: f32| {
-        let fall =
-            |nth: usize| (levels[nth - 1] - levels[nth]) * step(ends[nth], ends[nth] + 0.03, x);
-        let banks = 0.14 * (1.0 - step(ends[0] - 0.04, ends[0], x))
-            + 0.09 * step(ends[3], ends[3] + 0.03, x);
+        let fall = |nth: usize| {
+            (levels[nth - 1] - levels[nth]) * smoothstep(ends[nth], ends[nth] + 0.03, x)
+        };
+        let banks = 0.14 * (1.0 - smoothstep(ends[0] - 0.04, ends[0], x))
+            + 0.09 * smoothstep(ends[3], ends[3] + 0.03, x);
         levels[0] - fall(1) - fall(2) + banks
     };
     let hollow = move |x: f32| {
         let of_pool = |nth: usize| {
             let [start, end] = [ends[nth] + 0.012, ends[nth + 1] - 0.004];
-            depths[nth] * step(0.0, 0.45, hump((start + end) / 2.0, (end - start) / 2.0, x))
+            depths[nth] * smoothstep(0.0, 0.45, hump((start + end) / 2.0, (end - start) / 2.0, x))
         };
         of_pool(0) + of_pool(1) + of_pool(2)
     };

@@ -2,8 +2,9 @@
 
 use bevy::math::vec2;
 
+use super::hump;
 use super::sketch::Sketch;
-use super::{hump, step};
+use crate::algorithms::smoothstep;
 
 const SEA_LEVEL: f32 = 0.33;
 const LAVA_LEVEL: f32 = 0.2;
@@ -20,14 +21,15 @@ pub(super) fn draw(sketch: &mut Sketch) {
     let rock = move |x: f32| {
         let aside = (x - peak).abs();
         let steepness = (1.0 - (aside - CRATER).max(0.0) / 0.24).max(0.0);
-        let plain = 0.12 + 0.26 * step(peak - 0.1, peak + 0.1, x)
-            - 0.34 * step(shore - 0.02, shore + 0.1, x);
+        let plain = 0.12 + 0.26 * smoothstep(peak - 0.1, peak + 0.1, x)
+            - 0.34 * smoothstep(shore - 0.02, shore + 0.1, x);
         // The rim is lower on the side of the lake, so that is where the lava spills.
         let crater =
             0.09 * hump(peak - 0.008, CRATER + 0.006, x) - 0.035 * hump(peak + CRATER, 0.03, x);
         plain + (height - plain) * steepness * (0.35 + 0.65 * steepness) - crater + 0.012 * rough(x)
     };
-    let sand = move |x: f32| 0.07 + 0.2 * (1.0 - step(shore, shore + 0.24, x)) + 0.02 * dunes(x);
+    let sand =
+        move |x: f32| 0.07 + 0.2 * (1.0 - smoothstep(shore, shore + 0.24, x)) + 0.02 * dunes(x);
     sketch.layer("sand", shore..1.0, |_| 0.0, sand);
     sketch.layer("basalt", 0.0..1.0, |_| 0.0, rock);
     sketch.pool("water", shore - 0.02..1.0, SEA_LEVEL);
@@ -46,7 +48,7 @@ pub(super) fn draw(sketch: &mut Sketch) {
         let y = 0.13 + (rock(peak) - 0.14) * nth as f32 / 60.0;
         sketch.rock(
             "magma",
-            vec2(peak + 0.018 * winding(y) * step(60.0, 40.0, nth as f32), y),
+            vec2(peak + 0.018 * winding(y) * smoothstep(60.0, 40.0, nth as f32), y),
             0.011,
         );
     }

@@ -11,7 +11,7 @@ use super::{Impression, Stereo, Strike, Voice};
 use crate::electricity::Field;
 use crate::habitat::Habitat;
 use crate::sand::{Grid, Materials, Matter};
-use crate::scene::{Backdrop, Settings};
+use crate::scene::Settings;
 use crate::tick::TickEvents;
 use school::School;
 
@@ -90,8 +90,7 @@ fn muffling(world: &World, sight: Rect) -> f32 {
     const SIDE: i32 = 8;
     let (grid, materials) = (world.resource::<Grid>(), world.resource::<Materials>());
     let settings = world.resource::<Settings>();
-    let is_sea = settings.habitat == Habitat::Open
-        && matches!(settings.view.backdrop, Backdrop::Sea | Backdrop::Reef | Backdrop::Deep);
+    let is_sea = settings.habitat == Habitat::Open && settings.view.backdrop.is_submerged();
     let (mut wet, mut open) = (0.0, 0.0);
     for nth in 0..SIDE * SIDE {
         // No two of the places lie at the same height, so a level surface is found closely.

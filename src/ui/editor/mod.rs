@@ -24,8 +24,7 @@ use crate::edit::{Edit, LoadedScene};
 use crate::sand::MaterialId;
 use crate::scene::{EntryError, Part, Tool};
 use crate::ui::playback::{Requests, WorldReplaced};
-use crate::ui::shell::ShowFocus;
-use crate::ui::shell::icon;
+use crate::ui::shell::{ShowFocus, icon};
 use draft::Draft;
 
 pub(super) fn plugin(app: &mut App) {

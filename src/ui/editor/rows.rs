@@ -13,9 +13,8 @@ use crate::sand::{Heat, MaterialId, MaterialSet, Materials};
 use crate::scene::SliderScale;
 use crate::scene::keys::{Field, FormGroup, Key, Keyed, MAX_COLOURS, OptionalNumber};
 use crate::text::{Language, abridged};
-use crate::ui::shell::Named;
 use crate::ui::shell::setting_widgets::NumberField;
-use crate::ui::shell::{Localise, icon};
+use crate::ui::shell::{Localise, Named, icon};
 
 /// The rows of all the keys that are declared for a group of the form.
 pub(super) fn group<T: Keyed>(ui: &mut Ui, group: FormGroup, entry: &mut T, all: &Materials) {

@@ -1,14 +1,12 @@
 //! The widgets of the editor's forms, each with a label and a line of explanation.
 
 use bevy_egui::egui::emath::Numeric;
-use bevy_egui::egui::{ComboBox, Response, RichText, TextEdit, Ui};
+use bevy_egui::egui::{ComboBox, PopupCloseBehavior, Response, RichText, ScrollArea, TextEdit, Ui};
 
 use crate::scene::{EntryError, Part, SliderScale};
 use crate::text::phrase;
 use crate::ui::shell::setting_widgets::NumberField;
-use crate::ui::shell::{Localise, icon, theme};
-use crate::ui::shell::{Named, ShowFocus};
-use bevy_egui::egui::{PopupCloseBehavior, ScrollArea};
+use crate::ui::shell::{Localise, Named, ShowFocus, icon, theme};
 
 const LABEL_WIDTH: f32 = 92.0;
 /// The width that is kept free beside a slider for its number.

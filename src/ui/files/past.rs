@@ -3,18 +3,20 @@
 use bevy::prelude::*;
 
 use super::browse::{Browse, FilePurpose};
+use super::recorder::Recording;
 use crate::IN_BROWSER;
 use crate::edit::{History, LoadedScene};
 use crate::tick::Clock;
 use crate::ui::input::Action;
 use crate::ui::playback::{self, Playback};
-use crate::ui::shell::Notices;
+use crate::ui::shell::{Notices, OpenDialog};
+use crate::ui::storage::Storage;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(on_action);
     // The page films a video instead.
     if !IN_BROWSER {
-        app.add_observer(ask_for_gif);
+        app.add_observer(ask_for_gif).add_systems(Last, resume.run_if(is_given_up));
     }
 }
 
@@ -51,10 +53,24 @@ fn ask_for_gif(_: On<RecordPast>, mut playback: ResMut<Playback>, mut commands: 
 #[derive(Resource)]
 struct WasPaused(bool);
 
-/// Starts the replay for a GIF. Afterwards the world runs, or stays paused, as it did before.
-pub(super) fn replay_for_gif(world: &mut World) {
+/// Whether the player has cancelled the dialog for a file, or has chosen one that cannot be written.
+fn is_given_up(
+    was_paused: Option<Res<WasPaused>>,
+    dialog: Res<OpenDialog>,
+    storage: Res<Storage>,
+    recording: Option<Res<Recording>>,
+) -> bool {
+    was_paused.is_some() && !dialog.is_open() && !storage.is_busy() && recording.is_none()
+}
+
+fn resume(world: &mut World) {
     if let Some(WasPaused(was_paused)) = world.remove_resource() {
         world.resource_mut::<Playback>().is_paused = was_paused;
     }
+}
+
+/// Starts the replay for a GIF. Afterwards the world runs, or stays paused, as it did before.
+pub(super) fn replay_for_gif(world: &mut World) {
+    resume(world);
     playback::start_replay(world);
 }

@@ -41,7 +41,7 @@ pub(crate) struct Recording {
     output: Arc<Output>,
     purpose: FilePurpose,
     /// In a GIF of the past, the tick of the latest capture.
-    last_tick: u64,
+    last_tick: Option<u64>,
     phase: Phase,
     age_in_frames: u32,
     /// How many captures have been requested from the GPU.
@@ -76,7 +76,7 @@ impl Recording {
             storage,
             output: Arc::new(Output { path, encoder, encoded: default(), is_cancelled: default() }),
             purpose,
-            last_tick: u64::MAX,
+            last_tick: None,
             phase: Phase::Capturing,
             age_in_frames: 0,
             requested: 0,
@@ -220,14 +220,17 @@ fn record(
         }
         return;
     }
-    if recording.since_capture < SECONDS_PER_FRAME * 0.9 || recording.last_tick == clock.tick {
+    if recording.since_capture < SECONDS_PER_FRAME * 0.9 || recording.last_tick == Some(clock.tick)
+    {
         return;
     }
     let mut seconds = std::mem::take(&mut recording.since_capture);
     if is_of_past {
         // The GIF has the world's own pace, however slowly this machine replays it.
-        let ticks =
-            clock.tick.saturating_sub(std::mem::replace(&mut recording.last_tick, clock.tick));
+        let ticks = recording
+            .last_tick
+            .replace(clock.tick)
+            .map_or(0, |last| clock.tick.saturating_sub(last));
         seconds = (ticks as f32 / settings.world.ticks_per_second).max(0.02);
     }
     let area = world_view.rect.as_urect();

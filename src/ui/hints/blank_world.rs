@@ -11,8 +11,7 @@ use crate::scene::Tool;
 use crate::scene::devices::Devices;
 use crate::ui::canvas::Canvas;
 use crate::ui::session::{Baseline, FishCount, PlayerSettings};
-use crate::ui::shell::SystemWishes;
-use crate::ui::shell::{Localise, theme};
+use crate::ui::shell::{Localise, SystemWishes, theme};
 use crate::ui::tools::Palette;
 
 pub(super) fn prompt(

@@ -11,8 +11,7 @@ use crate::EcosystemMeasures;
 use crate::flock::{Species, SpeciesId};
 use crate::scene::{Scene, Switches};
 use crate::text::{Language, phrase};
-use crate::ui::shell::Named;
-use crate::ui::shell::{Localise, theme};
+use crate::ui::shell::{Localise, Named, theme};
 
 const HEIGHT: f32 = 130.0;
 /// The text and the colour of each part of the matter, in the order of `Inventory::NAMES`.

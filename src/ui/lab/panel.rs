@@ -17,10 +17,9 @@ use crate::text::phrase;
 use crate::ui::files::{Browse, FilePurpose};
 use crate::ui::input::{Action, ActionButtons};
 use crate::ui::session::{FishCount, PlayerSettings};
-use crate::ui::shell::Named;
-use crate::ui::shell::ShowFocus;
 use crate::ui::shell::{
-    Appearance, Localise, Notices, RootUi, icon, setting_widgets, side_panel, theme,
+    Appearance, Localise, Named, Notices, RootUi, ShowFocus, icon, setting_widgets, side_panel,
+    theme,
 };
 
 const WIDTH: f32 = 280.0;

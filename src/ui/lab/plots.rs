@@ -8,9 +8,8 @@ use super::measurements::Measurements;
 use crate::lab::{Measures, REGIMES, Regime};
 use crate::scene::Scene;
 use crate::text::Language;
-use crate::ui::shell::Named;
 use crate::ui::shell::theme::figure;
-use crate::ui::shell::{Localise, theme};
+use crate::ui::shell::{Localise, Named, theme};
 use egui_plot::LineStyle;
 
 /// How many of the latest samples the plot of polarisation against rotation shows.
@@ -243,12 +242,12 @@ const DASHES: [(LineStyle, &str); 4] = [
     (LineStyle::Dashed { length: 14.0 }, "— —"),
 ];
 
-pub(super) fn line_style(nth: usize) -> LineStyle {
+fn line_style(nth: usize) -> LineStyle {
     DASHES[nth % DASHES.len()].0
 }
 
 /// A few signs that look like a line's dashes, for its key.
-pub(super) fn line_sample(nth: usize) -> &'static str {
+fn line_sample(nth: usize) -> &'static str {
     DASHES[nth % DASHES.len()].1
 }
 

@@ -17,8 +17,7 @@ use crate::text::Language;
 use crate::ui::canvas::{Canvas, caption, probe_site};
 use crate::ui::playback::Requests;
 use crate::ui::session::OpenScene;
-use crate::ui::shell::Named;
-use crate::ui::shell::{InterfacePass, Localise, Stage, icon, theme};
+use crate::ui::shell::{InterfacePass, Localise, Named, Stage, icon, theme};
 
 /// How many of the latest samples a plot shows.
 const SAMPLES: usize = 2000;

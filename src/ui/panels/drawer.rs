@@ -6,9 +6,7 @@ use bevy_egui::egui::{Align, Button, Layout, ScrollArea, Ui};
 use super::{materials, settings, tool_options, tools};
 use crate::ui::editor;
 use crate::ui::input::Action;
-use crate::ui::shell::Named;
-use crate::ui::shell::ShowFocus;
-use crate::ui::shell::{Drawer, Localise, icon, show_widget};
+use crate::ui::shell::{Drawer, Localise, Named, ShowFocus, icon, show_widget};
 
 const TABS: [(Drawer, &str); 4] = [
     (Drawer::Tools, "drawer-tools"),

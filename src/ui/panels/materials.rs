@@ -15,9 +15,7 @@ use crate::text::Language;
 use crate::ui::hints::{Hint, Hints};
 use crate::ui::input::{Action, ActionButtons};
 use crate::ui::session::PlayerSettings;
-use crate::ui::shell::Named;
-use crate::ui::shell::ShowFocus;
-use crate::ui::shell::{Appearance, Drawer, Localise, icon, theme};
+use crate::ui::shell::{Appearance, Drawer, Localise, Named, ShowFocus, icon, theme};
 use crate::ui::tools::{Palette, ToolInfo};
 
 const USUAL: [&str; 6] = ["sand", "water", "stone", "wood", "fire", "food"];

@@ -22,9 +22,9 @@ use crate::ui::lab::{ActiveLesson, Lessons, StartLesson};
 use crate::ui::links::{CopyLink, LinkForm};
 use crate::ui::playback::{Playback, Requests};
 use crate::ui::session::{FishCount, PlayerSettings};
-use crate::ui::shell::Named;
-use crate::ui::shell::ShowFocus;
-use crate::ui::shell::{Appearance, Drawer, Localise, OpenDialog, icon, show_widget, theme};
+use crate::ui::shell::{
+    Appearance, Drawer, Localise, Named, OpenDialog, ShowFocus, icon, show_widget, theme,
+};
 use crate::ui::tools::{Clipboard, Selection};
 
 const SCALES: [f32; 7] = [0.75, 1.0, 1.25, 1.5, 2.0, 2.5, 3.0];

@@ -11,8 +11,7 @@ use crate::scene::devices::{Devices, Placed};
 use crate::ui::canvas::paint_marks;
 use crate::ui::input::{Action, ActionButtons};
 use crate::ui::playback::Requests;
-use crate::ui::shell::Named;
-use crate::ui::shell::{Appearance, Drawer, Localise, icon, report, theme};
+use crate::ui::shell::{Appearance, Drawer, Localise, Named, icon, report, theme};
 use crate::ui::tools::{Clipboard, PartChoice, change_part};
 use crate::view::look::{Mark, symbol};
 

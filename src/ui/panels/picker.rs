@@ -14,8 +14,7 @@ use crate::scene::{Scene, Shelf};
 use crate::text::phrase;
 use crate::ui::files::{CurrentFile, WorldName};
 use crate::ui::session::{Baseline, OpenBuiltIn, OpenScene, Solved};
-use crate::ui::shell::ShowFocus;
-use crate::ui::shell::{Localise, icon, theme};
+use crate::ui::shell::{Localise, ShowFocus, icon, theme};
 use crate::ui::storage::Storage;
 
 const LEAST_CARD_WIDTH: f32 = 160.0;
@@ -59,6 +58,13 @@ pub(super) fn show(
     let width = (window.width() - 30.0).min(WIDEST);
     let columns = (width / (LEAST_CARD_WIDTH + GAP)).floor().clamp(1.0, MAX_COLUMNS);
     let card_width = (width + GAP) / columns - GAP;
+    let mut show_card = |ui: &mut Ui, preview: &Preview| {
+        let name = preview.built_in.name;
+        if card(ui, card_width, preview, name == scene.0.name, solved.0.contains(name)).clicked() {
+            open(preview, &mut commands);
+            ui.close();
+        }
+    };
     Popup::menu(&button).close_behavior(PopupCloseBehavior::CloseOnClickOutside).show(|ui| {
         previews.start(&storage, ui.ctx());
         let wanted = shelf_buttons(ui, width);
@@ -76,23 +82,7 @@ pub(super) fn show(
                     let on_shelf: Vec<_> =
                         previews.0.iter().filter(|it| it.built_in.shelf == shelf).collect();
                     for row in on_shelf.chunks(columns as usize) {
-                        ui.horizontal(|ui| {
-                            for preview in row {
-                                let name = preview.built_in.name;
-                                if card(
-                                    ui,
-                                    card_width,
-                                    preview,
-                                    name == scene.0.name,
-                                    solved.0.contains(name),
-                                )
-                                .clicked()
-                                {
-                                    open(preview, &mut commands);
-                                    ui.close();
-                                }
-                            }
-                        });
+                        ui.horizontal(|ui| row.iter().for_each(|preview| show_card(ui, preview)));
                     }
                 }
             },

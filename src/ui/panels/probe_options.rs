@@ -6,8 +6,7 @@ use bevy_egui::egui::{ComboBox, Ui};
 use crate::edit::LoadedScene;
 use crate::scene::Settings;
 use crate::scene::devices::probe::Measure;
-use crate::ui::shell::Named;
-use crate::ui::shell::{Localise, theme};
+use crate::ui::shell::{Localise, Named, theme};
 use crate::ui::tools::{ProbeChoice, SiteKind};
 
 /// Each kind of site, with the start of its texts' ids and what it can measure.

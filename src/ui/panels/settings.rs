@@ -13,8 +13,7 @@ use crate::text::phrase;
 use crate::ui::inspect::names_of_rules;
 use crate::ui::playback::Requests;
 use crate::ui::session::{CrowdScale, FishCount, PlayerSettings};
-use crate::ui::shell::ShowFocus;
-use crate::ui::shell::{Localise, Notices, icon, setting_widgets, theme};
+use crate::ui::shell::{Localise, Notices, ShowFocus, icon, setting_widgets, theme};
 
 const LABEL_WIDTH: f32 = 76.0;
 /// What a slider leaves of its row for its number and its restore button.

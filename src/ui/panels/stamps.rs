@@ -5,8 +5,7 @@ use bevy_egui::egui::{self, Button, Context, TextEdit, Ui};
 
 use crate::text::phrase;
 use crate::ui::files::{StampRequest, Stamps};
-use crate::ui::shell::Named;
-use crate::ui::shell::{Dialog, Localise, OpenDialog, accept_or_cancel, icon, modal, theme};
+use crate::ui::shell::{Dialog, Localise, Named, OpenDialog, accept_or_cancel, icon, modal, theme};
 use crate::ui::tools::Selection;
 
 pub(super) fn show(

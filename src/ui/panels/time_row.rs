@@ -10,8 +10,7 @@ use crate::tick::Clock;
 use crate::ui::input::{Action, ActionButtons};
 use crate::ui::playback::{Playback, Requests, Statistics};
 use crate::ui::session::PlayerSettings;
-use crate::ui::shell::Named;
-use crate::ui::shell::{Localise, icon, show_widget, theme};
+use crate::ui::shell::{Localise, Named, icon, show_widget, theme};
 
 /// In a window narrower than this, the timeline, the speed and the statistics take a row each.
 const ONE_ROW: f32 = 800.0;

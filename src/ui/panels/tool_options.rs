@@ -9,8 +9,7 @@ use crate::sand::{Materials, Tip};
 use crate::scene::{Settings, Tool};
 use crate::text::phrase;
 use crate::ui::session::PlayerSettings;
-use crate::ui::shell::Named;
-use crate::ui::shell::{Localise, icon, setting_widgets, show_widget, theme};
+use crate::ui::shell::{Localise, Named, icon, setting_widgets, show_widget, theme};
 use crate::ui::tools::{Covers, Palette, Pen, ToolInfo, ToolOption, help_of, size_setting};
 
 const TIPS: [(Tip, &str, &str); 3] = [

@@ -40,7 +40,7 @@ fn watch_frames(
     time: Res<Time<Real>>,
 ) {
     // Recording slows the frames, and a film should not change its look halfway.
-    if recording.is_some() {
+    if recording.is_some() || playback.is_replaying() {
         return;
     }
     // A paused window draws few frames on purpose, so it is not judged.

@@ -1,6 +1,8 @@
 //! What every other module of the interface draws with: the egui pass, the theme, the language,
 //! notices, dialogs and shared widgets.
 
+#[cfg(not(target_family = "wasm"))]
+pub(super) mod desktop_wishes;
 mod dialog;
 mod focus;
 mod icons;
@@ -11,7 +13,7 @@ mod screen_reader;
 pub(crate) mod setting_widgets;
 pub(crate) mod theme;
 mod window;
-pub(crate) mod wishes;
+mod wishes;
 
 use bevy::prelude::*;
 

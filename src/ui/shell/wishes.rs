@@ -1,9 +1,9 @@
 //! What the player has asked of the system as a whole: less motion, and larger text.
 
 use bevy::prelude::*;
+use bevy_egui::egui::style::{ScrollAnimation, Style};
 
 use super::pass::{InterfacePass, RootUi, Stage};
-use bevy_egui::egui::style::{ScrollAnimation, Style};
 
 pub(super) fn plugin(app: &mut App) {
     let follow = set_animations.run_if(resource_changed::<SystemWishes>);
@@ -22,15 +22,6 @@ impl Default for SystemWishes {
     fn default() -> Self {
         Self { less_motion: false, text_scale: 1.0 }
     }
-}
-
-/// Asks a desktop for its wishes. Its size of text is already part of the display's scale factor.
-#[cfg(not(target_family = "wasm"))]
-pub(crate) fn desktop_plugin(app: &mut App) {
-    const PATIENCE: std::time::Duration = std::time::Duration::from_millis(200);
-    let preferences = mundy::Preferences::once_blocking(mundy::Interest::ReducedMotion, PATIENCE);
-    let less_motion = preferences.is_some_and(|it| it.reduced_motion.is_reduce());
-    app.insert_resource(SystemWishes { less_motion, ..default() });
 }
 
 fn set_animations(root: Res<RootUi>, wishes: Res<SystemWishes>) {

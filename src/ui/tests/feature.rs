@@ -17,7 +17,7 @@ fn a_features_tool_is_in_the_toolbox_and_its_setting_in_the_panel() {
         window.drag([30, 90], [60, 90]);
         let mut window = window.with_drawer(Drawer::Settings);
         window.widget("How likely each cloud is to let a drop fall in a tick.");
-        window.drag_slider_to_its_end("rain.chance");
+        window.drag_slider_to_its_end(&slider_of("rain.chance"));
         let before = window.count("water");
         // At the default chance there would be about 20 drops. A drop needs an empty cell, so a few
         // of the 40 are lost.

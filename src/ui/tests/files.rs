@@ -133,3 +133,17 @@ fn opening_the_same_scene_again_does_not_aim_save_at_the_old_file() {
     window.frames(2);
     assert_eq!(window.get::<CurrentFile>().0, None);
 }
+
+#[test]
+fn a_world_runs_on_after_the_dialog_for_a_gif_of_its_past_is_cancelled() {
+    let mut window = TestWindow::sketchpad(None);
+    window.play(30);
+    window.get_mut::<Playback>().is_paused = false;
+    window.press(Modifiers::SHIFT, Key::F9);
+    window.frames(3);
+    assert!(window.get::<Playback>().is_paused);
+    window.press(PLAIN, Key::Escape);
+    window.finish_jobs();
+    window.frames(2);
+    assert!(!window.get::<Playback>().is_paused);
+}

@@ -45,3 +45,9 @@ use crate::testing::Tank;
 use crate::ui::playback::{Playback, Requests};
 use crate::{Scene, Simulation};
 use harness::{COMMAND, PLAIN, TestWindow, button, key_down};
+
+/// The name of a setting's slider, in English.
+fn slider_of(key: &str) -> String {
+    let setting = crate::scene::Setting::named(key).unwrap();
+    super::shell::setting_widgets::spoken_name(setting, crate::text::Language::English)
+}

@@ -13,7 +13,7 @@ use crate::ui::storage::testing::Threadless;
 #[test]
 fn a_slider_changes_the_world_and_has_a_way_back() {
     let mut window = TestWindow::open("classic-boids").with_drawer(Drawer::Settings);
-    window.drag_slider_to_its_end("flock.max_speed");
+    window.drag_slider_to_its_end(&slider_of("flock.max_speed"));
     assert_eq!(window.settings().flock.max_speed, 4.0);
     window.get_by_label("Restore flock.max_speed").click();
     window.frames(2);
@@ -23,7 +23,7 @@ fn a_slider_changes_the_world_and_has_a_way_back() {
 #[test]
 fn a_slider_drag_is_one_undo_step_and_the_panel_follows() {
     let mut window = TestWindow::open("classic-boids").with_drawer(Drawer::Settings);
-    window.drag_slider_to_its_end("flock.max_speed");
+    window.drag_slider_to_its_end(&slider_of("flock.max_speed"));
     window.press(COMMAND, Key::Z);
     assert_eq!((window.settings().flock.max_speed, window.chosen().flock.max_speed), (0.4, 0.4));
     assert_eq!(window.get::<History>().steps(), [0, 1]);

@@ -46,7 +46,8 @@ fn a_release_outside_the_window_ends_the_stroke() {
 #[test]
 fn dragging_a_slider_out_over_the_world_paints_nothing() {
     let mut window = TestWindow::open("classic-sand").with_drawer(Drawer::Settings);
-    let knob = window.get_by_role_and_label(Role::Slider, "sand.gravity").rect().center();
+    let knob =
+        window.get_by_role_and_label(Role::Slider, &slider_of("sand.gravity")).rect().center();
     let world = window.cell(50, 50);
     for event in [
         Event::PointerMoved(knob),

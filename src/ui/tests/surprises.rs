@@ -163,8 +163,9 @@ fn a_click_on_a_rules_sketch_and_set_loose_on_sand_change_nothing() {
 #[test]
 fn a_finger_that_moves_up_from_a_slider_scrolls_and_one_that_moves_along_it_sets_it() {
     let mut window = TestWindow::sized("school", [390.0, 844.0], 1.0).with_drawer(Drawer::Settings);
-    let rail =
-        |window: &TestWindow| window.get_by_role_and_label(Role::Slider, "flock.count").rect();
+    let rail = |window: &TestWindow| {
+        window.get_by_role_and_label(Role::Slider, &slider_of("flock.count")).rect()
+    };
     let (fish, before) = (window.read(Tank::fish).len(), rail(&window));
     let start = before.left_center() + vec2(20.0, 0.0);
     window.touch(1, TouchPhase::Started, start);

@@ -7,6 +7,7 @@ use bevy::render::renderer::{RenderDevice, RenderQueue};
 
 use super::WorldView;
 use super::instances::InstanceBuffer;
+use crate::algorithms::bits_within;
 use crate::habitat::ForFish;
 use crate::sand::{Flag, Grid, Materials, TILE};
 use crate::scene::Settings;
@@ -104,8 +105,7 @@ fn content_of(block: Rect, grid: &Grid, is_opaque: &[bool; 256]) -> Content {
     let (mut is_air, mut is_liquid) = (true, true);
     for column in area.min.x / TILE as i32..=(area.max.x - 1) / TILE as i32 {
         let left = column * TILE as i32;
-        let [from, to] = [area.min.x, area.max.x].map(|x| (x - left).clamp(0, TILE as i32));
-        let within = u64::MAX >> (TILE as i32 - (to - from)) << from;
+        let within = bits_within(left, area.min.x..area.max.x);
         for row in (area.min.y..area.max.y).filter_map(|y| grid.row_bits(IVec2::new(left, y))) {
             is_air &= row.cells(Flag::Filled) & within == 0;
             is_liquid &= !row.liquids() & within == 0;

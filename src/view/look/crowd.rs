@@ -16,7 +16,7 @@ const PIXELS_PER_FISH: f32 = 24.0;
 const LONGEST_FISH: f32 = 1.5;
 /// There are about this many pixels to each fish that the map counts, and to each that has a streak.
 const PIXELS_PER_SAMPLE: f32 = 6.0;
-const PIXELS_PER_STREAK: f32 = 48.0;
+const PIXELS_PER_STREAK: f32 = 22.0;
 /// A texel of the map is from one to two times this many pixels wide.
 const TEXEL_PIXELS: f32 = 4.0;
 /// On a large screen they are wider, so that there are no more than this many.
@@ -148,28 +148,41 @@ impl Crowd {
             sums[index] += fish.colour.extend(1.0);
             flows[index] += fish.velocity.extend(0.0).extend(0.0);
         }
+        // A blur takes the texels at the border to go on for ever, which would make streams of them.
+        for (index, flow) in (0..).zip(&mut flows) {
+            let texel = IVec2::new(index % size.x, index / size.x);
+            if texel.min(size - 1 - texel).min_element() == 0 && size.min_element() > 2 {
+                *flow = Vec4::ZERO;
+            }
+        }
         // The flow is the mean over several schools. Each blur is made twice, which rounds it.
-        for (map, reach) in [(&mut sums, 0.35), (&mut flows, 0.75)] {
+        for (map, reach) in [(&mut sums, 0.4), (&mut flows, 0.8)] {
             (0..2).for_each(|_| blur(map, size.x as usize, Vec4::splat(reach)));
         }
         let shown = |own: Vec3, flow: Vec2| {
             if is_tinted { own } else { own.lerp(colour_of_flow(flow), 0.85) }
         };
 
+        // Schools that go every way cancel out, and leave open water between the streams.
+        let squares: f32 = flows.iter().map(|flow| flow.length_squared()).sum();
+        let usual = (squares / flows.len() as f32).sqrt().max(1e-12);
+        let stream = |flow: Vec2| smoothstep(0.5, 1.4, flow.length() / usual);
         let texel = |(sum, flow): (&Vec4, &Vec4)| {
-            let colour = shown(sum.xyz() / sum.w.max(1e-6), flow.xy().normalize_or_zero());
+            let colour =
+                shown(sum.xyz() / sum.w.max(1e-6), (flow.xy() / usual).clamp_length_max(1.0));
             // Only what is denser than the mean shows much, or an even flock would be one flat veil.
             let density = (sum.w / sampling.mean).powi(3);
-            (colour.map(f32::sqrt).extend(0.5 * density / (density + 6.0)) * 255.0)
-                .as_u8vec4()
-                .to_array()
+            let opacity =
+                0.25 * density * ((density + 6.0).recip() + stream(flow.xy()) / (density + 1.0));
+            (colour.map(f32::sqrt).extend(opacity) * 255.0).as_u8vec4().to_array()
         };
         let streak = |fish: &Counted| {
-            let heading =
-                bilinear(in_texels(fish), |texel| flows[index(texel)]).xy().try_normalize()?;
+            let flow = bilinear(in_texels(fish), |texel| flows[index(texel)]).xy();
+            let heading = flow.try_normalize()?;
             let agreement = smoothstep(0.0, 0.8, heading.dot(fish.velocity.normalize_or_zero()));
-            let colour = shown(fish.colour, heading).extend(0.6 * agreement);
-            (agreement > 0.0).then_some(Streak { head: fish.place, heading, colour })
+            let opacity = 0.75 * agreement * stream(flow);
+            let colour = shown(fish.colour, heading).extend(opacity);
+            (opacity > 0.0).then_some(Streak { head: fish.place, heading, colour })
         };
         Self {
             cells,
@@ -213,5 +226,26 @@ pub(super) fn paint(sheet: &mut Sheet, crowd: &Crowd, is_open: impl Fn(Vec2) -> 
                 blend(pixel, streak.colour * Vec3::ONE.extend(own.x * saturate(1.0 - own.y.abs())));
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn streaks_show_a_stream_and_leave_open_the_water_where_fish_go_every_way() {
+        let world = Vec2::new(600.0, 200.0);
+        let fish = |id: u32| {
+            let place = UVec2::new(id % 600, id / 600).as_vec2();
+            let is_in_stream = place.x < 200.0;
+            let velocity = if is_in_stream || id.is_multiple_of(2) { Vec2::Y } else { Vec2::NEG_Y };
+            Counted { id, place, velocity, colour: Vec3::ONE }
+        };
+        let all: Vec<_> = (0..120_000).map(fish).collect();
+        let sampling = Sampling::of(all.len(), 0.3, [world; 2], 1.0).unwrap();
+        let crowd = Crowd::new(sampling, Rect::from_corners(Vec2::ZERO, world), all.iter(), false);
+        assert!(crowd.streaks.len() > 1000, "{}", crowd.streaks.len());
+        assert!(crowd.streaks.iter().all(|it| it.head.x < 260.0 && it.heading == Vec2::Y));
     }
 }

@@ -32,6 +32,7 @@ mod water;
 
 use bevy::prelude::*;
 
+use crate::algorithms::smoothstep;
 use crate::scene::{FlowOverlay, Settings, WaterOverlay};
 use crate::tick::Clock;
 use crate::view::Framing;
@@ -115,11 +116,6 @@ fn filtered(depth: f32) -> Vec3 {
 
 fn saturate(value: f32) -> f32 {
     value.clamp(0.0, 1.0)
-}
-
-fn smoothstep(low: f32, high: f32, value: f32) -> f32 {
-    let share = saturate((value - low) / (high - low));
-    share * share * (3.0 - 2.0 * share)
 }
 
 /// Blends the four texels round a place, which is counted in texels.

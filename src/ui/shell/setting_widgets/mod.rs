@@ -9,9 +9,8 @@ use super::theme;
 use crate::flock::Model;
 use crate::fluid::GRAVITY_LIMITS;
 use crate::scene::{Field, Setting, Settings, SliderScale};
-use crate::text::{Phrase, phrase};
-use crate::ui::shell::Named;
-use crate::ui::shell::icon;
+use crate::text::{Language, Phrase, phrase};
+use crate::ui::shell::{Named, icon};
 pub(crate) use number_field::NumberField;
 
 /// The largest finite value on a slider whose range ends in infinity.
@@ -35,7 +34,7 @@ pub(crate) fn restore_button(
         egui::Button::new(RichText::new(icon::ARROW_COUNTER_CLOCKWISE).color(theme::ACCENT))
             .frame(false),
     );
-    let button = button.named(phrase("panel-restore-key").with("key", setting.key));
+    let button = button.named(phrase("panel-restore-key").with("key", ui.say(setting.label())));
     if button.on_hover_text(ui.say(phrase("panel-restore").with("value", default))).clicked() {
         setting.copy(defaults, settings);
     }
@@ -83,8 +82,20 @@ fn slider<T: egui::emath::Numeric>(
     let field = NumberField::new::<T>(ui, scale.limits.clone(), decimals);
     let slider = field.slider(value, range).logarithmic(scale.logarithmic);
     let response = ui.add(slider.largest_finite(LARGEST_FINITE).fixed_decimals(decimals));
-    ui.ctx().accesskit_node_builder(response.id, |node| node.set_label(setting.key));
+    let name = spoken_name(setting, ui.language());
+    ui.ctx().accesskit_node_builder(response.id, |node| node.set_label(name));
     field.settle(ui, setting.key, value);
+}
+
+/// What a screen reader calls a setting's slider. The panel has several with one label, such as "Radius",
+/// which their lines of help tell apart.
+pub(crate) fn spoken_name(setting: &Setting, language: Language) -> String {
+    let label = language.say(setting.label());
+    if setting.panel.is_some() {
+        format!("{label}: {}", language.say(setting.help()))
+    } else {
+        label
+    }
 }
 
 /// Clamps gravity to the limits of moving water and bodies. If that changed it, returns a message

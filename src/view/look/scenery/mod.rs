@@ -86,15 +86,14 @@ impl Scenery {
 
 impl Lighting {
     pub(crate) fn of(settings: &Settings) -> Self {
-        let Scenery { daylight, water, shafts, clouds, skyline, .. } =
-            Scenery::of(settings.view.backdrop);
+        let Scenery { daylight, water, shafts, clouds, .. } = Scenery::of(settings.view.backdrop);
         let (cloud_cover, [edge, core]) = clouds;
         Self {
             daylight,
             lamplight: 14.0 * (1.0 - daylight.max_element()).max(0.0),
             water,
             shafts,
-            is_submerged: skyline.is_submerged(),
+            is_submerged: settings.view.backdrop.is_submerged(),
             cloud_edge: edge.linear(),
             cloud_core: core.linear(),
             cloud_cover,

@@ -26,10 +26,6 @@ pub(super) enum Skyline {
 }
 
 impl Skyline {
-    pub(super) fn is_submerged(self) -> bool {
-        matches!(self, Self::SeaBed | Self::Reef)
-    }
-
     /// How far a range rises above its foot. Range 0 is the furthest.
     pub(super) fn rise(self, range: usize, x: f32) -> f32 {
         let noise = Noise::new(range as u64 + 7);
