@@ -201,11 +201,11 @@ export async function copyLink(tab, entry) {
       await frames(tab);
       await sleep(300);
     }
-    console.warn("The choice in the File menu did nothing, and is made again.");
+    console.warn("The choice in the File menu did nothing.");
     await press(tab, "Escape");
     return false;
   };
-  await eventually(isChosen, () => "the program never tried to copy a link");
+  if (!(await isChosen()) && !(await isChosen())) throw new Error("no link was made in two tries");
   await granted(tab, () => tab.evaluate(() => window.hasCopied));
   return clipboard(tab);
 }

@@ -66,7 +66,7 @@ drawer-search = Search by name or by what it does
 drawer-settings = Settings
 drawer-editor = Make
 
-editor-not-in-force = Not in force: { $cause }.
+editor-not-in-force = Not in force: { $reason }.
 editor-material-name = Name
 editor-material-name-help = What scenes and reactions call it.
 editor-material-description = Description

@@ -66,7 +66,7 @@ drawer-search = 名前や働きで探す
 drawer-settings = 設定
 drawer-editor = 作る
 
-editor-not-in-force = 未適用：{ $cause }。
+editor-not-in-force = 未適用：{ $reason }。
 editor-material-name = 名前
 editor-material-name-help = シーンや反応で使う名前です。
 editor-material-description = 説明

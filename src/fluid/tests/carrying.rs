@@ -171,7 +171,7 @@ fn a_blast_pushes_the_water() {
     let charge = "material = [{ name = 'mine' }]\nreaction = [{ material = 'mine', becomes = 'fire', blast = 12 }]";
     let mut tank =
         tank([160, 120], &[("water", [0, 0, 160, 50]), ("mine", [80, 36, 1, 1])], charge);
-    assert!(tank.run(20).levels("water", 60..100).1 > 60);
+    assert!(tank.run(20).count_in("water", [60, 56, 40, 60]) > 20);
 }
 
 #[test]

@@ -99,13 +99,13 @@ pub(super) fn u_tube() -> Swing {
     Swing::of(&mut tank([80, 120], &tube, ""), TAU * (CENTRE_LINE / (2.0 * GRAVITY)).sqrt())
 }
 
-/// The cells a tick that leave a wide tank through a hole in its wall, once the flow is steady.
-pub(super) fn outflow(hole: i32, wall: i32, head: i32) -> f32 {
+/// The cells a tick that leave a wide tank through a hole at the height `y`, once the flow is steady.
+pub(super) fn outflow(hole: i32, wall: i32, head: i32, y: i32) -> f32 {
     const TICKS: usize = 70;
     let rects = [
-        ("water", [0, 0, 200, 61 + hole / 2 + head]),
+        ("water", [0, 0, 200, y + hole / 2 + head]),
         ("stone", [200, 0, wall, 240]),
-        ("empty", [200, 61, wall, hole]),
+        ("empty", [200, y, wall, hole]),
     ];
     let mut tank = tank([400, 240], &rects, "");
     let before = tank.run(40).count_in("water", [0, 0, 200, 240]);

@@ -65,7 +65,7 @@ fn column() -> Panel {
 }
 
 fn outflow() -> Panel {
-    let own = [20, 40, 60, 80, 120, 160].map(|it| (it as f32, experiments::outflow(8, 4, it)));
+    let own = [20, 40, 60, 80, 120, 160].map(|it| (it as f32, experiments::outflow(8, 4, it, 61)));
     let exponent = (own[5].1 / own[0].1).ln() / 8_f32.ln();
     let (middle_head, middle_flow) = own[3];
     let root = |head: i32| (head as f32, middle_flow * (head as f32 / middle_head).sqrt());

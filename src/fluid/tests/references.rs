@@ -33,7 +33,10 @@ fn a_u_tube_swings_with_the_period_of_its_length() {
 #[test]
 fn the_outflow_through_a_hole_grows_as_the_root_of_the_head() {
     for (hole, wall) in [(8, 4), (3, 1), (2, 2)] {
-        let [low, high] = [20, 160].map(|head| experiments::outflow(hole, wall, head));
+        // A hole that is thinner than a node passes more or less by where it lies in one.
+        let in_all_places =
+            |head| (60..64).map(|y| experiments::outflow(hole, wall, head, y)).sum::<f32>();
+        let [low, high] = [20, 160].map(in_all_places);
         let exponent = (high / low).ln() / 8_f32.ln();
         assert!((exponent - 0.5).abs() <= 0.15, "{exponent} for a hole of {hole}");
     }

@@ -194,3 +194,18 @@ fn a_plant_withers_above_a_cut_flower_and_all() {
         assert_eq!(tank.count("flower"), 0);
     }
 }
+
+#[test]
+fn the_grid_knows_whether_any_cell_is_hot_for_as_long_as_one_is() {
+    let mut tank = Tank::new(
+        "material = [{ name = 'hot', temperature = 90 }]\npaint = [{ material = 'hot', rect = [70, 0, 3, 3] }]",
+    );
+    let mut answers = Vec::new();
+    for _ in 0..60 {
+        let is_hot = tank.grid().occupied().any(|(_, cell)| cell.heat.celsius() > 60.0);
+        assert_eq!(tank.grid().has_heat_above(60.0), is_hot);
+        answers.push(is_hot);
+        tank.run(30);
+    }
+    assert!(answers[0] && !answers[59]);
+}

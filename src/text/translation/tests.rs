@@ -186,7 +186,9 @@ fn each_pattern_of_a_cause_is_in_the_source_and_gives_its_own_japanese() {
     let literals = literals_in(&["src"]).join("\n");
     assert!(japanese_causes().causes.len() > 200);
     for (english, japanese) in &japanese_causes().causes {
-        assert!(english.split("{}").all(|words| literals.contains(words)), "unused: {english}");
+        // Some patterns join several pieces of the source, so they are looked for word by word.
+        let mut words = english.split(|it: char| !it.is_alphabetic());
+        assert!(words.all(|word| literals.contains(word)), "unused: {english}");
         let (mut message, mut expected) = (english.clone(), japanese.clone());
         for nth in 1..=english.matches("{}").count() {
             let value = format!("#{nth}");
@@ -197,6 +199,11 @@ fn each_pattern_of_a_cause_is_in_the_source_and_gives_its_own_japanese() {
             assert!(expected.contains(&value), "{japanese} lacks value {nth}");
         }
         assert_eq!(japanese_causes().translate(&message), expected, "{english}");
+        if !english.starts_with("{}") {
+            let in_file =
+                japanese_causes().translate(&format!("a; b (in c).toml, line 3: {message}"));
+            assert_eq!(in_file, format!("a; b (in c).toml の 3 行目：{expected}"));
+        }
     }
 }
 
@@ -204,7 +211,9 @@ fn each_pattern_of_a_cause_is_in_the_source_and_gives_its_own_japanese() {
 fn every_sentence_with_which_a_scene_or_a_save_is_refused_has_its_japanese() {
     let is_sentence = |text: &String| {
         let words = text.split(' ').filter(|word| word.bytes().all(|it| it.is_ascii_lowercase()));
-        words.count() >= 4 && !text.contains('\n') && !text.starts_with(char::is_uppercase)
+        words.count() >= 4
+            && !text.contains('\n')
+            && !text.starts_with(|it: char| it.is_uppercase() || it == '#')
     };
     // Only the command line and the authors of features ever see these.
     let is_for_window = |text: &String| {
@@ -215,7 +224,14 @@ fn every_sentence_with_which_a_scene_or_a_save_is_refused_has_its_japanese() {
         .filter(|text| is_sentence(text) && is_for_window(text))
         .collect();
     assert!(sentences.len() > 100);
-    let is_missing = |text: &&String| japanese_causes().translate(text).is_ascii();
+    let is_missing = |text: &&String| {
+        // A last pair of braces with nothing before it holds advice that is often empty.
+        let translated = japanese_causes().translate(&text.replace("`{}`{}", "`{}`"));
+        let is_word =
+            |word: &&str| !word.is_empty() && word.bytes().all(|it| it.is_ascii_lowercase());
+        let words: Vec<_> = translated.split(' ').collect();
+        words.array_windows().any(|three: &[&str; 3]| three.iter().all(is_word))
+    };
     assert_eq!(sentences.iter().filter(is_missing).collect::<Vec<_>>(), [""; 0]);
 }
 

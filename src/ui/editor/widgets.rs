@@ -129,7 +129,7 @@ pub(super) fn explain(ui: &mut Ui, error: Option<&EntryError>, part: Part) {
         let text = format!(
             "{} {}",
             icon::WARNING,
-            ui.say(phrase("editor-not-in-force").with("cause", cause))
+            ui.say(phrase("editor-not-in-force").with("reason", cause))
         );
         ui.label(RichText::new(text).color(theme::WARNING));
     }

@@ -5,22 +5,15 @@ use std::time::Duration;
 use bevy::prelude::*;
 
 use super::SystemWishes;
-use crate::ui::storage::{Queue, Storage};
 
-/// The answers come from other programs, which the window does not wait for.
 pub(crate) fn plugin(app: &mut App) {
-    app.add_systems(Startup, |storage: Res<Storage>| {
-        storage.spawn(Queue::Compute, |_| ask(), |wishes, world| world.insert_resource(wishes));
-    });
-}
-
-fn ask() -> SystemWishes {
-    const PATIENCE: Duration = Duration::from_secs(1);
+    const PATIENCE: Duration = Duration::from_millis(200);
+    // macOS answers only on the main thread.
     let preferences = mundy::Preferences::once_blocking(mundy::Interest::ReducedMotion, PATIENCE);
-    SystemWishes {
+    app.insert_resource(SystemWishes {
         less_motion: preferences.is_some_and(|it| it.reduced_motion.is_reduce()),
         text_scale: text_scale().unwrap_or(1.0),
-    }
+    });
 }
 
 /// The "Large text" of GNOME and of the desktops that share its settings.

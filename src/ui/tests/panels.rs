@@ -15,7 +15,7 @@ fn a_slider_changes_the_world_and_has_a_way_back() {
     let mut window = TestWindow::open("classic-boids").with_drawer(Drawer::Settings);
     window.drag_slider_to_its_end(&slider_of("flock.max_speed"));
     assert_eq!(window.settings().flock.max_speed, 4.0);
-    window.get_by_label("Restore flock.max_speed").click();
+    window.get_by_label(&format!("Restore {}", slider_of("flock.max_speed"))).click();
     window.frames(2);
     assert_eq!(window.settings().flock.max_speed, 0.4);
 }
@@ -55,7 +55,9 @@ fn a_huge_flock_gets_room_and_gives_it_back() {
     assert_eq!((window.read(Tank::fish).len(), window.settings().region().size.x), (40_000, 200.0));
     // Changing the cursor's reach while the region is enlarged must not make the enlargement stay.
     window.press(PLAIN, Key::OpenBracket);
-    window.click(&["Tools", "Restore flock.cursor.radius", "Settings", "Restore flock.count"]);
+    let [reach, count] =
+        ["flock.cursor.radius", "flock.count"].map(|key| format!("Restore {}", slider_of(key)));
+    window.click(&["Tools", &reach, "Settings", &count]);
     assert_eq!((window.read(Tank::fish).len(), window.settings()), (100, before));
 }
 

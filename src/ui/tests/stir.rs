@@ -138,7 +138,7 @@ fn the_sliders_for_fish_in_a_current_show_only_with_moving_water() {
     let mut window = TestWindow::pool(false).with_drawer(Drawer::Settings);
     let sliders = |window: &TestWindow| {
         ["fluid.rheotaxis", "fluid.wakes"]
-            .map(|key| window.query_by_role_and_label(Role::Slider, key).is_some())
+            .map(|key| window.query_by_role_and_label(Role::Slider, &slider_of(key)).is_some())
     };
     window.click(&["Water and bodies"]);
     window.frames(20);

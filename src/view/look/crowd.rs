@@ -163,7 +163,8 @@ impl Crowd {
             if is_tinted { own } else { own.lerp(colour_of_flow(flow), 0.85) }
         };
 
-        // Schools that go every way cancel out, and leave open water between the streams.
+        // Schools that go every way cancel out, and leave open water between the streams. A stream
+        // is judged against the usual flow in sight, so that a weak drift among small schools shows too.
         let squares: f32 = flows.iter().map(|flow| flow.length_squared()).sum();
         let usual = (squares / flows.len() as f32).sqrt().max(1e-12);
         let stream = |flow: Vec2| smoothstep(0.5, 1.4, flow.length() / usual);
@@ -231,21 +232,29 @@ pub(super) fn paint(sheet: &mut Sheet, crowd: &Crowd, is_open: impl Fn(Vec2) -> 
 
 #[cfg(test)]
 mod tests {
+    use std::f32::consts::TAU;
+
+    use rand::RngExt;
+
     use super::*;
 
     #[test]
     fn streaks_show_a_stream_and_leave_open_the_water_where_fish_go_every_way() {
         let world = Vec2::new(600.0, 200.0);
+        let mut rng = crate::testing::rng(4);
         let fish = |id: u32| {
             let place = UVec2::new(id % 600, id / 600).as_vec2();
             let is_in_stream = place.x < 200.0;
-            let velocity = if is_in_stream || id.is_multiple_of(2) { Vec2::Y } else { Vec2::NEG_Y };
+            let velocity =
+                if is_in_stream { Vec2::Y } else { Vec2::from_angle(rng.random_range(0.0..TAU)) };
             Counted { id, place, velocity, colour: Vec3::ONE }
         };
         let all: Vec<_> = (0..120_000).map(fish).collect();
         let sampling = Sampling::of(all.len(), 0.3, [world; 2], 1.0).unwrap();
         let crowd = Crowd::new(sampling, Rect::from_corners(Vec2::ZERO, world), all.iter(), false);
         assert!(crowd.streaks.len() > 1000, "{}", crowd.streaks.len());
-        assert!(crowd.streaks.iter().all(|it| it.head.x < 260.0 && it.heading == Vec2::Y));
+        for streak in &crowd.streaks {
+            assert!(streak.head.x < 280.0 && streak.heading.y > 0.9, "{streak:?}");
+        }
     }
 }

@@ -34,7 +34,8 @@ pub(crate) fn restore_button(
         egui::Button::new(RichText::new(icon::ARROW_COUNTER_CLOCKWISE).color(theme::ACCENT))
             .frame(false),
     );
-    let button = button.named(phrase("panel-restore-key").with("key", ui.say(setting.label())));
+    let button =
+        button.named(phrase("panel-restore-key").with("key", spoken_name(setting, ui.language())));
     if button.on_hover_text(ui.say(phrase("panel-restore").with("value", default))).clicked() {
         setting.copy(defaults, settings);
     }
