@@ -78,6 +78,8 @@ pub(super) fn advice_for(toml: &str, offset: usize) -> Option<&'static str> {
         Some("this is rich text; save it as plain text")
     } else if after.starts_with(['“', '”', '„', '‘', '’']) {
         Some("use straight quotes, \", not curly ones")
+    } else if after.starts_with(|c| matches!(c, '\u{3000}' | '！'..='～')) {
+        Some("use plain digits, signs and spaces, not full-width ones")
     } else if before.ends_with(is_digit) && after.strip_prefix(',')?.starts_with(is_digit) {
         Some("write decimals with a point, as in 0.5")
     } else {

@@ -11,6 +11,11 @@ use super::{CommandError, print, progress_bar};
 use crate::Scene;
 use phases::{ByPhase, PhaseTimes};
 
+const PHASES_EXPLAINED: &str =
+    "  Fish find their neighbours in `sense`, and feed, breed and die in `habitat`.
+  In `upkeep`, bodies and pockets of air follow the cells that have changed.
+";
+
 pub(super) fn bench(args: &BenchArgs) -> Result<(), CommandError> {
     let options = &args.options;
     let scenes: Vec<_> =
@@ -50,10 +55,10 @@ pub(super) fn bench(args: &BenchArgs) -> Result<(), CommandError> {
         by_phase += &row(phases.totals);
         serial_by_phase += &row(phases.serial);
     }
-    print(&format!("\nThe mean of each phase, in ms\n{by_phase}"))?;
+    print(&format!("\nThe mean of each phase, in ms\n{by_phase}{PHASES_EXPLAINED}"))?;
     if options.workers().threads() > 1 {
         print(&format!(
-            "\nThe part of that which more threads would not shorten\n{serial_by_phase}"
+            "\nThe serial time of each phase, which more threads would not shorten\n{serial_by_phase}"
         ))?;
     }
     #[cfg(feature = "gui")]

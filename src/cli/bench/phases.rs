@@ -38,7 +38,7 @@ fn now() -> (Instant, Duration) {
 
 impl PhaseTimes {
     pub(super) fn headings() -> impl Iterator<Item = &'static str> {
-        SHOWN.into_iter().map(|(name, _)| name).chain(["rest"])
+        SHOWN.into_iter().map(|(name, _)| name).chain(["other"])
     }
 
     pub(super) fn add_to(world: &mut World) {

@@ -9,6 +9,8 @@ use serde::Deserialize;
 #[derive(Default, Deserialize)]
 pub(super) struct Causes {
     pub causes: Vec<(String, String)>,
+    /// The same for what the parser of TOML says. These are tried first.
+    of_toml: Vec<(String, String)>,
 }
 
 impl Causes {
@@ -16,12 +18,13 @@ impl Causes {
     /// the system said, stays as it is.
     pub(super) fn translate(&self, message: &str) -> String {
         // A user's text may nest patterns without end, and no message of Shoal's goes this deep.
-        const MAX_DEPTH: usize = 8;
+        const MAX_DEPTH: usize = 40;
         self.translate_to_depth(message, MAX_DEPTH)
     }
 
     fn translate_to_depth(&self, message: &str, depth: usize) -> String {
-        let found = self.causes.iter().filter(|_| depth > 0).find_map(|(english, translation)| {
+        let patterns = self.of_toml.iter().chain(&self.causes);
+        let found = patterns.filter(|_| depth > 0).find_map(|(english, translation)| {
             Some((values_in(message, english)?, translation.as_str()))
         });
         let Some((values, mut rest)) = found else { return message.into() };

@@ -183,12 +183,12 @@ fn japanese_causes() -> &'static Causes {
 
 #[test]
 fn each_pattern_of_a_cause_is_in_the_source_and_gives_its_own_japanese() {
-    let literals = literals_in(&["src"]).join("\n");
+    let source = source_in(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src"));
     assert!(japanese_causes().causes.len() > 200);
     for (english, japanese) in &japanese_causes().causes {
         // Some patterns join several pieces of the source, so they are looked for word by word.
         let mut words = english.split(|it: char| !it.is_alphabetic());
-        assert!(words.all(|word| literals.contains(word)), "unused: {english}");
+        assert!(words.all(|word| source.contains(word)), "unused: {english}");
         let (mut message, mut expected) = (english.clone(), japanese.clone());
         for nth in 1..=english.matches("{}").count() {
             let value = format!("#{nth}");
@@ -233,6 +233,26 @@ fn every_sentence_with_which_a_scene_or_a_save_is_refused_has_its_japanese() {
         words.array_windows().any(|three: &[&str; 3]| three.iter().all(is_word))
     };
     assert_eq!(sentences.iter().filter(is_missing).collect::<Vec<_>>(), [""; 0]);
+}
+
+#[test]
+fn the_commonest_mistakes_in_a_scene_are_explained_without_english() {
+    let scenes = [
+        "[world",
+        "x = 1\nx = 2",
+        "x = y",
+        "x = [1",
+        "x = \"y",
+        "x",
+        "world.width = １００",
+        "view.backdrop = 'x'",
+    ];
+    for toml in scenes {
+        let error = crate::scene::Scene::read("-", toml, &[]).err().unwrap();
+        let said = japanese_causes().translate(&error.to_string());
+        let unquoted: String = said.split(['`', '"', '\'']).step_by(2).collect();
+        assert!(!unquoted.contains(|it: char| it.is_ascii_lowercase()), "{said}");
+    }
 }
 
 #[test]
