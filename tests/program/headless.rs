@@ -259,7 +259,7 @@ fn the_benchmark_says_how_a_tick_divides_into_phases() {
     let folder = tempdir().unwrap();
     let report = stdout(folder.path(), "bench mill --ticks 20 --no-window --threads 2");
     assert!(
-        report.contains("sense   steer    swim  bodies   fluid    sand habitat  upkeep    rest")
+        report.contains("sense   steer    swim  bodies   fluid    sand habitat  upkeep   other")
     );
     let figures = |row: &str| -> Vec<f64> {
         row.split_whitespace().filter_map(|it| it.replace(',', "").parse().ok()).collect()
