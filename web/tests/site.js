@@ -216,6 +216,9 @@ export async function openFile(tab, path) {
   tab.once("filechooser", (opened) => {
     picker = opened;
   });
+  // The browser may take keys before it takes the request to report pickers. It runs scripts in order
+  // with that request, so once one has answered, the picker cannot open unseen.
+  await frames(tab);
   await press(tab, "Control+o");
   await (await granted(tab, () => picker)).setFiles(path);
 }
