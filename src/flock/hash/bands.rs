@@ -1,4 +1,4 @@
-//! All fish, grouped by *band*: some rows of buckets, whose fish fit in one core's cache.
+//! All fish, grouped by *band*: some whole strips of buckets, whose fish fit in one core's cache.
 
 use std::iter::Peekable;
 use std::ops::Range;
@@ -98,7 +98,8 @@ impl Bands {
     ) {
         let count = fish.iter().len();
         let wanted_bands = count.div_ceil(FISH_PER_BAND).max(1) as u32;
-        let rows_each = layout.rows.div_ceil(wanted_bands).next_power_of_two();
+        let strips_each = layout.strips.div_ceil(wanted_bands).next_power_of_two();
+        let rows_each = strips_each << layout.strip_shift;
         let bands = layout.rows.div_ceil(rows_each) as usize;
         let shift = rows_each.ilog2();
         let threads = compute.workers().threads();
@@ -214,6 +215,11 @@ fn stretches(bands: usize, longest: usize, threads: usize) -> Vec<Range<usize>> 
 impl Band<'_> {
     pub(super) fn len(&self) -> usize {
         self.chunks.iter().map(|chunk| chunk.len()).sum()
+    }
+
+    pub(super) fn strips(&self) -> Range<u32> {
+        let shift = self.layout.strip_shift;
+        self.rows.start >> shift..self.rows.end.div_ceil(1 << shift)
     }
 
     /// Copies the fish of the band's lowest or highest row of buckets, for the halo of the band

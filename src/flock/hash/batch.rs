@@ -13,9 +13,9 @@ use crate::flock::{FishId, Neighbours, Position, SpeciesId, Velocity};
 /// Each band is sorted into three zones: its lowest row of buckets, its middle, and its highest
 /// row. The outer two can then be copied whole into halos.
 const ZONES: usize = 3;
-/// The number of bits of an [`Entry`] that hold its bucket. No layout has more buckets than fit in
+/// The number of bits of an [`Entry`] that hold its stack. No layout has more stacks than fit in
 /// them.
-const BUCKET_BITS: u32 = 27;
+const STACK_BITS: u32 = 27;
 
 /// A copy of a fish, on its way into the sorted arrays. Afterwards the same bytes are reused for
 /// its neighbour sums.
@@ -25,18 +25,18 @@ pub(in crate::flock) struct Entry {
     pub(super) position: Vec2,
     pub(super) velocity: Vec2,
     pub(super) id: u32,
-    bucket_and_species: u32,
+    stack_and_species: u32,
 }
 
 impl Entry {
     #[inline(always)]
-    pub(super) fn bucket(&self) -> u32 {
-        self.bucket_and_species & ((1 << BUCKET_BITS) - 1)
+    pub(super) fn stack(&self) -> u32 {
+        self.stack_and_species & ((1 << STACK_BITS) - 1)
     }
 
     #[inline(always)]
     pub(super) fn species(&self) -> SpeciesId {
-        SpeciesId::from_index(self.bucket_and_species >> BUCKET_BITS)
+        SpeciesId::from_index(self.stack_and_species >> STACK_BITS)
     }
 }
 
@@ -70,14 +70,14 @@ impl Batch {
         (ids, species, positions, velocities): Rows,
         entries: &mut [Entry],
     ) {
-        let mut buckets = vec![0; ids.len()];
+        let mut stacks = vec![0; ids.len()];
         let mut zones = vec![0; ids.len()];
         let mut places = vec![0; ids.len()];
         let highest = (1 << band_shift) - 1;
-        for ((bucket, zone), position) in buckets.iter_mut().zip(&mut zones).zip(positions) {
+        for ((stack, zone), position) in stacks.iter_mut().zip(&mut zones).zip(positions) {
             let row = layout.row_of(position.0.y);
             let within = row & highest;
-            *bucket = row * layout.columns + layout.column_of(position.0.x);
+            *stack = (row >> layout.strip_shift) * layout.columns + layout.column_of(position.0.x);
             let is_highest = (within == highest) | (row + 1 == layout.rows);
             *zone = (row >> band_shift) * ZONES as u32
                 + (u32::from(within > 0) << u32::from(is_highest));
@@ -90,14 +90,14 @@ impl Batch {
         // scattered writes below would.
         entries.fill(Entry::default());
         let fish = ids.iter().zip(species).zip(positions.iter().zip(velocities));
-        for ((&place, &bucket), ((id, species), (position, velocity))) in
-            places.iter().zip(&buckets).zip(fish)
+        for ((&place, &stack), ((id, species), (position, velocity))) in
+            places.iter().zip(&stacks).zip(fish)
         {
             entries[place as usize] = Entry {
                 position: position.0,
                 velocity: velocity.0,
                 id: id.0,
-                bucket_and_species: bucket | (species.index() as u32) << BUCKET_BITS,
+                stack_and_species: stack | (species.index() as u32) << STACK_BITS,
             };
         }
         self.places.clear();

@@ -11,7 +11,18 @@ const BUCKETS_PER_FISH: usize = 6;
 /// This many buckets are cheap however few fish there are.
 const ALWAYS_AFFORDABLE: usize = 4096;
 
-/// Square buckets, at least as wide as the largest radius, numbered row by row.
+/// In a flock that is this large and has at most so many fish to a bucket, a strip is several rows.
+const FISH_WORTH_TALL_STRIPS: usize = 4096;
+const SPARSE: f32 = 0.4;
+/// Such a strip has two to the power of this many rows.
+const TALL_STRIP_SHIFT: u32 = 2;
+
+/// Square buckets, at least as wide as the largest radius.
+///
+/// The hash keeps them in *strips* of one row or several, and the fish of a strip from left to right.
+/// The buckets of a strip that lie above each other are one *stack*, with no order among them. In a
+/// sparse flock, the fish that fill a vector then lie in a compact patch and not along a thin line,
+/// and so have about half as many others round them.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Layout {
     /// The side of a bucket, in flock units. The last bucket of a row or column covers whatever is
@@ -19,6 +30,11 @@ pub(crate) struct Layout {
     pub side: f32,
     pub columns: u32,
     pub rows: u32,
+    /// Each strip has `1 << strip_shift` rows, except perhaps the last.
+    pub(in crate::flock) strip_shift: u32,
+    pub(in crate::flock) strips: u32,
+    /// A little more than the largest radius, to cover rounding.
+    pub(in crate::flock) in_sight: f32,
     /// Whether buckets at opposite edges are neighbours.
     pub wraps: bool,
     per_unit: f32,
@@ -45,15 +61,24 @@ impl Layout {
         // narrower than the others.
         let across = if wraps { (region.size / side).floor() } else { (region.size / side).ceil() };
         let UVec2 { x: columns, y: rows } = across.as_uvec2().max(UVec2::ONE);
-        Self { side, columns, rows, wraps, per_unit: side.recip() }
+        let is_sparse = fish as f32 <= SPARSE * columns as f32 * rows as f32;
+        // The search for the nearest few goes bucket by bucket.
+        let is_tall = is_sparse && fish >= FISH_WORTH_TALL_STRIPS && rules.nearest == 0;
+        let strip_shift = if is_tall { TALL_STRIP_SHIFT } else { 0 };
+        let strips = rows.div_ceil(1 << strip_shift);
+        Self { side, columns, rows, strip_shift, strips, in_sight, wraps, per_unit: side.recip() }
     }
 
-    /// Whether a fish in these buckets may see another across an edge.
+    /// Whether a fish in these stacks may see another across an edge.
     #[inline(always)]
-    pub(in crate::flock) fn may_wrap_around(&self, row: u32, columns: RangeInclusive<u32>) -> bool {
+    pub(in crate::flock) fn may_wrap_around(
+        &self,
+        strip: u32,
+        columns: RangeInclusive<u32>,
+    ) -> bool {
         let is_inside = |first, last, count: u32| first > 0 && last + 1 < count;
         self.wraps
-            && !(is_inside(row, row, self.rows)
+            && !(is_inside(strip, strip, self.strips)
                 && is_inside(*columns.start(), *columns.end(), self.columns))
     }
 
@@ -65,6 +90,11 @@ impl Layout {
     #[inline(always)]
     pub(in crate::flock) fn row_of(&self, y: f32) -> u32 {
         index(y * self.per_unit, self.rows)
+    }
+
+    #[inline(always)]
+    pub(in crate::flock) fn strip_of(&self, y: f32) -> u32 {
+        self.row_of(y) >> self.strip_shift
     }
 }
 
@@ -83,7 +113,7 @@ fn index(along: f32, count: u32) -> u32 {
     nearest.to_bits() - WHOLE.to_bits() - u32::from(was_rounded_up)
 }
 
-/// The indices of the buckets `first..=last` on one axis, and of their neighbour on either side.
+/// The indices of the stacks `first..=last` on one axis, and of their neighbour on either side.
 /// They come as two ascending ranges without repeats, of which the second is needed only across a
 /// wrapped edge.
 #[inline(always)]

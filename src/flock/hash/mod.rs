@@ -1,11 +1,12 @@
 //! The spatial hash that finds nearby fish. It divides the region into square *buckets*, and holds
-//! the fish in flat arrays, sorted by bucket and then by id.
+//! the fish in flat arrays, sorted by their stack of buckets and then by id. [`Layout`] explains
+//! stacks and strips.
 //!
 //! The counting sort has two levels, so that each job works within its own core's cache:
 //!
 //! 1. Each `batch` of rows of Bevy's tables groups its fish by *band*, which is several rows of
 //!    buckets.
-//! 2. Each of the `bands` collects its fish from all batches, and `sort` orders them by bucket.
+//! 2. Each of the `bands` collects its fish from all batches, and `sort` orders them by stack.
 //!
 //! A [`SpatialHash`] holds either all bands, or one band and its *halo*: the row of buckets on
 //! either side, whose fish are neighbours of its own. `layout` chooses the buckets.
@@ -29,11 +30,11 @@ pub(crate) use layout::Layout;
 pub(super) use layout::around;
 use sort::Arrays;
 
-/// The number of spare slots after the last fish, so that the widest vector can be loaded from any
-/// fish's slot.
-const PADDING: usize = 16;
+/// The number of spare slots after the last fish, so that this many can be read from any fish's
+/// slot on.
+pub(super) const PADDING: usize = u64::BITS as usize;
 
-/// Fish in flat arrays, sorted by bucket and then by id. A fish's index in the arrays is its
+/// Fish in flat arrays, sorted by stack and then by id. A fish's index in the arrays is its
 /// *slot*.
 ///
 /// The resource holds every fish, except in a tick whose bands are summed one by one, when it is
@@ -53,10 +54,9 @@ pub(super) struct SpatialHash {
     pub species_numbers: Vec<f32>,
     pub ids: Vec<u32>,
     pub species: Vec<SpeciesId>,
-    /// The row of buckets that the arrays start with. If they go on past the last row of the world,
-    /// row 0 follows.
-    first_row: u32,
-    /// The first slot of each bucket, followed by the number of fish.
+    /// The strip that the arrays start with. If they go on past the last of the world, strip 0 follows.
+    first_strip: u32,
+    /// The first slot of each stack, followed by the number of fish.
     starts: Vec<u32>,
     /// The slot of each fish, in the order in which the bands hold the fish.
     slots: Vec<u32>,
@@ -70,17 +70,16 @@ impl SpatialHash {
     /// Sorts the fish of all bands into this hash.
     pub(super) fn fill(&mut self, bands: &mut Bands, cores: Cores) {
         let layout = bands.layout();
-        let mut rest = self.make_room(layout, 0, layout.rows, bands.fish());
+        let mut rest = self.make_room(layout, 0, layout.strips, bands.fish());
         let jobs = bands.each().into_iter().map(|band| {
-            (rest.take_front(band.len(), band.rows.len() * layout.columns as usize), band)
+            (rest.take_front(band.len(), band.strips().len() * layout.columns as usize), band)
         });
         cores.workers().for_each(jobs, |(arrays, band)| {
             let mut fish = Vec::with_capacity(arrays.ids.len());
             band.chunks.iter().for_each(|chunk| fish.extend_from_slice(chunk));
-            let first_bucket = band.rows.start * layout.columns;
-            arrays.fill(&fish, band.is_in_id_order, cores.simd_level(), |bucket| {
-                bucket - first_bucket
-            });
+            let first_stack = band.strips().start * layout.columns;
+            arrays
+                .fill(&fish, band.is_in_id_order, cores.simd_level(), |stack| stack - first_stack);
         });
     }
 
@@ -111,31 +110,38 @@ impl SpatialHash {
         fish.reserve(2 * band.len());
         band.chunks.iter().for_each(|chunk| fish.extend_from_slice(chunk));
         band.add_halo(fish);
-        let first_row = (band.rows.start + layout.rows - 1) % layout.rows;
-        let first_bucket = first_row * layout.columns;
-        let key = |bucket| wrapped_difference(bucket, first_bucket, layout.rows * layout.columns);
-        let arrays = self.make_room(layout, first_row, band.rows.len() as u32 + 2, fish.len());
+        let strips = band.strips();
+        let first_strip = (strips.start + layout.strips - 1) % layout.strips;
+        let first_stack = first_strip * layout.columns;
+        let key = |stack| wrapped_difference(stack, first_stack, layout.strips * layout.columns);
+        let arrays = self.make_room(layout, first_strip, strips.len() as u32 + 2, fish.len());
         arrays.fill(fish, band.is_in_id_order, simd_level, key);
-        let first = self.start_of(band.rows.start, 0);
+        let first = self.start_of(strips.start, 0);
         first..first + band.len()
     }
 
     /// Overwrites the entry of each fish in a band with its neighbour sums. `sums` has one for each
     /// of the slots that [`Self::fill_with`] returned.
     pub(super) fn give(&self, band: Band, sums: &[Neighbours]) {
-        let first = self.start_of(band.rows.start, 0);
+        let first = self.start_of(band.strips().start, 0);
         band.give(&self.slots, |slot| sums[slot as usize - first]);
     }
 
-    fn make_room(&mut self, layout: Layout, first_row: u32, rows: u32, fish: usize) -> Arrays<'_> {
-        let buckets = rows as usize * layout.columns as usize;
+    fn make_room(
+        &mut self,
+        layout: Layout,
+        first_strip: u32,
+        strips: u32,
+        fish: usize,
+    ) -> Arrays<'_> {
+        let stacks = strips as usize * layout.columns as usize;
         self.layout = layout;
-        self.first_row = first_row;
+        self.first_strip = first_strip;
         self.ids.resize(fish, 0);
         self.species.resize(fish + PADDING, SpeciesId::default());
         self.slots.resize(fish, 0);
-        self.starts.resize(buckets + 1, 0);
-        self.starts[buckets] = fish as u32;
+        self.starts.resize(stacks + 1, 0);
+        self.starts[stacks] = fish as u32;
         let motions = [&mut self.x, &mut self.y, &mut self.vx, &mut self.vy].map(|array| {
             array.resize(fish + PADDING, 0.0);
             &mut array[..]
@@ -145,7 +151,7 @@ impl SpatialHash {
             ids: &mut self.ids,
             species: &mut self.species,
             slots: &mut self.slots,
-            starts: &mut self.starts[..buckets],
+            starts: &mut self.starts[..stacks],
             first_slot: 0,
         }
     }
@@ -178,23 +184,23 @@ impl SpatialHash {
         );
     }
 
-    /// The slots of all the buckets within a distance of a point, so also of some fish that are
+    /// The slots of all the stacks within a distance of a point, so also of some fish that are
     /// further away. It does not look across the world's edges.
     pub(super) fn slots_near(&self, point: Vec2, distance: f32) -> impl Iterator<Item = usize> {
         let layout = self.layout;
         let low = point - distance;
         let high = point + distance;
-        (layout.row_of(low.y)..=layout.row_of(high.y)).flat_map(move |row| {
-            self.start_of(row, layout.column_of(low.x))
-                ..self.start_of(row, layout.column_of(high.x) + 1)
+        (layout.strip_of(low.y)..=layout.strip_of(high.y)).flat_map(move |strip| {
+            self.start_of(strip, layout.column_of(low.x))
+                ..self.start_of(strip, layout.column_of(high.x) + 1)
         })
     }
 
-    /// The first slot of a bucket. One past a row's last column is where the next row starts.
+    /// The first slot of a stack. One past a strip's last column is where the next strip starts.
     #[inline(always)]
-    pub(super) fn start_of(&self, row: u32, column: u32) -> usize {
-        let row = wrapped_difference(row, self.first_row, self.layout.rows);
-        self.starts[(row * self.layout.columns + column) as usize] as usize
+    pub(super) fn start_of(&self, strip: u32, column: u32) -> usize {
+        let strip = wrapped_difference(strip, self.first_strip, self.layout.strips);
+        self.starts[(strip * self.layout.columns + column) as usize] as usize
     }
 
     #[inline(always)]
@@ -206,11 +212,11 @@ impl SpatialHash {
         (Position(self.position(slot)), Velocity(Vec2::new(self.vx[slot], self.vy[slot])))
     }
 
-    /// The slots of the bucket that a slot is in.
-    pub(super) fn bucket_around(&self, slot: usize) -> Range<usize> {
-        let row = self.layout.row_of(self.y[slot]);
+    /// The slots of the stack that a slot is in.
+    pub(super) fn stack_around(&self, slot: usize) -> Range<usize> {
+        let strip = self.layout.strip_of(self.y[slot]);
         let column = self.layout.column_of(self.x[slot]);
-        self.start_of(row, column)..self.start_of(row, column + 1)
+        self.start_of(strip, column)..self.start_of(strip, column + 1)
     }
 }
 

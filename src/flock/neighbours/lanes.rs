@@ -33,6 +33,8 @@ pub(in crate::flock) trait Lanes: Copy {
     fn equal(self, a: Self::Floats, b: Self::Floats) -> Self::Mask;
     /// The lower and the higher of two numbers, neither of which may be NaN or -0.
     fn sorted(self, a: Self::Floats, b: Self::Floats) -> [Self::Floats; 2];
+    /// The lowest and the highest of all lanes.
+    fn extremes(self, floats: Self::Floats) -> [f32; 2];
     fn select(self, mask: Self::Mask, then: Self::Floats, or: Self::Floats) -> Self::Floats;
     /// A bit for each lane in which the mask holds.
     fn bits(self, mask: Self::Mask) -> u64;
@@ -88,6 +90,10 @@ impl Lanes for Scalar {
     #[inline(always)]
     fn sorted(self, a: f32, b: f32) -> [f32; 2] {
         if a < b { [a, b] } else { [b, a] }
+    }
+    #[inline(always)]
+    fn extremes(self, value: f32) -> [f32; 2] {
+        [value; 2]
     }
     #[inline(always)]
     fn select(self, mask: bool, then: f32, or: f32) -> f32 {
@@ -149,6 +155,10 @@ impl<S: Simd> Lanes for Wide<S> {
     #[inline(always)]
     fn sorted(self, a: S::f32s, b: S::f32s) -> [S::f32s; 2] {
         [a.min(b), a.max(b)]
+    }
+    #[inline(always)]
+    fn extremes(self, floats: S::f32s) -> [f32; 2] {
+        [floats.reduce_min(), floats.reduce_max()]
     }
     #[inline(always)]
     fn select(self, mask: S::mask32s, then: S::f32s, or: S::f32s) -> S::f32s {

@@ -1,6 +1,6 @@
 //! Sums over each fish's neighbours, for all of a model's rules in one pass.
 //!
-//! The lanes of a vector are consecutive fish of one row of buckets. Each candidate neighbour is
+//! The lanes of a vector are consecutive fish of one strip. Each fish near any of them is
 //! offered to all lanes in turn and added under a mask. A fish thus adds its neighbours in slot
 //! order at any vector width, and adding a masked zero changes no bit.
 //!
@@ -20,7 +20,7 @@ use super::kernel::{Kernel, Reach};
 use super::lanes::{Lanes, Scalar, Wide};
 use super::nearest::Chosen;
 use super::walls::Walls;
-use crate::algorithms::ones;
+use crate::algorithms::{ones, with_vectors};
 use crate::flock::Model;
 use crate::flock::hash::around;
 use crate::flock::models::{BoidSums, CouzinSums, VicsekSums};
@@ -70,9 +70,11 @@ impl Kernel<'_> {
     /// Whether `walls` may stand between a fish and any of its neighbours.
     fn may_be_parted(&self, slot: usize, walls: &Walls) -> bool {
         let layout = self.hash.layout;
-        let (row, column) = (layout.row_of(self.hash.y[slot]), layout.column_of(self.hash.x[slot]));
+        let (strip, column) =
+            (layout.strip_of(self.hash.y[slot]), layout.column_of(self.hash.x[slot]));
         let reach = Group::new(Scalar, self, slot).longest_reach().max(SAME_PLACE);
-        walls.may_hide_any(&self.candidates(row, [column; 2]), reach)
+        let candidates = self.candidates(strip, [column; 2]);
+        with_vectors!(self.simd_level, simd => walls.may_hide_any(Wide(simd), &candidates, reach))
     }
 
     /// One fish's sums, and the slots of the others that count towards them.
@@ -99,22 +101,22 @@ impl Kernel<'_> {
         let end = first + out.len();
         let mut slot = first;
         while slot < end {
-            let row = layout.row_of(hash.y[slot]);
-            let row_end = hash.start_of(row, layout.columns).min(end);
-            while slot < row_end {
-                let group_end = (slot + L::COUNT).min(row_end);
+            let strip = layout.strip_of(hash.y[slot]);
+            let strip_end = hash.start_of(strip, layout.columns).min(end);
+            while slot < strip_end {
+                let group_end = (slot + L::COUNT).min(strip_end);
                 let left = layout.column_of(hash.x[slot]);
                 let right = layout.column_of(hash.x[group_end - 1]);
                 let mut group = Group::new(lanes, self, slot);
                 let out = &mut out[slot - first..group_end - first];
                 // With a constant in each call, the compiler makes a loop for each case.
-                let undone = if layout.may_wrap_around(row, left..=right) {
-                    let candidates = self.candidates_round_edges(row, [left, right]);
+                let undone = if layout.may_wrap_around(strip, left..=right) {
+                    let candidates = self.candidates_round_edges(strip, [left, right]);
                     self.sum_group::<L, S>(&mut group, &candidates, true, out)
                 } else {
                     self.sum_group::<L, S>(
                         &mut group,
-                        &self.candidates(row, [left, right]),
+                        &self.candidates(strip, [left, right]),
                         false,
                         out,
                     )
@@ -141,7 +143,7 @@ impl Kernel<'_> {
         if undone != u64::MAX {
             let mut sums = S::new(group.lanes);
             for slots in candidates {
-                group.offer(self, &mut sums, slots.clone(), wraps, nothing_hidden);
+                group.offer_near(self, &mut sums, slots.clone(), wraps, nothing_hidden);
             }
             sums.finish(self, group, out);
         }
@@ -184,20 +186,20 @@ impl Kernel<'_> {
     ) {
         let layout = self.hash.layout;
         for (slot, out) in (first..).zip(out.chunks_mut(1)) {
-            let row = layout.row_of(self.hash.y[slot]);
+            let strip = layout.strip_of(self.hash.y[slot]);
             let column = layout.column_of(self.hash.x[slot]);
-            let wraps = layout.may_wrap_around(row, column..=column);
+            let wraps = layout.may_wrap_around(strip, column..=column);
             let group = Group::new(lane, self, slot);
             let mut sums = S::new(lane);
             let mut offer = |candidates: &[Range<usize>]| {
                 for slots in candidates {
-                    group.offer(self, &mut sums, slots.clone(), wraps, is_hidden);
+                    group.offer_near(self, &mut sums, slots.clone(), wraps, is_hidden);
                 }
             };
             if wraps {
-                offer(&self.candidates_round_edges(row, [column; 2]));
+                offer(&self.candidates_round_edges(strip, [column; 2]));
             } else {
-                offer(&self.candidates(row, [column; 2]));
+                offer(&self.candidates(strip, [column; 2]));
             }
             sums.finish(self, &group, out);
         }
@@ -216,37 +218,37 @@ impl Kernel<'_> {
             let group = Group::new(lane, self, slot);
             let mut sums = S::new(lane);
             for other in chosen.around(slot, lane.store(group.longest_reach())[0].max(SAME_PLACE)) {
-                group.offer(self, &mut sums, other..other + 1, self.hash.layout.wraps, is_hidden);
+                group.offer(self, &mut sums, other, 1, self.hash.layout.wraps, is_hidden);
             }
             sums.finish(self, &group, out);
         }
     }
 
-    /// The slots of the fish in some buckets of a row and in the buckets round them, as a range for
-    /// each of the three rows.
+    /// The slots of the fish in some stacks of a strip and in the stacks round them, as a range for
+    /// each of the three strips.
     #[inline(always)]
-    fn candidates(&self, row: u32, [left, right]: [u32; 2]) -> [Range<usize>; 3] {
+    fn candidates(&self, strip: u32, [left, right]: [u32; 2]) -> [Range<usize>; 3] {
         let hash = self.hash;
         let [columns, _] = around(left, right, hash.layout.columns, false);
         let mut candidates = [0..0, 0..0, 0..0];
-        for (slots, row) in candidates.iter_mut().zip([row.wrapping_sub(1), row, row + 1]) {
-            if row < hash.layout.rows {
-                *slots = hash.start_of(row, columns.start)..hash.start_of(row, columns.end);
+        for (slots, strip) in candidates.iter_mut().zip([strip.wrapping_sub(1), strip, strip + 1]) {
+            if strip < hash.layout.strips {
+                *slots = hash.start_of(strip, columns.start)..hash.start_of(strip, columns.end);
             }
         }
         candidates
     }
 
-    /// The same at a wrapped edge, where the near buckets of a row may fall into two ranges.
+    /// The same at a wrapped edge, where the near stacks of a strip may fall into two ranges.
     #[inline(never)]
-    fn candidates_round_edges(&self, row: u32, [left, right]: [u32; 2]) -> [Range<usize>; 6] {
+    fn candidates_round_edges(&self, strip: u32, [left, right]: [u32; 2]) -> [Range<usize>; 6] {
         let hash = self.hash;
-        let near_rows = around(row, row, hash.layout.rows, true).into_iter().flatten();
+        let near_strips = around(strip, strip, hash.layout.strips, true).into_iter().flatten();
         let near_columns = around(left, right, hash.layout.columns, true);
         let mut candidates: [Range<usize>; 6] = Default::default();
-        for (in_row, row) in candidates.chunks_mut(2).zip(near_rows) {
-            for (slots, columns) in in_row.iter_mut().zip(&near_columns) {
-                *slots = hash.start_of(row, columns.start)..hash.start_of(row, columns.end);
+        for (in_strip, strip) in candidates.chunks_mut(2).zip(near_strips) {
+            for (slots, columns) in in_strip.iter_mut().zip(&near_columns) {
+                *slots = hash.start_of(strip, columns.start)..hash.start_of(strip, columns.end);
             }
         }
         candidates

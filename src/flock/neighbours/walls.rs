@@ -5,6 +5,7 @@ use std::ops::Range;
 use bevy::prelude::*;
 
 use super::kernel::Kernel;
+use super::lanes::Lanes;
 use crate::flock::hash::SpatialHash;
 use crate::flock::{Obstacles, Region};
 
@@ -46,18 +47,31 @@ impl<'a> Walls<'a> {
     /// Whether an obstacle may hide any of the fish in some slots that are within a squared
     /// distance. None can if the rectangle round them all is clear, as it is for most fish that swim
     /// along a floor or under a surface.
-    #[inline]
-    pub(super) fn may_hide_any(&self, candidates: &[Range<usize>], squared_reach: f32) -> bool {
+    #[inline(always)]
+    pub(super) fn may_hide_any<L: Lanes>(
+        &self,
+        lanes: L,
+        candidates: &[Range<usize>],
+        squared_reach: f32,
+    ) -> bool {
         let Self { hash, region, position, .. } = *self;
-        let [mut low, mut high] = [position; 2];
+        let own = [lanes.splat(position.x), lanes.splat(position.y)];
+        let [mut low, mut high] = [own; 2];
         for slots in candidates {
-            for (&x, &y) in hash.x[slots.clone()].iter().zip(&hash.y[slots.clone()]) {
-                let other = Vec2::new(x, y);
-                let is_near = other.distance_squared(position) <= squared_reach;
-                let other = std::hint::select_unpredictable(is_near, other, position);
-                [low, high] = [low.min(other), high.max(other)];
+            // The last vector may take in further fish, which can only make the rectangle larger.
+            for slot in slots.clone().step_by(L::COUNT) {
+                let other = [lanes.load(&hash.x[slot..]), lanes.load(&hash.y[slot..])];
+                let [dx, dy] = [other[0] - own[0], other[1] - own[1]];
+                let is_near = lanes.at_most(dx * dx + dy * dy, lanes.splat(squared_reach));
+                for axis in 0..2 {
+                    let along = lanes.select(is_near, other[axis], own[axis]);
+                    low[axis] = lanes.sorted(low[axis], along)[0];
+                    high[axis] = lanes.sorted(high[axis], along)[1];
+                }
             }
         }
+        let low = Vec2::new(lanes.extremes(low[0])[0], lanes.extremes(low[1])[0]);
+        let high = Vec2::new(lanes.extremes(high[0])[1], lanes.extremes(high[1])[1]);
         self.sees_an_edge
             || self.obstacles.cells.any_within(region.cell_at(low), region.cell_at(high))
     }
