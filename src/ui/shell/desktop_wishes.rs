@@ -8,11 +8,14 @@ use super::SystemWishes;
 
 pub(crate) fn plugin(app: &mut App) {
     const PATIENCE: Duration = Duration::from_millis(200);
+    // Another program tells the size of text, and must not hold up the window if it hangs.
+    let (sender, answer) = std::sync::mpsc::channel();
+    std::thread::spawn(move || sender.send(text_scale()).is_ok());
     // macOS answers only on the main thread.
     let preferences = mundy::Preferences::once_blocking(mundy::Interest::ReducedMotion, PATIENCE);
     app.insert_resource(SystemWishes {
         less_motion: preferences.is_some_and(|it| it.reduced_motion.is_reduce()),
-        text_scale: text_scale().unwrap_or(1.0),
+        text_scale: answer.recv_timeout(PATIENCE).ok().flatten().unwrap_or(1.0),
     });
 }
 
