@@ -121,6 +121,11 @@ impl Material {
             .any(|it| it.is_swallowing() && it.touching.is_some_and(|set| set.contains(other)))
     }
 
+    /// Whether it could be a drain or a source. Most solids that are not at rest only wait to burn.
+    pub(crate) fn may_be_port(&self) -> bool {
+        self.reactions.iter().any(Reaction::is_endless)
+    }
+
     /// The material with which it fills the empty cells beside it, if it does that.
     pub(crate) fn poured(&self) -> Option<MaterialId> {
         let fills = |it: &&Reaction| it.touching.is_some_and(|set| set.contains(MaterialId::EMPTY));

@@ -45,19 +45,16 @@ pub(super) fn add(
         return;
     }
     let rows = Rows::new(body, around, is_wet, conditions);
-    let mut waterline = Vec::new();
+    let mut waterline = Vec::with_capacity(2 * body.shape.outline.len());
     if is_wet {
         rows.lift_cells(load, &mut waterline);
         rows.push_sideways(load);
     }
     let sealed = around.sealed();
-    for (y, runs) in rows.runs() {
-        for [before, after] in runs.array_windows() {
-            let gap = before.end..after.start;
-            let wet = rows.weigh_gap(load, y, gap.clone());
-            if !sealed.contains(IVec2::new(gap.start, y)) {
-                rows.lift_gap(load, y, gap, wet, &mut waterline);
-            }
+    for (y, gap) in rows.gaps() {
+        let wet = rows.weigh_gap(load, y, gap.clone());
+        if !sealed.contains(IVec2::new(gap.start, y)) {
+            rows.lift_gap(load, y, gap, wet, &mut waterline);
         }
     }
     for grain in around.cargo() {
@@ -138,13 +135,16 @@ impl<'a> Rows<'a> {
         rows
     }
 
-    /// The runs of the body's cells in each of its rows, from the top down.
-    fn runs(&self) -> impl Iterator<Item = (i32, Vec<Range<i32>>)> {
-        (self.bounds.min.y..self.bounds.max.y).rev().map(|y| {
-            let mut runs = Vec::new();
-            self.around.own.for_each_run(y, |run| runs.push(run));
-            (y, runs)
-        })
+    /// The gaps between the runs of the body's cells, each with its row, from the top down.
+    fn gaps(&self) -> Vec<(i32, Range<i32>)> {
+        let mut gaps = Vec::new();
+        for y in (self.bounds.min.y..self.bounds.max.y).rev() {
+            let mut last_end = None;
+            self.around.own.for_each_run(y, |run| {
+                gaps.extend(last_end.replace(run.end).map(|end| (y, end..run.start)))
+            });
+        }
+        gaps
     }
 
     /// A row that is walled in on both sides gets the densities of the row above it.
@@ -167,6 +167,7 @@ impl<'a> Rows<'a> {
     }
 
     /// The density that the body displaces at a point of a row. It changes evenly from side to side.
+    #[inline(always)]
     fn displaced(&self, x: f32, y: i32) -> f32 {
         let [left, right] = self.beside(y);
         let across = (x + 0.5 - self.bounds.min.x as f32) / self.bounds.width() as f32 - 0.5;
@@ -197,6 +198,7 @@ impl<'a> Rows<'a> {
     /// The mean density of the first [`SAMPLED`] cells of liquid or air along a row from `start`,
     /// or `None` if a wall comes first. With `looks_past`, other bodies before those cells are no
     /// wall.
+    #[inline(always)]
     fn density_from(&self, start: IVec2, step: i32, looks_past: bool) -> Option<f32> {
         // This gives a bit for each of the next 64 cells along the way, with the nearest as the
         // lowest bit.

@@ -32,7 +32,7 @@ pub(super) fn load_on(body: &Body, around: &Surroundings, conditions: &Condition
     if is_wet || !conditions.currents.air.is_still() {
         drag::add(&mut load, body, conditions);
     }
-    if conditions.pockets.any() {
+    if conditions.pockets.any_near(body.footprint.bounds.inflate(1)) {
         pressure::add(&mut load, body, around, conditions);
     }
     for drive in conditions.drives.of(body) {

@@ -147,10 +147,15 @@ impl Problem {
             (0..way.len()).map(|rank| (self.masses[rank] * velocities[rank]).dot(way[rank])).sum()
         };
         let [at_start, growth] = [changes, way].map(momentum_along);
-        let speeds: Vec<_> =
-            self.dampers.iter().map(|it| [it.speed(changes), it.speed(way)]).collect();
+        // Most dampers are contacts that stay open all the way, and add nothing.
+        let acting = self.dampers.iter().map(|it| (it, it.speed(changes), it.speed(way))).filter(
+            |(it, start, rate)| {
+                [0.0, 1.0].iter().any(|share| it.impulse_at(start + share * rate) != it.applied)
+            },
+        );
+        let acting: Vec<_> = acting.collect();
         let slope = |share: f64| {
-            let work = self.dampers.iter().zip(&speeds).map(|(damper, [start, rate])| {
+            let work = acting.iter().map(|(damper, start, rate)| {
                 (damper.impulse_at(start + share * rate) - damper.applied) * rate
             });
             at_start + share * growth - work.sum::<f64>()

@@ -231,12 +231,20 @@ fn fill_parts(wet: &Bitmap, nodes: &mut Nodes, fill: &mut [f32], in_liquid_nodes
     for part in (0..nodes.parts.len()).map(|nth| nodes.layout.spare(nth)).collect::<Vec<_>>() {
         fill[part] = fill_of(cells_in(wet, nodes, part), nodes.open_part[part]);
         if fill[part] >= FULL_ENOUGH {
-            nodes.is_fluid[part] = 1.0;
-            cells_of(nodes, part)
-                .filter(|&at| wet.contains(at))
-                .for_each(|at| in_liquid_nodes.insert(at));
+            make_liquid(part, wet, nodes, in_liquid_nodes);
         }
     }
+}
+
+/// Marks a node or a part as liquid, and adds its wet cells to `in_liquid_nodes`.
+pub(super) fn make_liquid(
+    node: usize,
+    wet: &Bitmap,
+    nodes: &mut Nodes,
+    in_liquid_nodes: &mut Bitmap,
+) {
+    nodes.is_fluid[node] = 1.0;
+    cells_of(nodes, node).filter(|&at| wet.contains(at)).for_each(|at| in_liquid_nodes.insert(at));
 }
 
 /// A bit for each open cell of a node or a part that is in a set.

@@ -4,10 +4,9 @@ use std::collections::BTreeMap;
 
 use bevy::prelude::*;
 
-use crate::algorithms::ones;
 use crate::fluid::NODE;
 use crate::fluid::rules::Conditions;
-use crate::fluid::solver::{Cushion, Layout, Nodes, WHOLE};
+use crate::fluid::solver::{Cushion, Nodes, WHOLE, cells_of_block};
 use crate::sand::{Air, Pocket};
 use crate::tick::{Dice, Purpose};
 
@@ -24,7 +23,6 @@ const RELAXATION: f32 = 2.0;
 const CURTAIN_SPEED: f32 = 2.0;
 /// A surface that hangs over air is taken to be uneven by up to this share of a node.
 const UNEVENNESS: f32 = 0.25;
-const NODES_PER_JOB: usize = 2048;
 const RIPPLES: Purpose = Purpose::named("ripples of a hanging surface");
 
 /// The nodes that have been taken out of the liquid, although they are full enough.
@@ -78,14 +76,10 @@ pub(super) fn enclose(
     }
     let vacuum = nearly_vacuum(conditions);
     let highest = if pockets.any() { f32::INFINITY } else { vacuum };
-    let is_thin_air = |pressure: f32, is_fluid: f32| (pressure <= highest) & (is_fluid == 0.0);
-    let airy = Layout::nodes_where([&nodes.pressure, &nodes.is_fluid], is_thin_air);
-    let may_be_enclosed =
-        |&node: &usize| (nodes.open_part[node] != 0 && borders_fluid(nodes, node)).then_some(node);
     let air_in =
         |node: usize| cells_of(nodes, node).filter_map(|at| pockets.air_at(origin + at)).max();
     let mut members = BTreeMap::<Air, Vec<usize>>::new();
-    for node in nodes.cores.workers().filter_map(&airy, NODES_PER_JOB, may_be_enclosed) {
+    for node in nodes.air_at_fluid_below(highest) {
         let in_front =
             vents.sheets.binary_search_by_key(&node, |it| it[0]).map(|nth| vents.sheets[nth][1]);
         match air_in(in_front.unwrap_or(node)) {
@@ -137,18 +131,11 @@ fn cushion_of(
     }
 }
 
-fn borders_fluid(nodes: &Nodes, node: usize) -> bool {
-    let sides = [(0, -1), (0, 1), (1, -1), (1, 1)].into_iter();
-    sides
-        .filter_map(|(axis, sign)| nodes.neighbour(node, axis, sign))
-        .any(|it| nodes.is_fluid[it] > 0.0)
-}
-
 /// The open cells of a node or a part, counted from the area's corner.
 pub(super) fn cells_of(nodes: &Nodes, node: usize) -> impl Iterator<Item = IVec2> + use<> {
     let side = NODE as i32;
     let corner = IVec2::from(nodes.layout.place_of(nodes.home_of(node)).map(|it| it as i32)) * side;
-    ones(nodes.open_part[node].into()).map(move |bit| corner + IVec2::new(bit % side, bit / side))
+    cells_of_block(corner, nodes.open_part[node])
 }
 
 /// Roughens the surface where liquid hangs over air. A real one is never quite flat, and that is

@@ -47,30 +47,59 @@ pub(super) struct Moved {
     pub transfers: Vec<Transfer>,
 }
 
-/// Moves the surface of the liquid by the flow, and then each boundary between two liquids.
+/// Which cells are to swap with the air. It is made without a look at the grid.
+pub(super) struct Plan {
+    passable: Bitmap,
+    reached: Bitmap,
+    pieces: Pieces,
+    inflows: Vec<Inflow>,
+    pairs: Pairs,
+    transfers: Vec<Transfer>,
+}
+
+impl Plan {
+    /// Moves the liquid's outline by the flow, and pairs the cells that it leaves with those that it
+    /// enters.
+    #[inline(always)]
+    pub(super) fn new(
+        origin: IVec2,
+        contents: &Contents,
+        nodes: &Nodes,
+        ports: &[Port],
+        conditions: &Conditions,
+    ) -> Self {
+        let passable = &(&contents.air | &contents.runny) | &contents.carried;
+        let outline = Outline { origin, passable: &passable, nodes, conditions };
+        let liquid = &contents.carried & &contents.runny;
+        let (mut shape, swept) = outline.moved(&contents.carried);
+        lower_rafts(&mut shape, contents);
+        let shape = smoothing::smoothed(&shape, contents);
+        let reached = &swept | &shape;
+        let pieces = Pieces::of(&reached);
+
+        let exchange =
+            Exchange { origin, pieces: &pieces, open: &contents.open, nodes, conditions };
+        let mut transfers = Vec::new();
+        let inflows = exchange.inflows(ports, &mut transfers);
+        let pairs = exchange.pair_up(&liquid, &contents.air, shape, &contents.open, &inflows);
+        Self { passable, reached, pieces, inflows, pairs, transfers }
+    }
+}
+
+/// Moves the surface of the liquid as planned, and then each boundary between two liquids.
 #[inline(always)]
 pub(super) fn follow_flow(
+    plan: Plan,
     origin: IVec2,
     grid: &mut GridWriter,
     contents: &Contents,
     nodes: &Nodes,
-    ports: &[Port],
     conditions: &Conditions,
 ) -> Moved {
-    let passable = &(&contents.air | &contents.runny) | &contents.carried;
+    let Plan { passable, reached, pieces, inflows, pairs, mut transfers } = plan;
+    let Pairs { swaps, leaving, entering } = pairs;
     let outline = Outline { origin, passable: &passable, nodes, conditions };
-    let liquid = &contents.carried & &contents.runny;
-    let (mut shape, swept) = outline.moved(&contents.carried);
-    lower_rafts(&mut shape, contents);
-    let shape = smoothing::smoothed(&shape, contents);
-    let reached = &swept | &shape;
-    let pieces = Pieces::of(&reached);
-
     let exchange = Exchange { origin, pieces: &pieces, open: &contents.open, nodes, conditions };
-    let mut transfers = Vec::new();
-    let inflows = exchange.inflows(ports, &mut transfers);
-    let Pairs { swaps, leaving, entering } =
-        exchange.pair_up(&liquid, &contents.air, shape, &contents.open, &inflows);
     let mut layers = layers_of(contents, conditions);
     let mut carried = contents.carried.clone();
     swap_with_air(grid, origin, &swaps, &contents.open, &mut transfers);
@@ -88,9 +117,10 @@ pub(super) fn follow_flow(
     record(&swaps, &mut layers);
     for nth in 1..layers.len() {
         let union =
-            |layers: &[Bitmap]| layers.iter().fold(liquid.cleared(), |all, layer| &all | layer);
+            |layers: &[Bitmap]| layers.iter().fold(passable.cleared(), |all, layer| &all | layer);
         let was_lighter = union(&old_layers[..nth]);
-        let hanging = &(&contents.carried - &liquid) - &was_lighter.grown(&contents.carried);
+        let hanging =
+            &(&contents.carried - &contents.runny) - &was_lighter.grown(&contents.carried);
         let (shape, heavy_swept) = outline.moved(&(&union(&old_layers[nth..]) | &hanging));
         // Neither liquid may turn up far from where it was, such as in the other arm of a U-tube.
         let near = |swept: &Bitmap| swept.grown(&contents.open).grown(&contents.open);

@@ -8,15 +8,14 @@ use bevy::prelude::*;
 
 use super::contents::Contents;
 use super::exchange::Moved;
-use crate::algorithms::{Bitmap, Pieces, Workers, bits_within, cell_under, cells_along, ones};
+use crate::algorithms::{Bitmap, Pieces, Workers, bits_within, cell_under, cells_along};
 use crate::fluid::NODE;
 use crate::fluid::rules::Conditions;
-use crate::fluid::solver::{Nodes, block_of, for_each_block};
-use crate::sand::{Cell, GridWriter, Heat};
+use crate::fluid::solver::{Nodes, block_of, cells_of_block, for_each_block};
+use crate::sand::{Cell, Grid, GridWriter, Heat};
 use crate::tick::Purpose;
 
 const CELLS_PER_JOB: usize = 4096;
-const ROWS_PER_JOB: usize = 4;
 const DEAL: Purpose = Purpose::named("dealing heat");
 
 /// The temperatures that the flow brings, read before any cell moves.
@@ -29,14 +28,12 @@ pub(super) struct CarriedHeat {
 
 impl CarriedHeat {
     /// Reads the temperatures upstream, or returns `None` if all the liquid is at room temperature.
-    /// `reach` is the furthest that any liquid moves in this tick, in cells.
     #[inline(always)]
     pub(super) fn read(
         origin: IVec2,
-        grid: &GridWriter,
+        grid: &Grid,
         contents: &Contents,
         nodes: &Nodes,
-        reach: usize,
         conditions: &Conditions,
     ) -> Option<Self> {
         let liquid = &contents.carried & &contents.runny;
@@ -44,6 +41,9 @@ impl CarriedHeat {
         if warm.is_empty() {
             return None;
         }
+        // No liquid moves further than this: a step along each axis, and two cells more when its
+        // surface is evened out.
+        let reach = 2 * nodes.top_speed().ceil() as usize + 2;
         let mut in_reach = warm.clone();
         for _ in 0..reach {
             in_reach = in_reach.grown(&contents.open);
@@ -53,18 +53,19 @@ impl CarriedHeat {
         let roll = |axis: u64| conditions.dice.fraction(Purpose::DITHER, axis);
         let dither = Vec2::new(roll(0), roll(1));
         let sources = Sources { open: &contents.open, liquid: &liquid, warm: &warm, nodes, dither };
-        let rows: Vec<_> = (0..in_reach.height()).step_by(NODE).collect();
-        let of_row = |&y: &usize| {
-            let mut upstream = Vec::new();
-            for_each_block(&in_reach, y, |corner, cells| {
-                sources.of_block(corner, cells, |at, from| {
-                    upstream.push((at, grid.get(origin + from)))
-                });
-            });
-            Some(upstream)
-        };
-        let workers = nodes.cores.workers().only_if(nodes.layout.is_large());
-        let upstream = workers.filter_map(&rows, ROWS_PER_JOB, of_row).concat();
+        let mut upstream = Vec::new();
+        for y in (0..in_reach.height()).step_by(NODE) {
+            for_each_block(
+                &in_reach,
+                y,
+                #[inline(always)]
+                |corner, cells| {
+                    sources.of_block(corner, cells, |at, from| {
+                        upstream.push((at, grid.get(origin + from).unwrap_or_default()))
+                    });
+                },
+            );
+        }
         let mut near_warmth = warm;
         upstream.iter().for_each(|&(at, _)| near_warmth.insert(at));
         Some(Self { near_warmth, upstream })
@@ -95,13 +96,11 @@ impl CarriedHeat {
                 && material.is_runny()
                 && !material.keeps_temperature
                 && moved.carried.contains(at);
-            changes.then(|| Change {
-                pool: pieces.at_or_beside(at).map_or(0, |piece| piece as u64 + 1) << u8::BITS
-                    | cell.material.index() as u64,
-                warmths: u64::from(rank_of(wanted.warmth())) << u32::BITS
-                    | u64::from(rank_of(cell.warmth())),
-                lot: conditions.dice.roll_at(DEAL, origin + at),
-                at: (origin + at).to_array(),
+            changes.then(|| {
+                let piece = pieces.at_or_beside(at).map_or(0, |piece| piece as u64 + 1);
+                let pool = piece << u8::BITS | cell.material.index() as u64;
+                let lot = conditions.dice.roll_at(DEAL, origin + at);
+                Change::new(origin + at, pool, [wanted, cell].map(|it| rank_of(it.warmth())), lot)
             })
         };
         let mut changes =
@@ -123,8 +122,8 @@ struct Sources<'a> {
 impl Sources<'_> {
     /// Calls back with each of some `cells` of the node at a corner, and with its source, if either of
     /// the two is warm.
+    #[inline(always)]
     fn of_block(&self, corner: IVec2, mut cells: u16, mut found: impl FnMut(IVec2, IVec2)) {
-        let cell_at = |bit: i32| corner + IVec2::new(bit % NODE as i32, bit / NODE as i32);
         let node = self.nodes.layout.index(corner.x as usize / NODE, corner.y as usize / NODE);
         // All cells of a node have the same shift unless walls cut it apart, so most can be judged together.
         if self.nodes.open_part[node] != 0 {
@@ -135,14 +134,14 @@ impl Sources<'_> {
                 let block = |set: &Bitmap, corner| block_of(set.rows_from(corner), 0);
                 let direct = cells & block(self.liquid, corner - shift);
                 let warm = block(self.warm, corner) | block(self.warm, corner - shift);
-                ones((direct & warm).into()).map(cell_at).for_each(|at| found(at, at - shift));
+                cells_of_block(corner, direct & warm).for_each(|at| found(at, at - shift));
                 cells &= !direct;
             }
             if cells == 0 || rows_in(self.warm, swept.inflate(1)).all(|row| row == 0) {
                 return;
             }
         }
-        for at in ones(cells.into()).map(cell_at) {
+        for at in cells_of_block(corner, cells) {
             let is_warm = |&source: &IVec2| self.warm.contains(at) || self.warm.contains(source);
             if let Some(source) = self.of_cell(at).filter(is_warm) {
                 found(at, source);
@@ -170,16 +169,36 @@ fn rows_in(set: &Bitmap, rect: IRect) -> impl Iterator<Item = u64> {
     (rect.min.y..rect.max.y).map(move |y| set.rows_from::<1>(rect.min.with_y(y))[0] & columns)
 }
 
-/// A cell of liquid whose warmth the flow changes. They sort by pool, and then coldest first.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
+/// A cell of liquid whose warmth the flow changes.
 struct Change {
-    /// The connected piece of liquid that it is in, and its material.
-    pool: u64,
-    /// The rank of the warmth that it should have, and in the lower half that of its own.
-    warmths: u64,
-    /// Breaks ties, so that no side is favoured.
-    lot: u64,
-    at: [i32; 2],
+    /// One number that sorts by pool, and then coldest first. From the top, it has the pool, the rank
+    /// of the warmth that the cell should have, that of its own, and a lot that breaks ties, so that
+    /// no side is favoured.
+    order: u128,
+    at: IVec2,
+}
+
+impl Change {
+    const RANK_BITS: u32 = 24;
+    const LOT_BITS: u32 = 40;
+
+    /// `pool` names the connected piece of liquid that the cell is in, and its material.
+    fn new(at: IVec2, pool: u64, [wanted, own]: [u32; 2], lot: u64) -> Self {
+        let ranks = (u128::from(pool) << Self::RANK_BITS | u128::from(wanted)) << Self::RANK_BITS
+            | u128::from(own);
+        Self {
+            order: ranks << Self::LOT_BITS | u128::from(lot >> (u64::BITS - Self::LOT_BITS)),
+            at,
+        }
+    }
+
+    fn pool(&self) -> u128 {
+        self.order >> (2 * Self::RANK_BITS + Self::LOT_BITS)
+    }
+
+    fn own_rank(&self) -> u32 {
+        (self.order >> Self::LOT_BITS) as u32 & ((1 << Self::RANK_BITS) - 1)
+    }
 }
 
 /// Deals the warmths that the changing cells of each pool hold out among them again: the coldest to
@@ -188,13 +207,13 @@ struct Change {
 /// To copy from upstream would use some cells twice and others not at all, wherever the flow
 /// stretches or turns. Dealing comes as near to that as it can while each is used exactly once.
 fn deal_out(mut changes: Vec<Change>, grid: &mut GridWriter) {
-    changes.sort_unstable();
-    for pool in changes.chunk_by(|a, b| a.pool == b.pool) {
-        let mut ranks: Vec<_> = pool.iter().map(|change| change.warmths as u32).collect();
+    changes.sort_by_key(|change| change.order);
+    for pool in changes.chunk_by(|a, b| a.pool() == b.pool()) {
+        let mut ranks: Vec<_> = pool.iter().map(Change::own_rank).collect();
         ranks.sort_unstable();
         for (change, rank) in pool.iter().zip(ranks) {
-            let at = IVec2::from(change.at);
-            let [warmth, held] = [rank, change.warmths as u32].map(warmth_of);
+            let at = change.at;
+            let [warmth, held] = [rank, change.own_rank()].map(warmth_of);
             if warmth.1 != held.1 {
                 grid.set(at, grid.get(at).with_warmth(warmth));
             } else if warmth != held {

@@ -30,14 +30,13 @@ use super::currents::{Currents, Field, NODE, tile_of};
 use super::drift::{self, Medium};
 use super::drives::{Drives, Pushes};
 use super::rules::Conditions;
-use super::solver::{Accuracy, Nodes, for_each_block};
+use super::solver::{Accuracy, Nodes, cells_of_block, for_each_block};
 use crate::algorithms::{Bitmap, Cores};
 use crate::sand::{Cell, Grid, GridWriter};
 use contents::Contents;
 use enclosed_air::AirChanges;
-use exchange::Moved;
+use exchange::{Moved, Plan};
 use heat::CarriedHeat;
-use ports::Port;
 pub(super) use reach::areas;
 
 /// The share of its speed that liquid loses in a tick, at a gravity of 1.
@@ -61,7 +60,9 @@ pub(super) struct Flow {
     handed_over: Vec<(IVec2, Cell)>,
     /// The velocity and pressure to store for the next tick.
     pub field: Field,
-    ports: Vec<Port>,
+    /// Both are used up when the cells move.
+    plan: Option<Plan>,
+    heat: Option<CarriedHeat>,
     pub air_changes: AirChanges,
 }
 
@@ -138,23 +139,34 @@ impl Flow {
             field.keep_awake(tile_of(area.origin + cell));
         }
         contents.vents.nodes().for_each(|node| nodes.detach(node));
-        Self { area, nodes, contents, handed_over, field, ports, air_changes }
+        let (plan, heat) = cores.workers().only_if(!contents.maybe_warm.is_empty()).both(
+            || {
+                Some(cores.widen(
+                    #[inline(always)]
+                    || Plan::new(area.origin, &contents, &nodes, &ports, conditions),
+                ))
+            },
+            || {
+                cores.widen(
+                    #[inline(always)]
+                    || CarriedHeat::read(area.origin, grid, &contents, &nodes, conditions),
+                )
+            },
+        );
+        Self { area, nodes, contents, handed_over, field, plan, heat, air_changes }
     }
 
     /// Moves the area's cells by the solved flow. Returns the cells that the flow carries, which
     /// the sand's rules must not move again.
     #[inline(always)]
-    pub(super) fn move_cells(&self, grid: &mut GridWriter, conditions: &Conditions) -> Bitmap {
-        let Self { area, nodes, contents, .. } = self;
+    pub(super) fn move_cells(&mut self, grid: &mut GridWriter, conditions: &Conditions) -> Bitmap {
+        let Some(plan) = self.plan.take() else { return self.contents.carried.clone() };
+        let heat = self.heat.take();
+        let Self { area, nodes, contents, .. } = &*self;
         for &(at, cell) in &self.handed_over {
             grid.set(at, cell);
         }
-        // No liquid moves further than this: a step along each axis, and two cells more when its
-        // surface is evened out.
-        let reach = 2 * nodes.top_speed().ceil() as usize + 2;
-        let heat = CarriedHeat::read(area.origin, grid, contents, nodes, reach, conditions);
-        let mut moved =
-            exchange::follow_flow(area.origin, grid, contents, nodes, &self.ports, conditions);
+        let mut moved = exchange::follow_flow(plan, area.origin, grid, contents, nodes, conditions);
         self.report_to_gates(grid, &moved);
         if let Some(heat) = heat {
             heat.apply(area.origin, grid, &moved, conditions, nodes.cores.workers());
@@ -202,8 +214,8 @@ impl Flow {
 fn slow_among_plants(plants: &Bitmap, nodes: &mut Nodes) {
     for y in (0..plants.height()).step_by(NODE) {
         for_each_block(plants, y, |corner, cells| {
-            let first = cells.trailing_zeros() as i32;
-            let node = nodes.node_of(corner + IVec2::new(first % NODE as i32, first / NODE as i32));
+            let Some(first) = cells_of_block(corner, cells).next() else { return };
+            let node = nodes.node_of(first);
             nodes.drag_towards(node, Vec2::ZERO, PLANT_DRAG * cells.count_ones() as f32 / 16.0);
         });
     }

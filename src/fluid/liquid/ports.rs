@@ -53,6 +53,9 @@ pub(super) fn find(
     for solid in liquid.grown(active_solids).cells() {
         let id = material_at(solid);
         let material = &conditions.materials[id];
+        if !material.may_be_port() {
+            continue;
+        }
         let supplies = material.poured().filter(|&it| conditions.materials[it].is_runny());
         let sides = [IVec2::NEG_X, IVec2::X, IVec2::NEG_Y, IVec2::Y].map(|way| solid + way);
         for mouth in sides.into_iter().filter(|&mouth| liquid.contains(mouth)) {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::float::greater;
-use crate::algorithms::{Cores, those_that_hold};
+use crate::algorithms::{Cores, ones};
 
 /// The number of empty rows below the first row of nodes, and above the last row of faces.
 const MARGIN: usize = 2;
@@ -122,16 +122,25 @@ impl Layout {
         workers.both(|| work(0), || work(1)).into()
     }
 
-    /// The indices at which the values of two arrays pass a test, in order. It is quick if few do.
+    /// The nodes that pass a test, in order. It is quick if few do. `test_in` makes the test of the nth
+    /// node of a band.
     #[inline(always)]
-    pub(in crate::fluid) fn nodes_where(
-        [first, second]: [&[f32]; 2],
-        test: impl Fn(f32, f32) -> bool,
+    pub(in crate::fluid) fn nodes_where<T: Fn(usize) -> bool>(
+        self,
+        test_in: impl FnOnce(Band) -> T,
     ) -> Vec<usize> {
+        let Range { start, end } = self.interior();
+        let length = end - start;
+        let test = test_in(Band { start, length });
+        let mut answers = vec![0_u8; length.next_multiple_of(8)];
+        for (i, answer) in answers[..length].iter_mut().enumerate() {
+            *answer = test(i).into();
+        }
         let mut nodes = Vec::new();
-        for (nth, (first, second)) in first.chunks(32).zip(second.chunks(32)).enumerate() {
-            let tests = first.iter().zip(second).map(|(&a, &b)| test(a, b));
-            nodes.extend(those_that_hold(tests).map(|it| 32 * nth + it));
+        for (nth, &eight) in answers.as_chunks::<8>().0.iter().enumerate() {
+            for bit in ones(u64::from_le_bytes(eight)) {
+                nodes.push(start + 8 * nth + bit as usize / 8);
+            }
         }
         nodes
     }

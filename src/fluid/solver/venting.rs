@@ -4,12 +4,11 @@
 //! In two dimensions a sheet seals the wall behind it, so suction would hold it there, and a slow
 //! jet would run down its tank's side. Real air gets in from the sheet's edges.
 
+use super::Nodes;
 use super::walls::WHOLE;
-use super::{Layout, Nodes};
 
 /// The thickest sheet that air gets behind, in nodes.
 const SHEET: usize = 3;
-const NODES_PER_JOB: usize = 2048;
 
 impl Nodes {
     /// The nodes in which a sheet pulls away from a wall, each with the node of air that lies in
@@ -20,7 +19,7 @@ impl Nodes {
             let mut ways = [(0, 1), (0, -1), (1, -1)].into_iter();
             Some([node, ways.find_map(|(axis, sign)| self.air_ahead(node, axis, sign))?])
         };
-        self.cores.workers().filter_map(&self.fluid_nodes_below(highest), NODES_PER_JOB, peels)
+        self.at_walls_below(highest).iter().filter_map(peels).collect()
     }
 
     /// The nodes under a ceiling whose pressure has fallen to that of a vacuum. `fill` is the share
@@ -31,7 +30,7 @@ impl Nodes {
             let is_refilled = fill[node] >= 1.0 && self.centre_velocity(node).y > 0.0;
             self.neighbour(node, 1, 1).is_none() && !is_refilled
         };
-        self.fluid_nodes_below(vacuum).into_iter().filter(is_cavity).collect()
+        self.at_walls_below(vacuum).into_iter().filter(is_cavity).collect()
     }
 
     /// Lets the liquid in a node leave the walls behind it. The speed at a wall is otherwise zero, so
@@ -64,13 +63,67 @@ impl Nodes {
         })
     }
 
-    /// The nodes and parts with fluid whose last pressure was no more than this.
-    fn fluid_nodes_below(&self, pressure: f32) -> Vec<usize> {
-        let is_below = |own: f32, is_fluid: f32| (is_fluid > 0.0) & (own <= pressure);
+    /// The nodes and parts with fluid that have a closed face at a side or on top, and whose last
+    /// pressure was no more than this.
+    fn at_walls_below(&self, limit: f32) -> Vec<usize> {
         self.cores.widen(
             #[inline(always)]
-            || Layout::nodes_where([&self.pressure, &self.is_fluid], is_below),
+            || {
+                self.layout.nodes_where(
+                    #[inline(always)]
+                    |band| {
+                        let [pressure, is_fluid] =
+                            [band.of(&self.pressure, 0), band.of(&self.is_fluid, 0)];
+                        let [left, right] = band.around(&self.aperture[0], [0, 1]);
+                        let top = band.of(&self.aperture[1], self.layout.step(1));
+                        #[inline(always)]
+                        move |i| {
+                            (is_fluid[i] > 0.0)
+                                & (pressure[i] <= limit)
+                                & (left[i] * right[i] * top[i] == 0.0)
+                        }
+                    },
+                )
+            },
         )
+    }
+
+    /// The nodes and parts of air that border fluid, and whose last pressure was no more than this.
+    pub(in crate::fluid) fn air_at_fluid_below(&self, limit: f32) -> Vec<usize> {
+        let row = self.layout.step(1);
+        let mut nodes = self.cores.widen(
+            #[inline(always)]
+            || {
+                self.layout.nodes_where(
+                    #[inline(always)]
+                    |band| {
+                        let (pressure, open_part) =
+                            (band.of(&self.pressure, 0), band.of(&self.open_part, 0));
+                        let [own, left, right, below, above] =
+                            band.around(&self.is_fluid, [0, -1, 1, -row, row]);
+                        let [left_face, right_face] = band.around(&self.aperture[0], [0, 1]);
+                        let [bottom, top] = band.around(&self.aperture[1], [0, row]);
+                        #[inline(always)]
+                        move |i| {
+                            // A face that is closed in the arrays may still have a passage to fluid.
+                            let may_border = (left[i] + right[i] + below[i] + above[i] > 0.0)
+                                | (left_face[i] * right_face[i] * bottom[i] * top[i] == 0.0);
+                            (own[i] == 0.0)
+                                & (open_part[i] != 0)
+                                & (pressure[i] <= limit)
+                                & may_border
+                        }
+                    },
+                )
+            },
+        );
+        nodes.retain(|&node| {
+            let sides = [(0, -1), (0, 1), (1, -1), (1, 1)].into_iter();
+            sides
+                .filter_map(|(axis, sign)| self.neighbour(node, axis, sign))
+                .any(|it| self.is_fluid[it] > 0.0)
+        });
+        nodes
     }
 
     /// The air a little way ahead of a node that has a wall behind it and is sucked away from that.

@@ -8,7 +8,7 @@ use bevy::prelude::*;
 
 use super::Nodes;
 use super::passages::{Part, Passage, Passages};
-use crate::algorithms::Bitmap;
+use crate::algorithms::{Bitmap, ones};
 use crate::fluid::{NODE, NODES_A_SIDE};
 
 /// A mask of all the cells of a node. Its 16 bits go from the bottom row up, and from left to right
@@ -22,6 +22,12 @@ const BOTTOM_ROW: u16 = 0x000f;
 pub(in crate::fluid) fn block_of(rows: [u64; NODE], nth: usize) -> u16 {
     let row = |y: usize| ((rows[y] >> (nth * NODE)) as u16 & BOTTOM_ROW) << (y * NODE);
     row(0) | row(1) | row(2) | row(3)
+}
+
+/// The places of some of the cells of the node at a corner.
+#[inline(always)]
+pub(in crate::fluid) fn cells_of_block(corner: IVec2, cells: u16) -> impl Iterator<Item = IVec2> {
+    ones(cells.into()).map(move |bit| corner + IVec2::new(bit % NODE as i32, bit / NODE as i32))
 }
 
 /// Calls back for each node that has cells of a set, in the row of nodes whose lowest cells are at `y`:

@@ -131,9 +131,9 @@ impl Levelling {
         if self.pools.runs() == 0 || !(matters || self.unfinished) {
             return None;
         }
-        let mut surfaces = Surfaces::find(&self.pools, grid, materials, dice, cores.workers());
+        let mut surfaces = Surfaces::find(&self.pools, grid, materials, cores.workers());
         let unbalanced = surfaces.part_by_air(pockets, grid, materials);
-        surfaces.sort_uneven();
+        surfaces.sort_uneven(dice);
         self.unfinished = !surfaces.sources.is_empty() || !unbalanced.is_empty();
         self.has_floating_cover = surfaces.has_floating_cover;
         Some((surfaces, unbalanced))

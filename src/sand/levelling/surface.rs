@@ -52,7 +52,8 @@ pub(super) struct SurfaceCell {
     /// For an opening in the side of a pool, the direction in which liquid squirts out: -1 or 1.
     /// Otherwise it is 0.
     pub outwards: i8,
-    /// Breaks ties between equal heads: the lowest number is used first.
+    /// Breaks ties between equal heads: the lowest number is used first. Its upper half is a rank, and
+    /// its lower half a lot, which is drawn only if the surface is uneven.
     order: u32,
 }
 
@@ -78,7 +79,6 @@ impl Surfaces {
         pools: &Pools,
         grid: &Grid,
         materials: &Materials,
-        dice: Dice,
         workers: Workers,
     ) -> Self {
         let first_liquid_is_light = materials[materials.first_liquid()].density <= LIGHT_LIQUID;
@@ -87,7 +87,6 @@ impl Surfaces {
             pools,
             grid,
             materials,
-            dice,
             first_liquid_is_light,
             pool: 0,
         };
@@ -115,8 +114,11 @@ impl Surfaces {
     }
 
     /// Keeps only the uneven surfaces, and puts their cells in order.
-    pub(super) fn sort_uneven(&mut self) {
+    pub(super) fn sort_uneven(&mut self, dice: Dice) {
         self.keep_uneven();
+        for cell in self.sources.iter_mut().chain(&mut self.openings) {
+            cell.order |= u32::from(dice.roll_at(Purpose::PARTNER, cell.at) as u16);
+        }
         // The key leaves no ties, so that every standard library's unstable sort gives the same
         // order.
         self.sources
@@ -126,24 +128,36 @@ impl Surfaces {
 
     /// Drops the sources that lie above no opening, and the openings that lie below no source.
     pub(super) fn keep_uneven(&mut self) {
-        let extremes = |cells: &[SurfaceCell], pick: fn(i32, i32) -> i32| {
-            let mut heads = HashMap::<SurfaceId, i32>::default();
-            for cell in cells {
-                heads
-                    .entry(cell.surface)
-                    .and_modify(|head| *head = pick(*head, cell.head))
-                    .or_insert(cell.head);
-            }
-            heads
-        };
-        let lowest = extremes(&self.openings, i32::min);
-        self.sources
-            .retain(|source| lowest.get(&source.surface).is_some_and(|&head| source.head > head));
-        let highest = extremes(&self.sources, i32::max);
-        self.openings.retain(|opening| {
-            highest.get(&opening.surface).is_some_and(|&head| head > opening.head)
-        });
+        let lowest = extreme_heads(&self.openings, i32::min);
+        retain_by_head(&mut self.sources, &lowest, |source, lowest| source > lowest);
+        let highest = extreme_heads(&self.sources, i32::max);
+        retain_by_head(&mut self.openings, &highest, |opening, highest| highest > opening);
     }
+}
+
+/// The head that `pick` chooses among the cells of each surface. The cells of one surface mostly
+/// follow each other, and then take a single look-up.
+fn extreme_heads(cells: &[SurfaceCell], pick: impl Fn(i32, i32) -> i32) -> HashMap<SurfaceId, i32> {
+    let mut heads = HashMap::default();
+    for cells in cells.chunk_by(|a, b| a.surface == b.surface) {
+        let head = heads.entry(cells[0].surface).or_insert(cells[0].head);
+        *head = cells.iter().map(|cell| cell.head).fold(*head, &pick);
+    }
+    heads
+}
+
+/// Keeps the cells whose surface has one of `heads`, and whose own head passes a test against that.
+fn retain_by_head(
+    cells: &mut Vec<SurfaceCell>,
+    heads: &HashMap<SurfaceId, i32>,
+    passes: impl Fn(i32, i32) -> bool,
+) {
+    let mut last = None;
+    cells.retain(|cell| {
+        last.take_if(|(surface, _)| *surface != cell.surface);
+        let (_, head) = last.get_or_insert_with(|| (cell.surface, heads.get(&cell.surface)));
+        head.is_some_and(|&head| passes(cell.head, head))
+    });
 }
 
 /// Whether a powder or a liquid rides on a liquid, rising and sinking with its surface.
@@ -157,7 +171,6 @@ struct SurfaceFinder<'a> {
     pools: &'a Pools,
     grid: &'a Grid,
     materials: &'a Materials,
-    dice: Dice,
     /// Whether the first liquid is no denser than [`LIGHT_LIQUID`]. Only then can the masks of a
     /// row tell that it is buried.
     first_liquid_is_light: bool,
@@ -341,6 +354,7 @@ impl SurfaceFinder<'_> {
             && self.materials[self.grid.get_or_wall(at + UP).material].phase != Matter::Liquid
     }
 
+    #[inline(always)]
     fn surface_cell(&self, run: &Run, at: IVec2, rank: u32) -> SurfaceCell {
         SurfaceCell {
             surface: SurfaceId { pool: self.pool, air: Air::Open, lighter_pool: None },
@@ -349,7 +363,7 @@ impl SurfaceFinder<'_> {
             holds: self.grid.get_or_wall(at).material,
             head: at.y * HEAD_PER_CELL,
             outwards: 0,
-            order: rank << 16 | self.dice.roll_at(Purpose::PARTNER, at) as u16 as u32,
+            order: rank << 16,
         }
     }
 }

@@ -84,6 +84,15 @@ impl AirMap {
         &self.tiles
     }
 
+    /// The indices of the tiles that hold the cells of a rectangle.
+    pub(super) fn tiles_under(&self, cells: IRect) -> impl Iterator<Item = usize> {
+        let [low, high] =
+            [cells.min, cells.max - 1].map(|at| at.clamp(IVec2::ZERO, self.size - 1) / TILE as i32);
+        let tiles =
+            (low.x..=high.x).flat_map(move |x| (low.y..=high.y).map(move |y| IVec2::new(x, y)));
+        tiles.map(|tile| self.tile_index(tile * TILE as i32))
+    }
+
     /// Whether any piece of a tile is part of a closed pocket.
     pub(super) fn has_pocket_in(&self, tile: usize) -> bool {
         let pieces = 0..self.tiles[tile].pieces.len();

@@ -103,6 +103,11 @@ impl Pockets {
         self.map.at(cell)
     }
 
+    /// Whether a closed pocket may have a cell in a rectangle. It looks only at whole tiles.
+    pub(crate) fn any_near(&self, cells: IRect) -> bool {
+        self.any() && self.map.tiles_under(cells).any(|tile| self.map.has_pocket_in(tile))
+    }
+
     pub(crate) fn get(&self, air: Air) -> Option<&Pocket> {
         if let Air::Pocket(number) = air { self.list.get(number as usize) } else { None }
     }
