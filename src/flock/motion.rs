@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use bevy::ecs::change_detection::ContiguousMut;
 use bevy::prelude::*;
 
 use super::batches::{BATCH, Compute, slow_job, tables};
@@ -55,18 +56,29 @@ pub(super) fn swim(
         obstacles.open_heights(&region, species_table.present().map(margin_of).fold(0.0, f32::max))
     };
 
-    for (ids, species, forces, traits, mut velocities, mut positions) in
-        tables(fish.contiguous_iter_mut())
+    for (ids, species, forces, traits, velocities, positions) in tables(fish.contiguous_iter_mut())
     {
         let open = open_heights(if traits.is_some() { Traits::FASTEST } else { 1.0 });
         // Fish among obstacles are so slow that even a small flock is worth sharing between threads.
         let job = if obstacles.cells.is_empty() { BATCH } else { slow_job(ids.len()) };
         let inputs = ids.chunks(job).zip(species.chunks(job)).zip(forces.chunks(job));
-        let outputs = velocities.chunks_mut(job).zip(positions.chunks_mut(job));
+        // Each job notes the changes of its own fish, which Bevy would do for all on one thread.
+        let (velocities, mut velocity_ticks) =
+            ContiguousMut::bypass_change_detection_split(velocities);
+        let (positions, mut position_ticks) =
+            ContiguousMut::bypass_change_detection_split(positions);
+        let now = position_ticks.this_run();
+        let ticks = velocity_ticks
+            .changed_mut()
+            .chunks_mut(job)
+            .zip(position_ticks.changed_mut().chunks_mut(job));
+        let outputs = velocities.chunks_mut(job).zip(positions.chunks_mut(job)).zip(ticks);
         compute.for_each(
             inputs.zip(outputs).enumerate(),
             #[inline(always)]
-            |(nth, (((ids, species), forces), (velocities, positions)))| {
+            |(nth, (((ids, species), forces), ((velocities, positions), ticks)))| {
+                ticks.0.fill(now);
+                ticks.1.fill(now);
                 let traits = traits.map(|traits| &traits[nth * job..][..ids.len()]);
                 let batch = Batch { ids, species, forces, traits, velocities, positions };
                 mover.advance_all(builds, sole, &open, batch);

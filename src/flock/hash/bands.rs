@@ -1,6 +1,5 @@
 //! All fish, grouped by *band*: some whole strips of buckets, whose fish fit in one core's cache.
 
-use std::iter::Peekable;
 use std::ops::Range;
 use std::vec;
 
@@ -15,12 +14,14 @@ use crate::flock::{FishId, Neighbours, Position, SpeciesId, Velocity};
 
 /// The least number of fish that a band is meant to hold. If they are spread evenly, it holds up to
 /// twice as many.
-const FISH_PER_BAND: usize = 5000;
+const FISH_PER_BAND: usize = 7000;
 /// Bands are summed one by one only if none has more than this many fish above the average.
 const LARGEST_PILE: usize = 2500;
 /// Bands are summed one by one only if there are this many for each thread, or some threads would
 /// idle.
 const BANDS_PER_THREAD: usize = 4;
+/// The most batches in one job that returns sums to their rows. It fetches each while it does the last.
+const BATCHES_RETURNED_TOGETHER: usize = 4;
 
 pub(in crate::flock) type AllFish<'w, 's> =
     Query<'w, 's, (&'static FishId, &'static SpeciesId, &'static Position, &'static Velocity)>;
@@ -59,18 +60,25 @@ pub(in crate::flock) struct Band<'a> {
 
 /// Consecutive bands, which one job sums in order. As it yields a band, it copies the rows that
 /// this band and the next need of each other, before either is overwritten.
-pub(in crate::flock) struct Stretch<'a>(Peekable<vec::IntoIter<Band<'a>>>);
+pub(in crate::flock) struct Stretch<'a>(vec::IntoIter<Band<'a>>);
 
 impl<'a> Iterator for Stretch<'a> {
     type Item = Band<'a>;
 
     fn next(&mut self) -> Option<Band<'a>> {
         let mut band = self.0.next()?;
-        if let Some(above) = self.0.peek_mut() {
+        if let Some(above) = self.0.as_mut_slice().first_mut() {
             band.copy_edge_row(true, &mut above.inner_halo);
             above.copy_edge_row(false, &mut band.inner_halo);
         }
         Some(band)
+    }
+}
+
+impl Stretch<'_> {
+    /// The chunks of the first band that no call of `next` has read from yet.
+    pub(in crate::flock) fn unread_chunks(&self) -> &[&mut [Entry]] {
+        self.0.as_slice().get(1).map_or(&[], |band| &band.chunks)
     }
 }
 
@@ -173,7 +181,7 @@ impl Bands {
         let mut bands = self.each().into_iter();
         let stretch = |length| {
             let own: Vec<_> = bands.by_ref().take(length).collect();
-            Stretch(own.into_iter().peekable())
+            Stretch(own.into_iter())
         };
         lengths.into_iter().map(stretch).collect()
     }
@@ -182,8 +190,18 @@ impl Bands {
     /// tables.
     pub(in crate::flock) fn return_to_rows(&mut self, workers: Workers) {
         let mut entries = &mut self.entries[..];
-        let jobs = self.batches.iter().map(|batch| (batch, take_front(&mut entries, batch.len())));
-        workers.for_each(jobs, |(batch, entries)| batch.return_to_rows(entries));
+        let mut batches: Vec<_> = self
+            .batches
+            .iter()
+            .map(|batch| (batch, take_front(&mut entries, batch.len())))
+            .collect();
+        let per_job = (batches.len() / (BANDS_PER_THREAD * workers.threads()))
+            .clamp(1, BATCHES_RETURNED_TOGETHER);
+        workers.for_each(batches.chunks_mut(per_job), |mut rest| {
+            while let Some((batch, entries)) = rest.split_off_first_mut() {
+                batch.return_to_rows(entries, rest.first().map_or(&[], |(_, next)| next));
+            }
+        });
     }
 
     /// The sums of each batch of fish, as an array for each of the three sums. It must follow

@@ -7,15 +7,15 @@ use bevy::prelude::*;
 use bytemuck::{Pod, Zeroable};
 
 use super::Layout;
-use crate::algorithms::{SimdLevel, counting_sort};
+use crate::algorithms::{SimdLevel, counting_sort, prefetch};
 use crate::flock::{FishId, Neighbours, Position, SpeciesId, Velocity};
 
 /// Each band is sorted into three zones: its lowest row of buckets, its middle, and its highest
 /// row. The outer two can then be copied whole into halos.
 const ZONES: usize = 3;
-/// The number of bits of an [`Entry`] that hold its stack. No layout has more stacks than fit in
+/// The number of bits of an [`Entry`] that hold its bucket. No layout has more buckets than fit in
 /// them.
-const STACK_BITS: u32 = 27;
+const BUCKET_BITS: u32 = 27;
 
 /// A copy of a fish, on its way into the sorted arrays. Afterwards the same bytes are reused for
 /// its neighbour sums.
@@ -25,18 +25,18 @@ pub(in crate::flock) struct Entry {
     pub(super) position: Vec2,
     pub(super) velocity: Vec2,
     pub(super) id: u32,
-    stack_and_species: u32,
+    bucket_and_species: u32,
 }
 
 impl Entry {
     #[inline(always)]
-    pub(super) fn stack(&self) -> u32 {
-        self.stack_and_species & ((1 << STACK_BITS) - 1)
+    pub(super) fn bucket(&self) -> u32 {
+        self.bucket_and_species & ((1 << BUCKET_BITS) - 1)
     }
 
     #[inline(always)]
     pub(super) fn species(&self) -> SpeciesId {
-        SpeciesId::from_index(self.stack_and_species >> STACK_BITS)
+        SpeciesId::from_index(self.bucket_and_species >> BUCKET_BITS)
     }
 }
 
@@ -70,34 +70,38 @@ impl Batch {
         (ids, species, positions, velocities): Rows,
         entries: &mut [Entry],
     ) {
-        let mut stacks = vec![0; ids.len()];
+        let mut buckets = vec![0; ids.len()];
         let mut zones = vec![0; ids.len()];
         let mut places = vec![0; ids.len()];
         let highest = (1 << band_shift) - 1;
-        for ((stack, zone), position) in stacks.iter_mut().zip(&mut zones).zip(positions) {
+        for ((bucket, zone), position) in buckets.iter_mut().zip(&mut zones).zip(positions) {
             let row = layout.row_of(position.0.y);
             let within = row & highest;
-            *stack = (row >> layout.strip_shift) * layout.columns + layout.column_of(position.0.x);
+            *bucket = layout.bucket(row, layout.column_of(position.0.x));
             let is_highest = (within == highest) | (row + 1 == layout.rows);
             *zone = (row >> band_shift) * ZONES as u32
                 + (u32::from(within > 0) << u32::from(is_highest));
         }
         self.zone_starts.resize(layout.rows.div_ceil(1 << band_shift) as usize * ZONES + 1, 0);
+        // The scattered writes below would wait for memory line by line, so the counting fetches it.
+        let keys =
+            zones.iter().zip(entries.iter().zip(velocities)).map(|(&zone, (entry, velocity))| {
+                prefetch(entry);
+                prefetch(velocity);
+                zone
+            });
         // So few zones gain nothing from wider vectors.
-        counting_sort(SimdLevel::OFF, zones.iter().copied(), 0, &mut self.zone_starts, &mut places);
+        counting_sort(SimdLevel::OFF, keys, 0, &mut self.zone_starts, &mut places);
 
-        // Clearing the entries in order brings their memory into the cache far faster than the
-        // scattered writes below would.
-        entries.fill(Entry::default());
         let fish = ids.iter().zip(species).zip(positions.iter().zip(velocities));
-        for ((&place, &stack), ((id, species), (position, velocity))) in
-            places.iter().zip(&stacks).zip(fish)
+        for ((&place, &bucket), ((id, species), (position, velocity))) in
+            places.iter().zip(&buckets).zip(fish)
         {
             entries[place as usize] = Entry {
                 position: position.0,
                 velocity: velocity.0,
                 id: id.0,
-                stack_and_species: stack | (species.index() as u32) << STACK_BITS,
+                bucket_and_species: bucket | (species.index() as u32) << BUCKET_BITS,
             };
         }
         self.places.clear();
@@ -149,13 +153,15 @@ impl Batch {
     }
 
     /// Rearranges the sums in this batch's entries into three arrays, one for each sum, in the
-    /// order of the table's rows.
-    pub(super) fn return_to_rows(&self, entries: &mut [Entry]) {
+    /// order of the table's rows. Meanwhile the entries that come `next` are brought into the cache.
+    pub(super) fn return_to_rows(&self, entries: &mut [Entry], next: &[Entry]) {
         let by_place: Vec<Neighbours> = bytemuck::cast_slice(entries).to_vec();
         let (away, rest) = bytemuck::cast_slice_mut(entries).split_at_mut(self.len());
         let (to_match, to_centre) = rest.split_at_mut(self.len());
         let arrays = away.iter_mut().zip(to_match).zip(to_centre);
+        let mut next = next.iter();
         for (((away, to_match), to_centre), &place) in arrays.zip(&self.places) {
+            next.next().into_iter().for_each(prefetch);
             Neighbours { away: *away, to_match: *to_match, to_centre: *to_centre } =
                 by_place[usize::from(place)];
         }

@@ -11,18 +11,18 @@ const BUCKETS_PER_FISH: usize = 6;
 /// This many buckets are cheap however few fish there are.
 const ALWAYS_AFFORDABLE: usize = 4096;
 
-/// In a flock that is this large and has at most so many fish to a bucket, a strip is several rows.
+/// A smaller flock has strips of one row. It is mostly among walls, where fish are summed one by one.
 const FISH_WORTH_TALL_STRIPS: usize = 4096;
-const SPARSE: f32 = 0.4;
-/// Such a strip has two to the power of this many rows.
+/// So has one with more fish than this to a bucket, of which a few buckets already fill a vector.
+const SPARSE: f32 = 2.0;
+/// Any other has strips of two to the power of this many rows.
 const TALL_STRIP_SHIFT: u32 = 2;
 
 /// Square buckets, at least as wide as the largest radius.
 ///
-/// The hash keeps them in *strips* of one row or several, and the fish of a strip from left to right.
-/// The buckets of a strip that lie above each other are one *stack*, with no order among them. In a
-/// sparse flock, the fish that fill a vector then lie in a compact patch and not along a thin line,
-/// and so have about half as many others round them.
+/// They are numbered in *strips* of one row or several: from left to right, and upwards within each
+/// *stack*, which is a strip's part of a column. In a strip of several rows, the fish that fill a vector
+/// lie in a compact patch and not along a thin line, and so have about half as many others round them.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Layout {
     /// The side of a bucket, in flock units. The last bucket of a row or column covers whatever is
@@ -62,8 +62,7 @@ impl Layout {
         let across = if wraps { (region.size / side).floor() } else { (region.size / side).ceil() };
         let UVec2 { x: columns, y: rows } = across.as_uvec2().max(UVec2::ONE);
         let is_sparse = fish as f32 <= SPARSE * columns as f32 * rows as f32;
-        // The search for the nearest few goes bucket by bucket.
-        let is_tall = is_sparse && fish >= FISH_WORTH_TALL_STRIPS && rules.nearest == 0;
+        let is_tall = is_sparse && fish >= FISH_WORTH_TALL_STRIPS;
         let strip_shift = if is_tall { TALL_STRIP_SHIFT } else { 0 };
         let strips = rows.div_ceil(1 << strip_shift);
         Self { side, columns, rows, strip_shift, strips, in_sight, wraps, per_unit: side.recip() }
@@ -90,6 +89,19 @@ impl Layout {
     #[inline(always)]
     pub(in crate::flock) fn row_of(&self, y: f32) -> u32 {
         index(y * self.per_unit, self.rows)
+    }
+
+    /// The number of a bucket.
+    #[inline(always)]
+    pub(super) fn bucket(&self, row: u32, column: u32) -> u32 {
+        let within_stack = row & ((1 << self.strip_shift) - 1);
+        self.first_bucket(row >> self.strip_shift, column) + within_stack
+    }
+
+    /// The number of the lowest bucket of a stack.
+    #[inline(always)]
+    pub(super) fn first_bucket(&self, strip: u32, column: u32) -> u32 {
+        (strip * self.columns + column) << self.strip_shift
     }
 
     #[inline(always)]

@@ -1,12 +1,12 @@
 //! The spatial hash that finds nearby fish. It divides the region into square *buckets*, and holds
-//! the fish in flat arrays, sorted by their stack of buckets and then by id. [`Layout`] explains
-//! stacks and strips.
+//! the fish in flat arrays, sorted by bucket and then by id. [`Layout`] explains how the buckets are
+//! numbered, in stacks and strips.
 //!
 //! The counting sort has two levels, so that each job works within its own core's cache:
 //!
 //! 1. Each `batch` of rows of Bevy's tables groups its fish by *band*, which is several rows of
 //!    buckets.
-//! 2. Each of the `bands` collects its fish from all batches, and `sort` orders them by stack.
+//! 2. Each of the `bands` collects its fish from all batches, and `sort` orders them by bucket.
 //!
 //! A [`SpatialHash`] holds either all bands, or one band and its *halo*: the row of buckets on
 //! either side, whose fish are neighbours of its own. `layout` chooses the buckets.
@@ -34,7 +34,7 @@ use sort::Arrays;
 /// slot on.
 pub(super) const PADDING: usize = u64::BITS as usize;
 
-/// Fish in flat arrays, sorted by stack and then by id. A fish's index in the arrays is its
+/// Fish in flat arrays, sorted by bucket and then by id. A fish's index in the arrays is its
 /// *slot*.
 ///
 /// The resource holds every fish, except in a tick whose bands are summed one by one, when it is
@@ -56,7 +56,7 @@ pub(super) struct SpatialHash {
     pub species: Vec<SpeciesId>,
     /// The strip that the arrays start with. If they go on past the last of the world, strip 0 follows.
     first_strip: u32,
-    /// The first slot of each stack, followed by the number of fish.
+    /// The first slot of each bucket, followed by the number of fish.
     starts: Vec<u32>,
     /// The slot of each fish, in the order in which the bands hold the fish.
     slots: Vec<u32>,
@@ -72,14 +72,21 @@ impl SpatialHash {
         let layout = bands.layout();
         let mut rest = self.make_room(layout, 0, layout.strips, bands.fish());
         let jobs = bands.each().into_iter().map(|band| {
-            (rest.take_front(band.len(), band.strips().len() * layout.columns as usize), band)
+            (
+                rest.take_front(
+                    band.len(),
+                    layout.first_bucket(band.strips().len() as u32, 0) as usize,
+                ),
+                band,
+            )
         });
         cores.workers().for_each(jobs, |(arrays, band)| {
             let mut fish = Vec::with_capacity(arrays.ids.len());
             band.chunks.iter().for_each(|chunk| fish.extend_from_slice(chunk));
-            let first_stack = band.strips().start * layout.columns;
-            arrays
-                .fill(&fish, band.is_in_id_order, cores.simd_level(), |stack| stack - first_stack);
+            let first_bucket = layout.first_bucket(band.strips().start, 0);
+            arrays.fill(&fish, band.is_in_id_order, cores.simd_level(), |bucket| {
+                bucket - first_bucket
+            });
         });
     }
 
@@ -112,8 +119,10 @@ impl SpatialHash {
         band.add_halo(fish);
         let strips = band.strips();
         let first_strip = (strips.start + layout.strips - 1) % layout.strips;
-        let first_stack = first_strip * layout.columns;
-        let key = |stack| wrapped_difference(stack, first_stack, layout.strips * layout.columns);
+        let first_bucket = layout.first_bucket(first_strip, 0);
+        let key = |bucket| {
+            wrapped_difference(bucket, first_bucket, layout.first_bucket(layout.strips, 0))
+        };
         let arrays = self.make_room(layout, first_strip, strips.len() as u32 + 2, fish.len());
         arrays.fill(fish, band.is_in_id_order, simd_level, key);
         let first = self.start_of(strips.start, 0);
@@ -134,14 +143,14 @@ impl SpatialHash {
         strips: u32,
         fish: usize,
     ) -> Arrays<'_> {
-        let stacks = strips as usize * layout.columns as usize;
+        let buckets = layout.first_bucket(strips, 0) as usize;
         self.layout = layout;
         self.first_strip = first_strip;
         self.ids.resize(fish, 0);
         self.species.resize(fish + PADDING, SpeciesId::default());
         self.slots.resize(fish, 0);
-        self.starts.resize(stacks + 1, 0);
-        self.starts[stacks] = fish as u32;
+        self.starts.resize(buckets + 1, 0);
+        self.starts[buckets] = fish as u32;
         let motions = [&mut self.x, &mut self.y, &mut self.vx, &mut self.vy].map(|array| {
             array.resize(fish + PADDING, 0.0);
             &mut array[..]
@@ -151,7 +160,7 @@ impl SpatialHash {
             ids: &mut self.ids,
             species: &mut self.species,
             slots: &mut self.slots,
-            starts: &mut self.starts[..stacks],
+            starts: &mut self.starts[..buckets],
             first_slot: 0,
         }
     }
@@ -200,7 +209,7 @@ impl SpatialHash {
     #[inline(always)]
     pub(super) fn start_of(&self, strip: u32, column: u32) -> usize {
         let strip = wrapped_difference(strip, self.first_strip, self.layout.strips);
-        self.starts[(strip * self.layout.columns + column) as usize] as usize
+        self.starts[self.layout.first_bucket(strip, column) as usize] as usize
     }
 
     #[inline(always)]
@@ -212,11 +221,16 @@ impl SpatialHash {
         (Position(self.position(slot)), Velocity(Vec2::new(self.vx[slot], self.vy[slot])))
     }
 
-    /// The slots of the stack that a slot is in.
-    pub(super) fn stack_around(&self, slot: usize) -> Range<usize> {
-        let strip = self.layout.strip_of(self.y[slot]);
-        let column = self.layout.column_of(self.x[slot]);
-        self.start_of(strip, column)..self.start_of(strip, column + 1)
+    /// The slots of one bucket, in a hash that holds all bands.
+    #[inline(always)]
+    pub(super) fn slots_of(&self, row: u32, column: u32) -> Range<usize> {
+        let bucket = self.layout.bucket(row, column) as usize;
+        self.starts[bucket] as usize..self.starts[bucket + 1] as usize
+    }
+
+    /// The slots of the bucket that a slot is in, in a hash that holds all bands.
+    pub(super) fn bucket_around(&self, slot: usize) -> Range<usize> {
+        self.slots_of(self.layout.row_of(self.y[slot]), self.layout.column_of(self.x[slot]))
     }
 }
 

@@ -1,4 +1,4 @@
-//! The second level of the sort: puts the fish of one band in order, by stack and then by id.
+//! The second level of the sort: puts the fish of one band in order, by bucket and then by id.
 
 use super::batch::Entry;
 use crate::algorithms::{SimdLevel, counting_sort, items_by_place, order_of};
@@ -17,20 +17,20 @@ pub(super) struct Arrays<'a> {
 }
 
 impl Arrays<'_> {
-    /// Splits the space for this many fish and stacks off the front, for another job.
-    pub(super) fn take_front(&mut self, fish: usize, stacks: usize) -> Self {
+    /// Splits the space for this many fish and buckets off the front, for another job.
+    pub(super) fn take_front(&mut self, fish: usize, buckets: usize) -> Self {
         self.first_slot += fish as u32;
         Self {
             motions: self.motions.each_mut().map(|array| take_front(array, fish)),
             ids: take_front(&mut self.ids, fish),
             species: take_front(&mut self.species, fish),
             slots: take_front(&mut self.slots, fish),
-            starts: take_front(&mut self.starts, stacks),
+            starts: take_front(&mut self.starts, buckets),
             first_slot: self.first_slot - fish as u32,
         }
     }
 
-    /// Sorts `fish` into the arrays. `key` maps a fish's stack to its index in `starts`.
+    /// Sorts `fish` into the arrays. `key` maps a fish's bucket to its index in `starts`.
     pub(super) fn fill(
         self,
         fish: &[Entry],
@@ -41,11 +41,11 @@ impl Arrays<'_> {
         let Self { motions: [x, y, vx, vy], ids, species, slots, starts, first_slot } = self;
         // `ids` is not filled until later, so it serves as scratch space.
         if is_in_id_order {
-            ids.iter_mut().zip(fish).for_each(|(own, fish)| *own = key(fish.stack()));
+            ids.iter_mut().zip(fish).for_each(|(own, fish)| *own = key(fish.bucket()));
             counting_sort(simd_level, ids.iter().copied(), first_slot, starts, slots);
         } else {
             let by_id = order_of(&fish.iter().map(|fish| fish.id).collect::<Vec<_>>());
-            let keys: Vec<_> = by_id.iter().map(|&nth| key(fish[nth as usize].stack())).collect();
+            let keys: Vec<_> = by_id.iter().map(|&nth| key(fish[nth as usize].bucket())).collect();
             counting_sort(simd_level, keys.iter().copied(), first_slot, starts, ids);
             for (&nth, &slot) in by_id.iter().zip(&*ids) {
                 slots[nth as usize] = slot;

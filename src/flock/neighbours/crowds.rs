@@ -26,7 +26,7 @@ pub(in crate::flock) struct Crowds {
 impl Crowds {
     pub(super) fn of(hash: &SpatialHash, region: &Region, workers: Workers) -> Self {
         // A crowded bucket has more than `CROWDED` slots, so steps of that length cannot miss one.
-        let buckets = (0..hash.len()).step_by(CROWDED).map(|slot| hash.stack_around(slot));
+        let buckets = (0..hash.len()).step_by(CROWDED).map(|slot| hash.bucket_around(slot));
         let mut crowded: Vec<_> = buckets.filter(|slots| slots.len() > CROWDED).collect();
         crowded.dedup();
         if crowded.is_empty() {

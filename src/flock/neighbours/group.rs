@@ -1,17 +1,12 @@
 //! A group of fish, one to a lane, and what a model must do to sum over their neighbours.
 
-use std::ops::Range;
-
 use bevy::prelude::*;
 
 use super::Neighbours;
 use super::kernel::{Kernel, Reach};
 use super::lanes::{Lanes, Pair, unit};
+use super::sieve::Window;
 use crate::algorithms::ones;
-use crate::flock::hash::PADDING;
-
-/// How many consecutive slots are sifted at a time, with a bit for each.
-const WINDOW: usize = PADDING;
 
 /// Fish whose squared distance is below this share a place; dividing by it could overflow.
 pub(in crate::flock) const SAME_PLACE: f32 = 1e-24;
@@ -41,8 +36,6 @@ pub(in crate::flock) struct Group<L: Lanes> {
     /// The slot of the first lane.
     pub first: usize,
     position: Pair<L>,
-    /// The lowest and the highest x that any of the fish can see, and the same of y.
-    surroundings: [[f32; 2]; 2],
     /// Each fish's velocity or, in a model of fixed speed, its heading.
     pub motion: Pair<L>,
     /// The unit heading and the cosine of half the field of view, if there is a blind angle.
@@ -95,19 +88,12 @@ impl<L: Lanes> Group<L> {
             Some(cosine) => (unit(lanes, motion), lanes.splat(cosine)),
             None => ([zero; 2], zero),
         };
-        let position = [lanes.load(&hash.x[first..]), lanes.load(&hash.y[first..])];
-        let widened =
-            |[low, high]: [f32; 2]| [low - hash.layout.in_sight, high + hash.layout.in_sight];
         Self {
             lanes,
             first,
             motion,
             view,
-            position,
-            surroundings: [
-                widened(lanes.extremes(position[0])),
-                widened(lanes.extremes(position[1])),
-            ],
+            position: [lanes.load(&hash.x[first..]), lanes.load(&hash.y[first..])],
             region: kernel.region.size,
             species,
             sight: lanes.splat((kernel.sight * kernel.sight).max(SAME_PLACE)),
@@ -152,63 +138,21 @@ impl<L: Lanes> Group<L> {
         self.lanes.at_most(distance * cosine, heading_x * dx + heading_y * dy)
     }
 
-    /// Offers the fish in `slots` to the sums, except those that are too far from the whole group.
-    #[inline(always)]
-    pub(super) fn offer_near(
-        &self,
-        kernel: &Kernel,
-        sums: &mut impl Sums<L>,
-        slots: Range<usize>,
-        wraps: bool,
-        is_hidden: impl Fn(usize) -> bool + Copy,
-    ) {
-        let mut first = slots.start;
-        while first < slots.end {
-            let count = (slots.end - first).min(WINDOW);
-            let near = if wraps { u64::MAX } else { self.near_among(kernel, first, count) };
-            self.offer(kernel, sums, first, near & u64::MAX >> (WINDOW - count), wraps, is_hidden);
-            first += WINDOW;
-        }
-    }
-
-    /// A bit for each of at least `count` slots from `first` on, which is set if its fish is in the
-    /// group's surroundings.
-    #[inline(always)]
-    fn near_among(&self, kernel: &Kernel, first: usize, count: usize) -> u64 {
-        let lanes = self.lanes;
-        let [xs, ys] = [window(&kernel.hash.x, first), window(&kernel.hash.y, first)];
-        let [[left, right], [bottom, top]] = self.surroundings;
-        let mut near = 0;
-        for nth in (0..WINDOW).step_by(L::COUNT) {
-            let [x, y] = [lanes.load(&xs[nth..]), lanes.load(&ys[nth..])];
-            let across = lanes.at_most(lanes.splat(left), x) & lanes.at_most(x, lanes.splat(right));
-            let upright =
-                lanes.at_most(lanes.splat(bottom), y) & lanes.at_most(y, lanes.splat(top));
-            near |= lanes.bits(across & upright) << nth;
-            // The widest vectors always do half a window, which saves a branch that is hard to predict.
-            if nth + L::COUNT >= count.max(2 * L::COUNT) {
-                break;
-            }
-        }
-        near
-    }
-
-    /// Offers a fish for each bit of `chosen`, whose lowest stands for the slot `first`. A flock with no
-    /// blind angle gets a loop that does not test for one.
+    /// Offers the chosen fish of a window to the sums. A flock with no blind angle gets a loop that does
+    /// not test for one.
     #[inline(always)]
     pub(super) fn offer(
         &self,
         kernel: &Kernel,
         sums: &mut impl Sums<L>,
-        first: usize,
-        chosen: u64,
+        window: Window,
         wraps: bool,
         is_hidden: impl Fn(usize) -> bool + Copy,
     ) {
         if kernel.view.is_some() {
-            self.offer_each::<true>(kernel, sums, first, chosen, wraps, is_hidden);
+            self.offer_each::<true>(kernel, sums, window, wraps, is_hidden);
         } else {
-            self.offer_each::<false>(kernel, sums, first, chosen, wraps, is_hidden);
+            self.offer_each::<false>(kernel, sums, window, wraps, is_hidden);
         }
     }
 
@@ -217,30 +161,25 @@ impl<L: Lanes> Group<L> {
         &self,
         kernel: &Kernel,
         sums: &mut impl Sums<L>,
-        first: usize,
-        chosen: u64,
+        window: Window,
         wraps: bool,
         is_hidden: impl Fn(usize) -> bool + Copy,
     ) {
         let lanes = self.lanes;
-        let [xs, ys] = [window(&kernel.hash.x, first), window(&kernel.hash.y, first)];
-        let motions = [window(kernel.motions[0], first), window(kernel.motions[1], first)];
-        for nth in ones(chosen).map(|nth| nth as usize % WINDOW) {
+        let [xs, ys] = [window.of(&kernel.hash.x), window.of(&kernel.hash.y)];
+        let motions = [window.of(kernel.motions[0]), window.of(kernel.motions[1])];
+        for nth in ones(window.chosen).map(|nth| nth as usize % Window::LENGTH) {
             let [dx, dy] = self.offset_to([xs[nth], ys[nth]], wraps);
             let squared_distance = dx * dx + dy * dy;
             if lanes.skips(lanes.at_most(squared_distance, self.sight)) {
                 continue;
             }
             let motion = [lanes.splat(motions[0][nth]), lanes.splat(motions[1][nth])];
-            let other = Other { slot: first + nth, offset: [dx, dy], squared_distance, motion };
+            let other =
+                Other { slot: window.first + nth, offset: [dx, dy], squared_distance, motion };
             sums.add::<HAS_BLIND_ANGLE>(kernel, self, other, is_hidden);
         }
     }
-}
-
-#[inline(always)]
-fn window(values: &[f32], first: usize) -> &[f32] {
-    &values[first..][..WINDOW]
 }
 
 #[inline(always)]

@@ -2,11 +2,11 @@
 //! a *horizon*: a distance between that of the last fish that counts and that of the first that does
 //! not. So a group finds each lane's horizon, and is then summed as any other.
 
-use std::ops::Range;
-
 use super::group::Group;
 use super::kernel::Kernel;
 use super::lanes::Lanes;
+use super::sieve::Window;
+use crate::algorithms::ones;
 
 /// The largest `flock.nearest` for which the distances are sorted in registers.
 pub(super) const MOST_NEAREST: usize = 14;
@@ -15,7 +15,7 @@ const USUAL_NEAREST: usize = 7;
 /// With more candidates than this, it is quicker to search for each fish alone.
 const MOST_CANDIDATES: usize = 600;
 
-/// Shortens a group's reaches to its horizons. `candidates` are the slots of all fish that it may see.
+/// Shortens a group's reaches to its horizons. `candidates` has all fish that it may see.
 ///
 /// Returns a bit for each lane that has no horizon, as when two fish are equally far. Its neighbours
 /// must be chosen one by one.
@@ -23,10 +23,10 @@ const MOST_CANDIDATES: usize = 600;
 pub(super) fn limit_to_nearest<L: Lanes>(
     group: &mut Group<L>,
     kernel: &Kernel,
-    candidates: &[Range<usize>],
+    candidates: &[Window],
     wraps: bool,
 ) -> u64 {
-    let count: usize = candidates.iter().map(Range::len).sum();
+    let count: usize = candidates.iter().map(|window| window.chosen.count_ones() as usize).sum();
     if count > MOST_CANDIDATES {
         return u64::MAX;
     }
@@ -51,7 +51,7 @@ pub(super) fn limit_to_nearest<L: Lanes>(
 fn either_side<L: Lanes, const KEPT: usize>(
     group: &Group<L>,
     kernel: &Kernel,
-    candidates: &[Range<usize>],
+    candidates: &[Window],
     wraps: bool,
 ) -> [L::Floats; 2] {
     let lanes = group.lanes;
@@ -62,9 +62,10 @@ fn either_side<L: Lanes, const KEPT: usize>(
             *least = lanes.splat(f32::INFINITY);
         }
     }
-    for slots in candidates {
-        for (&x, &y) in kernel.hash.x[slots.clone()].iter().zip(&kernel.hash.y[slots.clone()]) {
-            let [dx, dy] = group.offset_to([x, y], wraps);
+    for window in candidates {
+        let [xs, ys] = [window.of(&kernel.hash.x), window.of(&kernel.hash.y)];
+        for nth in ones(window.chosen).map(|nth| nth as usize % Window::LENGTH) {
+            let [dx, dy] = group.offset_to([xs[nth], ys[nth]], wraps);
             let mut further = dx * dx + dy * dy;
             for least in &mut least {
                 [*least, further] = lanes.sorted(*least, further);

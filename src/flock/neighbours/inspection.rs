@@ -38,13 +38,13 @@ pub(crate) fn mean_neighbours(world: &mut World) -> f64 {
     hash_between_ticks(world).and_then(|()| world.run_system_cached(count).ok()).unwrap_or(0.0)
 }
 
-/// About how many fish shared the average fish's stack of buckets in the last tick. A flock that is spread
+/// About how many fish shared the average fish's bucket in the last tick. A flock that is spread
 /// evenly enough to be summed band by band gives 0.
 pub(crate) fn crowding(world: &World) -> usize {
     let hash = world.resource::<SpatialHash>();
     let sampled = (0..hash.len()).step_by(hash.len().div_ceil(FISH_SAMPLED).max(1));
     let count = sampled.len().max(1);
-    sampled.map(|slot| hash.stack_around(slot).len()).sum::<usize>() / count
+    sampled.map(|slot| hash.bucket_around(slot).len()).sum::<usize>() / count
 }
 
 fn hash_between_ticks(world: &mut World) -> Option<()> {

@@ -44,7 +44,7 @@ impl<'a> Chosen<'a> {
         self.fish.clear();
         self.own_slot = slot;
         // Its own bucket comes first, since the fish there rule out most of the others.
-        let own = self.kernel.hash.stack_around(slot);
+        let own = self.kernel.hash.bucket_around(slot);
         self.search(own.clone());
         if self.may_look_beyond_bucket() {
             self.search_round(own);
@@ -62,7 +62,7 @@ impl<'a> Chosen<'a> {
         let distance = self.furthest().sqrt() * 1.001 + 1e-18;
         let (low, high) = (from - distance, from + distance);
         layout.wraps
-            || layout.strip_of(low.y) != layout.strip_of(high.y)
+            || layout.row_of(low.y) != layout.row_of(high.y)
             || layout.column_of(low.x) != layout.column_of(high.x)
     }
 
@@ -70,14 +70,14 @@ impl<'a> Chosen<'a> {
     fn search_round(&mut self, own: Range<usize>) {
         let hash = self.kernel.hash;
         let layout = hash.layout;
-        let strip = layout.strip_of(hash.y[self.own_slot]);
+        let row = layout.row_of(hash.y[self.own_slot]);
         let column = layout.column_of(hash.x[self.own_slot]);
         let columns = around(column, column, layout.columns, layout.wraps);
-        for strips in around(strip, strip, layout.strips, layout.wraps) {
-            for strip in strips {
+        for rows in around(row, row, layout.rows, layout.wraps) {
+            for row in rows {
                 for columns in columns.clone() {
                     for column in columns {
-                        let slots = hash.start_of(strip, column)..hash.start_of(strip, column + 1);
+                        let slots = hash.slots_of(row, column);
                         if slots != own && !slots.is_empty() {
                             self.search(slots);
                         }

@@ -12,6 +12,7 @@ use super::Neighbours;
 use super::crowds::Crowds;
 use super::inputs::{InputReader, Inputs};
 use super::kernel::KernelInputs;
+use crate::algorithms::prefetch_all;
 use crate::flock::batches::{BATCH, Compute};
 use crate::flock::hash::{AllFish, Band, Bands, Entry, SpatialHash};
 use crate::flock::species::find_present_species;
@@ -144,8 +145,10 @@ fn sum_neighbours(
     let workers = compute.workers().only_if(bands.fish() * cost >= FISH_WORTH_THREADS);
     let total = if pass.goes_by_band {
         let jobs = bands.in_stretches().into_iter().skip(resumed_at).take_while(|_| may_start());
-        workers.for_each(jobs, |stretch| {
-            stretch.for_each(|band| sum_band(band, pass, &inputs, &crowds, &compute));
+        workers.for_each(jobs, |mut stretch| {
+            while let Some(band) = stretch.next() {
+                sum_band(band, stretch.unread_chunks(), pass, &inputs, &crowds, &compute);
+            }
         });
         bands.stretch_count()
     } else {
@@ -163,8 +166,10 @@ fn sum_neighbours(
     }
 }
 
+/// The `coming` chunks are brought into the cache meanwhile, since the sums leave the memory idle.
 fn sum_band(
     band: Band,
+    coming: &[&mut [Entry]],
     pass: &NeighbourPass,
     inputs: &KernelInputs,
     crowds: &Crowds,
@@ -181,7 +186,13 @@ fn sum_band(
     }
     // The copies of the fish are no longer needed. The sums reuse their memory, which is in the cache.
     let sums = bytemuck::cast_slice_mut(&mut copies[..slots.len()]);
-    inputs.kernel(&hash, crowds).run(slots.start, sums);
+    let kernel = inputs.kernel(&hash, crowds);
+    let pieces = sums.len().div_ceil(JOB).max(1);
+    let mut coming = coming.chunks(coming.len().div_ceil(pieces).max(1));
+    for (first, sums) in slots.step_by(JOB).zip(sums.chunks_mut(JOB)) {
+        coming.next().into_iter().flatten().for_each(|chunk| prefetch_all(chunk));
+        kernel.run(first, sums);
+    }
     hash.give(band, sums);
     spare().push((hash, copies));
 }

@@ -19,11 +19,16 @@ use super::horizon::{MOST_NEAREST, limit_to_nearest};
 use super::kernel::{Kernel, Reach};
 use super::lanes::{Lanes, Scalar, Wide};
 use super::nearest::Chosen;
+use super::sieve::{Sieve, Window};
 use super::walls::Walls;
 use crate::algorithms::{ones, with_vectors};
 use crate::flock::Model;
 use crate::flock::hash::around;
 use crate::flock::models::{BoidSums, CouzinSums, VicsekSums};
+
+/// This many groups have their candidates sifted before any of them is summed. The processor then
+/// knows early how long each loop is, and sums on while it recovers from a wrong guess.
+const GROUPS_SIFTED_TOGETHER: usize = 16;
 
 /// Calls a method of the kernel with the type of sums that its model needs.
 macro_rules! with_sums {
@@ -96,37 +101,76 @@ impl Kernel<'_> {
 
     #[inline(always)]
     fn sum_in_groups<L: Lanes, S: Sums<L>>(&self, lanes: L, first: usize, out: &mut [Neighbours]) {
-        let hash = self.hash;
-        let layout = hash.layout;
         let end = first + out.len();
-        let mut slot = first;
-        while slot < end {
-            let strip = layout.strip_of(hash.y[slot]);
-            let strip_end = hash.start_of(strip, layout.columns).min(end);
-            while slot < strip_end {
-                let group_end = (slot + L::COUNT).min(strip_end);
-                let left = layout.column_of(hash.x[slot]);
-                let right = layout.column_of(hash.x[group_end - 1]);
-                let mut group = Group::new(lanes, self, slot);
-                let out = &mut out[slot - first..group_end - first];
+        let mut next = first;
+        let mut windows = Vec::with_capacity(4 * GROUPS_SIFTED_TOGETHER);
+        let mut groups = Vec::with_capacity(GROUPS_SIFTED_TOGETHER);
+        while next < end {
+            windows.clear();
+            groups.clear();
+            let strip = self.hash.layout.strip_of(self.hash.y[next]);
+            let strip_end = self.hash.start_of(strip, self.hash.layout.columns).min(end);
+            while next < strip_end && groups.len() < GROUPS_SIFTED_TOGETHER {
+                let slots = next..(next + L::COUNT).min(strip_end);
+                let start = windows.len();
+                let wraps = self.sift(
+                    lanes,
+                    strip,
+                    slots.clone(),
+                    #[inline(always)]
+                    |window, _| windows.push(window),
+                );
+                next = slots.end;
+                groups.push((slots, start..windows.len(), wraps));
+            }
+            for (slots, own, wraps) in &groups {
+                let mut group = Group::new(lanes, self, slots.start);
+                let candidates = &windows[own.clone()];
+                let out = &mut out[slots.start - first..slots.end - first];
                 // With a constant in each call, the compiler makes a loop for each case.
-                let undone = if layout.may_wrap_around(strip, left..=right) {
-                    let candidates = self.candidates_round_edges(strip, [left, right]);
-                    self.sum_group::<L, S>(&mut group, &candidates, true, out)
+                let undone = if *wraps {
+                    self.sum_group::<L, S>(&mut group, candidates, true, out)
                 } else {
-                    self.sum_group::<L, S>(
-                        &mut group,
-                        &self.candidates(strip, [left, right]),
-                        false,
-                        out,
-                    )
+                    self.sum_group::<L, S>(&mut group, candidates, false, out)
                 };
                 for lane in ones(undone & ((1 << out.len()) - 1)).map(|lane| lane as usize) {
-                    self.run_singly(slot + lane, &mut out[lane..=lane], None, None);
+                    self.run_singly(slots.start + lane, &mut out[lane..=lane], None, None);
                 }
-                slot = group_end;
             }
         }
+    }
+
+    /// Calls back with the candidates of the group in some slots of a strip, and with whether it may see
+    /// across a wrapped edge. It returns that too.
+    #[inline(always)]
+    fn sift<L: Lanes>(
+        &self,
+        lanes: L,
+        strip: u32,
+        slots: Range<usize>,
+        mut found: impl FnMut(Window, bool),
+    ) -> bool {
+        let layout = &self.hash.layout;
+        let left = layout.column_of(self.hash.x[slots.start]);
+        let right = layout.column_of(self.hash.x[slots.end - 1]);
+        let sieve = Sieve::new(lanes, self.hash, slots.start);
+        let wraps = layout.may_wrap_around(strip, left..=right);
+        if wraps {
+            sieve.sift(
+                &self.candidates_round_edges(strip, [left, right]),
+                true,
+                #[inline(always)]
+                |it| found(it, true),
+            );
+        } else {
+            sieve.sift(
+                &self.candidates(strip, [left, right]),
+                false,
+                #[inline(always)]
+                |it| found(it, false),
+            );
+        }
+        wraps
     }
 
     /// Returns a bit for each lane that is left to the general path.
@@ -134,7 +178,7 @@ impl Kernel<'_> {
     fn sum_group<L: Lanes, S: Sums<L>>(
         &self,
         group: &mut Group<L>,
-        candidates: &[Range<usize>],
+        candidates: &[Window],
         wraps: bool,
         out: &mut [Neighbours],
     ) -> u64 {
@@ -142,8 +186,8 @@ impl Kernel<'_> {
             if self.nearest > 0 { limit_to_nearest(group, self, candidates, wraps) } else { 0 };
         if undone != u64::MAX {
             let mut sums = S::new(group.lanes);
-            for slots in candidates {
-                group.offer_near(self, &mut sums, slots.clone(), wraps, nothing_hidden);
+            for &window in candidates {
+                group.offer(self, &mut sums, window, wraps, nothing_hidden);
             }
             sums.finish(self, group, out);
         }
@@ -184,23 +228,13 @@ impl Kernel<'_> {
         out: &mut [Neighbours],
         is_hidden: impl Fn(usize) -> bool + Copy,
     ) {
-        let layout = self.hash.layout;
         for (slot, out) in (first..).zip(out.chunks_mut(1)) {
-            let strip = layout.strip_of(self.hash.y[slot]);
-            let column = layout.column_of(self.hash.x[slot]);
-            let wraps = layout.may_wrap_around(strip, column..=column);
+            let strip = self.hash.layout.strip_of(self.hash.y[slot]);
             let group = Group::new(lane, self, slot);
             let mut sums = S::new(lane);
-            let mut offer = |candidates: &[Range<usize>]| {
-                for slots in candidates {
-                    group.offer_near(self, &mut sums, slots.clone(), wraps, is_hidden);
-                }
-            };
-            if wraps {
-                offer(&self.candidates_round_edges(strip, [column; 2]));
-            } else {
-                offer(&self.candidates(strip, [column; 2]));
-            }
+            self.sift(lane, strip, slot..slot + 1, |window, wraps| {
+                group.offer(self, &mut sums, window, wraps, is_hidden);
+            });
             sums.finish(self, &group, out);
         }
     }
@@ -218,7 +252,8 @@ impl Kernel<'_> {
             let group = Group::new(lane, self, slot);
             let mut sums = S::new(lane);
             for other in chosen.around(slot, lane.store(group.longest_reach())[0].max(SAME_PLACE)) {
-                group.offer(self, &mut sums, other, 1, self.hash.layout.wraps, is_hidden);
+                let alone = Window { first: other, chosen: 1 };
+                group.offer(self, &mut sums, alone, self.hash.layout.wraps, is_hidden);
             }
             sums.finish(self, &group, out);
         }

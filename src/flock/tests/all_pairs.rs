@@ -4,7 +4,9 @@ use bevy::math::DVec2;
 use bevy::prelude::*;
 use rand::RngExt;
 
-use crate::flock::{FishId, FishState, FlockRules, Force, Region, Traits, components_by_id};
+use crate::flock::{
+    FishId, FishState, FlockRules, Force, Layout, Region, Traits, components_by_id,
+};
 use crate::testing::{Tank, rng};
 
 /// The force on one fish by the plain definitions. It is `None` where rounding could decide the
@@ -124,6 +126,24 @@ fn forces_equal_all_pairs_in_a_flock_of_many_batches_and_bands() {
         "world = { width = 1500, height = 1300 }\nflock = { count = 30000, neighbours_wrap = true }",
     );
     assert!(check(tank.run(30), 29) > 800);
+}
+
+#[test]
+fn forces_equal_all_pairs_in_tall_strips_however_few_and_wherever_the_last_one_ends() {
+    // A row of buckets is 5 cells high, and a strip 20.
+    for (width, height) in [(4000, 16), (4000, 27), (3000, 46), (1500, 61), (30, 4000), (400, 411)]
+    {
+        for (wraps, nearest) in [(false, 0), (true, 0), (true, 3)] {
+            let mut tank = Tank::new(&format!(
+                "world = {{ width = {width}, height = {height} }}
+                 flock = {{ count = 4200, neighbours_wrap = {wraps}, nearest = {nearest} }}"
+            ));
+            let world = &tank.world;
+            let layout = Layout::new(world.resource(), world.resource(), world.resource(), 4200);
+            assert!(layout.strips < layout.rows, "{width} × {height}");
+            assert!(check(tank.run(2), 42) > 70, "{width} × {height}");
+        }
+    }
 }
 
 #[test]

@@ -155,6 +155,17 @@ fn an_apps_change_to_a_fish_in_the_middle_of_a_slow_tick_counts_as_made_before_i
 }
 
 #[test]
+fn an_app_sees_that_a_tick_has_changed_every_position_and_velocity() {
+    let mut tank = Tank::new(CROWD);
+    tank.tick();
+    tank.world.clear_trackers();
+    let mut moved = tank.world.query_filtered::<(), (Changed<Position>, Changed<Velocity>)>();
+    assert_eq!(moved.iter(&tank.world).count(), 0);
+    tank.tick();
+    assert_eq!(moved.iter(&tank.world).count(), tank.fish().len());
+}
+
+#[test]
 fn the_checksum_tells_apart_seeds_ticks_and_the_smallest_change() {
     let mut checksums = [
         Tank::new("flock.count = 5").checksum(),
@@ -205,7 +216,7 @@ fn summing_band_by_band_gives_the_bits_of_one_whole_hash() {
         let toml = format!("world = {{ {size}, cells_per_unit = 1 }}\n{rest}");
         let start = || {
             let mut tank = Tank(Tank::new(&toml).0.with_threads(NonZeroUsize::MIN));
-            tank.edit(Edit::Population(40_000));
+            tank.edit(Edit::Population(60_000));
             tank
         };
         let hashed = |tank: &Tank| tank.world.resource::<crate::flock::hash::SpatialHash>().len();
