@@ -403,12 +403,13 @@ impl<'a> GridWriter<'a> {
 
     #[inline(never)]
     fn wake_next_columns(&mut self, column: usize, y: i32, cells: u64) {
-        let has_next = (column + 1) * TILE < self.size.x as usize;
-        let left = (cells & 1 != 0 && column > 0).then(|| (column - 1, 1 << 63));
-        let right = (cells >> 63 != 0 && has_next).then_some((column + 1, 1));
-        for (column, cell) in [left, right].into_iter().flatten() {
-            self.columns[column - self.first_column].is_active = true;
-            self.wake_three_rows(column, y, cell);
+        if cells & 1 != 0 && column > 0 {
+            self.columns[column - 1 - self.first_column].is_active = true;
+            self.wake_three_rows(column - 1, y, 1 << 63);
+        }
+        if cells >> 63 != 0 && (column + 1) * TILE < self.size.x as usize {
+            self.columns[column + 1 - self.first_column].is_active = true;
+            self.wake_three_rows(column + 1, y, 1);
         }
     }
 

@@ -5,11 +5,12 @@
 //! opening, as if all the liquid between had shifted along. Every move lowers the centre of mass,
 //! so levelling comes to an end, and then costs nothing until a cell changes again.
 //!
-//! `tile_row` finds each `run` of liquid, `pools` joins the runs that touch, and `surface` finds
+//! `tile_row` finds each `run` of liquid, `band` and `pools` join the runs that touch, and `surface` finds
 //! where each pool can give and take cells. `air_pressure` parts those by the air above them, and
 //! this file moves them.
 
 mod air_pressure;
+mod band;
 mod gates;
 mod pools;
 mod run;
@@ -128,7 +129,7 @@ impl Levelling {
         let matters = change == Change::NearLiquid
             || (change != Change::None && self.has_floating_cover)
             || has_other_air;
-        if self.pools.runs() == 0 || !(matters || self.unfinished) {
+        if self.pools.segments() == 0 || !(matters || self.unfinished) {
             return None;
         }
         let mut surfaces = Surfaces::find(&self.pools, grid, materials, cores.workers());

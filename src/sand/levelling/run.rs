@@ -9,7 +9,7 @@ use crate::sand::MaterialId;
 pub(super) struct Run {
     pub xs: Range<i32>,
     pub liquid: MaterialId,
-    /// The lowest index among the runs of its band that this run is connected to.
+    /// The lowest number among the segments of its band that this run is connected to.
     pub first: u32,
 }
 

@@ -8,7 +8,7 @@ use bevy::prelude::*;
 
 use super::pools::Pools;
 use super::run::{Run, overlapping};
-use crate::algorithms::{Workers, bits_within};
+use crate::algorithms::{Workers, bits_within, ones};
 use crate::sand::patch::UP;
 use crate::sand::row_bits::{Flag, LIGHT_LIQUID};
 use crate::sand::{Air, Grid, Material, MaterialId, Materials, Matter, TILE};
@@ -18,8 +18,8 @@ use crate::tick::{Dice, Purpose};
 /// own liquid.
 pub(super) const HEAD_PER_CELL: i32 = 256;
 
-/// With fewer runs than this, waking a thread costs more than it saves.
-const RUNS_WORTH_THREADS: usize = 8000;
+/// With fewer segments of runs than this, waking a thread costs more than it saves.
+const SEGMENTS_WORTH_THREADS: usize = 8000;
 
 /// Names one surface of a pool. Cells move only between the sources and openings of one surface.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -90,22 +90,27 @@ impl Surfaces {
             first_liquid_is_light,
             pool: 0,
         };
-        let rows = |band: usize| (band * TILE) as i32..((band + 1) * TILE) as i32;
-        let mut bands: Vec<_> = (0..pools.bands()).map(|band| (band, finder())).collect();
-        let workers = workers.only_if(pools.runs() >= RUNS_WORTH_THREADS);
-        workers.for_each(bands.iter_mut(), |(band, finder)| {
-            rows(*band).for_each(|y| finder.search_row(y, false));
+        let wet_bands = (0..pools.bands()).filter(|&band| !pools.wet_columns(band).is_empty());
+        let mut bands: Vec<_> = wet_bands.map(|band| (band, 0, finder())).collect();
+        let rows = |band: usize, rows: u64| ones(rows).map(move |row| (band * TILE) as i32 + row);
+        let workers = workers.only_if(pools.segments() >= SEGMENTS_WORTH_THREADS);
+        workers.for_each(bands.iter_mut(), |(band, open_rows, finder)| {
+            *open_rows = finder.open_rows(*band);
+            rows(*band, *open_rows).for_each(|y| finder.search_row(y, Runs::Exposed));
         });
         // A buried run has no opening, and its cells matter as sources only if they lie above one.
         // Such runs are therefore searched second, and only above the lowest opening.
-        let lowest = bands.iter().flat_map(|(_, it)| &it.found.openings).map(|it| it.head).min();
+        let lowest = bands.iter().flat_map(|(.., it)| &it.found.openings).map(|it| it.head).min();
         let is_above = |y: &i32| lowest.is_some_and(|lowest| y * HEAD_PER_CELL > lowest);
-        workers.for_each(bands.iter_mut(), |(band, finder)| {
-            rows(*band).filter(is_above).for_each(|y| finder.search_row(y, true));
+        workers.for_each(bands.iter_mut(), |(band, open_rows, finder)| {
+            for y in rows(*band, u64::MAX).filter(is_above) {
+                let is_open = *open_rows >> (y as usize % TILE) & 1 == 1;
+                finder.search_row(y, if is_open { Runs::Buried } else { Runs::All });
+            }
         });
 
         let mut all = Self::default();
-        for (_, SurfaceFinder { found, .. }) in bands {
+        for (.., SurfaceFinder { found, .. }) in bands {
             all.sources.extend(found.sources);
             all.openings.extend(found.openings);
             all.has_floating_cover |= found.has_floating_cover;
@@ -165,6 +170,14 @@ pub(super) fn floats(material: &Material, on: &Material) -> bool {
     material.phase.is_loose() && material.density < on.density
 }
 
+/// The runs of a row to search. One is *buried* if none of its cells is exposed.
+#[derive(Clone, Copy, PartialEq)]
+enum Runs {
+    Exposed,
+    Buried,
+    All,
+}
+
 /// Collects the sources and openings in one band of rows.
 struct SurfaceFinder<'a> {
     found: Surfaces,
@@ -179,25 +192,15 @@ struct SurfaceFinder<'a> {
 }
 
 impl SurfaceFinder<'_> {
-    /// Searches the runs of a row that are *buried*, which means that none of their cells is
-    /// exposed. If `buried` is false, it searches all the other runs.
-    fn search_row(&mut self, y: i32, buried: bool) {
-        let runs = self.pools.row(y);
-        let upper = self.pools.row(y + 1);
-        // Sand that sinks through a lake breaks its rows into many runs, all of them buried. One
-        // test of the whole row then saves a test of each.
-        let columns = (self.grid.size().x as usize).div_ceil(TILE);
-        let is_all_buried = runs.len() > columns && self.is_buried(y, columns);
-        if is_all_buried && !buried {
-            return;
-        }
+    fn search_row(&mut self, y: i32, wanted: Runs) {
+        let [runs, upper] = [y, y + 1].map(|y| self.pools.row(y, self.grid, self.materials));
         // Neighbouring runs often lie in one column, so the last column's exposed cells are
         // remembered.
         let mut last_column = usize::MAX;
         let mut exposed = 0;
         for run in runs {
             let mut columns = run.xs.start as usize / TILE..=(run.xs.end - 1) as usize / TILE;
-            let is_exposed = |column| {
+            let mut is_exposed = |column| {
                 if last_column != column {
                     last_column = column;
                     exposed = self.exposed(column, y);
@@ -205,30 +208,39 @@ impl SurfaceFinder<'_> {
                 exposed & bits_within((column * TILE) as i32, run.xs.clone()) != 0
             };
             // A long run is taken to be exposed, because searching it is quicker than finding out.
-            let is_buried = is_all_buried
-                || run.xs.len() <= TILE
+            let mut is_buried = || {
+                run.xs.len() <= TILE
                     && self.materials[run.liquid].density <= LIGHT_LIQUID
-                    && !columns.any(is_exposed);
-            if is_buried == buried {
+                    && !columns.any(&mut is_exposed)
+            };
+            if wanted == Runs::All || is_buried() == (wanted == Runs::Buried) {
                 self.pool = self.pools.pool(y, run);
                 self.search_run(run, y, upper);
             }
         }
     }
 
-    /// Whether all still liquid in a row is the first liquid, and none of it is exposed.
-    fn is_buried(&self, y: i32, columns: usize) -> bool {
-        self.first_liquid_is_light
-            && (0..columns).all(|column| {
-                let exposed = self.grid.bits(column, y, Flag::InPool) & self.exposed(column, y);
-                let other_liquids = self.grid.bits(column, y, Flag::InOtherPool);
-                exposed | other_liquids == 0
-            })
+    /// A bit for each row of a band that has an exposed cell, or still liquid other than the first. Most
+    /// rows of a lake have neither, also where sinking sand breaks them into many runs.
+    fn open_rows(&self, band: usize) -> u64 {
+        if !self.first_liquid_is_light {
+            return u64::MAX;
+        }
+        let mut open = 0;
+        for &column in self.pools.wet_columns(band) {
+            let corner = IVec2::new((column * TILE) as i32, (band * TILE) as i32);
+            for (row, bits) in self.grid.tile_bits(corner).iter().enumerate() {
+                let exposed =
+                    bits.cells(Flag::InPool) & self.exposed(column, corner.y + row as i32);
+                open |= u64::from(exposed | bits.cells(Flag::InOtherPool) != 0) << row;
+            }
+        }
+        open
     }
 
     /// The *exposed* cells of a column's row: those that may have an empty cell beside them, or
-    /// something lighter than water on top.
-    #[inline]
+    /// something lighter than water on top. A crumb that is itself under water does not count.
+    #[inline(always)]
     fn exposed(&self, column: usize, y: i32) -> u64 {
         let filled = |column: usize| {
             let is_inside = column < (self.grid.size().x as usize).div_ceil(TILE);
@@ -238,7 +250,15 @@ impl SurfaceFinder<'_> {
         let left_is_filled = own << 1 | filled(column.wrapping_sub(1)) >> 63;
         let right_is_filled = own >> 1 | filled(column + 1) << 63;
         let is_flanked = left_is_filled & right_is_filled;
-        !(is_flanked & self.grid.bits(column, y + 1, Flag::HoldsLiquid))
+        let above = |height: i32, flag| self.grid.bits(column, y + height, flag);
+        let mut is_covered = above(1, Flag::HoldsLiquid);
+        let crumbs = above(1, Flag::Firm) & !is_covered;
+        if crumbs != 0 && self.first_liquid_is_light {
+            let water =
+                above(2, Flag::InPool) & !above(2, Flag::Firm) & !above(2, Flag::InOtherPool);
+            is_covered |= crumbs & water & !self.grid.bits(column, y, Flag::InOtherPool);
+        }
+        !(is_flanked & is_covered)
     }
 
     /// Finds a run's sources and openings. They lie beside its two ends, and along the parts of its

@@ -2,7 +2,6 @@
 
 use bevy::math::IVec2;
 
-use super::run::Run;
 use crate::algorithms::{join_sets, ones};
 use crate::sand::row_bits::Flag;
 use crate::sand::{Grid, MaterialId, Materials, TILE};
@@ -15,13 +14,19 @@ pub(super) struct TileRow {
     pub others: u64,
     /// The leftmost cell of each run.
     pub starts: u64,
-    /// The index of the leftmost run among those of its band.
-    pub first_run: u32,
+    /// The number that its band gives to the leftmost run.
+    pub first_segment: u32,
 }
 
 impl TileRow {
     #[inline(always)]
-    pub(super) fn read(grid: &Grid, column: usize, y: i32, materials: &Materials) -> Self {
+    pub(super) fn read(
+        grid: &Grid,
+        column: usize,
+        y: i32,
+        first_segment: u32,
+        materials: &Materials,
+    ) -> Self {
         let pooled = grid.bits(column, y, Flag::InPool);
         let others = grid.bits(column, y, Flag::InOtherPool);
         let mut starts = pooled & (!(pooled << 1) | (others ^ others << 1));
@@ -33,7 +38,7 @@ impl TileRow {
                 pooled_at(grid, at, materials) != pooled_at(grid, at - IVec2::X, materials);
             starts |= u64::from(differs) << x;
         }
-        Self { pooled, others, starts, first_run: 0 }
+        Self { pooled, others, starts, first_segment }
     }
 
     /// The rightmost cell of each run.
@@ -42,35 +47,43 @@ impl TileRow {
         self.pooled & !((self.pooled & !self.starts) >> 1)
     }
 
-    /// Joins each run to the runs of the same liquid that it touches in the row below. Runs with an
-    /// index from `known` on are new, and not joined to any yet.
+    /// Whether its leftmost run goes on from the row of the tile to the `left`. `is_alike` says whether
+    /// the two cells that meet there are of one liquid.
     #[inline(always)]
-    pub(super) fn join(self, below: Self, known: u32, runs: &[Run], parents: &mut [u32]) {
+    pub(super) fn continues(self, left: Self, is_alike: impl Fn() -> bool) -> bool {
+        left.pooled >> 63 & self.pooled != 0
+            && (left.others >> 63 | self.others & 1 == 0 || is_alike())
+    }
+
+    /// Joins each run, which must not be joined to any yet, to the runs of the same liquid that it
+    /// touches in the row below. `is_alike` says whether the two rows have one liquid at an x.
+    #[inline(always)]
+    pub(super) fn join(self, below: Self, parents: &mut [u32], is_alike: impl Fn(i32) -> bool) {
         // Two runs begin to overlap where the later one starts, so this has one bit for each pair
         // that touches.
         let mut contacts = self.pooled & below.pooled & (self.starts | below.starts);
-        if self.others | below.others == 0 {
-            // A new run can simply take the parent of the first run that it touches, with no search
+        let others = self.others | below.others;
+        if others == 0 {
+            // A run can simply take the parent of the first run that it touches, with no search
             // for roots. Adding a bit at the run's start carries up to that first contact.
-            let new_starts = self.starts & !u64::from(self.first_run < known);
-            let firsts = (self.pooled & !contacts).wrapping_add(new_starts) & contacts;
+            let firsts = (self.pooled & !contacts).wrapping_add(self.starts) & contacts;
             for x in ones(firsts) {
-                parents[self.run_at(x)] = parents[below.run_at(x)];
+                parents[self.segment_at(x)] = parents[below.segment_at(x)];
             }
             contacts &= !firsts;
         }
         for x in ones(contacts) {
-            let pair = [below.run_at(x), self.run_at(x)];
-            if runs[pair[0]].liquid == runs[pair[1]].liquid {
+            let pair = [below.segment_at(x), self.segment_at(x)];
+            if others >> x & 1 == 0 || is_alike(x) {
                 join_sets(parents, pair.map(|run| run as u32));
             }
         }
     }
 
-    /// The index of the run that a pooled cell is in.
+    /// The number of the run that a pooled cell is in.
     #[inline(always)]
-    fn run_at(self, x: i32) -> usize {
-        (self.first_run + (self.starts << (63 - x)).count_ones() - 1) as usize
+    fn segment_at(self, x: i32) -> usize {
+        (self.first_segment + (self.starts << (63 - x)).count_ones() - 1) as usize
     }
 }
 
