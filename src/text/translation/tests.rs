@@ -183,12 +183,23 @@ fn japanese_causes() -> &'static Causes {
 
 #[test]
 fn each_pattern_of_a_cause_is_in_the_source_and_gives_its_own_japanese() {
-    let source = source_in(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src"));
     assert!(japanese_causes().causes.len() > 200);
+    let source = literals_in(&["src"]).join("\n");
+    // These pieces of messages are themselves put together when the program runs.
+    let joined = [
+        "(in material",
+        "(in species",
+        "(in a reaction of",
+        "the link:",
+        ", not",
+        "never unpickles",
+    ];
+    let is_known =
+        |piece: &str| source.contains(piece.trim()) || joined.iter().any(|it| piece.contains(it));
+    let is_stale = |english: &&String| !english.split("{}").all(is_known);
+    let stale: Vec<_> = japanese_causes().causes.iter().map(|it| &it.0).filter(is_stale).collect();
+    assert_eq!(stale, [""; 0]);
     for (english, japanese) in &japanese_causes().causes {
-        // Some patterns join several pieces of the source, so they are looked for word by word.
-        let mut words = english.split(|it: char| !it.is_alphabetic());
-        assert!(words.all(|word| source.contains(word)), "unused: {english}");
         let (mut message, mut expected) = (english.clone(), japanese.clone());
         for nth in 1..=english.matches("{}").count() {
             let value = format!("#{nth}");
