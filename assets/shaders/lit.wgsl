@@ -6,6 +6,8 @@
 const CLOUDS: u32 = 2u;
 // Where the palette's second set of shades starts.
 const LIT_SHADES: u32 = 256u;
+// What stands in for `marbling` where nothing is murky or glows.
+const UNMARBLED: f32 = 0.5;
 // The colour in which a glow shows the terrain round it.
 const LAMPLIGHT: vec3<f32> = vec3(1.0, 0.45, 0.16);
 // Where the relief is looked up a second time, in texels of the light map.
@@ -212,7 +214,19 @@ fn finished(colour: vec3<f32>, cell: Cell, is_firm: bool, light: Light) -> vec4<
     return vec4(own + FIRELIGHT * light.glow * (1.0 - 0.85 * cell.glow) * (0.4 + 3.0 * own.g), 1.0);
 }
 
-// The next three give what `at_edges` would, where all cells nearby are of that kind.
+fn open_liquid(place: vec2<f32>, marble: f32) -> vec4<f32> {
+    let p = place / frame.size.y;
+    let light = light_at(place);
+    let far = distance_at(place);
+    let cell = cell_at(place);
+    var colour = liquid_colour(cell, marble, 1.0, light, vec3(shafts(p), caustics(p), far.a), far.rgb);
+#ifdef HAS_MURK
+    colour = with_murk(colour, place, 1.0);
+#endif
+    return finished(colour, cell, false, light);
+}
+
+// The next five give what `at_edges` would, where all cells nearby are of that kind.
 
 @fragment
 fn in_air(in: Corner) -> @location(0) vec4<f32> {
@@ -227,15 +241,12 @@ fn in_air(in: Corner) -> @location(0) vec4<f32> {
 
 @fragment
 fn in_liquid(in: Corner) -> @location(0) vec4<f32> {
-    let p = in.place / frame.size.y;
-    let light = light_at(in.place);
-    let far = distance_at(in.place);
-    let cell = cell_at(in.place);
-    var colour = liquid_colour(cell, marbling(in.place), 1.0, light, vec3(shafts(p), caustics(p), far.a), far.rgb);
-#ifdef HAS_MURK
-    colour = with_murk(colour, in.place, 1.0);
-#endif
-    return finished(colour, cell, false, light);
+    return open_liquid(in.place, marbling(in.place));
+}
+
+@fragment
+fn in_clear_water(in: Corner) -> @location(0) vec4<f32> {
+    return open_liquid(in.place, UNMARBLED);
 }
 
 @fragment
@@ -247,8 +258,17 @@ fn in_terrain(in: Corner) -> @location(0) vec4<f32> {
 }
 
 @fragment
+fn under_clear_water(in: Corner) -> @location(0) vec4<f32> {
+    return with_edges(in.place, true);
+}
+
+@fragment
 fn at_edges(in: Corner) -> @location(0) vec4<f32> {
-    let place = in.place;
+    return with_edges(in.place, false);
+}
+
+// `is_under_water` is a constant in each call, so the driver leaves out the reads that it rules out.
+fn with_edges(place: vec2<f32>, is_under_water: bool) -> vec4<f32> {
     let p = place / frame.size.y;
     let light = light_at(place);
     let distant = distance_at(place);
@@ -266,28 +286,32 @@ fn at_edges(in: Corner) -> @location(0) vec4<f32> {
     let over = cell_at(place + vec2(0.0, way.y));
     let aslant = cell_at(place + way);
 
-    var colour = backdrop(p, distant.rgb, light, sun.x);
-
     let is_wet = vec4(liquid_of(cell), liquid_of(beside), liquid_of(over), liquid_of(aslant)) != vec4(0u);
     var liquid = nearest(is_wet, cell, beside, over);
-    let wet = dot(weights, vec4<f32>(is_wet));
-    let dry = dot(weights, vec4(is_airy(cell), is_airy(beside), is_airy(over), is_airy(aslant)));
-    var wetness = wet / max(wet + dry, 1e-6);
-    let surface = surface_near(place, way.y, far.y, light.depth < 0.03 && cell.terrain == 0.0);
-    if surface.is_found {
-        wetness = surface.wetness;
-        if liquid_of(liquid) == 0u {
-            liquid = surface.liquid;
+    var colour = distant.rgb;
+    var wetness = 1.0;
+    var marble = UNMARBLED;
+    if !is_under_water {
+        colour = backdrop(p, distant.rgb, light, sun.x);
+        marble = marbling(place);
+        let wet = dot(weights, vec4<f32>(is_wet));
+        let dry = dot(weights, vec4(is_airy(cell), is_airy(beside), is_airy(over), is_airy(aslant)));
+        wetness = wet / max(wet + dry, 1e-6);
+        let surface = surface_near(place, way.y, far.y, light.depth < 0.03 && cell.terrain == 0.0);
+        if surface.is_found {
+            wetness = surface.wetness;
+            if liquid_of(liquid) == 0u {
+                liquid = surface.liquid;
+            }
         }
     }
-    let marble = marbling(place);
     var cover = 0.0;
     if liquid_of(liquid) != 0u {
         // A bubble, or a gap that is about to close, has liquid in front of it.
         cover = select(sharpen(wetness), 1.0, light.depth > 0.04);
         colour = mix(colour, liquid_colour(liquid, marble, wetness, light, sun, distant.rgb), cover);
     }
-    #ifdef HAS_MURK
+#ifdef HAS_MURK
     colour = with_murk(colour, place, cover);
 #endif
 
@@ -300,7 +324,7 @@ fn at_edges(in: Corner) -> @location(0) vec4<f32> {
     }
 
     // A gas hangs as a cloud, in which its single cells show only faintly.
-    if is_airy(cell) > 0.0 {
+    if !is_under_water && is_airy(cell) > 0.0 {
         colour = with_haze(colour, place, light);
         let is_gas = vec4(cell.phase, beside.phase, over.phase, aslant.phase) == vec4(GAS);
         if any(is_gas.xyz) {

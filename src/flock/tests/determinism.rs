@@ -158,11 +158,17 @@ fn an_apps_change_to_a_fish_in_the_middle_of_a_slow_tick_counts_as_made_before_i
 fn an_app_sees_that_a_tick_has_changed_every_position_and_velocity() {
     let mut tank = Tank::new(CROWD);
     tank.tick();
-    tank.world.clear_trackers();
-    let mut moved = tank.world.query_filtered::<(), (Changed<Position>, Changed<Velocity>)>();
-    assert_eq!(moved.iter(&tank.world).count(), 0);
+    let changes = |tank: &mut Tank| {
+        let mut fish = tank.world.query::<(Ref<Position>, Ref<Velocity>)>();
+        fish.iter(&tank.world)
+            .flat_map(|(a, b)| [a.last_changed(), b.last_changed()])
+            .collect::<Vec<_>>()
+    };
+    let before = changes(&mut tank);
     tank.tick();
-    assert_eq!(moved.iter(&tank.world).count(), tank.fish().len());
+    let changed =
+        before.iter().zip(changes(&mut tank)).filter(|(before, now)| now.get() > before.get());
+    assert_eq!(changed.count(), 2 * 20_002);
 }
 
 #[test]

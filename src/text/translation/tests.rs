@@ -167,12 +167,17 @@ fn the_windows_fonts_have_every_glyph_of_every_language() {
     }
 }
 
-/// The string literals in the source of some folders, as they are when the program runs.
-fn literals_in(folders: &[&str]) -> Vec<String> {
+/// The code in some folders, without its comments, and with each continued string on one line.
+fn code_in(folders: &[&str]) -> String {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
     let source: String = folders.iter().map(|folder| source_in(&root.join(folder))).collect();
     let lines = source.lines().map(str::trim_start).filter(|line| !line.starts_with("//"));
-    let code = lines.collect::<Vec<_>>().join("\n").replace("\\\n", "").replace("'\"'", "");
+    lines.collect::<Vec<_>>().join("\n").replace("\\\n", "")
+}
+
+/// The string literals in the source of some folders, as they are when the program runs.
+fn literals_in(folders: &[&str]) -> Vec<String> {
+    let code = code_in(folders).replace("'\"'", "");
     let code = code.replace("\\\\", "").replace("\\\"", "\0");
     code.split('"').skip(1).step_by(2).map(|literal| literal.replace('\0', "\"")).collect()
 }
@@ -184,7 +189,7 @@ fn japanese_causes() -> &'static Causes {
 #[test]
 fn each_pattern_of_a_cause_is_in_the_source_and_gives_its_own_japanese() {
     assert!(japanese_causes().causes.len() > 200);
-    let source = literals_in(&["src"]).join("\n");
+    let source = code_in(&["src"]).replace("\\\"", "\"");
     // These pieces of messages are themselves put together when the program runs.
     let joined = [
         "(in material",

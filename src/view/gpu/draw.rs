@@ -13,7 +13,7 @@ use super::fish::FishBuffer;
 use super::flow::FlowBuffers;
 use super::frame::FrameData;
 use super::instances::InstanceBuffer;
-use super::light::{DistanceTexture, LitTextures};
+use super::light::{DistanceTexture, UploadedLight};
 use super::pipelines::{Pipelines, Shaders};
 use super::regions::Regions;
 
@@ -28,7 +28,7 @@ fn draw_world(
     view: ViewQuery<(&ExtractedView, &ViewTarget)>,
     frame: Res<FrameData>,
     textures: Res<CellTextures>,
-    lighting: Res<LitTextures>,
+    lighting: Res<UploadedLight>,
     distance: Res<DistanceTexture>,
     regions: Res<Regions>,
     crowd: Res<CrowdBuffers>,

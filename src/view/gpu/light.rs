@@ -17,14 +17,14 @@ use crate::view::look::{self, Distance, LightMap, PATTERN_SIDE, PATTERNS};
 const FORMAT: TextureFormat = TextureFormat::Rgba8Unorm;
 
 pub(super) fn render_plugin(app: &mut App) {
-    app.init_resource::<LitTextures>()
+    app.init_resource::<UploadedLight>()
         .init_resource::<DistanceTexture>()
         .add_systems(ExtractSchedule, (upload_light, upload_distance));
 }
 
 /// The textures and samplers of the lit look. They are made in the first frame.
 #[derive(Resource, Default)]
-pub(super) struct LitTextures(pub Option<LightTextures>);
+pub(super) struct UploadedLight(pub Option<LightTextures>);
 
 pub(super) struct LightTextures {
     pub light: WritableTexture,
@@ -67,7 +67,7 @@ fn upload_light(
     clock: Extract<Res<Clock>>,
     settings: Extract<Res<Settings>>,
     world_view: Extract<Res<WorldView>>,
-    mut lighting: ResMut<LitTextures>,
+    mut lighting: ResMut<UploadedLight>,
     mut map: Local<LightMap>,
     device: Res<RenderDevice>,
     queue: Res<RenderQueue>,

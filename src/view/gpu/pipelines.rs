@@ -78,7 +78,9 @@ impl Pipelines {
         let layout = BindGroupLayoutDescriptor::new("world", &entries);
         let describe =
             |shader: &Handle<Shader>, [vertex, fragment]: [&'static str; 2], buffers, blend| {
-                let target = ColorTargetState { format, blend, write_mask: ColorWrites::COLOR };
+                // Every shader leaves alpha at 1. To mask it out would make a driver in software read
+                // each pixel before it writes that.
+                let target = ColorTargetState { format, blend, write_mask: ColorWrites::ALL };
                 RenderPipelineDescriptor {
                     label: Some(fragment.into()),
                     layout: vec![layout.clone()],

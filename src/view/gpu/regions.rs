@@ -22,6 +22,10 @@ const READS: [Vec2; 2] = [Vec2::new(4.0, 2.5), Vec2::new(4.0, 1.0)];
 /// Inside terrain, it reads only the nearest cells.
 const READS_IN_TERRAIN: [Vec2; 2] = [Vec2::ONE; 2];
 
+/// `lit.wgsl` marbles no liquid of up to this opacity, and nothing firm that glows less than this.
+const CLEAR: f32 = 0.8;
+const MARBLED_GLOW: f32 = 0.74;
+
 pub(super) fn render_plugin(app: &mut App) {
     app.init_resource::<Regions>().add_systems(ExtractSchedule, upload_regions);
 }
@@ -30,17 +34,23 @@ pub(super) fn render_plugin(app: &mut App) {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Content {
     Air,
+    /// The world's first liquid, if that is clear.
+    ClearWater,
     Liquid,
     Terrain,
+    /// Such water, its plants, and opaque things that do not glow.
+    UnderClearWater,
     Mixed,
 }
 
 impl Content {
     /// Each with its function in `lit.wgsl`.
-    pub(super) const ALL: [(Self, &str); 4] = [
+    pub(super) const ALL: [(Self, &str); 6] = [
         (Self::Air, "in_air"),
+        (Self::ClearWater, "in_clear_water"),
         (Self::Liquid, "in_liquid"),
         (Self::Terrain, "in_terrain"),
+        (Self::UnderClearWater, "under_clear_water"),
         (Self::Mixed, "at_edges"),
     ];
 }
@@ -84,41 +94,74 @@ fn divide(view: &WorldView, grid: &Grid, materials: &Materials) -> Vec<(Content,
         });
         Rect::from_corners(low, high)
     };
-    let is_opaque = materials.tabulate(|_, it| it.is_terrain() && it.opacity == 1.0);
+    let kinds = Kinds::of(materials);
     let content = |block: IVec2| {
         let shares = shares(IRect::from_corners(block, block + 1));
         let [low, high] =
             [shares.min, shares.max].map(|it| view.cells.min + it * view.cells.size());
-        content_of(Rect::from_corners(low, high), grid, &is_opaque)
+        content_of(Rect::from_corners(low, high), grid, &kinds)
     };
     let rows =
         (0..blocks.y).map(|y| (0..blocks.x).map(|x| Some(content(IVec2::new(x, y)))).collect());
     merge(rows.collect()).into_iter().map(|(content, blocks)| (content, shares(blocks))).collect()
 }
 
-fn content_of(block: Rect, grid: &Grid, is_opaque: &[bool; 256]) -> Content {
+/// Which materials each of the short shaders can draw.
+struct Kinds {
+    is_water_clear: bool,
+    /// For each material, whether it suits [`Content::Terrain`] and [`Content::UnderClearWater`].
+    suits: [[bool; 2]; 256],
+}
+
+impl Kinds {
+    fn of(materials: &Materials) -> Self {
+        let water = materials.first_liquid();
+        let suits = materials.tabulate(|id, it| {
+            let is_opaque = it.opacity == 1.0;
+            [is_opaque && it.is_terrain(), id == water || (is_opaque && it.glow < MARBLED_GLOW)]
+        });
+        Self { is_water_clear: materials[water].opacity <= CLEAR, suits }
+    }
+}
+
+fn content_of(block: Rect, grid: &Grid, kinds: &Kinds) -> Content {
     let cells_read = |[before, after]: [Vec2; 2]| {
         let cell = |place: Vec2| place.as_ivec2().clamp(IVec2::ZERO, grid.size() - 1);
         IRect::from_corners(cell(block.min - before), cell(block.max + after) + 1)
     };
     let area = cells_read(READS);
     let (mut is_air, mut is_liquid) = (true, true);
+    let mut is_water_or_firm = kinds.is_water_clear;
     for column in area.min.x / TILE as i32..=(area.max.x - 1) / TILE as i32 {
         let left = column * TILE as i32;
         let within = bits_within(left, area.min.x..area.max.x);
         for row in (area.min.y..area.max.y).filter_map(|y| grid.row_bits(IVec2::new(left, y))) {
             is_air &= row.cells(Flag::Filled) & within == 0;
             is_liquid &= !row.liquids() & within == 0;
+            let known =
+                (row.cells(Flag::Firm) | row.cells(Flag::InPool)) & !row.cells(Flag::InOtherPool);
+            is_water_or_firm &= !known & within == 0;
         }
     }
-    if is_air || is_liquid {
-        return if is_air { Content::Air } else { Content::Liquid };
+    if is_air {
+        return Content::Air;
     }
-    let mut is_terrain = true;
+    if is_liquid {
+        return if is_water_or_firm { Content::ClearWater } else { Content::Liquid };
+    }
+    let [mut is_terrain, mut is_under_water] = [true, is_water_or_firm];
     grid.for_each_row_in(cells_read(READS_IN_TERRAIN), |_, cells| {
-        is_terrain = is_terrain && cells.iter().all(|cell| is_opaque[cell.material.index()]);
+        for cell in cells {
+            let suits = kinds.suits[cell.material.index()];
+            is_terrain &= suits[0];
+            is_under_water &= suits[1];
+        }
     });
-    if is_terrain { Content::Terrain } else { Content::Mixed }
+    match (is_terrain, is_under_water) {
+        (true, _) => Content::Terrain,
+        (_, true) => Content::UnderClearWater,
+        _ => Content::Mixed,
+    }
 }
 
 /// Joins like blocks into rectangles: each as wide as it can be, and then as tall.
@@ -155,10 +198,34 @@ mod tests {
             let mut found = regions.iter().filter(|(_, it)| it.contains(Vec2::new(0.501, y)));
             found.next().filter(|_| found.next().is_none()).map(|(content, _)| *content)
         };
-        let expected =
-            [Content::Terrain, Content::Mixed, Content::Liquid, Content::Mixed, Content::Air];
+        let expected = [
+            Content::Terrain,
+            Content::UnderClearWater,
+            Content::ClearWater,
+            Content::Mixed,
+            Content::Air,
+        ];
         assert_eq!([0.151, 0.301, 0.451, 0.601, 0.801].map(content_at), expected.map(Some));
         let area: f32 = regions.iter().map(|(_, it)| it.size().element_product()).sum();
         assert!((area - 1.0).abs() < 1e-4, "{area}");
+    }
+
+    #[test]
+    fn what_glows_or_is_murky_or_lets_the_sky_through_is_not_taken_for_clear_water() {
+        for (material, expected) in [
+            ("sand", Content::UnderClearWater),
+            ("kelp", Content::UnderClearWater),
+            ("oil", Content::Liquid),
+            ("glass", Content::Mixed),
+            ("ember", Content::Mixed),
+            ("steam", Content::Mixed),
+        ] {
+            let tank = Tank::new(&format!(
+                "paint = [{{ material = 'water', rect = [0, 0, 100, 90] }}, {{ material = '{material}', rect = [50, 50, 1, 1] }}]"
+            ));
+            let kinds = Kinds::of(tank.world.resource());
+            let block = Rect::new(48.0, 48.0, 52.0, 52.0);
+            assert_eq!(content_of(block, tank.world.resource(), &kinds), expected, "{material}");
+        }
     }
 }
