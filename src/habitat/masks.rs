@@ -16,6 +16,8 @@ use crate::sand::{
 };
 
 const TILES_PER_JOB: usize = 4;
+/// With fewer changed tiles than this, waking a thread costs more than it saves.
+const TILES_WORTH_THREADS: usize = 48;
 
 /// The mask of food, and what is needed to keep it and the flock's [`Obstacles`] up to date.
 #[derive(Resource, Default)]
@@ -83,6 +85,7 @@ pub(crate) fn update(
         Some((corner, with_vectors!(simd_level, simd => kinds.masks_of(simd, cells, rows))))
     };
     let tiles: Vec<_> = grid.tiles_changed_since(masks.revision).collect();
+    let workers = workers.only_if(tiles.len() >= TILES_WORTH_THREADS);
     let mut has_changed = false;
     for (corner, rows) in workers.filter_map(&tiles, TILES_PER_JOB, read) {
         let Masks { food, blocked_in_row, gains, .. } = &mut *masks;

@@ -27,7 +27,7 @@ const MIN_LEAK: f32 = 0.05;
 type Changes = Vec<(IVec2, i16)>;
 
 /// With fewer awake rows than this, waking a thread costs more than it saves.
-const ROWS_WORTH_THREADS: usize = 128;
+const ROWS_WORTH_THREADS: usize = 256;
 
 /// Works out the changes of temperature in each tile that has warm cells, and then applies them
 /// all.

@@ -19,7 +19,7 @@ use crate::algorithms::{SimdLevel, Workers, bits_within, ones};
 use crate::tick::Clock;
 
 /// With fewer awake rows than this, waking a thread costs more than it saves.
-pub(super) const ROWS_WORTH_THREADS: usize = 256;
+pub(super) const ROWS_WORTH_THREADS: usize = 512;
 
 /// Scans the even strips of the world, shared between threads, and then the odd ones. Reactions
 /// that reach beyond a strip come last.

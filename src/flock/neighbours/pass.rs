@@ -25,7 +25,7 @@ const JOB: usize = 256;
 /// The most bands that one job sums. It is small for the same reason.
 const LONGEST_STRETCH: usize = 8;
 /// With fewer fish than this, handing jobs to other threads costs more than it saves.
-const FISH_WORTH_THREADS: usize = 1000;
+const FISH_WORTH_THREADS: usize = 3000;
 
 /// The time that one fish takes, relative to open water. Testing lines of sight is slow.
 fn cost_of_a_fish(obstacles: &Obstacles) -> usize {

@@ -50,6 +50,9 @@ const PLANT_DRAG: f32 = 0.06;
 /// whole cells keeps about half this speed alive by itself.
 const CALM: f32 = 0.13;
 
+/// With fewer cells than this that may be warm, their heat is read sooner than a thread is woken.
+const WARM_CELLS_WORTH_A_THREAD: u32 = 1000;
+
 /// An area's liquid, with its flow solved and its cells yet to be moved.
 pub(super) struct Flow {
     pub area: Area,
@@ -139,20 +142,21 @@ impl Flow {
             field.keep_awake(tile_of(area.origin + cell));
         }
         contents.vents.nodes().for_each(|node| nodes.detach(node));
-        let (plan, heat) = cores.workers().only_if(!contents.maybe_warm.is_empty()).both(
-            || {
-                Some(cores.widen(
-                    #[inline(always)]
-                    || Plan::new(area.origin, &contents, &nodes, &ports, conditions),
-                ))
-            },
-            || {
-                cores.widen(
-                    #[inline(always)]
-                    || CarriedHeat::read(area.origin, grid, &contents, &nodes, conditions),
-                )
-            },
-        );
+        let (plan, heat) =
+            cores.workers().only_if(contents.maybe_warm.count() >= WARM_CELLS_WORTH_A_THREAD).both(
+                || {
+                    Some(cores.widen(
+                        #[inline(always)]
+                        || Plan::new(area.origin, &contents, &nodes, &ports, conditions),
+                    ))
+                },
+                || {
+                    cores.widen(
+                        #[inline(always)]
+                        || CarriedHeat::read(area.origin, grid, &contents, &nodes, conditions),
+                    )
+                },
+            );
         Self { area, nodes, contents, handed_over, field, plan, heat, air_changes }
     }
 

@@ -13,7 +13,7 @@ const BAND: usize = 8192;
 /// With fewer values than this, a loop is over before another thread could join in.
 const WORTH_THREADS: usize = 4 * BAND;
 /// The same for the work of a whole stage along one axis.
-const WORTH_TWO_THREADS: usize = BAND / 2;
+const WORTH_TWO_THREADS: usize = 2 * BAND;
 /// A sum is kept as this many partial sums, whatever the vector width.
 const LANES: usize = 16;
 
