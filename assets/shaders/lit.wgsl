@@ -134,7 +134,7 @@ fn surface_near(place: vec2<f32>, way: f32, far: f32, may_be_near: bool) -> Surf
         } else {
             let weight = (4.0 - abs(in_patch.x - place.x)) * select(1.0 - far, far, is_other_row);
             wet += weight * f32(liquid_of(cell) != 0u);
-            open += weight * (1.0 - cell.terrain);
+            open += weight * (f32(liquid_of(cell) != 0u) + is_airy(cell));
         }
     }
     surface.wetness = wet / open;

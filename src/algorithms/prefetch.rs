@@ -16,8 +16,8 @@ pub(crate) fn prefetch<T>(item: &T) {
     let _ = item;
 }
 
-/// Asks for the lines of some small items. The processor drops or holds up requests beyond a few dozen
-/// lines, so a longer slice is best asked for in parts.
+/// Asks for the lines of some small items. The processor has only so many requests under way, so a long
+/// slice is best asked for in parts, with work in between.
 #[inline(always)]
 pub(crate) fn prefetch_all<T: bytemuck::Pod>(items: &[T]) {
     bytemuck::cast_slice::<T, u8>(items).iter().step_by(LINE).for_each(prefetch);

@@ -149,16 +149,17 @@ impl Workers {
     }
 
     /// Does two different jobs side by side.
-    pub(crate) fn both<A: Default + Send, B: Default + Send>(
+    pub(crate) fn both<A: Send, B: Send>(
         self,
         first: impl Fn() -> A + Sync,
         second: impl Fn() -> B + Sync,
     ) -> (A, B) {
-        let mut results = <(A, B)>::default();
+        let mut results = (None, None);
         let jobs: [&mut (dyn FnMut() + Send); 2] =
-            [&mut || results.0 = first(), &mut || results.1 = second()];
+            [&mut || results.0 = Some(first()), &mut || results.1 = Some(second())];
         self.for_each(jobs.into_iter(), |job| job());
-        results
+        // Both have been done by now, but the types cannot say so.
+        (results.0.unwrap_or_else(first), results.1.unwrap_or_else(second))
     }
 
     /// Bevy's compute pool. If the app has not made it yet, it is made with a thread for each core

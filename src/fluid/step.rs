@@ -8,7 +8,7 @@ use super::air::{self, Wind};
 use super::area::{Area, bounds_of};
 use super::currents::{Currents, Field, STAYS_AWAKE, TileKey};
 use super::drives::Drives;
-use super::liquid::{self, Flow};
+use super::liquid::{self, Flow, Moves};
 use super::rules::Conditions;
 use super::{FluidRules, HeldStirrer, Jets, Pushes};
 use crate::algorithms::{Cores, SimdLevel, Workers};
@@ -29,7 +29,7 @@ enum Job {
 }
 
 enum Solved {
-    Liquid(Box<Flow>),
+    Liquid(Box<(Flow, Moves)>),
     Air(Box<Wind>),
 }
 
@@ -89,10 +89,11 @@ pub(super) fn flow(
     grid.edit(|grid| {
         for (area, solved) in solved.into_iter().enumerate() {
             match solved {
-                Solved::Liquid(mut flow) => {
+                Solved::Liquid(solved) => {
+                    let (mut flow, moves) = *solved;
                     let carried = cores.widen(
                         #[inline(always)]
-                        || flow.move_cells(grid, &conditions),
+                        || flow.move_cells(moves, grid, &conditions),
                     );
                     for &tile in &flow.area.tiles {
                         let corner = bounds_of(tile).min;

@@ -20,7 +20,8 @@ const LARGEST_PILE: usize = 2500;
 /// Bands are summed one by one only if there are this many for each thread, or some threads would
 /// idle.
 const BANDS_PER_THREAD: usize = 4;
-/// The most batches in one job that returns sums to their rows. It fetches each while it does the last.
+/// The most batches in one job that returns sums to their rows. It fetches each while it does the
+/// one before.
 const BATCHES_RETURNED_TOGETHER: usize = 4;
 
 pub(in crate::flock) type AllFish<'w, 's> =

@@ -32,7 +32,7 @@ use sort::Arrays;
 
 /// The number of spare slots after the last fish, so that this many can be read from any fish's
 /// slot on.
-pub(super) const PADDING: usize = u64::BITS as usize;
+pub(super) const PADDING: usize = 64;
 
 /// Fish in flat arrays, sorted by bucket and then by id. A fish's index in the arrays is its
 /// *slot*.

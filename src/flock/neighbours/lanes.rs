@@ -33,7 +33,7 @@ pub(in crate::flock) trait Lanes: Copy {
     fn equal(self, a: Self::Floats, b: Self::Floats) -> Self::Mask;
     /// The lower and the higher of two numbers, neither of which may be NaN or -0.
     fn sorted(self, a: Self::Floats, b: Self::Floats) -> [Self::Floats; 2];
-    /// The lowest and the highest of all lanes.
+    /// The lowest and the highest of all lanes, none of which may be NaN.
     fn extremes(self, floats: Self::Floats) -> [f32; 2];
     fn select(self, mask: Self::Mask, then: Self::Floats, or: Self::Floats) -> Self::Floats;
     /// A bit for each lane in which the mask holds.

@@ -1,7 +1,8 @@
 //! The neighbour pass: sorts fish into the spatial hash, and sums over each one's neighbours.
 //!
 //! `pass` has the systems and `summing` the loops, whose candidates pass a `sieve`. What is summed for
-//! each rule is in `flock/models`. A fish's *slot* is its index in the sorted hash, and a *lane* is one element of a SIMD vector.
+//! each rule is in `flock/models`. A fish's *slot* is its index in the sorted hash, and a *lane* is one
+//! element of a SIMD vector.
 
 mod crowds;
 mod group;

@@ -16,7 +16,7 @@ pub(super) struct Window {
 }
 
 impl Window {
-    pub(super) const LENGTH: usize = PADDING;
+    pub(super) const LENGTH: usize = u64::BITS as usize;
 
     /// The window's part of one of the hash's arrays.
     #[inline(always)]
@@ -25,7 +25,11 @@ impl Window {
     }
 }
 
-/// The rectangle that the fish of one group can see.
+// A window may start at the last fish.
+const _: () = assert!(Window::LENGTH <= PADDING);
+
+/// The rectangle that the fish of one group can see. A group that does not fill its vector takes in the
+/// slots after it too, which can only make the rectangle larger.
 pub(super) struct Sieve<'a, L: Lanes> {
     lanes: L,
     hash: &'a SpatialHash,

@@ -113,12 +113,14 @@ impl Kernel<'_> {
             while next < strip_end && groups.len() < GROUPS_SIFTED_TOGETHER {
                 let slots = next..(next + L::COUNT).min(strip_end);
                 let start = windows.len();
-                let wraps = self.sift(
-                    lanes,
+                let (columns, wraps) = self.span_of(strip, &slots);
+                self.sift(
+                    Sieve::new(lanes, self.hash, next),
                     strip,
-                    slots.clone(),
+                    columns,
+                    wraps,
                     #[inline(always)]
-                    |window, _| windows.push(window),
+                    |window| windows.push(window),
                 );
                 next = slots.end;
                 groups.push((slots, start..windows.len(), wraps));
@@ -140,37 +142,31 @@ impl Kernel<'_> {
         }
     }
 
-    /// Calls back with the candidates of the group in some slots of a strip, and with whether it may see
-    /// across a wrapped edge. It returns that too.
+    /// The first and the last column of the group in some slots of a strip, and whether it may see across
+    /// a wrapped edge.
     #[inline(always)]
-    fn sift<L: Lanes>(
-        &self,
-        lanes: L,
-        strip: u32,
-        slots: Range<usize>,
-        mut found: impl FnMut(Window, bool),
-    ) -> bool {
+    fn span_of(&self, strip: u32, slots: &Range<usize>) -> ([u32; 2], bool) {
         let layout = &self.hash.layout;
         let left = layout.column_of(self.hash.x[slots.start]);
         let right = layout.column_of(self.hash.x[slots.end - 1]);
-        let sieve = Sieve::new(lanes, self.hash, slots.start);
-        let wraps = layout.may_wrap_around(strip, left..=right);
+        ([left, right], layout.may_wrap_around(strip, left..=right))
+    }
+
+    /// Calls back with those of a group's candidates that pass its sieve.
+    #[inline(always)]
+    fn sift<L: Lanes>(
+        &self,
+        sieve: Sieve<L>,
+        strip: u32,
+        columns: [u32; 2],
+        wraps: bool,
+        found: impl FnMut(Window),
+    ) {
         if wraps {
-            sieve.sift(
-                &self.candidates_round_edges(strip, [left, right]),
-                true,
-                #[inline(always)]
-                |it| found(it, true),
-            );
+            sieve.sift(&self.candidates_round_edges(strip, columns), true, found);
         } else {
-            sieve.sift(
-                &self.candidates(strip, [left, right]),
-                false,
-                #[inline(always)]
-                |it| found(it, false),
-            );
+            sieve.sift(&self.candidates(strip, columns), false, found);
         }
-        wraps
     }
 
     /// Returns a bit for each lane that is left to the general path.
@@ -232,7 +228,8 @@ impl Kernel<'_> {
             let strip = self.hash.layout.strip_of(self.hash.y[slot]);
             let group = Group::new(lane, self, slot);
             let mut sums = S::new(lane);
-            self.sift(lane, strip, slot..slot + 1, |window, wraps| {
+            let (columns, wraps) = self.span_of(strip, &(slot..slot + 1));
+            self.sift(Sieve::new(lane, self.hash, slot), strip, columns, wraps, |window| {
                 group.offer(self, &mut sums, window, wraps, is_hidden);
             });
             sums.finish(self, &group, out);

@@ -79,7 +79,7 @@ pub(super) fn enclose(
     let air_in =
         |node: usize| cells_of(nodes, node).filter_map(|at| pockets.air_at(origin + at)).max();
     let mut members = BTreeMap::<Air, Vec<usize>>::new();
-    for node in nodes.air_at_fluid_below(highest) {
+    for node in nodes.bordering_air(highest) {
         let in_front =
             vents.sheets.binary_search_by_key(&node, |it| it[0]).map(|nth| vents.sheets[nth][1]);
         match air_in(in_front.unwrap_or(node)) {

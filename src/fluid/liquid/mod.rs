@@ -6,7 +6,7 @@
 //!   each node its density. `enclosed_air` and `ports` say what lies beyond the liquid,
 //!   and `wind_stress` how the wind pushes it.
 //! - After the solve, `surface` finds the liquid's new outline, `smoothing` tidies it, and
-//!   `exchange` swaps cells to match it, within each connected piece.
+//!   `exchange` plans and makes the swaps that match it, within each connected piece.
 //! - `heat` carries temperatures along, and `spray` handles drops that leave the flow or land in
 //!   it.
 
@@ -63,15 +63,18 @@ pub(super) struct Flow {
     handed_over: Vec<(IVec2, Cell)>,
     /// The velocity and pressure to store for the next tick.
     pub field: Field,
-    /// Both are used up when the cells move.
-    plan: Option<Plan>,
-    heat: Option<CarriedHeat>,
     pub air_changes: AirChanges,
 }
 
+/// How the cells of a [`Flow`] are to move.
+pub(super) struct Moves {
+    plan: Plan,
+    heat: Option<CarriedHeat>,
+}
+
 impl Flow {
-    /// Solves the flow in one area. It only reads the grid, so several areas can be solved at the
-    /// same time.
+    /// Solves the flow in one area, and plans the moves of its cells and their heat. It only reads the
+    /// grid, so several areas can be solved at the same time.
     pub(super) fn solve(
         area: Area,
         grid: &Grid,
@@ -80,7 +83,7 @@ impl Flow {
         pushes: &Pushes,
         conditions: &Conditions,
         cores: Cores,
-    ) -> Self {
+    ) -> (Self, Moves) {
         let stored = &currents.liquid;
         let mut nodes = Nodes::new(area.layout, cores);
         area.load(stored, &mut nodes);
@@ -142,31 +145,33 @@ impl Flow {
             field.keep_awake(tile_of(area.origin + cell));
         }
         contents.vents.nodes().for_each(|node| nodes.detach(node));
-        let (plan, heat) =
-            cores.workers().only_if(contents.maybe_warm.count() >= WARM_CELLS_WORTH_A_THREAD).both(
-                || {
-                    Some(cores.widen(
-                        #[inline(always)]
-                        || Plan::new(area.origin, &contents, &nodes, &ports, conditions),
-                    ))
-                },
-                || {
-                    cores.widen(
-                        #[inline(always)]
-                        || CarriedHeat::read(area.origin, grid, &contents, &nodes, conditions),
-                    )
-                },
-            );
-        Self { area, nodes, contents, handed_over, field, plan, heat, air_changes }
+        let make_plan = || {
+            cores.widen(
+                #[inline(always)]
+                || Plan::new(area.origin, &contents, &nodes, &ports, conditions),
+            )
+        };
+        let read_heat = || {
+            cores.widen(
+                #[inline(always)]
+                || CarriedHeat::read(area.origin, grid, &contents, &nodes, conditions),
+            )
+        };
+        let has_much_heat = contents.maybe_warm.count() >= WARM_CELLS_WORTH_A_THREAD;
+        let (plan, heat) = cores.workers().only_if(has_much_heat).both(make_plan, read_heat);
+        (Self { area, nodes, contents, handed_over, field, air_changes }, Moves { plan, heat })
     }
 
     /// Moves the area's cells by the solved flow. Returns the cells that the flow carries, which
     /// the sand's rules must not move again.
     #[inline(always)]
-    pub(super) fn move_cells(&mut self, grid: &mut GridWriter, conditions: &Conditions) -> Bitmap {
-        let Some(plan) = self.plan.take() else { return self.contents.carried.clone() };
-        let heat = self.heat.take();
-        let Self { area, nodes, contents, .. } = &*self;
+    pub(super) fn move_cells(
+        &self,
+        Moves { plan, heat }: Moves,
+        grid: &mut GridWriter,
+        conditions: &Conditions,
+    ) -> Bitmap {
+        let Self { area, nodes, contents, .. } = self;
         for &(at, cell) in &self.handed_over {
             grid.set(at, cell);
         }

@@ -113,7 +113,7 @@ impl Layout {
 
     /// Does some work for each axis. They go side by side if the rectangle is too small for its
     /// single loops to be shared, and yet not tiny.
-    pub(super) fn for_both_axes<R: Default + Send>(
+    pub(super) fn for_both_axes<R: Send>(
         self,
         cores: Cores,
         work: impl Fn(usize) -> R + Sync,

@@ -19,7 +19,7 @@ impl Nodes {
             let mut ways = [(0, 1), (0, -1), (1, -1)].into_iter();
             Some([node, ways.find_map(|(axis, sign)| self.air_ahead(node, axis, sign))?])
         };
-        self.at_walls_below(highest).iter().filter_map(peels).collect()
+        self.at_walls_with_pressure_up_to(highest).iter().filter_map(peels).collect()
     }
 
     /// The nodes under a ceiling whose pressure has fallen to that of a vacuum. `fill` is the share
@@ -30,7 +30,7 @@ impl Nodes {
             let is_refilled = fill[node] >= 1.0 && self.centre_velocity(node).y > 0.0;
             self.neighbour(node, 1, 1).is_none() && !is_refilled
         };
-        self.at_walls_below(vacuum).into_iter().filter(is_cavity).collect()
+        self.at_walls_with_pressure_up_to(vacuum).into_iter().filter(is_cavity).collect()
     }
 
     /// Lets the liquid in a node leave the walls behind it. The speed at a wall is otherwise zero, so
@@ -65,7 +65,7 @@ impl Nodes {
 
     /// The nodes and parts with fluid that have a closed face at a side or on top, and whose last
     /// pressure was no more than this.
-    fn at_walls_below(&self, limit: f32) -> Vec<usize> {
+    fn at_walls_with_pressure_up_to(&self, limit: f32) -> Vec<usize> {
         self.cores.widen(
             #[inline(always)]
             || {
@@ -86,44 +86,6 @@ impl Nodes {
                 )
             },
         )
-    }
-
-    /// The nodes and parts of air that border fluid, and whose last pressure was no more than this.
-    pub(in crate::fluid) fn air_at_fluid_below(&self, limit: f32) -> Vec<usize> {
-        let row = self.layout.step(1);
-        let mut nodes = self.cores.widen(
-            #[inline(always)]
-            || {
-                self.layout.nodes_where(
-                    #[inline(always)]
-                    |band| {
-                        let (pressure, open_part) =
-                            (band.of(&self.pressure, 0), band.of(&self.open_part, 0));
-                        let [own, left, right, below, above] =
-                            band.around(&self.is_fluid, [0, -1, 1, -row, row]);
-                        let [left_face, right_face] = band.around(&self.aperture[0], [0, 1]);
-                        let [bottom, top] = band.around(&self.aperture[1], [0, row]);
-                        #[inline(always)]
-                        move |i| {
-                            // A face that is closed in the arrays may still have a passage to fluid.
-                            let may_border = (left[i] + right[i] + below[i] + above[i] > 0.0)
-                                | (left_face[i] * right_face[i] * bottom[i] * top[i] == 0.0);
-                            (own[i] == 0.0)
-                                & (open_part[i] != 0)
-                                & (pressure[i] <= limit)
-                                & may_border
-                        }
-                    },
-                )
-            },
-        );
-        nodes.retain(|&node| {
-            let sides = [(0, -1), (0, 1), (1, -1), (1, 1)].into_iter();
-            sides
-                .filter_map(|(axis, sign)| self.neighbour(node, axis, sign))
-                .any(|it| self.is_fluid[it] > 0.0)
-        });
-        nodes
     }
 
     /// The air a little way ahead of a node that has a wall behind it and is sucked away from that.

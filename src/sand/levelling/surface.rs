@@ -239,7 +239,8 @@ impl SurfaceFinder<'_> {
     }
 
     /// The *exposed* cells of a column's row: those that may have an empty cell beside them, or
-    /// something lighter than water on top. A crumb that is itself under water does not count.
+    /// something lighter than water on top. A light grain, such as a crumb of food, does not count if it
+    /// is itself under water.
     #[inline(always)]
     fn exposed(&self, column: usize, y: i32) -> u64 {
         let filled = |column: usize| {

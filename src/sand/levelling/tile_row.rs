@@ -6,7 +6,8 @@ use crate::algorithms::{join_sets, ones};
 use crate::sand::row_bits::Flag;
 use crate::sand::{Grid, MaterialId, Materials, TILE};
 
-/// The runs of one row of a tile, as masks.
+/// The runs of one row of a tile, as masks. They are cut off at the tile's sides, and so are what its
+/// band calls segments.
 #[derive(Clone, Copy, Default)]
 pub(super) struct TileRow {
     pooled: u64,

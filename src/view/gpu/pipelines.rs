@@ -78,8 +78,8 @@ impl Pipelines {
         let layout = BindGroupLayoutDescriptor::new("world", &entries);
         let describe =
             |shader: &Handle<Shader>, [vertex, fragment]: [&'static str; 2], buffers, blend| {
-                // Every shader leaves alpha at 1. To mask it out would make a driver in software read
-                // each pixel before it writes that.
+                // The target's alpha stays 1, since each shader writes 1 or is blended over it. To mask
+                // alpha out would make a driver in software read each pixel before it writes that.
                 let target = ColorTargetState { format, blend, write_mask: ColorWrites::ALL };
                 RenderPipelineDescriptor {
                     label: Some(fragment.into()),
@@ -135,7 +135,7 @@ impl Pipelines {
                 &shaders.halos,
                 usual,
                 instances(&Instance::FORMATS),
-                Some(BlendState { color: sum, alpha: sum }),
+                Some(BlendState { color: sum, alpha: BlendComponent::OVER }),
             ),
             density: queue(
                 &shaders.crowd,

@@ -1,5 +1,5 @@
-//! Divides the picture into rectangles by what they hold, so that open air, open water and the inside
-//! of a rock are each drawn by a short shader. Only their edges need the whole lit look.
+//! Divides the picture into rectangles by what they hold, so that each is drawn by the shortest shader
+//! that gives the same colours. Only edges against the air need the whole lit look.
 
 use bevy::prelude::*;
 use bevy::render::Extract;
@@ -19,7 +19,7 @@ const BLOCK_PIXELS: f32 = 8.0;
 const MOST_CELLS: f32 = 1.2e6;
 /// How far beyond a pixel `lit.wgsl` reads, in cells: towards the lower left and the upper right.
 const READS: [Vec2; 2] = [Vec2::new(4.0, 2.5), Vec2::new(4.0, 1.0)];
-/// Inside terrain, it reads only the nearest cells.
+/// Inside terrain and under water, it takes colours only from the nearest cells, and from plants.
 const READS_IN_TERRAIN: [Vec2; 2] = [Vec2::ONE; 2];
 
 /// `lit.wgsl` marbles no liquid of up to this opacity, and nothing firm that glows less than this.
@@ -38,7 +38,7 @@ pub(super) enum Content {
     ClearWater,
     Liquid,
     Terrain,
-    /// Such water, its plants, and opaque things that do not glow.
+    /// Clear water, its plants, and opaque things that do not glow.
     UnderClearWater,
     Mixed,
 }
@@ -109,18 +109,23 @@ fn divide(view: &WorldView, grid: &Grid, materials: &Materials) -> Vec<(Content,
 /// Which materials each of the short shaders can draw.
 struct Kinds {
     is_water_clear: bool,
-    /// For each material, whether it suits [`Content::Terrain`] and [`Content::UnderClearWater`].
-    suits: [[bool; 2]; 256],
+    is_opaque_terrain: [bool; 256],
+    suits_clear_water: [bool; 256],
 }
 
 impl Kinds {
     fn of(materials: &Materials) -> Self {
         let water = materials.first_liquid();
-        let suits = materials.tabulate(|id, it| {
-            let is_opaque = it.opacity == 1.0;
-            [is_opaque && it.is_terrain(), id == water || (is_opaque && it.glow < MARBLED_GLOW)]
-        });
-        Self { is_water_clear: materials[water].opacity <= CLEAR, suits }
+        // A plant is drawn a little aside from its cell, and so perhaps in another block.
+        let has_marbled_plant = materials
+            .iter()
+            .any(|(_, it)| materials.liquid_around(it).is_some() && it.glow >= MARBLED_GLOW);
+        Self {
+            is_water_clear: materials[water].opacity <= CLEAR && !has_marbled_plant,
+            is_opaque_terrain: materials.tabulate(|_, it| it.opacity == 1.0 && it.is_terrain()),
+            suits_clear_water: materials
+                .tabulate(|id, it| id == water || (it.opacity == 1.0 && it.glow < MARBLED_GLOW)),
+        }
     }
 }
 
@@ -151,11 +156,9 @@ fn content_of(block: Rect, grid: &Grid, kinds: &Kinds) -> Content {
     }
     let [mut is_terrain, mut is_under_water] = [true, is_water_or_firm];
     grid.for_each_row_in(cells_read(READS_IN_TERRAIN), |_, cells| {
-        for cell in cells {
-            let suits = kinds.suits[cell.material.index()];
-            is_terrain &= suits[0];
-            is_under_water &= suits[1];
-        }
+        let all_are = |kind: &[bool; 256]| cells.iter().all(|cell| kind[cell.material.index()]);
+        is_terrain = is_terrain && all_are(&kinds.is_opaque_terrain);
+        is_under_water = is_under_water && all_are(&kinds.suits_clear_water);
     });
     match (is_terrain, is_under_water) {
         (true, _) => Content::Terrain,

@@ -176,7 +176,7 @@ impl<'a> Shader<'a> {
             let weight = (Vec2::new(4.0, 1.0) - (centre - place).abs()).element_product();
             let material = &self.materials[self.cell_at(centre).material];
             wet += weight * f32::from(self.is_wet(material));
-            open += weight * f32::from(!material.is_terrain());
+            open += weight * f32::from(self.is_wet(material) || material.phase.is_airy());
         }
         wet / open
     }
