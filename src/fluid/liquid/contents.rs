@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use super::enclosed_air::{Vents, cells_of};
-use super::sheets::keep_thin_sheets;
+use super::sheets::thin_sheets;
 use crate::algorithms::{Bitmap, ones, runs_through};
 use crate::fluid::area::Area;
 use crate::fluid::currents::Field;
@@ -115,7 +115,9 @@ impl Contents {
         area.load_details(stored, nodes);
         let (mut fill, mut in_liquid_nodes) = fill_nodes(&wet, nodes);
         fill_parts(&wet, nodes, &mut fill, &mut in_liquid_nodes);
-        keep_thin_sheets(&wet, &fill, nodes, &mut in_liquid_nodes, conditions);
+        for node in thin_sheets(&fill, nodes, conditions) {
+            make_liquid(node, &wet, nodes, &mut in_liquid_nodes);
+        }
         let vents = Vents::open(nodes, &fill, conditions);
         vents
             .nodes()
@@ -237,12 +239,7 @@ fn fill_parts(wet: &Bitmap, nodes: &mut Nodes, fill: &mut [f32], in_liquid_nodes
 }
 
 /// Marks a node or a part as liquid, and adds its wet cells to `in_liquid_nodes`.
-pub(super) fn make_liquid(
-    node: usize,
-    wet: &Bitmap,
-    nodes: &mut Nodes,
-    in_liquid_nodes: &mut Bitmap,
-) {
+fn make_liquid(node: usize, wet: &Bitmap, nodes: &mut Nodes, in_liquid_nodes: &mut Bitmap) {
     nodes.is_fluid[node] = 1.0;
     cells_of(nodes, node).filter(|&at| wet.contains(at)).for_each(|at| in_liquid_nodes.insert(at));
 }

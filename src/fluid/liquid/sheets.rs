@@ -1,8 +1,6 @@
 //! Keeps a jet or a sheet in the flow although it is too thin to fill its nodes by half. It would
 //! otherwise fall apart into drops wherever it lay across the border between two.
 
-use super::contents::make_liquid;
-use crate::algorithms::Bitmap;
 use crate::fluid::rules::Conditions;
 use crate::fluid::solver::{Nodes, WHOLE};
 
@@ -11,17 +9,11 @@ const SLOWEST: f32 = 2.0;
 /// A node that lies beside one as full as this is part of an ordinary surface.
 const FULLEST: f32 = 0.8;
 
-/// Marks as liquid the nodes through which such a sheet flies, and adds their `wet` cells to
-/// `in_liquid_nodes`. `fill` is the share of each node that is wet.
+/// The nodes through which a thin sheet flies, and which therefore count as liquid. `fill` is the share
+/// of each node that is wet.
 #[inline(always)]
-pub(super) fn keep_thin_sheets(
-    wet: &Bitmap,
-    fill: &[f32],
-    nodes: &mut Nodes,
-    in_liquid_nodes: &mut Bitmap,
-    conditions: &Conditions,
-) {
-    let partly_wet = nodes.layout.nodes_where(
+pub(super) fn thin_sheets(fill: &[f32], nodes: &Nodes, conditions: &Conditions) -> Vec<usize> {
+    let mut found = nodes.layout.nodes_where(
         #[inline(always)]
         |band| {
             let [fill, is_fluid] = [band.of(fill, 0), band.of(&nodes.is_fluid, 0)];
@@ -29,14 +21,12 @@ pub(super) fn keep_thin_sheets(
             move |i| (fill[i] > 0.0) & (is_fluid[i] == 0.0)
         },
     );
-    for node in partly_wet {
+    found.retain(|&node| {
         let stride = nodes.layout.stride;
         let is_airborne = [node, node - 1, node + 1, node - stride, node + stride]
             .into_iter()
             .all(|near| nodes.open_part[near] == WHOLE && fill[near] < FULLEST);
-        if is_airborne && nodes.centre_velocity(node).length() > SLOWEST * conditions.ripple_speed()
-        {
-            make_liquid(node, wet, nodes, in_liquid_nodes);
-        }
-    }
+        is_airborne && nodes.centre_velocity(node).length() > SLOWEST * conditions.ripple_speed()
+    });
+    found
 }
