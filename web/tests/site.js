@@ -101,6 +101,9 @@ export class Site {
   /** Opens a tab, and waits until the world runs. */
   async open(visitor, ending = "") {
     const tab = await visitor.newPage();
+    // The first listener asks the browser to report file pickers. A busy one can take keys before
+    // that request, and would then open a picker unseen, so it is made before the page loads.
+    tab.on("filechooser", () => {});
     await tab.goto(ending.startsWith("http") ? ending : this.address + ending);
     await running(tab);
     return tab;
@@ -216,9 +219,6 @@ export async function openFile(tab, path) {
   tab.once("filechooser", (opened) => {
     picker = opened;
   });
-  // The browser may take keys before it takes the request to report pickers. It runs scripts in order
-  // with that request, so once one has answered, the picker cannot open unseen.
-  await frames(tab);
   await press(tab, "Control+o");
   await (await granted(tab, () => picker)).setFiles(path);
 }
