@@ -16,6 +16,11 @@ use super::contention;
 /// How long a thread spins, waiting for other threads or for more jobs, before it sleeps. A tick
 /// hands out jobs about ten times, and waking a thread can take longer than a job.
 const LONGEST_SPIN: Duration = Duration::from_micros(300);
+/// The same while a tick is under way, whose next jobs are sure to come. On a virtual machine above all,
+/// a thread that slept through a long serial stage would miss them.
+const LONGEST_SPIN_IN_TICK: Duration = Duration::from_millis(2);
+/// How many ticks are under way, in all worlds.
+static TICKS_UNDER_WAY: AtomicUsize = AtomicUsize::new(0);
 /// How many spinning threads are wanted for the jobs that have just been handed out. The others spin
 /// on, since the pool would put a thread that finds no task to sleep.
 ///
@@ -61,6 +66,20 @@ impl Workers {
     /// Waking a thread costs more than a small job.
     pub(crate) fn only_if(self, worthwhile: bool) -> Self {
         if worthwhile { self } else { Self::ALONE }
+    }
+
+    /// Runs a tick, through which the threads that help with it stay awake.
+    pub(crate) fn stay_ready_for(tick: impl FnOnce()) {
+        /// Its drop ends the tick, also if that panics.
+        struct UnderWay;
+        impl Drop for UnderWay {
+            fn drop(&mut self) {
+                TICKS_UNDER_WAY.fetch_sub(1, Relaxed);
+            }
+        }
+        TICKS_UNDER_WAY.fetch_add(1, Relaxed);
+        let _under_way = UnderWay;
+        tick();
     }
 
     /// Does every job. Jobs start in order and may finish in any.
@@ -207,7 +226,11 @@ fn linger(caller: ThreadId) {
 
 fn spin_while(holds: impl Fn() -> bool) {
     let start = Instant::now();
-    while holds() && start.elapsed() < LONGEST_SPIN {
+    let longest = || match TICKS_UNDER_WAY.load(Relaxed) {
+        0 => LONGEST_SPIN,
+        _ => LONGEST_SPIN_IN_TICK,
+    };
+    while holds() && start.elapsed() < longest() {
         contention::yield_core();
     }
 }
