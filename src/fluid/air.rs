@@ -3,14 +3,14 @@
 use bevy::prelude::*;
 
 use super::NODE;
-use super::area::{Area, bounds_of, tiles_in};
+use super::area::{Area, bounds_of};
 use super::currents::{Field, Gust};
 use super::drift::{Carrier, Medium, lying_on};
 use super::drives::Drives;
 use super::rules::Conditions;
 use super::solver::{Accuracy, Nodes};
 use crate::algorithms::{Bitmap, Cores};
-use crate::sand::{Air, Flag, Grid, GridWriter, Heat, TILE};
+use crate::sand::{Air, Flag, Grid, GridWriter, Heat, TILE, tiles_in};
 
 /// The share of its speed that air loses in a tick.
 const DRAG: f32 = 0.01;

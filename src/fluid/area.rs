@@ -230,14 +230,6 @@ fn leniency(ticks_undisturbed: u16) -> f32 {
     (f32::from(ticks_undisturbed) / TICKS_BEFORE_CALM_RISES).max(1.0).squared()
 }
 
-/// The tiles of the world that a rectangle of cells touches.
-pub(super) fn tiles_in(rect: IRect, world_size: IVec2) -> impl Iterator<Item = TileKey> {
-    let rect = rect.intersect(IRect::from_corners(IVec2::ZERO, world_size));
-    let first = rect.min / TILE as i32;
-    let end = if rect.is_empty() { first } else { (rect.max - 1) / TILE as i32 + 1 };
-    (first.x..end.x).flat_map(move |x| (first.y..end.y).map(move |y| [x, y]))
-}
-
 /// The cells of a tile.
 pub(super) fn bounds_of(tile: TileKey) -> IRect {
     let corner = IVec2::from(tile) * TILE as i32;

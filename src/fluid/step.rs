@@ -60,7 +60,7 @@ pub(super) fn flow(
     let drives = Drives { jets: &jets.0, stirrer: stirrer.0 };
     let cores = Cores::new(*workers, *simd_level);
 
-    let liquid_jobs = liquid::areas(&currents.liquid, &grid).into_iter().map(Job::Liquid);
+    let liquid_jobs = liquid::areas(&currents.liquid, &grid, cores).into_iter().map(Job::Liquid);
     let air_jobs = air::areas(&currents.air, &grid).into_iter().map(Job::Air);
     let solved = solve_all(liquid_jobs.chain(air_jobs).collect(), cores, |job, cores| match job {
         Job::Liquid(area) => {

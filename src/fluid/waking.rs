@@ -4,12 +4,14 @@
 
 use bevy::prelude::*;
 
-use super::area::{bounds_of, tiles_in};
+use super::area::bounds_of;
 use super::currents::{Currents, GUST_TICKS, Gust, NODE, tile_of};
 use super::rules::{RUFFLING_WIND, WIND_HEIGHT, gravity_of};
 use super::{HeldStirrer, Jets, Pushes};
 use crate::algorithms::{bits_within, ones};
-use crate::sand::{Cell, Disturbances, Flag, Grid, Heat, Materials, RowBits, SandRules, TILE};
+use crate::sand::{
+    Cell, Disturbances, Flag, Grid, Heat, Materials, RowBits, SandRules, TILE, tiles_in,
+};
 
 /// A tile's liquid wakes if this many of its cells move by themselves, or are warm or cold.
 const RESTLESS_CELLS: usize = 16;

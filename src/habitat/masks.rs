@@ -17,7 +17,7 @@ use crate::sand::{
 
 const TILES_PER_JOB: usize = 4;
 /// With fewer changed tiles than this, waking a thread costs more than it saves.
-const TILES_WORTH_THREADS: usize = 48;
+const TILES_WORTH_THREADS: usize = 16;
 
 /// The mask of food, and what is needed to keep it and the flock's [`Obstacles`] up to date.
 #[derive(Resource, Default)]

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::LifeRules;
 use super::death::Reaper;
-use crate::flock::{Compute, FishId, Position, SavedComponent};
+use crate::flock::{Compute, FishId, Obstacles, Position, SavedComponent};
 use crate::habitat::{ForFish, Surroundings};
 use crate::sand::ToFish;
 use crate::tick::{Checksum, Dice, Purpose};
@@ -59,6 +59,7 @@ pub(super) fn give_life(
 pub(super) fn breathe_and_starve(
     mut reaper: Reaper,
     around: Surroundings,
+    obstacles: Res<Obstacles>,
     rules: Res<LifeRules>,
     compute: Compute,
     mut fish: Query<(Entity, &Position, &mut Life)>,
@@ -78,8 +79,10 @@ pub(super) fn breathe_and_starve(
         life.breath = if breathes { BREATH } else { life.breath - 1 };
         life.belly -= appetite;
 
+        // Whatever is deadly is an obstacle, and that mask is quicker to read than the cells.
         let is_deadly = |offset| {
-            around.material(at + offset).is_some_and(|material| material.to_fish == ToFish::Deadly)
+            obstacles.cells.contains(at + offset)
+                && around.material(at + offset).is_some_and(|it| it.to_fish == ToFish::Deadly)
         };
         let touches_deadly = [IVec2::ZERO, IVec2::X, IVec2::NEG_X, IVec2::Y, IVec2::NEG_Y]
             .into_iter()

@@ -157,7 +157,7 @@ impl Grid {
     }
 
     /// Makes many changes and commits them once, which saves time because each commit has to look
-    /// at every awake row.
+    /// at every tile of the active columns.
     pub(crate) fn batch(&mut self, changes: impl FnOnce(&mut Self)) {
         let was_batching = std::mem::replace(&mut self.is_batching, true);
         changes(self);
@@ -305,9 +305,19 @@ impl Grid {
         GridWriter::new(*size, flag_table, gates, cells, row_bits, tiles, columns)
     }
 
-    /// Ends a round of changes: gives the tiles that changed a new revision, and clears the `moved`
+    /// Ends a round of changes: gives the tiles that changed a new revision, and clears their `moved`
     /// and `new` bits.
     pub(super) fn commit(&mut self) {
+        self.tidy(|tile| tile.touched);
+    }
+
+    /// The same after a scan, which has also put cells to sleep in tiles that did not change.
+    pub(super) fn commit_scan(&mut self) {
+        self.tidy(|_| true);
+    }
+
+    /// Commits, and lets the rows without an awake cell sleep in each tile that `needs_it`.
+    fn tidy(&mut self, needs_it: impl Fn(&Tile) -> bool) {
         if self.is_batching {
             return;
         }
@@ -321,7 +331,8 @@ impl Grid {
             let awake_tiles =
                 tiles.iter_mut().zip(rows_by_tile).filter(|(tile, _)| tile.awake_rows != 0);
             for (tile, rows) in awake_tiles {
-                let mut unvisited = std::mem::take(&mut tile.awake_rows);
+                let mut unvisited =
+                    if needs_it(tile) { std::mem::take(&mut tile.awake_rows) } else { 0 };
                 while unvisited != 0 {
                     let y = unvisited.trailing_zeros();
                     let row = &mut rows[y as usize];

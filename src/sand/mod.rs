@@ -63,7 +63,7 @@ pub(crate) use reactor::Reactor;
 pub(crate) use row_bits::{Flag, RowBits};
 pub(crate) use rules::{SandRules, Scan};
 pub(crate) use saved::{CellsSection, GridSize, TileCells};
-pub(crate) use tile::TILE;
+pub(crate) use tile::{TILE, tiles_in};
 pub(crate) use writer::GridWriter;
 
 pub(crate) fn plugin(app: &mut App) {

@@ -8,9 +8,6 @@ use super::{Cell, Heat, MAX_STEPS, Material, MaterialId, Materials, Matter};
 /// take single turns.
 pub(super) const LIGHT_LIQUID: f32 = 1000.0;
 
-/// The bit of the middle one of the three cells that [`RowBits::around`] returns.
-pub(super) const MIDDLE: u64 = 0b010;
-
 /// Masks over one row of a tile. Bit 0 is its leftmost cell.
 #[derive(Clone, Copy, Debug, Zeroable)]
 pub(crate) struct RowBits {
@@ -71,6 +68,9 @@ static SPREAD: [[u64; 8]; 256] = {
 };
 
 impl RowBits {
+    /// A row without any cell.
+    pub(super) const EMPTY: Self = Self { awake: 0, moved: 0, new: 0, carried: 0, flags: [0; 8] };
+
     #[inline(always)]
     pub(crate) fn cells(&self, flag: Flag) -> u64 {
         self.flags[flag as usize]
@@ -140,32 +140,48 @@ impl RowBits {
         self.flags.iter_mut().for_each(|word| *word &= !cells);
         target.moved |= cells;
     }
+}
 
-    /// The flags of the three cells from `x` on, moved to the lowest three bits. Cells beyond the
-    /// end of this row are taken from `next`, the row of the tile to the right.
+/// A row of a tile between those of the tiles to its left and right, so that its first and last cells
+/// have neighbours too. Beyond the world there are none.
+#[derive(Clone, Copy)]
+pub(super) struct FlankedRow<'a> {
+    pub left: &'a RowBits,
+    pub own: &'a RowBits,
+    pub right: &'a RowBits,
+}
+
+impl FlankedRow<'_> {
+    /// The places whose left neighbour is among some `cells`, and those whose right one is.
     #[inline(always)]
-    pub(super) fn around(&self, x: usize, next: &Self) -> Self {
-        let three = |nth: usize| self.flags[nth] >> x | next.flags[nth] << 1 << (63 - x);
-        Self { flags: std::array::from_fn(three), ..Self::zeroed() }
+    pub(super) fn beside(self, cells: impl Fn(&RowBits) -> u64) -> [u64; 2] {
+        let own = cells(self.own);
+        [own << 1 | cells(self.left) >> 63, own >> 1 | cells(self.right) << 63]
     }
 
     /// The resting cells that cannot move: solids, and cells that are blocked below and, if they
     /// are liquid, on both sides too.
-    ///
-    /// It cannot see other columns, so it never counts the first or the last cell as blocked.
     #[inline(always)]
-    pub(super) fn settled_on(&self, below: &Self) -> u64 {
-        let firm = self.cells(Flag::Firm);
-        let firm_held = below.three_wide(Flag::Firm) | self.solids();
-        let liquid_held =
-            below.three_wide(Flag::HoldsLiquid) & flanked(self.cells(Flag::HoldsLiquid));
-        self.cells(Flag::Resting) & ((firm & firm_held) | (!firm & liquid_held))
+    pub(super) fn settled_on(self, below: Self) -> u64 {
+        let firm_held = self.own.powders() & below.three_wide(|row| row.cells(Flag::Firm));
+        self.own.cells(Flag::Resting) & (firm_held | self.hemmed_in_on(below))
+    }
+
+    /// The solids, and the still cells of liquid that cannot move unless they are denser than
+    /// [`LIGHT_LIQUID`]. They may be warm, or about to react.
+    #[inline(always)]
+    pub(super) fn hemmed_in_on(self, below: Self) -> u64 {
+        let holds_liquid = |row: &RowBits| row.cells(Flag::HoldsLiquid);
+        let [left, right] = self.beside(holds_liquid);
+        let still = self.own.liquids() & self.own.cells(Flag::InPool);
+        self.own.solids() | (still & below.three_wide(holds_liquid) & left & right)
     }
 
     /// Resting, firm cells that cannot fall, but might sink through a liquid below.
     #[inline(always)]
-    pub(super) fn supported_by(&self, below: &Self) -> u64 {
-        self.cells(Flag::Resting) & self.cells(Flag::Firm) & below.three_wide(Flag::HoldsLiquid)
+    pub(super) fn supported_by(self, below: Self) -> u64 {
+        let cannot_fall = below.three_wide(|row| row.cells(Flag::HoldsLiquid));
+        self.own.cells(Flag::Resting) & self.own.cells(Flag::Firm) & cannot_fall
     }
 
     /// The grains that have nothing below them but firm cells and [`Materials::first_liquid`] at
@@ -174,23 +190,19 @@ impl RowBits {
     /// All such grains that can sink have the same flags, and so has all such liquid. A swap of the
     /// two therefore always flips the same flags.
     #[inline(always)]
-    pub(super) fn grains_on_still_water(&self, below: &Self) -> u64 {
-        let is_still_water = below.cells(Flag::Resting) & !below.cells(Flag::InOtherPool);
-        let is_plain = below.cells(Flag::Firm) | is_still_water;
-        self.supported_by(below) & self.cells(Flag::FallsFreely) & is_plain & flanked(is_plain)
+    pub(super) fn grains_on_still_water(self, below: Self) -> u64 {
+        let is_plain = |row: &RowBits| {
+            row.cells(Flag::Firm) | (row.cells(Flag::Resting) & !row.cells(Flag::InOtherPool))
+        };
+        self.supported_by(below) & self.own.cells(Flag::FallsFreely) & below.three_wide(is_plain)
     }
 
-    /// The cells that have a flag, and whose left and right neighbours have it too.
+    /// Those of some `cells` whose left and right neighbours are among them too.
     #[inline(always)]
-    fn three_wide(&self, flag: Flag) -> u64 {
-        self.cells(flag) & flanked(self.cells(flag))
+    fn three_wide(self, cells: impl Fn(&RowBits) -> u64) -> u64 {
+        let [left, right] = self.beside(&cells);
+        cells(self.own) & left & right
     }
-}
-
-/// The places whose left and right neighbours are both among `cells`.
-#[inline(always)]
-fn flanked(cells: u64) -> u64 {
-    (cells << 1) & (cells >> 1)
 }
 
 /// The flags of each material, as two bytes: those of a cell at rest, and those of a cell that is

@@ -8,7 +8,7 @@ use fearless_simd::dispatch;
 
 use super::bit_cursor::BitCursor;
 use super::context::TickContext;
-use super::fast_paths::{fall_together, sink_together, skip_idle_solids, skip_turn};
+use super::fast_paths::{fall_together, sink_together, skip_idle_cells};
 use super::row_bits::Flag;
 use super::writer::GridWriter;
 use super::{
@@ -19,7 +19,7 @@ use crate::algorithms::{SimdLevel, Workers, bits_within, ones};
 use crate::tick::Clock;
 
 /// With fewer awake rows than this, waking a thread costs more than it saves.
-pub(super) const ROWS_WORTH_THREADS: usize = 512;
+pub(super) const ROWS_WORTH_THREADS: usize = 192;
 
 /// Scans the even strips of the world, shared between threads, and then the odd ones. Reactions
 /// that reach beyond a strip come last.
@@ -67,7 +67,7 @@ pub(super) fn move_cells(
         });
     }
     behaviour::react_under_pools(&mut grid.writer(), &context);
-    grid.commit();
+    grid.commit_scan();
 }
 
 #[inline(always)]
@@ -125,14 +125,20 @@ fn scan_row(
     }
     // Only single turns report to the gates.
     let vectors = context.simd_level.0;
-    let moves_together = vectors.is_some() && !writer.is_near_gate(column, y);
-    loop {
+    let moves_together = vectors.is_some() && y > 0 && !writer.is_near_gate(column, y);
+    while writer.due(column, y) & cursor.remaining != 0 {
         let row = writer.bits(column, y);
         let below = writer.bits_below(column, y, 1).first().filter(|_| moves_together);
-        let settled = below.map_or(0, |below| row.settled_on(below));
         let unsupported = below.map_or(0, |below| row.free_to_fall() & !below.cells(Flag::Filled));
-        let sinking = below.map_or(0, |below| row.grains_on_still_water(below)) & !settled;
-        let solids = below.map_or(0, |_| row.solids());
+        let still = row.cells(Flag::Resting) | row.cells(Flag::InPool) | row.solids();
+        let [mut settled, mut hemmed_in, mut supported, mut sinking] = [0; 4];
+        if moves_together && still & row.awake & cursor.remaining != 0 {
+            let [row, below] = writer.flanked_rows(column, y);
+            settled = row.settled_on(below);
+            hemmed_in = row.hemmed_in_on(below);
+            supported = row.supported_by(below);
+            sinking = row.grains_on_still_water(below) & !settled;
+        }
         let waiting = row.cells(Flag::Filled) & !row.moved & !settled;
         writer.put_to_sleep(column, y, settled & cursor.remaining);
         let Some(mut x) = cursor.next_in(writer.due(column, y) & !settled) else { break };
@@ -147,8 +153,9 @@ fn scan_row(
             cursor.skip_past(grains);
             continue;
         }
-        if solids >> x & 1 != 0 {
-            let Some(busy) = skip_idle_solids(writer, column, y, x, &mut cursor, context) else {
+        if hemmed_in >> x & 1 != 0 {
+            let Some(busy) = skip_idle_cells(writer, column, y, x, hemmed_in, &mut cursor, context)
+            else {
                 continue;
             };
             x = busy;
@@ -157,9 +164,11 @@ fn scan_row(
         {
             continue;
         }
-        writer.put_to_sleep(column, y, 1 << x);
-        if !(vectors.is_some() && skip_turn(writer, column, y, x, context)) {
-            behaviour::take_turn(writer, context, IVec2::new((column * TILE + x) as i32, y));
+        let at = IVec2::new((column * TILE + x) as i32, y);
+        // A grain that could only sink, and has failed its roll to, stays awake for the next.
+        if !(supported >> x & 1 != 0 && behaviour::is_held_back(context, at)) {
+            writer.put_to_sleep(column, y, 1 << x);
+            behaviour::take_turn(writer, context, at);
         }
     }
 }

@@ -1,6 +1,6 @@
 //! The tiles and columns that the grid is stored in, and the summaries that let a tick skip them.
 
-use bevy::math::IVec2;
+use bevy::math::{IRect, IVec2};
 use bytemuck::Zeroable;
 
 /// The width of a column and the side of a tile, in cells. It lets a row of a tile be the bits of
@@ -37,4 +37,12 @@ pub(super) fn column_height(size: IVec2) -> usize {
 #[inline]
 pub(super) fn contains(size: IVec2, at: IVec2) -> bool {
     (at.x as u32) < size.x as u32 && (at.y as u32) < size.y as u32
+}
+
+/// The column and the row of each tile of the world that a rectangle of cells touches.
+pub(crate) fn tiles_in(rect: IRect, world_size: IVec2) -> impl Iterator<Item = [i32; 2]> {
+    let rect = rect.intersect(IRect::from_corners(IVec2::ZERO, world_size));
+    let first = rect.min / TILE as i32;
+    let end = if rect.is_empty() { first } else { (rect.max - 1) / TILE as i32 + 1 };
+    (first.x..end.x).flat_map(move |x| (first.y..end.y).map(move |y| [x, y]))
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use bevy::math::{IRect, IVec2};
 
-use super::row_bits::{Flag, FlagTable, RowBits};
+use super::row_bits::{Flag, FlagTable, FlankedRow, RowBits};
 use super::tile::{self, Column, TILE, Tile};
 use super::{Cell, Gate, Heat, MaterialId, Transfer};
 
@@ -149,12 +149,16 @@ impl<'a> GridWriter<'a> {
         &self.row_bits[self.row_index(column, y)]
     }
 
-    /// The flags of a place and of its left and right neighbours. All three must be inside the
-    /// world.
+    /// A column's row and the row below it, which must be inside the world. A column that this writer
+    /// lacks counts as empty, which only matters to cells outside its strip.
     #[inline(always)]
-    pub(super) fn bits_around(&self, at: IVec2) -> RowBits {
-        let left = &self.row_bits[self.row_index_at(at - IVec2::X)];
-        left.around((at.x - 1) as usize % TILE, &self.row_bits[self.row_index_at(at + IVec2::X)])
+    pub(super) fn flanked_rows(&self, column: usize, y: i32) -> [FlankedRow<'_>; 2] {
+        let with_below = |row: usize| self.row_bits.get(row.wrapping_sub(1)..)?.first_chunk();
+        let row = self.row_index(column, y);
+        let [left, own, right] =
+            [row.wrapping_sub(self.column_height), row, row + self.column_height]
+                .map(|row| with_below(row).unwrap_or(&[RowBits::EMPTY; 2]));
+        [1, 0].map(|nth| FlankedRow { left: &left[nth], own: &own[nth], right: &right[nth] })
     }
 
     #[inline(always)]

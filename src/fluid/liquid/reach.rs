@@ -5,10 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use bevy::prelude::*;
 
-use crate::fluid::area::{Area, bounds_of, tiles_in};
+use crate::algorithms::Cores;
+use crate::fluid::area::{Area, bounds_of};
 use crate::fluid::currents::{Field, TileKey};
 use crate::fluid::{MAX_SPEED, NODE};
-use crate::sand::{Grid, TILE};
+use crate::sand::{Grid, TILE, tiles_in};
 
 /// How many tiles along a pipe or a stream are solved from an active tile. Beyond that, liquid
 /// stands like a wall until the motion comes nearer, so a splash in an ocean costs no more than one
@@ -33,6 +34,7 @@ struct LiquidExtent {
 }
 
 impl LiquidExtent {
+    #[inline(always)]
     fn of(tile: TileKey, grid: &Grid) -> Self {
         let mut extent = Self { rows: 0, columns: 0, cells: 0 };
         for (y, bits) in grid.tile_bits(bounds_of(tile).min).iter().enumerate() {
@@ -62,9 +64,15 @@ impl LiquidExtent {
 }
 
 /// The areas of liquid to solve in this tick.
-pub(in crate::fluid) fn areas(field: &Field, grid: &Grid) -> Vec<Area> {
+pub(in crate::fluid) fn areas(field: &Field, grid: &Grid, cores: Cores) -> Vec<Area> {
     let mut known = BTreeMap::new();
-    let mut extent_of = |tile| *known.entry(tile).or_insert_with(|| LiquidExtent::of(tile, grid));
+    let read = |tile| {
+        cores.widen(
+            #[inline(always)]
+            || LiquidExtent::of(tile, grid),
+        )
+    };
+    let mut extent_of = |tile| *known.entry(tile).or_insert_with(|| read(tile));
     // The queue is sorted by distance, so each tile is first reached by its shortest way
     // (Dijkstra's algorithm).
     let mut queue: BTreeSet<_> = field.active_tiles().map(|tile| (0, tile)).collect();

@@ -30,6 +30,7 @@ use bevy::math::IVec2;
 
 use super::context::TickContext;
 use super::patch::Patch;
+use super::row_bits::LIGHT_LIQUID;
 use super::writer::GridWriter;
 use super::{Cell, Heat, Matter};
 pub(super) use fall::free_fall;
@@ -41,16 +42,12 @@ pub(super) use reaction::{force, react_under_pools};
 pub(super) use room::Searches;
 pub(super) use sink::{chances as sinking_chances, is_held_back};
 
-/// Whether a solid has nothing to do in its turn, other than stay awake while it is warm.
+/// Whether a cell that is hemmed in has nothing to do in its turn, other than stay awake while it is warm.
 #[inline(always)]
-pub(super) fn is_idle_solid(
-    writer: &GridWriter,
-    context: &TickContext,
-    at: IVec2,
-    cell: Cell,
-) -> bool {
+pub(super) fn is_idle(writer: &GridWriter, context: &TickContext, at: IVec2, cell: Cell) -> bool {
     let material = &context.materials[cell.material];
-    if cell.vigour != 0 || material.withers_to().is_some() {
+    let may_sink = material.phase == Matter::Liquid && material.density > LIGHT_LIQUID;
+    if may_sink || cell.vigour != 0 || material.withers_to().is_some() {
         return false;
     }
     let mut beside = None;
@@ -89,8 +86,8 @@ pub(super) fn take_turn(writer: &mut GridWriter, context: &TickContext, at: IVec
         }
         Matter::Liquid => liquid::flow(patch),
         Matter::Gas => gas::rise(patch),
-        // The scan skips this turn if `is_idle_solid` says so. A new rule for solids must therefore
-        // be added there too.
+        // The scan skips the turn of a solid, and of liquid that is hemmed in, if `is_idle` says so.
+        // A new rule for either must therefore be added there too.
         Matter::Solid => {
             if !roots::wither(patch) && patch.cell.vigour > 0 {
                 growth::grow(patch);

@@ -6,60 +6,34 @@ use bevy::math::IVec2;
 
 use super::bit_cursor::BitCursor;
 use super::context::TickContext;
-use super::row_bits::{Flag, MIDDLE};
+use super::row_bits::Flag;
 use super::writer::GridWriter;
 use super::{Heat, TILE, behaviour};
 pub(super) use sinking::sink_together;
 
-/// Skips the turn of a resting cell that is settled, or that fails this tick's roll to sink.
-/// Returns whether it did. The masks of a row cannot see into the next column, but this can, so it
-/// also serves the cells at a tile's edge.
+/// Skips the turns of the `hemmed_in` cells from `x` on that have nothing to do, as is true of most warm
+/// ones. Returns the first that does need its turn, or `None` if another kind of cell comes before that.
 #[inline(always)]
-pub(super) fn skip_turn(
-    writer: &mut GridWriter,
-    column: usize,
-    y: i32,
-    x: usize,
-    context: &TickContext,
-) -> bool {
-    let at = IVec2::new((column * TILE + x) as i32, y);
-    let is_resting = writer.bits(column, y).cells(Flag::Resting) >> x & 1 != 0;
-    if !is_resting || at.min_element() == 0 || !writer.contains(at + IVec2::X) {
-        return false;
-    }
-    let row = writer.bits_around(at);
-    let below = writer.bits_around(at - IVec2::Y);
-    if row.settled_on(&below) & MIDDLE != 0 {
-        return true;
-    }
-    let waits = row.supported_by(&below) & MIDDLE != 0 && behaviour::is_held_back(context, at);
-    writer.keep_awake(column, y, u64::from(waits) << x);
-    waits
-}
-
-/// Skips the turns of the solids from `x` on that have nothing to do, as is true of most warm ones.
-/// Returns the first solid that does need its turn, or `None` if another kind of cell comes before
-/// that.
-#[inline(always)]
-pub(super) fn skip_idle_solids(
+pub(super) fn skip_idle_cells(
     writer: &mut GridWriter,
     column: usize,
     y: i32,
     mut x: usize,
+    hemmed_in: u64,
     cursor: &mut BitCursor,
     context: &TickContext,
 ) -> Option<usize> {
     let due = writer.due(column, y);
-    let solids = cursor.remaining_before(due & !writer.bits(column, y).solids()) & due;
+    let group = cursor.remaining_before(due & !hemmed_in) & due;
     let cells = writer.cells(column, y);
     let mut cool = 0;
     let busy = loop {
         let at = IVec2::new((column * TILE + x) as i32, y);
-        if !behaviour::is_idle_solid(writer, context, at, cells[x]) {
+        if !behaviour::is_idle(writer, context, at, cells[x]) {
             break Some(x);
         }
         cool |= u64::from(cells[x].heat == Heat::ROOM) << x;
-        let Some(next) = cursor.next_in(solids) else { break None };
+        let Some(next) = cursor.next_in(group) else { break None };
         x = next;
     };
     writer.put_to_sleep(column, y, cool);

@@ -1,12 +1,13 @@
 //! Sinks all the grains of a row through still water at once, by arithmetic on masks.
 
+use bevy::math::IVec2;
 use fearless_simd::prelude::*;
 
 use crate::algorithms::ones;
 use crate::sand::behaviour::RowLots;
 use crate::sand::bit_cursor::BitCursor;
 use crate::sand::context::TickContext;
-use crate::sand::row_bits::Flag;
+use crate::sand::row_bits::{Flag, FlankedRow, RowBits};
 use crate::sand::writer::GridWriter;
 use crate::sand::{TILE, split_by_material};
 
@@ -21,10 +22,18 @@ pub(in crate::sand) fn sink_together<S: Simd>(
     grains: BitCursor,
     context: &TickContext,
 ) {
-    let row = *writer.bits(column, y);
-    let below = *writer.bits(column, y - 1);
-    let (lower_cells, cells) = writer.cells_and_below(column, y);
     let lots = RowLots::draw(simd, context.dice, column, y);
+    let [row, below] = writer.flanked_rows(column, y);
+    let floor = Floor {
+        water: Ways::down_to(below, RowBits::liquids),
+        displaced: Ways::down_to(below, |row| row.moved),
+        firm: below.own.cells(Flag::Firm),
+        firm_beside: row.beside(|row| row.cells(Flag::Firm)),
+        wobbles: lots.wobble(),
+        prefers_left: lots.prefer_left(),
+        ascends: grains.ascends,
+    };
+    let (lower_cells, cells) = writer.cells_and_below(column, y);
     let mut heavy = 0;
     let mut lucky = 0;
     split_by_material(
@@ -38,17 +47,9 @@ pub(in crate::sand) fn sink_together<S: Simd>(
             lucky |= lots.sink(chance) & grains;
         },
     );
-    let floor = Floor {
-        water: below.liquids(),
-        displaced: below.moved,
-        firm: below.cells(Flag::Firm),
-        firm_above: row.cells(Flag::Firm),
-        wobbles: lots.wobble(),
-        prefers_left: lots.prefer_left(),
-        ascends: grains.ascends,
-    };
     let Ways { left, straight, right } = floor.moves_of(lucky);
-    let moved = left | straight | right;
+    let leaving = (left & 1) | (right & 1 << 63);
+    let moved = (left | straight | right) & !leaving;
     for x in ones(moved).map(|x| x as usize) {
         let to = x + (right >> x & 1) as usize - (left >> x & 1) as usize;
         std::mem::swap(&mut cells[x % TILE], &mut lower_cells[to % TILE]);
@@ -59,6 +60,17 @@ pub(in crate::sand) fn sink_together<S: Simd>(
     if moved != 0 {
         writer.note_sinking(column, y, moved, left >> 1 | straight | right << 1);
     }
+    for x in ones(leaving) {
+        let from = IVec2::new((column * TILE) as i32 + x, y);
+        sink_into_next_column(writer, from, from + IVec2::new(if x == 0 { -1 } else { 1 }, -1));
+    }
+}
+
+#[inline(always)]
+fn sink_into_next_column(writer: &mut GridWriter, from: IVec2, to: IVec2) {
+    writer.swap(from, to);
+    writer.mark_moved(from);
+    writer.mark_moved(to);
 }
 
 /// A mask of a row's grains for each of the three ways down.
@@ -70,6 +82,13 @@ struct Ways {
 }
 
 impl Ways {
+    /// The ways that lead to some `cells` of the row below.
+    #[inline(always)]
+    fn down_to(below: FlankedRow, cells: impl Fn(&RowBits) -> u64) -> Self {
+        let [left, right] = below.beside(&cells);
+        Self { left, straight: cells(below.own), right }
+    }
+
     #[inline(always)]
     fn any(self) -> u64 {
         self.left | self.straight | self.right
@@ -78,13 +97,14 @@ impl Ways {
 
 /// All that decides where the grains of a row sink to.
 struct Floor {
-    /// These three are of the row below. A cell of water is displaced only once in a tick, so a
-    /// grain above one that has moved has to wait.
-    water: u64,
-    displaced: u64,
+    water: Ways,
+    /// A cell of water is displaced only once in a tick, so a grain above one that has moved has to
+    /// wait.
+    displaced: Ways,
+    /// The grains that have a firm cell straight below.
     firm: u64,
-    /// These are of the grains' own row.
-    firm_above: u64,
+    /// Those that have one to their left, and those that have one to their right.
+    firm_beside: [u64; 2],
     wobbles: u64,
     prefers_left: u64,
     /// Whether the scan goes from left to right.
@@ -106,9 +126,9 @@ impl Floor {
             let left = turns & open.left & (self.prefers_left | !open.right);
             let right = turns & open.right & !left;
             let next = Ways {
-                left: left & !(self.displaced << 1),
-                straight: lucky & open.straight & !left & !right & !self.displaced,
-                right: right & !(self.displaced >> 1),
+                left: left & !self.displaced.left,
+                straight: lucky & open.straight & !left & !right & !self.displaced.straight,
+                right: right & !self.displaced.right,
             };
             if std::mem::replace(&mut moves, next) == next {
                 return moves;
@@ -126,12 +146,12 @@ impl Floor {
         let filled_to_right = leftwards.straight >> 1 | leftwards.left >> 2;
         // Water cannot pass between two firm cells that touch at a corner.
         let firm = self.firm | filled;
-        let is_pinched_left = firm & (self.firm_above & !rightwards.any()) << 1;
-        let is_pinched_right = firm & (self.firm_above & !leftwards.any()) >> 1;
+        let is_pinched_left = firm & self.firm_beside[0] & !(rightwards.any() << 1);
+        let is_pinched_right = firm & self.firm_beside[1] & !(leftwards.any() >> 1);
         Ways {
-            left: self.water << 1 & !filled_to_left & !is_pinched_left,
-            straight: self.water & !filled,
-            right: self.water >> 1 & !filled_to_right & !is_pinched_right,
+            left: self.water.left & !filled_to_left & !is_pinched_left,
+            straight: self.water.straight & !filled,
+            right: self.water.right & !filled_to_right & !is_pinched_right,
         }
     }
 }

@@ -14,7 +14,7 @@ use crate::sand::{Grid, Materials, TILE};
 /// It numbers its *segments*, which are the parts of runs that lie in one tile, with the bottom row first
 /// and from left to right. Sand that sinks through a lake makes very many, and few are ever looked at.
 /// So they are kept as masks, and a row is turned into runs only when that is asked for.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(super) struct Band {
     /// The y of its lowest row.
     bottom: i32,
@@ -60,9 +60,13 @@ impl Band {
         self.wet_columns.extend((0..self.is_wet.len()).filter(|&column| self.is_wet[column]));
         self.tile_rows.clear();
         let mut segments = 0;
-        for y in self.bottom..self.bottom + TILE as i32 {
-            for &column in &self.wet_columns {
-                let row = TileRow::read(grid, column, y, segments, materials);
+        let corner_of = |column: usize| IVec2::new((column * TILE) as i32, self.bottom);
+        let tiles = self.wet_columns.iter().map(|&column| corner_of(column));
+        let tiles: Vec<_> = tiles.map(|corner| (corner, grid.tile_bits(corner))).collect();
+        for nth in 0..TILE {
+            for (corner, rows) in &tiles {
+                let start = corner + IVec2::Y * nth as i32;
+                let row = TileRow::read(grid, start, rows.get(nth), segments, materials);
                 segments += row.starts.count_ones();
                 self.tile_rows.push(row);
             }
@@ -91,12 +95,20 @@ impl Band {
                     let at = corner + IVec2::X * x;
                     pooled_at(grid, at, materials) == pooled_at(grid, at + way, materials)
                 };
-                if nth > 0 {
-                    let below = self.tile_rows[(nth - 1) * width + index];
+                let below = nth.checked_sub(1).map(|nth| self.tile_rows[nth * width + index]);
+                if let Some(below) = below {
                     row.join(below, parents, |x| is_alike(x, IVec2::NEG_Y));
                 }
-                if let Some((left, left_column)) = before.replace((row, column))
-                    && left_column + 1 == column
+                let Some((left, left_below, left_column)) = before.replace((row, below, column))
+                else {
+                    continue;
+                };
+                // Inside a lake, two runs that meet at a tile's side are joined through the row below.
+                let is_joined_below = below.zip(left_below).is_some_and(|(below, left_below)| {
+                    row.is_plain_after(left) & below.is_plain_after(left_below)
+                });
+                if left_column + 1 == column
+                    && !is_joined_below
                     && row.continues(left, || is_alike(0, IVec2::NEG_X))
                 {
                     join_sets(parents, [row.first_segment - 1, row.first_segment]);

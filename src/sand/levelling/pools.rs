@@ -9,7 +9,7 @@ use crate::sand::row_bits::Flag;
 use crate::sand::{Grid, Materials, TILE};
 
 /// With fewer wet tiles than this to read, waking a thread costs more than it saves.
-const TILES_WORTH_THREADS: usize = 24;
+const TILES_WORTH_THREADS: usize = 12;
 
 /// The runs of still liquid in the grid, and the pool that each belongs to.
 #[derive(Default)]

@@ -18,8 +18,12 @@ use crate::tick::{Dice, Purpose};
 /// own liquid.
 pub(super) const HEAD_PER_CELL: i32 = 256;
 
+/// A stack of up to this many light grains, such as crumbs of food, is buried if something heavier lies on
+/// it. It then cannot rise, and only adds its weight to the cell below.
+const BURIED_CRUMBS: i32 = 3;
+
 /// With fewer segments of runs than this, waking a thread costs more than it saves.
-const SEGMENTS_WORTH_THREADS: usize = 8000;
+const SEGMENTS_WORTH_THREADS: usize = 2000;
 
 /// Names one surface of a pool. Cells move only between the sources and openings of one surface.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -82,35 +86,31 @@ impl Surfaces {
         workers: Workers,
     ) -> Self {
         let first_liquid_is_light = materials[materials.first_liquid()].density <= LIGHT_LIQUID;
-        let finder = || SurfaceFinder {
+        let finder = |band| SurfaceFinder {
             found: Self::default(),
             pools,
             grid,
             materials,
             first_liquid_is_light,
+            band,
+            open_rows: 0,
             pool: 0,
         };
         let wet_bands = (0..pools.bands()).filter(|&band| !pools.wet_columns(band).is_empty());
-        let mut bands: Vec<_> = wet_bands.map(|band| (band, 0, finder())).collect();
-        let rows = |band: usize, rows: u64| ones(rows).map(move |row| (band * TILE) as i32 + row);
+        let mut finders: Vec<_> = wet_bands.map(finder).collect();
         let workers = workers.only_if(pools.segments() >= SEGMENTS_WORTH_THREADS);
-        workers.for_each(bands.iter_mut(), |(band, open_rows, finder)| {
-            *open_rows = finder.open_rows(*band);
-            rows(*band, *open_rows).for_each(|y| finder.search_row(y, Runs::Exposed));
-        });
+        workers.for_each(finders.iter_mut(), SurfaceFinder::search_exposed);
         // A buried run has no opening, and its cells matter as sources only if they lie above one.
         // Such runs are therefore searched second, and only above the lowest opening.
-        let lowest = bands.iter().flat_map(|(.., it)| &it.found.openings).map(|it| it.head).min();
-        let is_above = |y: &i32| lowest.is_some_and(|lowest| y * HEAD_PER_CELL > lowest);
-        workers.for_each(bands.iter_mut(), |(band, open_rows, finder)| {
-            for y in rows(*band, u64::MAX).filter(is_above) {
-                let is_open = *open_rows >> (y as usize % TILE) & 1 == 1;
-                finder.search_row(y, if is_open { Runs::Buried } else { Runs::All });
-            }
-        });
+        let openings = finders.iter().flat_map(|it| &it.found.openings);
+        if let Some(lowest) = openings.map(|it| it.head).min() {
+            let reaches_above = |it: &&mut SurfaceFinder| !it.rows_above(lowest).is_empty();
+            let above: Vec<_> = finders.iter_mut().filter(reaches_above).collect();
+            workers.for_each(above.into_iter(), |finder| finder.search_buried(lowest));
+        }
 
         let mut all = Self::default();
-        for (.., SurfaceFinder { found, .. }) in bands {
+        for SurfaceFinder { found, .. } in finders {
             all.sources.extend(found.sources);
             all.openings.extend(found.openings);
             all.has_floating_cover |= found.has_floating_cover;
@@ -187,11 +187,35 @@ struct SurfaceFinder<'a> {
     /// Whether the first liquid is no denser than [`LIGHT_LIQUID`]. Only then can the masks of a
     /// row tell that it is buried.
     first_liquid_is_light: bool,
+    band: usize,
+    /// See [`Self::find_open_rows`].
+    open_rows: u64,
     /// The pool of the run that is being searched.
     pool: u32,
 }
 
 impl SurfaceFinder<'_> {
+    fn search_exposed(&mut self) {
+        self.open_rows = self.find_open_rows();
+        for row in ones(self.open_rows) {
+            self.search_row((self.band * TILE) as i32 + row, Runs::Exposed);
+        }
+    }
+
+    /// Searches the runs that [`Self::search_exposed`] has left out, in the rows that may rise above a head.
+    fn search_buried(&mut self, head: i32) {
+        for y in self.rows_above(head) {
+            let is_open = self.open_rows >> (y as usize % TILE) & 1 == 1;
+            self.search_row(y, if is_open { Runs::Buried } else { Runs::All });
+        }
+    }
+
+    /// The rows of the band in which a buried cell may have more than a head.
+    fn rows_above(&self, head: i32) -> Range<i32> {
+        let bottom = (self.band * TILE) as i32;
+        bottom.max(head / HEAD_PER_CELL + 1 - BURIED_CRUMBS)..bottom + TILE as i32
+    }
+
     fn search_row(&mut self, y: i32, wanted: Runs) {
         let [runs, upper] = [y, y + 1].map(|y| self.pools.row(y, self.grid, self.materials));
         // Neighbouring runs often lie in one column, so the last column's exposed cells are
@@ -220,15 +244,15 @@ impl SurfaceFinder<'_> {
         }
     }
 
-    /// A bit for each row of a band that has an exposed cell, or still liquid other than the first. Most
+    /// A bit for each row of the band that has an exposed cell, or still liquid other than the first. Most
     /// rows of a lake have neither, also where sinking sand breaks them into many runs.
-    fn open_rows(&self, band: usize) -> u64 {
+    fn find_open_rows(&self) -> u64 {
         if !self.first_liquid_is_light {
             return u64::MAX;
         }
         let mut open = 0;
-        for &column in self.pools.wet_columns(band) {
-            let corner = IVec2::new((column * TILE) as i32, (band * TILE) as i32);
+        for &column in self.pools.wet_columns(self.band) {
+            let corner = IVec2::new((column * TILE) as i32, (self.band * TILE) as i32);
             for (row, bits) in self.grid.tile_bits(corner).iter().enumerate() {
                 let exposed =
                     bits.cells(Flag::InPool) & self.exposed(column, corner.y + row as i32);
@@ -239,8 +263,7 @@ impl SurfaceFinder<'_> {
     }
 
     /// The *exposed* cells of a column's row: those that may have an empty cell beside them, or
-    /// something lighter than water on top. A light grain, such as a crumb of food, does not count if it
-    /// is itself under water.
+    /// something lighter than water on top, other than [`BURIED_CRUMBS`].
     #[inline(always)]
     fn exposed(&self, column: usize, y: i32) -> u64 {
         let filled = |column: usize| {
@@ -253,11 +276,13 @@ impl SurfaceFinder<'_> {
         let is_flanked = left_is_filled & right_is_filled;
         let above = |height: i32, flag| self.grid.bits(column, y + height, flag);
         let mut is_covered = above(1, Flag::HoldsLiquid);
-        let crumbs = above(1, Flag::Firm) & !is_covered;
-        if crumbs != 0 && self.first_liquid_is_light {
-            let water =
-                above(2, Flag::InPool) & !above(2, Flag::Firm) & !above(2, Flag::InOtherPool);
-            is_covered |= crumbs & water & !self.grid.bits(column, y, Flag::InOtherPool);
+        let mut under_crumbs = !is_covered;
+        for height in 1..=BURIED_CRUMBS {
+            under_crumbs &= above(height, Flag::Firm) & !is_covered;
+            if under_crumbs == 0 {
+                break;
+            }
+            is_covered |= under_crumbs & above(height + 1, Flag::HoldsLiquid);
         }
         !(is_flanked & is_covered)
     }

@@ -4,11 +4,11 @@ use bevy::math::IVec2;
 
 use crate::algorithms::{join_sets, ones};
 use crate::sand::row_bits::Flag;
-use crate::sand::{Grid, MaterialId, Materials, TILE};
+use crate::sand::{Grid, MaterialId, Materials, RowBits};
 
 /// The runs of one row of a tile, as masks. They are cut off at the tile's sides, and so are what its
 /// band calls segments.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub(super) struct TileRow {
     pooled: u64,
     /// The cells of pools that are of some other liquid than the first.
@@ -20,21 +20,22 @@ pub(super) struct TileRow {
 }
 
 impl TileRow {
+    /// Reads the row that begins at `start`. One above the world has no `bits`.
     #[inline(always)]
     pub(super) fn read(
         grid: &Grid,
-        column: usize,
-        y: i32,
+        start: IVec2,
+        bits: Option<&RowBits>,
         first_segment: u32,
         materials: &Materials,
     ) -> Self {
-        let pooled = grid.bits(column, y, Flag::InPool);
-        let others = grid.bits(column, y, Flag::InOtherPool);
+        let pooled = bits.map_or(0, |bits| bits.cells(Flag::InPool));
+        let others = bits.map_or(0, |bits| bits.cells(Flag::InOtherPool));
         let mut starts = pooled & (!(pooled << 1) | (others ^ others << 1));
         // The masks cannot tell two liquids apart if neither is the first, so those cells are
         // compared one by one.
         for x in ones(others & others << 1) {
-            let at = IVec2::new((column * TILE) as i32 + x, y);
+            let at = start + IVec2::X * x;
             let differs =
                 pooled_at(grid, at, materials) != pooled_at(grid, at - IVec2::X, materials);
             starts |= u64::from(differs) << x;
@@ -54,6 +55,12 @@ impl TileRow {
     pub(super) fn continues(self, left: Self, is_alike: impl Fn() -> bool) -> bool {
         left.pooled >> 63 & self.pooled != 0
             && (left.others >> 63 | self.others & 1 == 0 || is_alike())
+    }
+
+    /// Whether the first liquid lies on both sides of the border with the row of the tile to the `left`.
+    #[inline(always)]
+    pub(super) fn is_plain_after(self, left: Self) -> bool {
+        (left.pooled & !left.others) >> 63 & self.pooled & !self.others != 0
     }
 
     /// Joins each run, which must not be joined to any yet, to the runs of the same liquid that it

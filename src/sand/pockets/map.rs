@@ -7,7 +7,7 @@ use bevy::prelude::*;
 use super::tile::{TileAir, air_mask, for_each_overlap};
 use crate::algorithms::{join_sets, ones, root_of};
 use crate::sand::tile::contains;
-use crate::sand::{Grid, TILE};
+use crate::sand::{Grid, TILE, tiles_in};
 
 /// A closed pocket of fewer cells than this is too small for the fluid's nodes to feel. Such gaps
 /// come and go in every splash and every heap, and hold no air.
@@ -86,11 +86,7 @@ impl AirMap {
 
     /// The indices of the tiles that hold the cells of a rectangle.
     pub(super) fn tiles_under(&self, cells: IRect) -> impl Iterator<Item = usize> {
-        let [low, high] =
-            [cells.min, cells.max - 1].map(|at| at.clamp(IVec2::ZERO, self.size - 1) / TILE as i32);
-        let tiles =
-            (low.x..=high.x).flat_map(move |x| (low.y..=high.y).map(move |y| IVec2::new(x, y)));
-        tiles.map(|tile| self.tile_index(tile * TILE as i32))
+        tiles_in(cells, self.size).map(|tile| self.tile_index(IVec2::from(tile) * TILE as i32))
     }
 
     /// Whether any piece of a tile is part of a closed pocket.

@@ -205,3 +205,25 @@ fn giving_every_cell_its_own_turn_in_every_tick_changes_nothing_for_any_material
         }
     }
 }
+
+#[test]
+fn grains_sink_across_the_sides_of_tiles_as_in_single_turns_in_cool_and_warm_water() {
+    for (width, temperature) in [(130, 20), (600, 20), (600, 90)] {
+        let scene = format!(
+            "world = {{ width = {width}, height = 60 }}
+             material = [{{ name = 'plate', phase = 'solid', temperature = {temperature}, keeps_temperature = true }}]
+             paint = [
+                 {{ material = 'water', rect = [0, 0, 999, 50] }},
+                 {{ material = 'plate', rect = [0, 0, 999, 20], density = 0.1 }},
+                 {{ material = 'sand', rect = [0, 25, 999, 25], density = 0.5 }},
+                 {{ rect = [0, 0, 999, 50], density = 0.03 }},
+             ]"
+        );
+        let [mut together, mut singly] = [(); 2].map(|()| Tank::new(&scene));
+        singly.world.insert_resource(SimdLevel::OFF);
+        for tick in 1..=120 {
+            let is_equal = together.run(1).grid().occupied().eq(singly.run(1).grid().occupied());
+            assert!(is_equal, "tick {tick} differs in\n{scene}");
+        }
+    }
+}

@@ -157,3 +157,17 @@ fn neither_trapped_oil_nor_floating_powder_stops_water_levelling() {
         assert!(tank.is_asleep());
     }
 }
+
+#[test]
+fn water_levels_from_under_crumbs_that_a_lid_holds_down() {
+    for crumbs in 1..=5 {
+        let lid = 81 + crumbs;
+        let cover = format!(
+            "{{ material = 'cork', rect = [10, 81, 20, {crumbs}] }}, {{ rect = [10, {lid}, 20, 2] }}"
+        );
+        let mut tank = u_tube(4, 0.5, &cover);
+        tank.run(1500);
+        assert!(spread_of_arms(&tank) <= 3, "{crumbs} crumbs");
+        assert!(tank.is_asleep(), "{crumbs} crumbs");
+    }
+}
