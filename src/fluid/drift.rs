@@ -92,8 +92,17 @@ impl Carrier<'_> {
         for at in self.in_turn(adrift) {
             self.drift(grid, at, packing(adrift, at));
         }
+        if bed.is_empty() {
+            return;
+        }
+        // No flow is faster than one that has the top speed along both axes.
+        let fastest = 1.5 * self.nodes.top_speed();
         for at in self.in_turn(bed) {
-            self.lift(grid, at);
+            let lifting_speed =
+                self.medium.lifting_speed(self.material_at(grid, at), self.conditions);
+            if lifting_speed < fastest {
+                self.lift(grid, at, lifting_speed);
+            }
         }
     }
 
@@ -141,13 +150,12 @@ impl Carrier<'_> {
     }
 
     #[inline(always)]
-    fn lift(&self, grid: &mut GridWriter, at: IVec2) {
+    fn lift(&self, grid: &mut GridWriter, at: IVec2, lifting_speed: f32) {
         // The flow a node further up counts too: in a real stream, eddies bring it down to the bed.
         let above = (1..=FELT_HEIGHT).map(|height| at + IVec2::Y * height);
         let Some(top) = above.take_while(|&cell| self.open.contains(cell)).last() else { return };
         let [low, high] = [at + IVec2::Y, top].map(|cell| self.nodes.velocity_at(cell));
         let flow = if low.length_squared() > high.length_squared() { low } else { high };
-        let lifting_speed = self.medium.lifting_speed(self.material_at(grid, at), self.conditions);
         let chance = (LIFT_CHANCE * (flow.length() / lifting_speed - 1.0)).min(MAX_LIFT_CHANCE);
         if chance > 0.0 && self.roll(0, at) < chance {
             let downstream = (flow.x + self.roll(1, at)).floor() as i32;

@@ -12,10 +12,12 @@ use crate::algorithms::{Bitmap, Pieces, Workers, bits_within, cell_under, cells_
 use crate::fluid::NODE;
 use crate::fluid::rules::Conditions;
 use crate::fluid::solver::{Nodes, block_of, cells_of_block, for_each_block};
-use crate::sand::{Cell, Grid, GridWriter, Heat};
+use crate::sand::{Cell, Grid, GridWriter, Heat, MaterialId};
 use crate::tick::Purpose;
 
-const CELLS_PER_JOB: usize = 4096;
+const CELLS_PER_JOB: usize = 1024;
+/// These are rows of nodes.
+const ROWS_PER_JOB: usize = 8;
 const DEAL: Purpose = Purpose::named("dealing heat");
 
 /// The temperatures that the flow brings, read before any cell moves.
@@ -53,19 +55,24 @@ impl CarriedHeat {
         let roll = |axis: u64| conditions.dice.fraction(Purpose::DITHER, axis);
         let dither = Vec2::new(roll(0), roll(1));
         let sources = Sources { open: &contents.open, liquid: &liquid, warm: &warm, nodes, dither };
-        let mut upstream = Vec::new();
-        for y in (0..in_reach.height()).step_by(NODE) {
-            for_each_block(
-                &in_reach,
-                y,
+        let read_rows = |rows: &[usize]| {
+            let mut upstream = Vec::new();
+            let mut note =
+                |at, from| upstream.push((at, grid.get(origin + from).unwrap_or_default()));
+            nodes.cores.widen(
                 #[inline(always)]
-                |corner, cells| {
-                    sources.of_block(corner, cells, |at, from| {
-                        upstream.push((at, grid.get(origin + from).unwrap_or_default()))
-                    });
-                },
+                || rows.iter().for_each(|&y| sources.of_row(&in_reach, y, &mut note)),
             );
-        }
+            upstream
+        };
+        let is_shared = warm.count() as usize >= CELLS_PER_JOB;
+        let rows: Vec<_> = (0..in_reach.height()).step_by(NODE).collect();
+        let upstream = nodes
+            .cores
+            .workers()
+            .only_if(is_shared)
+            .map(rows.chunks(ROWS_PER_JOB).collect(), read_rows)
+            .concat();
         let mut near_warmth = warm;
         upstream.iter().for_each(|&(at, _)| near_warmth.insert(at));
         Some(Self { near_warmth, upstream })
@@ -97,10 +104,10 @@ impl CarriedHeat {
                 && !material.keeps_temperature
                 && moved.carried.contains(at);
             changes.then(|| {
-                let piece = pieces.at_or_beside(at).map_or(0, |piece| piece as u64 + 1);
-                let pool = piece << u8::BITS | cell.material.index() as u64;
-                let lot = conditions.dice.roll_at(DEAL, origin + at);
-                Change::new(origin + at, pool, [wanted, cell].map(|it| rank_of(it.warmth())), lot)
+                let piece = pieces.at_or_beside(at).map_or(0, |piece| piece as u32 + 1);
+                let [wanted, own] = [wanted, cell].map(|it| rank_of(it.warmth()));
+                let lot = conditions.dice.roll_at(DEAL, origin + at) as u16;
+                Change { pool: (piece, cell.material), wanted, own, lot, at: origin + at }
             })
         };
         let mut changes =
@@ -120,6 +127,17 @@ struct Sources<'a> {
 }
 
 impl Sources<'_> {
+    /// As [`Self::of_block`], for some `cells` in the row of nodes whose lowest cells are at `y`.
+    #[inline(always)]
+    fn of_row(&self, cells: &Bitmap, y: usize, mut found: impl FnMut(IVec2, IVec2)) {
+        for_each_block(
+            cells,
+            y,
+            #[inline(always)]
+            |corner, cells| self.of_block(corner, cells, &mut found),
+        );
+    }
+
     /// Calls back with each of some `cells` of the node at a corner, and with its source, if either of
     /// the two is warm.
     #[inline(always)]
@@ -171,34 +189,14 @@ fn rows_in(set: &Bitmap, rect: IRect) -> impl Iterator<Item = u64> {
 
 /// A cell of liquid whose warmth the flow changes.
 struct Change {
-    /// One number that sorts by pool, and then coldest first. From the top, it has the pool, the rank
-    /// of the warmth that the cell should have, that of its own, and a lot that breaks ties, so that
-    /// no side is favoured.
-    order: u128,
+    /// The connected piece of liquid that the cell is in, and its material.
+    pool: (u32, MaterialId),
+    /// The [ranks](rank_of) of the warmth that the cell should have, and of its own.
+    wanted: u32,
+    own: u32,
+    /// Breaks ties, so that no side is favoured.
+    lot: u16,
     at: IVec2,
-}
-
-impl Change {
-    const RANK_BITS: u32 = 24;
-    const LOT_BITS: u32 = 40;
-
-    /// `pool` names the connected piece of liquid that the cell is in, and its material.
-    fn new(at: IVec2, pool: u64, [wanted, own]: [u32; 2], lot: u64) -> Self {
-        let ranks = (u128::from(pool) << Self::RANK_BITS | u128::from(wanted)) << Self::RANK_BITS
-            | u128::from(own);
-        Self {
-            order: ranks << Self::LOT_BITS | u128::from(lot >> (u64::BITS - Self::LOT_BITS)),
-            at,
-        }
-    }
-
-    fn pool(&self) -> u128 {
-        self.order >> (2 * Self::RANK_BITS + Self::LOT_BITS)
-    }
-
-    fn own_rank(&self) -> u32 {
-        (self.order >> Self::LOT_BITS) as u32 & ((1 << Self::RANK_BITS) - 1)
-    }
 }
 
 /// Deals the warmths that the changing cells of each pool hold out among them again: the coldest to
@@ -207,13 +205,17 @@ impl Change {
 /// To copy from upstream would use some cells twice and others not at all, wherever the flow
 /// stretches or turns. Dealing comes as near to that as it can while each is used exactly once.
 fn deal_out(mut changes: Vec<Change>, grid: &mut GridWriter) {
-    changes.sort_by_key(|change| change.order);
-    for pool in changes.chunk_by(|a, b| a.pool() == b.pool()) {
-        let mut ranks: Vec<_> = pool.iter().map(Change::own_rank).collect();
+    changes.sort_by_key(|change| (change.pool.0, change.pool.1.index()));
+    for pool in changes.chunk_by(|a, b| a.pool == b.pool) {
+        // Ranks have 24 bits, so one word holds all that decides the order, which sorts far faster.
+        let order_of =
+            |it: &Change| u64::from(it.wanted) << 40 | u64::from(it.own) << 16 | u64::from(it.lot);
+        let mut coldest_first: Vec<_> = pool.iter().map(|it| (order_of(it), it.at)).collect();
+        coldest_first.sort_by_key(|&(order, _)| order);
+        let mut ranks: Vec<_> = pool.iter().map(|change| change.own).collect();
         ranks.sort_unstable();
-        for (change, rank) in pool.iter().zip(ranks) {
-            let at = change.at;
-            let [warmth, held] = [rank, change.own_rank()].map(warmth_of);
+        for ((order, at), rank) in coldest_first.into_iter().zip(ranks) {
+            let [warmth, held] = [rank, (order >> 16) as u32 & 0xff_ffff].map(warmth_of);
             if warmth.1 != held.1 {
                 grid.set(at, grid.get(at).with_warmth(warmth));
             } else if warmth != held {

@@ -158,7 +158,8 @@ impl Flow {
             )
         };
         let has_much_heat = contents.maybe_warm.count() >= WARM_CELLS_WORTH_A_THREAD;
-        let (plan, heat) = cores.workers().only_if(has_much_heat).both(make_plan, read_heat);
+        // The calling thread takes the first, and only that thread can share its work further.
+        let (heat, plan) = cores.workers().only_if(has_much_heat).both(read_heat, make_plan);
         (Self { area, nodes, contents, handed_over, field, air_changes }, Moves { plan, heat })
     }
 

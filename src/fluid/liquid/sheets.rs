@@ -14,6 +14,7 @@ const FULLEST: f32 = 0.8;
 #[inline(always)]
 pub(super) fn thin_sheets(fill: &[f32], nodes: &Nodes, conditions: &Conditions) -> Vec<usize> {
     let mut found = nodes.layout.nodes_where(
+        nodes.cores,
         #[inline(always)]
         |band| {
             let [fill, is_fluid] = [band.of(fill, 0), band.of(&nodes.is_fluid, 0)];

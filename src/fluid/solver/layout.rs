@@ -10,10 +10,11 @@ const MARGIN: usize = 2;
 /// The number of values in one job. Sums are taken band by band, so changing this changes the last
 /// bits of every result.
 const BAND: usize = 8192;
-/// With fewer values than this, a loop is over before another thread could join in.
-const WORTH_THREADS: usize = 4 * BAND;
+/// With fewer values than this, the arrays fit in one core's cache, and passing them between cores
+/// would cost more than sharing a loop saves.
+const WORTH_THREADS: usize = 12 * BAND;
 /// The same for the work of a whole stage along one axis.
-const WORTH_TWO_THREADS: usize = 2 * BAND;
+const WORTH_TWO_THREADS: usize = BAND;
 /// A sum is kept as this many partial sums, whatever the vector width.
 const LANES: usize = 16;
 
@@ -127,15 +128,21 @@ impl Layout {
     #[inline(always)]
     pub(in crate::fluid) fn nodes_where<T: Fn(usize) -> bool>(
         self,
-        test_in: impl FnOnce(Band) -> T,
+        cores: Cores,
+        test_in: impl Fn(Band) -> T + Sync,
     ) -> Vec<usize> {
         let Range { start, end } = self.interior();
-        let length = end - start;
-        let test = test_in(Band { start, length });
-        let mut answers = vec![0_u8; length.next_multiple_of(8)];
-        for (i, answer) in answers[..length].iter_mut().enumerate() {
-            *answer = test(i).into();
-        }
+        let mut answers = vec![0_u8; (end - start).next_multiple_of(8)];
+        cores.threads_only_if(self.is_large()).for_each(
+            self.bands().zip(answers.chunks_mut(BAND)),
+            #[inline(always)]
+            |(band, answers)| {
+                let test = test_in(band);
+                for (i, answer) in answers[..band.length].iter_mut().enumerate() {
+                    *answer = test(i).into();
+                }
+            },
+        );
         let mut nodes = Vec::new();
         for (nth, &eight) in answers.as_chunks::<8>().0.iter().enumerate() {
             for bit in ones(u64::from_le_bytes(eight)) {

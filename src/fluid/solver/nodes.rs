@@ -101,30 +101,23 @@ impl Nodes {
     /// The nodes and parts of air that border fluid, and whose last pressure was no more than `limit`.
     pub(in crate::fluid) fn bordering_air(&self, limit: f32) -> Vec<usize> {
         let row = self.layout.step(1);
-        let mut found = self.cores.widen(
+        let mut found = self.layout.nodes_where(
+            self.cores,
             #[inline(always)]
-            || {
-                self.layout.nodes_where(
-                    #[inline(always)]
-                    |band| {
-                        let (pressure, open_part) =
-                            (band.of(&self.pressure, 0), band.of(&self.open_part, 0));
-                        let [own, left, right, below, above] =
-                            band.around(&self.is_fluid, [0, -1, 1, -row, row]);
-                        let [left_face, right_face] = band.around(&self.aperture[0], [0, 1]);
-                        let [bottom, top] = band.around(&self.aperture[1], [0, row]);
-                        #[inline(always)]
-                        move |i| {
-                            // A face that is closed in the arrays may still have a passage to fluid.
-                            let may_border = (left[i] + right[i] + below[i] + above[i] > 0.0)
-                                | (left_face[i] * right_face[i] * bottom[i] * top[i] == 0.0);
-                            (own[i] == 0.0)
-                                & (open_part[i] != 0)
-                                & (pressure[i] <= limit)
-                                & may_border
-                        }
-                    },
-                )
+            |band| {
+                let (pressure, open_part) =
+                    (band.of(&self.pressure, 0), band.of(&self.open_part, 0));
+                let [own, left, right, below, above] =
+                    band.around(&self.is_fluid, [0, -1, 1, -row, row]);
+                let [left_face, right_face] = band.around(&self.aperture[0], [0, 1]);
+                let [bottom, top] = band.around(&self.aperture[1], [0, row]);
+                #[inline(always)]
+                move |i| {
+                    // A face that is closed in the arrays may still have a passage to fluid.
+                    let may_border = (left[i] + right[i] + below[i] + above[i] > 0.0)
+                        | (left_face[i] * right_face[i] * bottom[i] * top[i] == 0.0);
+                    (own[i] == 0.0) & (open_part[i] != 0) & (pressure[i] <= limit) & may_border
+                }
             },
         );
         found.retain(|&node| {

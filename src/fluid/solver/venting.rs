@@ -66,24 +66,19 @@ impl Nodes {
     /// The nodes and parts with fluid that have a closed face at a side or on top, and whose last
     /// pressure was no more than this.
     fn at_walls_with_pressure_up_to(&self, limit: f32) -> Vec<usize> {
-        self.cores.widen(
+        self.layout.nodes_where(
+            self.cores,
             #[inline(always)]
-            || {
-                self.layout.nodes_where(
-                    #[inline(always)]
-                    |band| {
-                        let [pressure, is_fluid] =
-                            [band.of(&self.pressure, 0), band.of(&self.is_fluid, 0)];
-                        let [left, right] = band.around(&self.aperture[0], [0, 1]);
-                        let top = band.of(&self.aperture[1], self.layout.step(1));
-                        #[inline(always)]
-                        move |i| {
-                            (is_fluid[i] > 0.0)
-                                & (pressure[i] <= limit)
-                                & (left[i] * right[i] * top[i] == 0.0)
-                        }
-                    },
-                )
+            |band| {
+                let [pressure, is_fluid] = [band.of(&self.pressure, 0), band.of(&self.is_fluid, 0)];
+                let [left, right] = band.around(&self.aperture[0], [0, 1]);
+                let top = band.of(&self.aperture[1], self.layout.step(1));
+                #[inline(always)]
+                move |i| {
+                    (is_fluid[i] > 0.0)
+                        & (pressure[i] <= limit)
+                        & (left[i] * right[i] * top[i] == 0.0)
+                }
             },
         )
     }
