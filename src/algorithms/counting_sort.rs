@@ -19,14 +19,36 @@ pub(crate) fn counting_sort(
     starts: &mut [u32],
     places: &mut [u32],
 ) {
-    starts.fill(0);
-    for (key, rank) in keys.clone().zip(&mut *places) {
-        *rank = starts[key as usize];
-        starts[key as usize] = *rank + 1;
+    rank_among_equals(keys.clone(), starts, places);
+    ranks_to_places(simd_level, keys, first, starts, places);
+}
+
+/// The first half of [`counting_sort`]: counts the items of each key, and numbers those from 0.
+#[inline(always)]
+pub(crate) fn rank_among_equals(
+    keys: impl Iterator<Item = u32>,
+    counts: &mut [u32],
+    ranks: &mut [u32],
+) {
+    counts.fill(0);
+    for (key, rank) in keys.zip(ranks) {
+        *rank = counts[key as usize];
+        counts[key as usize] = *rank + 1;
     }
-    with_vectors!(simd_level, simd => counts_to_starts(simd, first, starts));
-    for (key, place) in keys.zip(places) {
-        *place += starts[key as usize];
+}
+
+/// Its second half, which turns the counts into starts and the ranks into places.
+#[inline(always)]
+pub(crate) fn ranks_to_places(
+    simd_level: SimdLevel,
+    keys: impl Iterator<Item = u32>,
+    first: u32,
+    counts: &mut [u32],
+    ranks: &mut [u32],
+) {
+    with_vectors!(simd_level, simd => counts_to_starts(simd, first, counts));
+    for (key, rank) in keys.zip(ranks) {
+        *rank += counts[key as usize];
     }
 }
 

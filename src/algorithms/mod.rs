@@ -23,7 +23,9 @@ pub(crate) use angle::rotation;
 pub(crate) use area::holds;
 pub(crate) use bitmap::{Bitmap, runs_through};
 pub(crate) use cores::Cores;
-pub(crate) use counting_sort::{arrange, counting_sort, items_by_place, order_of};
+pub(crate) use counting_sort::{
+    arrange, counting_sort, items_by_place, order_of, rank_among_equals, ranks_to_places,
+};
 pub(crate) use easing::smoothstep;
 pub(crate) use kd_tree::{KdTree, Seeker, squared_distance};
 pub(crate) use line::{cell_under, cells_along, crossing, is_right_of};

@@ -17,9 +17,9 @@ use crate::flock::{FishId, Neighbours, Position, SpeciesId, Velocity};
 const FISH_PER_BAND: usize = 7000;
 /// Bands are summed one by one only if none has more than this many fish above the average.
 const LARGEST_PILE: usize = 2500;
-/// Bands are summed one by one only if there are this many for each thread, or some threads would
-/// idle.
-const BANDS_PER_THREAD: usize = 4;
+/// With fewer jobs than this for each thread, some threads would idle. Bands are summed one by one only
+/// if there are so many.
+const JOBS_PER_THREAD: usize = 4;
 /// The most batches in one job that returns sums to their rows. It fetches each while it does the
 /// one before.
 const BATCHES_RETURNED_TOGETHER: usize = 4;
@@ -114,7 +114,7 @@ impl Bands {
         let threads = compute.workers().threads();
         // A band of fewer than four rows would spend most of its work on its halo.
         let stretches = longest_stretch
-            .filter(|_| rows_each >= 4 && bands >= BANDS_PER_THREAD * threads)
+            .filter(|_| rows_each >= 4 && bands >= JOBS_PER_THREAD * threads)
             .map_or(Vec::new(), |longest| stretches(bands, longest, threads));
         let all_rows: Vec<_> = tables(fish.contiguous_iter())
             .flat_map(|(ids, species, positions, velocities)| {
@@ -196,7 +196,7 @@ impl Bands {
             .iter()
             .map(|batch| (batch, take_front(&mut entries, batch.len())))
             .collect();
-        let per_job = (batches.len() / (BANDS_PER_THREAD * workers.threads()))
+        let per_job = (batches.len() / (JOBS_PER_THREAD * workers.threads()))
             .clamp(1, BATCHES_RETURNED_TOGETHER);
         workers.for_each(batches.chunks_mut(per_job), |mut rest| {
             while let Some((batch, entries)) = rest.split_off_first_mut() {

@@ -7,7 +7,7 @@ use bevy::prelude::*;
 use bytemuck::{Pod, Zeroable};
 
 use super::Layout;
-use crate::algorithms::{SimdLevel, counting_sort, prefetch};
+use crate::algorithms::{SimdLevel, prefetch, rank_among_equals, ranks_to_places};
 use crate::flock::{FishId, Neighbours, Position, SpeciesId, Velocity};
 
 /// Each band is sorted into three zones: its lowest row of buckets, its middle, and its highest
@@ -90,8 +90,9 @@ impl Batch {
                 prefetch(velocity);
                 zone
             });
+        rank_among_equals(keys, &mut self.zone_starts, &mut places);
         // So few zones gain nothing from wider vectors.
-        counting_sort(SimdLevel::OFF, keys, 0, &mut self.zone_starts, &mut places);
+        ranks_to_places(SimdLevel::OFF, zones.into_iter(), 0, &mut self.zone_starts, &mut places);
 
         let fish = ids.iter().zip(species).zip(positions.iter().zip(velocities));
         for ((&place, &bucket), ((id, species), (position, velocity))) in

@@ -22,7 +22,7 @@ const TALL_STRIP_SHIFT: u32 = 2;
 ///
 /// They are numbered in *strips* of one row or several: from left to right, and upwards within each
 /// *stack*, which is a strip's part of a column. In a strip of several rows, the fish that fill a vector
-/// lie in a compact patch and not along a thin line, and so have about half as many others round them.
+/// lie in a compact patch and not along a thin line, and so have fewer others round them.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Layout {
     /// The side of a bucket, in flock units. The last bucket of a row or column covers whatever is

@@ -8,11 +8,9 @@
 //!
 //! Each sum is scaled to length 1 here, and multiplied by its weight in `steering`.
 
-use bevy::prelude::*;
-
 use crate::algorithms::ones;
 use crate::flock::neighbours::{
-    Group, Kernel, Lanes, Neighbours, Other, Pair, SAME_PLACE, Sums, add_where, store_pair, unit,
+    Group, Kernel, Lanes, Neighbours, Other, Pair, SAME_PLACE, Sums, add_where, unit,
 };
 
 /// The running sums of a group of boids, one to a lane. With `MIXED_SPECIES`, fish keep their
@@ -77,14 +75,14 @@ impl<L: Lanes, const MIXED_SPECIES: bool> Sums<L> for BoidSums<L, MIXED_SPECIES>
     #[inline(always)]
     fn finish(self, kernel: &Kernel, group: &Group<L>, out: &mut [Neighbours]) {
         let lanes = group.lanes;
-        let away = store_pair(lanes, unit(lanes, self.separation));
-        let to_match = store_pair(lanes, unit(lanes, self.alignment));
-        let to_centre = store_pair(lanes, unit(lanes, self.cohesion));
+        let away = lanes.store_pair(unit(lanes, self.separation));
+        let to_match = lanes.store_pair(unit(lanes, self.alignment));
+        let to_centre = lanes.store_pair(unit(lanes, self.cohesion));
         for (lane, out) in out.iter_mut().enumerate().take(L::COUNT) {
             *out = Neighbours {
-                away: Vec2::new(away[0][lane], away[1][lane]),
-                to_match: Vec2::new(to_match[0][lane], to_match[1][lane]),
-                to_centre: Vec2::new(to_centre[0][lane], to_centre[1][lane]),
+                away: away[lane],
+                to_match: to_match[lane],
+                to_centre: to_centre[lane],
             };
         }
         let sharing = ones(lanes.bits(lanes.less(lanes.splat(1.0), self.sharing)));

@@ -4,7 +4,7 @@
 use bevy::prelude::*;
 
 use crate::flock::neighbours::{
-    Group, Kernel, Lanes, Neighbours, Other, Pair, SAME_PLACE, Sums, add_where, store_pair,
+    Group, Kernel, Lanes, Neighbours, Other, Pair, SAME_PLACE, Sums, add_where,
 };
 
 /// The running sums of a group of fish in Couzin's model, one to a lane.
@@ -76,28 +76,27 @@ impl<L: Lanes> Sums<L> for CouzinSums<L> {
     #[inline(always)]
     fn finish(self, kernel: &Kernel, group: &Group<L>, out: &mut [Neighbours]) {
         let lanes = group.lanes;
-        let heading = store_pair(lanes, group.motion);
-        let repulsion = store_pair(lanes, self.repulsion);
-        let orientation = store_pair(lanes, self.orientation);
-        let attraction = store_pair(lanes, self.attraction);
+        let heading = lanes.store_pair(group.motion);
+        let repulsion = lanes.store_pair(self.repulsion);
+        let orientation = lanes.store_pair(self.orientation);
+        let attraction = lanes.store_pair(self.attraction);
         let repelling = lanes.store(self.repelling);
         let orienting = lanes.store(self.orienting);
         let sharing = lanes.store(self.sharing);
         for (lane, out) in out.iter_mut().enumerate().take(L::COUNT) {
-            let of = |[x, y]: &[[f32; _]; 2]| Vec2::new(x[lane], y[lane]);
-            let heading = of(&heading);
+            let heading = heading[lane];
             let headings =
-                if orienting[lane] > 0.0 { of(&orientation) + heading } else { Vec2::ZERO };
+                if orienting[lane] > 0.0 { orientation[lane] + heading } else { Vec2::ZERO };
             let terms = if sharing[lane] > 1.0 {
                 Neighbours { away: kernel.way_to_part(group.first + lane), ..default() }
             } else if repelling[lane] > 0.0 {
-                Neighbours { away: -of(&repulsion), ..default() }
+                Neighbours { away: -repulsion[lane], ..default() }
             } else if kernel.merges_zones {
-                Neighbours { to_match: headings, to_centre: of(&attraction), ..default() }
+                Neighbours { to_match: headings, to_centre: attraction[lane], ..default() }
             } else {
                 Neighbours {
                     to_match: headings.normalize_or_zero(),
-                    to_centre: of(&attraction).normalize_or_zero(),
+                    to_centre: attraction[lane].normalize_or_zero(),
                     ..default()
                 }
             };

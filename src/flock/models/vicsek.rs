@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use crate::flock::neighbours::{
-    Group, Kernel, Lanes, Neighbours, Other, Pair, Sums, add_where, store_pair, unit_or,
+    Group, Kernel, Lanes, Neighbours, Other, Pair, Sums, add_where, unit_or,
 };
 
 /// The running sums of the headings round a group of fish, one to a lane.
@@ -35,9 +35,9 @@ impl<L: Lanes> Sums<L> for VicsekSums<L> {
     #[inline(always)]
     fn finish(self, _: &Kernel, group: &Group<L>, out: &mut [Neighbours]) {
         let lanes = group.lanes;
-        let [x, y] = store_pair(lanes, unit_or(lanes, self.headings, group.motion));
+        let headings = lanes.store_pair(unit_or(lanes, self.headings, group.motion));
         for (lane, out) in out.iter_mut().enumerate().take(L::COUNT) {
-            *out = Neighbours { to_match: Vec2::new(x[lane], y[lane]), ..default() };
+            *out = Neighbours { to_match: headings[lane], ..default() };
         }
     }
 }

@@ -6,7 +6,6 @@ use super::Neighbours;
 use super::kernel::{Kernel, Reach};
 use super::lanes::{Lanes, Pair, unit};
 use super::sieve::Window;
-use crate::algorithms::ones;
 
 /// Fish whose squared distance is below this share a place; dividing by it could overflow.
 pub(in crate::flock) const SAME_PLACE: f32 = 1e-24;
@@ -168,17 +167,20 @@ impl<L: Lanes> Group<L> {
         let lanes = self.lanes;
         let [xs, ys] = [window.of(&kernel.hash.x), window.of(&kernel.hash.y)];
         let motions = [window.of(kernel.motions[0]), window.of(kernel.motions[1])];
-        for nth in ones(window.chosen).map(|nth| nth as usize % Window::LENGTH) {
-            let [dx, dy] = self.offset_to([xs[nth], ys[nth]], wraps);
-            let squared_distance = dx * dx + dy * dy;
-            if lanes.skips(lanes.at_most(squared_distance, self.sight)) {
-                continue;
-            }
-            let motion = [lanes.splat(motions[0][nth]), lanes.splat(motions[1][nth])];
-            let other =
-                Other { slot: window.first + nth, offset: [dx, dy], squared_distance, motion };
-            sums.add::<HAS_BLIND_ANGLE>(kernel, self, other, is_hidden);
-        }
+        window.for_each(
+            #[inline(always)]
+            |nth| {
+                let [dx, dy] = self.offset_to([xs[nth], ys[nth]], wraps);
+                let squared_distance = dx * dx + dy * dy;
+                if lanes.skips(lanes.at_most(squared_distance, self.sight)) {
+                    return;
+                }
+                let motion = [lanes.splat(motions[0][nth]), lanes.splat(motions[1][nth])];
+                let other =
+                    Other { slot: window.first + nth, offset: [dx, dy], squared_distance, motion };
+                sums.add::<HAS_BLIND_ANGLE>(kernel, self, other, is_hidden);
+            },
+        );
     }
 }
 

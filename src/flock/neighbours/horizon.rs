@@ -6,7 +6,6 @@ use super::group::Group;
 use super::kernel::Kernel;
 use super::lanes::Lanes;
 use super::sieve::Window;
-use crate::algorithms::ones;
 
 /// The largest `flock.nearest` for which the distances are sorted in registers.
 pub(super) const MOST_NEAREST: usize = 14;
@@ -64,13 +63,16 @@ fn either_side<L: Lanes, const KEPT: usize>(
     }
     for window in candidates {
         let [xs, ys] = [window.of(&kernel.hash.x), window.of(&kernel.hash.y)];
-        for nth in ones(window.chosen).map(|nth| nth as usize % Window::LENGTH) {
-            let [dx, dy] = group.offset_to([xs[nth], ys[nth]], wraps);
-            let mut further = dx * dx + dy * dy;
-            for least in &mut least {
-                [*least, further] = lanes.sorted(*least, further);
-            }
-        }
+        window.for_each(
+            #[inline(always)]
+            |nth| {
+                let [dx, dy] = group.offset_to([xs[nth], ys[nth]], wraps);
+                let mut further = dx * dx + dy * dy;
+                for least in &mut least {
+                    [*least, further] = lanes.sorted(*least, further);
+                }
+            },
+        );
     }
     [least[KEPT - 2], least[KEPT - 1]]
 }

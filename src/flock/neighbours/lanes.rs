@@ -5,6 +5,7 @@
 
 use std::ops::{Add, BitAnd, BitOr, Div, Mul, Not, Sub};
 
+use bevy::math::Vec2;
 use fearless_simd::prelude::*;
 
 /// The most lanes of any instruction set.
@@ -27,6 +28,8 @@ pub(in crate::flock) trait Lanes: Copy {
     /// Reads `COUNT` values from the start of a slice.
     fn load(self, values: &[f32]) -> Self::Floats;
     fn store(self, floats: Self::Floats) -> [f32; MAX_LANES];
+    /// Stores an x and a y for each lane, as vectors.
+    fn store_pair(self, pair: Pair<Self>) -> [Vec2; MAX_LANES];
     fn sqrt(self, floats: Self::Floats) -> Self::Floats;
     fn less(self, a: Self::Floats, b: Self::Floats) -> Self::Mask;
     fn at_most(self, a: Self::Floats, b: Self::Floats) -> Self::Mask;
@@ -70,6 +73,10 @@ impl Lanes for Scalar {
     #[inline(always)]
     fn store(self, value: f32) -> [f32; MAX_LANES] {
         [value; MAX_LANES]
+    }
+    #[inline(always)]
+    fn store_pair(self, pair: [f32; 2]) -> [Vec2; MAX_LANES] {
+        [pair.into(); MAX_LANES]
     }
     #[inline(always)]
     fn sqrt(self, value: f32) -> f32 {
@@ -137,6 +144,15 @@ impl<S: Simd> Lanes for Wide<S> {
         values
     }
     #[inline(always)]
+    fn store_pair(self, [x, y]: [S::f32s; 2]) -> [Vec2; MAX_LANES] {
+        let mut vectors = [Vec2::ZERO; MAX_LANES];
+        let values: &mut [f32] = bytemuck::cast_slice_mut(&mut vectors);
+        let (first, second) = x.interleave(y);
+        first.store_slice(&mut values[..Self::COUNT]);
+        second.store_slice(&mut values[Self::COUNT..2 * Self::COUNT]);
+        vectors
+    }
+    #[inline(always)]
     fn sqrt(self, floats: S::f32s) -> S::f32s {
         floats.sqrt()
     }
@@ -154,7 +170,13 @@ impl<S: Simd> Lanes for Wide<S> {
     }
     #[inline(always)]
     fn sorted(self, a: S::f32s, b: S::f32s) -> [S::f32s; 2] {
-        [a.min(b), a.max(b)]
+        // WebAssembly's `min` and `max` spend many instructions on NaN.
+        let is_less = a.simd_lt(b);
+        if cfg!(target_family = "wasm") {
+            [is_less.select(a, b), is_less.select(b, a)]
+        } else {
+            [a.min(b), a.max(b)]
+        }
     }
     #[inline(always)]
     fn extremes(self, floats: S::f32s) -> [f32; 2] {
@@ -216,9 +238,4 @@ pub(in crate::flock) fn unit_or<L: Lanes>(lanes: L, [x, y]: Pair<L>, fallback: P
     let has_no_length = lanes.less(x * x + y * y, lanes.splat(f32::MIN_POSITIVE));
     let [x, y] = unit(lanes, [x, y]);
     [x + lanes.keep(has_no_length, fallback[0]), y + lanes.keep(has_no_length, fallback[1])]
-}
-
-#[inline(always)]
-pub(in crate::flock) fn store_pair<L: Lanes>(lanes: L, [x, y]: Pair<L>) -> [[f32; MAX_LANES]; 2] {
-    [lanes.store(x), lanes.store(y)]
 }

@@ -23,7 +23,7 @@ use bytemuck::{Pod, Zeroable};
 pub(super) use group::{Group, Other, SAME_PLACE, Sums};
 pub(crate) use inspection::{crowding, mean_neighbours, neighbours_of};
 pub(super) use kernel::Kernel;
-pub(super) use lanes::{Lanes, Pair, add_where, store_pair, unit, unit_or};
+pub(super) use lanes::{Lanes, Pair, add_where, unit, unit_or};
 pub(crate) use pass::{NeighbourPass, free_scratch};
 pub(super) use pass::{ReadsWholeHash, plugin};
 

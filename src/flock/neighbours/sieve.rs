@@ -5,6 +5,7 @@
 use std::ops::Range;
 
 use super::lanes::Lanes;
+use crate::algorithms::ones;
 use crate::flock::hash::{PADDING, SpatialHash};
 
 /// Some of [`Window::LENGTH`] consecutive slots.
@@ -22,6 +23,15 @@ impl Window {
     #[inline(always)]
     pub(super) fn of(self, values: &[f32]) -> &[f32] {
         &values[self.first..][..Self::LENGTH]
+    }
+
+    /// Calls back, in order, with the index within the window of each chosen slot.
+    #[inline(always)]
+    pub(super) fn for_each(self, mut visit: impl FnMut(usize)) {
+        // The remainder tells the compiler that no index is out of bounds.
+        for nth in ones(self.chosen) {
+            visit(nth as usize % Self::LENGTH);
+        }
     }
 }
 
