@@ -11,8 +11,8 @@ const world = cover.element("world");
 
 function download() {
   const size = Number(cover.element("loader").dataset.size);
-  // Some hosts treat the usual ending, `.br`, in ways of their own.
-  return downloadProgram(new URL("shoal.wasm.brotli", import.meta.url), size, cover.showProgress);
+  // Some hosts treat the usual ending, `.xz`, in ways of their own.
+  return downloadProgram(new URL("shoal.wasm.packed", import.meta.url), size, cover.showProgress);
 }
 
 function onFirstFrame() {

@@ -17,10 +17,10 @@ after(() => site.stop());
 const hasFont = () => [...site.served.keys()].some((name) => name.endsWith(".otf"));
 const isInstalled = (tab) => tab.waitForFunction(() => navigator.serviceWorker.controller);
 
-test("the first load is at most 6.5 MB from a plain host", FULL_BUILD_ONLY, async (t) => {
+test("the first load is at most 5 MB from a plain host", FULL_BUILD_ONLY, async (t) => {
   await isInstalled(await site.open(await site.visitor(t, TINY), SCENE));
   const bytes = [...site.served.values()].reduce((sum, file) => sum + file.length, 0);
-  assert.ok(bytes < 6.5e6, `${bytes} bytes in ${[...site.served.keys()]}`);
+  assert.ok(bytes < 5e6, `${bytes} bytes in ${[...site.served.keys()]}`);
 });
 
 test("all files come from one host, and the font waits for Japanese", async (t) => {
@@ -85,7 +85,7 @@ test("the page is in English until the font has come at a second try", ONE_BROWS
   await says("メニュー");
 });
 
-const isProgram = (name) => name.endsWith(".brotli");
+const isProgram = (name) => name.endsWith(".packed");
 
 test("the program loads from a host that packs it once more", async (t) => {
   const { readFile, headersOf } = site;
@@ -97,15 +97,21 @@ test("the program loads from a host that packs it once more", async (t) => {
   await until(tab, (now) => now.tick === 5);
 });
 
-test("a program that is cut short gives a plain message", async (t) => {
-  const { readFile } = site;
-  t.after(() => Object.assign(site, { readFile }));
-  site.readFile = async (name) =>
-    isProgram(name) ? (await readFile(name)).subarray(0, 500_000) : readFile(name);
-  const tab = await (await site.visitor(t, TINY)).newPage();
-  await tab.goto(site.address);
-  assert.match(await tab.getByRole("alert").textContent(), /could not be loaded/);
-});
+const DAMAGE = {
+  "is cut short": (bytes) => bytes.subarray(0, 500_000),
+  "has a wrong byte": (bytes) => bytes.map((byte, at) => (at === 500_000 ? byte ^ 1 : byte)),
+};
+for (const [fault, damage] of Object.entries(DAMAGE)) {
+  test(`a program that ${fault} gives a plain message`, async (t) => {
+    const { readFile } = site;
+    t.after(() => Object.assign(site, { readFile }));
+    site.readFile = async (name) =>
+      isProgram(name) ? damage(await readFile(name)) : readFile(name);
+    const tab = await (await site.visitor(t, TINY)).newPage();
+    await tab.goto(site.address);
+    assert.match(await tab.getByRole("alert").textContent(), /could not be loaded/);
+  });
+}
 
 test("without WebGL2 a plain message says so", async (t) => {
   const tab = await (await site.visitor(t)).newPage();

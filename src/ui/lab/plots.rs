@@ -226,8 +226,7 @@ pub(super) fn series_over_time(
             let value = value(&latest);
             let value = if value.is_nan() { language.say("plot-undefined") } else { figure(value) };
             let sample = drawn.iter().position(|it| it.0 == *name).map_or("", line_sample);
-            let text =
-                RichText::new(format!("{sample} {name} {value}").trim_start()).font(theme::FIGURES);
+            let text = RichText::new(format!("{sample} {name} {value}").trim_start()).small();
             // A name stays on the same line as its value.
             ui.add(Label::new(text.color(*colour)).extend());
         }
@@ -236,7 +235,7 @@ pub(super) fn series_over_time(
 
 /// The lines of a plot differ in their dashes too, so that they can be told apart without colour.
 const DASHES: [(LineStyle, &str); 4] = [
-    (LineStyle::Solid, "──"),
+    (LineStyle::Solid, "——"),
     (LineStyle::Dashed { length: 4.0 }, "--"),
     (LineStyle::Dotted { spacing: 6.0 }, "··"),
     (LineStyle::Dashed { length: 14.0 }, "— —"),

@@ -100,5 +100,5 @@ fn figures(
         .with("tick", theme::grouped(clock.tick))
         .with("frames", statistics.frames_per_second.round())
         .with("cost", format!("{:.2}", statistics.ms_per_tick));
-    ui.add(Label::new(RichText::new(ui.say(text)).font(theme::FIGURES).weak()).truncate());
+    ui.add(Label::new(theme::hint(ui.say(text))).truncate());
 }

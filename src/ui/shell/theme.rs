@@ -16,7 +16,6 @@ const QUIET_TEXT: Color32 = Color32::from_rgb(146, 158, 175);
 
 const SMALL: FontId = FontId::proportional(11.5);
 pub(crate) const BODY: FontId = FontId::proportional(13.5);
-pub(crate) const FIGURES: FontId = FontId::monospace(11.5);
 
 /// The colours of the steering rules, by the names under which they report their forces. The three main
 /// ones differ in blue and in lightness, so they need no eye for red and green.
@@ -39,17 +38,18 @@ pub(crate) fn rule_colour(name: &str) -> Option<Color32> {
     RULE_COLOURS.iter().find(|(known, _)| *known == name).map(|&(_, colour)| colour)
 }
 
-/// egui's fonts without Noto Emoji, which would add 300 kB to the page's download.
+/// egui's fonts without Noto Emoji and its monospaced one, which would add 400 kB to the page's download.
+/// The digits of the text's font are equally wide, so changing figures do not jitter.
 fn fewer_fonts() -> egui::FontDefinitions {
     use egui::FontFamily::{Monospace, Proportional};
-    use epaint_default_fonts::{EMOJI_ICON, HACK_REGULAR, UBUNTU_LIGHT};
+    use epaint_default_fonts::{EMOJI_ICON, UBUNTU_LIGHT};
     let mut fonts = egui::FontDefinitions::empty();
-    for (name, bytes) in [("text", UBUNTU_LIGHT), ("figures", HACK_REGULAR), ("signs", EMOJI_ICON)]
-    {
+    for (name, bytes) in [("text", UBUNTU_LIGHT), ("signs", EMOJI_ICON)] {
         fonts.font_data.insert(name.into(), egui::FontData::from_static(bytes).into());
     }
-    fonts.families.insert(Proportional, ["text", "signs"].map(Into::into).into());
-    fonts.families.insert(Monospace, ["figures", "text", "signs"].map(Into::into).into());
+    for family in [Proportional, Monospace] {
+        fonts.families.insert(family, ["text", "signs"].map(Into::into).into());
+    }
     fonts
 }
 
@@ -140,7 +140,7 @@ pub(crate) fn grouped(number: u64) -> String {
 pub(super) fn prepare_glyphs(context: &egui::Context) {
     // egui rasterises a glyph anew for each subpixel offset, and the repeats hit all of those.
     let text: String = ('!'..='~').flat_map(|glyph| [[glyph, glyph, 'i']; 8]).flatten().collect();
-    for font in [SMALL, BODY, FIGURES] {
+    for font in [SMALL, BODY] {
         context.fonts_mut(|fonts| fonts.layout_no_wrap(text.clone(), font, TEXT));
     }
 }

@@ -1,30 +1,43 @@
-//! Unpacks the page's program as it arrives. Brotli makes that a quarter smaller than gzip does, but a
-//! browser unpacks it only if the server says so, which a plain file server does not.
+//! Unpacks the page's program as it arrives. It is packed with xz, which is a third smaller than gzip,
+//! and which no browser unpacks by itself.
 
-use std::io::Write;
-
-use brotli_decompressor::DecompressorWriter;
+use lzma_rust2::{Action, Status, XzStream};
 use wasm_bindgen::prelude::*;
 
 const BUFFER_BYTES: usize = 1 << 16;
 
 #[wasm_bindgen]
-pub struct Unpacker(DecompressorWriter<Vec<u8>>);
+pub struct Unpacker(XzStream);
 
 #[wasm_bindgen]
 impl Unpacker {
     pub fn start() -> Self {
-        Self(DecompressorWriter::new(Vec::new(), BUFFER_BYTES))
+        Self(XzStream::new(false))
     }
 
     /// Takes the next bytes of the file, and returns those of the program that they complete.
     pub fn unpack(&mut self, bytes: &[u8]) -> Result<Vec<u8>, JsError> {
-        self.0.write_all(bytes)?;
-        Ok(std::mem::take(self.0.get_mut()))
+        Ok(self.process(bytes, Action::Run)?.0)
     }
 
     /// Returns the last bytes of the program, and fails if the file was cut short.
-    pub fn finish(self) -> Result<Vec<u8>, JsError> {
-        self.0.into_inner().map_err(|_| JsError::new("the program's file is incomplete"))
+    pub fn finish(mut self) -> Result<Vec<u8>, JsError> {
+        match self.process(&[], Action::Finish)? {
+            (bytes, Status::StreamEnd) => Ok(bytes),
+            (_, Status::Ok) => Err(JsError::new("the program's file is incomplete")),
+        }
+    }
+
+    fn process(&mut self, mut bytes: &[u8], action: Action) -> Result<(Vec<u8>, Status), JsError> {
+        let mut program = Vec::new();
+        let mut buffer = vec![0; BUFFER_BYTES];
+        loop {
+            let step = self.0.process(bytes, &mut buffer, action)?;
+            bytes = &bytes[step.bytes_consumed..];
+            program.extend_from_slice(&buffer[..step.bytes_produced]);
+            if step.bytes_consumed + step.bytes_produced == 0 {
+                return Ok((program, step.status));
+            }
+        }
     }
 }
