@@ -74,10 +74,11 @@ impl Kernel<'_> {
 
     /// Whether `walls` may stand between a fish and any of its neighbours.
     fn may_be_parted(&self, slot: usize, walls: &Walls) -> bool {
-        let strip = self.hash.layout.strip_of(self.hash.y[slot]);
-        let (columns, _) = self.span_of(strip, &(slot..slot + 1));
+        let layout = self.hash.layout;
+        let (strip, column) =
+            (layout.strip_of(self.hash.y[slot]), layout.column_of(self.hash.x[slot]));
         let reach = Group::new(Scalar, self, slot).longest_reach().max(SAME_PLACE);
-        let candidates = self.candidates(strip, columns);
+        let candidates = self.candidates(strip, [column; 2]);
         with_vectors!(self.simd_level, simd => walls.may_hide_any(Wide(simd), &candidates, reach))
     }
 
