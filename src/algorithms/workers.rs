@@ -16,8 +16,8 @@ use super::contention;
 /// How long a thread spins, waiting for other threads or for more jobs, before it sleeps. A tick
 /// hands out jobs about ten times, and waking a thread can take longer than a job.
 const LONGEST_SPIN: Duration = Duration::from_micros(300);
-/// The same while a tick is under way, whose next jobs are sure to come. On a virtual machine above all,
-/// a thread that slept through a long serial stage would miss them.
+/// The same while a tick is under way, whose next jobs are likely to come soon. On a virtual machine above
+/// all, a thread that slept through a long serial stage would miss them.
 const LONGEST_SPIN_IN_TICK: Duration = Duration::from_millis(2);
 /// How many ticks are under way, in all worlds.
 static TICKS_UNDER_WAY: AtomicUsize = AtomicUsize::new(0);

@@ -155,7 +155,11 @@ impl Deadline {
 /// Runs a tick. Returns false if the deadline came first; the next call then goes on with it.
 pub(crate) fn run_tick(world: &mut World, deadline: Option<Instant>) -> bool {
     *world.resource_mut::<Deadline>() = Deadline { at: deadline, missed: false };
-    Workers::stay_ready_for(|| world.run_schedule(Tick));
+    match deadline {
+        // A tick with a deadline is a window's, whose drawing needs the same threads meanwhile.
+        Some(_) => world.run_schedule(Tick),
+        None => Workers::stay_ready_for(|| world.run_schedule(Tick)),
+    }
     !world.resource::<Deadline>().missed
 }
 
