@@ -92,15 +92,17 @@ impl Bitmap {
         if !(-1..self.columns() as i32).contains(&column) {
             return [0; N];
         }
-        std::array::from_fn(|row| {
-            let y = corner.y + row as i32;
-            if y as u32 as usize >= self.height {
-                return 0;
+        // This is a plain loop because `from_fn` is not always inlined.
+        let mut rows = [0; N];
+        for (y, row) in (corner.y..).zip(&mut rows) {
+            if (y as u32 as usize) < self.height {
+                let first = ((y + 1) * self.stride as i32 + column) as usize;
+                let both =
+                    u128::from(self.words[first]) | u128::from(self.words[first + 1]) << BITS;
+                *row = (both >> bit) as u64;
             }
-            let first = ((y + 1) * self.stride as i32 + column) as usize;
-            let both = u128::from(self.words[first]) | u128::from(self.words[first + 1]) << BITS;
-            (both >> bit) as u64
-        })
+        }
+        rows
     }
 
     #[inline(always)]
@@ -135,6 +137,9 @@ impl Bitmap {
     pub(crate) fn cells(&self) -> Vec<IVec2> {
         let mut cells = Vec::new();
         for (nth, words) in self.words.chunks(32).enumerate() {
+            if words.iter().fold(0, |any, word| any | word) == 0 {
+                continue;
+            }
             for index in
                 those_that_hold(words.iter().map(|&word| word != 0)).map(|it| 32 * nth + it)
             {

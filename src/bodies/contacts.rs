@@ -70,7 +70,8 @@ fn touches(
 fn probe(mask: &Bitmap, point: Vec2) -> Option<(Vec2, f32)> {
     // A cast rounds towards zero, so the point is first moved to where that means rounding down.
     let corner = (point + 1024.5).as_ivec2() - 1026;
-    let rows: [u64; 5] = mask.rows_from(corner).map(|row| row & 0b11111);
+    let mut rows: [u64; 5] = mask.rows_from(corner);
+    rows.iter_mut().for_each(|row| *row &= 0b11111);
     if rows == [0; 5] {
         return None;
     }

@@ -95,7 +95,7 @@ impl Carrier<'_> {
         if bed.is_empty() {
             return;
         }
-        // No flow is faster than one that has the top speed along both axes.
+        // No flow is faster than one with the top speed along both axes. The factor is √2, rounded up.
         let fastest = 1.5 * self.nodes.top_speed();
         for at in self.in_turn(bed) {
             let lifting_speed =

@@ -111,6 +111,37 @@ fn fetch_awake_cells(writer: &GridWriter, column: usize, bottom: i32) {
     std::hint::black_box(read);
 }
 
+/// The cells of a row that are not falling, by what they can do. [`FlankedRow`](super::row_bits::FlankedRow)
+/// explains each.
+#[derive(Default)]
+struct StillCells {
+    settled: u64,
+    hemmed_in: u64,
+    supported: u64,
+    sinking: u64,
+}
+
+impl StillCells {
+    /// Finds none unless one is awake among the `remaining` cells, so that a row in free fall need not
+    /// read the columns beside it.
+    #[inline(always)]
+    fn of(writer: &GridWriter, column: usize, y: i32, remaining: u64) -> Self {
+        let row = writer.bits(column, y);
+        let still = row.cells(Flag::Resting) | row.cells(Flag::InPool) | row.solids();
+        if still & row.awake & remaining == 0 {
+            return default();
+        }
+        let [row, below] = writer.flanked_rows(column, y);
+        let settled = row.settled_on(below);
+        Self {
+            settled,
+            hemmed_in: row.hemmed_in_on(below),
+            supported: row.supported_by(below),
+            sinking: row.grains_on_still_water(below) & !settled,
+        }
+    }
+}
+
 /// Takes the turns of the awake cells in one row of a column, by a fast path where one applies.
 #[inline(always)]
 fn scan_row(
@@ -130,15 +161,11 @@ fn scan_row(
         let row = writer.bits(column, y);
         let below = writer.bits_below(column, y, 1).first().filter(|_| moves_together);
         let unsupported = below.map_or(0, |below| row.free_to_fall() & !below.cells(Flag::Filled));
-        let still = row.cells(Flag::Resting) | row.cells(Flag::InPool) | row.solids();
-        let [mut settled, mut hemmed_in, mut supported, mut sinking] = [0; 4];
-        if moves_together && still & row.awake & cursor.remaining != 0 {
-            let [row, below] = writer.flanked_rows(column, y);
-            settled = row.settled_on(below);
-            hemmed_in = row.hemmed_in_on(below);
-            supported = row.supported_by(below);
-            sinking = row.grains_on_still_water(below) & !settled;
-        }
+        let StillCells { settled, hemmed_in, supported, sinking } = if moves_together {
+            StillCells::of(writer, column, y, cursor.remaining)
+        } else {
+            default()
+        };
         let waiting = row.cells(Flag::Filled) & !row.moved & !settled;
         writer.put_to_sleep(column, y, settled & cursor.remaining);
         let Some(mut x) = cursor.next_in(writer.due(column, y) & !settled) else { break };

@@ -171,8 +171,8 @@ impl<S: Simd> Lanes for Wide<S> {
     #[inline(always)]
     fn sorted(self, a: S::f32s, b: S::f32s) -> [S::f32s; 2] {
         // WebAssembly's `min` and `max` spend many instructions on NaN.
-        let is_less = a.simd_lt(b);
         if cfg!(target_family = "wasm") {
+            let is_less = a.simd_lt(b);
             [is_less.select(a, b), is_less.select(b, a)]
         } else {
             [a.min(b), a.max(b)]

@@ -406,7 +406,12 @@ impl Exchange<'_> {
     ) -> Vec<(usize, IVec2)> {
         let outside = self.open - shape;
         let mut offers = Vec::new();
-        let mut offer = |cells: Bitmap, sign: i32| {
+        // A piece with a surplus is offered the hollows round it, and one that lacks cells its bumps.
+        for (sign, from, to) in [(1, &*shape, &outside), (-1, &outside, &*shape)] {
+            if !surplus.iter().any(|cells| cells.signum() == sign) {
+                continue;
+            }
+            let cells = from.grown(&(to & changeable));
             for at in cells.cells() {
                 let piece = self.pieces.at_or_beside(at);
                 let Some(piece) = piece.filter(|&piece| surplus[piece].signum() == sign) else {
@@ -425,12 +430,6 @@ impl Exchange<'_> {
                     if capillary_at(self.open, at).is_some() { merit - LAST_RESORT } else { merit };
                 offers.push((piece, -(merit * 65536.0) as i32, at.to_array()));
             }
-        };
-        if surplus.iter().any(|&cells| cells > 0) {
-            offer(shape.grown(&(&outside & changeable)), 1);
-        }
-        if surplus.iter().any(|&cells| cells < 0) {
-            offer(outside.grown(&(&*shape & changeable)), -1);
         }
 
         offers.sort_by_key(|&(piece, ..)| piece);

@@ -16,8 +16,7 @@ use crate::sand::{Cell, Grid, GridWriter, Heat, MaterialId};
 use crate::tick::Purpose;
 
 const CELLS_PER_JOB: usize = 1024;
-/// These are rows of nodes.
-const ROWS_PER_JOB: usize = 8;
+const NODE_ROWS_PER_JOB: usize = 8;
 const DEAL: Purpose = Purpose::named("dealing heat");
 
 /// The temperatures that the flow brings, read before any cell moves.
@@ -61,7 +60,11 @@ impl CarriedHeat {
                 |at, from| upstream.push((at, grid.get(origin + from).unwrap_or_default()));
             nodes.cores.widen(
                 #[inline(always)]
-                || rows.iter().for_each(|&y| sources.of_row(&in_reach, y, &mut note)),
+                || {
+                    for &y in rows {
+                        sources.of_row(&in_reach, y, &mut note);
+                    }
+                },
             );
             upstream
         };
@@ -71,7 +74,7 @@ impl CarriedHeat {
             .cores
             .workers()
             .only_if(is_shared)
-            .map(rows.chunks(ROWS_PER_JOB).collect(), read_rows)
+            .map(rows.chunks(NODE_ROWS_PER_JOB).collect(), read_rows)
             .concat();
         let mut near_warmth = warm;
         upstream.iter().for_each(|&(at, _)| near_warmth.insert(at));
@@ -168,6 +171,7 @@ impl Sources<'_> {
     }
 
     /// The furthest liquid upstream of a cell that no wall hides, or else some beside it.
+    #[inline(always)]
     fn of_cell(&self, at: IVec2) -> Option<IVec2> {
         let shift = self.shift_in(self.nodes.node_of(at));
         let path = cells_along(at, at - shift).take_while(|&cell| self.open.contains(cell));
@@ -176,12 +180,14 @@ impl Sources<'_> {
         path.filter(is_liquid).last().or_else(|| beside.into_iter().find(is_liquid))
     }
 
+    #[inline(always)]
     fn shift_in(&self, node: usize) -> IVec2 {
         cell_under(self.nodes.centre_velocity(node) + self.dither)
     }
 }
 
 /// The cells of a set in each row of a rectangle, which must be under 64 cells wide.
+#[inline(always)]
 fn rows_in(set: &Bitmap, rect: IRect) -> impl Iterator<Item = u64> {
     let columns = bits_within(0, 0..rect.width());
     (rect.min.y..rect.max.y).map(move |y| set.rows_from::<1>(rect.min.with_y(y))[0] & columns)
@@ -210,12 +216,12 @@ fn deal_out(mut changes: Vec<Change>, grid: &mut GridWriter) {
         // Ranks have 24 bits, so one word holds all that decides the order, which sorts far faster.
         let order_of =
             |it: &Change| u64::from(it.wanted) << 40 | u64::from(it.own) << 16 | u64::from(it.lot);
-        let mut coldest_first: Vec<_> = pool.iter().map(|it| (order_of(it), it.at)).collect();
+        let mut coldest_first: Vec<_> = pool.iter().map(|it| (order_of(it), it)).collect();
         coldest_first.sort_by_key(|&(order, _)| order);
         let mut ranks: Vec<_> = pool.iter().map(|change| change.own).collect();
         ranks.sort_unstable();
-        for ((order, at), rank) in coldest_first.into_iter().zip(ranks) {
-            let [warmth, held] = [rank, (order >> 16) as u32 & 0xff_ffff].map(warmth_of);
+        for ((_, &Change { at, own, .. }), rank) in coldest_first.into_iter().zip(ranks) {
+            let [warmth, held] = [rank, own].map(warmth_of);
             if warmth.1 != held.1 {
                 grid.set(at, grid.get(at).with_warmth(warmth));
             } else if warmth != held {

@@ -158,7 +158,7 @@ impl Flow {
             )
         };
         let has_much_heat = contents.maybe_warm.count() >= WARM_CELLS_WORTH_A_THREAD;
-        // The calling thread takes the first, and only that thread can share its work further.
+        // Only the calling thread can share its work further, and it usually takes the first.
         let (heat, plan) = cores.workers().only_if(has_much_heat).both(read_heat, make_plan);
         (Self { area, nodes, contents, handed_over, field, air_changes }, Moves { plan, heat })
     }

@@ -36,6 +36,13 @@ pub(super) struct Outline<'a> {
     pub conditions: &'a Conditions<'a>,
 }
 
+/// What the shifts along one axis do to a shape.
+struct Changes<'a> {
+    left_behind: Bitmap,
+    entered: Bitmap,
+    swept: &'a mut Bitmap,
+}
+
 impl Outline<'_> {
     /// Returns the shape after a tick, which has about as many cells, and a bitmap of every cell
     /// that it covered on its way.
@@ -53,38 +60,39 @@ impl Outline<'_> {
 
     #[inline(always)]
     fn shifted(&self, shape: &Bitmap, axis: usize, swept: &mut Bitmap) -> Bitmap {
-        let mut left_behind = shape.cleared();
-        let mut entered = shape.cleared();
-        let mut shift = |axis: usize, line: i32, old: Range<i32>| {
-            let cell =
-                |along| if axis == 0 { IVec2::new(along, line) } else { IVec2::new(line, along) };
-            let new = self.shifted_run(axis, line, old.clone(), cell);
-            for along in (old.start..new.start.min(old.end)).chain(new.end.max(old.start)..old.end)
-            {
-                left_behind.insert(cell(along));
-            }
-            for along in (new.start..old.start).chain(old.end..new.end) {
-                swept.insert(cell(along));
-                if new.contains(&along) {
-                    entered.insert(cell(along));
-                }
-            }
-        };
+        let mut changes = Changes { left_behind: shape.cleared(), entered: shape.cleared(), swept };
         if axis == 0 {
             for y in 0..shape.height() as i32 {
                 shape.for_each_run(
                     y,
                     #[inline(always)]
-                    |xs| shift(0, y, xs),
+                    |xs| self.shift(0, y, xs, &mut changes),
                 );
             }
         } else {
             shape.for_each_upright_run(
                 #[inline(always)]
-                |x, ys| shift(1, x, ys),
+                |x, ys| self.shift(1, x, ys, &mut changes),
             );
         }
-        &(shape - &left_behind) | &entered
+        &(shape - &changes.left_behind) | &changes.entered
+    }
+
+    /// Shifts the ends of one run along a row or a column.
+    #[inline(always)]
+    fn shift(&self, axis: usize, line: i32, old: Range<i32>, changes: &mut Changes) {
+        let cell =
+            |along| if axis == 0 { IVec2::new(along, line) } else { IVec2::new(line, along) };
+        let new = self.shifted_run(axis, line, old.clone(), cell);
+        for left in [old.start..new.start.min(old.end), new.end.max(old.start)..old.end] {
+            left.for_each(|along| changes.left_behind.insert(cell(along)));
+        }
+        for along in (new.start..old.start).chain(old.end..new.end) {
+            changes.swept.insert(cell(along));
+            if new.contains(&along) {
+                changes.entered.insert(cell(along));
+            }
+        }
     }
 
     #[inline(always)]
@@ -97,27 +105,8 @@ impl Outline<'_> {
     ) -> Range<i32> {
         let dither = self.dither(axis, line);
         let is_passable = |along: i32| self.passable.contains(cell(along));
-        let shift = |last: i32, beyond: i32, edge: f32| {
-            let capillary = capillary_at(self.passable, cell(last));
-            // An end that touches a wall stays put if its node is liquid, or a siphon would break.
-            // Only a thin film comes away from a wall.
-            let clings = !is_passable(beyond)
-                && self.nodes.is_fluid[self.nodes.owner_of(cell(last)).0] > 0.0;
-            if clings || (axis == 0 && capillary.as_ref() == Some(&run)) {
-                0
-            } else if let Some(bore) = capillary.filter(|_| axis == 1) {
-                // A meniscus moves as one, or air would creep up one side of a straw while the liquid
-                // ran down the other.
-                let speeds =
-                    bore.clone().map(|x| self.nodes.speed_at(1, IVec2::new(x, last), edge));
-                (speeds.sum::<f32>() / bore.len() as f32 + self.dither(1, bore.start)).floor()
-                    as i32
-            } else {
-                (self.nodes.speed_at(axis, cell(last), edge) + dither).floor() as i32
-            }
-        };
-        let wanted_start = run.start + shift(run.start, run.start - 1, 0.0);
-        let wanted_end = run.end + shift(run.end - 1, run.end, 1.0);
+        let wanted_start = run.start + self.shift_of_end(axis, &run, false, dither, &cell);
+        let wanted_end = run.end + self.shift_of_end(axis, &run, true, dither, &cell);
 
         let mut reached = run.clone();
         while reached.start > wanted_start && is_passable(reached.start - 1) {
@@ -130,6 +119,39 @@ impl Outline<'_> {
         let start = wanted_start.clamp(reached.start, reached.end - 1);
         let end = wanted_end.clamp(reached.start + 1, reached.end);
         if start < end { start..end } else { (start + end - 1) / 2..(start + end + 1) / 2 }
+    }
+
+    /// By how many cells the flow moves the start of a run, or its far end.
+    #[inline(always)]
+    fn shift_of_end(
+        &self,
+        axis: usize,
+        run: &Range<i32>,
+        is_far_end: bool,
+        dither: f32,
+        cell: impl Fn(i32) -> IVec2,
+    ) -> i32 {
+        let (last, beyond, edge) =
+            if is_far_end { (run.end - 1, run.end, 1.0) } else { (run.start, run.start - 1, 0.0) };
+        // An end that touches a wall stays put if its node is liquid, or a siphon would break.
+        // Only a thin film comes away from a wall.
+        if !self.passable.contains(cell(beyond))
+            && self.nodes.is_fluid[self.nodes.owner_of(cell(last)).0] > 0.0
+        {
+            return 0;
+        }
+        match capillary_at(self.passable, cell(last)) {
+            Some(bore) if axis == 0 && bore == *run => 0,
+            // A meniscus moves as one, or air would creep up one side of a straw while the liquid
+            // ran down the other.
+            Some(bore) if axis == 1 => {
+                let speeds =
+                    bore.clone().map(|x| self.nodes.speed_at(1, IVec2::new(x, last), edge));
+                (speeds.sum::<f32>() / bore.len() as f32 + self.dither(1, bore.start)).floor()
+                    as i32
+            }
+            _ => (self.nodes.speed_at(axis, cell(last), edge) + dither).floor() as i32,
+        }
     }
 
     /// The offset from 0 to 1 that is added to a speed before it is rounded down to whole cells.

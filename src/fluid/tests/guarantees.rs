@@ -7,8 +7,9 @@ use bevy::prelude::*;
 use rand::RngExt;
 
 use super::{scene, tank};
-use crate::algorithms::{SimdLevel, Workers};
+use crate::algorithms::{Cores, SimdLevel, Workers};
 use crate::edit::{Edit, History, Request};
+use crate::fluid::Currents;
 use crate::fluid::Stirrer;
 use crate::sand::Grid;
 use crate::scene::Settings;
@@ -188,8 +189,8 @@ fn left_alone_a_tank_ends_level_and_sleeps() {
 
 #[test]
 fn any_threads_vectors_or_sleep_give_the_same_bits() {
-    // The second scene is large enough for the solver's loops to be shared between threads.
-    for (scene, ticks) in [(storm(330, 100), 120), (storm(1500, 420), 6)] {
+    // Only in a large area are the solver's loops shared between threads.
+    for (scene, ticks, is_large) in [(storm(330, 100), 120, false), (storm(2400, 760), 4, true)] {
         let checksum = |simd_level: SimdLevel, threads: usize, wakes_all: bool| {
             let mut tank = Tank::new(&scene);
             tank.world.insert_resource(simd_level);
@@ -200,6 +201,10 @@ fn any_threads_vectors_or_sleep_give_the_same_bits() {
                 }
                 tank.tick();
             }
+            let liquid = &tank.world.resource::<Currents>().liquid;
+            let cores = Cores::new(Workers::ALONE, simd_level);
+            let areas = crate::fluid::liquid::areas(liquid, tank.grid(), cores);
+            assert_eq!(areas.iter().any(|area| area.layout.is_large()), is_large);
             tank.checksum()
         };
         let expected = checksum(SimdLevel::OFF, 1, true);

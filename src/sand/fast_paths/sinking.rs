@@ -24,11 +24,13 @@ pub(in crate::sand) fn sink_together<S: Simd>(
 ) {
     let lots = RowLots::draw(simd, context.dice, column, y);
     let [row, below] = writer.flanked_rows(column, y);
+    let [firm_to_left, firm_to_right] = row.beside(|row| row.cells(Flag::Firm));
     let floor = Floor {
         water: Ways::down_to(below, RowBits::liquids),
         displaced: Ways::down_to(below, |row| row.moved),
         firm: below.own.cells(Flag::Firm),
-        firm_beside: row.beside(|row| row.cells(Flag::Firm)),
+        firm_to_left,
+        firm_to_right,
         wobbles: lots.wobble(),
         prefers_left: lots.prefer_left(),
         ascends: grains.ascends,
@@ -48,6 +50,7 @@ pub(in crate::sand) fn sink_together<S: Simd>(
         },
     );
     let Ways { left, straight, right } = floor.moves_of(lucky);
+    // The first and the last grain may sink into another column, and are then moved singly.
     let leaving = (left & 1) | (right & 1 << 63);
     let moved = (left | straight | right) & !leaving;
     for x in ones(moved).map(|x| x as usize) {
@@ -101,10 +104,10 @@ struct Floor {
     /// A cell of water is displaced only once in a tick, so a grain above one that has moved has to
     /// wait.
     displaced: Ways,
-    /// The grains that have a firm cell straight below.
+    /// These three are the grains that have a firm cell straight below, to their left and to their right.
     firm: u64,
-    /// Those that have one to their left, and those that have one to their right.
-    firm_beside: [u64; 2],
+    firm_to_left: u64,
+    firm_to_right: u64,
     wobbles: u64,
     prefers_left: u64,
     /// Whether the scan goes from left to right.
@@ -146,8 +149,8 @@ impl Floor {
         let filled_to_right = leftwards.straight >> 1 | leftwards.left >> 2;
         // Water cannot pass between two firm cells that touch at a corner.
         let firm = self.firm | filled;
-        let is_pinched_left = firm & self.firm_beside[0] & !(rightwards.any() << 1);
-        let is_pinched_right = firm & self.firm_beside[1] & !(leftwards.any() >> 1);
+        let is_pinched_left = firm & self.firm_to_left & !(rightwards.any() << 1);
+        let is_pinched_right = firm & self.firm_to_right & !(leftwards.any() >> 1);
         Ways {
             left: self.water.left & !filled_to_left & !is_pinched_left,
             straight: self.water.straight & !filled,

@@ -18,7 +18,7 @@ use crate::tick::{Dice, Purpose};
 /// own liquid.
 pub(super) const HEAD_PER_CELL: i32 = 256;
 
-/// A stack of up to this many light grains, such as crumbs of food, is buried if something heavier lies on
+/// A stack of up to this many light grains, such as cork or duckweed, is buried if something heavier lies on
 /// it. It then cannot rise, and only adds its weight to the cell below.
 const BURIED_CRUMBS: i32 = 3;
 
@@ -100,8 +100,8 @@ impl Surfaces {
         let mut finders: Vec<_> = wet_bands.map(finder).collect();
         let workers = workers.only_if(pools.segments() >= SEGMENTS_WORTH_THREADS);
         workers.for_each(finders.iter_mut(), SurfaceFinder::search_exposed);
-        // A buried run has no opening, and its cells matter as sources only if they lie above one.
-        // Such runs are therefore searched second, and only above the lowest opening.
+        // A buried run has no opening, and its cells matter as sources only if they have more head than
+        // one. Such runs are therefore searched second, and only from about the lowest opening upwards.
         let openings = finders.iter().flat_map(|it| &it.found.openings);
         if let Some(lowest) = openings.map(|it| it.head).min() {
             let reaches_above = |it: &&mut SurfaceFinder| !it.rows_above(lowest).is_empty();
@@ -202,18 +202,19 @@ impl SurfaceFinder<'_> {
         }
     }
 
-    /// Searches the runs that [`Self::search_exposed`] has left out, in the rows that may rise above a head.
-    fn search_buried(&mut self, head: i32) {
-        for y in self.rows_above(head) {
+    /// Searches the runs that [`Self::search_exposed`] has left out, where they may drain into an opening.
+    fn search_buried(&mut self, lowest_opening: i32) {
+        for y in self.rows_above(lowest_opening) {
             let is_open = self.open_rows >> (y as usize % TILE) & 1 == 1;
             self.search_row(y, if is_open { Runs::Buried } else { Runs::All });
         }
     }
 
-    /// The rows of the band in which a buried cell may have more than a head.
-    fn rows_above(&self, head: i32) -> Range<i32> {
+    /// The rows of the band whose buried cells may have more head than the lowest opening. The weight of
+    /// crumbs adds to a cell's head, so they start a little below it.
+    fn rows_above(&self, lowest_opening: i32) -> Range<i32> {
         let bottom = (self.band * TILE) as i32;
-        bottom.max(head / HEAD_PER_CELL + 1 - BURIED_CRUMBS)..bottom + TILE as i32
+        bottom.max(lowest_opening / HEAD_PER_CELL + 1 - BURIED_CRUMBS)..bottom + TILE as i32
     }
 
     fn search_row(&mut self, y: i32, wanted: Runs) {

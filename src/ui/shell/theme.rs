@@ -38,7 +38,7 @@ pub(crate) fn rule_colour(name: &str) -> Option<Color32> {
     RULE_COLOURS.iter().find(|(known, _)| *known == name).map(|&(_, colour)| colour)
 }
 
-/// egui's fonts without Noto Emoji and its monospaced one, which would add 400 kB to the page's download.
+/// egui's fonts without Noto Emoji and the monospaced Hack, which would add 400 kB to the page's download.
 /// The digits of the text's font are equally wide, so changing figures do not jitter.
 fn fewer_fonts() -> egui::FontDefinitions {
     use egui::FontFamily::{Monospace, Proportional};
