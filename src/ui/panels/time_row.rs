@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use bevy_egui::egui::style::HandleShape;
-use bevy_egui::egui::{self, Button, Label, RichText, Slider, SliderClamping, Ui};
+use bevy_egui::egui::{self, Button, Label, Slider, SliderClamping, Ui};
 
 use crate::edit::History;
 use crate::text::phrase;
