@@ -12,6 +12,7 @@ mod measurements;
 mod own_world;
 mod panel;
 mod parameters;
+mod plot_key;
 mod plots;
 mod probes;
 mod trails;

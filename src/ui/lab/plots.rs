@@ -1,16 +1,18 @@
 //! The Lab panel's plots of motion: polarisation against rotation, and measures over time.
 
-use bevy_egui::egui::{Align2, Color32, ComboBox, Label, RichText, Stroke, Ui};
+use std::ops::RangeInclusive;
+
+use bevy_egui::egui::{Align2, Color32, ComboBox, RichText, Stroke, Ui};
 use egui_plot::{GridInput, GridMark, HoverPosition, Line, Plot, PlotPoint, Points, Polygon, Text};
 
 use super::log::Reading;
 use super::measurements::Measurements;
+use super::plot_key::{self, line_style};
 use crate::lab::{Measures, REGIMES, Regime};
 use crate::scene::Scene;
 use crate::text::Language;
 use crate::ui::shell::theme::figure;
 use crate::ui::shell::{Localise, Named, theme};
-use egui_plot::LineStyle;
 
 /// How many of the latest samples the plot of polarisation against rotation shows.
 const PATH_SAMPLES: usize = 160;
@@ -120,7 +122,7 @@ pub(super) fn time_plot(
         .include_x(last)
         .x_grid_spacer(|input| few_marks(input, 3.5))
         .y_grid_spacer(move |input| few_marks(input, (f64::from(height) / 30.0).max(3.0)))
-        .x_axis_formatter(|mark, _| on_axis(mark.value))
+        .x_axis_formatter(|mark, range| on_time_axis(mark.value, range))
         .y_axis_formatter(|mark, _| on_axis(mark.value))
         .x_axis_label(theme::hint(language.say("plot-tick")))
         .label_formatter(hover)
@@ -198,7 +200,7 @@ pub(super) fn over_time(
 }
 
 /// Plots the `drawn` lines against the tick, up to at least the value `top`, and then gives the current
-/// values of the `listed` ones.
+/// values of the `listed` ones. A line has the dashes of the listed one with its name.
 pub(super) fn series_over_time(
     ui: &mut Ui,
     measurements: &Measurements,
@@ -212,7 +214,8 @@ pub(super) fn series_over_time(
     let first_tick = samples.clone().last().map_or(0.0, |first| first.measures.tick as f64);
     let plot = time_plot(title, height, language, [first_tick, measurements.latest.tick as f64]);
     plot.include_y(0.0).include_y(top).show(ui, |plot| {
-        for (nth, (name, colour, value)) in drawn.iter().enumerate() {
+        for (name, colour, value) in drawn {
+            let nth = listed.iter().position(|it| it.0 == *name).unwrap_or_default();
             let points = samples.clone().map(|it| [it.measures.tick as f64, value(it)]);
             for stretch in stretches(points) {
                 plot.line(Line::new(name, stretch).color(*colour).style(line_style(nth)));
@@ -220,34 +223,12 @@ pub(super) fn series_over_time(
         }
     });
     let latest = Reading::new(measurements.latest.clone(), scene);
-    ui.horizontal_wrapped(|ui| {
-        ui.spacing_mut().item_spacing.x = 14.0;
-        for (name, colour, value) in listed {
-            let value = value(&latest);
-            let value = if value.is_nan() { language.say("plot-undefined") } else { figure(value) };
-            let sample = drawn.iter().position(|it| it.0 == *name).map_or("", line_sample);
-            let text = RichText::new(format!("{sample} {name} {value}").trim_start()).small();
-            // A name stays on the same line as its value.
-            ui.add(Label::new(text.color(*colour)).extend());
-        }
-    });
-}
-
-/// The lines of a plot differ in their dashes too, so that they can be told apart without colour.
-const DASHES: [(LineStyle, &str); 4] = [
-    (LineStyle::Solid, "——"),
-    (LineStyle::Dashed { length: 4.0 }, "--"),
-    (LineStyle::Dotted { spacing: 6.0 }, "··"),
-    (LineStyle::Dashed { length: 14.0 }, "— —"),
-];
-
-fn line_style(nth: usize) -> LineStyle {
-    DASHES[nth % DASHES.len()].0
-}
-
-/// A few signs that look like a line's dashes, for its key.
-fn line_sample(nth: usize) -> &'static str {
-    DASHES[nth % DASHES.len()].1
+    let entry = |(name, colour, value): &Series| {
+        let value = value(&latest);
+        let value = if value.is_nan() { language.say("plot-undefined") } else { figure(value) };
+        (format!("{name} {value}"), *colour)
+    };
+    plot_key::show(ui, listed.iter().map(entry));
 }
 
 fn is_defined(point: &[f64; 2]) -> bool {
@@ -275,6 +256,15 @@ pub(super) fn few_marks(input: GridInput, most: f64) -> Vec<GridMark> {
 
 pub(super) fn on_axis(value: f64) -> String {
     if value.fract() == 0.0 { figure(value) } else { figure(value).trim_end_matches('0').into() }
+}
+
+/// The text of a mark on an axis of ticks. It is left out where the panel's edge would cut it.
+fn on_time_axis(tick: f64, range: &RangeInclusive<f64>) -> String {
+    /// About half of a digit's width, as a part of a plot's.
+    const HALF_DIGIT: f64 = 0.012;
+    let text = on_axis(tick);
+    let room = (range.end() - tick) / (range.end() - range.start());
+    if room < HALF_DIGIT * text.len() as f64 { String::new() } else { text }
 }
 
 #[cfg(test)]
