@@ -135,7 +135,7 @@ pub(super) struct Options {
     #[arg(long = "set", value_name = "KEY=VALUE")]
     pub overrides: Vec<String>,
     /// Threads to use; results do not depend on it [default: one for each core]
-    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = clap::value_parser!(u16).range(1..=1024))]
+    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = number_within::<1, 1024>)]
     threads: Option<u16>,
     /// `off` takes every fish and cell singly, without vector instructions or the sand's shortcuts;
     /// results do not depend on it
@@ -219,4 +219,11 @@ pub(super) fn counting_number(text: &str) -> Result<u64, &'static str> {
         .ok()
         .filter(|&number| number > 0)
         .ok_or("it must be a whole number, 1 or more")
+}
+
+pub(super) fn number_within<const LEAST: u16, const MOST: u16>(text: &str) -> Result<u16, String> {
+    let number = whole_number(text).ok().and_then(|number| u16::try_from(number).ok());
+    number
+        .filter(|number| (LEAST..=MOST).contains(number))
+        .ok_or_else(|| format!("it must be a whole number from {LEAST} to {MOST}"))
 }

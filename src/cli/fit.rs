@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use serde_json::{Map, Value, json};
 
-use super::args::{Options, counting_number, whole_number};
+use super::args::{Options, counting_number, number_within, whole_number};
 use super::figure::FitFigure;
 use super::outputs::{check_files, is_stdout, write_file};
 use super::run::warn;
@@ -49,7 +49,7 @@ pub(super) struct FitArgs {
     #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = counting_number)]
     ticks: Option<u64>,
     /// How many runs the search takes, at least 50 [default: 200 for each key]
-    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = clap::value_parser!(u16).range(50..=20_000))]
+    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = number_within::<50, 20_000>)]
     runs: Option<u16>,
     #[command(flatten)]
     options: Options,

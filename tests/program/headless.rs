@@ -269,6 +269,18 @@ fn the_benchmark_says_how_a_tick_divides_into_phases() {
     // The phases lie within the tick, and each figure is rounded.
     assert!(phases[0] > 0.0 && phases.iter().sum::<f64>() <= whole[2] + 0.01, "{report}");
     assert!(serial.iter().zip(phases).all(|(part, all)| part <= all), "{report}");
+    // One small flock is not worth sharing, so nearly all of its tick is serial.
+    let share = report.split_whitespace().find_map(|it| it.strip_suffix('%')?.parse::<u8>().ok());
+    assert!(share.is_some_and(|it| (50..=100).contains(&it)), "{report}");
+}
+
+#[test]
+fn a_number_of_threads_that_cannot_be_is_refused_with_the_range() {
+    let folder = tempdir().unwrap();
+    for threads in ["0", "-1", "1025", "70000", "two", "1.5"] {
+        let error = refusal(folder.path(), &format!("run mill --threads {threads}"));
+        assert!(error.contains("a whole number from 1 to 1024"), "{error}");
+    }
 }
 
 #[test]

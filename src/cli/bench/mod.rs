@@ -7,13 +7,15 @@ mod phases;
 use std::time::Instant;
 
 use super::args::BenchArgs;
-use super::{CommandError, print, progress_bar};
+use super::{CommandError, print, progress_bar, remark};
 use crate::Scene;
+use crate::algorithms::Workers;
 use phases::{ByPhase, PhaseTimes};
 
-const PHASES_EXPLAINED: &str =
-    "  Fish find their neighbours in `sense`, and feed, breed and die in `habitat`.
-  In `upkeep`, bodies and pockets of air follow the cells that have changed.
+const PHASES_EXPLAINED: &str = "
+  Fish find their neighbours in `sense`, add up the rules' forces in `steer` and move in `swim`.
+  They feed, breed and die in `habitat`. In `upkeep`, bodies and pockets of air follow the cells
+  that have changed. `other` has the scene's events, and solves the electric field.
 ";
 
 pub(super) fn bench(args: &BenchArgs) -> Result<(), CommandError> {
@@ -21,15 +23,18 @@ pub(super) fn bench(args: &BenchArgs) -> Result<(), CommandError> {
     let scenes: Vec<_> =
         args.scenes.iter().map(|scene| options.open(scene)).collect::<Result<_, _>>()?;
     let table = Table::new(&scenes);
+    let (threads, cores) = (options.workers().threads(), Workers::default().threads());
+    if threads > cores {
+        remark(&format!("warning: {threads} threads must take turns on {cores} cores here"));
+    }
     print(&format!(
-        "Ticks 1 to {}, in ms (threads: {}, simd: {})\n{}",
+        "The first {} ticks of each scene, in ms (threads: {threads}, simd: {})\n{}",
         args.ticks,
-        options.workers().threads(),
         options.simd_level().name(),
-        table.row("scene", ["fish", "area", "mean", "median", "slowest"])
+        table.row("scene", ["fish", "cells", "mean", "median", "slowest"])
     ))?;
     let mut by_phase = table.narrow_row("scene", PhaseTimes::headings());
-    let mut serial_by_phase = by_phase.clone();
+    let mut serial_by_phase = table.narrow_row("scene", PhaseTimes::headings().chain(["share"]));
     for scene in &scenes {
         let mut simulation = options.start(scene);
         PhaseTimes::add_to(&mut simulation.world);
@@ -48,19 +53,24 @@ pub(super) fn bench(args: &BenchArgs) -> Result<(), CommandError> {
         let figures = [mean, median(&mut times), times.iter().copied().fold(0.0, f64::max)];
         print(&table.row(&scene.name, counts.into_iter().chain(figures.map(format_time))))?;
         let phases = simulation.world.resource::<PhaseTimes>();
-        let row = |totals: ByPhase| {
-            let means = totals.map(|total| total.as_secs_f64() * 1e3 / times.len() as f64);
-            table.narrow_row(&scene.name, means.map(format_time))
+        let means = |totals: ByPhase| {
+            totals.map(|total| format_time(total.as_secs_f64() * 1e3 / times.len() as f64))
         };
-        by_phase += &row(phases.totals);
-        serial_by_phase += &row(phases.serial);
+        by_phase += &table.narrow_row(&scene.name, means(phases.totals));
+        let share = format!("{:.0}%", 100.0 * phases.serial_share());
+        serial_by_phase +=
+            &table.narrow_row(&scene.name, means(phases.serial).into_iter().chain([share]));
     }
     print(&format!("\nThe mean of each phase, in ms\n{by_phase}{PHASES_EXPLAINED}"))?;
-    if options.workers().threads() > 1 {
-        print(&format!(
-            "\nThe serial time of each phase, which more threads would not shorten\n{serial_by_phase}"
-        ))?;
-    }
+    print(&if threads > 1 {
+        format!(
+            "\nThe part of each phase that fell to one thread, in ms, and the share of the tick that these make\n\
+             {serial_by_phase}"
+        )
+    } else {
+        "\nWith two threads or more, a third table gives the part of each phase that they do not share.\n"
+            .into()
+    })?;
     #[cfg(feature = "gui")]
     if !args.no_window {
         return frames::bench(scenes, options, &table);

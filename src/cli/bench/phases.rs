@@ -28,7 +28,7 @@ pub(super) struct PhaseTimes {
     /// The clock and [`Workers::time_shared`] at the end of the last phase.
     lap_began: (Instant, Duration),
     pub totals: ByPhase,
-    /// The part of those that no number of threads would shorten.
+    /// The part of those that fell to one thread: all that was not shared, and the longest job of what was.
     pub serial: ByPhase,
 }
 
@@ -55,6 +55,11 @@ impl PhaseTimes {
         // The schedule is built now, so that the first tick costs no more than the others. If it
         // cannot be built, the first tick reports that.
         let _ = world.schedule_scope(Tick, |world, schedule| schedule.initialize(world));
+    }
+
+    pub(super) fn serial_share(&self) -> f64 {
+        let sum = |times: &ByPhase| times.iter().sum::<Duration>();
+        sum(&self.serial).div_duration_f64(sum(&self.totals))
     }
 
     pub(super) fn begin_tick(&mut self) {
