@@ -1,7 +1,6 @@
-//! Looks for sudden rises in cost: each kind of input at two sizes, and two threads beside a busy core.
+//! Looks for sudden rises in cost: each kind of input at two sizes.
 
 use std::fs;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use shoal::Scene;
 use tempfile::TempDir;
@@ -135,38 +134,5 @@ pub fn four_times_the_reactions() -> Outcome {
         ))
     };
     compare(vec![case("2,500, read once", 2500)?, case("10,000", 10_000)?]);
-    Ok(())
-}
-
-pub fn beside_a_busy_core() -> Outcome {
-    let is_over = AtomicBool::new(false);
-    std::thread::scope(|scope| {
-        scope.spawn(|| {
-            while !is_over.load(Relaxed) {
-                std::hint::spin_loop();
-            }
-        });
-        let outcome = one_thread_and_two();
-        is_over.store(true, Relaxed);
-        outcome
-    })
-}
-
-fn one_thread_and_two() -> Outcome {
-    let folder = TempDir::new()?;
-    println!("  {:46} {:>10} {:>10}", "ms a tick on", "1 thread", "2 threads");
-    for scene in [
-        "classic-boids --set flock.count=1500 --ticks 3000",
-        "ocean --ticks 150",
-        "aquarium --ticks 300",
-        "volcano --ticks 600",
-        "dam-break --ticks 200",
-        "avalanche --ticks 100",
-    ] {
-        let args = [1, 2].map(|threads| format!("{scene} --threads {threads}"));
-        let [one, two] = in_turns(folder.path(), 5, &args)?;
-        let ratio = two.ms_per_tick / one.ms_per_tick;
-        println!("  {scene:46} {:10.3} {:10.3} {ratio:7.2}x", one.ms_per_tick, two.ms_per_tick);
-    }
     Ok(())
 }

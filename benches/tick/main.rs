@@ -2,11 +2,13 @@
 //! machine. `cargo bench -- WORD` runs the comparisons whose title has that word.
 #![expect(clippy::print_stdout, reason = "the table is the result")]
 
+mod baseline;
 mod cliffs;
 mod electricity;
 mod life;
 mod probes;
 mod program;
+mod threads;
 mod timing;
 mod water;
 
@@ -33,10 +35,12 @@ const OTHER_SPECIES: &str = "species = [{ name = 'other', share = 1, speed = 1.3
 const TWO: NonZeroUsize = NonZeroUsize::MIN.saturating_add(1);
 
 fn main() -> Outcome {
-    let comparisons: [(&str, fn() -> Outcome); 28] = [
+    let comparisons: [(&str, fn() -> Outcome); 30] = [
+        ("baseline: another commit", baseline::against_another_commit),
         ("cliffs: ten times the input", cliffs::ten_times_the_input),
         ("reading: four times the reactions", cliffs::four_times_the_reactions),
-        ("busy: another thread spins all the time", cliffs::beside_a_busy_core),
+        ("threads: one and two, in every scene", threads::in_every_scene),
+        ("busy: another thread spins all the time", threads::beside_a_busy_core),
         ("lab: what the options cost 100,000 fish", options),
         ("lab: measuring 100,000 fish once", measuring),
         ("lab: 1,000 runs of 100 fish for 1,000 ticks", sweep),
@@ -99,7 +103,7 @@ fn sweep() -> Outcome {
     let cores = std::thread::available_parallelism()?.get();
     let all_at_once = |copies: usize, args: String| {
         let start = move |folder: &TempDir| {
-            Command::new(env!("CARGO_BIN_EXE_shoal"))
+            Command::new(program::THIS_BUILD)
                 .args(args.split(' '))
                 .current_dir(folder)
                 .stdout(Stdio::null())

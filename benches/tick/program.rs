@@ -6,6 +6,8 @@ use std::time::Instant;
 
 use crate::Outcome;
 
+pub const THIS_BUILD: &str = env!("CARGO_BIN_EXE_shoal");
+
 /// What one `shoal run` cost.
 pub struct Cost {
     pub ms_per_tick: f64,
@@ -13,8 +15,8 @@ pub struct Cost {
 }
 
 /// `args` follow `shoal run`, and are separated by spaces.
-fn run(folder: &Path, args: &str) -> Outcome<Cost> {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_shoal"));
+pub fn run(program: &Path, folder: &Path, args: &str) -> Outcome<Cost> {
+    let mut command = Command::new(program);
     command.arg("run").args(args.split(' ')).current_dir(folder);
     let start = Instant::now();
     let output = command.output()?;
@@ -27,17 +29,26 @@ fn run(folder: &Path, args: &str) -> Outcome<Cost> {
     Ok(Cost { ms_per_tick, ms_in_all })
 }
 
-/// Runs the program with each set of arguments in turn, for some rounds. For each set it returns
+/// Runs this build with each set of arguments in turn, for some rounds. For each set it returns
 /// the round that had the median time of a tick.
 pub fn in_turns<const N: usize>(
     folder: &Path,
     rounds: usize,
     runs: &[String; N],
 ) -> Outcome<[Cost; N]> {
+    programs_in_turns(folder, rounds, runs.each_ref().map(|args| (Path::new(THIS_BUILD), &**args)))
+}
+
+/// The same as [`in_turns`], with a program of its own for each set of arguments.
+pub fn programs_in_turns<const N: usize>(
+    folder: &Path,
+    rounds: usize,
+    runs: [(&Path, &str); N],
+) -> Outcome<[Cost; N]> {
     let mut costs = [const { Vec::new() }; N];
     for _ in 0..rounds {
-        for (args, costs) in runs.iter().zip(&mut costs) {
-            costs.push(run(folder, args)?);
+        for ((program, args), costs) in runs.into_iter().zip(&mut costs) {
+            costs.push(run(program, folder, args)?);
         }
     }
     Ok(costs.map(|mut costs| {

@@ -66,27 +66,32 @@ pub fn four_times_the_water() -> Outcome {
 
 /// A hundred blocks side by side drop on to the slope of a sloshing tank, and ride it.
 pub fn bodies_in_a_row() -> Outcome {
-    bodies_afloat(1, [4, 4])
+    beside_the_bare_tank(&blocks_afloat(1, [4, 4]))
 }
 
-/// Larger ones do not fit side by side, and jostle in a raft that is two deep.
 pub fn bodies_in_a_raft() -> Outcome {
-    bodies_afloat(2, [10, 6])
+    beside_the_bare_tank(&raft_toml())
 }
 
-fn bodies_afloat(rows: u32, [width, height]: [u32; 2]) -> Outcome {
+/// Larger blocks do not fit side by side, and jostle in a raft that is two deep.
+pub fn raft_toml() -> String {
+    blocks_afloat(2, [10, 6])
+}
+
+fn blocks_afloat(rows: u32, [width, height]: [u32; 2]) -> String {
     let block = |nth: u32| {
         let x = 6 + nth / rows * rows * 25 / 4;
         let y = 218 - x * 72 / 640 + nth % rows * (height + 2);
         format!("{{ material = 'wood', rect = [{x}, {y}, {width}, {height}], loose = true }}")
     };
-    let water = tilted_water([640, 360]);
     let blocks: Vec<_> = (0..100).map(block).collect();
-    let without = scene([640, 360], &water, true)?;
-    let with = Scene::from_toml(&format!(
-        "bodies.enabled = true\n{}",
-        toml([640, 360], &format!("{water}, {}", blocks.join(", ")), true)
-    ))?;
+    let paint = format!("{}, {}", tilted_water([640, 360]), blocks.join(", "));
+    format!("bodies.enabled = true\n{}", toml([640, 360], &paint, true))
+}
+
+fn beside_the_bare_tank(with_blocks: &str) -> Outcome {
+    let without = tilted_tank([640, 360])?;
+    let with = Scene::from_toml(with_blocks)?;
     compare(vec![
         restarting("no bodies", || start(&without), 400),
         restarting("100 wooden blocks", || start(&with), 400),
