@@ -9,7 +9,9 @@ const TICKS = { aquarium: 600, "dam-break": 600, ocean: 200 };
 const median = (times) => times.sort((a, b) => a - b)[Math.floor(times.length / 2)];
 
 const site = await Site.start();
-console.log("scene: ms a tick in the page, on the desktop, there with --simd off, and the first ratio");
+console.log(
+  "scene: ms a tick in the page, on the desktop, there with --simd off, and the first ratio",
+);
 for (const [scene, ticks] of Object.entries(TICKS)) {
   const times = { page: [], desktop: [], narrow: [] };
   for (let round = 0; round < ROUNDS; round++) {
