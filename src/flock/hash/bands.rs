@@ -129,7 +129,8 @@ impl Bands {
         self.batches.resize_with(all_rows.len(), Batch::default);
         let mut entries = &mut self.entries[..];
         let jobs = self.batches.iter_mut().zip(all_rows);
-        compute.for_each(
+        // Each table has a batch of its own, so even a small flock with hunters has several.
+        compute.cores().threads_only_if(count > BATCH).for_each(
             jobs.map(|(batch, rows)| (batch, take_front(&mut entries, rows.0.len()), rows)),
             #[inline(always)]
             |(batch, entries, rows)| {
