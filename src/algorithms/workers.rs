@@ -19,6 +19,9 @@ const LONGEST_SPIN: Duration = Duration::from_micros(300);
 /// The same while a tick is under way, whose next jobs are likely to come soon. On a virtual machine above
 /// all, a thread that slept through a long serial stage would miss them.
 const LONGEST_SPIN_IN_TICK: Duration = Duration::from_millis(2);
+/// A yield is a call of the system, in which a thread sees no new jobs. Between two, it pauses for a few
+/// microseconds in all, which also leaves more of the core to a thread that shares it.
+const PAUSES_BETWEEN_YIELDS: usize = 200;
 /// How many ticks are under way, in all worlds.
 static TICKS_UNDER_WAY: AtomicUsize = AtomicUsize::new(0);
 /// How many spinning threads are wanted for the jobs that have just been handed out. The others spin
@@ -230,7 +233,11 @@ fn spin_while(holds: impl Fn() -> bool) {
         0 => LONGEST_SPIN,
         _ => LONGEST_SPIN_IN_TICK,
     };
-    while holds() && start.elapsed() < longest() {
+    let pause = |_| {
+        std::hint::spin_loop();
+        holds()
+    };
+    while holds() && (0..PAUSES_BETWEEN_YIELDS).all(pause) && start.elapsed() < longest() {
         contention::yield_core();
     }
 }
