@@ -10,7 +10,8 @@ const BITS: usize = u64::BITS as usize;
 
 /// A set of cells of a rectangular area, whose places count from its lower left cell.
 ///
-/// `&`, `|` and `-` give the intersection, the union and the difference of two sets of one size.
+/// `&`, `|` and `-` give the intersection, the union and the difference of two sets of one size. A
+/// set that is given by value on the left lends its memory to the result.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Bitmap {
     /// The cells, row by row. An empty word ends each row and an empty row lies below and above
@@ -140,6 +141,8 @@ impl Bitmap {
             if words.iter().fold(0, |any, word| any | word) == 0 {
                 continue;
             }
+            // Growing from nothing would move the list several times.
+            cells.reserve(self.height);
             for index in
                 those_that_hold(words.iter().map(|&word| word != 0)).map(|it| 32 * nth + it)
             {
@@ -249,12 +252,6 @@ impl Bitmap {
     pub(crate) fn grown(&self, among: &Self) -> Self {
         self.select(among, |it| it.own | it.left | it.right | it.below | it.above)
     }
-
-    #[inline(always)]
-    fn combine(&self, other: &Self, combine: impl Fn(u64, u64) -> u64) -> Self {
-        let words = self.words.iter().zip(&other.words).map(|(&a, &b)| combine(a, b));
-        Self { words: words.collect(), ..*self }
-    }
 }
 
 /// The runs of ones in `word` that contain a bit of `seeds`, which must itself be a subset of
@@ -277,29 +274,32 @@ pub(crate) struct Neighbourhood {
     pub above: u64,
 }
 
-impl BitAnd for &Bitmap {
-    type Output = Bitmap;
+macro_rules! set_operation {
+    ($trait:ident::$method:ident, $combine:expr) => {
+        impl $trait for &Bitmap {
+            type Output = Bitmap;
 
-    #[inline(always)]
-    fn bitand(self, other: Self) -> Bitmap {
-        self.combine(other, |a, b| a & b)
-    }
+            #[inline(always)]
+            fn $method(self, other: Self) -> Bitmap {
+                let words = self.words.iter().zip(&other.words).map(|(&a, &b)| $combine(a, b));
+                Bitmap { words: words.collect(), ..*self }
+            }
+        }
+
+        impl $trait<&Self> for Bitmap {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(mut self, other: &Self) -> Self {
+                for (word, &other) in self.words.iter_mut().zip(&other.words) {
+                    *word = $combine(*word, other);
+                }
+                self
+            }
+        }
+    };
 }
 
-impl BitOr for &Bitmap {
-    type Output = Bitmap;
-
-    #[inline(always)]
-    fn bitor(self, other: Self) -> Bitmap {
-        self.combine(other, |a, b| a | b)
-    }
-}
-
-impl Sub for &Bitmap {
-    type Output = Bitmap;
-
-    #[inline(always)]
-    fn sub(self, other: Self) -> Bitmap {
-        self.combine(other, |a, b| a & !b)
-    }
-}
+set_operation!(BitAnd::bitand, |a: u64, b: u64| a & b);
+set_operation!(BitOr::bitor, |a: u64, b: u64| a | b);
+set_operation!(Sub::sub, |a: u64, b: u64| a & !b);

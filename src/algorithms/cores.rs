@@ -1,5 +1,6 @@
 //! Runs loops on every core and with vector instructions.
 
+use super::workers::filter_map;
 use super::{SimdLevel, Workers};
 
 /// The threads and the instructions that a loop may use.
@@ -42,5 +43,34 @@ impl Cores {
                 || work(job),
             );
         });
+    }
+
+    /// The same for [`Workers::for_each_in_runs`].
+    pub(crate) fn for_each_in_runs<J: Send>(
+        self,
+        jobs: impl Iterator<Item = J>,
+        work: impl Fn(J) + Sync,
+    ) {
+        self.workers.for_each_in_runs(jobs, |job| {
+            self.widen(
+                #[inline(always)]
+                || work(job),
+            );
+        });
+    }
+
+    /// The same for [`Workers::filter_map`].
+    pub(crate) fn filter_map<T: Sync, R: Send>(
+        self,
+        items: &[T],
+        per_job: usize,
+        work: impl Fn(&T) -> Option<R> + Sync,
+    ) -> Vec<R> {
+        self.workers.flat_map(self.workers.parts_of(items, per_job), |part| {
+            self.widen(
+                #[inline(always)]
+                || filter_map(part, &work),
+            )
+        })
     }
 }

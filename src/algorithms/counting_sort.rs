@@ -89,13 +89,19 @@ pub(crate) fn items_by_place(places: &[u32], first: u32, items: &mut [u32]) {
 pub(crate) fn order_of(keys: &[u32]) -> Vec<u32> {
     /// The counts of a digit of more bits than this would not stay in the fastest cache.
     const LONGEST_DIGIT: u32 = 11;
-    let bits = u32::BITS - keys.iter().fold(1, |any, key| any | key).leading_zeros();
-    let digit_bits = bits.div_ceil(bits.div_ceil(LONGEST_DIGIT));
-    let mut starts = vec![0; 1 << digit_bits];
-    let mut places = vec![0; keys.len()];
     let mut order: Vec<u32> = (0..keys.len() as u32).collect();
+    // Bits that all keys share need no pass, and a few keys are not worth many counts.
+    let mut unsorted_bits = keys.iter().fold(0, |any, key| any | (key ^ keys[0]));
+    let longest = keys.len().max(16).ilog2().min(LONGEST_DIGIT);
+    let mut starts = Vec::new();
+    let mut places = vec![0; keys.len()];
     let mut next_order = order.clone();
-    for shift in (0..bits).step_by(digit_bits as usize) {
+    while unsorted_bits != 0 {
+        let shift = unsorted_bits.trailing_zeros();
+        let span = unsorted_bits.ilog2() + 1 - shift;
+        let digit_bits = span.div_ceil(span.div_ceil(longest));
+        unsorted_bits &= u32::MAX.unbounded_shl(shift + digit_bits);
+        starts.resize(1 << digit_bits, 0);
         let digit = |&index: &u32| keys[index as usize] >> shift & ((1 << digit_bits) - 1);
         // So few counts gain nothing from wider vectors.
         counting_sort(SimdLevel::OFF, order.iter().map(digit), 0, &mut starts, &mut places);
@@ -135,8 +141,10 @@ mod tests {
     fn keys_of_any_size_come_out_in_the_order_of_a_stable_sort() {
         let mut rng = crate::testing::rng(3);
         for bits in 1..=32 {
+            // In every other round, the keys have some of their bits in common.
+            let shared = if bits % 2 == 0 { rng.random::<u32>() } else { 0 };
             let keys: Vec<u32> =
-                (0..10 * bits).map(|_| rng.random::<u32>() >> (32 - bits)).collect();
+                (0..10 * bits).map(|_| rng.random::<u32>() >> (32 - bits) | shared).collect();
             let mut expected: Vec<u32> = (0..10 * bits).collect();
             expected.sort_by_key(|&index| keys[index as usize]);
             assert_eq!(order_of(&keys), expected, "{bits} bits");

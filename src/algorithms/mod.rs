@@ -16,6 +16,7 @@ mod pieces;
 mod prefetch;
 mod search_mask;
 mod simd;
+mod tile_map;
 mod union_find;
 mod workers;
 
@@ -35,5 +36,6 @@ pub(crate) use pieces::Pieces;
 pub(crate) use prefetch::{prefetch, prefetch_all};
 pub(crate) use search_mask::SearchMask;
 pub(crate) use simd::{SimdLevel, with_vectors};
+pub(crate) use tile_map::{TileKey, TileMap};
 pub(crate) use union_find::{join_sets, root_of};
 pub(crate) use workers::Workers;

@@ -19,9 +19,10 @@ pub(crate) struct Pieces {
 impl Pieces {
     #[inline(always)]
     pub(crate) fn of(cells: &Bitmap) -> Self {
-        let mut runs: Vec<Range<i32>> = Vec::new();
-        let mut row_starts = vec![0];
-        let mut firsts = Vec::new();
+        let mut runs: Vec<Range<i32>> = Vec::with_capacity(4 * cells.height());
+        let mut firsts = Vec::with_capacity(runs.capacity());
+        let mut row_starts = Vec::with_capacity(cells.height() + 1);
+        row_starts.push(0);
         let mut below = 0;
         for y in 0..cells.height() as i32 {
             let row_start = runs.len();

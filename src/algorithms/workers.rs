@@ -1,9 +1,11 @@
 //! Spreads independent jobs over the cores.
 
 use std::cell::Cell;
+use std::collections::VecDeque;
 use std::num::NonZeroUsize;
+use std::slice::Chunks;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
-use std::sync::{LazyLock, Mutex, PoisonError};
+use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, ThreadId};
 use std::time::Duration;
 
@@ -29,11 +31,15 @@ static TICKS_UNDER_WAY: AtomicUsize = AtomicUsize::new(0);
 ///
 /// Two callers at once may overwrite each other's wish. A caller then does more of its jobs itself.
 static WANTED: AtomicUsize = AtomicUsize::new(0);
+/// How many threads have a [`HELPER_NUMBER`].
+static HELPERS: AtomicUsize = AtomicUsize::new(0);
 
 thread_local! {
     /// Whether this thread is doing another's jobs. Only the thread that handed them out may share
     /// the work within a job, since the others spin for it alone.
     static IS_HELPING: Cell<bool> = const { Cell::new(false) };
+    /// Counts the threads in the order in which they first helped.
+    static HELPER_NUMBER: usize = HELPERS.fetch_add(1, Relaxed);
     /// See [`Workers::time_shared`].
     static TIME_SHARED: Cell<Duration> = const { Cell::new(Duration::ZERO) };
 }
@@ -87,16 +93,64 @@ impl Workers {
 
     /// Does every job. Jobs start in order and may finish in any.
     pub(crate) fn for_each<J>(self, jobs: impl Iterator<Item = J> + Send, work: impl Fn(J) + Sync) {
-        let most = self.threads.min(jobs.size_hint().1.unwrap_or(usize::MAX));
-        let may_share = most > 1 && !IS_HELPING.get();
-        let free =
-            if may_share { self.threads.saturating_sub(contention::taken_cores()) } else { 1 };
-        let threads = most.min(free);
+        let threads = self.threads_for(&jobs);
         if threads <= 1 {
             return jobs.for_each(work);
         }
         let queue = Mutex::new(jobs);
-        let take_job = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
+        self.share(threads, || locked(&queue).next(), work);
+    }
+
+    /// Does every job, in no fixed order. Each thread starts on a run of consecutive jobs that is the same
+    /// in every call, so loops that follow each other over the same arrays find those in the cache
+    /// of their own core. A thread that is done takes the last jobs of the others.
+    pub(crate) fn for_each_in_runs<J: Send>(
+        self,
+        jobs: impl Iterator<Item = J>,
+        work: impl Fn(J) + Sync,
+    ) {
+        /// Each lies in cache lines of its own.
+        #[repr(align(128))]
+        struct Run<J>(Mutex<VecDeque<J>>);
+
+        let threads = self.threads_for(&jobs);
+        if threads <= 1 {
+            return jobs.for_each(work);
+        }
+        let mut jobs = jobs.collect::<Vec<_>>().into_iter();
+        let run = |runs_left| {
+            let length = jobs.len().div_ceil(runs_left);
+            Run(Mutex::new(jobs.by_ref().take(length).collect()))
+        };
+        let runs: Vec<_> = (1..=threads).rev().map(run).collect();
+        let take_job = || {
+            let own =
+                if IS_HELPING.get() { 1 + HELPER_NUMBER.with(|it| it % (threads - 1)) } else { 0 };
+            let job = locked(&runs[own].0).pop_front();
+            job.or_else(|| {
+                (1..threads).find_map(|nth| locked(&runs[(own + nth) % threads].0).pop_back())
+            })
+        };
+        self.share(threads, take_job, work);
+    }
+
+    /// How many threads are to do some jobs, the calling one included.
+    fn threads_for(self, jobs: &impl Iterator) -> usize {
+        let most = self.threads.min(jobs.size_hint().1.unwrap_or(usize::MAX));
+        if most > 1 && !IS_HELPING.get() { most.min(self.free_threads()) } else { 1 }
+    }
+
+    fn free_threads(self) -> usize {
+        self.threads.saturating_sub(contention::taken_cores())
+    }
+
+    /// Has this many threads take and do jobs, until there are none left.
+    fn share<J>(
+        self,
+        threads: usize,
+        take_job: impl Fn() -> Option<J> + Sync,
+        work: impl Fn(J) + Sync,
+    ) {
         let start = Instant::now();
         let longest_nanos = AtomicU64::new(0);
         let drain = || {
@@ -111,12 +165,13 @@ impl Workers {
         let pool = self.pool();
         let helping = AtomicUsize::new(0);
         let caller = thread::current().id();
+        // Spinning helps only if ticks may use every thread of the pool. Otherwise the next call would
+        // wake an idle thread anyway.
+        let lingers = self.free_threads() > pool.thread_num();
         let help = || {
             helping.fetch_add(1, Relaxed);
             as_helper(drain);
-            // Spinning helps only if ticks may use every thread of the pool. Otherwise the next call
-            // would wake an idle thread anyway.
-            if free > pool.thread_num() {
+            if lingers {
                 pool.spawn(async move { linger(caller) }).detach();
             }
             helping.fetch_sub(1, Relaxed);
@@ -153,6 +208,29 @@ impl Workers {
         results.into_iter().flatten().collect()
     }
 
+    /// Joins the lists that `work` makes of some parts, in the order of the parts. They are shared as
+    /// in [`Self::for_each_in_runs`].
+    pub(crate) fn flat_map<P: Send, R: Send>(
+        self,
+        parts: impl ExactSizeIterator<Item = P>,
+        work: impl Fn(P) -> Vec<R> + Sync,
+    ) -> Vec<R> {
+        let mut lists: Vec<_> = (0..parts.len()).map(|_| Vec::new()).collect();
+        self.for_each_in_runs(parts.zip(&mut lists), |(part, list)| *list = work(part));
+        if let [only] = &mut lists[..] {
+            return std::mem::take(only);
+        }
+        let mut results = Vec::with_capacity(lists.iter().map(Vec::len).sum());
+        lists.into_iter().for_each(|list| results.extend(list));
+        results
+    }
+
+    /// Cuts items into parts of `per_job`, or leaves them whole if they are too few to share.
+    pub(super) fn parts_of<T>(self, items: &[T], per_job: usize) -> Chunks<'_, T> {
+        let is_shared = self.threads > 1 && items.len() >= 2 * per_job;
+        items.chunks(if is_shared { per_job } else { usize::MAX })
+    }
+
     /// Maps many small items, `per_job` at a time, and returns the results that are `Some` in order.
     pub(crate) fn filter_map<T: Sync, R: Send>(
         self,
@@ -160,14 +238,7 @@ impl Workers {
         per_job: usize,
         work: impl Fn(&T) -> Option<R> + Sync,
     ) -> Vec<R> {
-        let of_some = |some: &[T]| some.iter().filter_map(&work).collect::<Vec<_>>();
-        if self.threads == 1 || items.len() < 2 * per_job {
-            return of_some(items);
-        }
-        let parts = self.map(items.chunks(per_job).collect(), of_some);
-        let mut results = Vec::with_capacity(parts.iter().map(Vec::len).sum());
-        parts.into_iter().for_each(|part| results.extend(part));
-        results
+        self.flat_map(self.parts_of(items, per_job), |part| filter_map(part, &work))
     }
 
     /// Does two different jobs side by side.
@@ -179,7 +250,7 @@ impl Workers {
         let mut results = (None, None);
         let jobs: [&mut (dyn FnMut() + Send); 2] =
             [&mut || results.0 = Some(first()), &mut || results.1 = Some(second())];
-        self.for_each(jobs.into_iter(), |job| job());
+        self.for_each_in_runs(jobs.into_iter(), |job| job());
         // Both have been done by now, but the types cannot say so.
         (results.0.unwrap_or_else(first), results.1.unwrap_or_else(second))
     }
@@ -200,6 +271,23 @@ impl Workers {
                 .build()
         })
     }
+}
+
+/// The results of `work` that are `Some`. Unlike the iterator's method, it allocates only once, and
+/// is built with the vector instructions of its caller.
+#[inline(always)]
+pub(super) fn filter_map<T, R>(items: &[T], work: &impl Fn(&T) -> Option<R>) -> Vec<R> {
+    let mut results = Vec::with_capacity(items.len());
+    for item in items {
+        if let Some(result) = work(item) {
+            results.push(result);
+        }
+    }
+    results
+}
+
+fn locked<T>(jobs: &Mutex<T>) -> MutexGuard<'_, T> {
+    jobs.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn as_helper(work: impl FnOnce()) {
@@ -245,6 +333,15 @@ fn spin_while(holds: impl Fn() -> bool) {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn jobs_in_runs_are_each_done_once_whatever_their_number_and_that_of_the_threads() {
+        for (threads, jobs) in (1..6).flat_map(|threads| (0..12).map(move |jobs| (threads, jobs))) {
+            let mut done = vec![0; jobs];
+            Workers { threads }.for_each_in_runs(done.iter_mut(), |times| *times += 1);
+            assert_eq!(done, vec![1; jobs], "{threads} threads");
+        }
+    }
 
     #[test]
     fn results_keep_their_order_when_jobs_share_out_jobs_of_their_own() {

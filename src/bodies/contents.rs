@@ -46,7 +46,7 @@ impl ContentsPlan {
         covered: &Bitmap,
         shift: IVec2,
     ) {
-        let usable = &(&(&around.yielding() | &around.own) - covered) - &self.after;
+        let usable = (around.yielding() | &around.own) - covered - &self.after;
         for air in around.cupped_air() {
             let old = air.cells();
             let new: Vec<_> =

@@ -61,7 +61,7 @@ fn next_shift(body: &Body) -> IVec2 {
 /// Turns a body's cells if that is due and they fit, and otherwise slides them as far as they fit.
 fn follow_pose(body: &mut Body, context: &mut MoveContext) {
     let mut around = Surroundings::read(body, context.grid, context.ground, context.owned);
-    let room = &(&around.yielding() | &around.own) | &around.plants;
+    let room = around.yielding() | &around.own | &around.plants;
     let origin = around.origin;
     let fitted = |places: &[IVec2], shift: IVec2| {
         let is_free = |place: &IVec2| room.contains(place + shift - origin);

@@ -45,8 +45,8 @@ impl DisplacementPlan {
     ) -> Self {
         let unwalled = around.yielding();
         let evicted = swept & &unwalled;
-        let vacated = &(&around.own | &evicted) - covered;
-        let free = &(&around.empty - covered) | &vacated;
+        let vacated = (&around.own | &evicted) - covered;
+        let free = (&around.empty - covered) | &vacated;
         let carried = covered.cleared();
         Self {
             moves: Vec::new(),

@@ -102,7 +102,7 @@ impl Surroundings {
 
     /// The places near the body that are empty, or hold something that it can push aside.
     pub(super) fn yielding(&self) -> Bitmap {
-        &(&self.grains | &self.liquid) | &(&self.gas | &self.empty)
+        &self.grains | &self.liquid | &self.gas | &self.empty
     }
 
     /// The places in the body's hollows.
@@ -130,7 +130,7 @@ impl Surroundings {
                     bits_within((column * TILE) as i32, span.clone());
             }
         }
-        let airy = &(&self.empty | &self.gas) - &self.sealed();
+        let airy = (&self.empty | &self.gas) - &self.sealed();
         let mut seeds = self.liquid.select(&(&airy & &between), |it| it.below);
         let mut cupped = Vec::new();
         while let Some(seed) = seeds.first() {

@@ -59,11 +59,17 @@ impl Compute<'_> {
         fish: impl Iterator<Item = F>,
         work: impl Fn(&mut F) -> Option<R> + Sync,
     ) -> Vec<R> {
-        let mut fish: Vec<_> = fish.collect();
-        let workers = self.workers.only_if(fish.len() >= SLOW_FISH_WORTH_THREADS);
-        let job = slow_job(fish.len());
-        let of_some = |some: &mut [F]| some.iter_mut().filter_map(&work).collect::<Vec<_>>();
-        workers.map(fish.chunks_mut(job).collect(), of_some).into_iter().flatten().collect()
+        // A filter hides the number of fish from `collect`, which would then grow its list many times.
+        let mut all = Vec::with_capacity(fish.size_hint().1.unwrap_or(0));
+        all.extend(fish);
+        let job = slow_job(all.len());
+        let workers = self.cores_for(all.len()).workers();
+        workers.flat_map(all.chunks_mut(job), |some| some.iter_mut().filter_map(&work).collect())
+    }
+
+    /// The cores for slow work on this many fish, in jobs of [`slow_job`].
+    pub(super) fn cores_for(&self, fish: usize) -> Cores {
+        self.cores().threads_only_if(fish >= SLOW_FISH_WORTH_THREADS)
     }
 }
 

@@ -73,7 +73,7 @@ pub(super) fn swim(
             .chunks_mut(job)
             .zip(position_ticks.changed_mut().chunks_mut(job));
         let outputs = velocities.chunks_mut(job).zip(positions.chunks_mut(job)).zip(ticks);
-        compute.for_each(
+        compute.cores_for(ids.len()).for_each_in_runs(
             inputs.zip(outputs).enumerate(),
             #[inline(always)]
             |(nth, (((ids, species), forces), ((velocities, positions), ticks)))| {
@@ -129,6 +129,7 @@ impl Mover<'_> {
         let Batch { species, traits, .. } = batch;
         let mut singles = Vec::new();
         if !self.blocked.is_empty() {
+            singles.reserve(species.len());
             for_each_outside(
                 open,
                 batch.positions,

@@ -38,7 +38,7 @@ const ACCURACY: Accuracy = Accuracy { tolerance: 0.03, max_iterations: 3, compre
 /// as open and at rest.
 pub(super) fn areas(field: &Field, grid: &Grid) -> Vec<Area> {
     let around = |tile| tiles_in(bounds_of(tile).inflate(TILE as i32), grid.size());
-    Area::group(field.active_tiles().flat_map(around).collect(), |_| grid.size().y)
+    Area::group(field.active_tiles().flat_map(around).map(|tile| (tile, grid.size().y)).collect())
 }
 
 /// An area's air, with its flow solved and its cells yet to be moved.
@@ -109,7 +109,7 @@ impl Wind {
         nodes.project(0.0, &ones, &ones, &sources(gusts, &area), ACCURACY);
 
         let field = area.store(&nodes, stored, CALM);
-        let adrift = &(&grains - &bed) | &gas;
+        let adrift = (&grains - &bed) | &gas;
         let bed = open.select(&bed, |air| air.above);
         Self { area, nodes, open, adrift, bed, field }
     }

@@ -1,13 +1,11 @@
 //! Groups the tiles that are awake into areas, each of which is solved on its own.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use bevy::math::FloatPow;
 use bevy::prelude::*;
 
-use super::currents::{DetailKey, Field, FieldTile, NODE, NODES_A_SIDE, STAYS_AWAKE, TileKey};
+use super::currents::{DetailKey, Field, FieldTile, NODE, NODES_A_SIDE, STAYS_AWAKE};
 use super::solver::{Layout, Nodes};
-use crate::algorithms::{Bitmap, bits_within};
+use crate::algorithms::{Bitmap, TileKey, TileMap, bits_within};
 use crate::sand::{Grid, RowBits, TILE};
 
 /// Once an area has been undisturbed for this many ticks, the speed that counts as calm starts to
@@ -16,6 +14,8 @@ use crate::sand::{Grid, RowBits, TILE};
 const TICKS_BEFORE_CALM_RISES: f32 = 1500.0;
 /// With this many fast passages, a tile has a pipe that flows and not just a ripple at a wall.
 const FLOWING_PASSAGES: u32 = 4;
+/// How many tiles one thread reads or writes at a time.
+pub(super) const TILES_PER_JOB: usize = 32;
 
 /// A group of tiles that touch each other, and the rectangle of nodes that covers them.
 pub(super) struct Area {
@@ -27,22 +27,23 @@ pub(super) struct Area {
 }
 
 impl Area {
-    /// Groups tiles that share edges into areas. `top_of` gives the y above which a tile needs no
-    /// nodes, so that an area can leave out the empty air over a liquid.
-    pub(super) fn group(
-        mut tiles: BTreeSet<TileKey>,
-        top_of: impl Fn(TileKey) -> i32,
-    ) -> Vec<Self> {
+    /// Groups tiles that share edges into areas. `tops` has for each tile the y above which it needs
+    /// no nodes, so that an area can leave out the empty air over a liquid.
+    pub(super) fn group(mut tops: TileMap<i32>) -> Vec<Self> {
         let mut areas = Vec::new();
-        while let Some(first) = tiles.pop_first() {
+        for first in tops.keys().collect::<Vec<_>>() {
+            let Some(mut top) = tops.remove(first) else { continue };
             let mut group = vec![first];
             let mut next = 0;
             while let Some(&[x, y]) = group.get(next) {
-                let around = [[x - 1, y], [x + 1, y], [x, y - 1], [x, y + 1]];
-                group.extend(around.into_iter().filter(|tile| tiles.remove(tile)));
+                for tile in [[x - 1, y], [x + 1, y], [x, y - 1], [x, y + 1]] {
+                    if let Some(its_top) = tops.remove(tile) {
+                        group.push(tile);
+                        top = top.max(its_top);
+                    }
+                }
                 next += 1;
             }
-            let top = group.iter().map(|&tile| top_of(tile)).max().unwrap_or(0);
             areas.push(Self::covering(group, top));
         }
         areas
@@ -119,7 +120,7 @@ impl Area {
     /// Copies the stored velocity and pressure of the area's tiles into its nodes.
     pub(super) fn load(&self, field: &Field, nodes: &mut Nodes) {
         for &key in &self.tiles {
-            let Some(tile) = field.0.get(&key) else { continue };
+            let Some(tile) = field.0.get(key) else { continue };
             for (row, first) in self.rows_of(key).enumerate() {
                 let within = first..first + NODES_A_SIDE;
                 nodes.velocity[0][within.clone()].copy_from_slice(&tile.across[row]);
@@ -134,7 +135,7 @@ impl Area {
     pub(super) fn load_details(&self, field: &Field, nodes: &mut Nodes) {
         let stored = |node: usize, slot: u16| {
             let (tile, key) = self.detail_key(node, slot);
-            let details = &field.0.get(&tile)?.details;
+            let details = &field.0.get(tile)?.details;
             Some(details[details.binary_search_by_key(&key, |it| it.0).ok()?].1)
         };
         for passage in &mut nodes.passages.list {
@@ -153,17 +154,17 @@ impl Area {
     /// passages flow faster than `calm` stays active, since a thin pipe adds little to its mean speed.
     pub(super) fn store_details(&self, nodes: &Nodes, field: &mut Field, calm: f32) {
         let calm = calm * leniency(self.ticks_undisturbed(field));
-        let mut flowing = BTreeMap::<TileKey, u32>::new();
+        let mut flowing = TileMap::<u32>::default();
         for passage in &nodes.passages.list {
             let (key, detail) =
                 self.detail_key(passage.face, 4 * passage.axis as u16 + passage.first_cell);
-            let Some(tile) = field.0.get_mut(&key) else { continue };
+            let Some(tile) = field.0.get_mut(key) else { continue };
             tile.details.push((detail, passage.speed));
-            *flowing.entry(key).or_default() += u32::from(passage.speed.abs() > 3.0 * calm);
+            *flowing.get_or_insert_with(key, || 0) += u32::from(passage.speed.abs() > 3.0 * calm);
         }
         for (nth, part) in nodes.parts.iter().enumerate() {
             let (key, detail) = self.detail_key(part.home, 16 + part.cells.trailing_zeros() as u16);
-            let Some(tile) = field.0.get_mut(&key) else { continue };
+            let Some(tile) = field.0.get_mut(key) else { continue };
             let spare = nodes.layout.spare(nth);
             tile.details.push((detail, nodes.pressure[spare]));
             if nodes.is_fluid[spare] > 0.0 {
@@ -172,9 +173,9 @@ impl Area {
                 tile.pressure[number / NODES_A_SIDE][number % NODES_A_SIDE] = nodes.pressure[spare];
             }
         }
-        for (key, tile) in &mut field.0 {
-            tile.details.sort_unstable_by_key(|it| it.0);
-            if flowing.get(key).is_some_and(|&passages| passages >= FLOWING_PASSAGES) {
+        field.0.values_mut().for_each(|tile| tile.details.sort_unstable_by_key(|it| it.0));
+        for (key, _) in flowing.iter().filter(|&(_, &passages)| passages >= FLOWING_PASSAGES) {
+            if let Some(tile) = field.0.get_mut(key) {
                 tile.ticks_awake = STAYS_AWAKE;
             }
         }
@@ -189,39 +190,43 @@ impl Area {
 
     /// The number of ticks since anything disturbed any of the area's tiles.
     pub(super) fn ticks_undisturbed(&self, field: &Field) -> u16 {
-        let stored = self.tiles.iter().filter_map(|key| field.0.get(key));
+        let stored = self.tiles.iter().filter_map(|&key| field.0.get(key));
         stored.map(|tile| tile.ticks_undisturbed).min().unwrap_or(0)
     }
 
     /// Copies the solved velocity and pressure back into tiles, for the next tick. A tile stays
     /// active while the root mean square speed of its fluid is above `calm`.
-    #[inline(always)]
     pub(super) fn store(&self, nodes: &Nodes, old: &Field, calm: f32) -> Field {
         let ticks_undisturbed = self.ticks_undisturbed(old).saturating_add(1);
         let calm = calm * leniency(ticks_undisturbed);
-        let stored = |key: TileKey| {
-            let mut tile = Box::<FieldTile>::default();
-            let mut excess = [0.0; NODES_A_SIDE];
-            for (row, first) in self.rows_of(key).enumerate() {
-                let within = first..first + NODES_A_SIDE;
-                tile.across[row].copy_from_slice(&nodes.velocity[0][within.clone()]);
-                tile.up[row].copy_from_slice(&nodes.velocity[1][within.clone()]);
-                tile.pressure[row].copy_from_slice(&nodes.pressure[within.clone()]);
-                for (x, &is_fluid) in nodes.is_fluid[within].iter().enumerate() {
-                    let speed_squared =
-                        Vec2::new(tile.across[row][x], tile.up[row][x]).length_squared();
-                    excess[x] += is_fluid * (speed_squared - calm * calm);
+        let stored = nodes.cores.filter_map(
+            &self.tiles,
+            TILES_PER_JOB,
+            #[inline(always)]
+            |&key| {
+                let mut tile = Box::<FieldTile>::default();
+                let mut excess = [0.0; NODES_A_SIDE];
+                for (row, first) in self.rows_of(key).enumerate() {
+                    let within = first..first + NODES_A_SIDE;
+                    tile.across[row].copy_from_slice(&nodes.velocity[0][within.clone()]);
+                    tile.up[row].copy_from_slice(&nodes.velocity[1][within.clone()]);
+                    tile.pressure[row].copy_from_slice(&nodes.pressure[within.clone()]);
+                    for (x, &is_fluid) in nodes.is_fluid[within].iter().enumerate() {
+                        let speed_squared =
+                            Vec2::new(tile.across[row][x], tile.up[row][x]).length_squared();
+                        excess[x] += is_fluid * (speed_squared - calm * calm);
+                    }
                 }
-            }
-            // The threshold is above zero so that a puddle of a few nodes can sleep, although its
-            // coarse surface never quite settles.
-            let is_moving = excess.iter().sum::<f32>() > 32.0 * calm * calm;
-            let ticks_left = old.0.get(&key).map_or(0, |old| old.ticks_awake.saturating_sub(1));
-            tile.ticks_awake = if is_moving { STAYS_AWAKE } else { ticks_left };
-            tile.ticks_undisturbed = ticks_undisturbed;
-            (key, tile)
-        };
-        Field(self.tiles.iter().copied().map(stored).collect())
+                // The threshold is above zero so that a puddle of a few nodes can sleep, although its
+                // coarse surface never quite settles.
+                let is_moving = excess.iter().sum::<f32>() > 32.0 * calm * calm;
+                let ticks_left = old.0.get(key).map_or(0, |old| old.ticks_awake.saturating_sub(1));
+                tile.ticks_awake = if is_moving { STAYS_AWAKE } else { ticks_left };
+                tile.ticks_undisturbed = ticks_undisturbed;
+                Some((key, tile))
+            },
+        );
+        Field(stored.into_iter().collect())
     }
 }
 

@@ -1,11 +1,9 @@
 //! The stored velocity and pressure of liquids and of air, kept only for the tiles that are awake.
 
-use std::collections::BTreeMap;
-
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::algorithms::cell_under;
+use crate::algorithms::{TileKey, TileMap, cell_under};
 use crate::sand::TILE;
 
 /// The side of a node, in cells.
@@ -18,9 +16,7 @@ pub(super) const STAYS_AWAKE: u8 = 240;
 /// For how many ticks the air of a blast expands.
 pub(crate) const GUST_TICKS: u8 = 10;
 
-/// The column and the row of a tile, counted in tiles from the world's lower left corner.
-pub(super) type TileKey = [i32; 2];
-
+#[inline]
 pub(super) fn tile_of(cell: IVec2) -> TileKey {
     cell.div_euclid(IVec2::splat(TILE as i32)).to_array()
 }
@@ -62,7 +58,7 @@ pub(crate) struct Gust {
 /// The velocity and pressure of one medium, liquid or air. Where it has no tile, the medium is at
 /// rest.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Field(pub(super) BTreeMap<TileKey, Box<FieldTile>>);
+pub(crate) struct Field(pub(super) TileMap<Box<FieldTile>>);
 
 /// One value for each node of a tile, as `[row][column]` from the lower left.
 pub(crate) type NodeValues = [[f32; NODES_A_SIDE]; NODES_A_SIDE];
@@ -100,23 +96,23 @@ impl Field {
     /// Whether any tile of an area of cells is awake.
     pub(crate) fn is_awake_in(&self, area: IRect) -> bool {
         let [[left, bottom], [right, top]] = [area.min, area.max - 1].map(tile_of);
-        let mut columns = (left..=right).filter(|_| bottom <= top && !self.is_still());
-        columns.any(|x| self.0.range([x, bottom]..=[x, top]).next().is_some())
+        !self.is_still() && (left..=right).any(|x| (bottom..=top).any(|y| self.0.contains([x, y])))
     }
 
     /// Each tile that is awake, with its lower left cell.
     pub(crate) fn tiles(&self) -> impl Iterator<Item = (IVec2, &FieldTile)> {
-        self.0.iter().map(|(&key, tile)| (IVec2::from(key) * TILE as i32, &**tile))
+        self.0.iter().map(|(key, tile)| (IVec2::from(key) * TILE as i32, &**tile))
     }
 
     /// The tile that holds a cell, if it is awake.
     pub(crate) fn tile(&self, cell: IVec2) -> Option<&FieldTile> {
-        self.0.get(&tile_of(cell)).map(|tile| &**tile)
+        self.0.get(tile_of(cell)).map(|tile| &**tile)
     }
 
     /// The velocity in cells a tick, at a point that is given in cells.
     ///
     /// It interpolates between the sides of one node only, so no flow is felt from behind a wall.
+    #[inline]
     pub(crate) fn velocity_at(&self, point: Vec2) -> Vec2 {
         let in_nodes = point / NODE as f32;
         let node = cell_under(in_nodes);
@@ -140,14 +136,14 @@ impl Field {
     }
 
     /// The tile that holds a node, and the node's column and row within that tile.
+    #[inline(always)]
     fn locate(&self, node: IVec2) -> Option<(&FieldTile, usize, usize)> {
-        let tile = self.tile(node.saturating_mul(IVec2::splat(NODE as i32)))?;
-        let within = node.rem_euclid(IVec2::splat(NODES_A_SIDE as i32));
-        Some((tile, within.x as usize, within.y as usize))
+        let tile = self.0.get((node >> NODES_A_SIDE.ilog2()).to_array())?;
+        Some((tile, node.x as usize % NODES_A_SIDE, node.y as usize % NODES_A_SIDE))
     }
 
     pub(super) fn wake(&mut self, tile: TileKey) {
-        let tile = self.0.entry(tile).or_default();
+        let tile = self.0.get_or_insert_with(tile, default);
         tile.ticks_awake = STAYS_AWAKE;
         tile.ticks_undisturbed = 0;
     }
@@ -155,12 +151,12 @@ impl Field {
     /// The tiles that have moved or been disturbed lately. Other tiles are solved only because they
     /// are near these.
     pub(super) fn active_tiles(&self) -> impl Iterator<Item = TileKey> {
-        self.0.iter().filter(|(_, tile)| tile.ticks_awake > 0).map(|(&key, _)| key)
+        self.0.iter().filter(|(_, tile)| tile.ticks_awake > 0).map(|(key, _)| key)
     }
 
     /// Keeps a tile active through the next tick, without counting that as a disturbance.
     pub(super) fn keep_awake(&mut self, tile: TileKey) {
-        if let Some(tile) = self.0.get_mut(&tile) {
+        if let Some(tile) = self.0.get_mut(tile) {
             tile.ticks_awake = tile.ticks_awake.max(2);
         }
     }

@@ -1,15 +1,13 @@
 //! What sets liquid and air moving from outside: jets, the player's stirrer, and pushes by fish.
 
-use std::collections::BTreeMap;
-
 use bevy::math::FloatPow;
 use bevy::prelude::*;
 
 use super::NODE;
 use super::area::Area;
-use super::currents::{TileKey, tile_of};
+use super::currents::tile_of;
 use super::solver::{Nodes, block_of};
-use crate::algorithms::bits_within;
+use crate::algorithms::{TileMap, bits_within};
 
 /// At the middle of the stirrer, the fluid takes on this share of the difference between their
 /// velocities in a tick.
@@ -71,27 +69,25 @@ pub(crate) struct Push {
 
 /// This tick's pushes, by tile. Fish and then bodies add them, in an order that is the same in every run.
 #[derive(Resource, Default)]
-pub(crate) struct Pushes(pub(super) BTreeMap<TileKey, Vec<Push>>);
+pub(crate) struct Pushes(pub(super) TileMap<Vec<Push>>);
 
 impl Extend<Push> for Pushes {
     fn extend<I: IntoIterator<Item = Push>>(&mut self, pushes: I) {
-        for push in pushes {
-            self.0.entry(tile_of(push.at)).or_default().push(push);
+        // A body's face may lie just outside the world.
+        for push in pushes.into_iter().filter(|push| push.at.min_element() >= 0) {
+            self.0.get_or_insert_with(tile_of(push.at), Vec::new).push(push);
         }
     }
 }
 
-impl FromIterator<Push> for Pushes {
-    fn from_iter<I: IntoIterator<Item = Push>>(pushes: I) -> Self {
-        let mut by_tile = Self::default();
-        by_tile.extend(pushes);
-        by_tile
-    }
-}
-
 impl Pushes {
+    /// Forgets the pushes, and keeps their memory for those of the next tick.
+    pub(crate) fn clear(&mut self) {
+        self.0.values_mut().for_each(Vec::clear);
+    }
+
     pub(super) fn apply(&self, area: &Area, nodes: &mut Nodes) {
-        for push in area.tiles.iter().filter_map(|tile| self.0.get(tile)).flatten() {
+        for push in area.tiles.iter().filter_map(|&tile| self.0.get(tile)).flatten() {
             if area.node_at(push.at).is_some() {
                 nodes.drag_towards(nodes.node_of(push.at - area.origin), push.velocity, push.grip);
             }

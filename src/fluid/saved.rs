@@ -5,9 +5,10 @@ use std::collections::BTreeMap;
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::currents::{Currents, DetailKey, Field, FieldTile, TileKey};
+use super::currents::{Currents, DetailKey, Field, FieldTile};
 use super::rules::MAX_PRESSURE;
 use super::{HeldStirrer, MAX_SPEED};
+use crate::algorithms::TileKey;
 use crate::sand::{GridSize, TILE};
 use crate::tick::Section;
 
@@ -23,8 +24,8 @@ impl Section for Currents {
     fn restore(section: Option<&Self>, world: &mut World) {
         let size = world.resource::<GridSize>().0;
         let mut currents = section.cloned().unwrap_or_default();
-        currents.liquid.0.retain(|&tile, _| is_inside(tile, size));
-        currents.air.0.retain(|&tile, _| is_inside(tile, size));
+        currents.liquid.0.retain(|tile| is_inside(tile, size));
+        currents.air.0.retain(|tile| is_inside(tile, size));
         currents.gusts.retain(|gust| IVec2::from(gust.at).cmplt(size.as_ivec2()).all());
         world.insert_resource(currents);
         world.insert_resource(HeldStirrer::default());
@@ -33,7 +34,7 @@ impl Section for Currents {
     fn check(&self, tables: &World) -> Result<(), &'static str> {
         let size = tables.resource::<GridSize>().0;
         let is_possible = |field: &Field| {
-            field.0.iter().all(|(&key, tile)| is_inside(key, size) && is_within_limits(tile))
+            field.0.iter().all(|(key, tile)| is_inside(key, size) && is_within_limits(tile))
         };
         let is_in_world = |at: [i32; 2]| IVec2::from(at).as_uvec2().cmplt(size).all();
         let has_possible_gusts = self.gusts.iter().all(|gust| is_in_world(gust.at));
@@ -59,14 +60,18 @@ impl Section for PassagesSection {
     fn capture(world: &World, _earlier: Option<&Self>) -> Option<Self> {
         let tiles = world.resource::<Currents>().liquid.0.iter();
         let cut = tiles.filter(|(_, tile)| !tile.details.is_empty());
-        Some(Self(cut.map(|(&key, tile)| (key, tile.details.clone())).collect()))
+        Some(Self(cut.map(|(key, tile)| (key, tile.details.clone())).collect()))
             .filter(|section| !section.0.is_empty())
     }
 
     /// The currents have been restored already.
     fn restore(section: Option<&Self>, world: &mut World) {
-        for (key, tile) in &mut world.resource_mut::<Currents>().liquid.0 {
-            tile.details = section.and_then(|it| it.0.get(key)).cloned().unwrap_or_default();
+        let tiles = &mut world.resource_mut::<Currents>().into_inner().liquid.0;
+        tiles.values_mut().for_each(|tile| tile.details.clear());
+        for (&key, details) in section.into_iter().flat_map(|section| &section.0) {
+            if let Some(tile) = tiles.get_mut(key) {
+                tile.details = details.clone();
+            }
         }
     }
 

@@ -1,17 +1,15 @@
 //! The fluid's part of a tick: solves every area of liquid and of air, and then moves their cells.
 
-use std::collections::BTreeSet;
-
 use bevy::prelude::*;
 
 use super::air::{self, Wind};
 use super::area::{Area, bounds_of};
-use super::currents::{Currents, Field, STAYS_AWAKE, TileKey};
+use super::currents::{Currents, Field, STAYS_AWAKE};
 use super::drives::Drives;
 use super::liquid::{self, Flow, Moves};
 use super::rules::Conditions;
 use super::{FluidRules, HeldStirrer, Jets, Pushes};
-use crate::algorithms::{Cores, SimdLevel, Workers};
+use crate::algorithms::{Cores, SimdLevel, TileMap, Workers};
 use crate::sand::{FlowState, FlowTile, Grid, Materials, Pockets, SandRules, TILE};
 use crate::tick::Clock;
 
@@ -20,7 +18,7 @@ const STIRRED_FOR: u8 = 150;
 
 /// The tiles in which the grid marks cells as carried, so that the marks can be taken away again.
 #[derive(Resource, Default)]
-pub(super) struct MarkedTiles(BTreeSet<TileKey>);
+pub(super) struct MarkedTiles(TileMap<()>);
 
 /// An area that is waiting to be solved.
 enum Job {
@@ -51,7 +49,7 @@ pub(super) fn flow(
     simd_level: Res<SimdLevel>,
 ) {
     flow_state.is_on = true;
-    flow_state.tiles.clear();
+    flow_state.tiles = default();
     let is_still = currents.liquid.is_still() && currents.air.is_still();
     if is_still && marked.0.is_empty() && currents.gusts.is_empty() {
         return;
@@ -102,16 +100,16 @@ pub(super) fn flow(
                             (local.y..carried.height()).map(|y| carried.word(local.x / TILE, y));
                         grid.mark_carried(corner, rows);
                     }
-                    for (&key, tile) in &flow.field.0 {
+                    for (key, tile) in flow.field.0.iter() {
                         let has_waves = tile.ticks_awake > STAYS_AWAKE - STIRRED_FOR;
                         flow_state.tiles.insert(key, FlowTile { area, has_waves });
                     }
                     air_changes.push(std::mem::take(&mut flow.air_changes));
-                    currents.liquid.0.extend(std::mem::take(&mut flow.field.0));
+                    currents.liquid.0.append(std::mem::take(&mut flow.field.0));
                 }
                 Solved::Air(mut wind) => {
                     wind.move_cells(grid, &conditions);
-                    currents.air.0.extend(std::mem::take(&mut wind.field.0));
+                    currents.air.0.append(std::mem::take(&mut wind.field.0));
                 }
             }
         }
@@ -120,7 +118,7 @@ pub(super) fn flow(
         pockets.cavities.extend(changes.cavities);
         changes.aired.into_iter().for_each(|pocket| pockets.air(pocket));
     }
-    marked.replace_with(currents.liquid.0.keys().copied().collect(), &mut grid);
+    marked.replace_with(&currents.liquid, &mut grid);
 
     currents.gusts.retain_mut(|gust| {
         gust.ticks_left = gust.ticks_left.saturating_sub(1);
@@ -159,17 +157,17 @@ pub(super) fn stop(
 ) {
     *currents = Currents::default();
     *flow_state = FlowState::default();
-    marked.replace_with(BTreeSet::new(), &mut grid);
+    marked.replace_with(&currents.liquid, &mut grid);
 }
 
 impl MarkedTiles {
-    fn replace_with(&mut self, tiles: BTreeSet<TileKey>, grid: &mut Grid) {
-        for &tile in self.0.difference(&tiles) {
+    fn replace_with(&mut self, liquid: &Field, grid: &mut Grid) {
+        for tile in self.0.keys().filter(|&tile| !liquid.0.contains(tile)) {
             // The grid may have been replaced by a smaller one.
             if grid.get(bounds_of(tile).min).is_some() {
                 grid.edit(|grid| grid.mark_carried(bounds_of(tile).min, std::iter::empty()));
             }
         }
-        self.0 = tiles;
+        self.0 = liquid.0.keys().map(|tile| (tile, ())).collect();
     }
 }

@@ -51,7 +51,7 @@ pub(super) fn wake_driven(
         }
     }
 
-    for (&tile, pushes) in &pushes.0 {
+    for (tile, pushes) in pushes.0.iter() {
         if pushes.iter().map(|push| push.grip * push.velocity.length()).sum::<f32>() > PUSHING {
             currents.liquid.wake(tile);
         }
@@ -96,7 +96,7 @@ pub(super) fn wake_disturbed(
         let tile = TileCells { grid: &grid, materials: &materials, corner };
         // Liquid that is being solved always has a ragged surface, which must not count as a new
         // disturbance.
-        let is_solved = currents.liquid.0.contains_key(&tile_of(corner));
+        let is_solved = currents.liquid.0.contains(tile_of(corner));
         if tile.has_restless_liquid()
             || tile.is_hit()
             || (!is_solved

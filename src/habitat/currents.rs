@@ -136,7 +136,8 @@ pub(super) fn stir(
     fish: Query<(&FishId, &SpeciesId, &Position, &Velocity, Option<&Hunter>)>,
 ) {
     let grips = species_table.tabulate(|species| fluid.wakes * GRIP * species.size.squared());
-    let mut by_id = Vec::new();
+    around.prefetch(fish.iter().map(|(_, _, position, ..)| position));
+    let mut by_id = Vec::with_capacity(2 * fish.iter().len());
     for (&id, species, position, velocity, hunter) in &fish {
         let at = water.region.cell_at(position.0);
         if around.material(at).is_some_and(|material| material.phase == Matter::Liquid) {
@@ -146,17 +147,24 @@ pub(super) fn stir(
             // A long fish pushes one node for each unit of its size, from its head back to its
             // tail.
             let length = species_table[*species].size.clamp(1.0, LONGEST_BODY) as i32;
+            let mut push =
+                |part, at| by_id.push(((id, part), Push { at, velocity, grip: grip.min(1.0) }));
+            if length == 1 {
+                push(0, at);
+                continue;
+            }
             let body = velocity.normalize_or_zero() * ((length - 1) * NODE as i32) as f32;
             let tail = at - body.round().as_ivec2();
             let is_free = |&at: &IVec2| around.material(at).is_some_and(|it| !it.is_terrain());
             for (part, at) in cells_along(at, tail).take_while(is_free).step_by(NODE).enumerate() {
-                by_id.push(((id, part), Push { at, velocity, grip: grip.min(1.0) }));
+                push(part, at);
             }
         }
     }
     // Each of the tables is in order already, and a stable sort only merges them.
     by_id.sort_by_key(|&(id, _)| id);
-    *pushes = by_id.into_iter().map(|(_, push)| push).collect();
+    pushes.clear();
+    pushes.extend(by_id.into_iter().map(|(_, push)| push));
 }
 
 /// Moves fish with the water. A fish's own velocity is relative to the water, so the current is not
@@ -174,6 +182,7 @@ pub(super) fn carry(
     }
     let is_in_air = |place| is_in_air(&around, place);
     let girths = species_table.tabulate(|it| Girth::of(it, &water.rules, &water.region));
+    around.prefetch(fish.iter().map(|(_, position, _)| position));
     compute.for_each_fish(fish.iter_mut(), |(species, position, velocity)| {
         let current = water.current_at(position.0);
         let throws = current.length() > THROWING;

@@ -1,19 +1,19 @@
 //! The resources through which the sand's rules talk to `fluid` and `bodies`, which they cannot
 //! import.
 
-use std::collections::BTreeMap;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use bevy::prelude::*;
 
 use super::{Material, MaterialId, Reaction, TILE};
+use crate::algorithms::TileMap;
 
 /// What the fluid is doing in this tick. The single cells that it carries are marked in the grid.
 #[derive(Resource, Default)]
 pub(crate) struct FlowState {
     pub is_on: bool,
-    /// The tiles whose liquid the fluid moves, by their column and row among the tiles.
-    pub tiles: BTreeMap<[i32; 2], FlowTile>,
+    /// The tiles whose liquid the fluid moves.
+    pub tiles: TileMap<FlowTile>,
 }
 
 /// What levelling needs to know about a tile whose liquid the fluid moves.
@@ -28,13 +28,13 @@ pub(crate) struct FlowTile {
 
 impl FlowState {
     pub(super) fn has_waves(&self) -> bool {
-        self.tiles.values().any(|tile| tile.has_waves)
+        self.tiles.iter().any(|(_, tile)| tile.has_waves)
     }
 
     /// The fluid's state in the tile that holds a place, or `None` if liquid there is left to the
     /// sand's rules.
     pub(super) fn tile_at(&self, at: IVec2) -> Option<FlowTile> {
-        self.tiles.get(&(at / TILE as i32).to_array()).copied()
+        self.tiles.get((at / TILE as i32).to_array()).copied()
     }
 }
 

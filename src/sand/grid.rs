@@ -11,7 +11,7 @@ use super::row_bits::{Flag, FlagTable, RowBits};
 use super::tile::{Column, TILE, Tile, column_height, contains};
 use super::writer::GridWriter;
 use super::{Cell, Gate, Heat, MaterialId, Materials};
-use crate::algorithms::ones;
+use crate::algorithms::{ones, prefetch};
 
 /// Every cell of the world, with y up and the origin at the lower left.
 #[derive(Resource, Clone, Debug, Default)]
@@ -61,6 +61,15 @@ impl Grid {
     #[inline]
     pub(crate) fn get(&self, at: IVec2) -> Option<Cell> {
         contains(self.size, at).then(|| self.tile_row(at)[at.x as usize % TILE])
+    }
+
+    /// Asks for the cell at a place to be brought into the cache. The cells under a flock are seldom
+    /// there, and asking for many at once is far quicker than waiting for each.
+    #[inline]
+    pub(crate) fn prefetch(&self, at: IVec2) {
+        if contains(self.size, at) {
+            prefetch(&self.tile_row(at)[at.x as usize % TILE]);
+        }
     }
 
     /// The temperature at a place. The masks of a row are far more often in the cache than its cells

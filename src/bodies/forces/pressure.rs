@@ -108,7 +108,7 @@ fn beside(own: &Bitmap, side: IVec2, among: &Bitmap) -> Bitmap {
 
 /// The borders of a body with the air outside it.
 fn borders_of(body: &Body, around: &Surroundings, conditions: &Conditions) -> Vec<Border> {
-    let airy = &(&around.empty | &around.gas) - &around.sealed();
+    let airy = (&around.empty | &around.gas) - &around.sealed();
     let twist = rotation(wrapped(body.pose.angle - body.footprint_angle).to_degrees());
     let to_centre = twist.with_y(-twist.y).rotate(body.arm_to(body.shape.centroid));
     let mut borders: Vec<Border> = Vec::new();

@@ -47,7 +47,7 @@ pub(super) fn avoid(
     let job = slow_job(fish.iter().len());
     for (species, positions, velocities, mut forces) in tables(fish.contiguous_iter_mut()) {
         let inputs = species.chunks(job).zip(positions.chunks(job)).zip(velocities.chunks(job));
-        compute.for_each(
+        compute.cores_for(positions.len()).for_each_in_runs(
             inputs.zip(forces.bypass_change_detection().chunks_mut(job)),
             #[inline(always)]
             |(((species, positions), velocities), forces)| {

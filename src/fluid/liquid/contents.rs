@@ -108,7 +108,7 @@ impl Contents {
         let adrift = &grains - &bed;
         let loose = &adrift | &plants;
         let wet = under_water(&runny, &adrift, &plants, &gas);
-        let air = &(&open - &wet) - &loose;
+        let air = (&open - &wet) - &loose;
 
         nodes.find_open_parts(&open, true);
         nodes.open_faces();
@@ -124,7 +124,7 @@ impl Contents {
             .flat_map(|node| cells_of(nodes, node))
             .for_each(|at| in_liquid_nodes.remove(at));
         let carried = joined_to_bulk(&wet, &in_liquid_nodes);
-        let adrift = &(&carried - &runny) - &plants;
+        let adrift = (&carried - &runny) - &plants;
         Self {
             adrift,
             open,
@@ -246,8 +246,7 @@ fn make_liquid(node: usize, wet: &Bitmap, nodes: &mut Nodes, in_liquid_nodes: &m
 
 /// A bit for each open cell of a node or a part that is in a set.
 pub(super) fn cells_in(set: &Bitmap, nodes: &Nodes, node: usize) -> u16 {
-    let corner = nodes.layout.place_of(nodes.home_of(node)).map(|along| (along * NODE) as i32);
-    block_of(set.rows_from(corner.into()), 0) & nodes.open_part[node]
+    block_of(set.rows_from(nodes.corner_of(node)), 0) & nodes.open_part[node]
 }
 
 /// The share of a node that would be wet if it had no walls. Each row counts alike however much of

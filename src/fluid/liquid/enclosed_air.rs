@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 
 use bevy::prelude::*;
 
+use super::contents::{Contents, cells_in};
 use crate::fluid::NODE;
 use crate::fluid::rules::Conditions;
-use crate::fluid::solver::{Cushion, Nodes, WHOLE, cells_of_block};
+use crate::fluid::solver::{Cushion, Nodes, WHOLE, cells_of_block, right_of_or_above};
 use crate::sand::{Air, Pocket};
 use crate::tick::{Dice, Purpose};
 
@@ -67,17 +68,23 @@ pub(in crate::fluid) struct AirChanges {
 pub(super) fn enclose(
     origin: IVec2,
     nodes: &mut Nodes,
-    vents: &Vents,
+    contents: &Contents,
     conditions: &Conditions,
 ) -> AirChanges {
+    let vents = &contents.vents;
     let pockets = conditions.pockets;
     if conditions.atmosphere() == 0.0 && !pockets.any() {
         return AirChanges::default();
     }
     let vacuum = nearly_vacuum(conditions);
     let highest = if pockets.any() { f32::INFINITY } else { vacuum };
-    let air_in =
-        |node: usize| cells_of(nodes, node).filter_map(|at| pockets.air_at(origin + at)).max();
+    let air_in = |node: usize| {
+        // Liquid holds no air, and a cell of air has the same as the one before it.
+        let airy = cells_in(&contents.air, nodes, node);
+        let known = cells_in(&contents.runny, nodes, node) | (airy & right_of_or_above(airy));
+        let asked = cells_of_block(origin + nodes.corner_of(node), nodes.open_part[node] & !known);
+        asked.filter_map(|at| pockets.air_at(at)).max()
+    };
     let mut members = BTreeMap::<Air, Vec<usize>>::new();
     for node in nodes.bordering_air(highest) {
         let in_front =
@@ -133,9 +140,7 @@ fn cushion_of(
 
 /// The open cells of a node or a part, counted from the area's corner.
 pub(super) fn cells_of(nodes: &Nodes, node: usize) -> impl Iterator<Item = IVec2> + use<> {
-    let side = NODE as i32;
-    let corner = IVec2::from(nodes.layout.place_of(nodes.home_of(node)).map(|it| it as i32)) * side;
-    cells_of_block(corner, nodes.open_part[node])
+    cells_of_block(nodes.corner_of(node), nodes.open_part[node])
 }
 
 /// Roughens the surface where liquid hangs over air. A real one is never quite flat, and that is

@@ -34,6 +34,8 @@ const THICKEST_JET: i32 = 10;
 const RAFT_DEPTH: i32 = 4;
 /// How many cells upwards displaced gas looks for an empty cell.
 const GAS_STEP: i32 = 16;
+/// How many cells of an outline one thread judges at a time.
+const CELLS_PER_JOB: usize = 512;
 
 /// The liquid after it has moved.
 pub(super) struct Moved {
@@ -68,7 +70,7 @@ impl Plan {
         ports: &[Port],
         conditions: &Conditions,
     ) -> Self {
-        let passable = &(&contents.air | &contents.runny) | &contents.carried;
+        let passable = (&contents.air | &contents.runny) | &contents.carried;
         let outline = Outline { origin, passable: &passable, nodes, conditions };
         let liquid = &contents.carried & &contents.runny;
         let (mut shape, swept) = outline.moved(&contents.carried);
@@ -119,8 +121,7 @@ pub(super) fn follow_flow(
         let union =
             |layers: &[Bitmap]| layers.iter().fold(passable.cleared(), |all, layer| &all | layer);
         let was_lighter = union(&old_layers[..nth]);
-        let hanging =
-            &(&contents.carried - &contents.runny) - &was_lighter.grown(&contents.carried);
+        let hanging = (&contents.carried - &contents.runny) - &was_lighter.grown(&contents.carried);
         let (shape, heavy_swept) = outline.moved(&(&union(&old_layers[nth..]) | &hanging));
         // Neither liquid may turn up far from where it was, such as in the other arm of a U-tube.
         let near = |swept: &Bitmap| swept.grown(&contents.open).grown(&contents.open);
@@ -174,7 +175,7 @@ fn record(swaps: &[[IVec2; 2]], layers: &mut [Bitmap]) {
 /// Corrects a new shape where the surface falls under floating grains. Only liquid can be swapped
 /// away, so the liquid beneath each grain is taken out of the shape in its stead.
 fn lower_rafts(shape: &mut Bitmap, contents: &Contents) {
-    for grain in (&(&contents.carried - &contents.runny) - shape).cells() {
+    for grain in ((&contents.carried - &contents.runny) - shape).cells() {
         let below = (1..=RAFT_DEPTH).map(|depth| grain - IVec2::Y * depth);
         let mut below = below.take_while(|&at| contents.carried.contains(at));
         if let Some(liquid) = below.find(|&at| contents.runny.contains(at) && shape.contains(at)) {
@@ -357,7 +358,7 @@ impl Exchange<'_> {
         entering.iter().for_each(|&(piece, _)| surplus[piece] -= 1);
         inflows.iter().for_each(|inflow| surplus[inflow.piece] += inflow.cells);
 
-        let changed = self.even_out(&surplus, &(&(movers | yielding) & leeway), &mut shape);
+        let changed = self.even_out(&surplus, &((movers | yielding) & leeway), &mut shape);
         leaving.retain(|&(_, at)| !shape.contains(at));
         entering.retain(|&(_, at)| shape.contains(at));
         for (piece, at) in changed {
@@ -370,7 +371,11 @@ impl Exchange<'_> {
 
         leaving.sort_by_key(|&(piece, _)| piece);
         entering.sort_by_key(|&(piece, _)| piece);
-        let mut pairs = Pairs { swaps: Vec::new(), leaving: Vec::new(), entering: Vec::new() };
+        let mut pairs = Pairs {
+            swaps: Vec::with_capacity(leaving.len()),
+            leaving: Vec::new(),
+            entering: Vec::new(),
+        };
         let mut places = entering.into_iter().peekable();
         for (piece, from) in leaving {
             pairs
@@ -385,13 +390,9 @@ impl Exchange<'_> {
         pairs
     }
 
-    #[inline(always)]
     fn by_piece(&self, cells: &Bitmap) -> Vec<(usize, IVec2)> {
-        cells
-            .cells()
-            .into_iter()
-            .filter_map(|at| Some((self.pieces.at_or_beside(at)?, at)))
-            .collect()
+        let with_piece = |&at: &IVec2| Some((self.pieces.at_or_beside(at)?, at));
+        self.nodes.cores.workers().filter_map(&cells.cells(), 2 * CELLS_PER_JOB, with_piece)
     }
 
     /// Corrects a shape so that each piece fits it: fills a hollow for each cell that a piece has
@@ -411,25 +412,32 @@ impl Exchange<'_> {
             if !surplus.iter().any(|cells| cells.signum() == sign) {
                 continue;
             }
-            let cells = from.grown(&(to & changeable));
-            for at in cells.cells() {
-                let piece = self.pieces.at_or_beside(at);
-                let Some(piece) = piece.filter(|&piece| surplus[piece].signum() == sign) else {
-                    continue;
-                };
-                // This is the number of wet neighbours less the number of dry ones. Walls count as
-                // neither.
-                let wetness = shape.count_around(at) as i32 - outside.count_around(at) as i32;
-                let chance = self.conditions.dice.fraction_at(Purpose::HOLLOW, self.origin + at);
-                let speed = self.nodes.centre_velocity(self.nodes.node_of(at)).length();
-                let haste = (speed / (FAST * self.conditions.ripple_speed())).min(1.0);
-                let haste = if is_in_jet(shape, at) { haste } else { 0.0 };
-                let merit = (wetness * sign) as f32 + RANDOMNESS * chance + FAST_BONUS * haste;
-                // A meniscus always looks like a bump, and would creep up its pipe.
-                let merit =
-                    if capillary_at(self.open, at).is_some() { merit - LAST_RESORT } else { merit };
-                offers.push((piece, -(merit * 65536.0) as i32, at.to_array()));
-            }
+            let cells = from.grown(&(to & changeable)).cells();
+            offers.extend(self.nodes.cores.filter_map(
+                &cells,
+                CELLS_PER_JOB,
+                #[inline(always)]
+                |&at| {
+                    let piece = self.pieces.at_or_beside(at);
+                    let piece = piece.filter(|&piece| surplus[piece].signum() == sign)?;
+                    // This is the number of wet neighbours less the number of dry ones. Walls count as
+                    // neither.
+                    let wetness = shape.count_around(at) as i32 - outside.count_around(at) as i32;
+                    let chance =
+                        self.conditions.dice.fraction_at(Purpose::HOLLOW, self.origin + at);
+                    let speed = || self.nodes.centre_velocity(self.nodes.node_of(at)).length();
+                    let speed = if is_in_jet(shape, at) { speed() } else { 0.0 };
+                    let haste = (speed / (FAST * self.conditions.ripple_speed())).min(1.0);
+                    let merit = (wetness * sign) as f32 + RANDOMNESS * chance + FAST_BONUS * haste;
+                    // A meniscus always looks like a bump, and would creep up its pipe.
+                    let merit = if capillary_at(self.open, at).is_some() {
+                        merit - LAST_RESORT
+                    } else {
+                        merit
+                    };
+                    Some((piece, -(merit * 65536.0) as i32, at.to_array()))
+                },
+            ));
         }
 
         offers.sort_by_key(|&(piece, ..)| piece);

@@ -8,7 +8,7 @@ use bevy::prelude::*;
 
 use super::contents::Contents;
 use super::exchange::Moved;
-use crate::algorithms::{Bitmap, Pieces, Workers, bits_within, cell_under, cells_along};
+use crate::algorithms::{Bitmap, Pieces, Workers, bits_within, cell_under, cells_along, order_of};
 use crate::fluid::NODE;
 use crate::fluid::rules::Conditions;
 use crate::fluid::solver::{Nodes, block_of, cells_of_block, for_each_block};
@@ -17,6 +17,8 @@ use crate::tick::Purpose;
 
 const CELLS_PER_JOB: usize = 1024;
 const NODE_ROWS_PER_JOB: usize = 8;
+/// How many different lots are drawn to break ties. So many are sorted in one pass.
+const LOTS: u32 = 2048;
 const DEAL: Purpose = Purpose::named("dealing heat");
 
 /// The temperatures that the flow brings, read before any cell moves.
@@ -55,7 +57,7 @@ impl CarriedHeat {
         let dither = Vec2::new(roll(0), roll(1));
         let sources = Sources { open: &contents.open, liquid: &liquid, warm: &warm, nodes, dither };
         let read_rows = |rows: &[usize]| {
-            let mut upstream = Vec::new();
+            let mut upstream = Vec::with_capacity(CELLS_PER_JOB);
             let mut note =
                 |at, from| upstream.push((at, grid.get(origin + from).unwrap_or_default()));
             nodes.cores.widen(
@@ -70,12 +72,8 @@ impl CarriedHeat {
         };
         let is_shared = warm.count() as usize >= CELLS_PER_JOB;
         let rows: Vec<_> = (0..in_reach.height()).step_by(NODE).collect();
-        let upstream = nodes
-            .cores
-            .workers()
-            .only_if(is_shared)
-            .map(rows.chunks(NODE_ROWS_PER_JOB).collect(), read_rows)
-            .concat();
+        let workers = nodes.cores.workers().only_if(is_shared);
+        let upstream = workers.flat_map(rows.chunks(NODE_ROWS_PER_JOB), read_rows);
         let mut near_warmth = warm;
         upstream.iter().for_each(|&(at, _)| near_warmth.insert(at));
         Some(Self { near_warmth, upstream })
@@ -109,7 +107,7 @@ impl CarriedHeat {
             changes.then(|| {
                 let piece = pieces.at_or_beside(at).map_or(0, |piece| piece as u32 + 1);
                 let [wanted, own] = [wanted, cell].map(|it| rank_of(it.warmth()));
-                let lot = conditions.dice.roll_at(DEAL, origin + at) as u16;
+                let lot = conditions.dice.roll_at(DEAL, origin + at) as u32 % LOTS;
                 Change { pool: (piece, cell.material), wanted, own, lot, at: origin + at }
             })
         };
@@ -147,8 +145,8 @@ impl Sources<'_> {
     fn of_block(&self, corner: IVec2, mut cells: u16, mut found: impl FnMut(IVec2, IVec2)) {
         let node = self.nodes.layout.index(corner.x as usize / NODE, corner.y as usize / NODE);
         // All cells of a node have the same shift unless walls cut it apart, so most can be judged together.
-        if self.nodes.open_part[node] != 0 {
-            let shift = self.shift_in(node);
+        let common_shift = (self.nodes.open_part[node] != 0).then(|| self.shift_in(node));
+        if let Some(shift) = common_shift {
             let swept = IRect::from_corners(corner, corner - shift);
             let swept = IRect { max: swept.max + NODE as i32, ..swept };
             if rows_in(self.open, swept).all(|row| row.count_ones() == swept.width() as u32) {
@@ -164,7 +162,8 @@ impl Sources<'_> {
         }
         for at in cells_of_block(corner, cells) {
             let is_warm = |&source: &IVec2| self.warm.contains(at) || self.warm.contains(source);
-            if let Some(source) = self.of_cell(at).filter(is_warm) {
+            let shift = common_shift.unwrap_or_else(|| self.shift_in(self.nodes.node_of(at)));
+            if let Some(source) = self.of_cell(at, shift).filter(is_warm) {
                 found(at, source);
             }
         }
@@ -172,8 +171,7 @@ impl Sources<'_> {
 
     /// The furthest liquid upstream of a cell that no wall hides, or else some beside it.
     #[inline(always)]
-    fn of_cell(&self, at: IVec2) -> Option<IVec2> {
-        let shift = self.shift_in(self.nodes.node_of(at));
+    fn of_cell(&self, at: IVec2, shift: IVec2) -> Option<IVec2> {
         let path = cells_along(at, at - shift).take_while(|&cell| self.open.contains(cell));
         let beside = [IVec2::NEG_Y, IVec2::NEG_X, IVec2::X, IVec2::Y].map(|way| at + way);
         let is_liquid = |cell: &IVec2| self.liquid.contains(*cell);
@@ -201,7 +199,7 @@ struct Change {
     wanted: u32,
     own: u32,
     /// Breaks ties, so that no side is favoured.
-    lot: u16,
+    lot: u32,
     at: IVec2,
 }
 
@@ -213,14 +211,13 @@ struct Change {
 fn deal_out(mut changes: Vec<Change>, grid: &mut GridWriter) {
     changes.sort_by_key(|change| (change.pool.0, change.pool.1.index()));
     for pool in changes.chunk_by(|a, b| a.pool == b.pool) {
-        // Ranks have 24 bits, so one word holds all that decides the order, which sorts far faster.
-        let order_of =
-            |it: &Change| u64::from(it.wanted) << 40 | u64::from(it.own) << 16 | u64::from(it.lot);
-        let mut coldest_first: Vec<_> = pool.iter().map(|it| (order_of(it), it)).collect();
-        coldest_first.sort_by_key(|&(order, _)| order);
-        let mut ranks: Vec<_> = pool.iter().map(|change| change.own).collect();
-        ranks.sort_unstable();
-        for ((_, &Change { at, own, .. }), rank) in coldest_first.into_iter().zip(ranks) {
+        // Each sort is stable, so the last decides and the earlier ones break its ties.
+        let by_lot = sorted(&pool.iter().collect::<Vec<_>>(), |change| change.lot);
+        let by_own = sorted(&by_lot, |change| change.own);
+        let by_wanted = sorted(&by_own, |change| change.wanted);
+        for (&Change { at, own, .. }, &Change { own: rank, .. }) in
+            by_wanted.into_iter().zip(by_own)
+        {
             let [warmth, held] = [rank, own].map(warmth_of);
             if warmth.1 != held.1 {
                 grid.set(at, grid.get(at).with_warmth(warmth));
@@ -229,6 +226,11 @@ fn deal_out(mut changes: Vec<Change>, grid: &mut GridWriter) {
             }
         }
     }
+}
+
+fn sorted<'a>(changes: &[&'a Change], key: impl Fn(&Change) -> u32) -> Vec<&'a Change> {
+    let keys: Vec<_> = changes.iter().map(|change| key(change)).collect();
+    order_of(&keys).into_iter().map(|nth| changes[nth as usize]).collect()
 }
 
 /// A warmth as one number that sorts as it does, only far faster.

@@ -91,8 +91,7 @@ impl Flow {
             #[inline(always)]
             || Contents::read(&area, grid, stored, conditions, &mut nodes),
         );
-        let air_changes =
-            enclosed_air::enclose(area.origin, &mut nodes, &contents.vents, conditions);
+        let air_changes = enclosed_air::enclose(area.origin, &mut nodes, &contents, conditions);
         contents.fill.resize(nodes.layout.len(), 0.0);
         let liquid = &contents.carried & &contents.runny;
         let hanging = contents.air.select(&liquid, |air| air.below).cells();
@@ -133,10 +132,7 @@ impl Flow {
         nodes.project(conditions.gravity, &contents.fill, &density, &[], accuracy);
         nodes.extrapolate(nodes_crossed.max(1) + 1);
         ports::measure(&mut ports, &nodes);
-        let mut field = cores.widen(
-            #[inline(always)]
-            || area.store(&nodes, stored, CALM * ripple_speed),
-        );
+        let mut field = area.store(&nodes, stored, CALM * ripple_speed);
         area.store_details(&nodes, &mut field, CALM * ripple_speed);
         // The sand's rules know neither suction nor a drain's pull, so such tiles must not sleep.
         let draining =

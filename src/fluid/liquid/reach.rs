@@ -1,13 +1,14 @@
 //! Chooses the tiles whose liquid is solved: the active ones, and those nearby that their liquid is
 //! connected to.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 
 use bevy::prelude::*;
 
-use crate::algorithms::Cores;
-use crate::fluid::area::{Area, bounds_of};
-use crate::fluid::currents::{Field, TileKey};
+use crate::algorithms::{Cores, TileKey, TileMap};
+use crate::fluid::area::{Area, TILES_PER_JOB, bounds_of};
+use crate::fluid::currents::Field;
 use crate::fluid::{MAX_SPEED, NODE};
 use crate::sand::{Grid, TILE, tiles_in};
 
@@ -65,28 +66,33 @@ impl LiquidExtent {
 
 /// The areas of liquid to solve in this tick.
 pub(in crate::fluid) fn areas(field: &Field, grid: &Grid, cores: Cores) -> Vec<Area> {
-    let mut known = BTreeMap::new();
     let read = |tile| {
         cores.widen(
             #[inline(always)]
             || LiquidExtent::of(tile, grid),
         )
     };
-    let mut extent_of = |tile| *known.entry(tile).or_insert_with(|| read(tile));
+    let active: Vec<_> = field.active_tiles().collect();
+    let known =
+        cores.workers().filter_map(&active, TILES_PER_JOB, |&tile| Some((tile, read(tile))));
+    let mut known: TileMap<_> = known.into_iter().collect();
+    let mut extent_of = |tile| *known.get_or_insert_with(tile, || read(tile));
     // The queue is sorted by distance, so each tile is first reached by its shortest way
-    // (Dijkstra's algorithm).
-    let mut queue: BTreeSet<_> = field.active_tiles().map(|tile| (0, tile)).collect();
-    let mut seen = BTreeSet::new();
-    let mut tops = BTreeMap::new();
-    while let Some((distance, tile)) = queue.pop_first() {
+    // (Dijkstra's algorithm). The active tiles, at a distance of 0, come before it.
+    let mut queue = BinaryHeap::new();
+    let mut starts = active.iter().map(|&tile| Reverse((0, tile)));
+    let mut seen: TileMap<_> = active.iter().map(|&tile| (tile, ())).collect();
+    let mut tops = TileMap::default();
+    while let Some(Reverse((distance, tile))) = starts.next().or_else(|| queue.pop()) {
         let extent = extent_of(tile);
-        if extent.rows == 0 || !seen.insert(tile) {
+        if extent.rows == 0 || (distance > 0 && seen.contains(tile)) {
             continue;
         }
+        seen.insert(tile, ());
         let bounds = extent.bounds(tile);
         for near in tiles_in(bounds, grid.size()) {
-            let top = tops.entry(near).or_insert(0);
-            *top = bounds.max.y.max(*top);
+            let top = tops.get_or_insert_with(near, || 0);
+            *top = bounds.max.y.min(grid.size().y).max(*top);
         }
         if distance >= REACH {
             continue;
@@ -102,8 +108,8 @@ pub(in crate::fluid) fn areas(field: &Field, grid: &Grid, cores: Cores) -> Vec<A
             0 => STEP_ASIDE,
             _ => STEP_UP,
         };
-        let unseen = joined.filter(|next| !seen.contains(next));
-        queue.extend(unseen.map(|next| (distance + step(next), next)));
+        let unseen = joined.filter(|&next| !seen.contains(next));
+        queue.extend(unseen.map(|next| Reverse((distance + step(next), next))));
     }
-    Area::group(tops.keys().copied().collect(), |tile| tops[&tile].min(grid.size().y))
+    Area::group(tops)
 }

@@ -22,9 +22,9 @@ pub(super) fn smoothed(shape: &Bitmap, contents: &Contents) -> Bitmap {
     let covered = shape.select(&contents.air, |it| it.above & it.below);
     let enclosed = outside
         .select(&shape.grown(&contents.air), |it| !(it.left | it.right | it.below | it.above));
-    let trapped = &(&deep | &covered) | &enclosed;
+    let trapped = (&deep | &covered) | &enclosed;
 
-    let movable = &(&contents.air | &contents.runny) & shape;
+    let movable = (&contents.air | &contents.runny) & shape;
     let spikes = outside.select(&movable, |it| it.left & it.right & it.above & !it.below);
     let mut smooth = shape | &trapped;
     fill_from_spikes(&mut smooth, &(&notches - &trapped), &spikes);

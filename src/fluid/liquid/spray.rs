@@ -27,7 +27,7 @@ pub(super) fn release_drops(
     nodes: &Nodes,
     conditions: &Conditions,
 ) -> Vec<(IVec2, Cell)> {
-    let drops = &(&contents.runny - &contents.carried) - &contents.moving;
+    let drops = (&contents.runny - &contents.carried) - &contents.moving;
     let launched = |local: IVec2| {
         let velocity = nodes.velocity_at(local);
         let at = area.origin + local;

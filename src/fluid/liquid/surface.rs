@@ -18,6 +18,9 @@ const GOLDEN: u32 = 0x9e37_79b9;
 /// Surface tension holds liquid in a pipe of up to this many cells across.
 pub(super) const CAPILLARY_BORE: i32 = 6;
 
+/// How many runs of cells one thread shifts at a time.
+const RUNS_PER_JOB: usize = 256;
+
 /// The columns from wall to wall beside a cell, if it lies in such a narrow pipe.
 #[inline(always)]
 pub(super) fn capillary_at(open: &Bitmap, at: IVec2) -> Option<Range<i32>> {
@@ -36,61 +39,56 @@ pub(super) struct Outline<'a> {
     pub conditions: &'a Conditions<'a>,
 }
 
-/// What the shifts along one axis do to a shape.
-struct Changes<'a> {
-    left_behind: Bitmap,
-    entered: Bitmap,
-    swept: &'a mut Bitmap,
+/// A run of cells along a row or a column.
+struct Run {
+    /// The y of the row, or the x of the column.
+    line: i32,
+    cells: Range<i32>,
 }
 
 impl Outline<'_> {
     /// Returns the shape after a tick, which has about as many cells, and a bitmap of every cell
     /// that it covered on its way.
-    #[inline(always)]
     pub(super) fn moved(&self, shape: &Bitmap) -> (Bitmap, Bitmap) {
         let mut swept = shape.clone();
+        let mut shape = shape.clone();
         // The axes take turns to go first, so that neither is favoured.
         let first = (self.conditions.clock.tick % 2) as usize;
-        let mut shape = shape.clone();
         for axis in [first, 1 - first] {
-            shape = self.shifted(&shape, axis, &mut swept);
+            self.shift(&mut shape, axis, &mut swept);
         }
         (shape, swept)
     }
 
-    #[inline(always)]
-    fn shifted(&self, shape: &Bitmap, axis: usize, swept: &mut Bitmap) -> Bitmap {
-        let mut changes = Changes { left_behind: shape.cleared(), entered: shape.cleared(), swept };
-        if axis == 0 {
-            for y in 0..shape.height() as i32 {
-                shape.for_each_run(
-                    y,
-                    #[inline(always)]
-                    |xs| self.shift(0, y, xs, &mut changes),
-                );
-            }
-        } else {
-            shape.for_each_upright_run(
-                #[inline(always)]
-                |x, ys| self.shift(1, x, ys, &mut changes),
-            );
-        }
-        &(shape - &changes.left_behind) | &changes.entered
-    }
-
-    /// Shifts the ends of one run along a row or a column.
-    #[inline(always)]
-    fn shift(&self, axis: usize, line: i32, old: Range<i32>, changes: &mut Changes) {
+    /// Shifts the ends of every run along one axis.
+    fn shift(&self, shape: &mut Bitmap, axis: usize, swept: &mut Bitmap) {
         let cell =
-            |along| if axis == 0 { IVec2::new(along, line) } else { IVec2::new(line, along) };
-        let new = self.shifted_run(axis, line, old.clone(), cell);
-        for left in [old.start..new.start.min(old.end), new.end.max(old.start)..old.end] {
-            left.for_each(|along| changes.left_behind.insert(cell(along)));
+            |line, along| if axis == 0 { IVec2::new(along, line) } else { IVec2::new(line, along) };
+        let runs = self.nodes.cores.widen(
+            #[inline(always)]
+            || runs_along(axis, shape),
+        );
+        let shifts = self.nodes.cores.filter_map(
+            &runs,
+            RUNS_PER_JOB,
+            #[inline(always)]
+            |&Run { line, ref cells }| {
+                let new = self.shifted_run(axis, line, cells.clone(), |along| cell(line, along));
+                (new != *cells).then(|| (line, cells.clone(), new))
+            },
+        );
+        // One run may enter cells that another leaves, so all leave before any enters.
+        for (line, old, new) in &shifts {
+            for left in [old.start..new.start.min(old.end), new.end.max(old.start)..old.end] {
+                left.for_each(|along| shape.remove(cell(*line, along)));
+            }
         }
-        for along in (new.start..old.start).chain(old.end..new.end) {
-            changes.swept.insert(cell(along));
-            if new.contains(&along) {
-                changes.entered.insert(cell(along));
+        for (line, old, new) in shifts {
+            for along in (new.start..old.start).chain(old.end..new.end) {
+                swept.insert(cell(line, along));
+                if new.contains(&along) {
+                    shape.insert(cell(line, along));
+                }
             }
         }
     }
@@ -165,4 +163,17 @@ impl Outline<'_> {
         let turn = phase.wrapping_add((clock.tick as u32).wrapping_mul(GOLDEN));
         (turn >> 16) as f32 / 65536.0
     }
+}
+
+#[inline(always)]
+fn runs_along(axis: usize, shape: &Bitmap) -> Vec<Run> {
+    let mut runs = Vec::with_capacity(4 * shape.height());
+    if axis == 0 {
+        for line in 0..shape.height() as i32 {
+            shape.for_each_run(line, |cells| runs.push(Run { line, cells }));
+        }
+    } else {
+        shape.for_each_upright_run(|line, cells| runs.push(Run { line, cells }));
+    }
+    runs
 }

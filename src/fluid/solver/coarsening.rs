@@ -4,8 +4,6 @@
 //! wall parts must not be merged, or the coarse grid would let pressure through the wall. So in such
 //! a block each connected group gets a coarser node of its own (Dick, Rogowsky and Westermann 2016).
 
-use std::borrow::Cow;
-
 use super::Layout;
 use super::equations::{Equations, Irregular, Link};
 use crate::algorithms::{join_sets, root_of};
@@ -18,43 +16,49 @@ const COARSENING: f32 = 0.5;
 pub(super) type Exception = [usize; 2];
 
 impl Equations {
-    pub(super) fn coarser(&self) -> (Self, Vec<Exception>) {
+    /// It changes these equations while it works, and leaves them as they were.
+    pub(super) fn coarser(&mut self) -> (Self, Vec<Exception>) {
         let mut layout = Layout::new(self.layout.columns.div_ceil(2), self.layout.rows.div_ceil(2));
         let (exceptions, homes) = self.exceptions(layout);
         layout.spares = homes.len();
 
-        // The exceptions leave the regular arrays, and their faces become links.
-        let mut fine_conductances = self.conductances.each_ref().map(Cow::from);
-        let mut fine_leaks = Cow::from(&self.leaks);
-        let mut links = self.irregular.links.clone();
+        // The exceptions leave the regular arrays, and their faces become links. A spare node is
+        // in no block of the arrays, and has no faces.
+        let mut cut_faces = Vec::new();
+        let mut exceptions_leaks = Vec::with_capacity(exceptions.len());
         for &[node, _] in &exceptions {
-            fine_leaks.to_mut()[node] = 0.0;
-            for (axis, conductances) in fine_conductances.iter_mut().enumerate() {
-                let step = self.layout.step(axis) as usize;
-                for face in [node, node + step] {
-                    let conductance = std::mem::take(&mut conductances.to_mut()[face]);
-                    links.extend(
-                        (conductance > 0.0)
-                            .then(|| Link { ends: [face - step, face], conductance }),
-                    );
+            exceptions_leaks.push(std::mem::take(&mut self.leaks[node]));
+            if self.layout.is_spare(node) {
+                continue;
+            }
+            for (axis, face) in self.layout.faces_of(node) {
+                let conductance = std::mem::take(&mut self.conductances[axis][face]);
+                if conductance > 0.0 {
+                    let ends = [face - self.layout.step(axis) as usize, face];
+                    cut_faces.push((axis, Link { ends, conductance }));
                 }
             }
         }
 
         let mut conductances = [layout.zeros(), layout.zeros()];
         let mut leaks = layout.zeros();
-        self.restrict(&fine_conductances[0], layout, &mut conductances[0], |low, high| {
+        self.restrict(&self.conductances[0], layout, &mut conductances[0], |low, high| {
             (low[0] + high[0]) * COARSENING
         });
-        self.restrict(&fine_conductances[1], layout, &mut conductances[1], |low, _| {
+        self.restrict(&self.conductances[1], layout, &mut conductances[1], |low, _| {
             (low[0] + low[1]) * COARSENING
         });
-        self.restrict(&fine_leaks, layout, &mut leaks, |low, high| sum(low, high) * COARSENING);
-        for &[node, coarse] in &exceptions {
+        self.restrict(&self.leaks, layout, &mut leaks, |low, high| sum(low, high) * COARSENING);
+        for (&[node, coarse], leak) in exceptions.iter().zip(exceptions_leaks) {
             // A pocket's leak is its compliance, which is the same on every grid.
             let share = if self.home_of(node).is_some() { COARSENING } else { 1.0 };
-            leaks[coarse] += self.leaks[node] * share;
+            leaks[coarse] += leak * share;
+            self.leaks[node] = leak;
         }
+        for &(axis, Link { ends: [_, face], conductance }) in &cut_faces {
+            self.conductances[axis][face] = conductance;
+        }
+        let links = self.irregular.links.iter().chain(cut_faces.iter().map(|(_, link)| link));
         let links = self.coarser_links(links, &exceptions, layout);
         (Self::new(layout, self.cores, conductances, leaks, Irregular { links, homes }), exceptions)
     }
@@ -68,21 +72,35 @@ impl Equations {
         if blocks.is_empty() && spares.is_empty() {
             return (Vec::new(), Vec::new());
         }
-        blocks.sort_unstable();
+        // Both halves of the list are nearly in order, so a stable sort has little more to do than merge.
+        blocks.sort();
         blocks.dedup();
 
         let mut groups: Vec<u32> = (0..self.layout.len() as u32).collect();
-        let mut members = spares;
-        for &block in &blocks {
-            let [x, y] = coarse.place_of(block);
-            let first = self.layout.index(2 * x, 2 * y);
-            members.extend(self.nodes_of_block(first).into_iter().filter(|&it| self.is_active(it)));
-            for ends in self.inner_faces(first) {
-                join_sets(&mut groups, ends.map(|node| node as u32));
+        // Whether a block is listed, and no group has taken its own node yet.
+        let mut is_free = vec![false; coarse.len()];
+        // Each node of the listed blocks and each spare, in order and with its block.
+        let mut members = Vec::with_capacity(4 * blocks.len() + spares.len());
+        let blocks: Vec<_> = blocks.into_iter().map(|it| (it, coarse.place_of(it))).collect();
+        for row in blocks.chunk_by(|(_, [_, a]), (_, [_, b])| a == b) {
+            for above in [0, 1] {
+                for &(block, [x, y]) in row {
+                    let left = self.layout.index(2 * x, 2 * y + above);
+                    for node in [left, left + 1].into_iter().filter(|&it| self.is_active(it)) {
+                        members.push((node, Some(block)));
+                    }
+                }
+            }
+            for &(block, [x, y]) in row {
+                is_free[block] = true;
+                for ends in self.inner_faces(self.layout.index(2 * x, 2 * y)) {
+                    join_sets(&mut groups, ends.map(|node| node as u32));
+                }
             }
         }
+        members.extend(spares.into_iter().map(|node| (node, self.block_of(node, coarse))));
         for &Link { ends: [a, b], .. } in &self.irregular.links {
-            let block = self.block_of(a, coarse).filter(|it| blocks.binary_search(it).is_ok());
+            let block = self.block_of(a, coarse).filter(|&block| is_free[block]);
             if block.is_some() && block == self.block_of(b, coarse) {
                 join_sets(&mut groups, [a as u32, b as u32]);
             }
@@ -90,28 +108,25 @@ impl Equations {
 
         // A group's root is its lowest member, so it is met first. The first group of a block keeps
         // the block's own node.
-        members.sort_unstable();
-        let mut is_taken = vec![false; blocks.len()];
-        let mut targets = Vec::with_capacity(members.len());
+        let mut target_of = vec![0_u32; self.layout.len()];
+        let mut exceptions = Vec::with_capacity(members.len());
         let mut homes = Vec::new();
-        for &node in &members {
+        for (node, block) in members {
             let root = root_of(&mut groups, node as u32) as usize;
-            let block = self.block_of(node, coarse);
-            let nth = block.and_then(|block| blocks.binary_search(&block).ok());
-            targets.push(match nth {
-                _ if root != node => targets[members.partition_point(|&it| it < root)],
-                Some(nth) if !std::mem::replace(&mut is_taken[nth], true) => blocks[nth],
+            let target = match block {
+                _ if root != node => target_of[root] as usize,
+                Some(block) if std::mem::take(&mut is_free[block]) => block,
                 _ => {
                     homes.push(block);
                     coarse.spare(homes.len() - 1)
                 }
-            });
+            };
+            target_of[node] = target as u32;
+            if self.layout.is_spare(node) || coarse.is_spare(target) {
+                exceptions.push([node, target]);
+            }
         }
-        let is_exception = |&[node, target]: &Exception| {
-            self.layout.spare_number(node).is_some() || coarse.spare_number(target).is_some()
-        };
-        let pairs = members.into_iter().zip(targets).map(Exception::from);
-        (pairs.filter(is_exception).collect(), homes)
+        (exceptions, homes)
     }
 
     /// The coarser nodes whose finer nodes are not all joined within their block.
@@ -119,18 +134,20 @@ impl Equations {
         let mut blocks = Vec::new();
         let [across, up] = &self.conductances;
         let mut is_parted = vec![false; coarse.columns];
-        for y in 0..coarse.rows {
-            let pairs = |values, row| self.pairs_in_row(values, 2 * y + row, coarse.columns);
-            let (low, high) = (pairs(&self.inverse_diagonal, 0), pairs(&self.inverse_diagonal, 1));
-            let (low_faces, high_faces, between) =
-                (pairs(across, 0), pairs(across, 1), pairs(up, 1));
-            let count = |[a, b, c, d]: [f32; 4]| {
-                u8::from(a > 0.0) + u8::from(b > 0.0) + u8::from(c > 0.0) + u8::from(d > 0.0)
-            };
-            self.cores.widen(
-                #[inline(always)]
-                || {
-                    let is_parted = &mut is_parted[..coarse.columns];
+        let count = |[a, b, c, d]: [f32; 4]| {
+            u8::from(a > 0.0) + u8::from(b > 0.0) + u8::from(c > 0.0) + u8::from(d > 0.0)
+        };
+        self.cores.widen(
+            #[inline(always)]
+            || {
+                let is_parted = &mut is_parted[..coarse.columns];
+                for y in 0..coarse.rows {
+                    let pairs =
+                        |values, row| self.pairs_in_row(values, 2 * y + row, coarse.columns);
+                    let (low, high) =
+                        (pairs(&self.inverse_diagonal, 0), pairs(&self.inverse_diagonal, 1));
+                    let (low_faces, high_faces, between) =
+                        (pairs(across, 0), pairs(across, 1), pairs(up, 1));
                     for x in 0..coarse.columns {
                         let joins = count([
                             low_faces[x][1],
@@ -141,14 +158,16 @@ impl Equations {
                         is_parted[x] =
                             joins + 1 < count([low[x][0], low[x][1], high[x][0], high[x][1]]);
                     }
-                },
-            );
-            if is_parted.iter().fold(false, |any, is| any | is) {
-                blocks.extend(
-                    (0..coarse.columns).filter(|&x| is_parted[x]).map(|x| coarse.index(x, y)),
-                );
-            }
-        }
+                    if is_parted.iter().fold(false, |any, is| any | is) {
+                        blocks.extend(
+                            (0..coarse.columns)
+                                .filter(|&x| is_parted[x])
+                                .map(|x| coarse.index(x, y)),
+                        );
+                    }
+                }
+            },
+        );
         blocks
     }
 
@@ -158,13 +177,10 @@ impl Equations {
         &values[self.layout.index(0, y)..].as_chunks().0[..pairs]
     }
 
-    fn nodes_of_block(&self, first: usize) -> [usize; 4] {
-        [first, first + 1, first + self.layout.stride, first + self.layout.stride + 1]
-    }
-
     /// The pairs of a block's nodes that an open face joins.
     fn inner_faces(&self, first: usize) -> impl Iterator<Item = [usize; 2]> {
-        let [a, b, c, d] = self.nodes_of_block(first);
+        let above = first + self.layout.stride;
+        let [a, b, c, d] = [first, first + 1, above, above + 1];
         let faces = [(0, [a, b]), (0, [c, d]), (1, [a, c]), (1, [b, d])].into_iter();
         faces.filter(|&(axis, [_, face])| self.conductances[axis][face] > 0.0).map(|(_, ends)| ends)
     }
@@ -184,9 +200,9 @@ impl Equations {
     }
 
     /// Moves links to the coarser grid, and merges those that then join the same two nodes.
-    fn coarser_links(
+    fn coarser_links<'a>(
         &self,
-        links: Vec<Link>,
+        links: impl Iterator<Item = &'a Link>,
         exceptions: &[Exception],
         coarse: Layout,
     ) -> Vec<Link> {
@@ -194,15 +210,15 @@ impl Equations {
             Ok(nth) => Some(exceptions[nth][1]),
             Err(_) => self.block_of(node, coarse),
         };
-        let moved = |Link { ends: [a, b], conductance }| {
+        let moved = |&Link { ends: [a, b], conductance }| {
             let (a, b) = (coarser(a)?, coarser(b)?);
             (a != b).then_some(Link {
                 ends: [a.min(b), a.max(b)],
                 conductance: conductance * COARSENING,
             })
         };
-        let mut links: Vec<_> = links.into_iter().filter_map(moved).collect();
-        links.sort_by_key(|link| link.ends);
+        let mut links: Vec<_> = links.filter_map(moved).collect();
+        links.sort_by_key(|&Link { ends: [a, b], .. }| (a as u64) << 32 | b as u64);
         links.dedup_by(|later, earlier| {
             let is_same = later.ends == earlier.ends;
             earlier.conductance += if is_same { later.conductance } else { 0.0 };

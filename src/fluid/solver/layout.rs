@@ -77,6 +77,10 @@ impl Layout {
         self.index(2 * (nth % per_row), self.rows + 1 + 2 * (nth / per_row))
     }
 
+    pub(super) fn is_spare(self, index: usize) -> bool {
+        index >= self.index(0, self.rows + 1)
+    }
+
     /// Which spare node an index is, if it is none of the rectangle's.
     pub(in crate::fluid) fn spare_number(self, index: usize) -> Option<usize> {
         let offset = index.checked_sub(self.index(0, self.rows + 1))?;
@@ -99,6 +103,12 @@ impl Layout {
     /// The column and the row of an index.
     pub(in crate::fluid) fn place_of(self, index: usize) -> [usize; 2] {
         [index % self.stride, index / self.stride - MARGIN]
+    }
+
+    /// The four faces round a node, each as its axis and its index.
+    #[inline(always)]
+    pub(super) fn faces_of(self, node: usize) -> [(usize, usize); 4] {
+        [(0, node), (0, node + 1), (1, node), (1, node + self.stride)]
     }
 
     /// The offset of the next node along an axis.
@@ -133,7 +143,7 @@ impl Layout {
     ) -> Vec<usize> {
         let Range { start, end } = self.interior();
         let mut answers = vec![0_u8; (end - start).next_multiple_of(8)];
-        cores.threads_only_if(self.is_large()).for_each(
+        cores.threads_only_if(self.is_large()).for_each_in_runs(
             self.bands().zip(answers.chunks_mut(BAND)),
             #[inline(always)]
             |(band, answers)| {
@@ -162,7 +172,7 @@ impl Layout {
     ) {
         let rows_each = BAND.div_ceil(self.stride);
         let rows = &mut values[self.index(0, 0)..self.index(0, self.rows)];
-        cores.for_each(
+        cores.for_each_in_runs(
             rows.chunks_mut(rows_each * self.stride).enumerate(),
             #[inline(always)]
             |(nth, rows)| {
@@ -194,7 +204,7 @@ impl Layout {
         work: impl Fn(Band, &mut [f32]) + Sync,
     ) {
         let jobs = self.bands().zip(values[self.interior()].chunks_mut(BAND));
-        cores.threads_only_if(self.is_large()).for_each(
+        cores.threads_only_if(self.is_large()).for_each_in_runs(
             jobs,
             #[inline(always)]
             |(band, values)| {
@@ -208,7 +218,7 @@ impl Layout {
     fn each_band(self, cores: Cores, work: impl Fn(Band) -> f32 + Sync) -> Vec<f32> {
         let mut results = vec![0.0; self.interior().len().div_ceil(BAND)];
         let jobs = self.bands().zip(&mut results);
-        cores.threads_only_if(self.is_large()).for_each(
+        cores.threads_only_if(self.is_large()).for_each_in_runs(
             jobs,
             #[inline(always)]
             |(band, result)| {

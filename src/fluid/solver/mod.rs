@@ -33,4 +33,4 @@ pub(super) use layout::Layout;
 pub(super) use nodes::Nodes;
 pub(super) use passages::{Cushion, Orifice};
 pub(super) use pressure::Accuracy;
-pub(super) use walls::{WHOLE, block_of, cells_of_block, for_each_block};
+pub(super) use walls::{WHOLE, block_of, cells_of_block, for_each_block, right_of_or_above};

@@ -27,7 +27,7 @@ struct Coarser {
 }
 
 impl Multigrid {
-    pub(super) fn new(equations: Equations) -> Self {
+    pub(super) fn new(mut equations: Equations) -> Self {
         let layout = equations.layout;
         let coarser = (layout.columns.max(layout.rows) > COARSEST).then(|| {
             let (coarser, exceptions) = equations.coarser();

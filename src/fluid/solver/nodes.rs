@@ -5,6 +5,10 @@ use bevy::prelude::*;
 use super::Layout;
 use super::passages::{Cushion, Orifice, Part, Passages};
 use crate::algorithms::Cores;
+use crate::fluid::NODE;
+
+/// New arrays have room for this many more rows, so that spare nodes seldom make them move.
+const ROWS_IN_RESERVE: usize = 16;
 
 /// The nodes of one area.
 ///
@@ -24,9 +28,8 @@ pub(in crate::fluid) struct Nodes {
     /// For each node, 1 if its pressure is solved for, and 0 if it has the pressure of the open
     /// air.
     pub is_fluid: Vec<f32>,
-    /// The velocity at which a pump holds each node, if any does. The list is empty while no node
-    /// is held.
-    pub(super) held: Vec<Option<Vec2>>,
+    /// The nodes that pumps hold, each with its velocity. Of two entries for one node, the later counts.
+    pub(super) held: Vec<(usize, Vec2)>,
     /// The parts of the nodes that walls cut apart, in the order of those nodes. Each is the spare
     /// node of its number.
     pub parts: Vec<Part>,
@@ -39,14 +42,15 @@ pub(in crate::fluid) struct Nodes {
 impl Nodes {
     /// Makes nodes that are at rest and are all wall.
     pub(in crate::fluid) fn new(layout: Layout, cores: Cores) -> Self {
+        let zeros = || zeros_with_reserve(layout);
         Self {
             layout,
             cores,
-            velocity: [layout.zeros(), layout.zeros()],
-            pressure: layout.zeros(),
-            open_part: vec![0; layout.len()],
-            aperture: [layout.zeros(), layout.zeros()],
-            is_fluid: layout.zeros(),
+            velocity: [zeros(), zeros()],
+            pressure: zeros(),
+            open_part: zeros_with_reserve(layout),
+            aperture: [zeros(), zeros()],
+            is_fluid: zeros(),
             held: Vec::new(),
             parts: Vec::new(),
             passages: Passages::default(),
@@ -69,6 +73,12 @@ impl Nodes {
     /// The node of the rectangle in which a node lies: itself, or the one that it is a part of.
     pub(in crate::fluid) fn home_of(&self, node: usize) -> usize {
         self.layout.spare_number(node).map_or(node, |nth| self.parts[nth].home)
+    }
+
+    /// The lower left cell of a node or a part, counted from the area's corner.
+    #[inline]
+    pub(in crate::fluid) fn corner_of(&self, node: usize) -> IVec2 {
+        self.layout.place_of(self.home_of(node)).map(|along| (along * NODE) as i32).into()
     }
 
     /// The spare nodes that are the parts of a node. There are none unless walls cut it apart.
@@ -129,11 +139,6 @@ impl Nodes {
         found
     }
 
-    /// The four faces round a node, each as its axis and its index.
-    pub(super) fn faces_of(&self, node: usize) -> [(usize, usize); 4] {
-        [(0, node), (0, node + 1), (1, node), (1, node + self.layout.stride)]
-    }
-
     /// The velocity at a node's centre.
     #[inline(always)]
     pub(in crate::fluid) fn centre_velocity(&self, node: usize) -> Vec2 {
@@ -143,7 +148,7 @@ impl Nodes {
 
     /// Changes a node's velocity. It shares each face with a neighbour, so a face gets half.
     pub(in crate::fluid) fn accelerate(&mut self, node: usize, change: Vec2) {
-        for (axis, face) in self.faces_of(node) {
+        for (axis, face) in self.layout.faces_of(node) {
             self.velocity[axis][face] += change[axis] / 2.0;
         }
     }
@@ -156,10 +161,10 @@ impl Nodes {
     /// Holds a node at a velocity, as a pump does. The next [`Self::project`] sets that velocity,
     /// and lets pressure change it only a little.
     pub(in crate::fluid) fn hold(&mut self, node: usize, velocity: Vec2) {
-        self.held.resize(self.layout.len(), None);
-        for node in self.parts_of(node).chain([node]).collect::<Vec<_>>() {
-            self.held[node] = Some(velocity);
+        for part in self.parts_of(node).collect::<Vec<_>>() {
+            self.held.push((part, velocity));
         }
+        self.held.push((node, velocity));
     }
 
     /// Slows the fluid. Every face loses the share `drag` of its speed. A face beside a wall also
@@ -186,4 +191,10 @@ impl Nodes {
         self.passages.slow_down(&self.layout, &self.aperture, drag, friction);
         self.passages.show(&mut self.velocity);
     }
+}
+
+fn zeros_with_reserve<T: Copy + Default>(layout: Layout) -> Vec<T> {
+    let mut values = Vec::with_capacity(layout.len() + ROWS_IN_RESERVE * layout.stride);
+    values.resize(layout.len(), T::default());
+    values
 }

@@ -66,6 +66,10 @@ impl Nodes {
         accuracy: Accuracy,
     ) {
         self.passages.take_forces(&self.velocity);
+        // The sort is stable, so each node's latest entry comes first and is the one that is kept.
+        self.held.reverse();
+        self.held.sort_by_key(|&(node, _)| node);
+        self.held.dedup_by_key(|&mut (node, _)| node);
         let of_passages = self.accelerate_passages(gravity, fill, density);
         let mut mobility = [0, 1].map(|axis| self.mobility(axis, fill, density));
         self.layout.fill(
@@ -76,9 +80,8 @@ impl Nodes {
                 speeds.iter_mut().for_each(|speed| *speed -= gravity);
             },
         );
-        for (node, held) in self.held.iter().enumerate() {
-            let Some(velocity) = held else { continue };
-            for (axis, face) in self.faces_of(node) {
+        for &(node, velocity) in &self.held {
+            for (axis, face) in self.layout.faces_of(node) {
                 self.velocity[axis][face] = velocity[axis];
                 mobility[axis][face] = lesser(mobility[axis][face], PUMP_YIELD);
             }
@@ -126,9 +129,10 @@ impl Nodes {
             let mobility =
                 mobility_of(passage.aperture, at_ends(is_fluid), at_ends(fill), at_ends(density));
             passage.speed -= if passage.axis == 1 { gravity } else { 0.0 };
-            match passage.ends.into_iter().find_map(|end| *held.get(end)?) {
-                Some(velocity) => {
-                    passage.speed = velocity[passage.axis];
+            let entry_of = |end| held.binary_search_by_key(&end, |&(node, _)| node).ok();
+            match passage.ends.into_iter().find_map(entry_of) {
+                Some(entry) => {
+                    passage.speed = held[entry].1[passage.axis];
                     lesser(mobility, PUMP_YIELD)
                 }
                 None => mobility,

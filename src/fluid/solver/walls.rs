@@ -30,6 +30,11 @@ pub(in crate::fluid) fn cells_of_block(corner: IVec2, cells: u16) -> impl Iterat
     ones(cells.into()).map(move |bit| corner + IVec2::new(bit % NODE as i32, bit / NODE as i32))
 }
 
+/// The cells of a node that lie just to the right of some of its cells, or just above one.
+pub(in crate::fluid) fn right_of_or_above(cells: u16) -> u16 {
+    (cells << 1 & !LEFT_COLUMN) | cells << NODE
+}
+
 /// Calls back for each node that has cells of a set, in the row of nodes whose lowest cells are at `y`:
 /// with its corner, and a bit for each of those cells.
 #[inline(always)]
@@ -78,8 +83,7 @@ impl Nodes {
 
     /// Deals with a node whose open cells are not all joined.
     fn cut(&mut self, home: usize, mut cells: u16, open: &Bitmap, splits: bool) {
-        let corner = IVec2::from(self.layout.place_of(home).map(|along| (along * NODE) as i32));
-        let exits = exits_of(corner, open);
+        let exits = exits_of(self.corner_of(home), open);
         let mut through = Vec::new();
         let mut largest: u16 = 0;
         while cells != 0 {
@@ -104,7 +108,7 @@ impl Nodes {
     /// Finds the openings between each part and its neighbours. They start at the speed of the face
     /// that they lie on, and each part at the pressure of its node.
     fn find_passages(&mut self) {
-        let mut list = Vec::new();
+        let mut list = Vec::with_capacity(4 * self.parts.len());
         for (nth, &Part { home, .. }) in self.parts.iter().enumerate() {
             let part = self.layout.spare(nth);
             self.pressure[part] = self.pressure[home];

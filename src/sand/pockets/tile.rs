@@ -60,16 +60,16 @@ pub(super) struct TileAir {
 
 impl TileAir {
     pub(super) fn new(mask: AirMask) -> Self {
-        let mut runs: Vec<Run> = Vec::new();
+        let count: u32 = mask.iter().map(|row| (row & !(row << 1)).count_ones()).sum();
+        let mut runs: Vec<Run> = Vec::with_capacity(count as usize);
         let mut row_starts = [0; TILE + 1];
-        let mut groups = Vec::new();
+        let mut groups: Vec<u32> = (0..count).collect();
         let mut edges = [0; 2];
         for (y, &row) in mask.iter().enumerate() {
             edges[0] |= (row & 1) << y;
             edges[1] |= (row >> (TILE - 1)) << y;
             let first = runs.len();
             for (start, last) in ones(row & !(row << 1)).zip(ones(row & !(row >> 1))) {
-                groups.push(runs.len() as u32);
                 runs.push(Run { start: start as u8, end: last as u8 + 1, piece: 0 });
             }
             row_starts[y + 1] = runs.len() as u16;
