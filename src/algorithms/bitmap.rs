@@ -4,7 +4,7 @@ use std::ops::{BitAnd, BitOr, Range, Sub};
 
 use bevy::prelude::*;
 
-use super::{ones, those_that_hold};
+use super::{bits_within, ones, those_that_hold};
 
 const BITS: usize = u64::BITS as usize;
 
@@ -104,6 +104,40 @@ impl Bitmap {
             }
         }
         rows
+    }
+
+    /// Whether any cell of a rectangle, which must be at most 64 cells wide, is in the set.
+    #[inline(always)]
+    pub(crate) fn has_any_in(&self, rect: IRect) -> bool {
+        let rect = rect.intersect(self.bounds());
+        !rect.is_empty() && self.fold_rows(rect, 0, u128::bitor) != 0
+    }
+
+    /// The same for all of its cells.
+    #[inline(always)]
+    pub(crate) fn has_all_in(&self, rect: IRect) -> bool {
+        rect.intersect(self.bounds()) == rect
+            && self.fold_rows(rect, u128::MAX, u128::bitand) == bits_within(0, 0..rect.width())
+    }
+
+    #[inline(always)]
+    fn bounds(&self) -> IRect {
+        IRect {
+            min: IVec2::ZERO,
+            max: IVec2::new((self.columns() * BITS) as i32, self.height as i32),
+        }
+    }
+
+    /// Combines the rows of a rectangle inside the area, and returns a bit for each of its columns.
+    #[inline(always)]
+    fn fold_rows(&self, rect: IRect, start: u128, combine: impl Fn(u128, u128) -> u128) -> u64 {
+        let left = rect.min.x as usize;
+        let mut combined = start;
+        for y in rect.min.y..rect.max.y {
+            let words = &self.words[(y + 1) as usize * self.stride + left / BITS..][..2];
+            combined = combine(combined, u128::from(words[0]) | u128::from(words[1]) << BITS);
+        }
+        (combined >> (left % BITS)) as u64 & bits_within(0, 0..rect.width())
     }
 
     #[inline(always)]
@@ -303,3 +337,34 @@ macro_rules! set_operation {
 set_operation!(BitAnd::bitand, |a: u64, b: u64| a & b);
 set_operation!(BitOr::bitor, |a: u64, b: u64| a | b);
 set_operation!(Sub::sub, |a: u64, b: u64| a & !b);
+
+#[cfg(test)]
+mod tests {
+    use rand::RngExt;
+
+    use super::*;
+
+    #[test]
+    fn a_rectangle_has_any_or_all_of_its_cells_in_a_set_if_a_look_at_each_says_so_also_at_the_edges()
+     {
+        let mut rng = crate::testing::rng(2);
+        let mut answers = [[0; 2]; 2];
+        for one_in in [1, 30, 2000] {
+            let mut set = Bitmap::new(3, 20);
+            let everywhere = (0..192).flat_map(|x| (0..20).map(move |y| IVec2::new(x, y)));
+            everywhere.filter(|_| rng.random_ratio(1, one_in)).for_each(|at| set.insert(at));
+            for _ in 0..1000 {
+                let min = IVec2::new(rng.random_range(-70..200), rng.random_range(-8..24));
+                let max = min + IVec2::new(rng.random_range(1..=64), rng.random_range(1..8));
+                let mut cells =
+                    (min.x..max.x).flat_map(|x| (min.y..max.y).map(move |y| IVec2::new(x, y)));
+                let expected =
+                    [cells.clone().any(|at| set.contains(at)), cells.all(|at| set.contains(at))];
+                let rect = IRect { min, max };
+                assert_eq!([set.has_any_in(rect), set.has_all_in(rect)], expected, "{rect:?}");
+                (0..2).for_each(|nth| answers[nth][usize::from(expected[nth])] += 1);
+            }
+        }
+        assert!(answers.as_flattened().iter().all(|&count| count > 100), "{answers:?}");
+    }
+}

@@ -5,12 +5,14 @@ use std::collections::BTreeMap;
 use bevy::prelude::*;
 
 use super::body::is_rigid;
-use crate::algorithms::{CellMask, SimdLevel, with_vectors};
-use crate::sand::{Flag, Grid, Material, Materials, TILE, split_by_material};
+use crate::algorithms::{CellMask, Cores, with_vectors};
+use crate::sand::{Cell, Flag, Grid, Material, Materials, TILE, split_by_material};
 
 /// A fixed solid of at least this density, such as brick, stone or metal, is an anchor for lighter
 /// ones.
 const ANCHOR_DENSITY: f32 = 1800.0;
+/// How many changed tiles one thread reads at a time.
+const TILES_PER_JOB: usize = 8;
 
 /// Whether a material is an *anchor*: a fixed cell of it never comes loose, and holds up the
 /// lighter solids that are joined to it.
@@ -48,7 +50,7 @@ impl Ground {
         grid: &Grid,
         materials: &Materials,
         owned: &CellMask,
-        simd_level: SimdLevel,
+        cores: Cores,
     ) -> LostCells {
         let mut losses = LostCells::default();
         if self.revision == Some(grid.revision()) {
@@ -60,8 +62,9 @@ impl Ground {
         }
         let rigid = materials.tabulate(|_, material| is_rigid(material));
         let anchor = materials.tabulate(|_, material| is_anchor(material));
-        for (corner, cells) in grid.tiles_changed_since(self.revision.unwrap_or(0)) {
-            with_vectors!(simd_level, simd => {
+        let changed_rows = |&(corner, cells): &(IVec2, &[Cell])| {
+            let mut changed = Vec::new();
+            with_vectors!(cores.simd_level(), simd => {
                 let rows = cells.chunks(TILE).zip(grid.tile_bits(corner));
                 for (y, (row, bits)) in (corner.y..).zip(rows) {
                     let start = corner.with_y(y);
@@ -71,11 +74,20 @@ impl Ground {
                         anchors |= if anchor[id.index()] { cells } else { 0 };
                     });
                     let soil = bits.powders() & bits.cells(Flag::HoldsLiquid);
-                    replace(&mut self.fixed, start, fixed, &mut losses.fixed);
-                    replace(&mut self.anchors, start, anchors, &mut losses.anchors);
-                    replace(&mut self.soil, start, soil, &mut losses.soil);
+                    let known = [self.fixed.word(start), self.anchors.word(start), self.soil.word(start)];
+                    if known != [fixed, anchors, soil] {
+                        changed.push((start, [fixed, anchors, soil]));
+                    }
                 }
             });
+            Some(changed)
+        };
+        let tiles: Vec<_> = grid.tiles_changed_since(self.revision.unwrap_or(0)).collect();
+        let changed = cores.workers().filter_map(&tiles, TILES_PER_JOB, changed_rows);
+        for (start, [fixed, anchors, soil]) in changed.into_iter().flatten() {
+            replace(&mut self.fixed, start, fixed, &mut losses.fixed);
+            replace(&mut self.anchors, start, anchors, &mut losses.anchors);
+            replace(&mut self.soil, start, soil, &mut losses.soil);
         }
         self.revision = Some(grid.revision());
         losses
@@ -83,7 +95,6 @@ impl Ground {
 }
 
 /// Replaces a word of a mask, and notes the cells that it has `lost`.
-#[inline(always)]
 fn replace(mask: &mut CellMask, start: IVec2, word: u64, lost: &mut SparseMask) {
     if mask.word(start) != word {
         let gone = mask.set_word(start, word) & !word;

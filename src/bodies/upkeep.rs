@@ -8,7 +8,7 @@ use super::collection::Bodies;
 use super::ground::Ground;
 use super::support::come_loose;
 use super::{gains, losses};
-use crate::algorithms::SimdLevel;
+use crate::algorithms::{Cores, SimdLevel, Workers};
 use crate::sand::{Disturbances, Grid, LooseSolids, Materials, Matter};
 
 #[derive(SystemParam)]
@@ -18,6 +18,7 @@ pub(super) struct Upkeep<'w> {
     grid: ResMut<'w, Grid>,
     bodies: ResMut<'w, Bodies>,
     ground: ResMut<'w, Ground>,
+    workers: Res<'w, Workers>,
     simd_level: Res<'w, SimdLevel>,
 }
 
@@ -59,12 +60,13 @@ impl Upkeep<'_> {
     }
 
     fn release_unsupported(&mut self, soil_counts: bool) {
-        let Self { materials, grid, bodies, ground, simd_level, .. } = self;
-        let mut losses = ground.update(grid, materials, &bodies.owned, **simd_level);
+        let cores = Cores::new(*self.workers, *self.simd_level);
+        let Self { materials, grid, bodies, ground, .. } = self;
+        let mut losses = ground.update(grid, materials, &bodies.owned, cores);
         if !soil_counts {
             losses.soil.clear();
         }
         bodies.loosen(come_loose(ground, &losses), grid, materials);
-        ground.update(grid, materials, &bodies.owned, **simd_level);
+        ground.update(grid, materials, &bodies.owned, cores);
     }
 }

@@ -13,7 +13,7 @@ const SLOW_FISH_WORTH_THREADS: usize = 400;
 
 /// The number of fish in one job of a loop that is slow for each, as one that reads cells is.
 pub(super) fn slow_job(fish: usize) -> usize {
-    (fish / 32).clamp(96, BATCH)
+    (fish / 32).clamp(48, BATCH)
 }
 
 /// The cores and instructions that a loop over fish may use.

@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use super::NODE;
 use super::area::{Area, bounds_of};
 use super::currents::{Field, Gust};
-use super::drift::{Carrier, Medium, lying_on};
+use super::drift::{Carrier, Drift, Medium, lying_on};
 use super::drives::Drives;
 use super::rules::Conditions;
 use super::solver::{Accuracy, Nodes};
@@ -43,13 +43,10 @@ pub(super) fn areas(field: &Field, grid: &Grid) -> Vec<Area> {
 
 /// An area's air, with its flow solved and its cells yet to be moved.
 pub(super) struct Wind {
-    area: Area,
-    nodes: Nodes,
     /// The cells that air can flow through: all but solids, pools of liquid, and the grains that
     /// lie on those.
     open: Bitmap,
-    adrift: Bitmap,
-    bed: Bitmap,
+    drift: Drift,
     /// The velocity and pressure to store for the next tick.
     pub field: Field,
 }
@@ -111,14 +108,15 @@ impl Wind {
         let field = area.store(&nodes, stored, CALM);
         let adrift = (&grains - &bed) | &gas;
         let bed = open.select(&bed, |air| air.above);
-        Self { area, nodes, open, adrift, bed, field }
+        let origin = area.origin;
+        let carrier =
+            Carrier { medium: Medium::Air, origin, grid, open: &open, nodes: &nodes, conditions };
+        let drift = carrier.plan(&adrift, &bed);
+        Self { open, drift, field }
     }
 
-    #[inline(always)]
     pub(super) fn move_cells(&self, grid: &mut GridWriter, conditions: &Conditions) {
-        let Self { area, nodes, open, .. } = self;
-        let carrier = Carrier { medium: Medium::Air, origin: area.origin, open, nodes, conditions };
-        carrier.carry(grid, &self.adrift, &self.bed);
+        self.drift.carry_out(grid, &self.open, conditions);
     }
 }
 

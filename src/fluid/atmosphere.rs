@@ -3,6 +3,7 @@
 use bevy::prelude::*;
 
 use super::FluidRules;
+use crate::algorithms::Workers;
 use crate::sand::{Cause, Disturbances, Grid, Materials, Pockets};
 use crate::tick::Clock;
 
@@ -14,17 +15,19 @@ pub(super) fn after_edit(
     rules: Res<FluidRules>,
     grid: Res<Grid>,
     materials: Res<Materials>,
+    workers: Res<Workers>,
 ) {
     pockets.set_atmosphere(rules.enabled.then_some(rules.atmosphere));
-    pockets.update(&grid, &materials, Cause::Edit);
+    pockets.update(&grid, &materials, Cause::Edit, *workers);
 }
 
 pub(super) fn follow_cells(
     mut pockets: ResMut<Pockets>,
     grid: Res<Grid>,
     materials: Res<Materials>,
+    workers: Res<Workers>,
 ) {
-    pockets.update(&grid, &materials, Cause::Tick);
+    pockets.update(&grid, &materials, Cause::Tick, *workers);
 }
 
 /// It comes after everything else that changes cells, so that the pockets match them between ticks.
@@ -32,12 +35,13 @@ pub(super) fn end_tick(
     mut pockets: ResMut<Pockets>,
     mut grid: ResMut<Grid>,
     materials: Res<Materials>,
+    workers: Res<Workers>,
     disturbances: Res<Disturbances>,
     clock: Res<Clock>,
 ) {
-    pockets.update(&grid, &materials, Cause::Tick);
+    pockets.update(&grid, &materials, Cause::Tick, *workers);
     pockets.blow_out(&mut grid, &materials, clock.dice());
-    pockets.update(&grid, &materials, Cause::Tick);
+    pockets.update(&grid, &materials, Cause::Tick, *workers);
     pockets.cavities.clear();
     if pockets.any() {
         for (at, radius) in disturbances.blasts() {

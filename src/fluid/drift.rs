@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use super::rules::{Conditions, WATER};
 use super::solver::Nodes;
 use crate::algorithms::{Bitmap, cells_along};
-use crate::sand::{GridWriter, Material, Matter};
+use crate::sand::{Grid, GridWriter, Material, MaterialId, Matter};
 use crate::tick::Purpose;
 
 /// A material with at most this density moves as fast as the wind. Snow does, and ash nearly does.
@@ -26,6 +26,8 @@ const MAX_HOP: f32 = 8.0;
 const SCATTER: f32 = 0.5;
 /// How fast those eddies raise a grain in a flow of twice its lifting speed, in cells a tick.
 const UPDRAUGHT: f32 = 0.3;
+/// How many cells one thread plans the moves of at a time.
+const CELLS_PER_JOB: usize = 1024;
 
 /// What it is that flows, and carries cells along.
 #[derive(Clone, Copy, PartialEq)]
@@ -73,43 +75,61 @@ impl Medium {
     }
 }
 
-/// Moves grains and gas by the solved flow of one area. Places count from the cell `origin` of the
-/// world.
+/// Works out how the solved flow of one area moves grains and gas. Places count from the cell
+/// `origin` of the world.
 pub(super) struct Carrier<'a> {
     pub medium: Medium,
     pub origin: IVec2,
+    pub grid: &'a Grid,
     /// The cells that the flow covers.
     pub open: &'a Bitmap,
     pub nodes: &'a Nodes,
     pub conditions: &'a Conditions<'a>,
 }
 
+/// The moves that a [`Carrier`] has planned, in the order in which they are to be made.
+pub(super) struct Drift {
+    medium: Medium,
+    origin: IVec2,
+    moves: Vec<Move>,
+}
+
+struct Move {
+    from: IVec2,
+    material: MaterialId,
+    offset: IVec2,
+    /// How many cells to the right it then goes, if it has got anywhere.
+    onwards: i32,
+}
+
 impl Carrier<'_> {
-    /// Moves the cells that are `adrift` in the flow, and lifts some of those on the top of the
-    /// `bed` into it.
-    #[inline(always)]
-    pub(super) fn carry(&self, grid: &mut GridWriter, adrift: &Bitmap, bed: &Bitmap) {
-        for at in self.in_turn(adrift) {
-            self.drift(grid, at, packing(adrift, at));
+    /// Plans the moves of the cells that are `adrift` in the flow, and lifts some of those on the top
+    /// of the `bed` into it.
+    pub(super) fn plan(&self, adrift: &Bitmap, bed: &Bitmap) -> Drift {
+        let cores = self.nodes.cores;
+        let mut moves = cores.filter_map(
+            &self.in_turn(adrift),
+            CELLS_PER_JOB,
+            #[inline(always)]
+            |&at| self.drift(at, packing(adrift, at)),
+        );
+        let bed = self.in_turn(bed);
+        if !bed.is_empty() {
+            // No flow is faster than one with the top speed along both axes. The factor is √2, rounded up.
+            let fastest = 1.5 * self.nodes.top_speed();
+            moves.extend(cores.filter_map(
+                &bed,
+                CELLS_PER_JOB,
+                #[inline(always)]
+                |&at| self.lift(at, fastest),
+            ));
         }
-        if bed.is_empty() {
-            return;
-        }
-        // No flow is faster than one with the top speed along both axes. The factor is √2, rounded up.
-        let fastest = 1.5 * self.nodes.top_speed();
-        for at in self.in_turn(bed) {
-            let lifting_speed =
-                self.medium.lifting_speed(self.material_at(grid, at), self.conditions);
-            if lifting_speed < fastest {
-                self.lift(grid, at, lifting_speed);
-            }
-        }
+        Drift { medium: self.medium, origin: self.origin, moves }
     }
 
     /// The cells of a bitmap in the order in which to move them, which matters because they get in
     /// each other's way. The lowest go first, so that a heap can sink as one. The order within a
     /// row is reversed in every other tick, so that it favours no side.
-    #[inline(always)]
     fn in_turn(&self, cells: &Bitmap) -> Vec<IVec2> {
         let mut cells = cells.cells();
         if self.conditions.clock.tick.is_multiple_of(2) {
@@ -119,8 +139,8 @@ impl Carrier<'_> {
     }
 
     #[inline(always)]
-    fn material_at(&self, grid: &GridWriter, at: IVec2) -> &Material {
-        &self.conditions.materials[grid.get(self.origin + at).material]
+    fn material_at(&self, at: IVec2) -> MaterialId {
+        self.grid.get(self.origin + at).unwrap_or_default().material
     }
 
     #[inline(always)]
@@ -129,11 +149,9 @@ impl Carrier<'_> {
     }
 
     #[inline(always)]
-    fn drift(&self, grid: &mut GridWriter, at: IVec2, packing: f32) {
-        let material = self.material_at(grid, at);
-        if self.medium.gives_way(material) {
-            return;
-        }
+    fn drift(&self, at: IVec2, packing: f32) -> Option<Move> {
+        let id = self.material_at(at);
+        let material = &self.conditions.materials[id];
         let flow = self.nodes.velocity_at(at);
         // In a liquid, a heap is part of the flow. Only a lone grain lags behind it and is tossed about.
         let packing = if self.medium == Medium::Liquid { packing } else { 0.0 };
@@ -146,36 +164,58 @@ impl Carrier<'_> {
             velocity.y += (updraught + scatter) * (1.0 - packing);
         }
         let dither = Vec2::new(self.roll(0, at), self.roll(1, at));
-        self.shift(grid, at, (velocity + dither).floor().as_ivec2());
+        let offset = (velocity + dither).floor().as_ivec2();
+        (offset != IVec2::ZERO).then_some(Move { from: at, material: id, offset, onwards: 0 })
     }
 
+    /// No flow is faster than `fastest`.
     #[inline(always)]
-    fn lift(&self, grid: &mut GridWriter, at: IVec2, lifting_speed: f32) {
+    fn lift(&self, at: IVec2, fastest: f32) -> Option<Move> {
+        let material = self.material_at(at);
+        let lifting_speed =
+            self.medium.lifting_speed(&self.conditions.materials[material], self.conditions);
+        let chance_at =
+            |speed: f32| (LIFT_CHANCE * (speed / lifting_speed - 1.0)).min(MAX_LIFT_CHANCE);
+        // Most grains stay whatever the flow above them is, which then need not be read.
+        let roll = self.roll(0, at);
+        if roll >= chance_at(fastest) {
+            return None;
+        }
         // The flow a node further up counts too: in a real stream, eddies bring it down to the bed.
         let above = (1..=FELT_HEIGHT).map(|height| at + IVec2::Y * height);
-        let Some(top) = above.take_while(|&cell| self.open.contains(cell)).last() else { return };
+        let top = above.take_while(|&cell| self.open.contains(cell)).last()?;
         let [low, high] = [at + IVec2::Y, top].map(|cell| self.nodes.velocity_at(cell));
         let flow = if low.length_squared() > high.length_squared() { low } else { high };
-        let chance = (LIFT_CHANCE * (flow.length() / lifting_speed - 1.0)).min(MAX_LIFT_CHANCE);
-        if chance > 0.0 && self.roll(0, at) < chance {
-            let downstream = (flow.x + self.roll(1, at)).floor() as i32;
+        (roll < chance_at(flow.length())).then(|| {
+            let onwards = (flow.x + self.roll(1, at)).floor() as i32;
             let hop = 2.0 + self.roll(2, at) * (HOP * flow.length()).min(MAX_HOP);
-            let raised = self.shift(grid, at, IVec2::Y * hop as i32);
-            if raised != at {
-                self.shift(grid, raised, IVec2::X * downstream);
+            Move { from: at, material, offset: IVec2::Y * hop as i32, onwards }
+        })
+    }
+}
+
+impl Drift {
+    /// Makes each move for as far as its way is clear and `open`, by swapping the cell with the liquid
+    /// or air there.
+    pub(super) fn carry_out(&self, grid: &mut GridWriter, open: &Bitmap, conditions: &Conditions) {
+        let Self { medium, origin, .. } = *self;
+        let shift = |grid: &mut GridWriter, from: IVec2, offset: IVec2| {
+            let is_clear = |&at: &IVec2| {
+                open.contains(at)
+                    && medium.gives_way(&conditions.materials[grid.get(origin + at).material])
+            };
+            let to = cells_along(from, from + offset).skip(1).take_while(is_clear).last()?;
+            grid.swap(origin + from, origin + to);
+            Some(to)
+        };
+        for &Move { from, material, offset, onwards } in &self.moves {
+            // Liquid has moved since the plan was made, and may have taken the cell's place.
+            if grid.get(origin + from).material == material
+                && let Some(reached) = shift(grid, from, offset)
+            {
+                shift(grid, reached, IVec2::X * onwards);
             }
         }
-    }
-
-    /// Moves a cell along an offset for as far as the way is clear, by swapping it with the liquid
-    /// or air there. Returns the place where it ends.
-    #[inline(always)]
-    fn shift(&self, grid: &mut GridWriter, from: IVec2, offset: IVec2) -> IVec2 {
-        let is_clear = |at: &IVec2| {
-            self.open.contains(*at) && self.medium.gives_way(self.material_at(grid, *at))
-        };
-        let to = cells_along(from, from + offset).skip(1).take_while(is_clear).last();
-        to.inspect(|&to| grid.swap(self.origin + from, self.origin + to)).unwrap_or(from)
     }
 }
 

@@ -8,7 +8,7 @@ use super::area::bounds_of;
 use super::currents::{Currents, GUST_TICKS, Gust, NODE, tile_of};
 use super::rules::{RUFFLING_WIND, WIND_HEIGHT, gravity_of};
 use super::{HeldStirrer, Jets, Pushes};
-use crate::algorithms::{bits_within, ones};
+use crate::algorithms::{Workers, bits_within, ones};
 use crate::sand::{
     Cell, Disturbances, Flag, Grid, Heat, Materials, RowBits, SandRules, TILE, tiles_in,
 };
@@ -26,6 +26,8 @@ const HOT_CELLS: usize = 4;
 const WARM_LIQUID: u16 = 8;
 /// Gas counts as hot above this temperature, which is 40 degrees above the room's.
 const HOT_GAS: Heat = Heat(160);
+/// How many tiles one thread checks at a time.
+const TILES_PER_JOB: usize = 12;
 
 /// Wakes whatever lies in a jet or under the stirrer, and liquid that is pushed hard enough.
 pub(super) fn wake_driven(
@@ -91,21 +93,29 @@ pub(super) fn wake_disturbed(
     mut currents: ResMut<Currents>,
     grid: Res<Grid>,
     materials: Res<Materials>,
+    workers: Res<Workers>,
 ) {
-    for corner in grid.awake_tiles() {
+    let disturbances = |&corner: &IVec2| {
         let tile = TileCells { grid: &grid, materials: &materials, corner };
         // Liquid that is being solved always has a ragged surface, which must not count as a new
         // disturbance.
         let is_solved = currents.liquid.0.contains(tile_of(corner));
-        if tile.has_restless_liquid()
+        let wakes_liquid = tile.has_restless_liquid()
             || tile.is_hit()
             || (!is_solved
-                && (tile.has_unsupported_liquid() || tile.has_hanging_column() || tile.has_drain()))
-        {
-            currents.liquid.wake(tile_of(corner));
+                && (tile.has_unsupported_liquid()
+                    || tile.has_hanging_column()
+                    || tile.has_drain()));
+        Some((tile_of(corner), wakes_liquid, tile.has_hot_gas()))
+    };
+    let corners: Vec<_> = grid.awake_tiles().collect();
+    for (tile, wakes_liquid, wakes_air) in workers.filter_map(&corners, TILES_PER_JOB, disturbances)
+    {
+        if wakes_liquid {
+            currents.liquid.wake(tile);
         }
-        if tile.has_hot_gas() {
-            currents.air.wake(tile_of(corner));
+        if wakes_air {
+            currents.air.wake(tile);
         }
     }
 }

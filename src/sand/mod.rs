@@ -39,6 +39,7 @@ mod saved;
 mod scan;
 mod sifting;
 mod strips;
+mod swaps;
 #[cfg(test)]
 mod tests;
 mod tile;

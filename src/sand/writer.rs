@@ -70,6 +70,22 @@ impl<'a> GridWriter<'a> {
         }
     }
 
+    /// A writer for the same columns, which can be split up without using this one up.
+    pub(super) fn reborrow(&mut self) -> GridWriter<'_> {
+        GridWriter {
+            up_to_date: self.up_to_date.clone(),
+            cells: self.cells,
+            row_bits: self.row_bits,
+            tiles: self.tiles,
+            columns: self.columns,
+            ..*self
+        }
+    }
+
+    pub(super) fn width(&self) -> i32 {
+        self.size.x
+    }
+
     pub(super) fn is_asleep(&self) -> bool {
         !self.columns.iter().any(|column| column.is_active)
     }

@@ -88,6 +88,12 @@ impl Bands {
         self.entries.len()
     }
 
+    /// Whether sorting the fish is worth sharing between threads. Each table has a batch of its own, so
+    /// the number of jobs does not tell: even a small flock with hunters has several.
+    pub(in crate::flock) fn is_large(&self) -> bool {
+        self.fish() > BATCH
+    }
+
     pub(in crate::flock) fn stretch_count(&self) -> usize {
         self.stretches.len()
     }
@@ -127,10 +133,10 @@ impl Bands {
             .collect();
         self.entries.resize(count, Entry::default());
         self.batches.resize_with(all_rows.len(), Batch::default);
+        let cores = compute.cores().threads_only_if(self.is_large());
         let mut entries = &mut self.entries[..];
         let jobs = self.batches.iter_mut().zip(all_rows);
-        // Each table has a batch of its own, so even a small flock with hunters has several.
-        compute.cores().threads_only_if(count > BATCH).for_each(
+        cores.for_each(
             jobs.map(|(batch, rows)| (batch, take_front(&mut entries, rows.0.len()), rows)),
             #[inline(always)]
             |(batch, entries, rows)| {

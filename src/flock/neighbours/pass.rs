@@ -13,7 +13,7 @@ use super::crowds::Crowds;
 use super::inputs::{InputReader, Inputs};
 use super::kernel::KernelInputs;
 use crate::algorithms::prefetch_all;
-use crate::flock::batches::{BATCH, Compute};
+use crate::flock::batches::Compute;
 use crate::flock::hash::{AllFish, Band, Bands, Entry, SpatialHash};
 use crate::flock::species::find_present_species;
 use crate::flock::{Hunter, Layout, Obstacles};
@@ -111,7 +111,8 @@ pub(super) fn hash_fish(
         pass.sums = Vec::new();
         return;
     }
-    hash.fill(&mut bands, compute.cores().threads_only_if(count > BATCH));
+    let cores = compute.cores().threads_only_if(bands.is_large());
+    hash.fill(&mut bands, cores);
     if rules.model.has_fixed_speed() {
         hash.find_headings(clock.seed, compute.cores());
     }
@@ -212,7 +213,7 @@ fn hand_out_sums(
     }
     pass.is_inspected = false;
     if bands.fish() > 0 {
-        let workers = compute.workers().only_if(bands.fish() > BATCH);
+        let workers = compute.workers().only_if(bands.is_large());
         if !pass.goes_by_band {
             hash.give_all(&mut bands, |slot| pass.sums[crowds.turn_of(slot)], workers);
         }

@@ -35,6 +35,8 @@ pub(super) struct Contents {
     pub moving: Bitmap,
     /// The runny cells that may be warmer or colder than the room.
     pub maybe_warm: Bitmap,
+    /// How many of those there are.
+    pub warm_cells: u32,
     pub plants: Bitmap,
     /// The solids that have something to do, among which are the drains and the sources.
     pub active_solids: Bitmap,
@@ -64,6 +66,7 @@ impl Contents {
         let [mut inside, mut solid, mut grains, mut runny] = [(); 4].map(|()| area.bitmap());
         let [mut plants, mut gas, mut moving, mut maybe_warm] = [(); 4].map(|()| area.bitmap());
         let mut active_solids = area.bitmap();
+        let mut warm_cells = 0;
         let mut other_liquids: Vec<(MaterialId, Bitmap)> = Vec::new();
         let is_first_runny = conditions.materials[conditions.first_liquid].is_runny();
         area.for_each_row(
@@ -98,7 +101,9 @@ impl Contents {
                 *gas.word_mut(column, y) = bits.gases();
                 *runny.word_mut(column, y) = liquid;
                 *moving.word_mut(column, y) = liquid & !at_rest;
-                *maybe_warm.word_mut(column, y) = liquid & !bits.cells(Flag::FallsFreely);
+                let warm = liquid & !bits.cells(Flag::FallsFreely);
+                *maybe_warm.word_mut(column, y) = warm;
+                warm_cells += warm.count_ones();
             },
         );
 
@@ -133,6 +138,7 @@ impl Contents {
             other_liquids,
             moving,
             maybe_warm,
+            warm_cells,
             plants,
             active_solids,
             vents,

@@ -11,7 +11,7 @@ use super::contents::Contents;
 use super::ports::Port;
 use super::smoothing;
 use super::surface::{Outline, capillary_at};
-use crate::algorithms::{Bitmap, Pieces};
+use crate::algorithms::{Bitmap, Pieces, Workers};
 use crate::fluid::rules::Conditions;
 use crate::fluid::solver::Nodes;
 use crate::sand::{Cell, GridWriter, MaterialId, Transfer};
@@ -104,7 +104,7 @@ pub(super) fn follow_flow(
     let exchange = Exchange { origin, pieces: &pieces, open: &contents.open, nodes, conditions };
     let mut layers = layers_of(contents, conditions);
     let mut carried = contents.carried.clone();
-    swap_with_air(grid, origin, &swaps, &contents.open, &mut transfers);
+    swap_with_air(grid, origin, &swaps, &contents.open, &mut transfers, nodes.cores.workers());
     swaps.iter().for_each(|&[from, to]| carried.relocate(from, to));
     let newly_wet: Vec<_> = swaps.iter().map(|&[_, to]| to).collect();
     let mut swapped = newly_wet.clone();
@@ -186,21 +186,17 @@ fn lower_rafts(shape: &mut Bitmap, contents: &Contents) {
 
 /// Swaps liquid into the air. Gas that was there then steps up out of its way if it can, rather
 /// than turning up where the liquid came from.
-#[inline(always)]
 fn swap_with_air(
     grid: &mut GridWriter,
     origin: IVec2,
     swaps: &[[IVec2; 2]],
     open: &Bitmap,
     transfers: &mut Vec<Transfer>,
+    workers: Workers,
 ) {
-    for &[from, to] in swaps {
-        grid.swap_in_pool(origin + from, origin + to, transfers);
-    }
-    for &[from, to] in swaps {
-        if grid.get(origin + from).is_empty() {
-            continue;
-        }
+    let in_world: Vec<_> = swaps.iter().map(|pair| pair.map(|at| origin + at)).collect();
+    let held = grid.swap_all_in_pools(&in_world, transfers, workers);
+    for (&[from, to], _) in swaps.iter().zip(held).filter(|(_, [_, air])| !air.is_empty()) {
         let above = (1..=GAS_STEP).map(|height| to + IVec2::Y * height);
         let mut above = above.take_while(|&at| open.contains(at));
         if let Some(free) = above.find(|&at| grid.get(origin + at).is_empty()) {

@@ -8,14 +8,14 @@ use bevy::prelude::*;
 
 use super::contents::Contents;
 use super::exchange::Moved;
-use crate::algorithms::{Bitmap, Pieces, Workers, bits_within, cell_under, cells_along, order_of};
+use crate::algorithms::{Bitmap, Pieces, Workers, cell_under, cells_along, order_of};
 use crate::fluid::NODE;
 use crate::fluid::rules::Conditions;
 use crate::fluid::solver::{Nodes, block_of, cells_of_block, for_each_block};
 use crate::sand::{Cell, Grid, GridWriter, Heat, MaterialId};
 use crate::tick::Purpose;
 
-const CELLS_PER_JOB: usize = 1024;
+const CELLS_PER_JOB: usize = 512;
 const NODE_ROWS_PER_JOB: usize = 8;
 /// How many different lots are drawn to break ties. So many are sorted in one pass.
 const LOTS: u32 = 2048;
@@ -39,6 +39,9 @@ impl CarriedHeat {
         nodes: &Nodes,
         conditions: &Conditions,
     ) -> Option<Self> {
+        if contents.warm_cells == 0 {
+            return None;
+        }
         let liquid = &contents.carried & &contents.runny;
         let warm = &contents.maybe_warm & &liquid;
         if warm.is_empty() {
@@ -70,7 +73,7 @@ impl CarriedHeat {
             );
             upstream
         };
-        let is_shared = warm.count() as usize >= CELLS_PER_JOB;
+        let is_shared = contents.warm_cells as usize >= 2 * CELLS_PER_JOB;
         let rows: Vec<_> = (0..in_reach.height()).step_by(NODE).collect();
         let workers = nodes.cores.workers().only_if(is_shared);
         let upstream = workers.flat_map(rows.chunks(NODE_ROWS_PER_JOB), read_rows);
@@ -149,15 +152,15 @@ impl Sources<'_> {
         if let Some(shift) = common_shift {
             let swept = IRect::from_corners(corner, corner - shift);
             let swept = IRect { max: swept.max + NODE as i32, ..swept };
-            if rows_in(self.open, swept).all(|row| row.count_ones() == swept.width() as u32) {
+            if !self.warm.has_any_in(swept.inflate(1)) {
+                return;
+            }
+            if self.open.has_all_in(swept) {
                 let block = |set: &Bitmap, corner| block_of(set.rows_from(corner), 0);
                 let direct = cells & block(self.liquid, corner - shift);
                 let warm = block(self.warm, corner) | block(self.warm, corner - shift);
                 cells_of_block(corner, direct & warm).for_each(|at| found(at, at - shift));
                 cells &= !direct;
-            }
-            if cells == 0 || rows_in(self.warm, swept.inflate(1)).all(|row| row == 0) {
-                return;
             }
         }
         for at in cells_of_block(corner, cells) {
@@ -182,13 +185,6 @@ impl Sources<'_> {
     fn shift_in(&self, node: usize) -> IVec2 {
         cell_under(self.nodes.centre_velocity(node) + self.dither)
     }
-}
-
-/// The cells of a set in each row of a rectangle, which must be under 64 cells wide.
-#[inline(always)]
-fn rows_in(set: &Bitmap, rect: IRect) -> impl Iterator<Item = u64> {
-    let columns = bits_within(0, 0..rect.width());
-    (rect.min.y..rect.max.y).map(move |y| set.rows_from::<1>(rect.min.with_y(y))[0] & columns)
 }
 
 /// A cell of liquid whose warmth the flow changes.

@@ -27,7 +27,7 @@ use bevy::prelude::*;
 
 use super::area::Area;
 use super::currents::{Currents, Field, NODE, tile_of};
-use super::drift::{self, Medium};
+use super::drift::{Carrier, Drift, Medium};
 use super::drives::{Drives, Pushes};
 use super::rules::Conditions;
 use super::solver::{Accuracy, Nodes, cells_of_block, for_each_block};
@@ -37,6 +37,7 @@ use contents::Contents;
 use enclosed_air::AirChanges;
 use exchange::{Moved, Plan};
 use heat::CarriedHeat;
+use ports::Port;
 pub(super) use reach::areas;
 
 /// The share of its speed that liquid loses in a tick, at a gravity of 1.
@@ -50,8 +51,8 @@ const PLANT_DRAG: f32 = 0.06;
 /// whole cells keeps about half this speed alive by itself.
 const CALM: f32 = 0.13;
 
-/// With fewer cells than this that may be warm, their heat is read sooner than a thread is woken.
-const WARM_CELLS_WORTH_A_THREAD: u32 = 1000;
+/// With this many cells that may be warm, reading their heat takes far longer than planning the moves.
+const MANY_WARM_CELLS: u32 = 20_000;
 
 /// An area's liquid, with its flow solved and its cells yet to be moved.
 pub(super) struct Flow {
@@ -70,6 +71,7 @@ pub(super) struct Flow {
 pub(super) struct Moves {
     plan: Plan,
     heat: Option<CarriedHeat>,
+    drift: Drift,
 }
 
 impl Flow {
@@ -141,22 +143,37 @@ impl Flow {
             field.keep_awake(tile_of(area.origin + cell));
         }
         contents.vents.nodes().for_each(|node| nodes.detach(node));
-        let make_plan = || {
+        let flow = Self { area, nodes, contents, handed_over, field, air_changes };
+        let moves = flow.plan_moves(grid, &ports, conditions);
+        (flow, moves)
+    }
+
+    /// Plans the moves of the liquid, and beside that those of its heat and of what drifts in it.
+    fn plan_moves(&self, grid: &Grid, ports: &[Port], conditions: &Conditions) -> Moves {
+        let Self { area: Area { origin, .. }, nodes, contents, .. } = self;
+        let (origin, cores) = (*origin, nodes.cores);
+        let of_liquid = || {
             cores.widen(
                 #[inline(always)]
-                || Plan::new(area.origin, &contents, &nodes, &ports, conditions),
+                || Plan::new(origin, contents, nodes, ports, conditions),
             )
         };
-        let read_heat = || {
-            cores.widen(
+        let of_the_rest = || {
+            let heat = cores.widen(
                 #[inline(always)]
-                || CarriedHeat::read(area.origin, grid, &contents, &nodes, conditions),
-            )
+                || CarriedHeat::read(origin, grid, contents, nodes, conditions),
+            );
+            let bed = contents.carried.select(&contents.bed, |liquid| liquid.above);
+            let open = &contents.open;
+            let carrier = Carrier { medium: Medium::Liquid, origin, grid, open, nodes, conditions };
+            (heat, carrier.plan(&contents.adrift, &bed))
         };
-        let has_much_heat = contents.maybe_warm.count() >= WARM_CELLS_WORTH_A_THREAD;
-        // Only the calling thread can share its work further, and it usually takes the first.
-        let (heat, plan) = cores.workers().only_if(has_much_heat).both(read_heat, make_plan);
-        (Self { area, nodes, contents, handed_over, field, air_changes }, Moves { plan, heat })
+        // A job that another thread has taken cannot be shared further, as much heat must be.
+        let goes_beside =
+            nodes.layout.is_worth_two_threads() && contents.warm_cells < MANY_WARM_CELLS;
+        let (plan, (heat, drift)) =
+            cores.workers().only_if(goes_beside).both(of_liquid, of_the_rest);
+        Moves { plan, heat, drift }
     }
 
     /// Moves the area's cells by the solved flow. Returns the cells that the flow carries, which
@@ -164,7 +181,7 @@ impl Flow {
     #[inline(always)]
     pub(super) fn move_cells(
         &self,
-        Moves { plan, heat }: Moves,
+        Moves { plan, heat, drift }: Moves,
         grid: &mut GridWriter,
         conditions: &Conditions,
     ) -> Bitmap {
@@ -179,15 +196,7 @@ impl Flow {
         }
         spray::throw(area.origin, grid, &mut moved, nodes, conditions);
 
-        let bed = contents.carried.select(&contents.bed, |liquid| liquid.above);
-        let carrier = drift::Carrier {
-            medium: Medium::Liquid,
-            origin: area.origin,
-            open: &contents.open,
-            nodes,
-            conditions,
-        };
-        carrier.carry(grid, &contents.adrift, &bed);
+        drift.carry_out(grid, &contents.open, conditions);
         // A film that is too thin for the nodes reaches a drain by the sand's rules.
         for at in contents.active_solids.grown(&moved.carried).cells() {
             if nodes.is_fluid[nodes.owner_of(at).0] == 0.0

@@ -4,6 +4,8 @@
 //! wall parts must not be merged, or the coarse grid would let pressure through the wall. So in such
 //! a block each connected group gets a coarser node of its own (Dick, Rogowsky and Westermann 2016).
 
+use std::ops::Range;
+
 use super::Layout;
 use super::equations::{Equations, Irregular, Link};
 use crate::algorithms::{join_sets, root_of};
@@ -131,6 +133,14 @@ impl Equations {
 
     /// The coarser nodes whose finer nodes are not all joined within their block.
     fn parted_blocks(&self, coarse: Layout) -> Vec<usize> {
+        let workers = self.cores.workers().only_if(self.layout.is_large());
+        let rows_each = coarse.rows.div_ceil(workers.threads());
+        let firsts = (0..coarse.rows).step_by(rows_each);
+        workers
+            .flat_map(firsts, |y| self.parted_blocks_in(y..coarse.rows.min(y + rows_each), coarse))
+    }
+
+    fn parted_blocks_in(&self, rows: Range<usize>, coarse: Layout) -> Vec<usize> {
         let mut blocks = Vec::new();
         let [across, up] = &self.conductances;
         let mut is_parted = vec![false; coarse.columns];
@@ -141,7 +151,7 @@ impl Equations {
             #[inline(always)]
             || {
                 let is_parted = &mut is_parted[..coarse.columns];
-                for y in 0..coarse.rows {
+                for y in rows {
                     let pairs =
                         |values, row| self.pairs_in_row(values, 2 * y + row, coarse.columns);
                     let (low, high) =

@@ -10,10 +10,10 @@ const MARGIN: usize = 2;
 /// The number of values in one job. Sums are taken band by band, so changing this changes the last
 /// bits of every result.
 const BAND: usize = 8192;
-/// With fewer values than this, the arrays fit in one core's cache, and passing them between cores
-/// would cost more than sharing a loop saves.
-const WORTH_THREADS: usize = 12 * BAND;
-/// The same for the work of a whole stage along one axis.
+/// With fewer values than this, a loop is over in a few microseconds, and handing it to other cores
+/// would cost as much as sharing it saves.
+const WORTH_THREADS: usize = 4 * BAND;
+/// The same for the work of a whole stage.
 const WORTH_TWO_THREADS: usize = BAND;
 /// A sum is kept as this many partial sums, whatever the vector width.
 const LANES: usize = 16;
@@ -122,6 +122,11 @@ impl Layout {
         self.interior().len() >= WORTH_THREADS
     }
 
+    /// Whether two whole stages of the work on the nodes are long enough to be done side by side.
+    pub(in crate::fluid) fn is_worth_two_threads(self) -> bool {
+        self.len() >= WORTH_TWO_THREADS
+    }
+
     /// Does some work for each axis. They go side by side if the rectangle is too small for its
     /// single loops to be shared, and yet not tiny.
     pub(super) fn for_both_axes<R: Send>(
@@ -129,7 +134,7 @@ impl Layout {
         cores: Cores,
         work: impl Fn(usize) -> R + Sync,
     ) -> [R; 2] {
-        let workers = cores.workers().only_if(!self.is_large() && self.len() >= WORTH_TWO_THREADS);
+        let workers = cores.workers().only_if(!self.is_large() && self.is_worth_two_threads());
         workers.both(|| work(0), || work(1)).into()
     }
 

@@ -75,7 +75,7 @@ pub(super) fn level(
     // do not slow the levelling of another.
     for pass in 0..interval as usize {
         let dice = if pass == 0 { clock.dice() } else { clock.dice().reroll(pass) };
-        pockets.update(&grid, &materials, Cause::Tick);
+        pockets.update(&grid, &materials, Cause::Tick, *workers);
         let Some((surfaces, unbalanced)) =
             state.uneven_surfaces(&grid, &materials, &pockets, dice, cores)
         else {

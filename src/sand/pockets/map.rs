@@ -5,13 +5,15 @@ use std::sync::Arc;
 use bevy::prelude::*;
 
 use super::tile::{TileAir, air_mask, for_each_overlap};
-use crate::algorithms::{join_sets, ones, root_of};
+use crate::algorithms::{Workers, join_sets, ones, root_of};
 use crate::sand::tile::contains;
 use crate::sand::{Grid, TILE, tiles_in};
 
 /// A closed pocket of fewer cells than this is too small for the fluid's nodes to feel. Such gaps
 /// come and go in every splash and every heap, and hold no air.
 const SMALLEST_POCKET: u32 = 8;
+/// How many changed tiles one thread reads at a time.
+const TILES_PER_JOB: usize = 8;
 
 /// The body of air that a cell is part of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -59,15 +61,19 @@ impl AirMap {
     }
 
     /// The map after the changes since a revision of the grid, or `None` if no air has moved.
-    pub(super) fn updated(&self, grid: &Grid, revision: u64) -> Option<Self> {
-        let mut tiles = None;
-        for (corner, _) in grid.tiles_changed_since(revision) {
+    pub(super) fn updated(&self, grid: &Grid, revision: u64, workers: Workers) -> Option<Self> {
+        let corners: Vec<_> =
+            grid.tiles_changed_since(revision).map(|(corner, _)| corner).collect();
+        let changed = workers.filter_map(&corners, TILES_PER_JOB, |&corner| {
             let (index, mask) = (self.tile_index(corner), air_mask(grid, corner));
-            if mask != self.tiles[index].mask {
-                tiles.get_or_insert_with(|| self.tiles.clone())[index] = TileAir::new(mask).into();
-            }
+            (mask != self.tiles[index].mask).then(|| (index, Arc::new(TileAir::new(mask))))
+        });
+        if changed.is_empty() {
+            return None;
         }
-        Some(Self::joined(self.size, tiles?))
+        let mut tiles = self.tiles.clone();
+        changed.into_iter().for_each(|(index, tile)| tiles[index] = tile);
+        Some(Self::joined(self.size, tiles))
     }
 
     /// `None` for a cell that holds neither air nor gas.

@@ -16,6 +16,7 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{Disturbances, Grid, Materials};
+use crate::algorithms::Workers;
 use crate::tick::Dice;
 pub(crate) use map::Air;
 use map::AirMap;
@@ -175,7 +176,13 @@ impl Pockets {
     }
 
     /// Takes in the cells that have changed since the last call.
-    pub(crate) fn update(&mut self, grid: &Grid, materials: &Materials, cause: Cause) {
+    pub(crate) fn update(
+        &mut self,
+        grid: &Grid,
+        materials: &Materials,
+        cause: Cause,
+        workers: Workers,
+    ) {
         if self.atmosphere.is_none() || self.revision == Some(grid.revision()) {
             return;
         }
@@ -183,7 +190,7 @@ impl Pockets {
         let Some(revision) = known.filter(|&revision| !grid.was_reset_since(revision)) else {
             return self.start_anew(grid, materials);
         };
-        let map = self.map.updated(grid, revision);
+        let map = self.map.updated(grid, revision, workers);
         let now = map.as_ref().unwrap_or(&self.map);
         self.surveys.forget_changed(now, grid, revision);
         let surveys = self.surveys.of_pockets(now, grid, materials);

@@ -1,0 +1,60 @@
+//! Swaps many cells at once, on several threads.
+
+use bevy::prelude::*;
+
+use super::{Cell, GridWriter, TILE, Transfer};
+use crate::algorithms::Workers;
+
+/// How many pairs of cells one thread reads at a time. Fewer than two such jobs are not worth sharing.
+const PAIRS_PER_JOB: usize = 1024;
+/// How many columns of tiles one thread writes at a time. A write also wakes cells in the column on
+/// either side, so with fewer, two threads could reach into the same.
+const COLUMNS_PER_JOB: usize = 2;
+
+impl GridWriter<'_> {
+    /// Does what [`Self::swap_in_pool`] does, for some pairs of places of which no two share one. Returns
+    /// the cells that each pair held before. The writer must have all columns of the grid.
+    pub(crate) fn swap_all_in_pools(
+        &mut self,
+        pairs: &[[IVec2; 2]],
+        transfers: &mut Vec<Transfer>,
+        workers: Workers,
+    ) -> Vec<[Cell; 2]> {
+        for &[a, b] in pairs {
+            self.note_transfer(a, b, transfers);
+            self.note_transfer(b, a, transfers);
+        }
+        let read = |&[a, b]: &[IVec2; 2]| Some([self.get(a), self.get(b)]);
+        let held = workers.filter_map(pairs, PAIRS_PER_JOB, read);
+        let arrivals = pairs
+            .iter()
+            .zip(&held)
+            .flat_map(|(&[a, b], &[from_a, from_b])| [(a, from_b), (b, from_a)]);
+        if workers.threads() > 1 && pairs.len() >= 2 * PAIRS_PER_JOB {
+            self.set_by_columns(arrivals, workers);
+        } else {
+            arrivals.for_each(|(at, cell)| self.set(at, cell));
+        }
+        held
+    }
+
+    /// The even groups of columns are written first, and then the odd ones.
+    fn set_by_columns(&mut self, cells: impl Iterator<Item = (IVec2, Cell)>, workers: Workers) {
+        let columns = (self.width() as usize).div_ceil(TILE);
+        let mut groups = vec![Vec::new(); columns.div_ceil(COLUMNS_PER_JOB)];
+        cells
+            .for_each(|(at, cell)| groups[at.x as usize / TILE / COLUMNS_PER_JOB].push((at, cell)));
+        for pass in 0..2 {
+            let mut rest = self.reborrow();
+            let own = groups.iter().enumerate().skip(pass).step_by(2);
+            let jobs = own.filter(|(_, cells)| !cells.is_empty()).map(|(nth, cells)| {
+                let first = nth * COLUMNS_PER_JOB;
+                let in_reach = first.saturating_sub(1)..(first + COLUMNS_PER_JOB + 1).min(columns);
+                (rest.split_off(in_reach), cells)
+            });
+            workers.for_each(jobs, |(mut writer, cells)| {
+                cells.iter().for_each(|&(at, cell)| writer.set(at, cell));
+            });
+        }
+    }
+}
