@@ -64,7 +64,11 @@ impl Pieces {
     /// The piece that a cell is in or, failing that, shares an edge with.
     #[inline(always)]
     pub(crate) fn at_or_beside(&self, cell: IVec2) -> Option<usize> {
-        let ways = [IVec2::ZERO, IVec2::NEG_Y, IVec2::NEG_X, IVec2::X, IVec2::Y];
+        self.at(cell).or_else(|| self.beside(cell))
+    }
+
+    fn beside(&self, cell: IVec2) -> Option<usize> {
+        let ways = [IVec2::NEG_Y, IVec2::NEG_X, IVec2::X, IVec2::Y];
         ways.into_iter().find_map(|way| self.at(cell + way))
     }
 }

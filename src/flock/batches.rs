@@ -32,13 +32,10 @@ impl Compute<'_> {
         Cores::new(*self.workers, *self.simd_level)
     }
 
-    /// Does every job. Mark `work` `#[inline(always)]`, so that it is built for each vector width.
-    pub(crate) fn for_each<J>(
-        &self,
-        jobs: impl Iterator<Item = J> + Send,
-        work: impl Fn(J) + Sync,
-    ) {
-        self.cores().for_each(jobs, work);
+    /// Does every job, in no fixed order. Mark `work` `#[inline(always)]`, so that it is built for each
+    /// vector width.
+    pub(crate) fn for_each<J: Send>(&self, jobs: impl Iterator<Item = J>, work: impl Fn(J) + Sync) {
+        self.cores().for_each_in_runs(jobs, work);
     }
 
     /// Does some slow work for each item of a query of fish, in any order.

@@ -136,7 +136,6 @@ pub(super) fn stir(
     fish: Query<(&FishId, &SpeciesId, &Position, &Velocity, Option<&Hunter>)>,
 ) {
     let grips = species_table.tabulate(|species| fluid.wakes * GRIP * species.size.squared());
-    around.prefetch(fish.iter().map(|(_, _, position, ..)| position));
     let mut by_id = Vec::with_capacity(2 * fish.iter().len());
     for (&id, species, position, velocity, hunter) in &fish {
         let at = water.region.cell_at(position.0);
@@ -182,7 +181,6 @@ pub(super) fn carry(
     }
     let is_in_air = |place| is_in_air(&around, place);
     let girths = species_table.tabulate(|it| Girth::of(it, &water.rules, &water.region));
-    around.prefetch(fish.iter().map(|(_, position, _)| position));
     compute.for_each_fish(fish.iter_mut(), |(species, position, velocity)| {
         let current = water.current_at(position.0);
         let throws = current.length() > THROWING;
@@ -210,7 +208,7 @@ pub(super) fn carry(
 }
 
 /// The place that a current takes something to in a tick. It moves along each axis in turn, unless
-/// terrain is in the way or `may_end` refuses the new place.
+/// terrain is in the way or `may_end` refuses a place in another cell.
 fn drifted(
     around: &Surroundings,
     mut place: Vec2,
@@ -219,12 +217,14 @@ fn drifted(
 ) -> Vec2 {
     let region = &around.region;
     let is_free = |at| around.material(at).is_some_and(|material| !material.is_terrain());
+    let mut cell = region.cell_at(place);
     for axis in 0..2 {
         let mut to = place;
         to[axis] += current[axis] / region.cells_per_unit;
-        let mut path = cells_along(region.cell_at(place), region.cell_at(to)).skip(1);
-        if region.contains(to) && path.all(is_free) && may_end(to) {
-            place = to;
+        let end = region.cell_at(to);
+        let is_passable = || cells_along(cell, end).skip(1).all(is_free) && may_end(to);
+        if region.contains(to) && (end == cell || is_passable()) {
+            (place, cell) = (to, end);
         }
     }
     place

@@ -128,7 +128,7 @@ impl Kinds {
                 food |= if self.feeds[material.index()] { cells } else { 0 };
             };
             // The masks of the row tell air and still water, so most cells need not be read.
-            let water = bits.liquids() & bits.cells(Flag::InPool) & !bits.cells(Flag::InOtherPool);
+            let water = bits.still_water();
             add(MaterialId::EMPTY, !bits.cells(Flag::Filled));
             add(self.first_liquid, water);
             split_by_material(simd, row, bits.cells(Flag::Filled) & !water, add);

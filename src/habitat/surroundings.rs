@@ -5,7 +5,7 @@ use bevy::prelude::*;
 
 use super::ForFish;
 use crate::algorithms::cells_along;
-use crate::flock::{Position, Region};
+use crate::flock::Region;
 use crate::sand::{Grid, Material, Materials};
 
 /// The speed that a fish in the air gains in each tick, in cells a tick.
@@ -26,12 +26,7 @@ impl Surroundings<'_> {
     /// The material of the cell at a place, or `None` beyond the edge of the world.
     #[inline]
     pub(crate) fn material(&self, at: IVec2) -> Option<&Material> {
-        self.grid.get(at).map(|cell| &self.materials[cell.material])
-    }
-
-    /// Asks for the cells under some fish to be [brought into the cache](Grid::prefetch).
-    pub(crate) fn prefetch<'a>(&self, positions: impl Iterator<Item = &'a Position>) {
-        positions.for_each(|position| self.grid.prefetch(self.region.cell_at(position.0)));
+        self.grid.material_at(at).map(|id| &self.materials[id])
     }
 
     /// Moves a stranded or dead fish by a velocity in cells a tick. Along an axis on which terrain

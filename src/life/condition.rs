@@ -67,7 +67,8 @@ pub(super) fn breathe_and_starve(
     let appetite = if rules.empties_bellies() { (rules.fasting_ticks as f32).recip() } else { 0.0 };
     let deaths = compute.map_fish(fish.iter_mut(), |(entity, position, life)| {
         let at = around.region.cell_at(position.0);
-        let (cell, material) = around.grid.get(at).zip(around.material(at))?;
+        let material = around.material(at)?;
+        let celsius = around.grid.heat_at(at).celsius();
         // A fish in kelp or food needs water nearby, since neither helps it on dry land.
         let has_water_near = || {
             (-BREATHING_RANGE..=BREATHING_RANGE).any(|y| {
@@ -89,8 +90,8 @@ pub(super) fn breathe_and_starve(
             .any(is_deadly);
         let causes = [
             (touches_deadly, "contact"),
-            (cell.heat.celsius() > *BEARABLE.end(), "heat"),
-            (cell.heat.celsius() < *BEARABLE.start(), "cold"),
+            (celsius > *BEARABLE.end(), "heat"),
+            (celsius < *BEARABLE.start(), "cold"),
             (material.is_terrain(), "buried"),
             (life.breath == 0, "suffocated"),
             (life.belly <= 0.0, "starved"),

@@ -11,7 +11,7 @@ use super::row_bits::{Flag, FlagTable, RowBits};
 use super::tile::{Column, TILE, Tile, column_height, contains};
 use super::writer::GridWriter;
 use super::{Cell, Gate, Heat, MaterialId, Materials};
-use crate::algorithms::{ones, prefetch};
+use crate::algorithms::ones;
 
 /// Every cell of the world, with y up and the origin at the lower left.
 #[derive(Resource, Clone, Debug, Default)]
@@ -23,6 +23,7 @@ pub(crate) struct Grid {
     tiles: Vec<Tile>,
     columns: Vec<Column>,
     flag_table: FlagTable,
+    first_liquid: MaterialId,
     revision: u64,
     /// The revision of the last [`Self::reset`].
     reset_at: u64,
@@ -45,6 +46,7 @@ impl Grid {
             tiles: bytemuck::zeroed_vec(tiles),
             columns: bytemuck::zeroed_vec((size.x as usize).div_ceil(TILE)),
             flag_table: FlagTable::new(materials),
+            first_liquid: materials.first_liquid(),
             revision,
             reset_at: revision,
             is_batching: false,
@@ -63,13 +65,13 @@ impl Grid {
         contains(self.size, at).then(|| self.tile_row(at)[at.x as usize % TILE])
     }
 
-    /// Asks for the cell at a place to be brought into the cache. The cells under a flock are seldom
-    /// there, and asking for many at once is far quicker than waiting for each.
+    /// The material at a place, if that is inside the world. The cells inside a pool are seldom in the
+    /// cache, so the masks of their row answer for them.
     #[inline]
-    pub(crate) fn prefetch(&self, at: IVec2) {
-        if contains(self.size, at) {
-            prefetch(&self.tile_row(at)[at.x as usize % TILE]);
-        }
+    pub(crate) fn material_at(&self, at: IVec2) -> Option<MaterialId> {
+        let x = at.x as usize % TILE;
+        let is_water = self.row_bits(at)?.still_water() >> x & 1 == 1;
+        Some(if is_water { self.first_liquid } else { self.tile_row(at)[x].material })
     }
 
     /// The temperature at a place. The masks of a row are far more often in the cache than its cells
@@ -122,8 +124,12 @@ impl Grid {
     /// The [`TILE`] cells of the tile's row that holds a place. The place must be inside the world.
     #[inline]
     fn tile_row(&self, at: IVec2) -> &[Cell] {
-        let row = at.x as usize / TILE * column_height(self.size) + at.y as usize;
-        &self.cells[row * TILE..][..TILE]
+        &self.cells[self.row_index(at) * TILE..][..TILE]
+    }
+
+    #[inline]
+    fn row_index(&self, at: IVec2) -> usize {
+        at.x as usize / TILE * column_height(self.size) + at.y as usize
     }
 
     /// A bit for each cell of a column's row that has a flag. Above the top of the world, none has.
@@ -136,7 +142,7 @@ impl Grid {
     /// The masks of the tile's row that holds a place, if that is inside the world.
     #[inline]
     pub(crate) fn row_bits(&self, at: IVec2) -> Option<&RowBits> {
-        contains(self.size, at).then(|| &self.tile_bits(at)[0])
+        contains(self.size, at).then(|| &self.row_bits[self.row_index(at)])
     }
 
     /// The masks of the rows from a place of the world up to the top of its tile, or of the world.

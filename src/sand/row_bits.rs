@@ -91,6 +91,12 @@ impl RowBits {
         self.cells(Flag::Loose) & !self.cells(Flag::Firm)
     }
 
+    /// The cells of [`Materials::first_liquid`] that are at rest.
+    #[inline(always)]
+    pub(crate) fn still_water(&self) -> u64 {
+        self.liquids() & self.cells(Flag::InPool) & !self.cells(Flag::InOtherPool)
+    }
+
     #[inline(always)]
     pub(crate) fn gases(&self) -> u64 {
         self.cells(Flag::Filled) & !self.cells(Flag::Firm) & !self.cells(Flag::Loose)

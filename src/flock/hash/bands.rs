@@ -136,7 +136,7 @@ impl Bands {
         let cores = compute.cores().threads_only_if(self.is_large());
         let mut entries = &mut self.entries[..];
         let jobs = self.batches.iter_mut().zip(all_rows);
-        cores.for_each(
+        cores.for_each_in_runs(
             jobs.map(|(batch, rows)| (batch, take_front(&mut entries, rows.0.len()), rows)),
             #[inline(always)]
             |(batch, entries, rows)| {
@@ -205,7 +205,7 @@ impl Bands {
             .collect();
         let per_job = (batches.len() / (JOBS_PER_THREAD * workers.threads()))
             .clamp(1, BATCHES_RETURNED_TOGETHER);
-        workers.for_each(batches.chunks_mut(per_job), |mut rest| {
+        workers.for_each_in_runs(batches.chunks_mut(per_job), |mut rest| {
             while let Some((batch, entries)) = rest.split_off_first_mut() {
                 batch.return_to_rows(entries, rest.first().map_or(&[], |(_, next)| next));
             }

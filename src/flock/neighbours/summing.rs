@@ -63,23 +63,25 @@ impl Kernel<'_> {
         if self.obstacles.can_hide() {
             for (turn, out) in (first..).zip(out.chunks_mut(1)) {
                 let slot = self.crowds.slot_at(turn);
-                if let Some(walls) = Walls::around(self, slot)
-                    && (self.nearest > 0 || self.may_be_parted(slot, &walls))
-                {
+                let walls = Walls::around(self, slot);
+                if let Some(walls) = walls.and_then(|walls| self.among_neighbours(slot, walls)) {
                     self.run_singly(turn, out, Some(&walls), None);
                 }
             }
         }
     }
 
-    /// Whether `walls` may stand between a fish and any of its neighbours.
-    fn may_be_parted(&self, slot: usize, walls: &Walls) -> bool {
+    /// The `walls` of a fish, unless they are known to stand between it and none of its neighbours.
+    fn among_neighbours<'a>(&self, slot: usize, walls: Walls<'a>) -> Option<Walls<'a>> {
+        if self.nearest > 0 {
+            return Some(walls);
+        }
         let layout = self.hash.layout;
         let (strip, column) =
             (layout.strip_of(self.hash.y[slot]), layout.column_of(self.hash.x[slot]));
         let reach = Group::new(Scalar, self, slot).longest_reach().max(SAME_PLACE);
         let candidates = self.candidates(strip, [column; 2]);
-        with_vectors!(self.simd_level, simd => walls.may_hide_any(Wide(simd), &candidates, reach))
+        with_vectors!(self.simd_level, simd => walls.among(Wide(simd), &candidates, reach))
     }
 
     /// One fish's sums, and the slots of the others that count towards them.

@@ -21,6 +21,9 @@ pub(super) struct Walls<'a> {
     cell: IVec2,
     /// Whether the fish can see across an edge of the world that wraps round.
     sees_an_edge: bool,
+    /// A bit for each quadrant round the fish that is known to hide none of its neighbours. They
+    /// are numbered 1 for the right, plus 2 for above.
+    clear_quadrants: u8,
 }
 
 impl<'a> Walls<'a> {
@@ -41,20 +44,24 @@ impl<'a> Walls<'a> {
             position,
             cell,
             sees_an_edge,
+            clear_quadrants: 0,
         })
     }
 
-    /// Whether an obstacle may hide any of the fish in some slots that are within a squared
-    /// distance. None can if the rectangle round them all is clear, as it is for most fish that swim
-    /// along a floor or under a surface.
+    /// These walls as they stand to the fish in some slots that are within a squared distance, or
+    /// `None` if they hide none of those. They cannot if the rectangle round them all is clear, as it is
+    /// for most fish that swim along a floor or under a surface.
     #[inline(always)]
-    pub(super) fn may_hide_any<L: Lanes>(
-        &self,
+    pub(super) fn among<L: Lanes>(
+        self,
         lanes: L,
         candidates: &[Range<usize>],
         squared_reach: f32,
-    ) -> bool {
-        let Self { hash, region, position, .. } = *self;
+    ) -> Option<Self> {
+        if self.sees_an_edge {
+            return Some(self);
+        }
+        let Self { hash, region, position, cell, .. } = self;
         let own = [lanes.splat(position.x), lanes.splat(position.y)];
         let [mut low, mut high] = [own; 2];
         for slots in candidates {
@@ -72,14 +79,30 @@ impl<'a> Walls<'a> {
         }
         let low = Vec2::new(lanes.extremes(low[0])[0], lanes.extremes(low[1])[0]);
         let high = Vec2::new(lanes.extremes(high[0])[1], lanes.extremes(high[1])[1]);
-        self.sees_an_edge
-            || self.obstacles.cells.any_within(region.cell_at(low), region.cell_at(high))
+        let [low, high] = [low, high].map(|point| region.cell_at(point));
+        let obstacles = &self.obstacles.cells;
+        if !obstacles.any_within(low, high) {
+            return None;
+        }
+        let mut clear_quadrants = 0;
+        for is_beyond in
+            [[false, false], [true, false], [false, true], [true, true]].map(BVec2::from)
+        {
+            let corner = IVec2::select(is_beyond, high, low);
+            let is_clear = !obstacles.any_within(cell.min(corner), cell.max(corner));
+            clear_quadrants |= u8::from(is_clear) << is_beyond.bitmask();
+        }
+        Some(Self { clear_quadrants, ..self })
     }
 
     /// Whether an obstacle hides the fish in another slot.
     #[inline]
     pub(super) fn hide(&self, other: usize) -> bool {
         let Self { hash, region, obstacles, cell, .. } = *self;
+        let quadrant = hash.position(other).cmpgt(self.position).bitmask();
+        if self.clear_quadrants >> quadrant & 1 == 1 {
+            return false;
+        }
         let to = region.cell_at(hash.position(other));
         if !self.sees_an_edge {
             return other != self.slot && obstacles.hides(cell, to);

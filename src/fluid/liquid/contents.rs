@@ -74,8 +74,7 @@ impl Contents {
             #[inline(always)]
             |column, y, bits, in_world| {
                 let at_rest = bits.cells(Flag::InPool);
-                let known =
-                    if is_first_runny { at_rest & !bits.cells(Flag::InOtherPool) } else { 0 };
+                let known = if is_first_runny { bits.still_water() } else { 0 };
                 let mut thick = 0;
                 for bit in ones(bits.liquids() & !known) {
                     let local = IVec2::new((column * TILE) as i32 + bit, y as i32);
@@ -183,8 +182,11 @@ fn soak_downwards(wet: &mut Bitmap, porous: &Bitmap) {
     let columns = wet.columns();
     for y in (0..wet.height()).rev().filter(|&y| porous.row(y as i32).iter().any(|&word| word != 0))
     {
-        // A pass each way carries the wetness from one word to the next.
-        for column in (0..columns).chain((0..columns).rev()).filter(|&it| porous.word(it, y) != 0) {
+        let mut soak = |column: usize| {
+            let cells = porous.word(column, y);
+            if cells & !wet.word(column, y) == 0 {
+                return;
+            }
             let own = wet.word(column, y);
             let left = column.checked_sub(1).map_or(0, |left| wet.word(left, y) >> 63);
             let near = own << 1
@@ -192,9 +194,11 @@ fn soak_downwards(wet: &mut Bitmap, porous: &Bitmap) {
                 | left
                 | wet.word(column + 1, y) << 63
                 | wet.word(column, y + 1);
-            let cells = porous.word(column, y);
             *wet.word_mut(column, y) |= runs_through((near | own) & cells, cells);
-        }
+        };
+        // A pass each way carries the wetness from one word to the next.
+        (0..columns).for_each(&mut soak);
+        (0..columns).rev().for_each(soak);
     }
 }
 

@@ -2,13 +2,11 @@
 //!
 //! Temperatures only ever change places, so the total heat stays exactly as it is.
 
-use std::sync::LazyLock;
-
 use bevy::prelude::*;
 
 use super::contents::Contents;
 use super::exchange::Moved;
-use crate::algorithms::{Bitmap, Pieces, Workers, cell_under, cells_along, order_of};
+use crate::algorithms::{Bitmap, Cores, Pieces, cell_under, cells_along, order_of};
 use crate::fluid::NODE;
 use crate::fluid::rules::Conditions;
 use crate::fluid::solver::{Nodes, block_of, cells_of_block, for_each_block};
@@ -89,7 +87,7 @@ impl CarriedHeat {
         grid: &mut GridWriter,
         moved: &Moved,
         conditions: &Conditions,
-        workers: Workers,
+        cores: Cores,
     ) {
         // A swapped cell may have come from far away, and must not bring its heat from there.
         let mut from_afar: Vec<_> =
@@ -97,7 +95,10 @@ impl CarriedHeat {
         from_afar.sort_unstable_by_key(|at| at.to_array());
         from_afar.dedup();
 
-        let pieces = LazyLock::new(|| Pieces::of(&moved.carried));
+        let pieces = cores.widen(
+            #[inline(always)]
+            || Pieces::of(&moved.carried),
+        );
         let change = |at: IVec2, source: Option<Cell>| {
             let cell = grid.get(origin + at);
             let material = &conditions.materials[cell.material];
@@ -114,10 +115,11 @@ impl CarriedHeat {
                 Change { pool: (piece, cell.material), wanted, own, lot, at: origin + at }
             })
         };
-        let mut changes =
-            workers.filter_map(&self.upstream, CELLS_PER_JOB, |&(at, it)| change(at, Some(it)));
+        let mut changes = cores
+            .workers()
+            .filter_map(&self.upstream, CELLS_PER_JOB, |&(at, it)| change(at, Some(it)));
         changes.extend(from_afar.into_iter().filter_map(|&at| change(at, None)));
-        deal_out(changes, grid);
+        deal_out(&changes, grid);
     }
 }
 
@@ -204,11 +206,11 @@ struct Change {
 ///
 /// To copy from upstream would use some cells twice and others not at all, wherever the flow
 /// stretches or turns. Dealing comes as near to that as it can while each is used exactly once.
-fn deal_out(mut changes: Vec<Change>, grid: &mut GridWriter) {
-    changes.sort_by_key(|change| (change.pool.0, change.pool.1.index()));
-    for pool in changes.chunk_by(|a, b| a.pool == b.pool) {
+fn deal_out(changes: &[Change], grid: &mut GridWriter) {
+    let by_material = sorted(&changes.iter().collect::<Vec<_>>(), |it| it.pool.1.index() as u32);
+    for pool in sorted(&by_material, |it| it.pool.0).chunk_by(|a, b| a.pool == b.pool) {
         // Each sort is stable, so the last decides and the earlier ones break its ties.
-        let by_lot = sorted(&pool.iter().collect::<Vec<_>>(), |change| change.lot);
+        let by_lot = sorted(pool, |change| change.lot);
         let by_own = sorted(&by_lot, |change| change.own);
         let by_wanted = sorted(&by_own, |change| change.wanted);
         for (&Change { at, own, .. }, &Change { own: rank, .. }) in

@@ -192,7 +192,7 @@ impl Flow {
         let mut moved = exchange::follow_flow(plan, area.origin, grid, contents, nodes, conditions);
         self.report_to_gates(grid, &moved);
         if let Some(heat) = heat {
-            heat.apply(area.origin, grid, &moved, conditions, nodes.cores.workers());
+            heat.apply(area.origin, grid, &moved, conditions, nodes.cores);
         }
         spray::throw(area.origin, grid, &mut moved, nodes, conditions);
 

@@ -73,7 +73,7 @@ impl Outline<'_> {
             RUNS_PER_JOB,
             #[inline(always)]
             |&Run { line, ref cells }| {
-                let new = self.shifted_run(axis, line, cells.clone(), |along| cell(line, along));
+                let new = self.shifted_run(axis, cells.clone(), |along| cell(line, along));
                 (new != *cells).then(|| (line, cells.clone(), new))
             },
         );
@@ -94,17 +94,10 @@ impl Outline<'_> {
     }
 
     #[inline(always)]
-    fn shifted_run(
-        &self,
-        axis: usize,
-        line: i32,
-        run: Range<i32>,
-        cell: impl Fn(i32) -> IVec2,
-    ) -> Range<i32> {
-        let dither = self.dither(axis, line);
+    fn shifted_run(&self, axis: usize, run: Range<i32>, cell: impl Fn(i32) -> IVec2) -> Range<i32> {
         let is_passable = |along: i32| self.passable.contains(cell(along));
-        let wanted_start = run.start + self.shift_of_end(axis, &run, false, dither, &cell);
-        let wanted_end = run.end + self.shift_of_end(axis, &run, true, dither, &cell);
+        let wanted_start = run.start + self.shift_of_end(axis, &run, false, &cell);
+        let wanted_end = run.end + self.shift_of_end(axis, &run, true, &cell);
 
         let mut reached = run.clone();
         while reached.start > wanted_start && is_passable(reached.start - 1) {
@@ -126,7 +119,6 @@ impl Outline<'_> {
         axis: usize,
         run: &Range<i32>,
         is_far_end: bool,
-        dither: f32,
         cell: impl Fn(i32) -> IVec2,
     ) -> i32 {
         let (last, beyond, edge) =
@@ -148,7 +140,10 @@ impl Outline<'_> {
                 (speeds.sum::<f32>() / bore.len() as f32 + self.dither(1, bore.start)).floor()
                     as i32
             }
-            _ => (self.nodes.speed_at(axis, cell(last), edge) + dither).floor() as i32,
+            _ => {
+                let dither = self.dither(axis, cell(last)[1 - axis]);
+                (self.nodes.speed_at(axis, cell(last), edge) + dither).floor() as i32
+            }
         }
     }
 

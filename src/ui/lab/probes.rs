@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
-use bevy_egui::egui::{self, Align2, Button, Color32, RichText, Sides, Ui};
-use egui_plot::Line;
+use bevy_egui::egui::{self, Align2, Button, Color32, RichText, Sides, TextWrapMode, Ui};
+use egui_plot::{Line, LineStyle};
 
 use super::measurements::Measurements;
+use super::plot_key::{self, line_style};
 use super::plots::{stretches, time_plot};
 use crate::bodies::Bodies;
 use crate::edit::Edit;
@@ -186,11 +187,16 @@ impl ProbePlots<'_> {
             if measure.is_trait() {
                 ui.label(ui.say(format!("probe-region-{}", measure.name())));
             }
-            for &(device, name, _, colour) in group {
+            for (nth, &(device, name, _, colour)) in group.iter().enumerate() {
                 let text = self.values.label(name, measure, ui.language());
                 Sides::new().show(
                     ui,
-                    |ui| ui.label(RichText::new(text).color(colour)),
+                    |ui| {
+                        if group.len() > 1 {
+                            plot_key::sample(ui, colour, line_style(nth));
+                        }
+                        ui.label(RichText::new(text).color(colour))
+                    },
                     |ui| {
                         let remove = ui
                             .add(Button::new(icon::TRASH).frame_when_inactive(false))
@@ -204,14 +210,12 @@ impl ProbePlots<'_> {
             plot_group(ui, group, measurements, &earlier);
         }
         if self.devices.probes().next().is_some() {
-            ui.horizontal_wrapped(|ui| {
-                if !earlier.is_empty() {
-                    ui.label(theme::hint(ui.say("probe-earlier")));
-                }
-                for (_, label, colour) in &earlier {
-                    ui.label(RichText::new(label).color(*colour));
-                }
-            });
+            if !earlier.is_empty() {
+                ui.label(theme::hint(ui.say("probe-earlier")));
+            }
+            for (nth, (_, label, colour)) in earlier.iter().enumerate() {
+                plot_key::entry(ui, label, *colour, earlier_style(nth), TextWrapMode::Wrap);
+            }
             ui.separator();
         }
     }
@@ -248,15 +252,26 @@ fn plot_group(
         }
     }
     plot.show(ui, |plot| {
-        for (&(_, name, _, colour), own) in group.iter().zip(lines) {
-            for (run, label, colour) in earlier.iter().rev() {
+        for (nth, (&(_, name, _, colour), own)) in group.iter().zip(lines).enumerate() {
+            for (age, (run, label, colour)) in earlier.iter().enumerate().rev() {
                 for stretch in stretches(run.lines.get(name).into_iter().flatten().copied()) {
-                    plot.line(Line::new(label, stretch).color(*colour).width(1.0));
+                    plot.line(
+                        Line::new(label, stretch)
+                            .color(*colour)
+                            .width(1.0)
+                            .style(earlier_style(age)),
+                    );
                 }
             }
             for stretch in stretches(own.into_iter()) {
-                plot.line(Line::new(language.translate(name), stretch).color(colour).width(2.0));
+                let line = Line::new(language.translate(name), stretch);
+                plot.line(line.color(colour).width(2.0).style(line_style(nth)));
             }
         }
     });
+}
+
+/// The present run's line is solid, so the latest of the earlier runs starts with the next style.
+fn earlier_style(age: usize) -> LineStyle {
+    line_style(age + 1)
 }
