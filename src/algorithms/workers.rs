@@ -195,14 +195,14 @@ impl Workers {
         TIME_SHARED.get()
     }
 
-    /// Does every job, and returns the results in the order of the jobs.
+    /// Does every job as [`Self::for_each_in_runs`] does, and returns the results in the order of the jobs.
     pub(crate) fn map<J: Send, R: Send>(
         self,
         jobs: Vec<J>,
         work: impl Fn(J) -> R + Sync,
     ) -> Vec<R> {
         let mut results: Vec<Option<R>> = jobs.iter().map(|_| None).collect();
-        self.for_each(jobs.into_iter().zip(&mut results), |(job, result)| {
+        self.for_each_in_runs(jobs.into_iter().zip(&mut results), |(job, result)| {
             *result = Some(work(job))
         });
         results.into_iter().flatten().collect()

@@ -46,10 +46,7 @@ pub(super) fn conduct(
     let conductors = materials.tabulate(|_, material| Conductor::of(material));
     let conduction = Conduction { grid: &grid, conductors, dice: clock.dice() };
     let workers = workers.only_if(grid.awake_rows() >= ROWS_WORTH_THREADS);
-    let mut changes = vec![Changes::new(); tiles.len()];
-    workers.for_each_in_runs(tiles.into_iter().zip(&mut changes), |(corner, changes)| {
-        *changes = conduction.in_tile(corner);
-    });
+    let changes = workers.map(tiles, |corner| conduction.in_tile(corner));
     if changes.iter().all(Vec::is_empty) {
         return;
     }

@@ -115,8 +115,7 @@ impl SpatialHash {
         let layout = band.layout;
         fish.clear();
         fish.reserve(2 * band.len());
-        band.chunks.iter().for_each(|chunk| fish.extend_from_slice(chunk));
-        band.add_halo(fish);
+        band.with_halo().for_each(|piece| fish.extend_from_slice(piece));
         let strips = band.strips();
         let first_strip = (strips.start + layout.strips - 1) % layout.strips;
         let first_bucket = layout.first_bucket(first_strip, 0);
@@ -221,7 +220,8 @@ impl SpatialHash {
         (Position(self.position(slot)), Velocity(Vec2::new(self.vx[slot], self.vy[slot])))
     }
 
-    /// The slots of one bucket, in a hash that holds all bands.
+    /// The slots of one bucket, in a hash that holds all bands. Without `flock.nearest`, they are those
+    /// of its whole stack.
     #[inline(always)]
     pub(super) fn slots_of(&self, row: u32, column: u32) -> Range<usize> {
         let bucket = self.layout.bucket(row, column) as usize;
