@@ -58,3 +58,35 @@ impl GridWriter<'_> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::num::NonZeroUsize;
+
+    use rand::seq::SliceRandom;
+
+    use super::*;
+    use crate::testing::{Tank, rng};
+
+    #[test]
+    fn swapping_on_many_threads_leaves_the_cells_and_their_wakefulness_as_single_swaps_do() {
+        for width in [60, 129, 450] {
+            let mut tank = Tank::new(&format!(
+                "world = {{ width = {width}, height = 90 }}
+                paint = [{{ material = 'stone', rect = [0, 0, {width}, 90], density = 0.5 }}]"
+            ));
+            assert!(tank.run(3).is_asleep());
+            let mut places: Vec<_> =
+                (0..width).flat_map(|x| (0..90).map(move |y| IVec2::new(x, y))).collect();
+            places.shuffle(&mut rng(1));
+            let pairs = &places.as_chunks().0[..2 * PAIRS_PER_JOB];
+            let [mut singly, mut together] = [(); 2].map(|()| tank.grid().clone());
+            singly.edit(|grid| {
+                pairs.iter().for_each(|&[a, b]| grid.swap_in_pool(a, b, &mut Vec::new()));
+            });
+            let workers = Workers::new(NonZeroUsize::new(3).unwrap());
+            together.edit(|grid| drop(grid.swap_all_in_pools(pairs, &mut Vec::new(), workers)));
+            assert!(format!("{together:?}") == format!("{singly:?}"), "{width} wide");
+        }
+    }
+}

@@ -46,7 +46,11 @@ pub(crate) fn crowding(world: &World) -> usize {
     let count = sampled.len().max(1);
     // Without `flock.nearest`, the hash does not tell the buckets of a stack apart.
     let row_of = |slot: usize| hash.layout.row_of(hash.y[slot]);
-    let sharing = |slot| hash.bucket_around(slot).filter(|&it| row_of(it) == row_of(slot)).count();
+    let sharing = |slot| {
+        let stack = hash.bucket_around(slot);
+        let step = stack.len().div_ceil(FISH_SAMPLED).max(1);
+        step * stack.step_by(step).filter(|&other| row_of(other) == row_of(slot)).count()
+    };
     sampled.map(sharing).sum::<usize>() / count
 }
 
