@@ -49,11 +49,6 @@ impl Bitmap {
         self.words.iter().fold(0, |any, word| any | word) == 0
     }
 
-    /// How many cells are in the set.
-    pub(crate) fn count(&self) -> u32 {
-        self.words.iter().map(|word| word.count_ones()).sum()
-    }
-
     /// The words of a row. The rows just below and just above the area can be read too, and are
     /// empty.
     #[inline(always)]

@@ -1,6 +1,6 @@
 //! Runs loops on every core and with vector instructions.
 
-use super::workers::filter_map;
+use super::workers::collect_some;
 use super::{SimdLevel, Workers};
 
 /// The threads and the instructions that a loop may use.
@@ -69,7 +69,7 @@ impl Cores {
         self.workers.flat_map(self.workers.parts_of(items, per_job), |part| {
             self.widen(
                 #[inline(always)]
-                || filter_map(part, &work),
+                || collect_some(part, &work),
             )
         })
     }

@@ -8,6 +8,7 @@ mod contention;
 mod cores;
 mod counting_sort;
 mod easing;
+mod helpers;
 mod kd_tree;
 mod line;
 mod mask;
@@ -28,6 +29,7 @@ pub(crate) use counting_sort::{
     arrange, counting_sort, items_by_place, order_of, rank_among_equals, ranks_to_places,
 };
 pub(crate) use easing::smoothstep;
+pub(crate) use helpers::{keep_helpers_ready_for, time_shared};
 pub(crate) use kd_tree::{KdTree, Seeker, squared_distance};
 pub(crate) use line::{cell_under, cells_along, crossing, is_right_of};
 pub(crate) use mask::{CellMask, bits_within, ones, runs_in, those_that_hold};
@@ -36,6 +38,6 @@ pub(crate) use pieces::Pieces;
 pub(crate) use prefetch::{prefetch, prefetch_all};
 pub(crate) use search_mask::SearchMask;
 pub(crate) use simd::{SimdLevel, with_vectors};
-pub(crate) use tile_map::{TileKey, TileMap};
+pub(crate) use tile_map::{MOST_TILES_A_SIDE, TileKey, TileMap};
 pub(crate) use union_find::{join_sets, root_of};
 pub(crate) use workers::Workers;

@@ -9,7 +9,7 @@ pub(crate) type TileKey = [i32; 2];
 
 /// No world has this many tiles along a side. A map makes room for every tile up to its highest key,
 /// so a damaged file must not name one beyond.
-const MOST_TILES_A_SIDE: i32 = 1024;
+pub(crate) const MOST_TILES_A_SIDE: i32 = 1024;
 
 /// Values for some tiles. They are listed, and saved, in the order of their keys.
 #[derive(Clone, Debug)]
@@ -102,6 +102,7 @@ impl<T> TileMap<T> {
     }
 
     fn make_room_for(&mut self, key: TileKey) {
+        assert!(is_possible(key), "the tile {key:?} lies outside every world");
         let [x, y] = key.map(|along| along as usize);
         if self.columns.len() <= x {
             self.columns.resize_with(x + 1, Vec::new);
@@ -112,6 +113,10 @@ impl<T> TileMap<T> {
             column.resize_with((y + 1).next_multiple_of(8), || None);
         }
     }
+}
+
+fn is_possible(key: TileKey) -> bool {
+    key.iter().all(|along| (0..MOST_TILES_A_SIDE).contains(along))
 }
 
 impl<T> Extend<(TileKey, T)> for TileMap<T> {
@@ -138,7 +143,7 @@ impl<T: Serialize> Serialize for TileMap<T> {
 impl<'de, T: Deserialize<'de>> Deserialize<'de> for TileMap<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let entries = BTreeMap::<TileKey, T>::deserialize(deserializer)?;
-        if !entries.keys().flatten().all(|along| (0..MOST_TILES_A_SIDE).contains(along)) {
+        if !entries.keys().copied().all(is_possible) {
             return Err(de::Error::custom("a tile lies outside every world"));
         }
         Ok(entries.into_iter().collect())

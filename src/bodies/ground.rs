@@ -80,10 +80,10 @@ impl Ground {
                     }
                 }
             });
-            Some(changed)
+            changed
         };
         let tiles: Vec<_> = grid.tiles_changed_since(self.revision.unwrap_or(0)).collect();
-        let changed = cores.workers().filter_map(&tiles, TILES_PER_JOB, changed_rows);
+        let changed = cores.workers().map_items(&tiles, TILES_PER_JOB, changed_rows);
         for (start, [fixed, anchors, soil]) in changed.into_iter().flatten() {
             replace(&mut self.fixed, start, fixed, &mut losses.fixed);
             replace(&mut self.anchors, start, anchors, &mut losses.anchors);

@@ -34,7 +34,11 @@ impl Compute<'_> {
 
     /// Does every job, in no fixed order. Mark `work` `#[inline(always)]`, so that it is built for each
     /// vector width.
-    pub(crate) fn for_each<J: Send>(&self, jobs: impl Iterator<Item = J>, work: impl Fn(J) + Sync) {
+    pub(crate) fn for_each_in_runs<J: Send>(
+        &self,
+        jobs: impl Iterator<Item = J>,
+        work: impl Fn(J) + Sync,
+    ) {
         self.cores().for_each_in_runs(jobs, work);
     }
 

@@ -199,34 +199,39 @@ impl Area {
     pub(super) fn store(&self, nodes: &Nodes, old: &Field, calm: f32) -> Field {
         let ticks_undisturbed = self.ticks_undisturbed(old).saturating_add(1);
         let calm = calm * leniency(ticks_undisturbed);
-        let stored = nodes.cores.filter_map(
-            &self.tiles,
-            TILES_PER_JOB,
-            #[inline(always)]
-            |&key| {
-                let mut tile = Box::<FieldTile>::default();
-                let mut excess = [0.0; NODES_A_SIDE];
-                for (row, first) in self.rows_of(key).enumerate() {
-                    let within = first..first + NODES_A_SIDE;
-                    tile.across[row].copy_from_slice(&nodes.velocity[0][within.clone()]);
-                    tile.up[row].copy_from_slice(&nodes.velocity[1][within.clone()]);
-                    tile.pressure[row].copy_from_slice(&nodes.pressure[within.clone()]);
-                    for (x, &is_fluid) in nodes.is_fluid[within].iter().enumerate() {
-                        let speed_squared =
-                            Vec2::new(tile.across[row][x], tile.up[row][x]).length_squared();
-                        excess[x] += is_fluid * (speed_squared - calm * calm);
-                    }
-                }
-                // The threshold is above zero so that a puddle of a few nodes can sleep, although its
-                // coarse surface never quite settles.
-                let is_moving = excess.iter().sum::<f32>() > 32.0 * calm * calm;
-                let ticks_left = old.0.get(key).map_or(0, |old| old.ticks_awake.saturating_sub(1));
-                tile.ticks_awake = if is_moving { STAYS_AWAKE } else { ticks_left };
-                tile.ticks_undisturbed = ticks_undisturbed;
-                Some((key, tile))
-            },
-        );
-        Field(stored.into_iter().collect())
+        let stored = |&key: &TileKey| {
+            let (mut tile, is_moving) = nodes.cores.widen(
+                #[inline(always)]
+                || self.copy_of_tile(key, nodes, calm),
+            );
+            let ticks_left = old.0.get(key).map_or(0, |old| old.ticks_awake.saturating_sub(1));
+            tile.ticks_awake = if is_moving { STAYS_AWAKE } else { ticks_left };
+            tile.ticks_undisturbed = ticks_undisturbed;
+            (key, tile)
+        };
+        let tiles = nodes.cores.workers().map_items(&self.tiles, TILES_PER_JOB, stored);
+        Field(tiles.into_iter().collect())
+    }
+
+    /// The velocity and pressure of one tile, and whether its fluid is faster than `calm`.
+    #[inline(always)]
+    fn copy_of_tile(&self, key: TileKey, nodes: &Nodes, calm: f32) -> (Box<FieldTile>, bool) {
+        let mut tile = Box::<FieldTile>::default();
+        let mut excess = [0.0; NODES_A_SIDE];
+        for (row, first) in self.rows_of(key).enumerate() {
+            let within = first..first + NODES_A_SIDE;
+            tile.across[row].copy_from_slice(&nodes.velocity[0][within.clone()]);
+            tile.up[row].copy_from_slice(&nodes.velocity[1][within.clone()]);
+            tile.pressure[row].copy_from_slice(&nodes.pressure[within.clone()]);
+            for (x, &is_fluid) in nodes.is_fluid[within].iter().enumerate() {
+                let speed_squared =
+                    Vec2::new(tile.across[row][x], tile.up[row][x]).length_squared();
+                excess[x] += is_fluid * (speed_squared - calm * calm);
+            }
+        }
+        // The threshold is above zero so that a puddle of a few nodes can sleep, although its
+        // coarse surface never quite settles.
+        (tile, excess.iter().sum::<f32>() > 32.0 * calm * calm)
     }
 }
 

@@ -60,6 +60,7 @@ pub(crate) struct HeldStirrer(pub Option<Stirrer>);
 /// velocity.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Push {
+    /// A cell of the world.
     pub at: IVec2,
     /// In cells a tick.
     pub velocity: Vec2,
@@ -73,8 +74,7 @@ pub(crate) struct Pushes(pub(super) TileMap<Vec<Push>>);
 
 impl Extend<Push> for Pushes {
     fn extend<I: IntoIterator<Item = Push>>(&mut self, pushes: I) {
-        // A body's face may lie just outside the world.
-        for push in pushes.into_iter().filter(|push| push.at.min_element() >= 0) {
+        for push in pushes {
             self.0.get_or_insert_with(tile_of(push.at), Vec::new).push(push);
         }
     }

@@ -106,10 +106,10 @@ pub(super) fn wake_disturbed(
                 && (tile.has_unsupported_liquid()
                     || tile.has_hanging_column()
                     || tile.has_drain()));
-        Some((tile_of(corner), wakes_liquid, tile.has_hot_gas()))
+        (tile_of(corner), wakes_liquid, tile.has_hot_gas())
     };
     let corners: Vec<_> = grid.awake_tiles().collect();
-    for (tile, wakes_liquid, wakes_air) in workers.filter_map(&corners, TILES_PER_JOB, disturbances)
+    for (tile, wakes_liquid, wakes_air) in workers.map_items(&corners, TILES_PER_JOB, disturbances)
     {
         if wakes_liquid {
             currents.liquid.wake(tile);

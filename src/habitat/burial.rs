@@ -30,7 +30,7 @@ pub(super) fn push_fish_clear(
     let open = obstacles.open_heights(&around.region, 0.0);
     let pushed = Mutex::new(Vec::new());
     for (entities, positions) in tables(fish.contiguous_iter()) {
-        compute.for_each(
+        compute.for_each_in_runs(
             entities.chunks(BATCH).zip(positions.chunks(BATCH)),
             #[inline(always)]
             |(entities, positions)| {

@@ -82,12 +82,12 @@ pub(crate) fn update(
     };
     let read = |&(corner, cells): &(IVec2, &[Cell])| {
         let rows = grid.tile_bits(corner);
-        Some((corner, with_vectors!(simd_level, simd => kinds.masks_of(simd, cells, rows))))
+        (corner, with_vectors!(simd_level, simd => kinds.masks_of(simd, cells, rows)))
     };
     let tiles: Vec<_> = grid.tiles_changed_since(masks.revision).collect();
     let workers = workers.only_if(tiles.len() >= TILES_WORTH_THREADS);
     let mut has_changed = false;
-    for (corner, rows) in workers.filter_map(&tiles, TILES_PER_JOB, read) {
+    for (corner, rows) in workers.map_items(&tiles, TILES_PER_JOB, read) {
         let Masks { food, blocked_in_row, gains, .. } = &mut *masks;
         let words = |nth: usize| rows.iter().map(move |row| row[nth]);
         obstacles.cells.set_words(corner, words(0), |start, flipped| {

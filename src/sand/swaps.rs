@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use super::{Cell, GridWriter, TILE, Transfer};
 use crate::algorithms::Workers;
 
-/// How many pairs of cells one thread reads at a time. Fewer than two such jobs are not worth sharing.
+/// How many pairs of cells one thread reads at a time.
 const PAIRS_PER_JOB: usize = 1024;
 /// How many columns of tiles one thread writes at a time. A write also wakes cells in the column on
 /// either side, so with fewer, two threads could reach into the same.
@@ -24,13 +24,12 @@ impl GridWriter<'_> {
             self.note_transfer(a, b, transfers);
             self.note_transfer(b, a, transfers);
         }
-        let read = |&[a, b]: &[IVec2; 2]| Some([self.get(a), self.get(b)]);
-        let held = workers.filter_map(pairs, PAIRS_PER_JOB, read);
+        let held = workers.map_items(pairs, PAIRS_PER_JOB, |&[a, b]| [self.get(a), self.get(b)]);
         let arrivals = pairs
             .iter()
             .zip(&held)
             .flat_map(|(&[a, b], &[from_a, from_b])| [(a, from_b), (b, from_a)]);
-        if workers.threads() > 1 && pairs.len() >= 2 * PAIRS_PER_JOB {
+        if workers.would_share(pairs.len(), PAIRS_PER_JOB) {
             self.set_by_columns(arrivals, workers);
         } else {
             arrivals.for_each(|(at, cell)| self.set(at, cell));
@@ -66,6 +65,7 @@ mod tests {
     use rand::seq::SliceRandom;
 
     use super::*;
+    use crate::sand::Gate;
     use crate::testing::{Tank, rng};
 
     #[test]
@@ -80,12 +80,24 @@ mod tests {
                 (0..width).flat_map(|x| (0..90).map(move |y| IVec2::new(x, y))).collect();
             places.shuffle(&mut rng(1));
             let pairs = &places.as_chunks().0[..2 * PAIRS_PER_JOB];
-            let [mut singly, mut together] = [(); 2].map(|()| tank.grid().clone());
+            let mut singly = tank.grid().clone();
+            // Moves are listed only while there is a gate.
+            singly.set_gates(
+                [Gate::new([[30, 0], [30, 90]].map(Into::into), None, |_| false)].into(),
+            );
+            let mut together = singly.clone();
+            let [mut expected, mut transfers] = [Vec::new(), Vec::new()];
             singly.edit(|grid| {
-                pairs.iter().for_each(|&[a, b]| grid.swap_in_pool(a, b, &mut Vec::new()));
+                pairs.iter().for_each(|&[a, b]| grid.swap_in_pool(a, b, &mut expected))
             });
             let workers = Workers::new(NonZeroUsize::new(3).unwrap());
-            together.edit(|grid| drop(grid.swap_all_in_pools(pairs, &mut Vec::new(), workers)));
+            let mut held = Vec::new();
+            together.edit(|grid| held = grid.swap_all_in_pools(pairs, &mut transfers, workers));
+
+            let before = pairs.iter().map(|pair| pair.map(|at| tank.grid().get(at).unwrap()));
+            assert!(before.eq(held));
+            assert_eq!(transfers.len(), 2 * pairs.len());
+            assert!(format!("{transfers:?}") == format!("{expected:?}"));
             assert!(format!("{together:?}") == format!("{singly:?}"), "{width} wide");
         }
     }

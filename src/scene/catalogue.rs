@@ -6,14 +6,16 @@ use super::setting::Field::{Choice, Count, Flag, Number, Point, Seed};
 use super::setting::{Named, Setting, SettingGroup, SliderScale};
 use super::{Backdrop, ColourBy, FlowOverlay, WaterOverlay};
 use crate::IN_BROWSER;
+use crate::algorithms::MOST_TILES_A_SIDE;
 use crate::flock::{Boundary, MAX_FISH, Model};
 use crate::habitat::Habitat;
-use crate::sand::Scan;
+use crate::sand::{Scan, TILE};
 
 /// The greatest extent of a brush or a spout.
 pub(super) const MAX_EXTENT: u32 = 1024;
 /// The most cells along a side of the world.
 pub(crate) const MAX_SIDE: u32 = if IN_BROWSER { 4096 } else { 16_384 };
+const _: () = assert!(MAX_SIDE as usize <= MOST_TILES_A_SIDE as usize * TILE);
 
 const SIDE: SliderScale = SliderScale::new(1.0, MAX_SIDE as f64).lower_in_browser();
 const FISH: SliderScale = SliderScale::new(0.0, MAX_FISH as f64).lower_in_browser().logarithmic();

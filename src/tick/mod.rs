@@ -14,7 +14,7 @@ use bevy::ecs::schedule::{LogLevel, ScheduleBuildSettings, ScheduleLabel, Single
 use bevy::platform::time::Instant;
 use bevy::prelude::*;
 
-use crate::algorithms::{SimdLevel, Workers};
+use crate::algorithms::{SimdLevel, Workers, keep_helpers_ready_for};
 pub use clock::Clock;
 pub(crate) use clock::ClockSection;
 pub(crate) use declarations::{Declarations, DeclaredKey, Limits, StoredValue};
@@ -158,7 +158,7 @@ pub(crate) fn run_tick(world: &mut World, deadline: Option<Instant>) -> bool {
     match deadline {
         // A tick with a deadline is a window's, whose drawing needs the same threads meanwhile.
         Some(_) => world.run_schedule(Tick),
-        None => Workers::stay_ready_for(|| world.run_schedule(Tick)),
+        None => keep_helpers_ready_for(|| world.run_schedule(Tick)),
     }
     !world.resource::<Deadline>().missed
 }

@@ -20,16 +20,22 @@ const PHASES_EXPLAINED: &str = "
 
 pub(super) fn bench(args: &BenchArgs) -> Result<(), CommandError> {
     let options = &args.options;
-    let scenes: Vec<_> =
-        args.scenes.iter().map(|scene| options.open(scene)).collect::<Result<_, _>>()?;
+    let scenes: Vec<_> = args
+        .scenes
+        .iter()
+        .map(|scene| options.open_without_warnings(scene))
+        .collect::<Result<_, _>>()?;
+    for Scene { name, warnings, .. } in &scenes {
+        warnings.iter().for_each(|warning| remark(&format!("warning: in {name}, {warning}")));
+    }
     let table = Table::new(&scenes);
     let (threads, cores) = (options.workers().threads(), Workers::default().threads());
     if threads > cores {
         remark(&format!("warning: {threads} threads must take turns on {cores} cores here"));
     }
     print(&format!(
-        "The first {} ticks of each scene, in ms (threads: {threads}, simd: {})\n{}",
-        args.ticks,
+        "The first {} of each scene, in ms (threads: {threads}, simd: {})\n{}",
+        if args.ticks == 1 { "tick".into() } else { format!("{} ticks", args.ticks) },
         options.simd_level().name(),
         table.row("scene", ["fish", "cells", "mean", "median", "slowest"])
     ))?;

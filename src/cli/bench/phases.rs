@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use bevy::prelude::*;
 
-use crate::algorithms::Workers;
+use crate::algorithms::time_shared;
 use crate::tick::{Phase, Tick, add_phase_to};
 
 /// The phases that have a column of their own, each with those that features add after it.
@@ -25,7 +25,7 @@ pub(super) type ByPhase = [Duration; SHOWN.len() + 1];
 /// What the ticks so far have spent in each phase.
 #[derive(Resource)]
 pub(super) struct PhaseTimes {
-    /// The clock and [`Workers::time_shared`] at the end of the last phase.
+    /// The clock and [`time_shared`] at the end of the last phase.
     lap_began: (Instant, Duration),
     pub totals: ByPhase,
     /// The part of those that fell to one thread: all that was not shared, and the longest job of what was.
@@ -33,7 +33,7 @@ pub(super) struct PhaseTimes {
 }
 
 fn now() -> (Instant, Duration) {
-    (Instant::now(), Workers::time_shared())
+    (Instant::now(), time_shared())
 }
 
 impl PhaseTimes {

@@ -20,12 +20,9 @@ const TALL_STRIP_SHIFT: u32 = 2;
 
 /// Square buckets, at least as wide as the largest radius.
 ///
-/// They are numbered in *strips* of one row or several, from left to right. A *stack* is a strip's part
-/// of a column. In a strip of several rows, the fish that fill a vector lie in a compact patch and not
-/// along a thin line, and so have fewer others round them.
-///
-/// Only the search for the nearest fish looks at single buckets, which are then numbered upwards within
-/// each stack. Otherwise a stack's buckets share one number, and the sort has fewer to count.
+/// They are numbered in *strips* of one row or several: from left to right, and upwards within each
+/// *stack*, which is a strip's part of a column. In a strip of several rows, the fish that fill a vector
+/// lie in a compact patch and not along a thin line, and so have fewer others round them.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Layout {
     /// The side of a bucket, in flock units. The last bucket of a row or column covers whatever is
@@ -36,8 +33,6 @@ pub(crate) struct Layout {
     /// Each strip has `1 << strip_shift` rows, except perhaps the last.
     pub(in crate::flock) strip_shift: u32,
     pub(in crate::flock) strips: u32,
-    /// Each stack has `1 << stack_shift` numbers.
-    stack_shift: u32,
     /// A little more than the largest radius, to cover rounding.
     pub(in crate::flock) in_sight: f32,
     /// Whether buckets at opposite edges are neighbours.
@@ -70,18 +65,7 @@ impl Layout {
         let is_tall = is_sparse && fish >= FISH_WORTH_TALL_STRIPS;
         let strip_shift = if is_tall { TALL_STRIP_SHIFT } else { 0 };
         let strips = rows.div_ceil(1 << strip_shift);
-        let stack_shift = if rules.nearest > 0 { strip_shift } else { 0 };
-        Self {
-            side,
-            columns,
-            rows,
-            strip_shift,
-            strips,
-            stack_shift,
-            in_sight,
-            wraps,
-            per_unit: side.recip(),
-        }
+        Self { side, columns, rows, strip_shift, strips, in_sight, wraps, per_unit: side.recip() }
     }
 
     /// Whether a fish in these stacks may see another across an edge.
@@ -110,14 +94,14 @@ impl Layout {
     /// The number of a bucket.
     #[inline(always)]
     pub(super) fn bucket(&self, row: u32, column: u32) -> u32 {
-        let within_stack = row & ((1 << self.stack_shift) - 1);
+        let within_stack = row & ((1 << self.strip_shift) - 1);
         self.first_bucket(row >> self.strip_shift, column) + within_stack
     }
 
     /// The number of the lowest bucket of a stack.
     #[inline(always)]
     pub(super) fn first_bucket(&self, strip: u32, column: u32) -> u32 {
-        (strip * self.columns + column) << self.stack_shift
+        (strip * self.columns + column) << self.strip_shift
     }
 
     #[inline(always)]

@@ -220,8 +220,7 @@ impl SpatialHash {
         (Position(self.position(slot)), Velocity(Vec2::new(self.vx[slot], self.vy[slot])))
     }
 
-    /// The slots of one bucket, in a hash that holds all bands. Without `flock.nearest`, they are those
-    /// of its whole stack.
+    /// The slots of one bucket, in a hash that holds all bands.
     #[inline(always)]
     pub(super) fn slots_of(&self, row: u32, column: u32) -> Range<usize> {
         let bucket = self.layout.bucket(row, column) as usize;

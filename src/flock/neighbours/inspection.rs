@@ -44,14 +44,7 @@ pub(crate) fn crowding(world: &World) -> usize {
     let hash = world.resource::<SpatialHash>();
     let sampled = (0..hash.len()).step_by(hash.len().div_ceil(FISH_SAMPLED).max(1));
     let count = sampled.len().max(1);
-    // Without `flock.nearest`, the hash does not tell the buckets of a stack apart.
-    let row_of = |slot: usize| hash.layout.row_of(hash.y[slot]);
-    let sharing = |slot| {
-        let stack = hash.bucket_around(slot);
-        let step = stack.len().div_ceil(FISH_SAMPLED).max(1);
-        step * stack.step_by(step).filter(|&other| row_of(other) == row_of(slot)).count()
-    };
-    sampled.map(sharing).sum::<usize>() / count
+    sampled.map(|slot| hash.bucket_around(slot).len()).sum::<usize>() / count
 }
 
 fn hash_between_ticks(world: &mut World) -> Option<()> {

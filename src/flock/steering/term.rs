@@ -100,7 +100,7 @@ impl Steering<'_, '_> {
             // Every force changes in every tick, so Bevy's change detection would cost time and
             // tell nothing.
             let jobs = forces.bypass_change_detection().chunks_mut(BATCH).zip(&mut all_sums);
-            self.compute.for_each(
+            self.compute.for_each_in_runs(
                 jobs.enumerate(),
                 #[inline(always)]
                 |(nth, (forces, sums))| {

@@ -73,8 +73,7 @@ pub(in crate::fluid) fn areas(field: &Field, grid: &Grid, cores: Cores) -> Vec<A
         )
     };
     let active: Vec<_> = field.active_tiles().collect();
-    let known =
-        cores.workers().filter_map(&active, TILES_PER_JOB, |&tile| Some((tile, read(tile))));
+    let known = cores.workers().map_items(&active, TILES_PER_JOB, |&tile| (tile, read(tile)));
     let mut known: TileMap<_> = known.into_iter().collect();
     let mut extent_of = |tile| *known.get_or_insert_with(tile, || read(tile));
     // The queue is sorted by distance, so each tile is first reached by its shortest way

@@ -287,3 +287,30 @@ impl Equations {
 pub(super) fn sum(low: [f32; 2], high: [f32; 2]) -> f32 {
     (low[0] + low[1]) + (high[0] + high[1])
 }
+
+#[cfg(test)]
+mod tests {
+    use rand::RngExt;
+
+    use super::*;
+    use crate::algorithms::{Cores, SimdLevel, Workers};
+
+    #[test]
+    fn making_a_coarser_grid_of_a_maze_leaves_the_finer_one_as_it_was() {
+        let mut rng = crate::testing::rng(4);
+        let layout = Layout::new(16, 12);
+        let [mut across, mut up, mut leaks] = [(); 3].map(|()| layout.zeros());
+        for node in (1..16).flat_map(|x| (1..12).map(move |y| layout.index(x, y))) {
+            [across[node], up[node]] = [(); 2].map(|()| f32::from(rng.random_bool(0.5)));
+            leaks[node] = rng.random();
+        }
+        let before = ([across, up], leaks);
+        let (conductances, leaks) = before.clone();
+        let cores = Cores::new(Workers::ALONE, SimdLevel::OFF);
+        let mut equations =
+            Equations::new(layout, cores, conductances, leaks, Irregular::default());
+        let (_, exceptions) = equations.coarser();
+        assert!(exceptions.len() > 10, "{exceptions:?}");
+        assert_eq!((equations.conductances, equations.leaks), before);
+    }
+}

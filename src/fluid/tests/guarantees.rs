@@ -188,9 +188,22 @@ fn left_alone_a_tank_ends_level_and_sleeps() {
 }
 
 #[test]
+fn the_masks_of_a_row_tell_the_same_materials_as_its_cells_in_a_storm() {
+    let mut tank = Tank::new(&storm(330, 100));
+    for _ in 0..6 {
+        let grid = tank.run(15).grid();
+        for at in (-1..=330).flat_map(|x| (-1..=100).map(move |y| IVec2::new(x, y))) {
+            assert_eq!(grid.material_at(at), grid.get(at).map(|cell| cell.material), "{at}");
+        }
+    }
+}
+
+#[test]
 fn any_threads_vectors_or_sleep_give_the_same_bits() {
-    // Only in a large area are the solver's loops shared between threads.
-    for (scene, ticks, is_large) in [(storm(330, 100), 120, false), (storm(2400, 760), 4, true)] {
+    // Threads take whole stages of a middling area side by side, and share the loops of a large one.
+    let scenes =
+        [(storm(330, 100), 120, false), (storm(900, 200), 30, false), (storm(2400, 760), 4, true)];
+    for (scene, ticks, is_large) in scenes {
         let checksum = |simd_level: SimdLevel, threads: usize, wakes_all: bool| {
             let mut tank = Tank::new(&scene);
             tank.world.insert_resource(simd_level);

@@ -6,11 +6,12 @@ use bevy_egui::egui::{
 };
 use egui_plot::LineStyle;
 
-const STYLES: [LineStyle; 4] = [
+const STYLES: [LineStyle; 5] = [
     LineStyle::Solid,
     LineStyle::Dashed { length: 4.0 },
     LineStyle::Dotted { spacing: 6.0 },
     LineStyle::Dashed { length: 10.0 },
+    LineStyle::Dotted { spacing: 12.0 },
 ];
 /// The length of the piece of line in the key, which has room for two of the longest dashes.
 const SAMPLE_LENGTH: f32 = 26.0;

@@ -271,7 +271,8 @@ fn plot_group(
     });
 }
 
-/// The present run's line is solid, so the latest of the earlier runs starts with the next style.
+/// No earlier run is solid, as a lone probe's line is. From the other lines of the present run, they
+/// differ by being thinner.
 fn earlier_style(age: usize) -> LineStyle {
     line_style(age + 1)
 }
