@@ -275,6 +275,18 @@ fn the_benchmark_says_how_a_tick_divides_into_phases() {
 }
 
 #[test]
+fn a_warning_of_the_benchmark_names_its_scene() {
+    let folder = tempdir().unwrap();
+    let args = "bench mill river --ticks 1 --no-window --set fluid.wakes=2";
+    let output = shoal(folder.path(), args).output().unwrap();
+    let warnings = String::from_utf8(output.stderr).unwrap();
+    assert!(
+        warnings.contains("warning: in mill, ") && !warnings.contains("in river"),
+        "{warnings}"
+    );
+}
+
+#[test]
 fn a_number_of_threads_that_cannot_be_is_refused_with_the_range() {
     let folder = tempdir().unwrap();
     for threads in ["0", "-1", "1025", "70000", "two", "1.5"] {

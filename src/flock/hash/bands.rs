@@ -1,6 +1,7 @@
 //! All fish, grouped by *band*: some whole strips of buckets, whose fish fit in one core's cache.
 
 use std::ops::Range;
+use std::vec;
 
 use bevy::prelude::*;
 
@@ -39,9 +40,9 @@ pub(in crate::flock) struct Bands {
     batches: Vec<Batch>,
     /// How many fish each band has.
     lengths: Vec<usize>,
-    /// How many bands each job sums one by one. It is empty if all fish are to be sorted into one hash
-    /// instead.
-    stretches: Vec<usize>,
+    /// The bands that each job sums one by one, as ranges of indices. It is empty if all fish are
+    /// to be sorted into one hash instead.
+    stretches: Vec<Range<usize>>,
 }
 
 /// One band. Its fish are in `chunks`, one from each batch.
@@ -51,7 +52,35 @@ pub(in crate::flock) struct Band<'a> {
     pub(super) rows: Range<u32>,
     pub(super) is_in_id_order: bool,
     pub(super) chunks: Vec<&'a mut [Entry]>,
+    /// The part of its halo that comes from bands of the same [`Stretch`]. The part that comes from
+    /// other stretches is copied in the batches, because other jobs overwrite those fish with their
+    /// sums.
+    inner_halo: Vec<Entry>,
     batches: &'a [Batch],
+}
+
+/// Consecutive bands, which one job sums in order. As it yields a band, it copies the rows that
+/// this band and the next need of each other, before either is overwritten.
+pub(in crate::flock) struct Stretch<'a>(vec::IntoIter<Band<'a>>);
+
+impl<'a> Iterator for Stretch<'a> {
+    type Item = Band<'a>;
+
+    fn next(&mut self) -> Option<Band<'a>> {
+        let mut band = self.0.next()?;
+        if let Some(above) = self.0.as_mut_slice().first_mut() {
+            band.copy_edge_row(true, &mut above.inner_halo);
+            above.copy_edge_row(false, &mut band.inner_halo);
+        }
+        Some(band)
+    }
+}
+
+impl Stretch<'_> {
+    /// The chunks of the first band that no call of `next` has read from yet.
+    pub(in crate::flock) fn unread_chunks(&self) -> &[&mut [Entry]] {
+        self.0.as_slice().get(1).map_or(&[], |band| &band.chunks)
+    }
 }
 
 impl Bands {
@@ -111,7 +140,8 @@ impl Bands {
             jobs.map(|(batch, rows)| (batch, take_front(&mut entries, rows.0.len()), rows)),
             #[inline(always)]
             |(batch, entries, rows)| {
-                batch.group(layout, shift, rows, entries, !stretches.is_empty());
+                batch.group(layout, shift, rows, entries);
+                batch.copy_halos(entries, &stretches);
             },
         );
         let length = |band| self.batches.iter().map(|batch| batch.band_len(band)).sum();
@@ -140,6 +170,7 @@ impl Bands {
                 rows: first_row..self.layout.rows.min(first_row + (1 << self.shift)),
                 is_in_id_order,
                 chunks: Vec::with_capacity(self.batches.len()),
+                inner_halo: Vec::new(),
                 batches: &self.batches,
             }
         };
@@ -153,11 +184,14 @@ impl Bands {
         bands
     }
 
-    /// The consecutive bands that each job sums in order.
-    pub(in crate::flock) fn in_stretches(&mut self) -> Vec<Vec<Band<'_>>> {
-        let lengths = self.stretches.clone();
+    pub(in crate::flock) fn in_stretches(&mut self) -> Vec<Stretch<'_>> {
+        let lengths: Vec<_> = self.stretches.iter().map(Range::len).collect();
         let mut bands = self.each().into_iter();
-        lengths.into_iter().map(|length| bands.by_ref().take(length).collect()).collect()
+        let stretch = |length| {
+            let own: Vec<_> = bands.by_ref().take(length).collect();
+            Stretch(own.into_iter())
+        };
+        lengths.into_iter().map(stretch).collect()
     }
 
     /// Reorders the sums in the entries, from the order of bands to that of the rows of Bevy's
@@ -190,16 +224,18 @@ impl Bands {
     }
 }
 
-/// Divides the bands into the stretches of the jobs. The first are long, since a job fetches each band
-/// while it sums the one before. The last are single bands, so that the threads finish together.
-fn stretches(mut bands: usize, longest: usize, threads: usize) -> Vec<usize> {
-    let mut lengths = Vec::new();
-    while bands > 0 {
-        let length = (bands / (2 * threads)).clamp(1, longest);
-        lengths.push(length);
-        bands -= length;
+/// Divides the bands into the stretches of the jobs. The first are long, since only the ends of a
+/// stretch need copies for halos. The last are single bands, so that the threads finish together,
+/// and so that both edge rows of the very last band are copied for a wrapped edge.
+fn stretches(bands: usize, longest: usize, threads: usize) -> Vec<Range<usize>> {
+    let mut stretches = Vec::new();
+    let mut first = 0;
+    while first < bands {
+        let length = ((bands - first) / (2 * threads)).clamp(1, longest);
+        stretches.push(first..first + length);
+        first += length;
     }
-    lengths
+    stretches
 }
 
 impl Band<'_> {
@@ -212,11 +248,36 @@ impl Band<'_> {
         self.rows.start >> shift..self.rows.end.div_ceil(1 << shift)
     }
 
-    /// The band's own fish and then its halo, in pieces. The halo is the row of buckets below it and
-    /// the row above, where the world has them.
-    pub(in crate::flock) fn with_halo(&self) -> impl Iterator<Item = &[Entry]> {
-        let halo = self.batches.iter().map(|batch| batch.halo(self.index));
-        self.chunks.iter().map(|chunk| &**chunk).chain(halo)
+    /// Copies the fish of the band's lowest or highest row of buckets, for the halo of the band
+    /// next to it.
+    fn copy_edge_row(&self, is_highest: bool, to: &mut Vec<Entry>) {
+        for (batch, chunk) in self.batches.iter().zip(&self.chunks) {
+            to.extend_from_slice(&chunk[batch.edge_row_within_band(self.index, is_highest)]);
+        }
+    }
+
+    /// Adds the band's halo to `fish`: the row of buckets below it and the row above, where the
+    /// world has them.
+    pub(super) fn add_halo(&self, fish: &mut Vec<Entry>) {
+        let Layout { rows, wraps, .. } = self.layout;
+        let halos = |band, is_highest| self.batches.iter().map(move |it| it.halo(band, is_highest));
+        fish.extend_from_slice(&self.inner_halo);
+        if self.rows.start > 0 {
+            halos(self.index - 1, true).for_each(|halo| fish.extend_from_slice(halo));
+        }
+        if self.rows.end < rows {
+            halos(self.index + 1, false).for_each(|halo| fish.extend_from_slice(halo));
+        }
+        if wraps && self.rows.end == rows {
+            halos(0, false).for_each(|halo| fish.extend_from_slice(halo));
+        }
+        if wraps && self.rows.start == 0 {
+            let last = (rows as usize - 1) / self.rows.len();
+            // If the last band has only one row, that row is stored as its lowest and not as its
+            // highest.
+            let is_highest = rows as usize - 1 > last * self.rows.len();
+            halos(last, is_highest).for_each(|halo| fish.extend_from_slice(halo));
+        }
     }
 
     /// Overwrites the entry of each of the band's fish with its sums. `slots` has the slot of each

@@ -1,15 +1,18 @@
 //! The first level of the sort: groups the fish of one batch, which is some rows of one of Bevy's
 //! tables, by band.
 
-use std::hint::select_unpredictable;
+use std::ops::Range;
 
 use bevy::prelude::*;
 use bytemuck::{Pod, Zeroable};
 
 use super::Layout;
-use crate::algorithms::{SimdLevel, counting_sort, prefetch, rank_among_equals, ranks_to_places};
+use crate::algorithms::{SimdLevel, prefetch, rank_among_equals, ranks_to_places};
 use crate::flock::{FishId, Neighbours, Position, SpeciesId, Velocity};
 
+/// Each band is sorted into three zones: its lowest row of buckets, its middle, and its highest
+/// row. The outer two can then be copied whole into halos.
+const ZONES: usize = 3;
 /// The number of bits of an [`Entry`] that hold its bucket. No layout has more buckets than fit in
 /// them.
 const BUCKET_BITS: u32 = 27;
@@ -40,16 +43,16 @@ impl Entry {
 /// The components of consecutive table rows.
 pub(super) type Rows<'a> = (&'a [FishId], &'a [SpeciesId], &'a [Position], &'a [Velocity]);
 
-/// The index of one batch's entries. They are sorted by band, and within a band they keep the order
+/// The index of one batch's entries. They are sorted by zone, and within a zone they keep the order
 /// of the table's rows.
 #[derive(Default)]
 pub(super) struct Batch {
     /// For each row of the table, the index of its entry.
     places: Vec<u16>,
-    /// The index of each band's first entry, followed by the number of entries.
-    band_starts: Vec<u32>,
-    /// Copies of the fish that are in the halo of each band. The entries will not do, since the job of
-    /// their own band overwrites them with their sums.
+    /// The index of each zone's first entry, followed by the number of entries.
+    zone_starts: Vec<u32>,
+    /// Copies of the lowest and the highest zone of each stretch of bands, which are the halos of
+    /// the stretches next to it.
     halos: Vec<Entry>,
     halo_starts: Vec<u32>,
     /// The first and the last id of the batch, if its ids are in ascending order.
@@ -57,8 +60,8 @@ pub(super) struct Batch {
 }
 
 impl Batch {
-    /// Copies a batch of fish into `entries`, sorted by band, and `with_halos` also into the halos. Each
-    /// band has `1 << band_shift` rows of buckets.
+    /// Copies a batch of fish into `entries`, sorted by zone. Each band has `1 << band_shift` rows
+    /// of buckets.
     #[inline(always)]
     pub(super) fn group(
         &mut self,
@@ -66,27 +69,30 @@ impl Batch {
         band_shift: u32,
         (ids, species, positions, velocities): Rows,
         entries: &mut [Entry],
-        with_halos: bool,
     ) {
         let mut buckets = vec![0; ids.len()];
-        let mut rows = vec![0; ids.len()];
+        let mut zones = vec![0; ids.len()];
         let mut places = vec![0; ids.len()];
-        for ((bucket, row), position) in buckets.iter_mut().zip(&mut rows).zip(positions) {
-            *row = layout.row_of(position.0.y);
-            *bucket = layout.bucket(*row, layout.column_of(position.0.x));
+        let highest = (1 << band_shift) - 1;
+        for ((bucket, zone), position) in buckets.iter_mut().zip(&mut zones).zip(positions) {
+            let row = layout.row_of(position.0.y);
+            let within = row & highest;
+            *bucket = layout.bucket(row, layout.column_of(position.0.x));
+            let is_highest = (within == highest) | (row + 1 == layout.rows);
+            *zone = (row >> band_shift) * ZONES as u32
+                + (u32::from(within > 0) << u32::from(is_highest));
         }
-        self.band_starts.resize(layout.rows.div_ceil(1 << band_shift) as usize + 1, 0);
-        let bands = rows.iter().map(|row| row >> band_shift);
+        self.zone_starts.resize(layout.rows.div_ceil(1 << band_shift) as usize * ZONES + 1, 0);
         // The scattered writes below would wait for memory line by line, so the counting fetches it.
         let keys =
-            bands.clone().zip(entries.iter().zip(velocities)).map(|(band, (entry, velocity))| {
+            zones.iter().zip(entries.iter().zip(velocities)).map(|(&zone, (entry, velocity))| {
                 prefetch(entry);
                 prefetch(velocity);
-                band
+                zone
             });
-        rank_among_equals(keys, &mut self.band_starts, &mut places);
-        // So few bands gain nothing from wider vectors.
-        ranks_to_places(SimdLevel::OFF, bands, 0, &mut self.band_starts, &mut places);
+        rank_among_equals(keys, &mut self.zone_starts, &mut places);
+        // So few zones gain nothing from wider vectors.
+        ranks_to_places(SimdLevel::OFF, zones.into_iter(), 0, &mut self.zone_starts, &mut places);
 
         let fish = ids.iter().zip(species).zip(positions.iter().zip(velocities));
         for ((&place, &bucket), ((id, species), (position, velocity))) in
@@ -103,54 +109,40 @@ impl Batch {
         self.places.extend(places.iter().map(|&place| place as u16));
         let ascend = ids.array_windows().fold(true, |all, [a, b]| all & (a.0 < b.0));
         self.ascending_ids = ids.first().copied().zip(ids.last().copied()).filter(|_| ascend);
+    }
+
+    pub(super) fn copy_halos(&mut self, entries: &[Entry], stretches: &[Range<usize>]) {
         self.halos.clear();
-        if with_halos {
-            self.copy_halos(layout, band_shift, &rows, entries);
-        }
-    }
-
-    /// Copies the fish in the lowest row of buckets of each band for the band below, and those in the
-    /// highest for the band above. `rows` has the row of each fish.
-    #[inline(always)]
-    fn copy_halos(&mut self, layout: Layout, band_shift: u32, rows: &[u32], entries: &[Entry]) {
-        let highest = (1 << band_shift) - 1;
-        let last_row = layout.rows - 1;
-        // Every fish is noted, and the next takes its place unless it is at an edge. A branch would be
-        // mispredicted.
-        let mut at_edges = vec![0_u16; rows.len()];
-        let mut count = 0;
-        for (fish, &row) in (0..).zip(rows) {
-            at_edges[count] = fish;
-            count += usize::from(((row + 1) & highest <= 1) | (row == last_row));
-        }
-        // Each is a fish and the band whose halo it is in.
-        let mut copies = Vec::with_capacity(count + count / 8);
-        for fish in at_edges[..count].iter().map(|&fish| usize::from(fish)) {
-            let row = rows[fish];
-            if row > 0 && row < last_row {
-                let beyond = select_unpredictable(row & highest == 0, row - 1, row + 1);
-                copies.push((fish, beyond >> band_shift));
-                continue;
+        self.halo_starts.clear();
+        self.halo_starts.push(0);
+        for bands in stretches {
+            for band in bands.clone() {
+                for (is_highest, outermost) in [(false, bands.start), (true, bands.end - 1)] {
+                    if band == outermost {
+                        let halo = self.edge_row_within_band(band, is_highest);
+                        let of_band = &entries[self.zone_starts[band * ZONES] as usize..];
+                        self.halos.extend_from_slice(&of_band[halo]);
+                    }
+                    self.halo_starts.push(self.halos.len() as u32);
+                }
             }
-            let other_side = if row == 0 { last_row } else { 0 };
-            copies.extend(layout.wraps.then_some((fish, other_side >> band_shift)));
-            // A last band of one row is in the halo of the band below as well.
-            copies.extend((row > 0 && row & highest == 0).then(|| (fish, (row - 1) >> band_shift)));
         }
-        let mut places = vec![0; copies.len()];
-        self.halo_starts.resize(self.band_starts.len(), 0);
-        let bands = copies.iter().map(|&(_, band)| band);
-        counting_sort(SimdLevel::OFF, bands, 0, &mut self.halo_starts, &mut places);
-        self.halos.reserve_exact(copies.len());
-        self.halos.resize(copies.len(), Entry::default());
-        for (&(fish, _), place) in copies.iter().zip(places) {
-            self.halos[place as usize] = entries[usize::from(self.places[fish])];
-        }
+        self.halos.shrink_to_fit();
     }
 
-    /// The copies of this batch's fish in the row of buckets below a band and in the row above.
-    pub(super) fn halo(&self, band: usize) -> &[Entry] {
-        &self.halos[self.halo_starts[band] as usize..self.halo_starts[band + 1] as usize]
+    /// The range of a band's entries in this batch that lie in its lowest or its highest row of
+    /// buckets.
+    pub(super) fn edge_row_within_band(&self, band: usize, is_highest: bool) -> Range<usize> {
+        let starts = &self.zone_starts[band * ZONES..];
+        let zone = if is_highest { ZONES - 1 } else { 0 };
+        (starts[zone] - starts[0]) as usize..(starts[zone + 1] - starts[0]) as usize
+    }
+
+    /// The copies of the fish in a band's lowest or highest row of buckets. Only the rows at the
+    /// two ends of a stretch are copied, so it is empty for any other.
+    pub(super) fn halo(&self, band: usize, is_highest: bool) -> &[Entry] {
+        let nth = 2 * band + usize::from(is_highest);
+        &self.halos[self.halo_starts[nth] as usize..self.halo_starts[nth + 1] as usize]
     }
 
     pub(super) fn len(&self) -> usize {
@@ -158,7 +150,7 @@ impl Batch {
     }
 
     pub(super) fn band_len(&self, band: usize) -> usize {
-        (self.band_starts[band + 1] - self.band_starts[band]) as usize
+        (self.zone_starts[(band + 1) * ZONES] - self.zone_starts[band * ZONES]) as usize
     }
 
     /// Rearranges the sums in this batch's entries into three arrays, one for each sum, in the

@@ -115,7 +115,8 @@ impl SpatialHash {
         let layout = band.layout;
         fish.clear();
         fish.reserve(2 * band.len());
-        band.with_halo().for_each(|piece| fish.extend_from_slice(piece));
+        band.chunks.iter().for_each(|chunk| fish.extend_from_slice(chunk));
+        band.add_halo(fish);
         let strips = band.strips();
         let first_strip = (strips.start + layout.strips - 1) % layout.strips;
         let first_bucket = layout.first_bucket(first_strip, 0);

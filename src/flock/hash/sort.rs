@@ -1,7 +1,9 @@
 //! The second level of the sort: puts the fish of one band in order, by bucket and then by id.
 
 use super::batch::Entry;
-use crate::algorithms::{SimdLevel, counting_sort, items_by_place, order_of};
+use crate::algorithms::{
+    SimdLevel, counting_sort, items_by_place, order_of, rank_among_equals, ranks_to_places,
+};
 use crate::flock::SpeciesId;
 
 /// The part of the hash's arrays that one job fills.
@@ -41,8 +43,12 @@ impl Arrays<'_> {
         let Self { motions: [x, y, vx, vy], ids, species, slots, starts, first_slot } = self;
         // `ids` is not filled until later, so it serves as scratch space.
         if is_in_id_order {
-            ids.iter_mut().zip(fish).for_each(|(kept, fish)| *kept = key(fish.bucket()));
-            counting_sort(simd_level, ids.iter().copied(), first_slot, starts, slots);
+            let keys = ids.iter_mut().zip(fish).map(|(kept, fish)| {
+                *kept = key(fish.bucket());
+                *kept
+            });
+            rank_among_equals(keys, starts, slots);
+            ranks_to_places(simd_level, ids.iter().copied(), first_slot, starts, slots);
         } else {
             let by_id = order_of(&fish.iter().map(|fish| fish.id).collect::<Vec<_>>());
             let keys: Vec<_> = by_id.iter().map(|&nth| key(fish[nth as usize].bucket())).collect();

@@ -146,10 +146,9 @@ fn sum_neighbours(
     let workers = compute.workers().only_if(bands.fish() * cost >= FISH_WORTH_THREADS);
     let total = if pass.goes_by_band {
         let jobs = bands.in_stretches().into_iter().skip(resumed_at).take_while(|_| may_start());
-        workers.for_each(jobs, |stretch| {
-            let mut stretch = stretch.into_iter();
+        workers.for_each(jobs, |mut stretch| {
             while let Some(band) = stretch.next() {
-                sum_band(band, stretch.as_slice().first(), pass, &inputs, &crowds, &compute);
+                sum_band(band, stretch.unread_chunks(), pass, &inputs, &crowds, &compute);
             }
         });
         bands.stretch_count()
@@ -168,10 +167,10 @@ fn sum_neighbours(
     }
 }
 
-/// The `coming` band is brought into the cache meanwhile, since the sums leave the memory idle.
+/// The `coming` chunks are brought into the cache meanwhile, since the sums leave the memory idle.
 fn sum_band(
     band: Band,
-    coming: Option<&Band>,
+    coming: &[&mut [Entry]],
     pass: &NeighbourPass,
     inputs: &KernelInputs,
     crowds: &Crowds,
@@ -189,7 +188,6 @@ fn sum_band(
     // The copies of the fish are no longer needed. The sums reuse their memory, which is in the cache.
     let sums = bytemuck::cast_slice_mut(&mut copies[..slots.len()]);
     let kernel = inputs.kernel(&hash, crowds);
-    let coming: Vec<_> = coming.into_iter().flat_map(Band::with_halo).collect();
     let pieces = sums.len().div_ceil(JOB).max(1);
     let mut coming = coming.chunks(coming.len().div_ceil(pieces).max(1));
     for (first, sums) in slots.step_by(JOB).zip(sums.chunks_mut(JOB)) {
