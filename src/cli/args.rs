@@ -152,12 +152,6 @@ enum Simd {
 
 impl Options {
     pub(super) fn open(&self, scene: &Path) -> Result<Scene, CommandError> {
-        let scene = self.open_without_warnings(scene)?;
-        scene.warnings.iter().for_each(|warning| remark(&format!("warning: {warning}")));
-        Ok(scene)
-    }
-
-    pub(super) fn open_without_warnings(&self, scene: &Path) -> Result<Scene, CommandError> {
         idle_flags::check_repeats(self)?;
         let mut scene = match scene.to_str().filter(|text| link::is_link(text)) {
             Some(link) => Address::open_given(link, &self.overrides)?.obeying(&self.overrides)?,
@@ -173,6 +167,7 @@ impl Options {
         if let Some(seed) = self.seed {
             scene.choose_seed(seed);
         }
+        scene.warnings.iter().for_each(|warning| remark(&format!("warning: {warning}")));
         Ok(scene)
     }
 

@@ -275,15 +275,10 @@ fn the_benchmark_says_how_a_tick_divides_into_phases() {
 }
 
 #[test]
-fn a_warning_of_the_benchmark_names_its_scene() {
+fn the_benchmark_names_the_scene_that_a_setting_does_not_suit() {
     let folder = tempdir().unwrap();
-    let args = "bench mill river --ticks 1 --no-window --set fluid.wakes=2";
-    let output = shoal(folder.path(), args).output().unwrap();
-    let warnings = String::from_utf8(output.stderr).unwrap();
-    assert!(
-        warnings.contains("warning: in mill, ") && !warnings.contains("in river"),
-        "{warnings}"
-    );
+    let error = refusal(folder.path(), "bench river mill --no-window --set fluid.wakes=2");
+    assert!(error.contains("with mill, --set fluid.wakes=2"), "{error}");
 }
 
 #[test]

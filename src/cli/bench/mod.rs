@@ -4,6 +4,7 @@
 mod frames;
 mod phases;
 
+use std::path::PathBuf;
 use std::time::Instant;
 
 use super::args::BenchArgs;
@@ -20,14 +21,16 @@ const PHASES_EXPLAINED: &str = "
 
 pub(super) fn bench(args: &BenchArgs) -> Result<(), CommandError> {
     let options = &args.options;
-    let scenes: Vec<_> = args
-        .scenes
-        .iter()
-        .map(|scene| options.open_without_warnings(scene))
-        .collect::<Result<_, _>>()?;
-    for Scene { name, warnings, .. } in &scenes {
-        warnings.iter().for_each(|warning| remark(&format!("warning: in {name}, {warning}")));
-    }
+    let open = |scene: &PathBuf| match options.open(scene) {
+        // One `--set` is for all the scenes, and may be wrong for only some.
+        Err(CommandError::Scene(error))
+            if args.scenes.len() > 1 && !options.overrides.is_empty() =>
+        {
+            Err(CommandError::Usage(format!("with {}, {error}", scene.display())))
+        }
+        opened => opened,
+    };
+    let scenes: Vec<_> = args.scenes.iter().map(open).collect::<Result<_, _>>()?;
     let table = Table::new(&scenes);
     let (threads, cores) = (options.workers().threads(), Workers::default().threads());
     if threads > cores {

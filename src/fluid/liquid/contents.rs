@@ -241,7 +241,7 @@ fn fill_nodes(wet: &Bitmap, nodes: &mut Nodes) -> (Vec<f32>, Bitmap) {
 /// Does the same for the parts of the nodes that walls cut apart.
 fn fill_parts(wet: &Bitmap, nodes: &mut Nodes, fill: &mut [f32], in_liquid_nodes: &mut Bitmap) {
     for part in (0..nodes.parts.len()).map(|nth| nodes.layout.spare(nth)).collect::<Vec<_>>() {
-        fill[part] = fill_of(cells_in(wet, nodes, part), nodes.open_part[part]);
+        fill[part] = fill_of(nodes.cells_in(wet, part), nodes.open_part[part]);
         if fill[part] >= FULL_ENOUGH {
             make_liquid(part, wet, nodes, in_liquid_nodes);
         }
@@ -252,11 +252,6 @@ fn fill_parts(wet: &Bitmap, nodes: &mut Nodes, fill: &mut [f32], in_liquid_nodes
 fn make_liquid(node: usize, wet: &Bitmap, nodes: &mut Nodes, in_liquid_nodes: &mut Bitmap) {
     nodes.is_fluid[node] = 1.0;
     cells_of(nodes, node).filter(|&at| wet.contains(at)).for_each(|at| in_liquid_nodes.insert(at));
-}
-
-/// A bit for each open cell of a node or a part that is in a set.
-pub(super) fn cells_in(set: &Bitmap, nodes: &Nodes, node: usize) -> u16 {
-    block_of(set.rows_from(nodes.corner_of(node)), 0) & nodes.open_part[node]
 }
 
 /// The share of a node that would be wet if it had no walls. Each row counts alike however much of

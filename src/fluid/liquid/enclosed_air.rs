@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use bevy::prelude::*;
 
-use super::contents::{Contents, cells_in};
+use crate::algorithms::Bitmap;
 use crate::fluid::NODE;
 use crate::fluid::rules::Conditions;
 use crate::fluid::solver::{Cushion, Nodes, WHOLE, cells_of_block, right_of_or_above};
@@ -64,14 +64,14 @@ pub(in crate::fluid) struct AirChanges {
     pub aired: Vec<Air>,
 }
 
-/// Gives the nodes their cushions.
+/// Gives the nodes their cushions. The two sets have cells that are known to be air and liquid.
 pub(super) fn enclose(
     origin: IVec2,
     nodes: &mut Nodes,
-    contents: &Contents,
+    vents: &Vents,
+    [air, liquid]: [&Bitmap; 2],
     conditions: &Conditions,
 ) -> AirChanges {
-    let vents = &contents.vents;
     let pockets = conditions.pockets;
     if conditions.atmosphere() == 0.0 && !pockets.any() {
         return AirChanges::default();
@@ -80,8 +80,8 @@ pub(super) fn enclose(
     let highest = if pockets.any() { f32::INFINITY } else { vacuum };
     let air_in = |node: usize| {
         // Liquid holds no air, and a cell of air has the same as the one before it.
-        let airy = cells_in(&contents.air, nodes, node);
-        let known = cells_in(&contents.runny, nodes, node) | (airy & right_of_or_above(airy));
+        let airy = nodes.cells_in(air, node);
+        let known = nodes.cells_in(liquid, node) | (airy & right_of_or_above(airy));
         let asked = cells_of_block(origin + nodes.corner_of(node), nodes.open_part[node] & !known);
         asked.filter_map(|at| pockets.air_at(at)).max()
     };

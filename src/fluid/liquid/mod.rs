@@ -93,7 +93,13 @@ impl Flow {
             #[inline(always)]
             || Contents::read(&area, grid, stored, conditions, &mut nodes),
         );
-        let air_changes = enclosed_air::enclose(area.origin, &mut nodes, &contents, conditions);
+        let air_changes = enclosed_air::enclose(
+            area.origin,
+            &mut nodes,
+            &contents.vents,
+            [&contents.air, &contents.runny],
+            conditions,
+        );
         contents.fill.resize(nodes.layout.len(), 0.0);
         let liquid = &contents.carried & &contents.runny;
         let hanging = contents.air.select(&liquid, |air| air.below).cells();

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::contents::{Contents, cells_in};
+use super::contents::Contents;
 use crate::fluid::area::Area;
 use crate::fluid::drift::{lying_on, lying_under, packing};
 use crate::fluid::rules::{Conditions, WATER};
@@ -51,7 +51,7 @@ pub(super) fn densities(
             }
         }
         for part in (0..nodes.parts.len()).map(|nth| nodes.layout.spare(nth)) {
-            let count = |set| cells_in(set, nodes, part).count_ones() as f32;
+            let count = |set| nodes.cells_in(set, part).count_ones() as f32;
             densities[part] += difference * count(cells) / count(&contents.runny).max(1.0);
         }
     }

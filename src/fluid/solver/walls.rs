@@ -52,6 +52,11 @@ pub(in crate::fluid) fn for_each_block(set: &Bitmap, y: usize, mut found: impl F
 }
 
 impl Nodes {
+    /// A bit for each open cell of a node or a part that is in a set.
+    pub(in crate::fluid) fn cells_in(&self, set: &Bitmap, node: usize) -> u16 {
+        block_of(set.rows_from(self.corner_of(node)), 0) & self.open_part[node]
+    }
+
     /// Finds which of each node's cells are `open`. A node that walls cut apart is split into parts
     /// if `splits` is true, and otherwise keeps only its largest.
     #[inline(always)]
