@@ -35,17 +35,8 @@ impl Cores {
         self.simd_level.widen(work)
     }
 
-    /// Does every job. Mark `work` `#[inline(always)]`, so that it is built for each vector width.
-    pub(crate) fn for_each<J>(self, jobs: impl Iterator<Item = J> + Send, work: impl Fn(J) + Sync) {
-        self.workers.for_each(jobs, |job| {
-            self.widen(
-                #[inline(always)]
-                || work(job),
-            );
-        });
-    }
-
-    /// The same for [`Workers::for_each_in_runs`].
+    /// Does every job as [`Workers::for_each_in_runs`] does. Mark `work` `#[inline(always)]`, so that it
+    /// is built for each vector width.
     pub(crate) fn for_each_in_runs<J: Send>(
         self,
         jobs: impl Iterator<Item = J>,

@@ -3,12 +3,12 @@
 use std::collections::VecDeque;
 use std::num::NonZeroUsize;
 use std::slice::Chunks;
-use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
+use std::sync::{LazyLock, Mutex};
 
 use bevy::prelude::*;
 use bevy::tasks::{ComputeTaskPool, TaskPoolBuilder, available_parallelism};
 
-use super::{contention, helpers};
+use super::{contention, helpers, lock};
 
 /// How many threads a tick may use, the calling one included.
 #[derive(Resource, Clone, Copy, Debug)]
@@ -50,7 +50,7 @@ impl Workers {
             return jobs.for_each(work);
         }
         let queue = Mutex::new(jobs);
-        let take_job = || locked(&queue).next();
+        let take_job = || lock(&queue).next();
         self.share(threads, &|| take_job().map(&work));
     }
 
@@ -78,9 +78,9 @@ impl Workers {
         let runs: Vec<_> = (1..=threads).rev().map(run).collect();
         let take_job = || {
             let own = helpers::own_number().map_or(0, |number| 1 + number % (threads - 1));
-            let job = locked(&runs[own].0).pop_front();
+            let job = lock(&runs[own].0).pop_front();
             job.or_else(|| {
-                (1..threads).find_map(|nth| locked(&runs[(own + nth) % threads].0).pop_back())
+                (1..threads).find_map(|nth| lock(&runs[(own + nth) % threads].0).pop_back())
             })
         };
         self.share(threads, &|| take_job().map(&work));
@@ -207,10 +207,6 @@ pub(super) fn collect_some<T, R>(items: &[T], work: &impl Fn(&T) -> Option<R>) -
         }
     }
     results
-}
-
-fn locked<T>(jobs: &Mutex<T>) -> MutexGuard<'_, T> {
-    jobs.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 #[cfg(test)]

@@ -59,7 +59,7 @@ pub(super) fn swim(
     for (ids, species, forces, traits, velocities, positions) in tables(fish.contiguous_iter_mut())
     {
         let open = open_heights(if traits.is_some() { Traits::FASTEST } else { 1.0 });
-        // Fish among obstacles are so slow that even a small flock is worth sharing between threads.
+        // Fish among obstacles are so slow that a few hundred are worth sharing between threads.
         let job = if obstacles.cells.is_empty() { BATCH } else { slow_job(ids.len()) };
         let inputs = ids.chunks(job).zip(species.chunks(job)).zip(forces.chunks(job));
         // Each job notes the changes of its own fish, which Bevy would do for all on one thread.

@@ -1,12 +1,12 @@
 //! The resources through which the sand's rules talk to `fluid` and `bodies`, which they cannot
 //! import.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 
 use bevy::prelude::*;
 
 use super::{Material, MaterialId, Reaction, TILE};
-use crate::algorithms::TileMap;
+use crate::algorithms::{TileMap, lock};
 
 /// What the fluid is doing in this tick. The single cells that it carries are marked in the grid.
 #[derive(Resource, Default)]
@@ -64,21 +64,21 @@ impl Disturbances {
     }
 
     pub(super) fn note_blast(&self, at: IVec2, radius: u8) {
-        locked(&self.blasts).push((at.to_array(), radius));
+        lock(&self.blasts).push((at.to_array(), radius));
     }
 
     pub(super) fn note_new_solid(&self, at: IVec2) {
-        locked(&self.new_solids).push(at.to_array());
+        lock(&self.new_solids).push(at.to_array());
     }
 
     pub(super) fn note_faded_gas(&self, at: IVec2, gas: MaterialId) {
-        locked(&self.faded_gases).push((at.to_array(), gas));
+        lock(&self.faded_gases).push((at.to_array(), gas));
     }
 
     /// The place and material of each cell of gas that has mixed into the air, as smoke does. They
     /// are recorded only while the fluid is on.
     pub(super) fn take_faded_gases(&self) -> Vec<([i32; 2], MaterialId)> {
-        let mut list = std::mem::take(&mut *locked(&self.faded_gases));
+        let mut list = std::mem::take(&mut *lock(&self.faded_gases));
         list.sort_unstable_by_key(|&(at, gas)| (at, gas.index()));
         list
     }
@@ -97,13 +97,9 @@ impl Disturbances {
     }
 }
 
-fn locked<T>(list: &Mutex<T>) -> MutexGuard<'_, T> {
-    list.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 /// A copy of a list, sorted so that its order does not depend on which thread came first.
 fn sorted<T: Clone + Ord>(list: &Mutex<Vec<T>>) -> Vec<T> {
-    let mut list = locked(list).clone();
+    let mut list = lock(list).clone();
     list.sort_unstable();
     list
 }

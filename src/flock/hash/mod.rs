@@ -177,7 +177,7 @@ impl SpatialHash {
         self.heading_y.resize(count + PADDING, 0.0);
         let headings = self.heading_x.chunks_mut(BATCH).zip(self.heading_y.chunks_mut(BATCH));
         let velocities = self.vx.chunks(BATCH).zip(self.vy.chunks(BATCH));
-        cores.for_each(
+        cores.for_each_in_runs(
             headings.zip(velocities).zip(self.ids.chunks(BATCH)),
             #[inline(always)]
             |(((xs, ys), (vx, vy)), ids)| {

@@ -43,7 +43,7 @@ pub(super) fn avoid(
         }
         return;
     }
-    // Following the feelers is so slow that even a small flock is worth sharing between threads.
+    // Following the feelers is so slow that a few hundred fish are worth sharing between threads.
     let job = slow_job(fish.iter().len());
     for (species, positions, velocities, mut forces) in tables(fish.contiguous_iter_mut()) {
         let inputs = species.chunks(job).zip(positions.chunks(job)).zip(velocities.chunks(job));

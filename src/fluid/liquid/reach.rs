@@ -77,14 +77,13 @@ pub(in crate::fluid) fn areas(field: &Field, grid: &Grid, cores: Cores) -> Vec<A
     let mut known: TileMap<_> = known.into_iter().collect();
     let mut extent_of = |tile| *known.get_or_insert_with(tile, || read(tile));
     // The queue is sorted by distance, so each tile is first reached by its shortest way
-    // (Dijkstra's algorithm). The active tiles, at a distance of 0, come before it.
-    let mut queue = BinaryHeap::new();
-    let mut starts = active.iter().map(|&tile| Reverse((0, tile)));
-    let mut seen: TileMap<_> = active.iter().map(|&tile| (tile, ())).collect();
+    // (Dijkstra's algorithm).
+    let mut queue: BinaryHeap<_> = active.iter().map(|&tile| Reverse((0, tile))).collect();
+    let mut seen = TileMap::default();
     let mut tops = TileMap::default();
-    while let Some(Reverse((distance, tile))) = starts.next().or_else(|| queue.pop()) {
+    while let Some(Reverse((distance, tile))) = queue.pop() {
         let extent = extent_of(tile);
-        if extent.rows == 0 || (distance > 0 && seen.contains(tile)) {
+        if extent.rows == 0 || seen.contains(tile) {
             continue;
         }
         seen.insert(tile, ());

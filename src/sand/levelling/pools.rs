@@ -80,7 +80,7 @@ impl Pools {
         self.revision = grid.revision();
         if self.bands.iter().any(|band| band.is_stale) {
             let stale = self.bands.iter_mut().filter(|band| band.is_stale);
-            cores.threads_only_if(wet_tiles >= TILES_WORTH_THREADS).for_each(
+            cores.threads_only_if(wet_tiles >= TILES_WORTH_THREADS).for_each_in_runs(
                 stale,
                 #[inline(always)]
                 |band| band.read(grid, materials),

@@ -14,7 +14,7 @@ mod tests;
 use std::io;
 use std::ops::ControlFlow;
 use std::path::Path;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::task::Poll;
 
 use bevy::platform::time::Instant;
@@ -22,6 +22,7 @@ use bevy::prelude::*;
 use jiff::Timestamp;
 use jiff::civil::DateTime;
 
+pub(crate) use crate::algorithms::lock;
 pub(crate) use desktop::Desktop;
 #[cfg(all(feature = "gui", not(target_family = "wasm")))]
 pub(crate) use disk::data_folder;
@@ -164,11 +165,6 @@ impl Drop for Shared {
 pub(crate) fn finish_writes(world: &mut World) {
     world.resource::<Storage>().flush();
     deliver_results(world);
-}
-
-/// Locks a mutex even if it is poisoned, so that one job's panic does not make the others panic.
-pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn give_time_to_jobs(storage: Res<Storage>) {
