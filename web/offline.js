@@ -36,12 +36,23 @@ async function activate() {
  * @param {Request} request
  */
 async function fetchPage(request) {
-  const signal = AbortSignal.timeout(PATIENCE_MS);
-  const asked = fetch(request.url, { cache: "no-cache", redirect: "manual", signal });
-  const response = await asked.catch(() => Response.error());
+  const asked = fetchWhole(request.url).catch(() => Response.error());
+  /** @type {Promise<Response>} */
+  const tooLate = new Promise((give) => setTimeout(give, PATIENCE_MS, Response.error()));
+  const response = await Promise.race([asked, tooLate]);
   // A host that is overloaded or under repair is as good as none.
   const hasFailed = response.type === "error" || response.status >= 500 || response.status === 429;
-  return (hasFailed && (await caches.match(PAGE, { cacheName: CACHE }))) || response;
+  return (hasFailed && (await caches.match(PAGE, { cacheName: CACHE }))) || asked;
+}
+
+/**
+ * Waits for the last byte too, since the copy cannot stand in for a page that the browser has begun to show.
+ * @param {string} address
+ */
+async function fetchWhole(address) {
+  const response = await fetch(address, { cache: "no-cache", redirect: "manual" });
+  await response.clone().arrayBuffer();
+  return response;
 }
 
 /** @param {Request} request */

@@ -73,6 +73,16 @@ test("the copy is used while the host is overloaded", ONE_BROWSER, async (t) => 
   await until(tab, (now) => now.tick === 5);
 });
 
+test("the copy is used if the network stalls in the middle of the page", async (t) => {
+  const tab = await site.open(await site.visitor(t, TINY), SCENE);
+  await isInstalled(tab);
+  site.isStalling = true;
+  t.after(() => Object.assign(site, { isStalling: false }));
+  await tab.reload();
+  await running(tab);
+  await until(tab, (now) => now.tick === 5);
+});
+
 test("the page is in English until the font has come at a second try", ONE_BROWSER, async (t) => {
   const { readFile } = site;
   t.after(() => Object.assign(site, { readFile }));

@@ -56,6 +56,8 @@ export class Site {
   served = new Map();
   isDown = false;
   isOverloaded = false;
+  /** Whether it falls silent in the middle of each file. */
+  isStalling = false;
   /** Lets a test serve another version. */
   readFile = (name) => readFile(join(DIST, name));
   /** Lets a test send the headers of another kind of host. */
@@ -86,7 +88,8 @@ export class Site {
     if (!bytes || !pathname.startsWith(FOLDER)) return response.writeHead(404).end();
     this.served.set(name, bytes);
     response.writeHead(200, this.headersOf(name));
-    response.end(bytes);
+    if (this.isStalling) response.write(bytes.slice(0, bytes.length / 2));
+    else response.end(bytes);
   }
 
   /** A fresh browser profile, with empty storage, which is closed when the test ends. */

@@ -64,7 +64,12 @@ export class WebKitTab {
   }
 
   waitForFunction(code) {
-    return eventually(() => this.evaluate(`() => Boolean((${code})())`));
+    let shown;
+    const holds = async () => {
+      shown = await this.evaluate(() => document.documentElement.innerText);
+      return this.evaluate(`() => Boolean((${code})())`);
+    };
+    return eventually(holds, () => `never ${code}, and the page shows: ${shown}`);
   }
 
   close() {

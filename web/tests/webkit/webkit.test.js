@@ -17,23 +17,25 @@ import {
 import { WebKitTab } from "./driver.js";
 
 const site = await Site.serve();
-const tab = await WebKitTab.start();
-after(() => tab.close());
 after(() => site.stop());
 
-async function visit(ending) {
+/** Opens the page in a fresh browser, which is closed when the test ends. */
+async function visit(test, ending) {
+  const tab = await WebKitTab.start();
+  test.after(() => tab.close());
   await tab.goto(site.address + ending);
   await running(tab);
+  return tab;
 }
 
-test("sand, fish, currents and bodies give the desktop's checksum", async () => {
-  await visit("?scene=harbour&ticks=30&embed=1&set=view.plain=true");
+test("sand, fish, currents and bodies give the desktop's checksum", async (t) => {
+  const tab = await visit(t, "?scene=harbour&ticks=30&embed=1&set=view.plain=true");
   const { checksum } = await until(tab, (now) => now.tick === 30);
   assert.equal(checksum, desktopSummary("harbour", "--ticks", 30).checksum);
 });
 
-test("a drawing's link reaches the clipboard, and Open shows the picker", async () => {
-  await visit(SANDBOX);
+test("a drawing's link reaches the clipboard, and Open shows the picker", async (t) => {
+  const tab = await visit(t, SANDBOX);
   await drag(tab, [450, 200], [650, 200]);
   const drawn = await until(tab, (now) => now.cells.sand > 20);
   const link = await copyLink(tab, MENU.copyMoment);
