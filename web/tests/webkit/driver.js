@@ -66,7 +66,7 @@ export class WebKitTab {
   waitForFunction(code) {
     let shown;
     const holds = async () => {
-      shown = await this.evaluate(() => document.documentElement.innerText);
+      shown = await this.evaluate(() => document.body?.textContent);
       return this.evaluate(`() => Boolean((${code})())`);
     };
     return eventually(holds, () => `never ${code}, and the page shows: ${shown}`);
