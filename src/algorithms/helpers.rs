@@ -109,7 +109,7 @@ pub(super) fn share(
     TIME_SHARED.set(TIME_SHARED.get() + start.elapsed().saturating_sub(longest));
 }
 
-fn as_helper(work: impl FnOnce()) {
+pub(super) fn as_helper(work: impl FnOnce()) {
     /// Its drop ends the helping, also if a job panics.
     struct Helping;
     impl Drop for Helping {

@@ -8,12 +8,14 @@ use std::sync::{LazyLock, Mutex};
 use bevy::prelude::*;
 use bevy::tasks::{ComputeTaskPool, TaskPoolBuilder, available_parallelism};
 
-use super::{contention, helpers, lock};
+use super::{contention, helpers, lock, prediction};
 
 /// How many threads a tick may use, the calling one included.
 #[derive(Resource, Clone, Copy, Debug)]
 pub(crate) struct Workers {
     threads: usize,
+    /// Whether the calling thread does all the jobs, and makes a [`prediction`] for the others.
+    are_imagined: bool,
 }
 
 impl Default for Workers {
@@ -21,16 +23,21 @@ impl Default for Workers {
     fn default() -> Self {
         // Counting the cores reads several files, so it is done only once.
         static CORES: LazyLock<usize> = LazyLock::new(available_parallelism);
-        Self { threads: *CORES }
+        Self { threads: *CORES, ..Self::ALONE }
     }
 }
 
 impl Workers {
     /// The calling thread alone.
-    pub(crate) const ALONE: Self = Self { threads: 1 };
+    pub(crate) const ALONE: Self = Self { threads: 1, are_imagined: false };
 
     pub(crate) fn new(threads: NonZeroUsize) -> Self {
-        Self { threads: threads.get() }
+        Self { threads: threads.get(), ..Self::ALONE }
+    }
+
+    /// Cuts work into jobs for this many threads, but only times them for a [`prediction`].
+    pub(crate) fn imagined(threads: usize) -> Self {
+        Self { threads, are_imagined: true }
     }
 
     pub(crate) fn threads(self) -> usize {
@@ -71,6 +78,9 @@ impl Workers {
             return jobs.for_each(work);
         }
         let mut jobs = jobs.collect::<Vec<_>>().into_iter();
+        if self.are_imagined {
+            return self.for_each(jobs, work);
+        }
         let run = |runs_left| {
             let length = jobs.len().div_ceil(runs_left);
             Run(Mutex::new(jobs.by_ref().take(length).collect()))
@@ -97,6 +107,9 @@ impl Workers {
     }
 
     fn share(self, threads: usize, do_next_job: &(dyn Fn() -> Option<()> + Sync)) {
+        if self.are_imagined {
+            return prediction::share(threads, do_next_job);
+        }
         let pool = self.pool();
         // Spinning helps only if ticks may use every thread of the pool. Otherwise the next call would
         // wake an idle thread anyway.
@@ -181,7 +194,7 @@ impl Workers {
     /// Bevy's compute pool. If the app has not made it yet, it is made with a thread for each core
     /// but the caller's.
     fn pool(self) -> &'static ComputeTaskPool {
-        Self { threads: self.threads.max(Self::default().threads) }.make_pool()
+        Self { threads: self.threads.max(Self::default().threads), ..self }.make_pool()
     }
 
     /// Makes the pool with just the threads that these workers need, unless it exists. It is for a
@@ -217,7 +230,8 @@ mod tests {
     fn jobs_in_runs_are_each_done_once_whatever_their_number_and_that_of_the_threads() {
         for (threads, jobs) in (1..6).flat_map(|threads| (0..12).map(move |jobs| (threads, jobs))) {
             let mut done = vec![0; jobs];
-            Workers { threads }.for_each_in_runs(done.iter_mut(), |times| *times += 1);
+            Workers { threads, ..Workers::ALONE }
+                .for_each_in_runs(done.iter_mut(), |times| *times += 1);
             assert_eq!(done, vec![1; jobs], "{threads} threads");
         }
     }
@@ -225,7 +239,7 @@ mod tests {
     #[test]
     fn results_keep_their_order_when_jobs_share_out_jobs_of_their_own() {
         let items: Vec<u32> = (0..1000).collect();
-        let workers = Workers { threads: 4 };
+        let workers = Workers { threads: 4, ..Workers::ALONE };
         let multiples_of =
             |step| workers.filter_map(&items, 7, |&item| item.is_multiple_of(step).then_some(item));
         for (step, found) in (1..).zip(workers.map((1..20).collect(), multiples_of)) {

@@ -3,6 +3,7 @@
 #[cfg(feature = "gui")]
 mod frames;
 mod phases;
+mod prediction;
 
 use std::path::PathBuf;
 use std::time::Instant;
@@ -80,6 +81,9 @@ pub(super) fn bench(args: &BenchArgs) -> Result<(), CommandError> {
         "\nWith two threads or more, a third table gives the part of each phase that they do not share.\n"
             .into()
     })?;
+    if let Some(cores) = args.predict {
+        prediction::report(&scenes, args, cores.into(), &table)?;
+    }
     #[cfg(feature = "gui")]
     if !args.no_window {
         return frames::bench(scenes, options, &table);

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use bevy::prelude::*;
 
-use crate::algorithms::time_shared;
+use crate::algorithms::{Prediction, time_shared};
 use crate::tick::{Phase, Tick, add_phase_to};
 
 /// The phases that have a column of their own, each with those that features add after it.
@@ -25,15 +25,16 @@ pub(super) type ByPhase = [Duration; SHOWN.len() + 1];
 /// What the ticks so far have spent in each phase.
 #[derive(Resource)]
 pub(super) struct PhaseTimes {
-    /// The clock and [`time_shared`] at the end of the last phase.
-    lap_began: (Instant, Duration),
+    /// The clock, [`time_shared`] and the prediction at the end of the last phase.
+    lap_began: (Instant, Duration, Prediction),
+    /// With imagined workers, these are the predicted times.
     pub totals: ByPhase,
     /// The part of those that fell to one thread: all that was not shared, and the longest job of what was.
     pub serial: ByPhase,
 }
 
-fn now() -> (Instant, Duration) {
-    (Instant::now(), time_shared())
+fn now() -> (Instant, Duration, Prediction) {
+    (Instant::now(), time_shared(), Prediction::so_far())
 }
 
 impl PhaseTimes {
@@ -46,9 +47,9 @@ impl PhaseTimes {
         for phase in Phase::ALL {
             let column = SHOWN.iter().position(|&(_, shown)| shown == phase).unwrap_or(SHOWN.len());
             add_phase_to(world, phase, move |mut times: ResMut<Self>| {
-                let (end, shared) = now();
-                let (start, shared_before) = std::mem::replace(&mut times.lap_began, (end, shared));
-                times.totals[column] += end - start;
+                let (start, shared_before, before) = std::mem::replace(&mut times.lap_began, now());
+                let (end, shared, _) = times.lap_began;
+                times.totals[column] += Prediction::time_since(before, end - start);
                 times.serial[column] += (end - start).saturating_sub(shared - shared_before);
             });
         }

@@ -1,0 +1,57 @@
+//! `shoal bench --predict`: what a tick would take on more cores.
+
+use std::time::Duration;
+
+use super::phases::{ByPhase, PhaseTimes};
+use super::{Table, format_time};
+use crate::Scene;
+use crate::algorithms::{Prediction, Workers};
+use crate::cli::args::BenchArgs;
+use crate::cli::{CommandError, print, progress_bar};
+
+const EXPLAINED: &str = "
+  One thread did all the jobs of that many, and timed each. `gain` is over one thread, and `waits`
+  is how often a tick hands out jobs and waits for them. Real cores also share their memory's
+  bandwidth, which this leaves out.
+";
+
+pub(super) fn report(
+    scenes: &[Scene],
+    args: &BenchArgs,
+    cores: usize,
+    table: &Table,
+) -> Result<(), CommandError> {
+    let headings = PhaseTimes::headings().chain(["tick", "gain", "waits"]);
+    let headings = table.narrow_row("scene", headings);
+    print(&format!("\nThe predicted mean of each phase on {cores} cores, in ms\n{headings}"))?;
+    let sum = |times: ByPhase| times.iter().sum::<Duration>();
+    let mean = |total: Duration| format_time(total.as_secs_f64() * 1e3 / args.ticks as f64);
+    for scene in scenes {
+        let before = Prediction::so_far();
+        let [alone, predicted] = in_turns(scene, args, [Workers::ALONE, Workers::imagined(cores)]);
+        let hand_offs = f64::from(Prediction::so_far().hand_offs - before.hand_offs);
+        let in_all = [
+            mean(sum(predicted)),
+            format!("{:.1}x", sum(alone).div_duration_f64(sum(predicted))),
+            format!("{:.0}", hand_offs / args.ticks as f64),
+        ];
+        print(&table.narrow_row(&scene.name, predicted.map(mean).into_iter().chain(in_all)))?;
+    }
+    print(EXPLAINED)
+}
+
+/// The time of each phase of a scene, with each of some workers in turn.
+fn in_turns(scene: &Scene, args: &BenchArgs, workers: [Workers; 2]) -> [ByPhase; 2] {
+    workers.map(|workers| {
+        let mut simulation = args.options.start(scene);
+        simulation.world.insert_resource(workers);
+        PhaseTimes::add_to(&mut simulation.world);
+        let bar = progress_bar(args.ticks, "{wide_bar} {eta} left");
+        for _ in bar.wrap_iter(0..args.ticks) {
+            simulation.world.resource_mut::<PhaseTimes>().begin_tick();
+            simulation.tick();
+        }
+        bar.finish_and_clear();
+        simulation.world.resource::<PhaseTimes>().totals
+    })
+}
