@@ -49,6 +49,12 @@ impl Bitmap {
         self.words.iter().fold(0, |any, word| any | word) == 0
     }
 
+    /// How many cells the set has.
+    #[inline(always)]
+    pub(crate) fn count(&self) -> u32 {
+        self.words.iter().map(|word| word.count_ones()).sum()
+    }
+
     /// The words of a row. The rows just below and just above the area can be read too, and are
     /// empty.
     #[inline(always)]
@@ -64,6 +70,13 @@ impl Bitmap {
     #[inline(always)]
     pub(crate) fn word_mut(&mut self, column: usize, y: usize) -> &mut u64 {
         &mut self.words[(y + 1) * self.stride + column]
+    }
+
+    /// Cuts the set into bands of some rows each, which threads can write side by side.
+    pub(crate) fn bands_mut(&mut self, rows_each: usize) -> impl Iterator<Item = BitmapBand<'_>> {
+        let stride = self.stride;
+        let bands = self.words[stride..][..stride * self.height].chunks_mut(stride * rows_each);
+        bands.map(move |words| BitmapBand { words, stride })
     }
 
     /// Whether a place is inside the area.
@@ -280,6 +293,20 @@ impl Bitmap {
     #[inline(always)]
     pub(crate) fn grown(&self, among: &Self) -> Self {
         self.select(among, |it| it.own | it.left | it.right | it.below | it.above)
+    }
+}
+
+/// Some consecutive rows of a [`Bitmap`], which count from the lowest of them.
+#[derive(Default)]
+pub(crate) struct BitmapBand<'a> {
+    words: &'a mut [u64],
+    stride: usize,
+}
+
+impl BitmapBand<'_> {
+    #[inline(always)]
+    pub(crate) fn word_mut(&mut self, column: usize, row: usize) -> &mut u64 {
+        &mut self.words[row * self.stride + column]
     }
 }
 

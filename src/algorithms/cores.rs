@@ -50,6 +50,20 @@ impl Cores {
         });
     }
 
+    /// The same for [`Workers::flat_map`].
+    pub(crate) fn flat_map<P: Send, R: Send>(
+        self,
+        parts: impl ExactSizeIterator<Item = P>,
+        work: impl Fn(P) -> Vec<R> + Sync,
+    ) -> Vec<R> {
+        self.workers.flat_map(parts, |part| {
+            self.widen(
+                #[inline(always)]
+                || work(part),
+            )
+        })
+    }
+
     /// The same for [`Workers::filter_map`].
     pub(crate) fn filter_map<T: Sync, R: Send>(
         self,
@@ -57,11 +71,10 @@ impl Cores {
         per_job: usize,
         work: impl Fn(&T) -> Option<R> + Sync,
     ) -> Vec<R> {
-        self.workers.flat_map(self.workers.parts_of(items, per_job), |part| {
-            self.widen(
-                #[inline(always)]
-                || collect_some(part, &work),
-            )
-        })
+        self.flat_map(
+            self.workers.parts_of(items, per_job),
+            #[inline(always)]
+            |part| collect_some(part, &work),
+        )
     }
 }

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use super::NODE;
-use super::area::{Area, bounds_of};
+use super::area::{Area, TileRow, bounds_of};
 use super::currents::{Field, Gust};
 use super::drift::{Carrier, Drift, Medium, lying_on};
 use super::drives::Drives;
@@ -63,21 +63,23 @@ impl Wind {
         conditions: &Conditions,
         cores: Cores,
     ) -> Self {
-        let [mut unwalled, mut grains, mut gas] = [(); 3].map(|()| area.bitmap());
-        area.for_each_row(grid, |column, y, bits, in_world| {
-            *unwalled.word_mut(column, y) = in_world & !bits.solids() & !bits.cells(Flag::InPool);
-            *grains.word_mut(column, y) = bits.powders();
-            *gas.word_mut(column, y) = bits.gases();
-        });
+        let ([unwalled, grains, gas], _) = area.read_masks::<3, ()>(
+            grid,
+            cores,
+            #[inline(always)]
+            |TileRow { bits, in_world, .. }, _| {
+                [
+                    in_world & !bits.solids() & !bits.cells(Flag::InPool),
+                    bits.powders(),
+                    bits.gases(),
+                ]
+            },
+        );
         let bed = lying_on(&unwalled, &grains);
         let open = &unwalled - &bed;
 
-        let mut nodes = Nodes::new(area.layout, cores);
-        area.load(stored, &mut nodes);
-        cores.widen(
-            #[inline(always)]
-            || nodes.find_open_parts(&open, false),
-        );
+        let mut nodes = area.load(stored, cores);
+        nodes.find_open_parts(&open, false);
         for (is_fluid, &open_part) in nodes.is_fluid.iter_mut().zip(&nodes.open_part) {
             *is_fluid = f32::from(open_part != 0);
         }

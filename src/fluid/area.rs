@@ -5,7 +5,7 @@ use bevy::prelude::*;
 
 use super::currents::{DetailKey, Field, FieldTile, NODE, NODES_A_SIDE, STAYS_AWAKE};
 use super::solver::{Layout, Nodes};
-use crate::algorithms::{Bitmap, TileKey, TileMap, bits_within};
+use crate::algorithms::{Bitmap, Cores, TileKey, TileMap, bits_within};
 use crate::sand::{Grid, RowBits, TILE};
 
 /// Once an area has been undisturbed for this many ticks, the speed that counts as calm starts to
@@ -24,6 +24,15 @@ pub(super) struct Area {
     /// The rectangle's lower left cell.
     pub origin: IVec2,
     pub layout: Layout,
+}
+
+/// One row of one of an area's tiles.
+pub(super) struct TileRow<'a> {
+    /// The place of its leftmost cell in the world.
+    pub start: IVec2,
+    pub bits: &'a RowBits,
+    /// A bit for each of its cells that lies inside the world.
+    pub in_world: u64,
 }
 
 impl Area {
@@ -59,28 +68,42 @@ impl Area {
         Self { tiles, origin, layout: Layout::new(columns, rows) }
     }
 
-    /// An empty bitmap of the area's size.
-    pub(super) fn bitmap(&self) -> Bitmap {
-        Bitmap::new(self.layout.columns / NODES_A_SIDE, self.layout.rows * NODE)
-    }
-
-    /// Calls `read` for each row of each of the area's tiles. It gets the column and the row in the
-    /// area's bitmaps, the grid's masks for that row, and a mask of the cells that lie inside the
-    /// world.
+    /// Makes some bitmaps from the grid's masks. `read` gives their words for one row of a tile. It may
+    /// also add notes, which are returned in an order that depends on the tiles alone.
     #[inline(always)]
-    pub(super) fn for_each_row(
+    pub(super) fn read_masks<const N: usize, Note: Send>(
         &self,
         grid: &Grid,
-        mut read: impl FnMut(usize, usize, &RowBits, u64),
-    ) {
-        for &tile in &self.tiles {
-            let corner = IVec2::from(tile) * TILE as i32;
-            let local = (corner - self.origin).as_usizevec2();
-            let inside = bits_within(corner.x, 0..grid.size().x);
-            for (y, bits) in (local.y..self.layout.rows * NODE).zip(grid.tile_bits(corner)) {
-                read(local.x / TILE, y, bits, inside);
-            }
-        }
+        cores: Cores,
+        read: impl Fn(TileRow, &mut Vec<Note>) -> [u64; N] + Sync,
+    ) -> ([Bitmap; N], Vec<Note>) {
+        let height = self.layout.rows * NODE;
+        let mut bitmaps = [(); N].map(|()| Bitmap::new(self.layout.columns / NODES_A_SIDE, height));
+        let mut bands = bitmaps.each_mut().map(|bitmap| bitmap.bands_mut(TILE));
+        let jobs = (0..height).step_by(TILE).map(move |bottom| {
+            (bottom, bands.each_mut().map(|bands| bands.next().unwrap_or_default()))
+        });
+        let notes = cores.threads_only_if(self.layout.is_large()).flat_map(
+            jobs,
+            #[inline(always)]
+            |(bottom, mut bands)| {
+                let mut notes = Vec::new();
+                let corners = self.tiles.iter().map(|&tile| bounds_of(tile).min);
+                for corner in corners.filter(|corner| corner.y - self.origin.y == bottom as i32) {
+                    let column = (corner.x - self.origin.x) as usize / TILE;
+                    let in_world = bits_within(corner.x, 0..grid.size().x);
+                    for (row, bits) in (0..height - bottom).zip(grid.tile_bits(corner)) {
+                        let start = corner + IVec2::Y * row as i32;
+                        let words = read(TileRow { start, bits, in_world }, &mut notes);
+                        for (band, word) in bands.iter_mut().zip(words) {
+                            *band.word_mut(column, row) = word;
+                        }
+                    }
+                }
+                notes
+            },
+        );
+        (bitmaps, notes)
     }
 
     /// The index of the node that holds a cell of the world, if the cell lies in the area's
@@ -117,8 +140,9 @@ impl Area {
         rows.map(move |y| self.layout.index(corner.x, y))
     }
 
-    /// Copies the stored velocity and pressure of the area's tiles into its nodes.
-    pub(super) fn load(&self, field: &Field, nodes: &mut Nodes) {
+    /// The area's nodes, with the stored velocity and pressure of its tiles.
+    pub(super) fn load(&self, field: &Field, cores: Cores) -> Nodes {
+        let mut nodes = Nodes::new(self.layout, cores);
         for &key in &self.tiles {
             let Some(tile) = field.0.get(key) else { continue };
             for (row, first) in self.rows_of(key).enumerate() {
@@ -128,6 +152,7 @@ impl Area {
                 nodes.pressure[within].copy_from_slice(&tile.pressure[row]);
             }
         }
+        nodes
     }
 
     /// Copies the stored speeds of the passages, and the stored pressures of the parts. One that is

@@ -10,7 +10,7 @@ use super::liquid::{self, Flow, Moves};
 use super::rules::Conditions;
 use super::{FluidRules, HeldStirrer, Jets, Pushes};
 use crate::algorithms::{Cores, SimdLevel, TileMap, Workers};
-use crate::sand::{FlowState, FlowTile, Grid, Materials, Pockets, SandRules, TILE};
+use crate::sand::{FlowState, FlowTile, Grid, Materials, Pockets, SandRules};
 use crate::tick::Clock;
 
 /// Levelling leaves a tile's liquid to the fluid for this many ticks after it last moved.
@@ -93,13 +93,8 @@ pub(super) fn flow(
                         #[inline(always)]
                         || flow.move_cells(moves, grid, &conditions),
                     );
-                    for &tile in &flow.area.tiles {
-                        let corner = bounds_of(tile).min;
-                        let local = (corner - flow.area.origin).as_usizevec2();
-                        let rows =
-                            (local.y..carried.height()).map(|y| carried.word(local.x / TILE, y));
-                        grid.mark_carried(corner, rows);
-                    }
+                    let corners = flow.area.tiles.iter().map(|&tile| bounds_of(tile).min);
+                    grid.mark_all_carried(corners, &carried, flow.area.origin, cores.workers());
                     for (key, tile) in flow.field.0.iter() {
                         let has_waves = tile.ticks_awake > STAYS_AWAKE - STIRRED_FOR;
                         flow_state.tiles.insert(key, FlowTile { area, has_waves });

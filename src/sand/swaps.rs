@@ -1,12 +1,14 @@
-//! Swaps many cells at once, on several threads.
+//! The fluid's changes to the grid that several threads share: its swaps, and its marks.
 
 use bevy::prelude::*;
 
 use super::{Cell, GridWriter, TILE, Transfer};
-use crate::algorithms::Workers;
+use crate::algorithms::{Bitmap, Workers};
 
 /// How many pairs of cells one thread reads at a time.
 const PAIRS_PER_JOB: usize = 1024;
+/// With fewer than twice this many tiles to mark, one thread does them all.
+const TILES_PER_JOB: usize = 64;
 /// How many columns of tiles one thread writes at a time. A write also wakes cells in the column on
 /// either side, so with fewer, two threads could reach into the same.
 const COLUMNS_PER_JOB: usize = 2;
@@ -30,29 +32,56 @@ impl GridWriter<'_> {
             .zip(&held)
             .flat_map(|(&[a, b], &[from_a, from_b])| [(a, from_b), (b, from_a)]);
         if workers.would_share(pairs.len(), PAIRS_PER_JOB) {
-            self.set_by_columns(arrivals, workers);
+            self.change_by_columns(arrivals, workers, |writer, at, cell| writer.set(at, cell));
         } else {
             arrivals.for_each(|(at, cell)| self.set(at, cell));
         }
         held
     }
 
-    /// The even groups of columns are written first, and then the odd ones.
-    fn set_by_columns(&mut self, cells: impl Iterator<Item = (IVec2, Cell)>, workers: Workers) {
+    /// Does what [`Self::mark_carried`] does, for the tiles at some corners. The places of `carried` count
+    /// from `origin`. The writer must have all columns of the grid.
+    pub(crate) fn mark_all_carried(
+        &mut self,
+        corners: impl ExactSizeIterator<Item = IVec2>,
+        carried: &Bitmap,
+        origin: IVec2,
+        workers: Workers,
+    ) {
+        let mark = |writer: &mut GridWriter, corner: IVec2| {
+            let local = (corner - origin).as_usizevec2();
+            let rows = (local.y..carried.height()).map(|y| carried.word(local.x / TILE, y));
+            writer.mark_carried(corner, rows);
+        };
+        if workers.would_share(corners.len(), TILES_PER_JOB) {
+            let tiles = corners.map(|corner| (corner, ()));
+            self.change_by_columns(tiles, workers, |writer, corner, ()| mark(writer, corner));
+        } else {
+            corners.for_each(|corner| mark(self, corner));
+        }
+    }
+
+    /// Makes a change at each of some places, which may reach into the next column on either side. The
+    /// even groups of columns go first, and then the odd ones.
+    fn change_by_columns<T: Copy + Sync>(
+        &mut self,
+        changes: impl Iterator<Item = (IVec2, T)>,
+        workers: Workers,
+        make: impl Fn(&mut GridWriter, IVec2, T) + Sync,
+    ) {
         let columns = (self.width() as usize).div_ceil(TILE);
         let mut groups = vec![Vec::new(); columns.div_ceil(COLUMNS_PER_JOB)];
-        cells
-            .for_each(|(at, cell)| groups[at.x as usize / TILE / COLUMNS_PER_JOB].push((at, cell)));
+        changes.for_each(|(at, it)| groups[at.x as usize / TILE / COLUMNS_PER_JOB].push((at, it)));
         for pass in 0..2 {
             let mut rest = self.reborrow();
             let own = groups.iter().enumerate().skip(pass).step_by(2);
-            let jobs = own.filter(|(_, cells)| !cells.is_empty()).map(|(nth, cells)| {
+            let jobs = own.filter(|(_, group)| !group.is_empty()).map(|(nth, group)| {
                 let first = nth * COLUMNS_PER_JOB;
                 let in_reach = first.saturating_sub(1)..(first + COLUMNS_PER_JOB + 1).min(columns);
-                (rest.split_off(in_reach), cells)
+                (rest.split_off(in_reach), group)
             });
-            workers.for_each(jobs, |(mut writer, cells)| {
-                cells.iter().for_each(|&(at, cell)| writer.set(at, cell));
+            workers.for_each(jobs, |(mut writer, group)| {
+                group.iter().for_each(|&(at, change)| make(&mut writer, at, change));
             });
         }
     }

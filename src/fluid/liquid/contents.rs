@@ -1,49 +1,23 @@
-//! Sorts an area's cells into walls, liquid, what hangs in the liquid, and air.
-
-use bevy::prelude::*;
+//! Finds which of an area's nodes are liquid, and which of its cells follow their flow.
 
 use super::enclosed_air::{Vents, cells_of};
+use super::kinds::Kinds;
 use super::sheets::thin_sheets;
-use crate::algorithms::{Bitmap, ones, runs_through};
+use crate::algorithms::Bitmap;
 use crate::fluid::area::Area;
 use crate::fluid::currents::Field;
-use crate::fluid::drift::lying_on;
 use crate::fluid::rules::Conditions;
 use crate::fluid::solver::{Nodes, block_of};
 use crate::fluid::{NODE, NODES_A_SIDE};
-use crate::sand::{Flag, Grid, MaterialId, TILE};
 
 /// The solver treats a node as liquid if at least this share of it is wet, and otherwise as air.
 const FULL_ENOUGH: f32 = 0.5;
-/// A heap of grains that touches a liquid moves with it, as far as this many cells in.
-const SOAKING_DEPTH: usize = 24;
-/// Gas counts as a bubble up to this many cells under a liquid.
-const BUBBLE_HEIGHT: usize = 4;
 
 /// What an area holds at the start of a tick.
 pub(super) struct Contents {
-    /// The cells that are not walls. Walls are solids, the bed, and whatever lies outside the
-    /// area's tiles.
-    pub open: Bitmap,
-    /// The powders and thick liquids that lie on something firm.
-    pub bed: Bitmap,
-    /// The cells of *runny* liquids, which are thin enough to have momentum and follow the flow.
-    pub runny: Bitmap,
-    /// Each runny liquid other than the world's first liquid, with its cells.
-    pub other_liquids: Vec<(MaterialId, Bitmap)>,
-    /// The runny cells that have a velocity of their own, such as falling drops.
-    pub moving: Bitmap,
-    /// The runny cells that may be warmer or colder than the room.
-    pub maybe_warm: Bitmap,
-    /// How many of those there are.
-    pub warm_cells: u32,
-    pub plants: Bitmap,
-    /// The solids that have something to do, among which are the drains and the sources.
-    pub active_solids: Bitmap,
+    pub kinds: Kinds,
     /// The grains and bubbles that the flow carries.
     pub adrift: Bitmap,
-    /// The empty cells and gas, which liquid can move into.
-    pub air: Bitmap,
     /// The liquid that follows the flow, with all that is suspended in it. Lone drops and thin
     /// films are left to the sand's rules.
     pub carried: Bitmap,
@@ -53,189 +27,94 @@ pub(super) struct Contents {
 }
 
 impl Contents {
-    /// Reads an area's cells from the grid. It also sets the walls of the `nodes`, and marks those
-    /// that are liquid.
+    /// It also sets the walls of the `nodes`, and marks those that are liquid.
     #[inline(always)]
-    pub(super) fn read(
+    pub(super) fn new(
+        kinds: Kinds,
         area: &Area,
-        grid: &Grid,
         stored: &Field,
         conditions: &Conditions,
         nodes: &mut Nodes,
     ) -> Self {
-        let [mut inside, mut solid, mut grains, mut runny] = [(); 4].map(|()| area.bitmap());
-        let [mut plants, mut gas, mut moving, mut maybe_warm] = [(); 4].map(|()| area.bitmap());
-        let mut active_solids = area.bitmap();
-        let mut warm_cells = 0;
-        let mut other_liquids: Vec<(MaterialId, Bitmap)> = Vec::new();
-        let is_first_runny = conditions.materials[conditions.first_liquid].is_runny();
-        area.for_each_row(
-            grid,
-            #[inline(always)]
-            |column, y, bits, in_world| {
-                let at_rest = bits.cells(Flag::InPool);
-                let known = if is_first_runny { bits.still_water() } else { 0 };
-                let mut thick = 0;
-                for bit in ones(bits.liquids() & !known) {
-                    let local = IVec2::new((column * TILE) as i32 + bit, y as i32);
-                    let id = grid.get(area.origin + local).unwrap_or_default().material;
-                    if !conditions.materials[id].is_runny() {
-                        thick |= 1 << bit;
-                    } else if id != conditions.first_liquid {
-                        let known = other_liquids.iter().position(|(other, _)| *other == id);
-                        let nth = known.unwrap_or_else(|| {
-                            other_liquids.push((id, area.bitmap()));
-                            other_liquids.len() - 1
-                        });
-                        other_liquids[nth].1.insert(local);
-                    }
-                }
-                let liquid = bits.liquids() & !thick;
-                *inside.word_mut(column, y) = in_world;
-                *solid.word_mut(column, y) = bits.solids() & !at_rest;
-                *active_solids.word_mut(column, y) =
-                    bits.solids() & !at_rest & !bits.cells(Flag::Resting);
-                *plants.word_mut(column, y) = bits.solids() & at_rest;
-                *grains.word_mut(column, y) = bits.powders() | thick;
-                *gas.word_mut(column, y) = bits.gases();
-                *runny.word_mut(column, y) = liquid;
-                *moving.word_mut(column, y) = liquid & !at_rest;
-                let warm = liquid & !bits.cells(Flag::FallsFreely);
-                *maybe_warm.word_mut(column, y) = warm;
-                warm_cells += warm.count_ones();
-            },
-        );
-
-        let unwalled = &inside - &solid;
-        let bed = lying_on(&unwalled, &grains);
-        let open = &unwalled - &bed;
-        let adrift = &grains - &bed;
-        let loose = &adrift | &plants;
-        let wet = under_water(&runny, &adrift, &plants, &gas);
-        let air = (&open - &wet) - &loose;
-
-        nodes.find_open_parts(&open, true);
+        let Kinds { open, wet, runny, plants, .. } = &kinds;
+        nodes.find_open_parts(open, true);
         nodes.open_faces();
         area.load_details(stored, nodes);
-        let (mut fill, mut in_liquid_nodes) = fill_nodes(&wet, nodes);
-        fill_parts(&wet, nodes, &mut fill, &mut in_liquid_nodes);
+        let (mut fill, mut in_liquid_nodes) = fill_nodes(wet, nodes);
+        fill_parts(wet, nodes, &mut fill, &mut in_liquid_nodes);
         for node in thin_sheets(&fill, nodes, conditions) {
-            make_liquid(node, &wet, nodes, &mut in_liquid_nodes);
+            make_liquid(node, wet, nodes, &mut in_liquid_nodes);
         }
         let vents = Vents::open(nodes, &fill, conditions);
         vents
             .nodes()
             .flat_map(|node| cells_of(nodes, node))
             .for_each(|at| in_liquid_nodes.remove(at));
-        let carried = joined_to_bulk(&wet, &in_liquid_nodes);
-        let adrift = (&carried - &runny) - &plants;
-        Self {
-            adrift,
-            open,
-            bed,
-            runny,
-            other_liquids,
-            moving,
-            maybe_warm,
-            warm_cells,
-            plants,
-            active_solids,
-            vents,
-            air,
-            carried,
-            fill,
-        }
-    }
-}
-
-/// The *wet* cells: the liquid, with the grains, plants and bubbles that are in it or float on it.
-#[inline(always)]
-fn under_water(liquid: &Bitmap, grains: &Bitmap, plants: &Bitmap, gas: &Bitmap) -> Bitmap {
-    let mut wet = liquid.clone();
-    if !plants.is_empty() {
-        soak_downwards(&mut wet, plants);
-    }
-    if !grains.is_empty() {
-        let wettable = &wet | grains;
-        for _ in 0..SOAKING_DEPTH {
-            let wider = wet.grown(&wettable);
-            if wider == wet {
-                break;
-            }
-            wet = wider;
-        }
-        soak_downwards(&mut wet, &(plants | grains));
-    }
-    if !gas.is_empty() {
-        let wettable = &wet | gas;
-        for _ in 0..BUBBLE_HEIGHT {
-            wet = wet.select(&wettable, |it| it.own | it.above);
-        }
-    }
-    wet
-}
-
-/// Wets all of the `porous` cells that liquid reaches by going down and sideways. A dry core in a
-/// thicket or a heap would be open air to the solver, into which the liquid round it poured for ever.
-#[inline(always)]
-fn soak_downwards(wet: &mut Bitmap, porous: &Bitmap) {
-    let columns = wet.columns();
-    for y in (0..wet.height()).rev().filter(|&y| porous.row(y as i32).iter().any(|&word| word != 0))
-    {
-        let mut soak = |column: usize| {
-            let cells = porous.word(column, y);
-            if cells & !wet.word(column, y) == 0 {
-                return;
-            }
-            let own = wet.word(column, y);
-            let left = column.checked_sub(1).map_or(0, |left| wet.word(left, y) >> 63);
-            let near = own << 1
-                | own >> 1
-                | left
-                | wet.word(column + 1, y) << 63
-                | wet.word(column, y + 1);
-            *wet.word_mut(column, y) |= runs_through((near | own) & cells, cells);
-        };
-        // A pass each way carries the wetness from one word to the next.
-        (0..columns).for_each(&mut soak);
-        (0..columns).rev().for_each(soak);
+        let carried = joined_to_bulk(wet, &in_liquid_nodes);
+        let adrift = (&carried - runny) - plants;
+        Self { kinds, adrift, carried, fill, vents }
     }
 }
 
 /// Marks the nodes that are full enough to be liquid. Returns the share of each node that is wet,
 /// and the wet cells in the open parts of the liquid nodes.
-#[inline(always)]
 fn fill_nodes(wet: &Bitmap, nodes: &mut Nodes) -> (Vec<f32>, Bitmap) {
-    let mut fill = nodes.layout.zeros();
+    let Nodes { layout, cores, open_part, is_fluid, .. } = nodes;
+    let mut fill = layout.zeros();
     let mut in_liquid_nodes = wet.cleared();
-    for y in 0..nodes.layout.rows {
-        for column in 0..wet.columns() {
-            let rows: [u64; NODE] = std::array::from_fn(|row| wet.word(column, y * NODE + row));
-            let first = nodes.layout.index(column * NODES_A_SIDE, y);
-            let mut kept = [0; NODE];
-            if rows == [u64::MAX; NODE] {
-                fill[first..first + NODES_A_SIDE].fill(1.0);
-                nodes.is_fluid[first..first + NODES_A_SIDE].fill(1.0);
-                kept = rows;
-            } else if rows != [0; NODE] {
-                for nth in 0..NODES_A_SIDE {
-                    let open_part = nodes.open_part[first + nth];
-                    let block = block_of(rows, nth) & open_part;
-                    fill[first + nth] = fill_of(block, open_part);
-                    if fill[first + nth] >= FULL_ENOUGH {
-                        nodes.is_fluid[first + nth] = 1.0;
-                        for (row, kept) in kept.iter_mut().enumerate() {
-                            *kept |= u64::from(block >> (row * NODE) & 0xf) << (nth * NODE);
-                        }
+    let cores = cores.threads_only_if(layout.is_large());
+    let rows_each = layout.rows_per_job(cores);
+    let jobs = layout.rows_mut(&mut fill, rows_each).zip(layout.rows_mut(is_fluid, rows_each));
+    cores.for_each_in_runs(
+        jobs.zip(in_liquid_nodes.bands_mut(rows_each * NODE)).enumerate(),
+        #[inline(always)]
+        |(nth, ((fill, is_fluid), mut in_liquid_nodes))| {
+            for row in 0..fill.len() / layout.stride {
+                let y = nth * rows_each + row;
+                for column in 0..wet.columns() {
+                    let x = column * NODES_A_SIDE;
+                    let kept = fill_across_tile(
+                        std::array::from_fn(|above| wet.word(column, y * NODE + above)),
+                        &open_part[layout.index(x, y)..][..NODES_A_SIDE],
+                        &mut fill[row * layout.stride + x..][..NODES_A_SIDE],
+                        &mut is_fluid[row * layout.stride + x..][..NODES_A_SIDE],
+                    );
+                    for (above, kept) in kept.into_iter().enumerate() {
+                        *in_liquid_nodes.word_mut(column, row * NODE + above) = kept;
                     }
                 }
             }
-            for (row, kept) in kept.into_iter().enumerate() {
-                *in_liquid_nodes.word_mut(column, y * NODE + row) = kept;
+        },
+    );
+    (fill, in_liquid_nodes)
+}
+
+/// Does that for one row of the nodes of one tile, whose `wet` cells are given row by row.
+#[inline(always)]
+fn fill_across_tile(
+    wet: [u64; NODE],
+    open_parts: &[u16],
+    fill: &mut [f32],
+    is_fluid: &mut [f32],
+) -> [u64; NODE] {
+    let mut kept = [0; NODE];
+    if wet == [u64::MAX; NODE] {
+        fill.fill(1.0);
+        is_fluid.fill(1.0);
+        kept = wet;
+    } else if wet != [0; NODE] {
+        for nth in 0..NODES_A_SIDE {
+            let block = block_of(wet, nth) & open_parts[nth];
+            fill[nth] = fill_of(block, open_parts[nth]);
+            if fill[nth] >= FULL_ENOUGH {
+                is_fluid[nth] = 1.0;
+                for (row, kept) in kept.iter_mut().enumerate() {
+                    *kept |= u64::from(block >> (row * NODE) & 0xf) << (nth * NODE);
+                }
             }
         }
     }
-    (fill, in_liquid_nodes)
+    kept
 }
 
 /// Does the same for the parts of the nodes that walls cut apart.

@@ -70,9 +70,9 @@ impl Plan {
         ports: &[Port],
         conditions: &Conditions,
     ) -> Self {
-        let passable = (&contents.air | &contents.runny) | &contents.carried;
+        let passable = (&contents.kinds.air | &contents.kinds.runny) | &contents.carried;
         let outline = Outline { origin, passable: &passable, nodes, conditions };
-        let liquid = &contents.carried & &contents.runny;
+        let liquid = &contents.carried & &contents.kinds.runny;
         let (mut shape, swept) = outline.moved(&contents.carried);
         lower_rafts(&mut shape, contents);
         let shape = smoothing::smoothed(&shape, contents);
@@ -80,10 +80,11 @@ impl Plan {
         let pieces = Pieces::of(&reached);
 
         let exchange =
-            Exchange { origin, pieces: &pieces, open: &contents.open, nodes, conditions };
+            Exchange { origin, pieces: &pieces, open: &contents.kinds.open, nodes, conditions };
         let mut transfers = Vec::new();
         let inflows = exchange.inflows(ports, &mut transfers);
-        let pairs = exchange.pair_up(&liquid, &contents.air, shape, &contents.open, &inflows);
+        let pairs =
+            exchange.pair_up(&liquid, &contents.kinds.air, shape, &contents.kinds.open, &inflows);
         Self { passable, reached, pieces, inflows, pairs, transfers }
     }
 }
@@ -101,10 +102,18 @@ pub(super) fn follow_flow(
     let Plan { passable, reached, pieces, inflows, pairs, mut transfers } = plan;
     let Pairs { swaps, leaving, entering } = pairs;
     let outline = Outline { origin, passable: &passable, nodes, conditions };
-    let exchange = Exchange { origin, pieces: &pieces, open: &contents.open, nodes, conditions };
+    let exchange =
+        Exchange { origin, pieces: &pieces, open: &contents.kinds.open, nodes, conditions };
     let mut layers = layers_of(contents, conditions);
     let mut carried = contents.carried.clone();
-    swap_with_air(grid, origin, &swaps, &contents.open, &mut transfers, nodes.cores.workers());
+    swap_with_air(
+        grid,
+        origin,
+        &swaps,
+        &contents.kinds.open,
+        &mut transfers,
+        nodes.cores.workers(),
+    );
     swaps.iter().for_each(|&[from, to]| carried.relocate(from, to));
     let newly_wet: Vec<_> = swaps.iter().map(|&[_, to]| to).collect();
     let mut swapped = newly_wet.clone();
@@ -121,10 +130,11 @@ pub(super) fn follow_flow(
         let union =
             |layers: &[Bitmap]| layers.iter().fold(passable.cleared(), |all, layer| &all | layer);
         let was_lighter = union(&old_layers[..nth]);
-        let hanging = (&contents.carried - &contents.runny) - &was_lighter.grown(&contents.carried);
+        let hanging =
+            (&contents.carried - &contents.kinds.runny) - &was_lighter.grown(&contents.carried);
         let (shape, heavy_swept) = outline.moved(&(&union(&old_layers[nth..]) | &hanging));
         // Neither liquid may turn up far from where it was, such as in the other arm of a U-tube.
-        let near = |swept: &Bitmap| swept.grown(&contents.open).grown(&contents.open);
+        let near = |swept: &Bitmap| swept.grown(&contents.kinds.open).grown(&contents.kinds.open);
         let heavy_reach = near(&heavy_swept);
         let light_reach = near(&outline.moved(&was_lighter).1);
         let shape = &shape | &(&heavy_reach - &light_reach);
@@ -142,14 +152,15 @@ pub(super) fn follow_flow(
 
 /// The carried cells of each liquid, lightest first, or nothing if there is only one liquid.
 fn layers_of(contents: &Contents, conditions: &Conditions) -> Vec<Bitmap> {
-    if contents.other_liquids.is_empty() {
+    if contents.kinds.other_liquids.is_empty() {
         return Vec::new();
     }
     let first = contents
+        .kinds
         .other_liquids
         .iter()
-        .fold(contents.runny.clone(), |rest, (_, cells)| &rest - cells);
-    let all = contents.other_liquids.iter().map(|(id, cells)| (*id, cells));
+        .fold(contents.kinds.runny.clone(), |rest, (_, cells)| &rest - cells);
+    let all = contents.kinds.other_liquids.iter().map(|(id, cells)| (*id, cells));
     let mut layers: Vec<_> = all
         .chain([(conditions.first_liquid, &first)])
         .map(|(id, cells)| (&conditions.materials[id], cells & &contents.carried))
@@ -175,10 +186,12 @@ fn record(swaps: &[[IVec2; 2]], layers: &mut [Bitmap]) {
 /// Corrects a new shape where the surface falls under floating grains. Only liquid can be swapped
 /// away, so the liquid beneath each grain is taken out of the shape in its stead.
 fn lower_rafts(shape: &mut Bitmap, contents: &Contents) {
-    for grain in ((&contents.carried - &contents.runny) - shape).cells() {
+    for grain in ((&contents.carried - &contents.kinds.runny) - shape).cells() {
         let below = (1..=RAFT_DEPTH).map(|depth| grain - IVec2::Y * depth);
         let mut below = below.take_while(|&at| contents.carried.contains(at));
-        if let Some(liquid) = below.find(|&at| contents.runny.contains(at) && shape.contains(at)) {
+        if let Some(liquid) =
+            below.find(|&at| contents.kinds.runny.contains(at) && shape.contains(at))
+        {
             shape.remove(liquid);
         }
     }

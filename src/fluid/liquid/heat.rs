@@ -37,11 +37,11 @@ impl CarriedHeat {
         nodes: &Nodes,
         conditions: &Conditions,
     ) -> Option<Self> {
-        if contents.warm_cells == 0 {
+        if contents.kinds.warm_cells == 0 {
             return None;
         }
-        let liquid = &contents.carried & &contents.runny;
-        let warm = &contents.maybe_warm & &liquid;
+        let liquid = &contents.carried & &contents.kinds.runny;
+        let warm = &contents.kinds.maybe_warm & &liquid;
         if warm.is_empty() {
             return None;
         }
@@ -50,13 +50,14 @@ impl CarriedHeat {
         let reach = 2 * nodes.top_speed().ceil() as usize + 2;
         let mut in_reach = warm.clone();
         for _ in 0..reach {
-            in_reach = in_reach.grown(&contents.open);
+            in_reach = in_reach.grown(&contents.kinds.open);
         }
         // All cells round their shift with the same random offset, so that a slow flow moves its
         // temperatures together and loses none.
         let roll = |axis: u64| conditions.dice.fraction(Purpose::DITHER, axis);
         let dither = Vec2::new(roll(0), roll(1));
-        let sources = Sources { open: &contents.open, liquid: &liquid, warm: &warm, nodes, dither };
+        let sources =
+            Sources { open: &contents.kinds.open, liquid: &liquid, warm: &warm, nodes, dither };
         let read_rows = |rows: &[usize]| {
             let mut upstream = Vec::with_capacity(CELLS_PER_JOB);
             let mut note =
@@ -71,7 +72,7 @@ impl CarriedHeat {
             );
             upstream
         };
-        let is_shared = contents.warm_cells as usize >= 2 * CELLS_PER_JOB;
+        let is_shared = contents.kinds.warm_cells as usize >= 2 * CELLS_PER_JOB;
         let rows: Vec<_> = (0..in_reach.height()).step_by(NODE).collect();
         let workers = nodes.cores.workers().only_if(is_shared);
         let upstream = workers.flat_map(rows.chunks(NODE_ROWS_PER_JOB), read_rows);

@@ -1,10 +1,10 @@
 //! One tick of the liquid in one area: reads the cells, solves for the flow, and moves the cells by
 //! it.
 //!
-//! - `reach` chooses the tiles to solve, `contents` sorts their cells by kind, `sheets`
-//!   keeps thin ones in the flow, and `weight` gives
-//!   each node its density. `enclosed_air` and `ports` say what lies beyond the liquid,
-//!   and `wind_stress` how the wind pushes it.
+//! - `reach` chooses the tiles to solve, `kinds` sorts their cells, and `contents` finds the nodes
+//!   that are liquid. `sheets` keeps thin ones in the flow, and `weight` gives each node its density.
+//!   `enclosed_air` and `ports` say what lies beyond the liquid, and `wind_stress` how the wind
+//!   pushes it.
 //! - After the solve, `surface` finds the liquid's new outline, `smoothing` tidies it, and
 //!   `exchange` plans and makes the swaps that match it, within each connected piece.
 //! - `heat` carries temperatures along, and `spray` handles drops that leave the flow or land in
@@ -14,6 +14,7 @@ mod contents;
 mod enclosed_air;
 mod exchange;
 mod heat;
+mod kinds;
 mod ports;
 mod reach;
 mod sheets;
@@ -37,6 +38,7 @@ use contents::Contents;
 use enclosed_air::AirChanges;
 use exchange::{Moved, Plan};
 use heat::CarriedHeat;
+use kinds::Kinds;
 use ports::Port;
 pub(super) use reach::areas;
 
@@ -87,22 +89,28 @@ impl Flow {
         cores: Cores,
     ) -> (Self, Moves) {
         let stored = &currents.liquid;
-        let mut nodes = Nodes::new(area.layout, cores);
-        area.load(stored, &mut nodes);
+        let read_kinds = || {
+            cores.widen(
+                #[inline(always)]
+                || Kinds::read(&area, grid, conditions, cores),
+            )
+        };
+        let workers = cores.workers().only_if(area.layout.is_large());
+        let (kinds, mut nodes) = workers.both(read_kinds, || area.load(stored, cores));
         let mut contents = cores.widen(
             #[inline(always)]
-            || Contents::read(&area, grid, stored, conditions, &mut nodes),
+            || Contents::new(kinds, &area, stored, conditions, &mut nodes),
         );
         let air_changes = enclosed_air::enclose(
             area.origin,
             &mut nodes,
             &contents.vents,
-            [&contents.air, &contents.runny],
+            [&contents.kinds.air, &contents.kinds.runny],
             conditions,
         );
         contents.fill.resize(nodes.layout.len(), 0.0);
-        let liquid = &contents.carried & &contents.runny;
-        let hanging = contents.air.select(&liquid, |air| air.below).cells();
+        let liquid = &contents.carried & &contents.kinds.runny;
+        let hanging = contents.kinds.air.select(&liquid, |air| air.below).cells();
         enclosed_air::roughen_hanging_surface(
             area.origin,
             &hanging,
@@ -111,7 +119,7 @@ impl Flow {
             conditions,
         );
         let mut ports =
-            ports::find(&area, grid, &liquid, &contents.active_solids, &nodes, conditions);
+            ports::find(&area, grid, &liquid, &contents.kinds.active_solids, &nodes, conditions);
         ports::open(&ports, &mut nodes);
         let density = weight::densities(&area, grid, &contents, &nodes, conditions);
 
@@ -120,9 +128,9 @@ impl Flow {
         let ripple_speed = conditions.ripple_speed();
         nodes.slow_down(DRAG * ripple_speed, WALL_FRICTION);
         handed_over.extend(spray::absorb_impacts(&area, grid, &contents, &mut nodes));
-        slow_among_plants(&(&contents.plants & &contents.carried), &mut nodes);
+        slow_among_plants(&(&contents.kinds.plants & &contents.carried), &mut nodes);
         if !currents.air.is_still() {
-            let surface = contents.air.select(&liquid, |air| air.above);
+            let surface = contents.kinds.air.select(&liquid, |air| air.above);
             wind_stress::apply(
                 area.origin,
                 &surface,
@@ -169,14 +177,14 @@ impl Flow {
                 #[inline(always)]
                 || CarriedHeat::read(origin, grid, contents, nodes, conditions),
             );
-            let bed = contents.carried.select(&contents.bed, |liquid| liquid.above);
-            let open = &contents.open;
+            let bed = contents.carried.select(&contents.kinds.bed, |liquid| liquid.above);
+            let open = &contents.kinds.open;
             let carrier = Carrier { medium: Medium::Liquid, origin, grid, open, nodes, conditions };
             (heat, carrier.plan(&contents.adrift, &bed))
         };
         // A job that another thread has taken cannot be shared further, as much heat must be.
         let goes_beside =
-            nodes.layout.is_worth_two_threads() && contents.warm_cells < MANY_WARM_CELLS;
+            nodes.layout.is_worth_two_threads() && contents.kinds.warm_cells < MANY_WARM_CELLS;
         let (plan, (heat, drift)) =
             cores.workers().only_if(goes_beside).both(of_liquid, of_the_rest);
         Moves { plan, heat, drift }
@@ -202,9 +210,9 @@ impl Flow {
         }
         spray::throw(area.origin, grid, &mut moved, nodes, conditions);
 
-        drift.carry_out(grid, &contents.open, conditions);
+        drift.carry_out(grid, &contents.kinds.open, conditions);
         // A film that is too thin for the nodes reaches a drain by the sand's rules.
-        for at in contents.active_solids.grown(&moved.carried).cells() {
+        for at in contents.kinds.active_solids.grown(&moved.carried).cells() {
             if nodes.is_fluid[nodes.owner_of(at).0] == 0.0
                 && ports::is_beside_drain(area.origin + at, grid, conditions)
             {
@@ -222,7 +230,7 @@ impl Flow {
             if gate.count_transfers(origin, &moved.reached, &moved.transfers).is_err() {
                 let is_carried = |at: IVec2| {
                     self.contents.carried.contains(at - origin)
-                        && self.contents.runny.contains(at - origin)
+                        && self.contents.kinds.runny.contains(at - origin)
                 };
                 let liquid_at = |at| is_carried(at).then(|| grid.get(at).material);
                 gate.count_current(liquid_at, |point| self.field.velocity_at(point));

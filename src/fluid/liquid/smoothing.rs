@@ -15,16 +15,17 @@ const REACH: i32 = 24;
 /// notches.
 #[inline(always)]
 pub(super) fn smoothed(shape: &Bitmap, contents: &Contents) -> Bitmap {
-    let outside = &contents.open - shape;
-    let slits = shape.select(&contents.air, |it| !it.own & it.left & it.right);
+    let outside = &contents.kinds.open - shape;
+    let slits = shape.select(&contents.kinds.air, |it| !it.own & it.left & it.right);
     let notches = shape.select(&slits, |it| it.below);
     let deep = slits.select(&notches, |it| it.above);
-    let covered = shape.select(&contents.air, |it| it.above & it.below);
-    let enclosed = outside
-        .select(&shape.grown(&contents.air), |it| !(it.left | it.right | it.below | it.above));
+    let covered = shape.select(&contents.kinds.air, |it| it.above & it.below);
+    let enclosed = outside.select(&shape.grown(&contents.kinds.air), |it| {
+        !(it.left | it.right | it.below | it.above)
+    });
     let trapped = (&deep | &covered) | &enclosed;
 
-    let movable = (&contents.air | &contents.runny) & shape;
+    let movable = (&contents.kinds.air | &contents.kinds.runny) & shape;
     let spikes = outside.select(&movable, |it| it.left & it.right & it.above & !it.below);
     let mut smooth = shape | &trapped;
     fill_from_spikes(&mut smooth, &(&notches - &trapped), &spikes);
@@ -34,11 +35,12 @@ pub(super) fn smoothed(shape: &Bitmap, contents: &Contents) -> Bitmap {
 
 /// Keeps liquid that hangs in a narrow pipe flat underneath, as surface tension does.
 fn flatten_menisci(shape: &mut Bitmap, contents: &Contents) {
-    let is_liquid_or_air = |at| contents.air.contains(at) || contents.runny.contains(at);
-    let dry = &contents.open - shape;
+    let is_liquid_or_air =
+        |at| contents.kinds.air.contains(at) || contents.kinds.runny.contains(at);
+    let dry = &contents.kinds.open - shape;
     // The lowest cells come first.
     for lowest in dry.select(shape, |dry| dry.below).cells() {
-        let bore = capillary_at(&contents.open, lowest).filter(|_| is_liquid_or_air(lowest));
+        let bore = capillary_at(&contents.kinds.open, lowest).filter(|_| is_liquid_or_air(lowest));
         let Some(bore) = bore else { continue };
         let top_of_air = |x: i32| {
             let column = (0..2 * CAPILLARY_BORE).map(|height| IVec2::new(x, lowest.y + height));

@@ -27,7 +27,7 @@ pub(super) fn release_drops(
     nodes: &Nodes,
     conditions: &Conditions,
 ) -> Vec<(IVec2, Cell)> {
-    let drops = (&contents.runny - &contents.carried) - &contents.moving;
+    let drops = (&contents.kinds.runny - &contents.carried) - &contents.kinds.moving;
     let launched = |local: IVec2| {
         let velocity = nodes.velocity_at(local);
         let at = area.origin + local;
@@ -52,7 +52,7 @@ pub(super) fn absorb_impacts(
     };
     let mut changes = Vec::new();
     let mut stopped = Vec::new();
-    for drop in (&contents.moving & &contents.carried).cells() {
+    for drop in (&contents.kinds.moving & &contents.carried).cells() {
         changes.push((nodes.node_of(drop), change(drop, nodes.node_of(drop))));
         stopped.push((area.origin + drop, cell_at(drop).at_rest()));
     }

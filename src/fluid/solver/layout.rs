@@ -1,14 +1,15 @@
 //! How a rectangle of nodes lies in a flat array, and loops over it in bands that threads share.
 
 use std::ops::Range;
+use std::slice::ChunksMut;
 
 use super::float::greater;
 use crate::algorithms::{Cores, ones};
 
 /// The number of empty rows below the first row of nodes, and above the last row of faces.
 const MARGIN: usize = 2;
-/// The number of values in one job. Sums are taken band by band, so changing this changes the last
-/// bits of every result.
+/// The most values in one job. Sums are taken in bands of just this length, so changing it changes the
+/// last bits of every result.
 const BAND: usize = 8192;
 /// With fewer values than this, a loop is over in a few microseconds, and handing it to other cores
 /// would cost as much as sharing it saves.
@@ -148,8 +149,10 @@ impl Layout {
     ) -> Vec<usize> {
         let Range { start, end } = self.interior();
         let mut answers = vec![0_u8; (end - start).next_multiple_of(8)];
-        cores.threads_only_if(self.is_large()).for_each_in_runs(
-            self.bands().zip(answers.chunks_mut(BAND)),
+        let cores = cores.threads_only_if(self.is_large());
+        let length = per_job(end - start, 1, cores);
+        cores.for_each_in_runs(
+            self.bands(length).zip(answers.chunks_mut(length)),
             #[inline(always)]
             |(band, answers)| {
                 let test = test_in(band);
@@ -167,6 +170,20 @@ impl Layout {
         nodes
     }
 
+    /// How many rows of nodes one job takes.
+    pub(in crate::fluid) fn rows_per_job(self, cores: Cores) -> usize {
+        per_job(self.rows, self.stride, cores)
+    }
+
+    /// Cuts the rows of nodes in an array, padding included, into parts of `rows_each`.
+    pub(in crate::fluid) fn rows_mut<T>(
+        self,
+        values: &mut [T],
+        rows_each: usize,
+    ) -> ChunksMut<'_, T> {
+        values[self.index(0, 0)..self.index(0, self.rows)].chunks_mut(rows_each * self.stride)
+    }
+
     /// Calls `work` with the y and the values of each row of nodes, padding included.
     #[inline(always)]
     pub(super) fn fill_rows(
@@ -175,10 +192,9 @@ impl Layout {
         values: &mut [f32],
         work: impl Fn(usize, &mut [f32]) + Sync,
     ) {
-        let rows_each = BAND.div_ceil(self.stride);
-        let rows = &mut values[self.index(0, 0)..self.index(0, self.rows)];
+        let rows_each = self.rows_per_job(cores);
         cores.for_each_in_runs(
-            rows.chunks_mut(rows_each * self.stride).enumerate(),
+            self.rows_mut(values, rows_each).enumerate(),
             #[inline(always)]
             |(nth, rows)| {
                 for (y, row) in (nth * rows_each..).zip(rows.chunks_mut(self.stride)) {
@@ -193,10 +209,10 @@ impl Layout {
         self.index(0, 0)..self.index(0, self.rows + 1 + self.spare_rows())
     }
 
-    fn bands(self) -> impl Iterator<Item = Band> + Send {
+    fn bands(self, length: usize) -> impl Iterator<Item = Band> + Send {
         let interior = self.interior();
         let end = interior.end;
-        interior.step_by(BAND).map(move |start| Band { start, length: BAND.min(end - start) })
+        interior.step_by(length).map(move |start| Band { start, length: length.min(end - start) })
     }
 
     /// Calls `work` to write each band of an array. Mark `work` `#[inline(always)]`, so that it is
@@ -208,9 +224,10 @@ impl Layout {
         values: &mut [f32],
         work: impl Fn(Band, &mut [f32]) + Sync,
     ) {
-        let jobs = self.bands().zip(values[self.interior()].chunks_mut(BAND));
-        cores.threads_only_if(self.is_large()).for_each_in_runs(
-            jobs,
+        let cores = cores.threads_only_if(self.is_large());
+        let length = per_job(self.interior().len(), 1, cores);
+        cores.for_each_in_runs(
+            self.bands(length).zip(values[self.interior()].chunks_mut(length)),
             #[inline(always)]
             |(band, values)| {
                 work(band, &mut values[..band.length]);
@@ -222,7 +239,7 @@ impl Layout {
     #[inline(always)]
     fn each_band(self, cores: Cores, work: impl Fn(Band) -> f32 + Sync) -> Vec<f32> {
         let mut results = vec![0.0; self.interior().len().div_ceil(BAND)];
-        let jobs = self.bands().zip(&mut results);
+        let jobs = self.bands(BAND).zip(&mut results);
         cores.threads_only_if(self.is_large()).for_each_in_runs(
             jobs,
             #[inline(always)]
@@ -278,5 +295,14 @@ impl Layout {
             |band| f32::from_bits(band.of(values, 0).iter().map(size).fold(0, u32::max)),
         );
         largest.into_iter().fold(0.0, greater)
+    }
+}
+
+/// How many of some items one job takes, so that every thread gets equally many jobs. Each item has
+/// `size` values.
+fn per_job(items: usize, size: usize, cores: Cores) -> usize {
+    match cores.workers().threads() {
+        1 => BAND.div_ceil(size),
+        threads => items.div_ceil((items * size).div_ceil(BAND).next_multiple_of(threads)),
     }
 }

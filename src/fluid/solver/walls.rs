@@ -59,26 +59,23 @@ impl Nodes {
 
     /// Finds which of each node's cells are `open`. A node that walls cut apart is split into parts
     /// if `splits` is true, and otherwise keeps only its largest.
-    #[inline(always)]
     pub(in crate::fluid) fn find_open_parts(&mut self, open: &Bitmap, splits: bool) {
-        for y in 0..self.layout.rows {
-            for column in 0..open.columns() {
-                let rows: [u64; NODE] =
-                    std::array::from_fn(|row| open.word(column, y * NODE + row));
-                let first = self.layout.index(column * NODES_A_SIDE, y);
-                if rows == [u64::MAX; NODE] {
-                    self.open_part[first..first + NODES_A_SIDE].fill(WHOLE);
-                } else if rows != [0; NODE] {
-                    for nth in 0..NODES_A_SIDE {
-                        let cells = block_of(rows, nth);
-                        if cells == WHOLE || cells == 0 || first_part(cells) == cells {
-                            self.open_part[first + nth] = cells;
-                        } else {
-                            self.cut(first + nth, cells, open, splits);
-                        }
-                    }
+        let layout = self.layout;
+        let cores = self.cores.threads_only_if(layout.is_large());
+        let rows_each = layout.rows_per_job(cores);
+        let cut_apart = cores.flat_map(
+            layout.rows_mut(&mut self.open_part, rows_each).enumerate(),
+            #[inline(always)]
+            |(nth, rows)| {
+                let mut cut_apart = Vec::new();
+                for (y, row) in (nth * rows_each..).zip(rows.chunks_mut(layout.stride)) {
+                    read_open_cells(open, y, row, |x| cut_apart.push(layout.index(x, y)));
                 }
-            }
+                cut_apart
+            },
+        );
+        for home in cut_apart {
+            self.cut(home, open, splits);
         }
         self.add_spares(self.parts.len());
         for (nth, part) in self.parts.iter().enumerate() {
@@ -87,7 +84,8 @@ impl Nodes {
     }
 
     /// Deals with a node whose open cells are not all joined.
-    fn cut(&mut self, home: usize, mut cells: u16, open: &Bitmap, splits: bool) {
+    fn cut(&mut self, home: usize, open: &Bitmap, splits: bool) {
+        let mut cells = std::mem::take(&mut self.open_part[home]);
         let exits = exits_of(self.corner_of(home), open);
         let mut through = Vec::new();
         let mut largest: u16 = 0;
@@ -188,6 +186,25 @@ impl Nodes {
 pub(super) fn ways_aside(crosswise: [&[f32]; 4], i: usize) -> [f32; 2] {
     let is_open = |a: f32, b: f32| if a + b > 0.0 { 1.0 } else { 0.0 };
     [is_open(crosswise[0][i], crosswise[1][i]), is_open(crosswise[2][i], crosswise[3][i])]
+}
+
+/// Gives each node of the row at `y` its `open` cells, and calls back with the x of each whose cells are
+/// not all joined.
+#[inline(always)]
+fn read_open_cells(open: &Bitmap, y: usize, row: &mut [u16], mut is_cut: impl FnMut(usize)) {
+    for (column, nodes) in row.as_chunks_mut::<NODES_A_SIDE>().0.iter_mut().enumerate() {
+        let rows: [u64; NODE] = std::array::from_fn(|row| open.word(column, y * NODE + row));
+        if rows == [u64::MAX; NODE] {
+            nodes.fill(WHOLE);
+        } else if rows != [0; NODE] {
+            for (nth, cells) in nodes.iter_mut().enumerate() {
+                *cells = block_of(rows, nth);
+                if *cells != WHOLE && *cells != 0 && first_part(*cells) != *cells {
+                    is_cut(column * NODES_A_SIDE + nth);
+                }
+            }
+        }
+    }
 }
 
 /// The cells of a node that are joined by their edges to its first one.
