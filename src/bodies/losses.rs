@@ -8,14 +8,22 @@ use super::body::{Attachment, Body, Mass, REACH, is_rigid};
 use super::collection::{Bodies, MAX_BODIES};
 use super::pieces::{chosen, pieces_of};
 use super::stress::Crack;
+use crate::algorithms::Workers;
 use crate::sand::{Grid, Materials};
 
 /// A pin or a grip lets go once the body has no cell within this distance of it. It is more than
 /// [`REACH`], because either may have been set a little beside the body.
 const ATTACHMENT_REACH: f32 = REACH as f32 + 1.5;
+/// How many bodies one thread checks for changes at a time.
+const BODIES_PER_JOB: usize = 24;
 
 /// Replaces each body whose cells have changed by a new body for each piece that is left of it.
-pub(super) fn rebuild_changed(bodies: &mut Bodies, grid: &mut Grid, materials: &Materials) {
+pub(super) fn rebuild_changed(
+    bodies: &mut Bodies,
+    grid: &mut Grid,
+    materials: &Materials,
+    workers: Workers,
+) {
     let rigid = materials.tabulate(|_, material| is_rigid(material));
     let is_kept = |at, grid: &Grid| grid.get(at).is_some_and(|cell| rigid[cell.material.index()]);
     let is_changed = |body: &Body| {
@@ -24,7 +32,7 @@ pub(super) fn rebuild_changed(bodies: &mut Bodies, grid: &mut Grid, materials: &
             && (places.iter().any(|&at| !is_kept(at, grid))
                 || Mass::of(&body.shape.cells, places, grid, materials) != body.mass)
     };
-    let mut changed = bodies.list.iter().map(is_changed).collect::<Vec<_>>().into_iter();
+    let mut changed = workers.map_items(&bodies.list, BODIES_PER_JOB, is_changed).into_iter();
     let removed = bodies.remove_where(grid, |_| changed.next() == Some(true));
     let kept_pieces =
         |old: &Body| pieces_where(old, |nth| is_kept(old.footprint.places[nth], grid));

@@ -1,5 +1,7 @@
 //! The bodies' part of a tick: moves the poses of each island that is awake, and then their cells.
 
+use std::cmp::Reverse;
+
 use bevy::prelude::*;
 
 use super::body::Body;
@@ -10,10 +12,12 @@ use super::forces::{Conditions, load_on};
 use super::ground::Ground;
 use super::islands::{Island, islands_of};
 use super::solver::{self, Member};
+use super::stress::Crack;
 use super::surroundings::Surroundings;
+use super::walls::Breach;
 use super::{losses, placing};
 use crate::algorithms::{CellMask, Workers};
-use crate::fluid::{Currents, FluidRules, Pushes, gravity_of};
+use crate::fluid::{Currents, FluidRules, Push, Pushes, gravity_of};
 use crate::sand::{Grid, Materials, Pockets, SandRules};
 use crate::tick::{Clock, EventKind, TickEvent, TickEvents};
 
@@ -60,43 +64,42 @@ pub(super) fn step(
         weighs_loads: clock.tick.is_multiple_of(WEIGHING_INTERVAL),
         has_room_for_pieces,
     };
-    let mut islands = with_loads(islands, workers, |body| member(body, &conditions, owned));
-    // A large island shares its search for contacts between the threads. Each small island is one
-    // thread's job.
-    let (large, small): (Vec<_>, Vec<_>) =
-        islands.iter_mut().partition(|island| island.members.len() >= WORTH_THREADS);
-    large.into_iter().for_each(|island| solver::advance(island, &conditions, workers));
-    workers.for_each(small.into_iter(), |island| {
-        solver::advance(island, &conditions, workers.only_if(false))
+    let outcomes = advance_all(islands, workers, |island, workers| {
+        let Island { members, pairs } = island;
+        let members = workers.map(members, |body| member(body, &conditions, owned));
+        let mut island = Island { members, pairs };
+        solver::advance(&mut island, &conditions, workers);
+        island.members.into_iter().map(Outcome::of).collect()
     });
 
     let mut moving = Vec::new();
-    let mut outcomes = Vec::new();
+    let mut afterwards = Vec::new();
     let mut breaches = Vec::new();
-    for member in islands.into_iter().flat_map(|island| island.members) {
-        outcomes.push((member.bears_only_its_weight() && !member.is_touched, member.crack));
-        breaches.extend(member.breach);
+    for Outcome { body, swings_freely, jolt, crack, breach, pushes: of_body } in outcomes {
+        afterwards.push((swings_freely, crack));
+        breaches.extend(breach);
         events.report(|| {
-            (member.jolt > 0.0)
-                .then(|| TickEvent::new(EventKind::KNOCK, member.body.pose.position, member.jolt))
+            (jolt > 0.0).then(|| TickEvent::new(EventKind::KNOCK, body.pose.position, jolt))
         });
         if fluid.enabled {
-            pushes.extend(member.load.pushes);
+            pushes.extend(of_body);
         }
-        moving.push(member.body);
+        moving.push(body);
     }
-    let mut context = MoveContext {
-        grid: &mut grid,
-        owned,
-        ground: &ground,
-        materials: &materials,
-        dice: clock.dice(),
-        has_pockets: pockets.any(),
-        gravity,
-    };
-    placing::follow_poses(&mut moving, &mut context);
+    grid.batch(|grid| {
+        let mut context = MoveContext {
+            grid,
+            owned,
+            ground: &ground,
+            materials: &materials,
+            dice: clock.dice(),
+            has_pockets: pockets.any(),
+            gravity,
+        };
+        placing::follow_poses(&mut moving, &mut context);
+    });
     let mut cracks = Vec::new();
-    for (body, (swings_freely, crack)) in moving.into_iter().zip(outcomes) {
+    for (body, (swings_freely, crack)) in moving.into_iter().zip(afterwards) {
         body.count_towards_sleep(swings_freely);
         cracks.extend(crack.map(|crack| (body.footprint.places[0], crack)));
     }
@@ -108,23 +111,43 @@ pub(super) fn step(
     }
 }
 
-/// Reads the surroundings and sums the forces of every body in the islands, on all threads.
-fn with_loads<'a>(
-    islands: Vec<Island<&'a mut Body>>,
-    workers: Workers,
-    member: impl Fn(&'a mut Body) -> Member<'a> + Sync,
-) -> Vec<Island<Member<'a>>> {
-    let mut bodies = Vec::new();
-    let mut layouts = Vec::new();
-    for Island { members, pairs } in islands {
-        layouts.push((members.len(), pairs));
-        bodies.extend(members);
-    }
-    let mut members = workers.map(bodies, member).into_iter();
-    let island = |(count, pairs)| Island { members: members.by_ref().take(count).collect(), pairs };
-    layouts.into_iter().map(island).collect()
+/// What is kept of a [`Member`] once its pose has moved. The thread that made the rest frees it.
+struct Outcome<'a> {
+    body: &'a mut Body,
+    /// Whether only its weight and any pin have acted on it.
+    swings_freely: bool,
+    jolt: f32,
+    crack: Option<Crack>,
+    breach: Option<Breach>,
+    pushes: Vec<Push>,
 }
 
+impl<'a> Outcome<'a> {
+    fn of(member: Member<'a>) -> Self {
+        let swings_freely = member.bears_only_its_weight() && !member.is_touched;
+        let Member { body, load, jolt, crack, breach, .. } = member;
+        Self { body, swings_freely, jolt, crack, breach, pushes: load.pushes }
+    }
+}
+
+/// Moves the poses of every island, and returns the outcomes in their order. Each island is one job, and
+/// the largest go first. Threads that are left over help with the forces and the contacts of a large one.
+fn advance_all<'a>(
+    islands: Vec<Island<&'a mut Body>>,
+    workers: Workers,
+    advance: impl Fn(Island<&'a mut Body>, Workers) -> Vec<Outcome<'a>> + Sync,
+) -> impl Iterator<Item = Outcome<'a>> {
+    let mut outcomes: Vec<_> = islands.iter().map(|_| Vec::new()).collect();
+    let mut jobs: Vec<_> = islands.into_iter().zip(&mut outcomes).collect();
+    jobs.sort_by_key(|(island, _)| Reverse(island.members.len()));
+    workers.for_each(jobs.into_iter(), |(island, outcomes)| {
+        let workers = workers.only_if(island.members.len() >= WORTH_THREADS);
+        *outcomes = advance(island, workers);
+    });
+    outcomes.into_iter().flatten()
+}
+
+/// Reads a body's surroundings, and sums the forces on it.
 fn member<'a>(body: &'a mut Body, conditions: &Conditions, owned: &CellMask) -> Member<'a> {
     let around = Surroundings::read(body, conditions.grid, conditions.ground, owned);
     let load = load_on(body, &around, conditions);

@@ -55,7 +55,12 @@ pub(super) fn after_edit(mut upkeep: Upkeep, mut loose_solids: ResMut<LooseSolid
 impl Upkeep<'_> {
     fn rebuild_changed_bodies(&mut self) {
         if !self.bodies.list.is_empty() {
-            losses::rebuild_changed(&mut self.bodies, &mut self.grid, &self.materials);
+            losses::rebuild_changed(
+                &mut self.bodies,
+                &mut self.grid,
+                &self.materials,
+                *self.workers,
+            );
         }
     }
 

@@ -81,9 +81,8 @@ impl Extend<Push> for Pushes {
 }
 
 impl Pushes {
-    /// Forgets the pushes, and keeps their memory for those of the next tick.
     pub(crate) fn clear(&mut self) {
-        self.0.values_mut().for_each(Vec::clear);
+        *self = Self::default();
     }
 
     pub(super) fn apply(&self, area: &Area, nodes: &mut Nodes) {

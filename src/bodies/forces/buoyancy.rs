@@ -85,6 +85,17 @@ fn mean([left, right]: [f32; 2]) -> f32 {
     (left + right) / 2.0
 }
 
+/// The liquid and air on one side of a row.
+#[derive(Clone, Copy)]
+struct Sample {
+    cells: f32,
+    wet_cells: f32,
+    /// The furthest of the wet cells, whose liquid stands for them all.
+    last_wet: Option<IVec2>,
+    /// Whether other bodies lie between the row and these cells.
+    is_beyond_bodies: bool,
+}
+
 /// Works out the forces on the rows of one body, in the coordinates of its surroundings.
 struct Rows<'a> {
     body: &'a Body,
@@ -179,27 +190,30 @@ impl<'a> Rows<'a> {
     }
 
     fn material(&self, at: IVec2) -> &'a Material {
-        let cell = self.conditions.grid.get(self.around.origin + at);
-        &self.conditions.materials[cell.unwrap_or_default().material]
+        let material = self.conditions.grid.material_at(self.around.origin + at);
+        &self.conditions.materials[material.unwrap_or_default()]
     }
 
     /// The densities to the left and to the right of a span. If one side is walled in, it gets the
     /// other's density, and if both are, there is no answer.
     fn outside(&self, y: i32, span: &Range<i32>) -> Option<[f32; 2]> {
-        let both_sides = |looks_past: bool| {
-            let left = self.density_from(IVec2::new(span.start - 1, y), -1, looks_past);
-            let right = self.density_from(IVec2::new(span.end, y), 1, looks_past);
-            left.or(right).zip(right.or(left)).map(<[f32; 2]>::from)
+        let left = self.sample_from(IVec2::new(span.start - 1, y), -1);
+        let right = self.sample_from(IVec2::new(span.end, y), 1);
+        // If other bodies hem a row in on both sides, the liquid beyond them counts.
+        let looks_past = [left, right].iter().flatten().all(|sample| sample.is_beyond_bodies);
+        let density = |sample: Option<Sample>| {
+            let Sample { cells, wet_cells, last_wet, .. } =
+                sample.filter(|sample| looks_past || !sample.is_beyond_bodies)?;
+            Some(last_wet.map_or(0.0, |at| self.material(at).density * wet_cells / cells))
         };
-        // If other bodies hem a row in on both sides, the liquid beyond them is sampled.
-        both_sides(false).or_else(|| both_sides(true))
+        let (left, right) = (density(left), density(right));
+        left.or(right).zip(right.or(left)).map(<[f32; 2]>::from)
     }
 
-    /// The mean density of the first [`SAMPLED`] cells of liquid or air along a row from `start`,
-    /// or `None` if a wall comes first. With `looks_past`, other bodies before those cells are no
-    /// wall.
+    /// The first [`SAMPLED`] cells of liquid or air along a row from `start`, or `None` if a wall comes
+    /// first.
     #[inline(always)]
-    fn density_from(&self, start: IVec2, step: i32, looks_past: bool) -> Option<f32> {
+    fn sample_from(&self, start: IVec2, step: i32) -> Option<Sample> {
         // This gives a bit for each of the next 64 cells along the way, with the nearest as the
         // lowest bit.
         let along = |cells: &Bitmap| match step {
@@ -210,22 +224,20 @@ impl<'a> Rows<'a> {
         let liquid = along(&self.around.liquid);
         let fluid = liquid | along(&self.around.empty) | along(&self.around.gas);
         // A slit of one or two cells between bodies fills and empties by chance, and says nothing of
-        // the level. Up to the first wider stretch, other bodies are passed or else end the search.
+        // the level. Other bodies before the first wider stretch are passed.
         let narrow = before_first(fluid & fluid >> 1 & fluid >> 2);
-        let [ground, others] = [&self.around.ground, &self.around.others].map(along);
-        let is_hemmed_in = others & narrow & before_first(ground) != 0;
-        if is_hemmed_in && !looks_past {
-            return None;
-        }
-        let passed = if is_hemmed_in { narrow } else { 0 };
+        let (ground, others) = (along(&self.around.ground), along(&self.around.others));
+        let is_beyond_bodies = others & narrow & before_first(ground) != 0;
+        let passed = if is_beyond_bodies { narrow } else { 0 };
         let sampled = fluid & !passed & before_first(ground | (others & !passed));
         let sampled = sampled & !u64::MAX.unbounded_shl(sampled.trailing_zeros() + SAMPLED);
         let wet = sampled & liquid;
-        if wet == 0 {
-            return (sampled != 0).then_some(0.0);
-        }
-        let density = self.material(start + IVec2::X * step * wet.ilog2() as i32).density;
-        Some(density * wet.count_ones() as f32 / sampled.count_ones() as f32)
+        (sampled != 0).then(|| Sample {
+            cells: sampled.count_ones() as f32,
+            wet_cells: wet.count_ones() as f32,
+            last_wet: wet.checked_ilog2().map(|far| start + IVec2::X * step * far as i32),
+            is_beyond_bodies,
+        })
     }
 
     /// Adds the lift of the body's own cells and of the hollows that they seal, and notes those that
