@@ -103,7 +103,8 @@ impl Workers {
     }
 
     fn free_threads(self) -> usize {
-        self.threads.saturating_sub(contention::taken_cores())
+        let taken = if self.are_imagined { 0 } else { contention::taken_cores() };
+        self.threads.saturating_sub(taken)
     }
 
     fn share(self, threads: usize, do_next_job: &(dyn Fn() -> Option<()> + Sync)) {
@@ -234,6 +235,17 @@ mod tests {
                 .for_each_in_runs(done.iter_mut(), |times| *times += 1);
             assert_eq!(done, vec![1; jobs], "{threads} threads");
         }
+    }
+
+    #[test]
+    fn imagined_threads_leave_every_job_to_the_caller_and_count_the_sets_that_it_hands_out() {
+        let workers = Workers::imagined(8);
+        let before = prediction::Prediction::so_far().hand_offs;
+        let thread_of = |()| std::thread::current().id();
+        let threads = workers.map(vec![(); 5], |()| workers.map(vec![(); 3], thread_of));
+        assert_eq!(threads.concat(), [thread_of(()); 15]);
+        // Of the five jobs, only the caller's own can share its work.
+        assert_eq!(prediction::Prediction::so_far().hand_offs - before, 2);
     }
 
     #[test]

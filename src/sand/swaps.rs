@@ -91,10 +91,11 @@ impl GridWriter<'_> {
 mod tests {
     use std::num::NonZeroUsize;
 
+    use rand::RngExt;
     use rand::seq::SliceRandom;
 
     use super::*;
-    use crate::sand::Gate;
+    use crate::sand::{Gate, tiles_in};
     use crate::testing::{Tank, rng};
 
     #[test]
@@ -129,5 +130,39 @@ mod tests {
             assert!(format!("{transfers:?}") == format!("{expected:?}"));
             assert!(format!("{together:?}") == format!("{singly:?}"), "{width} wide");
         }
+    }
+
+    #[test]
+    fn marking_on_many_threads_wakes_the_cells_round_each_released_one_as_one_thread_does() {
+        let size = IVec2::new(1100, 8 * TILE as i32);
+        let mut tank = Tank::new(&format!(
+            "world = {{ width = {0}, height = {1} }}
+            paint = [{{ material = 'stone', rect = [0, 0, {0}, {1}] }}]",
+            size.x, size.y
+        ));
+        assert!(tank.run(3).is_asleep());
+        let corners: Vec<_> = tiles_in(IRect::from_corners(IVec2::ZERO, size), size)
+            .map(|tile| IVec2::from(tile) * TILE as i32)
+            .collect();
+        assert!(corners.len() >= 2 * TILES_PER_JOB);
+        let mut rng = rng(2);
+        let mut carried = Bitmap::covering(size);
+        for _ in 0..3000 {
+            carried.insert(size.to_array().map(|side| rng.random_range(0..side)).into());
+        }
+        let marked_and_released = |threads| {
+            let workers = Workers::new(NonZeroUsize::new(threads).unwrap());
+            let mut grid = tank.grid().clone();
+            for marks in [&carried, &carried.cleared()] {
+                grid.edit(|grid| {
+                    grid.mark_all_carried(corners.iter().copied(), marks, IVec2::ZERO, workers);
+                });
+            }
+            let cells = (0..size.x).flat_map(|x| (0..size.y).map(move |y| IVec2::new(x, y)));
+            cells.filter(|&at| grid.is_awake(at, 1)).collect::<Vec<_>>()
+        };
+        let awake = marked_and_released(1);
+        assert!(awake.len() > 8 * 3000, "{}", awake.len());
+        assert!(marked_and_released(3) == awake);
     }
 }

@@ -275,6 +275,22 @@ fn the_benchmark_says_how_a_tick_divides_into_phases() {
 }
 
 #[test]
+fn the_benchmark_predicts_more_cores_and_counts_waits_only_where_work_is_shared() {
+    let folder = tempdir().unwrap();
+    let waits = |fish: u32| -> u32 {
+        let flags = format!("--set flock.count={fish} --ticks 2 --no-window --predict 8");
+        let report = stdout(folder.path(), &format!("bench classic-boids {flags}"));
+        let (_, table) = report.split_once("on 8 cores").unwrap();
+        let row = table.lines().find(|it| it.starts_with("  classic-boids")).unwrap();
+        row.split_whitespace().last().unwrap().parse().unwrap()
+    };
+    assert_eq!(waits(50), 0);
+    assert!(waits(20_000) > 0);
+    let error = refusal(folder.path(), "bench mill --predict 1");
+    assert!(error.contains("a whole number from 2 to 1024"), "{error}");
+}
+
+#[test]
 fn the_benchmark_names_the_scene_that_a_setting_does_not_suit() {
     let folder = tempdir().unwrap();
     let error = refusal(folder.path(), "bench river mill --no-window --set fluid.wakes=2");

@@ -9,6 +9,8 @@ use crate::algorithms::{Prediction, Workers};
 use crate::cli::args::BenchArgs;
 use crate::cli::{CommandError, print, progress_bar};
 
+/// Shorter turns would spend too much of their time on filling the cache again.
+const TICKS_IN_A_TURN: u64 = 20;
 const EXPLAINED: &str = "
   One thread did all the jobs of that many, and timed each. `gain` is over one thread, and `waits`
   is how often a tick hands out jobs and waits for them. Real cores also share their memory's
@@ -40,18 +42,26 @@ pub(super) fn report(
     print(EXPLAINED)
 }
 
-/// The time of each phase of a scene, with each of some workers in turn.
+/// The time of each phase of a scene with each of two sets of workers. They take turns, so that a busy
+/// moment of the machine slows both.
 fn in_turns(scene: &Scene, args: &BenchArgs, workers: [Workers; 2]) -> [ByPhase; 2] {
-    workers.map(|workers| {
+    let mut simulations = workers.map(|workers| {
         let mut simulation = args.options.start(scene);
         simulation.world.insert_resource(workers);
         PhaseTimes::add_to(&mut simulation.world);
-        let bar = progress_bar(args.ticks, "{wide_bar} {eta} left");
-        for _ in bar.wrap_iter(0..args.ticks) {
-            simulation.world.resource_mut::<PhaseTimes>().begin_tick();
-            simulation.tick();
+        simulation
+    });
+    let bar = progress_bar(args.ticks, "{wide_bar} {eta} left");
+    for done in (0..args.ticks).step_by(TICKS_IN_A_TURN as usize) {
+        let ticks = TICKS_IN_A_TURN.min(args.ticks - done);
+        for simulation in &mut simulations {
+            for _ in 0..ticks {
+                simulation.world.resource_mut::<PhaseTimes>().begin_tick();
+                simulation.tick();
+            }
         }
-        bar.finish_and_clear();
-        simulation.world.resource::<PhaseTimes>().totals
-    })
+        bar.inc(ticks);
+    }
+    bar.finish_and_clear();
+    simulations.map(|simulation| simulation.world.resource::<PhaseTimes>().totals)
 }
