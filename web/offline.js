@@ -36,21 +36,27 @@ async function activate() {
  * @param {Request} request
  */
 async function fetchPage(request) {
-  const asked = fetchWhole(request.url).catch(() => Response.error());
+  const asking = new AbortController();
+  const asked = fetchWhole(request.url, asking.signal).catch(() => Response.error());
   /** @type {Promise<Response>} */
   const tooLate = new Promise((give) => setTimeout(give, PATIENCE_MS, Response.error()));
   const response = await Promise.race([asked, tooLate]);
   // A host that is overloaded or under repair is as good as none.
   const hasFailed = response.type === "error" || response.status >= 500 || response.status === 429;
-  return (hasFailed && (await caches.match(PAGE, { cacheName: CACHE }))) || asked;
+  const copy = hasFailed && (await caches.match(PAGE, { cacheName: CACHE }));
+  if (!copy) return asked;
+  asking.abort();
+  // Some hosts redirect `index.html` to its folder, and a browser shows no page that has that mark.
+  return new Response(copy.body, copy);
 }
 
 /**
  * Waits for the last byte too, since the copy cannot stand in for a page that the browser has begun to show.
  * @param {string} address
+ * @param {AbortSignal} signal
  */
-async function fetchWhole(address) {
-  const response = await fetch(address, { cache: "no-cache", redirect: "manual" });
+async function fetchWhole(address, signal) {
+  const response = await fetch(address, { cache: "no-cache", redirect: "manual", signal });
   await response.clone().arrayBuffer();
   return response;
 }

@@ -83,6 +83,19 @@ test("the copy is used if the network stalls in the middle of the page", async (
   await until(tab, (now) => now.tick === 5);
 });
 
+test("a host that redirects index.html to its folder works online and offline", async (t) => {
+  site.hidesIndex = true;
+  t.after(() => Object.assign(site, { hidesIndex: false, isDown: false }));
+  const tab = await site.open(await site.visitor(t, TINY), SCENE);
+  await isInstalled(tab);
+  await tab.goto(`${site.address}index.html${SCENE}`);
+  assert.equal(tab.url(), site.address + SCENE);
+  site.isDown = true;
+  await tab.reload();
+  await running(tab);
+  await until(tab, (now) => now.tick === 5);
+});
+
 test("the page is in English until the font has come at a second try", ONE_BROWSER, async (t) => {
   const { readFile } = site;
   t.after(() => Object.assign(site, { readFile }));

@@ -58,6 +58,8 @@ export class Site {
   isOverloaded = false;
   /** Whether it falls silent in the middle of each file. */
   isStalling = false;
+  /** Whether it redirects `index.html` to its folder, as some hosts do. */
+  hidesIndex = false;
   /** Lets a test serve another version. */
   readFile = (name) => readFile(join(DIST, name));
   /** Lets a test send the headers of another kind of host. */
@@ -82,7 +84,10 @@ export class Site {
   async answer(request, response) {
     if (this.isDown) return response.destroy();
     if (this.isOverloaded) return response.writeHead(503).end();
-    const { pathname } = new URL(request.url, this.address);
+    const { pathname, search } = new URL(request.url, this.address);
+    if (this.hidesIndex && pathname.endsWith("/index.html")) {
+      return response.writeHead(308, { Location: FOLDER + search }).end();
+    }
     const name = pathname.slice(FOLDER.length) || "index.html";
     const bytes = await this.readFile(name).catch(() => undefined);
     if (!bytes || !pathname.startsWith(FOLDER)) return response.writeHead(404).end();
