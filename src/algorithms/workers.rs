@@ -240,12 +240,12 @@ mod tests {
     #[test]
     fn imagined_threads_leave_every_job_to_the_caller_and_count_the_sets_that_it_hands_out() {
         let workers = Workers::imagined(8);
-        let before = prediction::Prediction::so_far().hand_offs;
+        let before = prediction::Prediction::so_far().sets;
         let thread_of = |()| std::thread::current().id();
         let threads = workers.map(vec![(); 5], |()| workers.map(vec![(); 3], thread_of));
         assert_eq!(threads.concat(), [thread_of(()); 15]);
         // Of the five jobs, only the caller's own can share its work.
-        assert_eq!(prediction::Prediction::so_far().hand_offs - before, 2);
+        assert_eq!(prediction::Prediction::so_far().sets - before, 2);
     }
 
     #[test]

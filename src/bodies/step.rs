@@ -131,7 +131,7 @@ impl<'a> Outcome<'a> {
 }
 
 /// Moves the poses of every island, and returns the outcomes in their order. Each island is one job, and
-/// the largest go first. Threads that are left over help with the forces and the contacts of a large one.
+/// the largest go first. Threads that are left over help with the one that the calling thread has.
 fn advance_all<'a>(
     islands: Vec<Island<&'a mut Body>>,
     workers: Workers,

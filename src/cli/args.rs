@@ -176,11 +176,16 @@ impl Options {
 
     /// Starts a scene for a run without a window, with the chosen threads and SIMD level.
     pub(super) fn start(&self, scene: &Scene) -> Simulation {
+        let mut simulation = self.start_without_warnings(scene);
+        idle_flags::warn_of_keys_without_subject(self, scene, &mut simulation.world);
+        simulation
+    }
+
+    pub(super) fn start_without_warnings(&self, scene: &Scene) -> Simulation {
         self.workers().make_pool();
         let mut simulation = Simulation::new(scene);
         self.apply_to(&mut simulation.world);
         Trails::follow(&mut simulation.world);
-        idle_flags::warn_of_keys_without_subject(self, scene, &mut simulation.world);
         simulation
     }
 

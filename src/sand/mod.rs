@@ -9,7 +9,7 @@
 //!   Every change goes through a `writer`, which wakes the cells round it.
 //! - A turn: a rule sees a `patch` of the grid, and the `context` that all cells share.
 //! - Speed: `fast_paths` take many turns at once, and `strips` divide the world among threads.
-//!   The threads also share the fluid's `swaps` and marks.
+//!   The threads also share the fluid's `bulk_edits`.
 //! - Other folders change cells with a `brush`, and exchange news with these rules through `flow`.
 //!   A `gate` counts the cells that cross a line, and `permits` limit where plants grow.
 //!   A `reactor` carries out reactions that something else sets off.
@@ -17,6 +17,7 @@
 mod behaviour;
 mod bit_cursor;
 mod brush;
+mod bulk_edits;
 mod cell;
 mod context;
 mod events;
@@ -40,7 +41,6 @@ mod saved;
 mod scan;
 mod sifting;
 mod strips;
-mod swaps;
 #[cfg(test)]
 mod tests;
 mod tile;

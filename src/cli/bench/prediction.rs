@@ -31,11 +31,11 @@ pub(super) fn report(
     for scene in scenes {
         let before = Prediction::so_far();
         let [alone, predicted] = in_turns(scene, args, [Workers::ALONE, Workers::imagined(cores)]);
-        let hand_offs = f64::from(Prediction::so_far().hand_offs - before.hand_offs);
+        let sets = f64::from(Prediction::so_far().sets - before.sets);
         let in_all = [
             mean(sum(predicted)),
             format!("{:.1}x", sum(alone).div_duration_f64(sum(predicted))),
-            format!("{:.0}", hand_offs / args.ticks as f64),
+            format!("{:.0}", sets / args.ticks as f64),
         ];
         print(&table.narrow_row(&scene.name, predicted.map(mean).into_iter().chain(in_all)))?;
     }
@@ -46,7 +46,7 @@ pub(super) fn report(
 /// moment of the machine slows both.
 fn in_turns(scene: &Scene, args: &BenchArgs, workers: [Workers; 2]) -> [ByPhase; 2] {
     let mut simulations = workers.map(|workers| {
-        let mut simulation = args.options.start(scene);
+        let mut simulation = args.options.start_without_warnings(scene);
         simulation.world.insert_resource(workers);
         PhaseTimes::add_to(&mut simulation.world);
         simulation

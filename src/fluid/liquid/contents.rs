@@ -27,7 +27,7 @@ pub(super) struct Contents {
 }
 
 impl Contents {
-    /// It also sets the walls of the `nodes`, and marks those that are liquid.
+    /// Sets the walls of the `nodes`, marks those that are liquid, and finds the cells that they carry.
     #[inline(always)]
     pub(super) fn new(
         kinds: Kinds,
@@ -89,7 +89,8 @@ fn fill_nodes(wet: &Bitmap, nodes: &mut Nodes) -> (Vec<f32>, Bitmap) {
     (fill, in_liquid_nodes)
 }
 
-/// Does that for one row of the nodes of one tile, whose `wet` cells are given row by row.
+/// Does what [`fill_nodes`] does for one row of a tile's nodes. Its cells are given, and returned, as a
+/// word for each row.
 #[inline(always)]
 fn fill_across_tile(
     wet: [u64; NODE],
@@ -117,7 +118,7 @@ fn fill_across_tile(
     kept
 }
 
-/// Does the same for the parts of the nodes that walls cut apart.
+/// Does what [`fill_nodes`] does for the parts of the nodes that walls cut apart.
 fn fill_parts(wet: &Bitmap, nodes: &mut Nodes, fill: &mut [f32], in_liquid_nodes: &mut Bitmap) {
     for part in (0..nodes.parts.len()).map(|nth| nodes.layout.spare(nth)).collect::<Vec<_>>() {
         fill[part] = fill_of(nodes.cells_in(wet, part), nodes.open_part[part]);

@@ -75,7 +75,7 @@ impl Plan {
         let liquid = &contents.carried & &contents.kinds.runny;
         let (mut shape, swept) = outline.moved(&contents.carried);
         lower_rafts(&mut shape, contents);
-        let shape = smoothing::smoothed(&shape, contents);
+        let shape = smoothing::smoothed(&shape, &contents.kinds);
         let reached = &swept | &shape;
         let pieces = Pieces::of(&reached);
 

@@ -128,6 +128,8 @@ fn by_liquid(rows: Vec<LiquidInRow>, origin: IVec2, like: &Bitmap) -> Vec<(Mater
         let local = (start - origin).as_usizevec2();
         *liquids[nth].1.word_mut(local.x / TILE, local.y) |= cells;
     }
+    // Their densities are added up in this order, which must not depend on where each lies.
+    liquids.sort_by_key(|(liquid, _)| liquid.index());
     liquids
 }
 

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::contents::Contents;
+use super::kinds::Kinds;
 use super::surface::{CAPILLARY_BORE, capillary_at};
 use crate::algorithms::Bitmap;
 
@@ -14,33 +14,31 @@ const REACH: i32 = 24;
 /// The shape with its narrow slits and enclosed holes filled, and its spikes moved into nearby
 /// notches.
 #[inline(always)]
-pub(super) fn smoothed(shape: &Bitmap, contents: &Contents) -> Bitmap {
-    let outside = &contents.kinds.open - shape;
-    let slits = shape.select(&contents.kinds.air, |it| !it.own & it.left & it.right);
+pub(super) fn smoothed(shape: &Bitmap, kinds: &Kinds) -> Bitmap {
+    let outside = &kinds.open - shape;
+    let slits = shape.select(&kinds.air, |it| !it.own & it.left & it.right);
     let notches = shape.select(&slits, |it| it.below);
     let deep = slits.select(&notches, |it| it.above);
-    let covered = shape.select(&contents.kinds.air, |it| it.above & it.below);
-    let enclosed = outside.select(&shape.grown(&contents.kinds.air), |it| {
-        !(it.left | it.right | it.below | it.above)
-    });
+    let covered = shape.select(&kinds.air, |it| it.above & it.below);
+    let enclosed =
+        outside.select(&shape.grown(&kinds.air), |it| !(it.left | it.right | it.below | it.above));
     let trapped = (&deep | &covered) | &enclosed;
 
-    let movable = (&contents.kinds.air | &contents.kinds.runny) & shape;
+    let movable = (&kinds.air | &kinds.runny) & shape;
     let spikes = outside.select(&movable, |it| it.left & it.right & it.above & !it.below);
     let mut smooth = shape | &trapped;
     fill_from_spikes(&mut smooth, &(&notches - &trapped), &spikes);
-    flatten_menisci(&mut smooth, contents);
+    flatten_menisci(&mut smooth, kinds);
     smooth
 }
 
 /// Keeps liquid that hangs in a narrow pipe flat underneath, as surface tension does.
-fn flatten_menisci(shape: &mut Bitmap, contents: &Contents) {
-    let is_liquid_or_air =
-        |at| contents.kinds.air.contains(at) || contents.kinds.runny.contains(at);
-    let dry = &contents.kinds.open - shape;
+fn flatten_menisci(shape: &mut Bitmap, kinds: &Kinds) {
+    let is_liquid_or_air = |at| kinds.air.contains(at) || kinds.runny.contains(at);
+    let dry = &kinds.open - shape;
     // The lowest cells come first.
     for lowest in dry.select(shape, |dry| dry.below).cells() {
-        let bore = capillary_at(&contents.kinds.open, lowest).filter(|_| is_liquid_or_air(lowest));
+        let bore = capillary_at(&kinds.open, lowest).filter(|_| is_liquid_or_air(lowest));
         let Some(bore) = bore else { continue };
         let top_of_air = |x: i32| {
             let column = (0..2 * CAPILLARY_BORE).map(|height| IVec2::new(x, lowest.y + height));

@@ -8,7 +8,7 @@ use crate::algorithms::{Cores, ones};
 
 /// The number of empty rows below the first row of nodes, and above the last row of faces.
 const MARGIN: usize = 2;
-/// The most values in one job. Sums are taken in bands of just this length, so changing it changes the
+/// About how many values one job has. Sums are taken in bands of just this length, so changing it changes the
 /// last bits of every result.
 const BAND: usize = 8192;
 /// With fewer values than this, a loop is over in a few microseconds, and handing it to other cores

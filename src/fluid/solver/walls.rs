@@ -191,7 +191,7 @@ pub(super) fn ways_aside(crosswise: [&[f32]; 4], i: usize) -> [f32; 2] {
 /// Gives each node of the row at `y` its `open` cells, and calls back with the x of each whose cells are
 /// not all joined.
 #[inline(always)]
-fn read_open_cells(open: &Bitmap, y: usize, row: &mut [u16], mut is_cut: impl FnMut(usize)) {
+fn read_open_cells(open: &Bitmap, y: usize, row: &mut [u16], mut on_cut: impl FnMut(usize)) {
     for (column, nodes) in row.as_chunks_mut::<NODES_A_SIDE>().0.iter_mut().enumerate() {
         let rows: [u64; NODE] = std::array::from_fn(|row| open.word(column, y * NODE + row));
         if rows == [u64::MAX; NODE] {
@@ -200,7 +200,7 @@ fn read_open_cells(open: &Bitmap, y: usize, row: &mut [u16], mut is_cut: impl Fn
             for (nth, cells) in nodes.iter_mut().enumerate() {
                 *cells = block_of(rows, nth);
                 if *cells != WHOLE && *cells != 0 && first_part(*cells) != *cells {
-                    is_cut(column * NODES_A_SIDE + nth);
+                    on_cut(column * NODES_A_SIDE + nth);
                 }
             }
         }

@@ -204,10 +204,10 @@ fn any_threads_vectors_or_sleep_give_the_same_bits() {
     let scenes =
         [(storm(330, 100), 120, false), (storm(900, 200), 30, false), (storm(2400, 760), 4, true)];
     for (scene, ticks, is_large) in scenes {
-        let checksum = |simd_level: SimdLevel, threads: usize, wakes_all: bool| {
+        let checksum = |simd_level: SimdLevel, workers: Workers, wakes_all: bool| {
             let mut tank = Tank::new(&scene);
             tank.world.insert_resource(simd_level);
-            tank.world.insert_resource(Workers::new(NonZeroUsize::new(threads).unwrap()));
+            tank.world.insert_resource(workers);
             for _ in 0..ticks {
                 if wakes_all {
                     tank.world.resource_mut::<Grid>().wake_all();
@@ -220,11 +220,13 @@ fn any_threads_vectors_or_sleep_give_the_same_bits() {
             assert_eq!(areas.iter().any(|area| area.layout.is_large()), is_large);
             tank.checksum()
         };
-        let expected = checksum(SimdLevel::OFF, 1, true);
+        let expected = checksum(SimdLevel::OFF, Workers::ALONE, true);
+        assert_eq!(checksum(SimdLevel::default(), Workers::imagined(64), false), expected);
         for simd_level in SimdLevel::all() {
             for threads in [1, 3] {
+                let workers = Workers::new(NonZeroUsize::new(threads).unwrap());
                 assert_eq!(
-                    checksum(simd_level, threads, false),
+                    checksum(simd_level, workers, false),
                     expected,
                     "{simd_level:?} on {threads} threads"
                 );

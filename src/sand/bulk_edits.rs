@@ -7,8 +7,8 @@ use crate::algorithms::{Bitmap, Workers};
 
 /// How many pairs of cells one thread reads at a time.
 const PAIRS_PER_JOB: usize = 1024;
-/// With fewer than twice this many tiles to mark, one thread does them all.
-const TILES_PER_JOB: usize = 64;
+/// With fewer tiles than this to mark, waking a thread costs more than it saves.
+const TILES_WORTH_THREADS: usize = 128;
 /// How many columns of tiles one thread writes at a time. A write also wakes cells in the column on
 /// either side, so with fewer, two threads could reach into the same.
 const COLUMNS_PER_JOB: usize = 2;
@@ -53,7 +53,7 @@ impl GridWriter<'_> {
             let rows = (local.y..carried.height()).map(|y| carried.word(local.x / TILE, y));
             writer.mark_carried(corner, rows);
         };
-        if workers.would_share(corners.len(), TILES_PER_JOB) {
+        if workers.threads() > 1 && corners.len() >= TILES_WORTH_THREADS {
             let tiles = corners.map(|corner| (corner, ()));
             self.change_by_columns(tiles, workers, |writer, corner, ()| mark(writer, corner));
         } else {
@@ -144,7 +144,7 @@ mod tests {
         let corners: Vec<_> = tiles_in(IRect::from_corners(IVec2::ZERO, size), size)
             .map(|tile| IVec2::from(tile) * TILE as i32)
             .collect();
-        assert!(corners.len() >= 2 * TILES_PER_JOB);
+        assert!(corners.len() >= TILES_WORTH_THREADS);
         let mut rng = rng(2);
         let mut carried = Bitmap::covering(size);
         for _ in 0..3000 {
