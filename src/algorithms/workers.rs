@@ -102,7 +102,8 @@ impl Workers {
         if most > 1 && helpers::own_number().is_none() { most.min(self.free_threads()) } else { 1 }
     }
 
-    fn free_threads(self) -> usize {
+    /// The threads, less the cores that other programs seem to hold.
+    pub(crate) fn free_threads(self) -> usize {
         let taken = if self.are_imagined { 0 } else { contention::taken_cores() };
         self.threads.saturating_sub(taken)
     }

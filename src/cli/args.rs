@@ -121,7 +121,7 @@ pub(super) struct BenchArgs {
     /// Time ticks only, even if there is a display
     #[arg(long)]
     pub no_window: bool,
-    /// Also predict the time of a tick on this many cores, which this machine need not have
+    /// Also predict the time of a tick on this many cores (2 to 1024), which this machine need not have
     #[arg(long, value_name = "CORES", allow_negative_numbers = true, value_parser = number_within::<2, 1024>)]
     pub predict: Option<u16>,
     #[command(flatten)]

@@ -277,17 +277,27 @@ fn the_benchmark_says_how_a_tick_divides_into_phases() {
 #[test]
 fn the_benchmark_predicts_more_cores_and_counts_waits_only_where_work_is_shared() {
     let folder = tempdir().unwrap();
-    let waits = |fish: u32| -> u32 {
+    let gain_and_waits = |fish: u32| {
         let flags = format!("--set flock.count={fish} --ticks 2 --no-window --predict 8");
         let report = stdout(folder.path(), &format!("bench classic-boids {flags}"));
         let (_, table) = report.split_once("on 8 cores").unwrap();
         let row = table.lines().find(|it| it.starts_with("  classic-boids")).unwrap();
-        row.split_whitespace().last().unwrap().parse().unwrap()
+        row.split_whitespace().skip(3).map(str::to_owned).collect::<Vec<_>>()
     };
-    assert_eq!(waits(50), 0);
-    assert!(waits(20_000) > 0);
+    assert_eq!(gain_and_waits(50), ["1.0x", "0"]);
+    assert_ne!(gain_and_waits(20_000)[1], "0");
     let error = refusal(folder.path(), "bench mill --predict 1");
     assert!(error.contains("a whole number from 2 to 1024"), "{error}");
+}
+
+#[test]
+fn the_benchmark_lines_up_its_columns_beside_a_name_in_wide_letters() {
+    let folder = tempdir().unwrap();
+    std::fs::write(folder.path().join("ダムの水.toml"), "").unwrap();
+    let report = stdout(folder.path(), "bench empty ダムの水.toml --ticks 1 --no-window");
+    let letters = |name| report.lines().find(|it| it.contains(name)).unwrap().chars().count();
+    // Each of the four letters takes two columns.
+    assert_eq!(letters("ダムの水") + 4, letters("empty"), "{report}");
 }
 
 #[test]

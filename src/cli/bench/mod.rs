@@ -8,6 +8,8 @@ mod prediction;
 use std::path::PathBuf;
 use std::time::Instant;
 
+use unicode_width::UnicodeWidthStr;
+
 use super::args::BenchArgs;
 use super::{CommandError, print, progress_bar, remark};
 use crate::Scene;
@@ -45,11 +47,13 @@ pub(super) fn bench(args: &BenchArgs) -> Result<(), CommandError> {
     ))?;
     let mut by_phase = table.narrow_row("scene", PhaseTimes::headings());
     let mut serial_by_phase = table.narrow_row("scene", PhaseTimes::headings().chain(["share"]));
+    let mut was_crowded = false;
     for scene in &scenes {
         let mut simulation = options.start(scene);
         PhaseTimes::add_to(&mut simulation.world);
         let bar = progress_bar(args.ticks, "{wide_bar} {eta} left");
         let time = |_| {
+            was_crowded |= options.workers().free_threads() < threads;
             simulation.world.resource_mut::<PhaseTimes>().begin_tick();
             let start = Instant::now();
             simulation.tick();
@@ -74,13 +78,16 @@ pub(super) fn bench(args: &BenchArgs) -> Result<(), CommandError> {
     print(&format!("\nThe mean of each phase, in ms\n{by_phase}{PHASES_EXPLAINED}"))?;
     print(&if threads > 1 {
         format!(
-            "\nThe part of each phase that fell to one thread, in ms, and the share of the tick that these make\n\
+            "\nThe serial part of each phase, which fell to one thread, in ms, and their share of the tick\n\
              {serial_by_phase}"
         )
     } else {
         "\nWith two threads or more, a third table gives the part of each phase that they do not share.\n"
             .into()
     })?;
+    if was_crowded {
+        print("\n  The cores were busy with other work, so some ticks used fewer threads.\n")?;
+    }
     if let Some(cores) = args.predict {
         prediction::report(&scenes, args, cores.into(), &table)?;
     }
@@ -98,7 +105,7 @@ struct Table {
 
 impl Table {
     fn new(scenes: &[Scene]) -> Self {
-        Self { name_width: scenes.iter().map(|it| it.name.chars().count()).fold(5, usize::max) }
+        Self { name_width: scenes.iter().map(|it| it.name.width()).fold(5, usize::max) }
     }
 
     fn row(&self, name: &str, fields: impl IntoIterator<Item = impl AsRef<str>>) -> String {
@@ -117,7 +124,8 @@ impl Table {
     ) -> String {
         let fields: String =
             fields.into_iter().map(|it| format!(" {:>width$}", it.as_ref())).collect();
-        format!("  {name:0$}{fields}\n", self.name_width)
+        let padding = " ".repeat(self.name_width.saturating_sub(name.width()));
+        format!("  {name}{padding}{fields}\n")
     }
 }
 

@@ -12,8 +12,8 @@ use crate::cli::{CommandError, print, progress_bar};
 /// Shorter turns would spend too much of their time on filling the cache again.
 const TICKS_IN_A_TURN: u64 = 20;
 const EXPLAINED: &str = "
-  One thread did all the jobs of that many, and timed each. `gain` is over one thread, and `waits`
-  is how often a tick hands out jobs and waits for them. Real cores also share their memory's
+  The work was cut into jobs for that many cores, and one thread did and timed them all. `waits`
+  is how often a tick would hand out jobs and wait for them. Real cores also share their memory's
   bandwidth, which this leaves out.
 ";
 
@@ -23,23 +23,27 @@ pub(super) fn report(
     cores: usize,
     table: &Table,
 ) -> Result<(), CommandError> {
-    let headings = PhaseTimes::headings().chain(["tick", "gain", "waits"]);
-    let headings = table.narrow_row("scene", headings);
-    print(&format!("\nThe predicted mean of each phase on {cores} cores, in ms\n{headings}"))?;
+    let headings = table.row("scene", ["one core", &format!("{cores} cores"), "gain", "waits"]);
+    print(&format!("\nThe predicted mean tick on {cores} cores, in ms\n{headings}"))?;
     let sum = |times: ByPhase| times.iter().sum::<Duration>();
     let mean = |total: Duration| format_time(total.as_secs_f64() * 1e3 / args.ticks as f64);
+    let mut by_phase = table.narrow_row("scene", PhaseTimes::headings());
     for scene in scenes {
         let before = Prediction::so_far();
         let [alone, predicted] = in_turns(scene, args, [Workers::ALONE, Workers::imagined(cores)]);
-        let sets = f64::from(Prediction::so_far().sets - before.sets);
-        let in_all = [
+        let sets = Prediction::so_far().sets - before.sets;
+        // Where nothing is shared, the two runs differ by noise alone.
+        let alone = if sets == 0 { predicted } else { alone };
+        let fields = [
+            mean(sum(alone)),
             mean(sum(predicted)),
             format!("{:.1}x", sum(alone).div_duration_f64(sum(predicted))),
-            format!("{:.0}", sets / args.ticks as f64),
+            format!("{:.0}", f64::from(sets) / args.ticks as f64),
         ];
-        print(&table.narrow_row(&scene.name, predicted.map(mean).into_iter().chain(in_all)))?;
+        print(&table.row(&scene.name, fields))?;
+        by_phase += &table.narrow_row(&scene.name, predicted.map(mean));
     }
-    print(EXPLAINED)
+    print(&format!("{EXPLAINED}\nThe predicted mean of each phase, in ms\n{by_phase}"))
 }
 
 /// The time of each phase of a scene with each of two sets of workers. They take turns, so that a busy
