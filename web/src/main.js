@@ -84,4 +84,15 @@ async function run() {
   await (["0", "false"].includes(embed) ? files.openThen(startProgram, report) : startProgram());
 }
 
-run().catch((error) => cover.showError("notLoaded", String(error)));
+/** @param {unknown} error */
+function onFailedStart(error) {
+  // WebKit now and then faults while it starts the program, at a different place each time. Nothing
+  // can be lost yet, so the page tries once more.
+  const [visit] = /** @type {PerformanceNavigationTiming[]} */ (
+    performance.getEntriesByType("navigation")
+  );
+  if (error instanceof WebAssembly.RuntimeError && visit?.type === "navigate") location.reload();
+  else cover.showError("notLoaded", String(error));
+}
+
+run().catch(onFailedStart);

@@ -108,6 +108,34 @@ test("the page is in English until the font has come at a second try", ONE_BROWS
   await says("メニュー");
 });
 
+/** Opens a page whose program traps in its first few starts. */
+async function openWithTraps(t, traps) {
+  const { readFile } = site;
+  t.after(() => Object.assign(site, { readFile }));
+  const start = "wasm.__wbindgen_start();";
+  const trap = `sessionStorage.starts = Number(sessionStorage.starts ?? 0) + 1;
+    if (sessionStorage.starts <= ${traps}) throw new WebAssembly.RuntimeError("a trap");`;
+  site.readFile = async (name) =>
+    name.endsWith("/shoal.js")
+      ? (await readFile(name)).toString().replace(start, trap + start)
+      : readFile(name);
+  const tab = await (await site.visitor(t, TINY)).newPage();
+  await tab.goto(site.address + SCENE);
+  return tab;
+}
+
+test("a start that traps is tried once more", ONE_BROWSER, async (t) => {
+  const tab = await openWithTraps(t, 1);
+  await running(tab);
+  assert.equal(await tab.evaluate(() => sessionStorage.starts), "2");
+});
+
+test("a start that always traps ends with its cause, after two tries", ONE_BROWSER, async (t) => {
+  const tab = await openWithTraps(t, Infinity);
+  await tab.locator("#message", { hasText: "a trap" }).waitFor();
+  assert.equal(await tab.evaluate(() => sessionStorage.starts), "2");
+});
+
 const isProgram = (name) => name.endsWith(".packed");
 
 test("the program loads from a host that packs it once more", async (t) => {

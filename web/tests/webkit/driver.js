@@ -69,7 +69,9 @@ export class WebKitTab {
       shown = await this.evaluate(() => document.body?.textContent);
       return this.evaluate(`() => Boolean((${code})())`);
     };
-    return eventually(holds, () => `never ${code}, and the page shows: ${shown}`);
+    // A page that is reloading gives no answer.
+    const ask = () => holds().catch(() => false);
+    return eventually(ask, () => `never ${code}, and the page shows: ${shown}`);
   }
 
   close() {
