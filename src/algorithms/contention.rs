@@ -9,10 +9,12 @@
 //! measures that, and "Beside another program" in `docs/performance.md` has the figures. Run it
 //! before changing a constant here.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 use std::time::Duration;
 
 use bevy::platform::time::Instant;
+
+use super::lock;
 
 /// A yield that takes longer than this is a delay: another program had the core meanwhile.
 const LONGEST_YIELD: Duration = Duration::from_micros(700);
@@ -56,7 +58,7 @@ impl Contention {
 
 /// How many cores other programs seem to hold.
 pub(super) fn taken_cores() -> usize {
-    CONTENTION.lock().unwrap_or_else(PoisonError::into_inner).taken_cores(Instant::now())
+    lock(&CONTENTION).taken_cores(Instant::now())
 }
 
 /// Lets another thread have this core, and notes if one kept it.
@@ -64,7 +66,7 @@ pub(super) fn yield_core() {
     let start = Instant::now();
     std::thread::yield_now();
     if start.elapsed() > LONGEST_YIELD {
-        CONTENTION.lock().unwrap_or_else(PoisonError::into_inner).note_delay(start, Instant::now());
+        lock(&CONTENTION).note_delay(start, Instant::now());
     }
 }
 

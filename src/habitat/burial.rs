@@ -7,6 +7,7 @@ use bevy::prelude::*;
 use super::ForFish;
 use super::masks::Masks;
 use super::surroundings::Surroundings;
+use crate::algorithms::lock;
 use crate::flock::{BATCH, Compute, Obstacles, Position, for_each_outside, tables};
 use crate::sand::Matter;
 
@@ -36,7 +37,7 @@ pub(super) fn push_fish_clear(
             |(entities, positions)| {
                 for_each_outside(&open, positions, |row| {
                     if let Some(out) = place_clear(&around, &obstacles, &masks, positions[row].0) {
-                        let mut pushed = pushed.lock().unwrap_or_else(PoisonError::into_inner);
+                        let mut pushed = lock(&pushed);
                         pushed.push((entities[row], out));
                     }
                 });

@@ -31,11 +31,8 @@ impl GridWriter<'_> {
             .iter()
             .zip(&held)
             .flat_map(|(&[a, b], &[from_a, from_b])| [(a, from_b), (b, from_a)]);
-        if workers.would_share(pairs.len(), PAIRS_PER_JOB) {
-            self.change_by_columns(arrivals, workers, |writer, at, cell| writer.set(at, cell));
-        } else {
-            arrivals.for_each(|(at, cell)| self.set(at, cell));
-        }
+        let workers = workers.only_if(workers.would_share(pairs.len(), PAIRS_PER_JOB));
+        self.change_by_columns(arrivals, workers, |writer, at, cell| writer.set(at, cell));
         held
     }
 
@@ -48,27 +45,29 @@ impl GridWriter<'_> {
         origin: IVec2,
         workers: Workers,
     ) {
-        let mark = |writer: &mut GridWriter, corner: IVec2| {
-            let local = (corner - origin).as_usizevec2();
-            let rows = (local.y..carried.height()).map(|y| carried.word(local.x / TILE, y));
-            writer.mark_carried(corner, rows);
-        };
-        if workers.threads() > 1 && corners.len() >= TILES_WORTH_THREADS {
-            let tiles = corners.map(|corner| (corner, ()));
-            self.change_by_columns(tiles, workers, |writer, corner, ()| mark(writer, corner));
-        } else {
-            corners.for_each(|corner| mark(self, corner));
-        }
+        let workers = workers.only_if(corners.len() >= TILES_WORTH_THREADS);
+        self.change_by_columns(
+            corners.map(|corner| (corner, ())),
+            workers,
+            |writer, corner, ()| {
+                let local = (corner - origin).as_usizevec2();
+                let rows = (local.y..carried.height()).map(|y| carried.word(local.x / TILE, y));
+                writer.mark_carried(corner, rows);
+            },
+        );
     }
 
-    /// Makes a change at each of some places, which may reach into the next column on either side. The
-    /// even groups of columns go first, and then the odd ones.
+    /// Makes a change at each of some places, which may reach into the next column on either side. With
+    /// several threads, the even groups of columns go first, and then the odd ones.
     fn change_by_columns<T: Copy + Sync>(
         &mut self,
         changes: impl Iterator<Item = (IVec2, T)>,
         workers: Workers,
         make: impl Fn(&mut GridWriter, IVec2, T) + Sync,
     ) {
+        if workers.threads() == 1 {
+            return changes.for_each(|(at, change)| make(self, at, change));
+        }
         let columns = (self.width() as usize).div_ceil(TILE);
         let mut groups = vec![Vec::new(); columns.div_ceil(COLUMNS_PER_JOB)];
         changes.for_each(|(at, it)| groups[at.x as usize / TILE / COLUMNS_PER_JOB].push((at, it)));

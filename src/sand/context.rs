@@ -1,9 +1,9 @@
 //! The inputs that all cells share in one tick: materials, dice, gravity and scan order.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use super::{Disturbances, GrowthPermits, Materials, SandRules, Scan};
-use crate::algorithms::SimdLevel;
+use crate::algorithms::{SimdLevel, lock};
 use crate::tick::{Clock, Dice};
 
 /// A reaction that is due, but has no empty cell for what it releases. They sort lowest first.
@@ -64,12 +64,12 @@ impl<'a> TickContext<'a> {
     }
 
     pub(super) fn note_crowded_reaction(&self, reaction: CrowdedReaction) {
-        self.crowded_reactions.lock().unwrap_or_else(PoisonError::into_inner).push(reaction);
+        lock(&self.crowded_reactions).push(reaction);
     }
 
     /// The crowded reactions, in an order that does not depend on which thread came first.
     pub(super) fn take_crowded_reactions(&self) -> Vec<CrowdedReaction> {
-        let mut list = self.crowded_reactions.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut list = lock(&self.crowded_reactions);
         list.sort_unstable();
         std::mem::take(&mut list)
     }

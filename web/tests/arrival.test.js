@@ -63,25 +63,23 @@ test("after one visit it works offline, and then takes a new version", async (t)
   assert.equal((await caches()).length, 1);
 });
 
-test("the copy is used while the host is overloaded", ONE_BROWSER, async (t) => {
+/** Checks that the page runs again after the site has got a fault, which is named by its flag. */
+async function reloadsDespite(t, fault) {
   const tab = await site.open(await site.visitor(t, TINY), SCENE);
   await isInstalled(tab);
-  site.isOverloaded = true;
-  t.after(() => Object.assign(site, { isOverloaded: false }));
+  site[fault] = true;
+  t.after(() => Object.assign(site, { [fault]: false }));
   await tab.reload();
   await running(tab);
   await until(tab, (now) => now.tick === 5);
-});
+}
 
-test("the copy is used if the network stalls in the middle of the page", async (t) => {
-  const tab = await site.open(await site.visitor(t, TINY), SCENE);
-  await isInstalled(tab);
-  site.isStalling = true;
-  t.after(() => Object.assign(site, { isStalling: false }));
-  await tab.reload();
-  await running(tab);
-  await until(tab, (now) => now.tick === 5);
-});
+test("the copy is used while the host is overloaded", ONE_BROWSER, (t) =>
+  reloadsDespite(t, "isOverloaded"),
+);
+
+test("the copy is used if the network stalls in the middle of the page", (t) =>
+  reloadsDespite(t, "isStalling"));
 
 test("a host that redirects index.html to its folder works online and offline", async (t) => {
   site.hidesIndex = true;

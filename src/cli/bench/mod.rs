@@ -6,7 +6,7 @@ mod phases;
 mod prediction;
 
 use std::path::PathBuf;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use unicode_width::UnicodeWidthStr;
 
@@ -67,9 +67,7 @@ pub(super) fn bench(args: &BenchArgs) -> Result<(), CommandError> {
         let figures = [mean, median(&mut times), times.iter().copied().fold(0.0, f64::max)];
         print(&table.row(&scene.name, counts.into_iter().chain(figures.map(format_time))))?;
         let phases = simulation.world.resource::<PhaseTimes>();
-        let means = |totals: ByPhase| {
-            totals.map(|total| format_time(total.as_secs_f64() * 1e3 / times.len() as f64))
-        };
+        let means = |totals: ByPhase| totals.map(|total| format_mean(total, args.ticks));
         by_phase += &table.narrow_row(&scene.name, means(phases.totals));
         let share = format!("{:.0}%", 100.0 * phases.serial_share());
         serial_by_phase +=
@@ -131,6 +129,10 @@ impl Table {
 
 fn format_time(milliseconds: f64) -> String {
     format!("{milliseconds:.3}")
+}
+
+fn format_mean(total: Duration, ticks: u64) -> String {
+    format_time(total.as_secs_f64() * 1e3 / ticks as f64)
 }
 
 fn median(times: &mut [f64]) -> f64 {

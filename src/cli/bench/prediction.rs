@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::phases::{ByPhase, PhaseTimes};
-use super::{Table, format_time};
+use super::{Table, format_mean};
 use crate::Scene;
 use crate::algorithms::{Prediction, Workers};
 use crate::cli::args::BenchArgs;
@@ -26,7 +26,7 @@ pub(super) fn report(
     let headings = table.row("scene", ["one core", &format!("{cores} cores"), "gain", "waits"]);
     print(&format!("\nThe predicted mean tick on {cores} cores, in ms\n{headings}"))?;
     let sum = |times: ByPhase| times.iter().sum::<Duration>();
-    let mean = |total: Duration| format_time(total.as_secs_f64() * 1e3 / args.ticks as f64);
+    let mean = |total| format_mean(total, args.ticks);
     let mut by_phase = table.narrow_row("scene", PhaseTimes::headings());
     for scene in scenes {
         let before = Prediction::so_far();

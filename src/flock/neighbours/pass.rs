@@ -3,7 +3,7 @@
 //! A large flock is summed band by band: each is sorted, summed and given back while it is in a
 //! core's cache, and no hash of all fish is ever built. The sums are the same either way.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use bevy::ecs::component::Components;
 use bevy::prelude::*;
@@ -12,7 +12,7 @@ use super::Neighbours;
 use super::crowds::Crowds;
 use super::inputs::{InputReader, Inputs};
 use super::kernel::KernelInputs;
-use crate::algorithms::prefetch_all;
+use crate::algorithms::{lock, prefetch_all};
 use crate::flock::batches::Compute;
 use crate::flock::hash::{AllFish, Band, Bands, Entry, SpatialHash};
 use crate::flock::species::find_present_species;
@@ -176,7 +176,7 @@ fn sum_band(
     crowds: &Crowds,
     compute: &Compute,
 ) {
-    let spare = || pass.spare.lock().unwrap_or_else(PoisonError::into_inner);
+    let spare = || lock(&pass.spare);
     let (mut hash, mut copies) = spare().pop().unwrap_or_default();
     let slots = hash.fill_with(&band, &mut copies, compute.cores().simd_level());
     if inputs.rules.model.has_fixed_speed() {

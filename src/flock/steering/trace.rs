@@ -17,6 +17,7 @@ use bevy::utils::prelude::ShortName;
 use indexmap::IndexSet;
 
 use super::register::{BuiltInRules, Steer};
+use crate::algorithms::lock;
 use crate::flock::{FishId, Force};
 use crate::tick::{Clock, Phase, Tick};
 
@@ -142,7 +143,7 @@ impl ScheduleBuildPass for FindRules {
 
 fn note_forces_before(rule: SystemKey, world: &mut World) -> ConditionWithAccess {
     let note = move |trace: Res<Trace>, fish: Query<(&FishId, &Force)>| -> bool {
-        if let Some(notes) = &mut *trace.under_way.lock().unwrap_or_else(PoisonError::into_inner) {
+        if let Some(notes) = &mut *lock(&trace.under_way) {
             notes.push((rule, forces(&fish)));
         }
         true

@@ -58,24 +58,21 @@ impl CarriedHeat {
         let dither = Vec2::new(roll(0), roll(1));
         let sources =
             Sources { open: &contents.kinds.open, liquid: &liquid, warm: &warm, nodes, dither };
-        let read_rows = |rows: &[usize]| {
-            let mut upstream = Vec::with_capacity(CELLS_PER_JOB);
-            let mut note =
-                |at, from| upstream.push((at, grid.get(origin + from).unwrap_or_default()));
-            nodes.cores.widen(
-                #[inline(always)]
-                || {
-                    for &y in rows {
-                        sources.of_row(&in_reach, y, &mut note);
-                    }
-                },
-            );
-            upstream
-        };
         let is_shared = contents.kinds.warm_cells as usize >= 2 * CELLS_PER_JOB;
         let rows: Vec<_> = (0..in_reach.height()).step_by(NODE).collect();
-        let workers = nodes.cores.workers().only_if(is_shared);
-        let upstream = workers.flat_map(rows.chunks(NODE_ROWS_PER_JOB), read_rows);
+        let upstream = nodes.cores.threads_only_if(is_shared).flat_map(
+            rows.chunks(NODE_ROWS_PER_JOB),
+            #[inline(always)]
+            |rows| {
+                let mut upstream = Vec::with_capacity(CELLS_PER_JOB);
+                let mut note =
+                    |at, from| upstream.push((at, grid.get(origin + from).unwrap_or_default()));
+                for &y in rows {
+                    sources.of_row(&in_reach, y, &mut note);
+                }
+                upstream
+            },
+        );
         let mut near_warmth = warm;
         upstream.iter().for_each(|&(at, _)| near_warmth.insert(at));
         Some(Self { near_warmth, upstream })

@@ -78,14 +78,12 @@ pub(in crate::fluid) fn areas(field: &Field, grid: &Grid, cores: Cores) -> Vec<A
     let mut extent_of = |tile| *known.get_or_insert_with(tile, || read(tile));
     // The queue is sorted by distance, so each tile is first reached by its shortest way
     // (Dijkstra's algorithm).
-    let mut queue = BinaryHeap::new();
-    // The active tiles, which are most of them, have no distance and need no queue.
-    let mut seen: TileMap<()> = active.iter().map(|&tile| (tile, ())).collect();
-    let mut active = active.into_iter().map(|tile| Reverse((0, tile)));
+    let mut queue: BinaryHeap<_> = active.iter().map(|&tile| Reverse((0, tile))).collect();
+    let mut seen = TileMap::default();
     let mut tops = TileMap::default();
-    while let Some(Reverse((distance, tile))) = active.next().or_else(|| queue.pop()) {
+    while let Some(Reverse((distance, tile))) = queue.pop() {
         let extent = extent_of(tile);
-        if extent.rows == 0 || (distance > 0 && seen.contains(tile)) {
+        if extent.rows == 0 || seen.contains(tile) {
             continue;
         }
         seen.insert(tile, ());
@@ -94,13 +92,12 @@ pub(in crate::fluid) fn areas(field: &Field, grid: &Grid, cores: Cores) -> Vec<A
             let top = tops.get_or_insert_with(near, || 0);
             *top = bounds.max.y.min(grid.size().y).max(*top);
         }
+        if distance >= REACH {
+            continue;
+        }
         let joined = extent.ways_out().map(|way| IVec2::from(tile) + way);
         let joined = joined.filter(|&next| grid.get(next * TILE as i32).is_some());
         let joined = joined.map(|next| next.to_array());
-        let unseen = joined.clone().filter(|&next| !seen.contains(next));
-        if distance >= REACH || unseen.clone().next().is_none() {
-            continue;
-        }
         let is_broad = |tile| extent_of(tile).cells as usize > TILE * TILE / 2;
         let is_narrow = !joined.clone().chain([tile]).any(is_broad);
         let step = |next: TileKey| match next[1] - tile[1] {
@@ -109,6 +106,7 @@ pub(in crate::fluid) fn areas(field: &Field, grid: &Grid, cores: Cores) -> Vec<A
             0 => STEP_ASIDE,
             _ => STEP_UP,
         };
+        let unseen = joined.filter(|&next| !seen.contains(next));
         queue.extend(unseen.map(|next| Reverse((distance + step(next), next))));
     }
     Area::group(tops)

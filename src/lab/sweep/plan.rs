@@ -1,11 +1,12 @@
 //! Lists the runs of a sweep, builds the scene of each, and runs it to get its row.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use super::overrides::{check_keys, check_runs, open_run};
 use super::setup::setup_of;
 use super::varied_key::VariedKey;
 use super::{Axis, MAX_RUNS};
+use crate::algorithms::lock;
 use crate::api::simulation::Simulation;
 use crate::lab::{Protocol, RunResult};
 use crate::save::SceneSource;
@@ -150,7 +151,7 @@ impl Plan {
         let seed = label.rsplit(',').next().and_then(|seed| seed.parse().ok());
         let seed = seed.ok_or_else(|| SceneError::new(format!("the run {label} has no seed")))?;
         let overrides = self.overrides_of(label);
-        let last_read = || self.last_read.lock().unwrap_or_else(PoisonError::into_inner);
+        let last_read = || lock(&self.last_read);
         let cached = match &*last_read() {
             Some((read, scene)) if *read == overrides => Some(Arc::clone(scene)),
             _ => None,

@@ -1,12 +1,13 @@
 //! Measures the cells of a rectangle: their number, and their mean temperature, pressure and velocity.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use bevy::math::DVec2;
 use bevy::prelude::*;
 
 use super::pressure::StillPressure;
 use super::{MAX_PROBES, Measure, Probe};
+use crate::algorithms::lock;
 use crate::bodies::Bodies;
 use crate::fluid::{Currents, NODE, WATER, gravity_of};
 use crate::sand::{Cell, Grid, Heat, MaterialId, Materials, Matter, Pockets, SandRules};
@@ -44,7 +45,7 @@ pub(super) fn value(probe: &Probe, rect: IRect, world: &World) -> f64 {
 
     let pocket_changes =
         if probe.measure == Measure::Pressure { world.resource::<Pockets>().changes() } else { 0 };
-    let mut memory = world.resource::<Memory>().0.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut memory = lock(&world.resource::<Memory>().0);
     let known = memory.iter().position(|(known, _)| known == probe);
     if let Some(last) = known.map(|index| memory[index].1)
         && last.pocket_changes == pocket_changes
